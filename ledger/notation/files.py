@@ -1,0 +1,84 @@
+"""Reads a text file however it was saved."""
+
+import codecs
+import re
+from pathlib import Path
+from typing import BinaryIO
+
+from ledger import limits
+from ledger.refusals import Refused
+
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF8, "utf-8-sig"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+_DOCUMENTS = (b"PK\x03\x04", b"%PDF", b"{\\rtf", b"\xd0\xcf\x11\xe0", b"SQLite format")
+_UTF8_LETTER = re.compile(rb"\xc3[\x80-\xbf]|\xe2\x80[\x80-\xbf]")
+
+
+def read_text(path: Path) -> str:
+    try:
+        limits.require_within("file", path.stat().st_size, limits.FILE_BYTES)
+        with path.open("rb") as file:
+            return read_stream(file, str(path))
+    except OSError as error:
+        raise unusable(path, error) from error
+
+
+def read_stream(stream: BinaryIO, name: str) -> str:
+    data = stream.read(limits.FILE_BYTES + 1)
+    limits.require_within("file", len(data), limits.FILE_BYTES)
+    if data.startswith(_DOCUMENTS):
+        raise Refused("file.encoding", "document", path=name)
+    try:
+        text = _decode(data)
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise Refused("file.encoding", path=name, line=line) from error
+    if "\0" in text:
+        raise Refused("file.encoding", "document", path=name)
+    return text.removesuffix("\x1a")
+
+
+def lines_of(text: str) -> list[str]:
+    return re.split(r"\r\r\n|\r\n|[\r\n\v\x85\u2028\u2029]", text)
+
+
+def unusable(path: Path | str, error: OSError) -> Refused:
+    """The refusal for what the system says of a path."""
+    from errno import errorcode
+
+    cases = {
+        "ENOENT": "missing",
+        "ENOTDIR": "missing",
+        "EISDIR": "folder",
+        "EEXIST": "exists",
+        "EACCES": "denied",
+        "EPERM": "denied",
+        "EROFS": "denied",
+        "ENOSPC": "full",
+        "EDQUOT": "full",
+        "EFBIG": "full",
+    }
+    case = cases.get(errorcode.get(error.errno or 0, ""), "unusable")
+    return Refused(f"file.{case}", path=str(path), cause=error.strerror or str(error))
+
+
+def _decode(data: bytes) -> str:
+    for mark, encoding in _MARKS:
+        if data.startswith(mark):
+            return data.decode(encoding)
+    start = data[:400]
+    if start.count(0) > len(start) // 4:  # UTF-16 with no mark: every other byte is 0
+        return data.decode(
+            "utf-16-be" if start[::2].count(0) > start[1::2].count(0) else "utf-16-le"
+        )
+    try:
+        return data.decode("utf-8")
+    except UnicodeDecodeError:
+        if _UTF8_LETTER.search(data):  # damaged UTF-8, whose accents Windows-1252 would garble
+            raise
+        return data.decode("cp1252")

@@ -1,0 +1,150 @@
+"""The base powers, but for manifesting and the two thefts."""
+
+from typing import Annotated, Literal, Self
+
+from ledger.commands import Command
+from ledger.draft import Draft
+from ledger.events import Confidential, Event, Naming, Outcome
+from ledger.notation.kinds import CHARACTER, NUMBER, choice
+from ledger.notation.syntax import Argument, Option, Scope
+from ledger.refusals import BadUsage, Refused
+from ledger.rules.orpheus import pools
+from ledger.rules.orpheus.energy import VITALITE_PER_VOLONTE, Converted
+from ledger.rules.orpheus.rolls import USUAL_DIFFICULTY, Opposable, misery_mark
+from ledger.rules.orpheus.scores import rule_scores, volonte
+from ledger.rules.orpheus.sheet import (
+    RANCOEUR,
+    RANK,
+    VITALITE,
+    VOLONTE,
+    actor,
+    alike,
+    group_of,
+    require_apparition,
+    require_same_group,
+)
+from ledger.state import Subject
+
+Name = Literal["dead-eyes", "incorporeal", "pass", "detect", "misery", "calm", "lifeline"]
+POWER = choice(
+    {
+        "dead-eyes": "yeux-morts, yeux-mort",
+        "incorporeal": "incorporel",
+        "pass": "traverser",
+        "detect": "detecter, detection",
+        "misery": "chagrin",
+        "calm": "calmer",
+        "lifeline": "ligne-de-vie",
+    }
+)
+_COSTS = {"incorporeal": 2, "pass": 1, "detect": 1, "misery": 1, "lifeline": 1}
+_RULES = {"pass": "orpheus.incorporeal", "calm": "orpheus.misery"}
+_SEVERING = 10
+
+
+class PowerUsed(Event):
+    topic = "orpheus.power-used.v1"
+    subject: int
+    power: Name
+    rule: str
+    target: int | None = None
+
+
+class VitalityRead(Confidential):
+    topic = "orpheus.vitality-read.v1"
+    points: int
+
+    def outcome(self, name: Naming) -> Outcome:
+        return {"vitalite": self.points}
+
+
+class GroupDetected(Confidential):
+    topic = "orpheus.group-detected.v1"
+    group: str
+    same_nature: bool
+
+    def outcome(self, name: Naming) -> Outcome:
+        return {"group": self.group or None, "same_nature": self.same_nature}
+
+
+class Severed(Event):
+    topic = "orpheus.severed.v1"
+    subject: int
+    target: int
+
+
+class Power(Opposable):
+    topic = "command.orpheus.power.v1"
+    french = "pouvoir"
+    power: Annotated[Name, Argument(POWER)]
+    target: Annotated[int | None, Argument(CHARACTER)] = None
+
+    def bound(self, scope: Scope) -> Self:
+        if self.target is None and self.power in ("detect", "misery", "calm"):
+            raise BadUsage("usage.target")
+        return self
+
+    def decide(self, draft: Draft) -> None:
+        who = actor(draft, self.who)
+        target = None if self.target is None else draft.target(self.target, of=who)
+        if self.power != "dead-eyes":
+            require_apparition(draft, who)
+        if target and self.power in ("misery", "calm"):
+            require_same_group(draft, who, target)
+        if target and self.power == "calm" and misery_mark(target.id) not in who.marks:
+            draft.forbid("orpheus.misery", name=who.name, target=target.name)
+
+        rule = _RULES.get(self.power, f"orpheus.{self.power}")
+        free = self.power == "pass" and "incorporeal" in who.statuses
+        draft.emit(PowerUsed(subject=who.id, power=self.power, rule=rule, target=self.target))
+        pools.pay(draft, who, VITALITE, 0 if free else _COSTS.get(self.power, 0), rule)
+        if self.power == "incorporeal":
+            draft.set_status(who, "incorporeal", rule, until="scene")
+        elif target:
+            self._work_on(draft, who, target, rule)
+
+    def _work_on(self, draft: Draft, who: Subject, target: Subject, rule: str) -> None:
+        if self.power == "dead-eyes":
+            pool = self.ready(who, rule_scores(who, "Perception", "Conscience"), USUAL_DIFFICULTY)
+            if self.resolve(draft, pool, rule).successes:
+                draft.emit(VitalityRead(subject=target.id, points=target.pool(VITALITE)))
+        elif self.power == "detect":
+            same = alike(who.sheet.get("nature"), target.sheet.get("nature"))
+            # A sheet's text may have been written in secret, a PC's too.
+            draft.emit(
+                GroupDetected(subject=target.id, group=group_of(target), same_nature=same), "gm"
+            )
+        elif self.power == "misery":
+            draft.mark(who, misery_mark(target.id), True)
+        elif self.power == "calm":
+            pool = self.ready(who, [volonte(who)], USUAL_DIFFICULTY)
+            self.resolve(
+                draft, pool, rule, self.opposing(target, [volonte(target)], USUAL_DIFFICULTY)
+            )
+
+
+class Sever(Command):
+    topic = "command.orpheus.sever.v1"
+    french = "rompre"
+    who: Annotated[int, Argument(CHARACTER)]
+    target: Annotated[int, Argument(CHARACTER)]
+    relief: Annotated[int, Option(NUMBER, "apaisement")] = 5
+
+    def decide(self, draft: Draft) -> None:
+        who = actor(draft, self.who)
+        target = draft.target(self.target, of=who)
+        require_apparition(draft, who)
+        require_same_group(draft, who, target)
+        if self.relief < 0:
+            raise Refused("orpheus.sever")
+
+        draft.emit(Severed(subject=who.id, target=target.id))
+        if (needed := -((who.pool(VITALITE) - _SEVERING) // VITALITE_PER_VOLONTE)) > 0:
+            draft.emit(Converted(subject=who.id, points=needed))
+            paid = draft.spend(who, VOLONTE, needed, "orpheus.sever")
+            draft.gain(who, VITALITE, VITALITE_PER_VOLONTE * paid, "orpheus.sever")
+        draft.spend(who, VITALITE, _SEVERING, "orpheus.sever")
+        draft.emit(pools.SpectresDrawn(subject=who.id))
+        pools.gain(draft, target, RANK, 1, "orpheus.sever")
+        pools.gain(draft, who, VITALITE, max(0, _SEVERING - who.pool(VITALITE)), "orpheus.sever")
+        pools.lose(draft, who, RANCOEUR, self.relief, "orpheus.sever")

@@ -1,0 +1,193 @@
+"""Pools of d10, alone or opposed."""
+
+from collections.abc import Sequence
+from typing import Annotated, NamedTuple, Self
+
+from ledger import limits
+from ledger.commands import Command
+from ledger.dice import Throw
+from ledger.draft import Draft
+from ledger.events import Event, Naming, Outcome, Reported, Term
+from ledger.notation.kinds import CHARACTER, FACES, NUMBER, SCORE, require_amount
+from ledger.notation.syntax import Argument, Flag, Option, Scope
+from ledger.refusals import BadUsage, Refused
+from ledger.rules.orpheus.scores import typed_scores, wound_penalty
+from ledger.rules.orpheus.sheet import BOTCH, VOLONTE, require_able
+from ledger.rules.table.scores import TERMS, modifier
+from ledger.state import Subject
+
+USUAL_DIFFICULTY = 6
+
+
+class Counted(Event):
+    """The successes of one pool. `bought` is the one that Volonté paid for."""
+
+    topic = "orpheus.counted.v1"
+    subject: int
+    slot: str
+    difficulty: int
+    hits: int
+    ones: int
+    successes: int
+    bought: bool = False
+    botch: bool = False
+
+
+class Judged(Event):
+    """`successes` is what remains once those of `other`, the opponent, are taken away."""
+
+    topic = "orpheus.judged.v1"
+    subject: int
+    successes: int
+    rule: str
+    botch: bool = False
+    other: int | None = None
+
+    def outcome(self, name: Naming) -> Outcome:
+        return {"successes": self.successes, "success": self.successes > 0, "botch": self.botch}
+
+
+class Pool(NamedTuple):
+    """A roll that is ready to be made."""
+
+    who: Subject
+    terms: list[Term]
+    difficulty: int
+    slot: str
+    willpower: bool = False
+
+    @property
+    def size(self) -> int:
+        return sum(term.value for term in self.terms)
+
+
+def pool_of(
+    who: Subject, scores: list[Term], difficulty: int, slot: str, willpower: bool, *more: Term
+) -> Pool:
+    return Pool(who, [*scores, *more, *wound_penalty(who, scores)], difficulty, slot, willpower)
+
+
+class Rolling(Command):
+    """A command with a roll for its actor."""
+
+    who: Annotated[int, Argument(CHARACTER)]
+    dice: Annotated[Throw | None, Option(FACES, "des")] = None
+    mod: Annotated[int, Option(NUMBER)] = 0
+    willpower: Annotated[bool, Flag("volonte")] = False
+    successes: Annotated[int | None, Option(NUMBER, "succes")] = None
+
+    def ready(self, who: Subject, scores: list[Term], difficulty: int, *more: Term) -> Pool:
+        pool = pool_of(who, scores, difficulty, "dice", self.willpower, *more, *modifier(self.mod))
+        if self.successes is None:
+            require_dice(pool)
+        else:
+            require_amount(self.successes, least=0)
+        return pool
+
+    def resolve(self, draft: Draft, pool: Pool, rule: str, against: Pool | None = None) -> Judged:
+        """A reported result is final, unless the opponent's own dice are given beside it."""
+        afford(draft, pool, against)
+        if self.successes is None:
+            count = throw(draft, pool, rule)
+            successes, botch = count.successes, count.botch
+        else:
+            draft.spend(pool.who, VOLONTE, int(pool.willpower), "orpheus.willpower")
+            draft.emit(Reported(subject=pool.who.id, result=self.successes, rule=rule))
+            successes, botch = self.successes, False
+        if against and (self.successes is None or against.slot in self.throws()):
+            successes = max(0, successes - throw(draft, against, rule).successes)
+        elif against:
+            draft.spend(against.who, VOLONTE, int(against.willpower), "orpheus.willpower")
+        other = against.who.id if against else None
+        judged = Judged(
+            subject=pool.who.id, successes=successes, rule=rule, botch=botch, other=other
+        )
+        draft.emit(judged)
+        return judged
+
+
+class Opposable(Rolling):
+    """A command with a roll for an opponent too."""
+
+    defence_dice: Annotated[Throw | None, Option(FACES, "des-defense, defense-dice")] = None
+    defence_mod: Annotated[int, Option(NUMBER, "mod-defense, defense-mod")] = 0
+    defence_willpower: Annotated[bool, Flag("volonte-defense")] = False
+
+    def opposing(self, who: Subject, scores: list[Term], difficulty: int, *more: Term) -> Pool:
+        extra = (*more, *modifier(self.defence_mod))
+        return pool_of(who, scores, difficulty, "defence-dice", self.defence_willpower, *extra)
+
+
+class Roll(Opposable):
+    topic = "command.orpheus.roll.v1"
+    french = "jet, lancer"
+    terms: Annotated[tuple[str, ...], Argument(SCORE, many=True)] = ()
+    vs: Annotated[int, Option(NUMBER, "difficulte, diff")] = USUAL_DIFFICULTY
+    social: Annotated[int | None, Option(CHARACTER)] = None
+    against: Annotated[int | None, Option(CHARACTER, "contre")] = None
+    defence: Annotated[tuple[str, ...], Option(TERMS, "defense")] = ()
+
+    def bound(self, scope: Scope) -> Self:
+        if not self.terms and self.successes is None:
+            raise BadUsage("usage.term")
+        if self.defence and self.against is None:
+            raise BadUsage("usage.needs", one="defence", other="against")
+        if self.against is not None and not self.defence and self.successes is None:
+            raise BadUsage("usage.needs", one="against", other="defence")
+        return self
+
+    def decide(self, draft: Draft) -> None:
+        who = draft.character(self.who)
+        scores = typed_scores(who, self.terms)
+        opposing = None
+        if self.against is not None:
+            opponent = draft.target(self.against, of=who)
+            opposing = self.opposing(opponent, typed_scores(opponent, self.defence), self.vs)
+        require_able(draft, who)
+        if not 2 <= self.vs <= 10:
+            draft.forbid("orpheus.roll", difficulty=self.vs)
+        sympathy = modifier(2 * (misery_mark(self.social) in who.marks), "orpheus.misery")
+        self.resolve(draft, self.ready(who, scores, self.vs, *sympathy), "orpheus.roll", opposing)
+
+
+def misery_mark(target: int | None) -> str:
+    return f"scene/misery/{target}"
+
+
+def require_dice(pool: Pool) -> None:
+    if pool.size < 1:
+        raise Refused("orpheus.pool", name=pool.who.name, size=pool.size)
+    limits.require_within("dice", pool.size, limits.DICE)
+
+
+def afford(draft: Draft, *pools: Pool | None) -> None:
+    for pool in pools:
+        if pool and pool.willpower:
+            draft.afford(pool.who, VOLONTE, 1)
+
+
+def throw(draft: Draft, pool: Pool, rule: str) -> Counted:
+    who, bought = pool.who, pool.willpower
+    draft.spend(who, VOLONTE, int(bought), "orpheus.willpower")
+    size = max(0, draft.add_up(who, pool.terms, "orpheus.pool"))
+    faces = draft.roll(who, 10, size, rule, pool.slot)
+    hits, ones = _hits(faces, pool.difficulty), faces.count(1)
+    botches = {"revised": ones > 0 and not hits, "classic": ones > hits}
+    count = Counted(
+        subject=who.id,
+        slot=pool.slot,
+        difficulty=pool.difficulty,
+        hits=hits,
+        ones=ones,
+        successes=max(0, hits - ones) + bought,
+        bought=bought,
+        botch=botches[str(draft.house_rule(BOTCH))] and not bought,
+    )
+    draft.emit(count)
+    if botches["revised"] != botches["classic"] and not bought and pool.slot == "dice":
+        draft.hinge("orpheus.roll", "orpheus.botch")
+    return count
+
+
+def _hits(faces: Sequence[int], difficulty: int) -> int:
+    return sum(face >= difficulty and face > 1 for face in faces)

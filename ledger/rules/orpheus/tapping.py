@@ -1,0 +1,138 @@
+"""Drawing on Rancœur: the limit, the gate before it, and the test after."""
+
+from typing import Annotated, Literal, Self
+
+from pydantic import JsonValue
+
+from ledger.commands import Command
+from ledger.dice import Throw
+from ledger.draft import Draft
+from ledger.events import Event, Naming, Outcome
+from ledger.names import find
+from ledger.notation.kinds import CHARACTER, FACES, NUMBER, choice, named
+from ledger.notation.syntax import Argument, Flag, Option, Scope
+from ledger.refusals import BadUsage, Refused
+from ledger.rules.orpheus import pools
+from ledger.rules.orpheus.rolls import Judged, Pool, require_dice, throw
+from ledger.rules.orpheus.scores import SHOWING, rounds_left, volonte
+from ledger.rules.orpheus.sheet import LEVEL, RANCOEUR, SOUILLURES, VITALITE, require_able
+from ledger.rules.table.scores import modifier
+from ledger.state import Subject
+
+Use = Literal["vitalite", "souillures", "souillure", "other", "horror", "siphon"]
+USE = choice({"vitalite": "vitality", "souillures": "", "souillure": "", "other": "autre"})
+
+WillDice = Annotated[Throw | None, Option(FACES, "des-volonte")]
+TapDice = Annotated[Throw | None, Option(FACES, "des-rancoeur")]
+
+_FREE_FROM = 4
+
+
+class Tapped(Event):
+    topic = "orpheus.tapped.v1"
+    subject: int
+    points: int
+    use: Use
+
+    def outcome(self, name: Naming) -> Outcome:
+        return {"success": True}
+
+
+class TapTested(Event):
+    topic = "orpheus.tap-tested.v1"
+    subject: int
+    gained: int
+
+
+class Tapping(Command):
+    """A command whose actor's only roll is the gate."""
+
+    who: Annotated[int, Argument(CHARACTER)]
+    will_dice: WillDice = None
+    tap_dice: TapDice = None
+    mod: Annotated[int, Option(NUMBER)] = 0
+    willpower: Annotated[bool, Flag("volonte")] = False
+
+
+class Tap(Tapping):
+    topic = "command.orpheus.tap.v1"
+    french = "puiser"
+    points: Annotated[int, Argument(NUMBER)]
+    use: Annotated[Use, Option(USE, "pour", name="for")]
+    name: Annotated[str, Option(named("souillure"), "nom")] = ""
+
+    def bound(self, scope: Scope) -> Self:
+        if bool(self.name) != (self.use == "souillure"):
+            one, other = ("name", "for souillure") if self.name else ("for souillure", "name")
+            raise BadUsage("usage.needs", one=one, other=other)
+        return self
+
+    def decide(self, draft: Draft) -> None:
+        who = draft.character(self.who)
+        known = {name: name for name in who.named("souillure")}
+        name = find(self.name, known, "souillure") if self.name and known else self.name
+        require_able(draft, who)
+        require_tap(draft, who, self.points)
+        if self.use == "souillures" and self.points != 1:
+            draft.forbid("orpheus.tap", "souillures")
+        showing = self.use in ("souillures", "souillure")
+        if not pass_gate(draft, who, self.mod, self.willpower, showing):
+            return
+
+        draft.emit(Tapped(subject=who.id, points=self.points, use=self.use))
+        if self.use == "vitalite":
+            pools.gain(draft, who, VITALITE, self.points, "orpheus.tap")
+        elif self.use == "souillures":
+            draft.set_status(who, "souillures", "orpheus.souillure", until="scene")
+        elif self.use == "souillure":
+            _show(draft, who, rounds_left(who) | {name: self.points})
+        face_test(draft, who, self.points)
+
+
+def require_tap(draft: Draft, who: Subject, points: int) -> None:
+    if points < 1:
+        raise Refused("orpheus.tap", "none")
+    if points > who.pool(LEVEL):
+        draft.forbid("orpheus.tap", name=who.name, level=who.pool(LEVEL), points=points)
+
+
+def pass_gate(
+    draft: Draft, who: Subject, mod: int = 0, willpower: bool = False, showing: bool = False
+) -> bool:
+    """Roll the gate if there is one. Call it once every other check has passed."""
+    level = who.pool(LEVEL)
+    if level >= _FREE_FROM and not (showing and who.pool(SOUILLURES) < _FREE_FROM):
+        return True
+    pool = Pool(who, [volonte(who), *modifier(mod)], max(2, 10 - level), "will-dice", willpower)
+    require_dice(pool)
+    count = throw(draft, pool, "orpheus.gate")
+    draft.emit(
+        Judged(subject=who.id, successes=count.successes, rule="orpheus.gate", botch=count.botch)
+    )
+    if not count.successes:
+        draft.leave_dice()
+    return count.successes > 0
+
+
+def face_test(draft: Draft, who: Subject, points: int) -> None:
+    faces = draft.roll(who, 10, points, "orpheus.tap", "tap-dice")
+    gained = sum(2 if face == 1 else 1 for face in faces if face < 7)
+    draft.emit(TapTested(subject=who.id, gained=gained))
+    if 1 in faces:
+        draft.hinge("orpheus.tap", "orpheus.critical-tap")
+    pools.gain(draft, who, RANCOEUR, gained, "orpheus.tap")
+
+
+def fade(draft: Draft, at_once: bool) -> None:
+    for who in draft.in_play(system="orpheus"):
+        if showing := rounds_left(who):
+            _show(draft, who, {name: n - 1 for name, n in showing.items() if n > 1 and not at_once})
+
+
+def _show(draft: Draft, who: Subject, showing: dict[str, int]) -> None:
+    marked: dict[str, JsonValue] = dict(showing)
+    draft.mark(who, SHOWING, marked or None)
+    if showing:
+        draft.set_status(who, "souillure", "orpheus.souillure", until="scene")
+    else:
+        draft.lift_status(who, "souillure", "orpheus.souillure")

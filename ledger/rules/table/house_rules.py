@@ -1,0 +1,74 @@
+"""Opening a campaign, and setting its house rules."""
+
+import os
+from pathlib import PurePath
+from typing import Annotated, Self
+
+from ledger.commands import Command
+from ledger.draft import Draft
+from ledger.events import HouseRuleSet, Introduced
+from ledger.game import HouseRule
+from ledger.names import find
+from ledger.notation.kinds import is_number, named, read_choice, read_name, read_number
+from ledger.notation.syntax import Argument, Scope, spellings
+from ledger.notation.words import join, tidy
+from ledger.refusals import BadUsage, Refused
+from ledger.rules import GAMES, game_named
+from ledger.state import TABLE, Score
+from ledger.storage.places import Place, is_url
+
+
+def house_rules() -> dict[str, HouseRule]:
+    return {rule.key: rule for game in GAMES for rule in game_named(game).house_rules}
+
+
+class Init(Command):
+    topic = "command.table.init.v1"
+    french = "creer"
+    amendable = False
+    system: str
+    title: str
+    rules: dict[str, Score]
+
+    @classmethod
+    def of(cls, system: str, title: str, place: Place) -> Self:
+        system = read_choice(system, dict.fromkeys(GAMES, ""))
+        stem = "" if is_url(place) else PurePath(os.fsencode(place).decode(errors="replace")).stem
+        title = read_name(tidy(title.strip() or stem.strip()[:100] or system.title()))
+        defaults = {key: rule.default for key, rule in house_rules().items()}
+        line = join(["init", "--system", system, "--title", title])
+        return cls(line=line, system=system, title=title, rules=defaults)
+
+    def decide(self, draft: Draft) -> None:
+        draft.game(self.system)
+        draft.emit(Introduced(subject=TABLE, kind="table", name=self.title, system=self.system))
+        for key, value in self.rules.items():
+            draft.emit(HouseRuleSet(subject=TABLE, key=key, before=None, after=value))
+
+
+class SetRule(Command):
+    topic = "command.table.rule.v1"
+    french = "regle"
+    key: Annotated[str, Argument(named("house-rule"))]
+    value: Annotated[str, Argument(named("setting"))]
+
+    def bound(self, scope: Scope) -> Self:
+        keys = {key: rule.french for key, rule in house_rules().items()}
+        return self.model_copy(update={"key": find(self.key, spellings(keys), "house-rule")})
+
+    def decide(self, draft: Draft) -> None:
+        rule = house_rules()[self.key]
+        before, after = draft.house_rule(rule), self._setting(rule)
+        draft.emit(HouseRuleSet(subject=TABLE, key=rule.key, before=before, after=after))
+
+    def _setting(self, rule: HouseRule) -> Score:
+        if isinstance(rule.choices, range):
+            typed = self.value.lower().removeprefix("d")
+            if is_number(typed) and read_number(typed) in rule.choices:
+                return read_number(typed)
+            least, most = rule.choices[0], rule.choices[-1]
+            raise Refused("rule.value", "range", setting=rule.key, least=least, most=most)
+        try:
+            return read_choice(self.value, rule.choices)
+        except BadUsage:
+            raise Refused("rule.value", setting=rule.key, words=rule.choices) from None

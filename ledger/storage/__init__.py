@@ -1,0 +1,1 @@
+"""Where a campaign's rows are kept. The only package that imports eventsourcing."""

@@ -1,0 +1,123 @@
+"""The salted hash chain, exactly as docs/format.md gives it."""
+
+import json
+import os
+import re
+from collections.abc import Iterable, Iterator
+from hashlib import sha256
+from typing import Literal, NamedTuple, Self
+
+from ledger.refusals import BadUsage, Damaged
+
+FORMAT = 1
+SALT_SIZE = 16
+
+Audience = Literal["all", "secret", "gm"]
+"""`secret` is the GM's until its entry is revealed; `gm` is the GM's for good."""
+
+
+class Row(NamedTuple):
+    """One record, sealed into the chain. `data` is hashed and exported as it is stored."""
+
+    campaign: str
+    position: int
+    entry: int
+    audience: Audience
+    topic: str
+    salt: bytes
+    link: bytes
+    data: bytes
+
+    # The two names by which eventsourcing places an event in a stream.
+    @property
+    def originator_id(self) -> str:
+        return self.campaign
+
+    @property
+    def originator_version(self) -> int:
+        return self.position
+
+
+class Tip(NamedTuple):
+    """The end of a chain."""
+
+    position: int = 0
+    entry: int = 0
+    link: bytes = bytes(32)
+
+    @classmethod
+    def at(cls, row: Row | None) -> Self:
+        return cls(row.position, row.entry, row.link) if row else cls()
+
+
+class Receipt(NamedTuple):
+    """Kept by a player, it shows any later change to the entries up to `entry`."""
+
+    campaign: str
+    entry: int
+    link: bytes
+
+    def __str__(self) -> str:
+        return f"{self.campaign}-{self.entry}-{self.link.hex()}"
+
+    @classmethod
+    def read(cls, text: str) -> Self:
+        match = re.fullmatch(r"([0-9a-f]{32})-([0-9]{1,12})-([0-9a-f]{64})", text.strip().lower())
+        if not match:
+            raise BadUsage("usage.receipt", text=text)
+        return cls(match[1], int(match[2]), bytes.fromhex(match[3]))
+
+
+def digest_of(salt: bytes, topic: str, data: bytes) -> bytes:
+    return sha256(b"%b%b\n%b" % (salt, topic.encode(), data)).digest()
+
+
+def link_of(
+    campaign: str, position: int, entry: int, audience: str, previous: bytes, digest: bytes
+) -> bytes:
+    place = f"greffier/1\n{campaign}\n{position}\n{entry}\n{audience}\n"
+    return sha256(place.encode() + previous + digest).digest()
+
+
+def seal(campaign: str, tip: Tip, records: Iterable[tuple[str, bytes, Audience]]) -> list[Row]:
+    """The rows of the entry that follows `tip`."""
+    position, entry, link = tip.position, tip.entry + 1, tip.link
+    rows = []
+    for topic, data, audience in records:
+        position += 1
+        salt = os.urandom(SALT_SIZE)
+        link = link_of(campaign, position, entry, audience, link, digest_of(salt, topic, data))
+        rows.append(Row(campaign, position, entry, audience, topic, salt, link, data))
+    return rows
+
+
+def checked(rows: Iterable[Row], tip: Tip, until: int) -> Iterator[Row]:
+    """Pass on the rows from `tip` to the position `until`, up to the first altered or missing."""
+    reached, current, previous = tip
+    opening: Row | None = None
+    for row in rows:
+        campaign, position, entry, audience, topic, salt, link, data = row
+        expected = link_of(
+            campaign, position, entry, audience, previous, digest_of(salt, topic, data)
+        )
+        if link != expected or position != reached + 1:
+            break
+        if entry != current:
+            if entry != current + 1:
+                break
+            opening, current = row, entry
+        reached, previous = position, link
+        yield row
+    # A damaged row may lie about its entry, so the blame goes by the last sound one.
+    if opening and reached != opening.position + size_in(opening.data) - 1:
+        raise Damaged(current)
+    if reached != until:
+        raise Damaged(current + 1)
+
+
+def size_in(opening: bytes) -> int:
+    """How many rows an entry has, as its first row says; 0 if it does not say."""
+    try:
+        return int(json.loads(opening)["size"])
+    except (ValueError, LookupError, TypeError, ArithmeticError, RecursionError):
+        return 0

@@ -1,0 +1,46 @@
+"""A place is a file's path, or a `postgresql://` URL."""
+
+import os
+from contextlib import AbstractContextManager
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ledger.refusals import Refused
+from ledger.storage.sqlite import SQLiteStore
+from ledger.storage.store import Store
+
+if TYPE_CHECKING:
+    from ledger.storage.postgres import PostgresStore
+
+Place = str | os.PathLike[str]
+
+
+def is_url(place: Place) -> bool:
+    return os.fspath(place).lower().startswith(("postgresql:", "postgres:"))
+
+
+def open_store(place: Place) -> Store:
+    if is_url(place):
+        return _postgres().open(os.fspath(place))
+    return SQLiteStore.open(_path(place))
+
+
+def create_store(place: Place, campaign: str) -> AbstractContextManager[Store]:
+    """An empty store to fill. Unless the block ends well, nothing is left at `place`."""
+    if is_url(place):
+        return _postgres().create(os.fspath(place), campaign)
+    return SQLiteStore.create(_path(place), campaign)
+
+
+def _path(place: Place) -> Path:
+    if "://" in os.fspath(place):  # a mistyped URL is not repeated: it may hold a password
+        raise Refused("file.scheme")
+    return Path(place)
+
+
+def _postgres() -> type["PostgresStore"]:
+    try:
+        from ledger.storage.postgres import PostgresStore
+    except ImportError as error:
+        raise Refused("file.extra") from error
+    return PostgresStore

@@ -1,0 +1,40 @@
+"""Snapshots are a cache of the fold. One that is stale or damaged is passed over."""
+
+import json
+from hashlib import sha256
+
+from ledger.state import Card, State, Subject
+from ledger.storage.chain import Tip
+from ledger.storage.store import Snapshot
+
+FOLD = "state.v1"
+"""Changes whenever the fold or the shape of the state does."""
+
+
+def is_due(state: State, rows_since: int) -> bool:
+    # A larger state waits longer, so that snapshots stay a fixed share of the file.
+    return rows_since >= max(1000, 10 * len(state.subjects))
+
+
+def take(campaign: str, tip: Tip, state: State) -> Snapshot:
+    subjects = [
+        [s.id, s.card, s.pools, s.statuses, s.sheet, s.marks] for s in state.subjects.values()
+    ]
+    data = json.dumps(subjects, ensure_ascii=False, separators=(",", ":")).encode()
+    return Snapshot(campaign, tip.position, FOLD, tip.link + sha256(data).digest() + data)
+
+
+def is_for(snapshot: Snapshot, link: bytes) -> bool:
+    return snapshot.topic == FOLD and snapshot.data[:32] == link
+
+
+def state_in(snapshot: Snapshot) -> State | None:
+    """`None` if it is damaged."""
+    checksum, data = snapshot.data[32:64], snapshot.data[64:]
+    if sha256(data).digest() != checksum:
+        return None
+    try:
+        subjects = [Subject(key, Card(*card), *parts) for key, card, *parts in json.loads(data)]
+    except (ValueError, TypeError):
+        return None
+    return State({subject.id: subject for subject in subjects})

@@ -1,0 +1,157 @@
+"""One SQLite file a campaign."""
+
+import os
+import sqlite3
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+from eventsourcing.persistence import IntegrityError, PersistenceError
+from eventsourcing.sqlite import SQLiteAggregateRecorder, SQLiteDatastore
+
+from ledger.notation.files import unusable
+from ledger.refusals import Refused
+from ledger.storage.chain import FORMAT, Row
+from ledger.storage.store import Conflict, Store, row_from
+
+APPLICATION_ID = int.from_bytes(b"GREF")
+LOCK_WAIT_SECONDS = 30
+
+_RULES = {
+    "NOTADB": "file.foreign",
+    "CORRUPT": "file.damaged",
+    "ERROR": "file.damaged",
+    "READONLY": "file.denied",
+    "CANTOPEN": "file.denied",
+    "PERM": "file.denied",
+    "FULL": "file.full",
+    "BUSY": "file.busy",
+    "LOCKED": "file.busy",
+}
+# A value of the wrong type is damage for the chain to report, not a reason to stop reading.
+_COLUMNS = "originator_id, originator_version, CAST(topic AS TEXT) topic, CAST(state AS BLOB) state"
+
+
+class _Recorder(SQLiteAggregateRecorder):
+    def __init__(self, datastore: SQLiteDatastore, table: str) -> None:
+        super().__init__(datastore, table)
+        self.select_events_statement = (
+            f"SELECT {_COLUMNS} FROM {table} "
+            "WHERE originator_id=? AND typeof(originator_version)='integer' "
+        )
+
+
+class SQLiteStore(Store):
+    def __init__(self, path: Path, label: str, campaign: str = "") -> None:
+        # `mode=rw` never creates a file.
+        uri = f"{path.absolute().as_uri()}?mode=rw"
+        self._database = SQLiteDatastore(
+            uri, lock_timeout=LOCK_WAIT_SECONDS, originator_id_type="text"
+        )
+        # Keeps the pool from switching to WAL, under which a copy of the one file can be short.
+        self._database.pool.is_journal_mode_wal = True
+        self._tables = [_Recorder(self._database, f"stored_{n}") for n in ("events", "snapshots")]
+        super().__init__(label, campaign, *self._tables)
+
+    @classmethod
+    def open(cls, path: Path) -> "SQLiteStore":
+        try:
+            path.stat()
+        except OSError as error:
+            raise unusable(path, error) from error
+        if not path.is_file():
+            raise Refused("file.folder" if path.is_dir() else "file.foreign", path=str(path))
+        store = cls(path, str(path))
+        try:
+            store._identify()
+        except Refused:
+            store.close()
+            raise
+        return store
+
+    @classmethod
+    @contextmanager
+    def create(cls, path: Path, campaign: str) -> Iterator["SQLiteStore"]:
+        """The file appears under its name only once the block has filled it."""
+        draft = path.parent / f".greffier-{os.urandom(6).hex()}.tmp"
+        try:
+            if os.path.lexists(path):
+                raise Refused("file.exists", path=str(path))
+            draft.touch(exist_ok=False)
+        except OSError as error:
+            raise unusable(path.parent, error) from error
+        store = cls(draft, str(path), campaign)
+        try:
+            store._lay_out()
+            yield store
+            store.close()
+            _publish(draft, path)
+        finally:
+            store.close()
+            draft.unlink(missing_ok=True)
+
+    def find(self, topic: str, after: int, until: int, limit: int, part: bytes) -> Sequence[Row]:
+        found = self._run(
+            f"SELECT {_COLUMNS} FROM stored_events INDEXED BY stored_topics "
+            "WHERE originator_id=? AND stored_events.topic=? "
+            "AND originator_version>? AND originator_version<=? "
+            "AND instr(CAST(state AS BLOB), ?) ORDER BY originator_version LIMIT ?",
+            (self.campaign, topic, after, until, part, limit),
+        )
+        return [row_from(*columns) for columns in found]
+
+    def drop_snapshots(self) -> None:
+        self._run("DELETE FROM stored_snapshots", commit=True)
+
+    def close(self) -> None:
+        self._database.close()
+
+    @contextmanager
+    def guarded(self) -> Iterator[None]:
+        try:
+            yield
+        except IntegrityError as error:
+            raise Conflict from error
+        except (PersistenceError, sqlite3.Error, UnicodeDecodeError) as error:
+            code = getattr(error.__cause__ or error, "sqlite_errorname", None) or "SQLITE_CORRUPT"
+            rule = _RULES.get(code.split("_")[1], "file.unusable")
+            raise Refused(rule, path=self.label, cause=str(error)) from error
+
+    def _identify(self) -> None:
+        if self._run("PRAGMA application_id")[0][0] != APPLICATION_ID:
+            raise Refused("file.foreign", path=self.label)
+        if (version := self._run("PRAGMA user_version")[0][0]) > FORMAT:
+            raise Refused("file.newer", path=self.label, version=version, known=FORMAT)
+        first = self._run("SELECT originator_id FROM stored_events LIMIT 1")
+        if not first:
+            raise Refused("file.damaged", path=self.label)
+        self.campaign = str(first[0][0])
+
+    def _lay_out(self) -> None:
+        for statement in (
+            f"PRAGMA application_id={APPLICATION_ID}",
+            f"PRAGMA user_version={FORMAT}",
+            *(sql for table in self._tables for sql in table.create_table_statements),
+            "CREATE INDEX stored_topics ON stored_events (originator_id, topic, originator_version)",
+        ):
+            self._run(statement, commit=True)
+
+    def _run(
+        self, sql: str, values: Sequence[object] = (), commit: bool = False
+    ) -> list[sqlite3.Row]:
+        with self.guarded(), self._database.transaction(commit=commit) as cursor:
+            cursor.execute(sql, values)
+            return list(cursor.fetchall())
+
+
+def _publish(draft: Path, path: Path) -> None:
+    try:
+        try:
+            path.hardlink_to(draft)  # unlike a rename, this fails if the name was taken meanwhile
+        except FileExistsError:
+            raise
+        except OSError:  # a memory stick has no hard links
+            path.touch(exist_ok=False)
+            draft.replace(path)
+    except OSError as error:
+        raise unusable(path, error) from error

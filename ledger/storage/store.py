@@ -1,0 +1,131 @@
+"""A campaign's rows and snapshots, in two of eventsourcing's event stores."""
+
+import struct
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Sequence
+from contextlib import AbstractContextManager, suppress
+from typing import Any, NamedTuple
+
+from eventsourcing.persistence import (
+    AggregateRecorder,
+    EventStore,
+    JSONTranscoder,
+    Mapper,
+    StoredEvent,
+)
+
+from ledger.refusals import Refused
+from ledger.storage.chain import Audience, Row
+
+_SEAL = struct.Struct(">Qc16s32s")
+_AUDIENCES: dict[bytes, Audience] = {b"a": "all", b"s": "secret", b"g": "gm"}
+_LETTERS = {audience: letter for letter, audience in _AUDIENCES.items()}
+
+
+class Conflict(Exception):
+    """Another writer appended first. Nothing was written."""
+
+
+class Snapshot(NamedTuple):
+    originator_id: str
+    originator_version: int
+    topic: str
+    data: bytes
+
+
+class RowMapper(Mapper[str]):
+    """Stores a row's seal, then its bytes. The stock mapper would store Python paths."""
+
+    def to_stored_event(self, domain_event: Any) -> StoredEvent:
+        campaign, position, entry, audience, topic, salt, link, data = domain_event
+        seal = _SEAL.pack(entry, _LETTERS[audience], salt, link)
+        return StoredEvent(campaign, position, topic, seal + data)
+
+    def to_domain_event(self, stored_event: StoredEvent) -> Row:
+        event = stored_event
+        return row_from(event.originator_id, event.originator_version, event.topic, event.state)
+
+
+def row_from(campaign: Any, position: int, topic: str, state: bytes) -> Row:
+    try:
+        entry, letter, salt, link = _SEAL.unpack_from(state)
+        data = state[_SEAL.size :]
+        return Row(campaign, position, entry, _AUDIENCES[letter], topic or "", salt, link, data)
+    except (struct.error, KeyError, TypeError):
+        return Row(campaign, position, 0, "gm", "", b"", b"", b"")  # fails the chain's check
+
+
+class SnapshotMapper(Mapper[str]):
+    def to_stored_event(self, domain_event: Any) -> StoredEvent:
+        return StoredEvent(*domain_event)
+
+    def to_domain_event(self, stored_event: StoredEvent) -> Snapshot:
+        event = stored_event
+        campaign = str(event.originator_id)
+        return Snapshot(campaign, event.originator_version, event.topic, event.state or b"")
+
+
+class Rows(ABC):
+    """What reading a campaign needs. Ranges are of positions: `after` < position <= `until`."""
+
+    campaign: str
+
+    @abstractmethod
+    def read(self, after: int, until: int) -> Sequence[Row]: ...
+
+    @abstractmethod
+    def find(self, topic: str, after: int, until: int, limit: int, part: bytes) -> Sequence[Row]:
+        """The first rows of one topic whose bytes hold `part`, through the index on topics."""
+
+    @abstractmethod
+    def snapshot(self, until: int) -> Snapshot | None:
+        """The latest one, sound or not."""
+
+
+class Store(Rows):
+    """One campaign in one database. `label` names it in messages, and holds no password."""
+
+    def __init__(
+        self, label: str, campaign: str, events: AggregateRecorder, snapshots: AggregateRecorder
+    ) -> None:
+        self.label = label
+        self.campaign = campaign
+        self._events: Any = EventStore(RowMapper(JSONTranscoder()), events)
+        self._snapshots: Any = EventStore(SnapshotMapper(JSONTranscoder()), snapshots)
+
+    @abstractmethod
+    def guarded(self) -> AbstractContextManager[None]:
+        """Turns the database's errors into `Conflict` or a refusal."""
+
+    @abstractmethod
+    def drop_snapshots(self) -> None: ...
+
+    @abstractmethod
+    def close(self) -> None: ...
+
+    def append(self, rows: Sequence[Row]) -> None:
+        """All of them or none."""
+        with self.guarded():
+            self._events.put(rows)
+
+    def read(self, after: int, until: int) -> Sequence[Row]:
+        with self.guarded():
+            return list(self._events.get(self.campaign, gt=after, lte=until))
+
+    def last(self) -> Row | None:
+        with self.guarded():
+            return next(self._events.get(self.campaign, desc=True, limit=1), None)
+
+    def snapshot(self, until: int) -> Snapshot | None:
+        with self.guarded():
+            return next(self._snapshots.get(self.campaign, lte=until, desc=True, limit=1), None)
+
+    def next_snapshot(self, after: int) -> Snapshot | None:
+        with self.guarded():
+            return next(self._snapshots.get(self.campaign, gt=after, limit=1), None)
+
+    def keep(self, snapshots: Iterable[Snapshot]) -> None:
+        """Snapshots are a cache: failing to keep one must not fail an entry that is written."""
+        if waiting := list(snapshots):
+            with suppress(Conflict, Refused), self.guarded():
+                self._snapshots.put(waiting)
