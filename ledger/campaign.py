@@ -54,9 +54,9 @@ class Campaign:
     @classmethod
     def restore(cls, archive: str | os.PathLike[str], place: Place) -> Self:
         """A new campaign from a `jsonl` export, with the same hashes."""
-        from ledger.copying import restore
+        from ledger.copying import restore_archive
 
-        restore(Path(archive), place)
+        restore_archive(Path(archive), place)
         return cls.open(place)
 
     def close(self) -> None:

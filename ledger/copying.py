@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from pathlib import Path
 
-from ledger.history import History
-from ledger.refusals import Refused
+from ledger.history import History, Watch, unwatched
+from ledger.refusals import Damaged, Refused
 from ledger.state import State
 from ledger.storage import snapshots
 from ledger.storage.archive import Shown, read_archive
@@ -16,7 +16,7 @@ from ledger.storage.store import Store
 _ROWS_AT_ONCE = 20_000
 
 
-def restore(archive: Path, place: Place) -> None:
+def restore_archive(archive: Path, place: Place, watch: Watch = unwatched) -> None:
     header, lines = read_archive(archive)
     if header.view != "gm":
         raise Refused("archive.players", path=str(archive))
@@ -27,18 +27,23 @@ def restore(archive: Path, place: Place) -> None:
                 return
             yield line.row(header.campaign)
 
-    copy_rows(header.campaign, checked(rows(), Tip(), max(1, header.rows)), place)
+    try:
+        copy_rows(header.campaign, checked(rows(), Tip(), max(1, header.rows)), place, watch)
+    except Damaged as damage:
+        raise Refused("archive.damaged", path=str(archive), entry=damage.entry) from damage
 
 
-def copy_rows(campaign: str, rows: Iterable[Row], place: Place) -> None:
+def copy_rows(campaign: str, rows: Iterable[Row], place: Place, watch: Watch = unwatched) -> None:
     rows = iter(rows)
     with create_store(place, campaign) as store:
         while some := list(islice(rows, _ROWS_AT_ONCE)):
             store.append(some)
-        rebuild_snapshots(store)
+            watch(some[-1].entry // 2)
+        half = History(store, Tip.at(store.last())).last // 2
+        rebuild_snapshots(store, lambda entry: watch(half + entry // 2))
 
 
-def rebuild_snapshots(store: Store) -> None:
+def rebuild_snapshots(store: Store, watch: Watch = unwatched) -> None:
     """Decodes every record on the way, so a copy that cannot be read is never kept."""
     history = History(store, Tip.at(store.last()))
     store.drop_snapshots()
@@ -49,3 +54,4 @@ def rebuild_snapshots(store: Store) -> None:
         if snapshots.is_due(state, position - taken_at):
             tip, taken_at = Tip.at(store.read(position - 1, position)[0]), position
             store.keep([snapshots.take(store.campaign, tip, state)])
+            watch(entry.number)

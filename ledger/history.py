@@ -1,6 +1,7 @@
 """Reads a campaign up to a fixed point, a page at a time, checking the chain as it goes."""
 
-from collections.abc import Iterable, Iterator
+import json
+from collections.abc import Callable, Iterable, Iterator
 from heapq import merge
 from itertools import groupby
 from typing import TypeVar, cast
@@ -19,9 +20,17 @@ from ledger.storage.chain import Audience, Receipt, Row, Tip, checked
 from ledger.storage.store import Rows
 
 E = TypeVar("E", bound=Event)
+Where = tuple[str, int | str]
+"""A field, other than an event's last, and the value that it must have."""
+Watch = Callable[[int], None]
+"""Told now and then which entry a long piece of work has reached."""
 
 _PAGE = 2048
 _START = Tip()
+
+
+def unwatched(entry: int) -> None:
+    pass
 
 
 class History:
@@ -83,9 +92,9 @@ class History:
             if isinstance(event, kinds):
                 yield row.entry, event, row.audience
 
-    def entries_with(self, *kinds: type[Event], subject: int | None = None) -> Iterator[Entry]:
-        """The entries that hold an event of these kinds, about `subject` if one is given."""
-        part = b"" if subject is None else b'{"subject":%d,' % subject
+    def entries_with(self, *kinds: type[Event], where: Where | None = None) -> Iterator[Entry]:
+        """The entries that hold an event of these kinds."""
+        part = b"" if where is None else f'"{where[0]}":{json.dumps(where[1])},'.encode()
         for number, rows in groupby(self._find(kinds, part), key=lambda row: row.entry):
             yield next(entries_in(self.rows(self._before(next(rows).position, number))))
 

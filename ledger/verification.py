@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
-from ledger.history import History, changes_in, record_in
+from ledger.history import History, Watch, changes_in, record_in, unwatched
 from ledger.margins import Hidden
 from ledger.refusals import Damaged
 from ledger.state import State
@@ -41,10 +41,7 @@ class Verification:
         return matched and self.damaged is None and not self.bad_snapshots
 
 
-def verify_store(
-    store: Store, receipts: Sequence[str], watch: Callable[[int], None] = lambda _: None
-) -> Verification:
-    """`watch` is told each entry reached, now and then."""
+def verify_store(store: Store, receipts: Sequence[str], watch: Watch = unwatched) -> Verification:
     wanted = [Receipt.read(text) for text in receipts]
     history = History(store, Tip.at(store.last()))
     found, state, reached = Verification(), State(), Tip()

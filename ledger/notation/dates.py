@@ -39,7 +39,9 @@ def read_date(text: str) -> str:
     if not readings:
         raise BadUsage("usage.date", text=text)
     if len(readings) > 1:
-        raise BadUsage("usage.date", "ambiguous", text=text, one=readings[0], other=readings[1])
+        raise BadUsage(
+            "usage.date", "ambiguous", text=text, day_first=readings[0], month_first=readings[1]
+        )
     return readings[0]
 
 

@@ -73,7 +73,7 @@ def find_command(words: Sequence[str], system: str) -> tuple[type[Command], Sequ
         return found
     typed = words[0] if words else ""
     if games := [game for game in GAMES if match_verb(words, [game])]:
-        raise Refused("game.wrong", "prefix", verb=typed, games=games, game=games[0])
+        raise Refused("game.wrong", "prefix", verb=typed, games=games, game=games[0], system=system)
     verbs = [verb for rule_set in rule_sets for verb in verbs_of(rule_set)]
     if longer := [verb for verb in verbs if verb.startswith(f"{plain(typed)} ")]:
         raise BadUsage("usage.command", "near", text=" ".join(words[:2]), choices=longer)

@@ -1,4 +1,4 @@
-"""The `jsonl` archive: a header line, then a line for each row, or for the digest of a hidden one."""
+"""The `jsonl` archive: a header line, then a line for each row, or for a hidden one's digest."""
 
 import json
 from collections.abc import Callable, Iterable, Iterator
@@ -63,20 +63,17 @@ def archive_lines(
     encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
     yield encode(header | {"entries": tip.entry, "rows": tip.position})
     for row in rows:
-        line = {"position": row.position, "entry": row.entry, "audience": row.audience}
+        line: dict[str, object] = {
+            "position": row.position,
+            "entry": row.entry,
+            "audience": row.audience,
+        }
         if shown is None or shown(row):
             line |= {"topic": row.topic, "data": row.data.decode(), "salt": row.salt.hex()}
         else:
             line["digest"] = digest_of(row.salt, row.topic, row.data).hex()
         line["link"] = row.link.hex()
-        yield encode(line).translate(_ESCAPED)
-
-
-# Valid in JSON, but a terminal would obey them, or an editor would break the line.
-_ESCAPED = {
-    code: f"\\u{code:04x}"
-    for code in (*range(0x7F, 0xA0), *range(0x2028, 0x202F), *range(0x2066, 0x206A))
-}
+        yield encode(line)
 
 
 def read_archive(path: Path) -> tuple[Header, Iterator[Shown | Withheld | None]]:

@@ -132,7 +132,8 @@ class SQLiteStore(Store):
             f"PRAGMA application_id={APPLICATION_ID}",
             f"PRAGMA user_version={FORMAT}",
             *(sql for table in self._tables for sql in table.create_table_statements),
-            "CREATE INDEX stored_topics ON stored_events (originator_id, topic, originator_version)",
+            "CREATE INDEX stored_topics ON stored_events "
+            "(originator_id, topic, originator_version)",
         ):
             self._run(statement, commit=True)
 

@@ -58,6 +58,11 @@ class Rested(Event):
     hours: int
 
 
+class Meditated(Event):
+    topic = "orpheus.meditated.v1"
+    subject: int
+
+
 class Earned(Event):
     topic = "orpheus.earned.v1"
     subject: int
@@ -138,6 +143,7 @@ class Meditate(Rolling):
         who = draft.character(self.who)
         scores = typed_scores(who, self.terms) or rule_scores(who, "Méditation")
         require_able(draft, who)
+        draft.emit(Meditated(subject=who.id))
         roll = self.resolve(draft, self.ready(who, scores, 8), "orpheus.meditate")
         pools.gain(draft, who, VOLONTE, roll.successes, "orpheus.meditate")
         if roll.botch:

@@ -1,0 +1,67 @@
+"""What every command is given: the language, and the campaign once it asks for it."""
+
+import os
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ledger import Campaign, Refused
+from projections.wording import Words
+
+if TYPE_CHECKING:
+    from projections.voice import Voice
+
+SUFFIX = ".greffier"
+
+
+class App:
+    def __init__(self, place: str | None, lang: str) -> None:
+        self.words = Words(lang)
+        self._place = place
+        self._campaign: Campaign | None = None
+
+    @property
+    def place(self) -> str:
+        if self._place is None:
+            self._place = os.environ.get("GREFFIER_FILE") or _only_campaign_here()
+        return self._place
+
+    @property
+    def campaign(self) -> Campaign:
+        if self._campaign is None:
+            self._campaign = Campaign.open(self.place)
+        return self._campaign
+
+    @property
+    def system(self) -> str:
+        """The campaign's game if it is open already, as at the prompt; help opens nothing."""
+        return self._campaign.scope().state.table.card.system if self._campaign else ""
+
+    def voice(self, players: bool = False, until: int | None = None) -> "Voice":
+        from projections.audience import view_of
+        from projections.voice import Voice
+
+        history = self.campaign.history()
+        return Voice(view_of(history, players, until), self.words)
+
+    def close(self) -> None:
+        if self._campaign:
+            self._campaign.close()
+
+
+def _only_campaign_here() -> str:
+    found = sorted(
+        path.name for path in Path().glob(f"*{SUFFIX}") if not path.name.startswith("._")
+    )
+    if len(found) != 1:
+        raise Refused("file.which", "several" if found else "", choices=found)
+    return found[0]
+
+
+def usual_language() -> str:
+    settings = ("GREFFIER_LANG", "LC_ALL", "LC_MESSAGES", "LANG")
+    setting = next(filter(None, map(os.environ.get, settings)), None)
+    if setting is None and os.name == "nt":
+        import locale
+
+        setting = locale.getlocale()[0]
+    return "fr" if (setting or "").lower().startswith("fr") else "en"

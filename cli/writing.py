@@ -1,0 +1,73 @@
+"""Every command that writes an entry. The ledger reads the line; this prints the answer."""
+
+from collections.abc import Iterator, Sequence
+
+from cli.app import App
+from cli.dispatch import own_words, silence_output
+from cli.screen import err, out
+from ledger import Entry, Refused
+from ledger.notation.grammar import find_command, match_verb
+from ledger.rules import GAMES, RULE_SETS
+from projections.blocks import Block, Line
+from projections.voice import Voice
+
+
+def write(app: App, words: Sequence[str]) -> Entry | None:
+    as_json = "--json" in own_words(words)
+    line = [word for word in words if not (as_json and word == "--json")]
+    try:
+        entry = app.campaign.execute(line)
+    except Refused as refusal:
+        if refusal.rule.startswith("file.") and not match_verb(line, RULE_SETS):
+            find_command(line, GAMES[0])  # an unknown command is bad usage, campaign or not
+        refusal.facts["unwritten"] = True
+        raise
+    try:
+        acknowledge(app, entry, as_json)
+    except OSError:
+        # The entry is safe. Failing now would have the GM type it a second time.
+        silence_output()
+        if entry:
+            err().say(app.words("page.write.unseen", entry=entry.number))
+    return entry
+
+
+def acknowledge(app: App, entry: Entry | None, as_json: bool = False) -> None:
+    if entry is None:
+        return (
+            out().json({"ok": True})
+            if as_json
+            else out().say(app.words("page.write.expected"), "good")
+        )
+    voice = app.voice()
+    if as_json:
+        from projections.objects import entry_object
+
+        receipt = _receipt(entry, voice)
+        return out().json(entry_object(entry, voice) | ({"receipt": receipt} if receipt else {}))
+    return out().show(answer(entry, voice))
+
+
+def answer(entry: Entry, voice: Voice, prompting: bool = True) -> Iterator[Block]:
+    told = voice.tell(entry)
+    if prompting and voice.words.has(hint := f"{entry.header.game}.next.{entry.verb}"):
+        told = told._replace(story=f"{told.story} {voice.words(hint)}")
+    yield told
+    if not entry.secret:
+        yield from _unrevealed(entry, voice)
+    if receipt := _receipt(entry, voice):
+        yield Line(voice.words("page.write.receipt"), "quiet")
+        yield Line(receipt)
+
+
+def _unrevealed(entry: Entry, voice: Voice) -> Iterator[Line]:
+    """A public entry does not give away a name that came in secret, which may surprise the GM."""
+    named = {key for event in entry.events if not event.gm_only for key in event.subjects()}
+    for key in sorted(named & voice.view.unrevealed):
+        yield Line(voice.words("page.write.unrevealed", name=voice.name(key), entry=key), "quiet")
+
+
+def _receipt(entry: Entry, voice: Voice) -> str | None:
+    if entry.verb == "session end":
+        return str(voice.view.history.until(entry.number).receipt())
+    return None

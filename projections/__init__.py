@@ -1,0 +1,1 @@
+"""Read-only folds over a campaign's events. `projections.api` is the public part."""

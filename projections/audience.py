@@ -1,0 +1,264 @@
+"""The one filter between the record and whoever reads it. Every projection reads a `View`."""
+
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+
+from ledger.entries import Entered, Entry
+from ledger.events import (
+    Adjusted,
+    CardChange,
+    Event,
+    Introduced,
+    PoolMoved,
+    Renamed,
+    SheetChanged,
+    StatusChange,
+    StatusLifted,
+    StatusSet,
+)
+from ledger.history import History, Where
+from ledger.margins import Hidden, Margins
+from ledger.names import find
+from ledger.refusals import Refused
+from ledger.state import NOBODY, TABLE, Card, Score, State, Subject
+from ledger.storage.chain import Audience, Row
+
+WITHHELD = "secret.withheld"
+"""The rule of a PC's movement whose entry is secret."""
+_FOR_ALL: tuple[Audience, ...] = ("all",)
+
+
+def view_of(history: History, players: bool = False, until: int | None = None) -> "View":
+    read = history if until is None else history.until(until)
+    # Stopping early must not bring back an entry that was hidden afterwards.
+    return PlayersView(read, Margins.of(history)) if players else View(read)
+
+
+class View:
+    """The GM's view, which leaves out nothing."""
+
+    players = False
+
+    def __init__(self, history: History) -> None:
+        self.history = history
+
+    @cached_property
+    def margins(self) -> Margins:
+        return Margins.of(self.history)
+
+    @cached_property
+    def cards(self) -> dict[int, Card]:
+        """Each subject that ever was, as last known."""
+        return _last_cards(event for _, event, _ in self.history.events(CardChange))
+
+    @cached_property
+    def unrevealed(self) -> set[int]:
+        """The subjects that a secret entry brought in."""
+        introduced = self.history.events(Introduced)
+        return {
+            entry
+            for entry, event, audience in introduced
+            if entry == event.subject and self.margins.is_secret(entry, audience != "all")
+        }
+
+    def is_secret(self, entry: Entry) -> bool:
+        return self.margins.is_secret(entry.number, entry.secret)
+
+    def entries(self, first: int = 1) -> Iterator[Entry]:
+        return self._shown(self.history.entries(first))
+
+    def entries_with(self, *kinds: type[Event], where: Where | None = None) -> Iterator[Entry]:
+        return self._shown(self.history.entries_with(*kinds, where=where))
+
+    def entry(self, number: int) -> Entry:
+        for entry in self._shown([self.history.entry(number)]):
+            return entry
+        raise Refused("secret.entry", entry=number)
+
+    def find_entry(self, number: int) -> Entry | None:
+        return next(self._shown([self.history.entry(number)]), None)
+
+    def state(self, at: int | None = None) -> State:
+        """Now, or just after entry `at`; 0 is before the first."""
+        if at == 0:
+            return State()
+        return (self.history if at is None else self.history.until(at)).state()
+
+    def character(self, typed: str) -> int:
+        """One in play if the name fits one, else one that has left."""
+        cast = [(card, key) for key, card in self.cards.items() if card.kind == "character"]
+        # Of those who bore one name, keep the one in play, or else the latest.
+        bearers = {
+            card.name: key for card, key in sorted(cast, key=lambda c: (not c[0].retired, c[1]))
+        }
+        try:
+            return find(typed, bearers, "character")
+        except Refused as refusal:
+            playing = {name: key for name, key in bearers.items() if not self.cards[key].retired}
+            if refusal.rule != "name.ambiguous" or not playing:
+                raise
+            return find(typed, playing, "character")
+
+    def shows_balances(self, key: int) -> bool:
+        return True
+
+    def _shown(self, entries: Iterable[Entry]) -> Iterator[Entry]:
+        return iter(entries)
+
+
+class PlayersView(View):
+    """Leaves out secret entries, and NPCs' sheets and balances. A PC's balance stays true."""
+
+    players = True
+
+    def __init__(self, history: History, secrecy: Margins) -> None:
+        super().__init__(history)
+        self._secrecy = secrecy
+        self._told: set[tuple[int, Event]] = set()
+        """The GM's events that tell players nothing new, such as the end of a status they saw."""
+        self._seen: list[tuple[int, Event]] = []
+        self._follow_cards_and_statuses()
+
+    @cached_property
+    def margins(self) -> Margins:
+        remarks = [pair for pair in self._secrecy.remarks if pair[0] <= self.history.last]
+        secret = {by: self._entered_secret(by) for by, _ in remarks}
+        shown = Margins(
+            (by, r) for by, r in remarks if not secret[by] and not isinstance(r, Hidden)
+        )
+        # Whatever was voided in secret stays void, though nobody is told by whom or why.
+        shown.voided = Margins(remarks).voided
+        return shown
+
+    @cached_property
+    def cards(self) -> dict[int, Card]:
+        return _last_cards(event for _, event in self._seen)
+
+    def is_secret(self, entry: Entry) -> bool:
+        return entry.secret
+
+    def shows_balances(self, key: int) -> bool:
+        return key in self.cards and not self.cards[key].npc
+
+    def shows_row(self, row: Row) -> bool:
+        """For the archive, which gives a row whole or not at all."""
+        return self._shows(row.entry, row.audience) or row.topic == Hidden.topic
+
+    def state(self, at: int | None = None) -> State:
+        true = super().state(at)
+        last = self.history.last if at is None else at
+        known = State().fold(event for entry, event in self._seen if entry <= last)
+        sheets = self._sheet_values(last)
+        for key, subject in list(known.subjects.items()):
+            if key not in true.subjects:
+                del known.subjects[key]
+                continue
+            real = true.subjects[key]
+            subject.statuses = {
+                s: until for s, until in subject.statuses.items() if s in real.statuses
+            }
+            if self.shows_balances(key):
+                subject.pools = real.pools
+                subject.sheet = _as_seen(real, sheets.get(key, {}))
+        if TABLE in known.subjects:
+            clock = ("session", "combat/round")
+            known.table.marks = {
+                key: true.table.marks[key] for key in clock if key in true.table.marks
+            }
+        return known
+
+    def _shows(self, entry: int, audience: Audience) -> bool:
+        return audience != "gm" and not self._secrecy.is_secret(entry, audience == "secret")
+
+    def _entered_secret(self, number: int) -> bool:
+        return self._secrecy.is_secret(number, self.history.entry(number).secret)
+
+    def _follow_cards_and_statuses(self) -> None:
+        heard: set[tuple[int, str]] = set()
+        holding: set[tuple[int, str]] = set()
+        for entry, event, audience in self.history.events(CardChange, StatusChange):
+            shown = self._shows(entry, audience)
+            if isinstance(event, StatusLifted):
+                told = (event.subject, event.status) in holding
+                holding.discard((event.subject, event.status))
+            elif isinstance(event, Introduced | Renamed | StatusSet):
+                word = event.subject, event.status if isinstance(event, StatusSet) else event.name
+                told = audience == "gm" and word in heard and not self._entered_secret(entry)
+                if shown or told:
+                    heard.add(word)
+                    holding.add(word)
+            else:
+                told = False
+            if told:
+                self._told.add((entry, event))
+            if shown or told:
+                self._seen.append((entry, event))
+
+    def _sheet_values(self, last: int) -> dict[int, dict[str, list[Score | None]]]:
+        seen: dict[int, dict[str, list[Score | None]]] = {}
+        for entry, event, audience in self.history.events(SheetChanged):
+            if entry <= last and self._shows(entry, audience):
+                seen.setdefault(event.subject, {}).setdefault(event.key, []).append(event.after)
+        return seen
+
+    def _shown(self, entries: Iterable[Entry]) -> Iterator[Entry]:
+        for entry in entries:
+            secret = self._secrecy.is_secret(entry.number, entry.secret)
+            events = list(self._withheld(entry) if secret else self._public(entry))
+            if events or not secret:
+                header = _blank(entry.header) if secret else entry.header
+                audiences = _FOR_ALL * len(events)
+                yield Entry(entry.number, header, None, tuple(events), audiences, secret)
+
+    def _public(self, entry: Entry) -> Iterator[Event]:
+        for event, audience in zip(entry.events, entry.audiences, strict=True):
+            if isinstance(event, PoolMoved | SheetChanged):
+                if audience != "gm" and self.shows_balances(event.subject):
+                    yield event
+            elif audience != "gm" or self._is_told(entry, event):
+                yield event
+
+    def _withheld(self, entry: Entry) -> Iterator[Event]:
+        spans: dict[tuple[int, str], tuple[int, int]] = {}
+        for move in entry.all(PoolMoved):
+            if self.shows_balances(move.subject):
+                before, _ = spans.get((move.subject, move.pool), (move.before, 0))
+                spans[move.subject, move.pool] = before, move.after
+        for (key, pool), (before, after) in spans.items():
+            if before != after:
+                yield Adjusted(subject=key, pool=pool, before=before, after=after, rule=WITHHELD)
+        for lifted in entry.all(StatusLifted):
+            if self._is_told(entry, lifted):
+                yield lifted.model_copy(update={"rule": WITHHELD})
+
+    def _is_told(self, entry: Entry, event: Event) -> bool:
+        return isinstance(event, CardChange | StatusChange) and (entry.number, event) in self._told
+
+
+def _blank(header: Entered) -> Entered:
+    return Entered(
+        at=header.at, verb="secret", game="table", rules={}, session=header.session, size=0
+    )
+
+
+def _as_seen(real: Subject, seen: dict[str, list[Score | None]]) -> dict[str, Score]:
+    """Each value as it is if players ever saw it so, else as they last saw it."""
+    sheet = {
+        key: real.sheet[key] if real.sheet[key] in values else values[-1]
+        for key, values in seen.items()
+        if key in real.sheet
+    }
+    return {key: value for key, value in sheet.items() if value is not None}
+
+
+def _last_cards(events: Iterable[Event]) -> dict[int, Card]:
+    cards: dict[int, Card] = {}
+    for event in events:
+        if isinstance(event, Introduced) or (
+            isinstance(event, CardChange) and event.subject in cards
+        ):
+            subject = Subject(event.subject, cards.get(event.subject, NOBODY))
+            event.apply(subject)
+            gone = subject.card is NOBODY
+            cards[subject.id] = cards[subject.id]._replace(retired=True) if gone else subject.card
+    return cards

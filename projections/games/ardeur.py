@@ -1,0 +1,118 @@
+"""Tells Ardeur."""
+
+from collections.abc import Iterator, Sequence
+from operator import ge, gt
+from typing import TYPE_CHECKING
+
+from ledger.entries import Entry
+from ledger.events import Event, Lost, Summed
+from ledger.rules.ardeur.contexts import ContextCreated
+from ledger.rules.ardeur.exchange import (
+    ActionJudged,
+    AdvantageTaken,
+    Conceded,
+    ExchangeDropped,
+    ExchangeOpened,
+    ExchangeWon,
+    Reacted,
+    ScoresAnnounced,
+    Step,
+    open_exchange,
+)
+from ledger.rules.ardeur.sheet import ARDEUR, Overwhelmed
+from ledger.state import State
+from projections import odds
+from projections.games.teller import Odds, Teller, sum_of
+
+if TYPE_CHECKING:
+    from projections.voice import Voice
+
+
+class ArdeurTeller(Teller):
+    always_shown = (ARDEUR,)
+    term_rules = {"ardeur.free-context": "ardeur.context-use"}
+    rules = {
+        ActionJudged: ("ardeur.difficulty",),
+        ExchangeOpened: ("ardeur.exchange",),
+        ExchangeDropped: ("ardeur.exchange",),
+        ExchangeWon: ("ardeur.margin",),
+        AdvantageTaken: ("ardeur.take",),
+        Conceded: ("ardeur.concede",),
+    }
+
+    def sentence(self, event: Event, entry: Entry, voice: "Voice") -> str:
+        match event:
+            case ActionJudged():
+                case = "success" if event.success else "failure"
+                return voice.say(event, case, sum=_score(entry, event.subject, event.score, voice))
+            case ExchangeOpened():
+                summed = sum_of(entry, event.subject, "ardeur.score")
+                terms = summed.terms if summed else ()
+                named = [voice.term(term) for term in terms if term.name or term.subject]
+                return voice.say(event, "with" if named else "", elements=named)
+            case ScoresAnnounced():
+                sides = zip((event.subject, event.target), event.scores, strict=True)
+                first, second = (_score(entry, key, score, voice) for key, score in sides)
+                return voice.say(event, first=first, second=second)
+            case ExchangeWon():
+                return voice.say(event, event.tie or "")
+            case AdvantageTaken():
+                return voice.say(
+                    event, event.advantage, losers=[voice.name(key) for key in event.losers]
+                )
+            case Overwhelmed():
+                lost = next((m for m in entry.all(Lost) if m.subject == event.subject), None)
+                if lost:
+                    return voice.say(
+                        event, "counted", due=lost.before + lost.excess, had=lost.before
+                    )
+            case ContextCreated():
+                creators = [voice.name(key) for key in dict.fromkeys(event.creators)]
+                holders = [voice.name(key) for key in event.holders]
+                return voice.say(
+                    event, "given" if holders else "", creators=creators, holders=holders
+                )
+        return voice.say(event)
+
+    def follows(self, entry: Entry) -> Sequence[int]:
+        return [number for step in entry.all(Step) for number in step.follows]
+
+    def odds(self, entry: Entry, voice: "Voice") -> Odds | None:
+        sums = {summed.subject: summed for summed in entry.all(Summed)}
+        if not any(term.sides for summed in sums.values() for term in summed.terms):
+            return None
+        for judged in entry.all(ActionJudged):
+            bar = odds.added(judged.difficulty, [])
+            return Odds(odds.chance(_spread(sums[judged.subject]), bar, ge), judged.subject)
+        for reacted in entry.all(Reacted):
+            if len(sums) == 2:
+                cards = voice.view.cards
+                # A tie goes to the one who reacts only if that is a PC facing an NPC.
+                npcs = [
+                    key in cards and cards[key].npc for key in (reacted.subject, reacted.target)
+                ]
+                wins = ge if npcs == [False, True] else gt
+                mine, theirs = _spread(sums[reacted.subject]), _spread(sums[reacted.target])
+                return Odds(odds.chance(mine, theirs, wins), reacted.subject, "win")
+        return None
+
+    def awaited(self, state: State, voice: "Voice") -> Iterator[str]:
+        if exchange := open_exchange(state.table):
+            if exchange.winner is None:
+                yield voice.words("ardeur.awaited.react", name=voice.name(exchange.target))
+            else:
+                winner = voice.name(exchange.winner)
+                yield voice.words("ardeur.awaited.take", name=winner, margin=exchange.margin)
+
+
+def _score(entry: Entry, subject: int, score: int, voice: "Voice") -> str:
+    summed = sum_of(entry, subject, "ardeur.score")
+    return voice.addition(summed.terms) if summed else str(score)
+
+
+def _spread(summed: Summed) -> odds.Spread:
+    fixed = sum(term.value for term in summed.terms if not term.sides)
+    return odds.added(fixed, (odds.faces(term.sides) for term in summed.terms if term.sides))
+
+
+TELLER = ArdeurTeller()

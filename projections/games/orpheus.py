@@ -1,0 +1,155 @@
+"""Tells Orpheus."""
+
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from typing import TYPE_CHECKING
+
+from ledger.entries import Entry
+from ledger.events import Event, Reported, Rolled
+from ledger.rules.orpheus.combat import ActionsDeclared, Attacked, AttackResolved, DamageCounted
+from ledger.rules.orpheus.effects import HorrorUnleashed, Manifested
+from ledger.rules.orpheus.energy import BenefitUsed, Rested
+from ledger.rules.orpheus.health import Wounded
+from ledger.rules.orpheus.pools import SpectresDrawn
+from ledger.rules.orpheus.powers import GroupDetected, PowerUsed
+from ledger.rules.orpheus.rolls import Counted, Judged
+from ledger.rules.orpheus.scores import DEGREE, rounds_left, wound_penalty
+from ledger.rules.orpheus.sheet import LEVEL, RANCOEUR, VITALITE, VOLONTE, maximum
+from ledger.rules.orpheus.tapping import Tapped, TapTested
+from ledger.rules.orpheus.thefts import TheftTried, flow_of
+from ledger.state import Subject
+from projections import odds
+from projections.blocks import Line, Table
+from projections.games.teller import Odds, Teller, itemised
+
+if TYPE_CHECKING:
+    from projections.voice import Voice
+
+_GATE = "orpheus.gate"
+
+
+class OrpheusTeller(Teller):
+    always_shown = (VITALITE, VOLONTE, RANCOEUR, LEVEL)
+    term_rules = {
+        "orpheus.wounds": "orpheus.health",
+        "orpheus.halved": "orpheus.manifest",
+        "orpheus.souillure": "orpheus.souillure",
+        "orpheus.misery": "orpheus.misery",
+        "orpheus.multi-action": "orpheus.action",
+    }
+    rules = {
+        Counted: ("orpheus.roll",),
+        SpectresDrawn: ("orpheus.spectres",),
+        ActionsDeclared: ("orpheus.action",),
+        DamageCounted: ("orpheus.damage",),
+        Tapped: ("orpheus.tap",),
+        Rested: ("orpheus.rest",),
+        Manifested: ("orpheus.manifest",),
+        HorrorUnleashed: ("orpheus.horror",),
+    }
+
+    def sentence(self, event: Event, entry: Entry, voice: "Voice") -> str:
+        match event:
+            case Counted():
+                case = "bought" if event.bought else "" if _faces(entry, event.slot) else "none"
+                return voice.say(event, case, faces=" ".join(map(str, _faces(entry, event.slot))))
+            case Judged():
+                return _verdict(event, entry, voice)
+            case TapTested():
+                faces = " ".join(map(str, _faces(entry, "tap-dice")))
+                return voice.say(event, "" if event.gained else "none", faces=faces)
+            case Tapped():
+                return voice.say(event, event.use)
+            case PowerUsed():
+                alone = event.target is None and event.power in ("dead-eyes", "lifeline")
+                return voice.say(event, event.power + "-alone" * alone)
+            case GroupDetected():
+                return voice.say(
+                    event, "same" if event.same_nature else "" if event.group else "none"
+                )
+            case TheftTried():
+                return voice.say(event, "siphon" if event.contact else "")
+            case BenefitUsed():
+                return voice.say(event, "named" if event.benefit else "")
+            case Manifested():
+                return voice.say(event, str(event.degree))
+            case Attacked():
+                return voice.say(event, "defended" if event.defence else "")
+            case Wounded():
+                return voice.say(event, "lethal" if event.lethal else "")
+            case AttackResolved():
+                kind = event.barrier or ("lethal" if event.lethal else "hit")
+                return voice.say(event, kind if event.hit else "")
+        return voice.say(event)
+
+    def working(self, event: Event, entry: Entry, voice: "Voice") -> Iterator[Line | Table]:
+        yield from super().working(event, entry, voice)
+        if isinstance(event, DamageCounted):
+            yield itemised(event.terms, voice)
+
+    def rules_behind(self, event: Event) -> Sequence[str]:
+        if isinstance(event, AttackResolved) and event.barrier:
+            return ("orpheus.worlds",)
+        return super().rules_behind(event)
+
+    def odds(self, entry: Entry, voice: "Voice") -> Odds | None:
+        verdicts = entry.all(Judged)
+        if not verdicts or entry.all(Reported):
+            return None
+        counts = {count.slot: count for count in entry.all(Counted)}
+        chance = Fraction(1)
+        for verdict in verdicts:
+            mine = counts["will-dice" if verdict.rule == _GATE else "dice"]
+            theirs = None if verdict.other is None else counts["defence-dice"]
+            chance *= odds.chance(_spread(entry, mine), _spread(entry, theirs), int.__gt__)
+        last = verdicts[-1]
+        goal = {_GATE: "gate", "orpheus.attack": "hit"}.get(last.rule, "success")
+        return Odds(chance, last.subject, goal)
+
+    def maximum(self, who: Subject, pool: str) -> int | None:
+        return maximum(who, pool) if f"{pool}-max" in who.sheet else None
+
+    def status(self, who: Subject, status: str, voice: "Voice") -> str:
+        if status == "manifested" and who.count(DEGREE) == 1:
+            return voice.words("orpheus.remark.partial")
+        if status == "souillure" and (showing := rounds_left(who)):
+            shown = (
+                voice.words("orpheus.remark.showing", name=n, rounds=r) for n, r in showing.items()
+            )
+            return ", ".join(shown)
+        if status == "siphoning" and (flow := flow_of(who)):
+            return voice.words("orpheus.remark.flow", name=voice.name(flow.victim), left=flow.left)
+        return super().status(who, status, voice)
+
+    def remarks(self, who: Subject, voice: "Voice") -> Iterator[str]:
+        for penalty in wound_penalty(who, []):
+            yield voice.words("orpheus.remark.wounds", dice=-penalty.value)
+
+
+def _faces(entry: Entry, slot: str) -> tuple[int, ...]:
+    return next((rolled.faces for rolled in entry.all(Rolled) if rolled.slot == slot), ())
+
+
+def _verdict(event: Judged, entry: Entry, voice: "Voice") -> str:
+    result = "botch" if event.botch else "success" if event.successes else "failure"
+    if event.rule == _GATE:
+        return voice.say(event, "gate" if event.successes else "gate-failed")
+    if entry.all(Reported):
+        return voice.say(event, "reported")
+    if event.rule == "orpheus.attack" and not event.botch:
+        return ""
+    return voice.say(event, "opposed" if event.successes and event.other else result)
+
+
+def _spread(entry: Entry, count: Counted | None) -> odds.Spread:
+    """Of a pool's successes, which stop at 0 before Volonté adds its own."""
+    if count is None:
+        return odds.added(0, [])
+    die = [-1 if face == 1 else int(face >= count.difficulty) for face in odds.faces(10)]
+    spread = odds.Spread()
+    for net, ways in odds.added(0, [die] * len(_faces(entry, count.slot))).items():
+        spread[max(0, net) + count.bought] += ways
+    return spread
+
+
+TELLER = OrpheusTeller()

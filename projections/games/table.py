@@ -1,0 +1,147 @@
+"""Tells the events that every game shares."""
+
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING
+
+from ledger.entries import Entry
+from ledger.events import (
+    Event,
+    Gained,
+    HouseRuleSet,
+    Introduced,
+    Lost,
+    PoolMoved,
+    Reported,
+    Retired,
+    Rolled,
+    SheetChanged,
+    StatusChange,
+    StatusSet,
+    Summed,
+    Withdrawn,
+)
+from ledger.evidence import RollImported
+from ledger.margins import Affected, Inserted, Replaced, Voided
+from ledger.rules.table.imports import LogImported
+from ledger.rules.table.spans import OrderSet, SceneStarted, SessionStarted
+from projections.blocks import Line, Table
+from projections.games.teller import Teller, itemised
+from projections.sheets import house_rule_spelling, key_spelling, sheet_pair
+from projections.wording import scoped
+
+if TYPE_CHECKING:
+    from projections.voice import Voice
+
+_BY_HAND = ("pool.correct", "void.difference", "secret.withheld")
+
+
+class TableTeller(Teller):
+    rules = dict.fromkeys((Voided, Replaced, Inserted), ("void.difference",))
+
+    def sentence(self, event: Event, entry: Entry, voice: "Voice") -> str:
+        match event:
+            case PoolMoved():
+                return _movement(event, voice)
+            case StatusChange():
+                return _status(event, voice)
+            case Introduced() | Withdrawn() | Retired() | SheetChanged():
+                return _card_or_sheet(event, entry, voice)
+            case SessionStarted() | SceneStarted():
+                return _start(event, voice)
+            case OrderSet():
+                return voice.say(event, order=order_line(event.order, voice))
+            case Voided():
+                voided = [void.entry for void in entry.all(Voided) if void.cause == event.cause]
+                return voice.say(event, event.cause, entries=voided, count=len(voided))
+            case Affected():
+                affected = [remark.entry for remark in entry.all(Affected)]
+                return voice.say(event, entries=affected, count=len(affected))
+            case LogImported():
+                return voice.say(event, count=len(entry.all(RollImported)))
+        return voice.say(event)
+
+    def working(self, event: Event, entry: Entry, voice: "Voice") -> Iterator[Line | Table]:
+        match event:
+            case Rolled():
+                origin = voice.words(f"event.origin.{event.origin}", source=event.source)
+                rolled = voice.say(
+                    event,
+                    "working",
+                    count=len(event.faces),
+                    origin=origin,
+                    rule=voice.rule_name(event.rule),
+                )
+                yield Line(rolled)
+            case Summed():
+                yield Line(voice.words(scoped("sum", event.rule), **voice.facts(event)))
+                yield itemised(event.terms, voice)
+            case Reported():
+                yield Line(voice.say(event, "working"))
+
+
+def order_line(order: Iterable[Iterable[int]], voice: "Voice") -> str:
+    return " › ".join(" = ".join(map(voice.name, rank)) for rank in order)
+
+
+def _movement(move: PoolMoved, voice: "Voice") -> str:
+    excess = move.excess if isinstance(move, Gained | Lost) else 0
+    way = "up" if isinstance(move, Gained) or move.change > 0 else "down"
+    key = f"{scoped('move', move.rule)}_{way}"
+    said = ""
+    for exact in (f"{key}_{move.pool}", key):
+        if voice.words.has(exact):
+            pool = voice.pool(move.subject, move.pool)
+            facts = voice.facts(move) | {"pool": pool, "amount": abs(move.change) + excess}
+            said = voice.words(exact, **facts)
+            break
+    if excess and isinstance(move, Gained):
+        return f"{said} {voice.say(move, 'excess')}".strip()
+    return said
+
+
+def _status(change: StatusChange, voice: "Voice") -> str:
+    way = "set" if isinstance(change, StatusSet) else "lifted"
+    if change.rule in _BY_HAND:
+        return voice.say(change, status=voice.status(change.subject, change.status))
+    family, _, name = change.status.partition(":")
+    games = [voice.system(change.subject), change.rule.partition(".")[0]]
+    keys = (f"{game}.{way}.{family}" for game in games if game)
+    facts = {"subject": voice.name(change.subject), "name": name}
+    return next((voice.words(key, **facts) for key in keys if voice.words.has(key)), "")
+
+
+def _card_or_sheet(
+    event: Introduced | Withdrawn | Retired | SheetChanged, entry: Entry, voice: "Voice"
+) -> str:
+    card = voice.view.cards.get(event.subject)
+    if isinstance(event, Introduced):
+        if event.subject != entry.number:
+            return voice.say(event, "restated")
+        return voice.say(event, "npc" if event.npc else event.kind)
+    if isinstance(event, HouseRuleSet):
+        key, value = house_rule_spelling(event.key, event.after, voice.words)
+        return voice.say(event, key=key, after=value) if entry.number > 1 else ""
+    if not isinstance(event, SheetChanged):
+        return voice.say(event, "context" if card and card.kind == "context" else "")
+    if not card or card.kind == "context" or event.subject == entry.number:
+        return ""
+    changes = [
+        sheet_pair(change.key, change.after, card.system, voice.words)
+        if change.after is not None
+        else voice.words("event.removed", key=key_spelling(change.key, card.system, voice.words))
+        for change in entry.all(SheetChanged)
+        if change.subject == event.subject
+    ]
+    return voice.say(event, changes=changes)
+
+
+def _start(event: SessionStarted | SceneStarted, voice: "Voice") -> str:
+    said = [voice.say(event, "titled" if event.title else "")]
+    if isinstance(event, SessionStarted) and event.date:
+        said.append(voice.say(event, "dated", date=voice.words.date(event.date)))
+    if isinstance(event, SceneStarted) and event.absent:
+        said.append(voice.say(event, "absent", absent=[voice.name(key) for key in event.absent]))
+    return " ".join(said)
+
+
+TELLER = TableTeller()

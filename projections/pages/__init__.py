@@ -1,0 +1,1 @@
+"""The reading commands' pages, as blocks that the terminal lays out."""

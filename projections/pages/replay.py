@@ -1,0 +1,65 @@
+"""A session as it unfolded, scene by scene, with the balances at each end of a scene."""
+
+from collections.abc import Iterator
+
+from ledger.entries import Entry
+from ledger.rules.table.spans import Ended, SceneStarted, SessionStarted
+from ledger.state import State
+from projections.blocks import Block, Line
+from projections.pages.status import balance_tables, cast_of
+from projections.sessions import walk
+from projections.voice import Voice
+
+_SMALL_CAST = 8
+
+
+def replay_page(session: int, voice: Voice) -> Iterator[Block]:
+    involved: set[int] | None = None
+    state = State()
+    closed = False
+    for place, (entry, state) in enumerate(walk(voice.view, session)):
+        if not place:
+            yield Line(session_title(entry, voice), "title")
+        scene = scene_started(entry, voice)
+        if involved and (scene or closed):
+            yield from _balances("closing", state, involved, voice)
+            involved = None
+        if scene or not place:
+            if scene:
+                yield from (Line(), Line(scene_title(scene, voice), "heading"))
+            yield from _balances("opening", state, set(), voice)
+            yield Line()
+        yield voice.tell(entry)
+        involved = (involved or set()) | {key for event in entry.events for key in event.subjects()}
+        involved.discard(1)
+        closed = Ended(span="scene") in entry.events and not scene
+    if state.subjects:
+        yield from _balances("closing", state, involved or set(), voice)
+
+
+def session_title(first: Entry, voice: Voice) -> str:
+    parts = [voice.words("page.replay.session", number=first.session)]
+    for started in first.all(SessionStarted):
+        parts += [started.title, started.date and voice.words.date(started.date)]
+    return " · ".join(filter(None, parts))
+
+
+def scene_started(entry: Entry, voice: Voice) -> SceneStarted | None:
+    """Not one that an amendment quotes, nor one that was voided."""
+    stands = entry.verb == "scene start" and entry.number not in voice.view.margins.voided
+    return next(iter(entry.all(SceneStarted)), None) if stands else None
+
+
+def scene_title(scene: SceneStarted, voice: Voice) -> str:
+    return scene.title or voice.words("page.replay.scene")
+
+
+def _balances(moment: str, state: State, involved: set[int], voice: Voice) -> Iterator[Block]:
+    cast = [who for who in cast_of(state) if voice.view.shows_balances(who.id)]
+    if len(cast) > _SMALL_CAST:
+        cast = [who for who in cast if not who.card.npc or who.id in involved]
+    if cast:
+        if moment == "closing":
+            yield Line()
+        yield Line(voice.words(f"page.replay.{moment}"), "quiet", indent=2)
+        yield from balance_tables(cast, voice, indent=2)

@@ -1,0 +1,107 @@
+"""The GM's screen."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+from ledger.names import find
+from ledger.rules import game_named
+from ledger.rules.table.spans import ORDER, ROUND, SCENE
+from ledger.state import State, Subject
+from projections.blocks import Block, Line, Table
+from projections.games import teller_named
+from projections.sheets import sheet_pair
+from projections.voice import Voice
+
+
+def cast_of(state: State, name: str | None = None) -> list[Subject]:
+    """PCs first; or the one that `name` fits."""
+    cast = sorted(state.in_play("character"), key=lambda who: who.card.npc)
+    return [find(name, ((who.name, who) for who in cast), "character")] if name else cast
+
+
+def status_page(state: State, entry: int, name: str | None, voice: Voice) -> Iterator[Block]:
+    words, table, cast = voice.words, state.table, cast_of(state, name)
+    yield Line(
+        words("page.status.title", title=table.name, session=state.session, entry=entry), "title"
+    )
+    if scene := table.marks.get(SCENE):
+        yield Line(words("page.status.scene", title=scene))
+    if ROUND in table.marks:
+        order: Any = table.marks.get(ORDER, [])
+        ranks = " › ".join(" = ".join(state.subjects[key].name for key in rank) for rank in order)
+        key = "page.status.order" if ranks else "page.status.round"
+        yield Line(words(key, round=table.marks[ROUND], order=ranks))
+    if not cast:
+        yield Line(
+            words("page.status.nobody", example=words(f"{table.card.system}.first-character"))
+        )
+    for block in balance_tables(cast, voice):
+        yield from (Line(), block)
+    notes = list(_notes(state, cast if name else [], voice))
+    if notes:
+        yield from (Line(), *notes)
+
+
+def _notes(state: State, detailed: Sequence[Subject], voice: Voice) -> Iterator[Line]:
+    words = voice.words
+    for who in detailed:
+        if pairs := [sheet_pair(*pair, who.card.system, words) for pair in who.sheet.items()]:
+            yield Line(words("page.status.sheet", values=pairs))
+    if contexts := [f"{c.name} {c.number('score')}" for c in state.in_play("context")]:
+        yield Line(words("page.status.contexts", contexts=contexts))
+    for awaited in awaited_in(state, voice):
+        yield Line(words("page.status.awaited", what=awaited), "warning")
+    marks = state.table.marks
+    if open_ := sorted(int(key.partition("/")[2]) for key in marks if key.startswith("dispute/")):
+        yield Line(words("page.status.disputes", entries=open_, count=len(open_)), "warning")
+
+
+def awaited_in(state: State, voice: Voice) -> list[str]:
+    systems = sorted({subject.card.system for subject in state.subjects.values()})
+    return [line for system in systems for line in teller_named(system).awaited(state, voice)]
+
+
+def balance_tables(cast: Iterable[Subject], voice: Voice, indent: int = 0) -> Iterator[Table]:
+    """One table a game, with a column for each pool that matters."""
+    by_system: dict[str, list[Subject]] = {}
+    for who in cast:
+        by_system.setdefault(who.card.system, []).append(who)
+    for system, characters in by_system.items():
+        pools = shown_pools(system, characters)
+        rows = [
+            (
+                label_of(who, voice),
+                *(gauge(who, pool, voice) for pool in pools),
+                ", ".join(conditions(who, voice)),
+            )
+            for who in characters
+        ]
+        head = ("", *(voice.words.pool(pool, system) for pool in pools), "")
+        yield Table(rows, head, right=range(1, len(pools) + 1), indent=indent)
+
+
+def shown_pools(system: str, characters: Sequence[Subject]) -> list[str]:
+    game, always = game_named(system), teller_named(system).always_shown
+    usual = game.opening({})
+    return [
+        pool
+        for pool in game.pools
+        if pool in always or any(who.pool(pool) not in (0, usual.get(pool)) for who in characters)
+    ]
+
+
+def label_of(who: Subject, voice: Voice) -> str:
+    return voice.words("word.npc", name=who.name) if who.card.npc else who.name
+
+
+def gauge(who: Subject, pool: str, voice: Voice) -> str:
+    if not voice.view.shows_balances(who.id):
+        return "?"
+    most = teller_named(who.card.system).maximum(who, pool)
+    return str(who.pool(pool)) if most is None else f"{who.pool(pool)}/{most}"
+
+
+def conditions(who: Subject, voice: Voice) -> list[str]:
+    teller = teller_named(who.card.system)
+    statuses = [teller.status(who, status, voice) for status in sorted(who.statuses)]
+    return [*statuses, *teller.remarks(who, voice)]

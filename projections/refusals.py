@@ -1,0 +1,56 @@
+"""A refusal in words: the cause, then the next step."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from ledger.refusals import Refused
+from projections import manual
+from projections.text import inert
+from projections.wording import Words, scoped
+
+_LONGEST_QUOTE = 120
+
+
+def describe(refusal: Refused, words: Words) -> str:
+    return "\n".join(lines_of(refusal, words))
+
+
+def cause(refusal: Refused, words: Words) -> str:
+    return lines_of(refusal, words)[0]
+
+
+def lines_of(refusal: Refused, words: Words) -> list[str]:
+    facts = _spelt(refusal.facts, words)
+    key = scoped("refused", refusal.rule) + (f"_{refusal.case}" if refusal.case else "")
+    lines = words(key, **facts).split("\n")
+    if facts.get("overridable"):
+        lines.append(words("refused.overridable"))
+    if "example" in facts:
+        lines.append(words("refused.example", example=facts["example"]))
+    return lines
+
+
+def excerpt(text: str) -> str:
+    return inert(text if len(text) <= _LONGEST_QUOTE else f"{text[:_LONGEST_QUOTE]}…")
+
+
+def _spelt(given: Mapping[str, Any], words: Words) -> dict[str, Any]:
+    """The facts, with commands, options and values as this language's reader types them."""
+    facts: dict[str, Any] = {
+        key: inert(fact) if isinstance(fact, str) else fact for key, fact in given.items()
+    }
+    if "text" in facts:
+        facts["text"] = excerpt(facts["text"])
+    if "words" in facts:
+        facts["choices"] = [words.spelling(*choice) for choice in facts["words"].items()]
+    if "command" in facts:
+        facts["example"] = manual.example_of(facts["command"], words)
+    if not isinstance(facts.get("parameter", ""), str):
+        facts["parameter"] = manual.spelt(facts["parameter"], words)
+    if words.lang != "en":
+        for key in facts.keys() & {"option", "one", "other"}:
+            facts[key] = manual.option_spelling(facts[key], words)
+    if "verbs" in facts:
+        facts["verbs"] = [manual.verb_spelling(facts["system"], v, words) for v in facts["verbs"]]
+        facts["verb"] = manual.verb_spelling(facts["game"], facts["verb"], words)
+    return facts

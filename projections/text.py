@@ -1,0 +1,18 @@
+"""Keeps users' text from acting on the terminal or the file that shows it."""
+
+import re
+
+_ACTIVE = r"\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff"
+_BREAKS = re.compile(r"\r\n|[\t\n\r\u2028\u2029]")
+_CONTROLS = re.compile(rf"[\x00-\x1f{_ACTIVE}\ufffe\uffff]")
+_RAW_IN_JSON = re.compile(f"[{_ACTIVE}]")
+
+
+def inert(text: str) -> str:
+    """One line, with no escape sequence and no change of writing direction."""
+    return text if text.isprintable() else _CONTROLS.sub("\ufffd", _BREAKS.sub(" ", text))
+
+
+def escaped_json(text: str) -> str:
+    """The same JSON, with escapes for what JSON allows bare and a terminal would obey."""
+    return _RAW_IN_JSON.sub(lambda match: f"\\u{ord(match[0]):04x}", text)

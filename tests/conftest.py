@@ -1,0 +1,54 @@
+import os
+
+import pytest
+from hypothesis import settings
+
+from tests.support import Shell, Table, record_example
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def clean_environment(monkeypatch):
+    for name in ("GREFFIER_FILE", "NO_COLOR", "LC_ALL", "LC_MESSAGES", "GREFFIER_LANG"):
+        monkeypatch.delenv(name, raising=False)
+    monkeypatch.setenv("LANG", "C.UTF-8")
+    monkeypatch.setenv("GREFFIER_DEBUG", "1")  # a crash must fail a test, not print an apology
+
+
+@pytest.fixture
+def given(tmp_path):
+    """`given("ardeur", *lines)` is a table at which those lines have been played."""
+    tables = []
+
+    def table(system, *lines):
+        tables.append(Table(tmp_path / f"table-{len(tables)}.greffier", system))
+        tables[-1].play(*lines)
+        return tables[-1]
+
+    yield table
+    for each in tables:
+        each.campaign.close()
+
+
+@pytest.fixture
+def shell(tmp_path, monkeypatch):
+    """Runs `greffier` in this process, in an empty folder."""
+    monkeypatch.chdir(tmp_path)
+    return Shell()
+
+
+@pytest.fixture(scope="session")
+def examples(tmp_path_factory):
+    """Each game's example campaign, by name. Copy one before writing to it."""
+    folder = tmp_path_factory.mktemp("examples")
+    return {game: record_example(game, folder) for game in ("ardeur", "drama", "orpheus")}
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    report = yield
+    if report.skipped and os.environ.get("GREFFIER_NO_SKIP"):
+        report.outcome, report.longrepr = "failed", f"no test may be skipped: {report.longrepr}"
+    return report

@@ -1,0 +1,121 @@
+"""Lets tests speak as a GM does: in lines of the notation."""
+
+import io
+import json
+import sys
+from pathlib import Path
+from typing import NamedTuple
+from unittest import mock
+
+import pytest
+
+from cli.main import start
+from ledger import Campaign, Refused
+from ledger.notation.files import lines_of, read_text
+from ledger.notation.words import split
+from projections import api
+from projections.audience import view_of
+from projections.explanation import explanation
+from projections.voice import Voice
+from projections.wording import LANGUAGES, Words
+
+ROOT = Path(__file__).parent.parent
+GREFFIER = [sys.executable, "-m", "cli"]
+"""The command, for a test that needs a process of its own."""
+
+
+class Table:
+    """A campaign under test. Whatever is played or refused is also told, in each language."""
+
+    def __init__(self, path, system):
+        self.path = path
+        self.campaign = Campaign.create(path, system)
+
+    def play(self, *lines):
+        for line in lines:
+            if entry := self.campaign.execute(line):
+                self._tell(entry.number)
+        return self
+
+    def outcome(self, line, *keys):
+        """Plays the line. Returns its outcome, or the values of `keys` in it."""
+        outcome = self.play(line).last["outcome"]
+        values = tuple(outcome[key] for key in keys)
+        return values[0] if len(keys) == 1 else values or outcome
+
+    def refusal(self, line):
+        """The id of the rule that refuses the line, which must write nothing."""
+        before = self.campaign.receipt()
+        with pytest.raises(Refused) as refused:
+            self.campaign.execute(line)
+        assert self.campaign.receipt() == before
+        assert all(api.describe(refused.value, lang=lang) for lang in LANGUAGES)
+        return refused.value.rule
+
+    @property
+    def last(self):
+        return api.explain(self.campaign, self.campaign.history().last)
+
+    @property
+    def status(self):
+        return api.status(self.campaign)
+
+    def pools(self, name, *pools):
+        values = tuple(self.status["characters"][name]["pools"][pool] for pool in pools)
+        return values[0] if len(pools) == 1 else values
+
+    def statuses(self, name):
+        return self.status["characters"][name]["statuses"]
+
+    def _tell(self, number):
+        for players in (False, True):
+            view = view_of(self.campaign.history(), players)
+            for lang in LANGUAGES if (entry := view.find_entry(number)) else ():
+                voice = Voice(view, Words(lang))
+                assert voice.tell(entry).story
+                explanation(entry, voice)
+
+
+class Run(NamedTuple):
+    code: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        return json.loads(self.out)
+
+    @property
+    def json_lines(self):
+        return [json.loads(line) for line in self.out.splitlines()]
+
+
+class Shell:
+    def __call__(self, line, *more, stdin="", code=0):
+        """Runs a line of the notation, then `more` words as they are, and checks the exit code."""
+        words = [str(word) for word in (*split(line), *more)]
+        data = stdin if isinstance(stdin, bytes) else stdin.encode()
+        streams = [
+            io.TextIOWrapper(io.BytesIO(start_with), "utf-8") for start_with in (data, b"", b"")
+        ]
+        with mock.patch.multiple(sys, stdin=streams[0], stdout=streams[1], stderr=streams[2]):
+            exit_code = start(words)
+        for stream in streams[1:]:
+            stream.flush()
+        out, err = (stream.buffer.getvalue().decode(errors="replace") for stream in streams[1:])
+        assert code in (None, exit_code), f"{words} exited {exit_code}: {out[-800:]}{err[-800:]}"
+        return Run(exit_code, out, err)
+
+    def campaign(self, system, *lines):
+        """Creates the folder's campaign, and records the lines in it."""
+        self(f"init game.greffier --system {system}")
+        self("record -", stdin="\n".join(lines))
+        return Path("game.greffier").absolute()
+
+
+def record_example(game, folder):
+    path = folder / f"{game}.greffier"
+    with Campaign.create(path, game) as campaign:
+        for file in sorted((ROOT / "examples" / game).glob("session-*.txt")):
+            campaign.record(lines_of(read_text(file)))
+    return path
