@@ -122,6 +122,17 @@ def what_if(history: History, proposal: Proposal) -> WhatIf:
 
 def state_before(history: History, number: int) -> State:
     """The state, as amended, in which entry `number` is decided."""
+    return _rerun_to(history, number)[0]
+
+
+def as_amended(history: History, number: int) -> Draft | None:
+    """Entry `number` as the amendments now have it; `None` if it is void."""
+    state, script, entry = _rerun_to(history, number)
+    decided = _take(script, script.step(number, entry), state)
+    return decided if isinstance(decided, Draft) else None
+
+
+def _rerun_to(history: History, number: int) -> tuple[State, _Script, Entry | None]:
     margins = Margins.of(history)
     script = _Script(history, margins, {})
     place = margins.place_of(number)
@@ -129,9 +140,9 @@ def state_before(history: History, number: int) -> State:
     state = history.until(first - 1).state()
     for slot, entry in script.slots(first):
         if slot == number or margins.place_of(slot) > place:
-            break
+            return state, script, entry
         _take(script, script.step(slot, entry), state)
-    return state
+    return state, script, None
 
 
 def _first_unsettled(margins: Margins, first: int) -> int:

@@ -17,7 +17,7 @@ from ledger.events import (
     StatusSet,
 )
 from ledger.history import History, Where
-from ledger.margins import Hidden, Margins
+from ledger.margins import Affected, Hidden, Margins, Replaced
 from ledger.names import find
 from ledger.refusals import Refused
 from ledger.state import NOBODY, TABLE, Card, Score, State, Subject
@@ -77,6 +77,18 @@ class View:
 
     def find_entry(self, number: int) -> Entry | None:
         return next(self._shown([self.history.entry(number)]), None)
+
+    def as_amended(self, entry: Entry) -> Entry | None:
+        """What an entry comes to today, if amendments have given it another line or result."""
+        remarks = self.margins.on.get(entry.number, ())
+        if not any(isinstance(remark, Affected | Replaced) for _, remark in remarks):
+            return None
+        from ledger.rerun import as_amended  # few campaigns need the rules to be read
+
+        if (draft := as_amended(self.history, entry.number)) is None:
+            return None
+        events, audiences = tuple(draft.events), tuple(draft.audiences)
+        return next(self._shown([entry._replace(events=events, audiences=audiences)]), None)
 
     def state(self, at: int | None = None) -> State:
         """Now, or just after entry `at`; 0 is before the first."""
@@ -139,6 +151,13 @@ class PlayersView(View):
 
     def shows_balances(self, key: int) -> bool:
         return key in self.cards and not self.cards[key].npc
+
+    def as_amended(self, entry: Entry) -> Entry | None:
+        remarks = self._secrecy.on.get(entry.number, ())
+        amended_by = (by for by, remark in remarks if isinstance(remark, Affected | Replaced))
+        if entry.secret or any(map(self._entered_secret, amended_by)):
+            return None
+        return super().as_amended(entry)
 
     def shows_row(self, row: Row) -> bool:
         """For the archive, which gives a row whole or not at all."""

@@ -30,6 +30,7 @@ def explanation(entry: Entry, voice: Voice) -> list[Section]:
         "hinges": list(_hinges(entry, voice)),
         "rules": [line for rule in rules for line in rule_lines(rule, voice)],
         "later": [Line(note, "warning") for note in voice.notes(entry)],
+        "amended": list(_amended(entry, voice)),
     }
     return [
         Section(kind, voice.words(f"page.explain.{kind}"), blocks)
@@ -140,6 +141,12 @@ def _balances(entry: Entry, voice: Voice) -> Iterator[Part]:
     ]
     if rows:
         yield Table(rows, right=(2,))
+
+
+def _amended(entry: Entry, voice: Voice) -> Iterator[Part]:
+    if amended := voice.view.as_amended(entry):
+        told = voice.tell(amended)
+        yield Line(f"{told.story}  {told.moves}".strip())
 
 
 def _hinges(entry: Entry, voice: Voice) -> Iterator[Part]:

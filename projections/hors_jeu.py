@@ -1,5 +1,6 @@
 """Each time that someone was hors-jeu: by which entry, and until which."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from ledger.difference import RULE as AMENDMENT
@@ -16,6 +17,8 @@ class Spell:
     ended: Entry | None = None
     annulled: bool = False
     """An amendment has since shown that it should not have happened."""
+    by_amendment: bool = False
+    """The table never played it: an amendment has since shown that it should have."""
 
 
 def spells(view: View) -> list[Spell]:
@@ -30,5 +33,22 @@ def spells(view: View) -> list[Spell]:
             elif not isinstance(change, StatusSet) and (spell := running.pop(change.subject, None)):
                 spell.ended, spell.annulled = entry, change.rule == AMENDMENT
     for spell in found:
-        spell.annulled |= spell.began.number in view.margins.voided
-    return found
+        amended = view.as_amended(spell.began)
+        spared = amended is not None and spell.subject not in _put_out_by(amended)
+        spell.annulled |= spared or spell.began.number in view.margins.voided
+    return sorted(found + list(_found_later(view, found)), key=lambda spell: spell.began.number)
+
+
+def _found_later(view: View, known: list[Spell]) -> Iterator[Spell]:
+    """Those that an amendment put in a scene that was already over: no status was ever set."""
+    for number, remarks in list(view.margins.on.items()):
+        entry = view.find_entry(number)
+        if entry and (amended := view.as_amended(entry)):
+            beginnings = {number, *(by for by, _ in remarks)}
+            listed = {spell.subject for spell in known if spell.began.number in beginnings}
+            for subject in _put_out_by(amended) - listed:
+                yield Spell(subject, amended, by_amendment=True)
+
+
+def _put_out_by(entry: Entry) -> set[int]:
+    return {change.subject for change in entry.all(StatusSet) if change.status == HORS_JEU}

@@ -79,6 +79,7 @@ def spell_object(spell: "Spell", voice: Voice) -> Object:
         "entry": spell.began.number,
         "until": spell.ended.number if spell.ended else None,
         "annulled": spell.annulled,
+        "by_amendment": spell.by_amendment,
     }
 
 

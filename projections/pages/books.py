@@ -53,6 +53,7 @@ def spells_page(spells: list["Spell"], voice: Voice) -> Iterator[Block]:
         yield Line(voice.words("page.hors-jeu.none"))
     for spell in spells:
         key = "annulled" if spell.annulled else "ended" if spell.ended else "still"
+        key = "by-amendment" if spell.by_amendment else key
         facts = {"name": voice.name(spell.subject), "began": spell.began.number}
         ended = spell.ended.number if spell.ended else None
         title = voice.words(

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from ledger.entries import Entry
+from ledger.events import PoolMoved
 from ledger.rules.table.spans import Ended, SceneStarted, SessionStarted
 from ledger.state import State
 from projections.blocks import Block, Line
@@ -14,27 +15,29 @@ _SMALL_CAST = 8
 
 
 def replay_page(session: int, voice: Voice) -> Iterator[Block]:
-    involved: set[int] | None = None
-    state = State()
-    closed = False
+    involved: set[int] | None = None  # who has taken part, while a scene is open
+    state, over = State(), False
     for place, (entry, state) in enumerate(walk(voice.view, session)):
         if not place:
-            yield Line(session_title(entry, voice), "title")
+            yield from (Line(session_title(entry, voice), "title"), Line())
         scene = scene_started(entry, voice)
-        if involved and (scene or closed):
+        if involved is not None and (scene or over):
             yield from _balances("closing", state, involved, voice)
             involved = None
-        if scene or not place:
-            if scene:
-                yield from (Line(), Line(scene_title(scene, voice), "heading"))
-            yield from _balances("opening", state, set(), voice)
+        elif scene and place:
             yield Line()
+        if scene:
+            yield Line(scene_title(scene, voice), "heading")
+        # Play outside any scene has its balances too, once it moves one.
+        if involved is None and (scene or entry.all(PoolMoved)):
+            yield from _balances("opening", state, set(), voice)
+            involved = set()
         yield voice.tell(entry)
-        involved = (involved or set()) | {key for event in entry.events for key in event.subjects()}
-        involved.discard(1)
-        closed = Ended(span="scene") in entry.events and not scene
-    if state.subjects:
-        yield from _balances("closing", state, involved or set(), voice)
+        if involved is not None:
+            involved.update(key for event in entry.events for key in event.subjects())
+        over = Ended(span="scene") in entry.events and not scene
+    if involved is not None:
+        yield from _balances("closing", state, involved, voice)
 
 
 def session_title(first: Entry, voice: Voice) -> str:
@@ -59,7 +62,5 @@ def _balances(moment: str, state: State, involved: set[int], voice: Voice) -> It
     if len(cast) > _SMALL_CAST:
         cast = [who for who in cast if not who.card.npc or who.id in involved]
     if cast:
-        if moment == "closing":
-            yield Line()
-        yield Line(voice.words(f"page.replay.{moment}"), "quiet", indent=2)
-        yield from balance_tables(cast, voice, indent=2)
+        yield from (Line(), Line(voice.words(f"page.replay.{moment}"), "quiet", indent=2))
+        yield from (*balance_tables(cast, voice, indent=2), Line())

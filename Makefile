@@ -1,0 +1,38 @@
+# Each target makes its own environment, which git ignores.
+PYTHON ?= python3
+VENV ?= .venv
+BIN = $(VENV)/bin
+PIP = $(BIN)/python -m pip install --quiet --disable-pip-version-check
+
+.PHONY: demo test lint docs bench
+
+demo: $(VENV)/.base
+	@$(BIN)/greffier demo
+
+test: $(VENV)/.test
+	$(BIN)/pytest -n auto
+
+lint: $(VENV)/.test $(VENV)/.lint
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+# Rewrites the generated parts of docs/, which the tests hold to the code.
+docs: $(VENV)/.test
+	$(BIN)/python -m tests.docs.reference
+	$(BIN)/python -m tests.docs.rules_pages
+
+# Needs `ledger` and `hledger`. `make bench BENCH=--tenfold` adds a million entries.
+bench: $(VENV)/.base
+	$(BIN)/python -m tests.benchmarks.run $(BENCH)
+
+$(VENV)/.base: pyproject.toml
+	@$(PYTHON) -c 'import sys; sys.exit("Greffier needs Python 3.11 or later: make PYTHON=…" if sys.version_info < (3, 11) else 0)'
+	$(PYTHON) -m venv $(VENV)
+	$(PIP) --editable .
+	@touch $@
+
+$(VENV)/.test $(VENV)/.lint: $(VENV)/.%: $(VENV)/.base
+	$(PIP) --editable '.[$*]'
+	@touch $@
