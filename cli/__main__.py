@@ -1,3 +1,20 @@
-from cli.main import main
+"""Starts the command. Most runs are mostly imports, so it first makes those cheaper."""
 
-main()
+import gc
+import os
+
+
+def main() -> None:
+    # Nothing that is imported is garbage, and pydantic need not look through every package.
+    gc.set_threshold(100_000)
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
+    from cli import main as greffier
+
+    try:
+        greffier.main()
+    finally:
+        gc.freeze()  # spares the last collection, as the process is ending
+
+
+if __name__ == "__main__":
+    main()

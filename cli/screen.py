@@ -62,7 +62,7 @@ class Screen:
     def __init__(self, stream: TextIO) -> None:
         self._stream = stream
         if hasattr(stream, "reconfigure"):
-            stream.reconfigure(errors="transliterate")
+            stream.reconfigure(errors="transliterate", write_through=False)
         terminal = stream.isatty()
         self._colour = (
             terminal and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"

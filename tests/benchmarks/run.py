@@ -186,6 +186,8 @@ def main():
     asked = parser.parse_args()
     if not (shutil.which("ledger") and shutil.which("hledger")):
         sys.exit("The benchmark needs ledger and hledger: apt install ledger hledger")
+    # An installed tool has its bytecode, which a checkout may be set not to keep.
+    measure(sys.executable, "-m", "compileall", "-q", "ledger", "projections", "cli")
     with TemporaryDirectory() as folder:
         sizes = [
             Books(Path(folder), asked.entries * times) for times in (1, 10)[: 1 + asked.tenfold]
