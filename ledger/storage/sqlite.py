@@ -12,10 +12,9 @@ from eventsourcing.sqlite import SQLiteAggregateRecorder, SQLiteDatastore
 from ledger.notation.files import unusable
 from ledger.refusals import Refused
 from ledger.storage.chain import FORMAT, Row
-from ledger.storage.store import Conflict, Store, row_from
+from ledger.storage.store import LOCK_WAIT_SECONDS, Conflict, Store, row_from
 
 APPLICATION_ID = int.from_bytes(b"GREF")
-LOCK_WAIT_SECONDS = 30
 
 _RULES = {
     "NOTADB": "file.foreign",

@@ -17,6 +17,8 @@ from eventsourcing.persistence import (
 from ledger.refusals import Refused
 from ledger.storage.chain import Audience, Row
 
+LOCK_WAIT_SECONDS = 30
+
 _SEAL = struct.Struct(">Qc16s32s")
 _AUDIENCES: dict[bytes, Audience] = {b"a": "all", b"s": "secret", b"g": "gm"}
 _LETTERS = {audience: letter for letter, audience in _AUDIENCES.items()}

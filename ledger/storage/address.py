@@ -1,0 +1,56 @@
+"""Reads a `postgresql://` URL. One that is in doubt is refused unquoted: it may hold a password."""
+
+import re
+from dataclasses import dataclass, field
+from urllib.parse import quote, unquote
+
+from ledger.refusals import Refused
+
+# A password may hold `@` or `:`. With a `/` or a `?`, nobody can tell where it ends.
+_URL = re.compile(
+    r"postgres(?:ql)?://"
+    r"(?:(?P<user>[^:/?]*)(?::(?P<password>[^/?]*))?@)?"
+    r"(?P<server>(?:\[(?P<ipv6>[0-9a-f:.]+)\]|(?P<host>[\w.%-]*))(?::(?P<port>[0-9]{1,5}))?)"
+    r"(?:/(?P<dbname>[^:/?@=&]*))?"
+    r"(?:\?(?P<query>[^?@]*))?",
+    re.IGNORECASE,
+)
+_OPTION = re.compile(r"([a-z_]+)=(.*)")
+_SECRET_OPTION = re.compile("password|secret|key$")
+
+
+@dataclass(frozen=True)
+class Address:
+    database: str
+    """The URL without its password and its campaign."""
+    campaign: str
+    """The campaign's name, or nothing."""
+    settings: dict[str, str] = field(repr=False)
+    """What libpq is told. It takes the rest from its own variables and files."""
+
+    @classmethod
+    def read(cls, url: str) -> "Address":
+        parts = _URL.fullmatch(url.strip())
+        if not parts or not url.strip().isprintable():
+            raise Refused("file.url")
+        given = {key: parts[key] for key in ("user", "password", "port", "dbname")}
+        given["host"] = parts["ipv6"] or parts["host"]
+        shown = []
+        for option in filter(None, (parts["query"] or "").split("&")):
+            if not (pair := _OPTION.fullmatch(option)):
+                raise Refused("file.url")
+            given[pair[1]] = pair[2]
+            if pair[1] != "campaign" and not _SECRET_OPTION.search(pair[1]):
+                shown.append(option)
+        settings = {key: unquote(value) for key, value in given.items() if value}
+        for key, value in settings.items():
+            if "\0" in value or (key != "password" and "password=" in value.lower()):
+                raise Refused("file.url")
+        user = f"{parts['user']}@" if parts["user"] else ""
+        database = f"postgresql://{user}{parts['server']}/{parts['dbname'] or ''}"
+        query = f"?{'&'.join(shown)}" if shown else ""
+        return cls(database + query, settings.pop("campaign", "").strip(), settings)
+
+    def label(self, campaign: str) -> str:
+        name = re.sub(r"[^\w.'-]", lambda sign: quote(sign[0], safe=""), campaign)
+        return f"{self.database}{'&' if '?' in self.database else '?'}campaign={name}"

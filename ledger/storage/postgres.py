@@ -1,0 +1,285 @@
+"""Many campaigns in one PostgreSQL database, each a stream that bears its name."""
+
+import os
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
+from typing import Any
+
+import psycopg
+from eventsourcing.persistence import OperationalError, PersistenceError, StoredEvent
+from eventsourcing.postgres import PostgresAggregateRecorder, PostgresDatastore
+from eventsourcing.utils import retry
+from psycopg.rows import DictRow, dict_row
+from psycopg.sql import SQL, Identifier
+from psycopg.types.composite import register_composite
+
+from ledger import limits
+from ledger.names import plain
+from ledger.refusals import Refused
+from ledger.storage.address import Address
+from ledger.storage.chain import FORMAT, Row
+from ledger.storage.store import LOCK_WAIT_SECONDS, Conflict, Store, row_from
+
+SCHEMA = "greffier"
+DEFAULT_NAME = "campaign"
+CONNECT_SECONDS = 4
+
+_SET_UP_LOCK = int.from_bytes(b"GREF")
+# A network that falls silent must end a command, not hang it.
+_DEFAULTS = {
+    "application_name": "greffier",
+    "keepalives_idle": "5",
+    "keepalives_interval": "2",
+    "keepalives_count": "3",
+    "tcp_user_timeout": "15000",
+}
+_RULES = {
+    "25006": ("file.denied", "server"),
+    "42501": ("file.denied", "server"),
+    "42P01": ("file.damaged", ""),
+    "42703": ("file.damaged", ""),
+    "53100": ("file.full", ""),
+    "55P03": ("file.busy", ""),
+    "XX001": ("file.damaged", ""),
+}
+
+
+class _Database(PostgresDatastore):
+    """One connection in place of the pool, which would hide why it cannot connect.
+
+    The library tries ten times on its `OperationalError`, so only a dropped connection is one.
+    """
+
+    def __init__(self, address: Address) -> None:
+        super().__init__("", "", "", "", "", schema=SCHEMA, originator_id_type="text")
+        self.address = address
+        self._connection: psycopg.Connection[DictRow] | None = None
+        self._in_transaction = False
+
+    @contextmanager
+    def get_connection(self) -> Iterator[psycopg.Connection[DictRow]]:
+        # A new connection would commit, row by row, what was to be kept whole or not at all.
+        if self._connection is None or (self._connection.closed and not self._in_transaction):
+            self._connection = self._connect()
+        try:
+            yield self._connection
+        except psycopg.Error as error:
+            if self._connection.closed and not self._in_transaction:
+                raise OperationalError(str(error)) from error
+            raise
+
+    @contextmanager
+    def all_or_nothing(self) -> Iterator[None]:
+        with self.get_connection() as connection, connection.transaction():
+            self._in_transaction = True
+            try:
+                yield
+                connection.execute("SELECT")  # fails if an error was passed over; COMMIT would not
+            finally:
+                self._in_transaction = False
+
+    def run(self, sql: str, *values: object) -> list[DictRow]:
+        @retry(OperationalError, max_attempts=2)
+        def attempt() -> list[DictRow]:
+            with self.cursor() as cursor:
+                cursor.execute(sql, values)
+                return cursor.fetchall() if cursor.description else []
+
+        rows: list[DictRow] = attempt()
+        return rows
+
+    @contextmanager
+    def guarded(self, label: str) -> Iterator[None]:
+        try:
+            yield
+        except psycopg.errors.UniqueViolation as error:
+            raise Conflict from error
+        except (psycopg.Error, PersistenceError) as error:
+            rule = _RULES.get(getattr(error, "sqlstate", ""), ("file.unusable", "server"))
+            raise Refused(*rule, path=label, cause=_cause(error)) from error
+
+    def close(self) -> None:
+        if self._connection:
+            self._connection.close()
+
+    def _connect(self) -> psycopg.Connection[DictRow]:
+        patience = {"connect_timeout": os.environ.get("PGCONNECT_TIMEOUT", str(CONNECT_SECONDS))}
+        settings = _DEFAULTS | patience | self.address.settings | {"client_encoding": "utf8"}
+        try:
+            target = psycopg.conninfo.make_conninfo("", **settings)
+            connection = psycopg.connect(target, autocommit=True, row_factory=dict_row)
+            connection.execute(f"SET lock_timeout = {int(LOCK_WAIT_SECONDS * 1000)}")
+        except (psycopg.ProgrammingError, UnicodeError, TypeError):
+            raise Refused("file.url") from None  # libpq quotes what it cannot read
+        except psycopg.Error as error:
+            answered = re.search("FATAL|fe_sendauth", str(error))
+            rule = "file.rejected" if answered else "file.unreachable"
+            raise Refused(rule, path=self.address.database, cause=_cause(error)) from None
+        for composite in self.psycopg_type_adapters.values():
+            register_composite(composite, connection)
+        return connection
+
+
+def _cause(error: Exception) -> str:
+    """libpq's first line, less its preamble."""
+    return re.split(r"failed: |FATAL ?: +|fe_sendauth: ", str(error).partition("\n")[0])[-1]
+
+
+class _Recorder(PostgresAggregateRecorder):
+    """Files rows under the campaign's name, since a backup has the id of its original."""
+
+    def __init__(self, database: _Database, table: str, name: str, campaign: str) -> None:
+        super().__init__(database, events_table_name=table)
+        self._name = name
+        self.select_events_statement = SQL(
+            "SELECT {} AS originator_id, originator_version, topic, coalesce(state, '') AS state "
+            "FROM {} WHERE originator_id = %s"
+        ).format(campaign.replace("%", "%%"), Identifier(SCHEMA, table))
+
+    def construct_pg_stored_event(self, originator_id: Any, *columns: Any, **named: Any) -> Any:
+        return super().construct_pg_stored_event(self._name, *columns, **named)
+
+    def select_events(self, originator_id: Any, **span: Any) -> Sequence[StoredEvent]:
+        found: Sequence[StoredEvent] = super().select_events(self._name, **span)
+        return found
+
+
+class PostgresStore(Store):
+    def __init__(self, database: _Database, name: str, campaign: str) -> None:
+        self._database = database
+        self.name = name
+        self._tables = [
+            _Recorder(database, f"stored_{table}", name, campaign)
+            for table in ("events", "snapshots")
+        ]
+        super().__init__(database.address.label(name), campaign, *self._tables)
+
+    @classmethod
+    def open(cls, url: str) -> "PostgresStore":
+        database = _Database(Address.read(url))
+        try:
+            with database.guarded(database.address.database):
+                found = _chosen(database.address, _campaigns(database))
+                store = cls(database, found["name"], found["id"])
+            if found["format"] > FORMAT:
+                raise Refused("file.newer", path=store.label, version=found["format"], known=FORMAT)
+            if store.last() is None:
+                raise Refused("file.damaged", path=store.label)
+        except Refused:
+            database.close()
+            raise
+        return store
+
+    @classmethod
+    @contextmanager
+    def create(cls, url: str, campaign: str) -> Iterator["PostgresStore"]:
+        """One transaction, so that nobody sees the campaign until the block has filled it."""
+        address = Address.read(url)
+        name = address.campaign or DEFAULT_NAME
+        limits.require_within("name", len(name), limits.NAME_LENGTH)
+        with closing(_Database(address)) as database, database.guarded(address.label(name)):
+            store = cls(database, name, campaign)
+            store._lay_out()
+            others = [row["name"] for row in _campaigns(database)]
+            if others and not address.campaign:
+                raise Refused("file.which", "new", path=address.database, choices=others)
+            with database.all_or_nothing():
+                if plain(name) in map(plain, others) or not database.run(
+                    "INSERT INTO greffier.campaigns VALUES (%s, %s, %s) "
+                    "ON CONFLICT DO NOTHING RETURNING name",
+                    *(name, campaign, FORMAT),
+                ):
+                    raise Refused("file.exists", path=store.label)
+                yield store
+
+    def append(self, rows: Sequence[Row]) -> None:
+        try:
+            super().append(rows)
+        except Conflict:
+            # A write whose acknowledgement was lost is sent again, and meets itself.
+            if not self._holds(rows[-1]):
+                raise
+        except Refused as refusal:
+            if refusal.rule in ("file.unreachable", "file.rejected", "file.unusable"):
+                raise Refused("file.unconfirmed", path=self.label) from refusal
+            raise
+
+    def find(self, topic: str, after: int, until: int, limit: int, part: bytes) -> Sequence[Row]:
+        with self.guarded():
+            found = self._database.run(
+                "SELECT originator_version, state FROM greffier.stored_events "
+                "WHERE originator_id = %s AND topic = %s "
+                "AND originator_version > %s AND originator_version <= %s "
+                "AND position(%s IN state) > 0 ORDER BY originator_version LIMIT %s",
+                *(self.name, topic, after, until, part, limit),
+            )
+        return [row_from(self.campaign, r["originator_version"], topic, r["state"]) for r in found]
+
+    def drop_snapshots(self) -> None:
+        with self.guarded():
+            self._database.run(
+                "DELETE FROM greffier.stored_snapshots WHERE originator_id = %s", self.name
+            )
+
+    def close(self) -> None:
+        self._database.close()
+
+    @contextmanager
+    def guarded(self) -> Iterator[None]:
+        with self._database.guarded(self.label):
+            yield
+
+    def _holds(self, row: Row) -> bool:
+        """The salts make a link unique, even if another writer typed the same line."""
+        try:
+            return any(
+                found.link == row.link for found in self.read(row.position - 1, row.position)
+            )
+        except Refused as refusal:
+            raise Refused("file.unconfirmed", path=self.label) from refusal
+
+    def _lay_out(self) -> None:
+        database = self._database
+        with database.all_or_nothing():
+            # `IF NOT EXISTS` does not hold against another connection that is creating the same.
+            database.run("SELECT pg_advisory_xact_lock(%s)", _SET_UP_LOCK)
+            if not _is_laid_out(database):
+                # An administrator may have made the schema, for a role that may not.
+                if not database.run("SELECT 1 FROM pg_namespace WHERE nspname = %s", SCHEMA):
+                    database.run("CREATE SCHEMA greffier")
+                library = [sql.as_string() for t in self._tables for sql in t.sql_create_statements]
+                for statement in (
+                    *dict.fromkeys(library),  # both tables ask for the same row type
+                    "CREATE INDEX stored_topics ON greffier.stored_events "
+                    "(originator_id, topic, originator_version)",
+                    "CREATE TABLE greffier.campaigns "
+                    "(name text PRIMARY KEY, id text NOT NULL, format integer NOT NULL)",
+                ):
+                    database.run(statement)
+        database.register_type_adapters()
+
+
+def _is_laid_out(database: _Database) -> bool:
+    tables = "SELECT 1 FROM pg_tables WHERE schemaname = %s AND tablename = 'campaigns'"
+    return bool(database.run(tables, SCHEMA))
+
+
+def _campaigns(database: _Database) -> list[DictRow]:
+    listing = "SELECT name, id, format FROM greffier.campaigns ORDER BY name"
+    return database.run(listing) if _is_laid_out(database) else []
+
+
+def _chosen(address: Address, campaigns: list[DictRow]) -> DictRow:
+    name = address.campaign
+    fitting = [row for row in campaigns if row["name"] == name] or [
+        row for row in campaigns if not name or plain(row["name"]) == plain(name)
+    ]
+    if len(fitting) == 1:
+        return fitting[0]
+    facts = {"path": address.database, "name": name, "choices": [row["name"] for row in campaigns]}
+    if not campaigns:
+        raise Refused("file.missing", "server", **facts)
+    if not fitting:
+        raise Refused("file.missing", "among", **facts)
+    raise Refused("file.which", "server", **facts)
