@@ -66,6 +66,7 @@ TASKS = {
 }
 
 HELP_WORDS = ("help", "aide")
+QUIT_WORDS = ("quit", "quitter", "exit", "sortir")
 HELP_FLAGS = ("--help", "-h", "--aide")
 
 _SPELLINGS = {name: each for each in LISTINGS.values() for name in (each.name, each.french) if name}
