@@ -99,6 +99,12 @@ def spelt(parameter: click.Parameter, words: Words) -> str:
     return " ".join(parts)
 
 
+def option_help(listing: Listing, option: click.Parameter, words: Words) -> str:
+    name = option.opts[0].removeprefix("--")
+    own = f"{_key(listing)}.{name}"
+    return words(own if words.has(own) else f"help.option.{name}")
+
+
 def _click_usage(listing: Listing, words: Words) -> tuple[str, list[tuple[str, str]]]:
     usage, options = [name_of(listing, words)], []
     for parameter in listing.load().params:
@@ -107,11 +113,7 @@ def _click_usage(listing: Listing, words: Words) -> tuple[str, list[tuple[str, s
                 spelt(parameter, words) if parameter.required else f"[{spelt(parameter, words)}]"
             )
         if isinstance(parameter, click.Option):
-            name = parameter.opts[0].removeprefix("--")
-            own = f"{_key(listing)}.{name}"
-            options.append(
-                (spelt(parameter, words), words(own if words.has(own) else f"help.option.{name}"))
-            )
+            options.append((spelt(parameter, words), option_help(listing, parameter, words)))
     return " ".join(usage), options
 
 
