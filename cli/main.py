@@ -2,6 +2,8 @@
 
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
+from typing import TYPE_CHECKING
 
 import click
 
@@ -9,7 +11,10 @@ from cli.app import App, usual_language
 from cli.dispatch import REFUSED, own_words, report, run
 from cli.screen import err, out
 from ledger.notation.kinds import read_choice
-from ledger.refusals import BadUsage
+from ledger.refusals import BadUsage, Refused
+
+if TYPE_CHECKING:
+    from click.shell_completion import CompletionItem
 
 _LANGUAGES = {"en": "english, anglais", "fr": "french, francais"}
 _GLOBAL = {
@@ -32,6 +37,22 @@ class _Root(click.Command):
         ctx.args = list(args)
         return ctx.args
 
+    def shell_complete(self, ctx: click.Context, incomplete: str) -> "list[CompletionItem]":
+        from click.shell_completion import CompletionItem
+
+        from cli.shells import completions
+
+        before = [word for word in ctx.args if word != "="]  # bash cuts `--lang=fr` in three
+        match _GLOBAL.get(before[-1] if before else ""):
+            case "file":
+                return [CompletionItem(incomplete, type="file")]
+            case "lang":
+                return [CompletionItem(lang) for lang in _LANGUAGES if lang.startswith(incomplete)]
+        try:
+            return completions(*_app_and_words(before), incomplete)
+        except Refused:
+            return []
+
 
 @click.command(cls=_Root, add_help_option=False)
 @click.pass_context
@@ -40,14 +61,12 @@ def greffier(context: click.Context) -> None:
 
 
 def start(arguments: Sequence[str]) -> int:
-    app = App(None, usual_language())
     try:
-        settings, words = take_settings(arguments)
-        app = App(
-            settings.get("file"), read_choice(settings.get("lang", app.words.lang), _LANGUAGES)
-        )
+        app, words = _app_and_words(arguments)
     except BadUsage as mistake:
-        return report(app, mistake, "--json" in own_words(arguments))
+        return report(
+            App(None, _language_asked(arguments)), mistake, "--json" in own_words(arguments)
+        )
     if words == ["--version"]:
         from importlib.metadata import version
 
@@ -61,6 +80,20 @@ def start(arguments: Sequence[str]) -> int:
     finally:
         app.close()
         sys.stderr.flush()
+
+
+def _app_and_words(arguments: Sequence[str]) -> tuple[App, list[str]]:
+    settings, words = take_settings(arguments)
+    lang = read_choice(settings.get("lang", usual_language()), _LANGUAGES)
+    return App(settings.get("file"), lang), words
+
+
+def _language_asked(arguments: Sequence[str]) -> str:
+    """On a line whose settings are wrong: `--lang fr -f` is still refused in French."""
+    for end in range(len(arguments), 0, -1):
+        with suppress(BadUsage):
+            return _app_and_words(arguments[:end])[0].words.lang
+    return usual_language()
 
 
 def take_settings(arguments: Sequence[str]) -> tuple[dict[str, str], list[str]]:

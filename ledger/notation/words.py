@@ -52,6 +52,19 @@ def split(line: str) -> list[str]:
     return words
 
 
+def split_unfinished(line: str) -> tuple[list[str], str, int]:
+    """The whole words of a line being typed, its last word so far, and that word's typed length."""
+    start, closing = 0, ""
+    for part in _PART.finditer(line):
+        if part.lastgroup is None:
+            closing = "»" if part[0] == "«" else '"'
+            break
+        if part.lastgroup == "space":
+            start = part.end()
+    last = split(line[start:] + closing)
+    return split(line[:start]), last[0] if last else "", len(line) - start
+
+
 def join(words: Iterable[str]) -> str:
     """A line that `split` reads as these words."""
     return " ".join(map(_quote, words))

@@ -1,0 +1,116 @@
+"""The prompt in a terminal: prompt_toolkit's line editor, menu and bar."""
+
+import asyncio
+import os
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import partial
+
+from prompt_toolkit import PromptSession
+from prompt_toolkit.application import run_in_terminal
+from prompt_toolkit.completion import CompleteEvent, Completer, Completion
+from prompt_toolkit.document import Document
+from prompt_toolkit.formatted_text import StyleAndTextTuples
+from prompt_toolkit.history import InMemoryHistory
+from prompt_toolkit.styles import Style
+
+from cli import bar
+from cli.completion import offers
+from cli.evening import Evening
+from cli.screen import out
+from cli.vocabulary import Vocabulary
+from ledger import Refused
+from ledger.notation.words import join, split_unfinished
+from projections.blocks import Line
+from projections.text import inert
+
+_LOOK_EVERY_SECONDS = 0.5
+_MOST_OFFERED = 200
+_STYLE = Style.from_dict({"prompt": "bold", "awaited": "bold ansiyellow"})
+
+
+def converse(evening: Evening) -> None:
+    """Until the GM leaves."""
+    prompt = _Prompt(evening)
+    out().show(
+        [
+            Line(evening.words("prompt.keys"), "quiet"),
+            Line(evening.words("prompt.last"), "quiet"),
+            evening.voice().tell(evening.recent[-1]),
+        ]
+    )
+    interrupted = False
+    while True:
+        try:
+            if interrupted:
+                interrupted = False
+                evening.interrupted()
+            if not evening.enter(prompt.read()):
+                return
+        except KeyboardInterrupt:
+            interrupted = True
+        except EOFError:
+            return
+
+
+class _Prompt(Completer):
+    def __init__(self, evening: Evening) -> None:
+        self._evening = evening
+        self._bar: tuple[object, StyleAndTextTuples] = None, []
+        # Typed lines hold secrets, so the campaign is their only home: there is no history file.
+        lines = [entry.command.line for entry in evening.recent if entry.command]
+        self._session: PromptSession[str] = PromptSession(
+            [("class:prompt", "> ")],
+            history=InMemoryHistory([inert(line) for line in lines if line]),
+            completer=self,
+            bottom_toolbar=None if os.environ.get("TERM") == "dumb" else self._toolbar,
+            reserve_space_for_menu=6,
+            style=_STYLE,
+        )
+
+    def read(self) -> str:
+        try:
+            return self._session.prompt(pre_run=self._start_following)
+        except KeyboardInterrupt:
+            if not self._session.default_buffer.text:
+                out().say(self._evening.words("prompt.how-to-leave"), "quiet")
+            return ""
+
+    def get_completions(self, document: Document, _: CompleteEvent) -> Iterator[Completion]:
+        evening = self._evening
+        with suppress(Refused):
+            before, typed, length = split_unfinished(document.text_before_cursor)
+            vocabulary = Vocabulary(evening.words, evening.campaign.scope(), evening.active())
+            for offer in offers(before, typed, vocabulary, prompting=True)[:_MOST_OFFERED]:
+                yield Completion(
+                    join([offer.text]) + " " * offer.whole,
+                    start_position=-length,
+                    display=inert(offer.text),
+                    display_meta=inert(offer.note),
+                )
+
+    def _start_following(self) -> None:
+        self._session.app.create_background_task(self._follow())
+
+    async def _follow(self) -> None:
+        while True:
+            await asyncio.sleep(_LOOK_EVERY_SECONDS)
+            if news := self._evening.news():
+                # Shielded: Enter cancels this task, and news is given only once.
+                await asyncio.shield(run_in_terminal(partial(out().show, news)))
+
+    def _toolbar(self) -> StyleAndTextTuples:
+        """Asked for at every key, so it is laid out again only when something has changed."""
+        size = self._session.output.get_size()
+        showing = self._evening.recent[-1].number, size
+        if showing != self._bar[0]:
+            with suppress(Refused):
+                self._bar = showing, self._lay_out(size.columns - 1, min(4, size.rows // 8 or 1))
+        return self._bar[1]
+
+    def _lay_out(self, width: int, height: int) -> StyleAndTextTuples:
+        evening = self._evening
+        state, voice = evening.campaign.scope().state, evening.voice()
+        awaited, clock = bar.heading(state, voice, width)
+        rows = bar.pool_rows(state, voice, evening.active(), width, height)
+        return [("class:awaited", awaited), ("", "\n".join([clock, *rows]))]
