@@ -1,9 +1,11 @@
 """Making, checking and copying campaigns."""
 
+import os
+import re
 from pathlib import Path
 
 from cli import options
-from cli.app import App
+from cli.app import SUFFIX, App
 from cli.dispatch import DONE, REFUSED
 from cli.progress import progress
 from cli.screen import out
@@ -11,6 +13,7 @@ from ledger import Campaign
 from ledger.copying import copy_rows, rebuild_snapshots, restore_archive
 from ledger.rules import GAMES
 from ledger.storage.archive import read_archive
+from ledger.storage.places import holds_campaign
 from ledger.verification import verify_archive, verify_store
 from projections.audience import View
 from projections.blocks import Line
@@ -29,14 +32,18 @@ def init(app: App, file: str, system: str, title: str, as_json: bool) -> None:
         voice, entry = Voice(View(campaign.history()), app.words), campaign.entry(1)
         if as_json:
             return out().json(entry_object(entry, voice))
-        label = campaign.store.label
-        prefix = (
-            "" if label.endswith(".greffier") and Path(label).parent == Path() else f"-f {label} "
-        )
-        example = prefix + app.words(f"{system}.first-character")
+        example = _naming(campaign.store.label) + app.words(f"{system}.first-character")
         return out().show(
             [voice.tell(entry), Line(app.words("page.init.next", example=example), "quiet")]
         )
+
+
+def _naming(label: str) -> str:
+    """What the next command needs in order to find the campaign, as a shell takes it."""
+    alone = [path.name for path in Path().glob(f"*{SUFFIX}")] == [label]
+    if alone and not os.environ.get("GREFFIER_FILE"):
+        return ""
+    return f"-f {label} " if re.fullmatch(r"[\w./-]+", label) else f'-f "{label}" '
 
 
 @options.command
@@ -55,17 +62,22 @@ def receipt(app: App, players: bool, as_json: bool) -> None:
 @options.option("receipt", "recu", options.Value("receipt"), multiple=True)
 @options.as_json
 def verify(app: App, archive: str | None, receipt: tuple[str, ...], as_json: bool) -> int:
-    if archive and archive.endswith(".greffier"):
-        app, archive = App(archive, app.words.lang), None
-    if archive:
-        found = verify_archive(Path(archive), receipt)
+    label = app.words("page.progress.verify")
+    is_archive = bool(archive and not holds_campaign(archive))
+    if archive and is_archive:
+        opened = read_archive(Path(archive))
+        with progress(label, opened.header.entries) as watch:
+            found = verify_archive(opened, receipt, watch)
     else:
-        with progress(app.words("page.progress.verify"), app.campaign.history().last) as watch:
-            found = verify_store(app.campaign.store, receipt, watch)
+        with (
+            Campaign.open(archive or app.place) as campaign,
+            progress(label, campaign.history().last) as watch,
+        ):
+            found = verify_store(campaign.store, receipt, watch)
     if as_json:
         out().json(verification_object(found))
     else:
-        out().show(verification_page(found, app.words, archive=bool(archive)))
+        out().show(verification_page(found, app.words, archive=is_archive))
     return DONE if found.ok else REFUSED
 
 
@@ -82,11 +94,12 @@ def backup(app: App, path: str, as_json: bool) -> None:
 @options.command
 @options.argument("archive", options.PATH)
 @options.argument("file", options.PATH)
+@options.until
 @options.as_json
-def restore(app: App, archive: str, file: str, as_json: bool) -> None:
-    entries = read_archive(Path(archive))[0].entries
-    with progress(app.words("page.progress.copy"), entries) as watch:
-        restore_archive(Path(archive), file, watch)
+def restore(app: App, archive: str, file: str, until: int | None, as_json: bool) -> None:
+    opened = read_archive(Path(archive))
+    with progress(app.words("page.progress.copy"), until or opened.header.entries) as watch:
+        restore_archive(opened, file, until, watch)
     with Campaign.open(file) as copy:
         _copied(app, copy, "restore", as_json)
 

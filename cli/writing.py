@@ -20,11 +20,11 @@ def write(app: App, words: Sequence[str]) -> Entry | None:
     except Refused as refusal:
         if refusal.rule.startswith("file.") and not match_verb(line, RULE_SETS):
             find_command(line, GAMES[0])  # an unknown command is bad usage, campaign or not
-        refusal.facts["unwritten"] = True
+        refusal.facts["unwritten"] = refusal.rule != "file.unconfirmed"
         raise
     try:
         acknowledge(app, entry, as_json)
-    except OSError:
+    except (OSError, Refused):
         # The entry is safe. Failing now would have the GM type it a second time.
         silence_output()
         if entry:

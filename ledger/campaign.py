@@ -55,8 +55,9 @@ class Campaign:
     def restore(cls, archive: str | os.PathLike[str], place: Place) -> Self:
         """A new campaign from a `jsonl` export, with the same hashes."""
         from ledger.copying import restore_archive
+        from ledger.storage.archive import read_archive
 
-        restore_archive(Path(archive), place)
+        restore_archive(read_archive(Path(archive)), place)
         return cls.open(place)
 
     def close(self) -> None:
@@ -141,7 +142,7 @@ class Campaign:
         copy_rows(self.store.campaign, self.history().rows(), place)
 
     def history(self) -> History:
-        return History(self.store, Tip.at(self.store.last()))
+        return History(self.store, self.store.tip())
 
     def scope(self) -> Scope:
         """The state now, folding only what was appended since the last call."""

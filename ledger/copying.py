@@ -2,35 +2,44 @@
 
 from collections.abc import Iterable, Iterator
 from itertools import islice
-from pathlib import Path
 
 from ledger.history import History, Watch, unwatched
 from ledger.refusals import Damaged, Refused
 from ledger.state import State
 from ledger.storage import snapshots
-from ledger.storage.archive import Shown, read_archive
-from ledger.storage.chain import Row, Tip, checked
+from ledger.storage.archive import Archive, Shown
+from ledger.storage.chain import Row, Tip
 from ledger.storage.places import Place, create_store
 from ledger.storage.store import Store
 
 _ROWS_AT_ONCE = 20_000
 
 
-def restore_archive(archive: Path, place: Place, watch: Watch = unwatched) -> None:
-    header, lines = read_archive(archive)
+def restore_archive(
+    archive: Archive, place: Place, until: int | None = None, watch: Watch = unwatched
+) -> None:
+    """`until` keeps the entries up to that one, whatever the state of the rest."""
+    header, path = archive.header, str(archive.path)
     if header.view != "gm":
-        raise Refused("archive.players", path=str(archive))
+        raise Refused("archive.players", path=path)
+    if until is not None and not 1 <= until <= header.entries:
+        raise Refused("entry.unknown", entry=until, last=header.entries)
 
     def rows() -> Iterator[Row]:
-        for line in lines:
-            if not isinstance(line, Shown):
-                return
-            yield line.row(header.campaign)
+        try:
+            for line in archive.checked():
+                if until and line.entry > until:
+                    return
+                if isinstance(line, Shown):
+                    yield line.row(header.campaign)
+        except Damaged as damage:
+            if not until or damage.entry <= until:
+                raise
 
     try:
-        copy_rows(header.campaign, checked(rows(), Tip(), max(1, header.rows)), place, watch)
+        copy_rows(header.campaign, rows(), place, watch)
     except Damaged as damage:
-        raise Refused("archive.damaged", path=str(archive), entry=damage.entry) from damage
+        raise Refused("archive.damaged", damage.case, path=path, **damage.facts) from damage
 
 
 def copy_rows(campaign: str, rows: Iterable[Row], place: Place, watch: Watch = unwatched) -> None:
@@ -39,13 +48,13 @@ def copy_rows(campaign: str, rows: Iterable[Row], place: Place, watch: Watch = u
         while some := list(islice(rows, _ROWS_AT_ONCE)):
             store.append(some)
             watch(some[-1].entry // 2)
-        half = History(store, Tip.at(store.last())).last // 2
+        half = store.tip().entry // 2
         rebuild_snapshots(store, lambda entry: watch(half + entry // 2))
 
 
 def rebuild_snapshots(store: Store, watch: Watch = unwatched) -> None:
     """Decodes every record on the way, so a copy that cannot be read is never kept."""
-    history = History(store, Tip.at(store.last()))
+    history = History(store, store.tip())
     store.drop_snapshots()
     state, position, taken_at = State(), 0, 0
     for entry in history.entries():

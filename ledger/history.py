@@ -1,6 +1,7 @@
 """Reads a campaign up to a fixed point, a page at a time, checking the chain as it goes."""
 
 import json
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from heapq import merge
 from itertools import groupby
@@ -51,7 +52,14 @@ class History:
         return number
 
     def until(self, number: int) -> "History":
-        return History(self.source, self._end_of(self.require(number)))
+        earlier = History(self.source, self._end_of(self.require(number)))
+        try:
+            earlier.check_end()
+        except Damaged as damage:
+            if damage.entry <= number:
+                raise
+            earlier.tip = self._walk_to(number)  # a later row lied about its entry
+        return earlier
 
     def receipt(self) -> Receipt:
         self.check_end()
@@ -66,7 +74,12 @@ class History:
     # In order
 
     def rows(self, after: Tip = _START) -> Iterator[Row]:
-        return checked(self._pages(after.position), after, self.tip.position)
+        try:
+            yield from checked(self._pages(after.position), after, self.tip.position)
+        except Damaged:
+            if after.position:  # only a walk from the start can say that what comes before is sound
+                deque(self.rows(), maxlen=0)
+            raise
 
     def entries(self, first: int = 1) -> Iterator[Entry]:
         return entries_in(self.rows(self._end_of(min(first - 1, self.last))))
@@ -134,7 +147,10 @@ class History:
             low, high = (middle, high) if middle.entry <= number else (low, middle)
         if number == 0 or (low.entry == number and high.position == low.position + 1):
             return low
-        # The search met a damaged row: walk from the start, which reaches all that is sound.
+        return self._walk_to(number)
+
+    def _walk_to(self, number: int) -> Tip:
+        """Unlike a search, a walk from the start reaches all that comes before a damaged row."""
         position = 0
         for entry in self.entries():
             position += entry.header.size

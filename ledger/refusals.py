@@ -1,5 +1,10 @@
 """A refusal is data: a rule id and the facts. The wording catalogues turn it into a sentence."""
 
+import re
+
+# A URL typed in the wrong place would be quoted back as a path or as a stray word.
+_PASSWORD = r"(?is)((?:postgres\w*[:/]+|://)[^:/]*:).*(?=@)|(password=).*"
+
 
 class Refused(Exception):
     """Nothing was written, because of `rule`. `case` tells apart the ways to break one rule."""
@@ -8,11 +13,17 @@ class Refused(Exception):
         super().__init__(rule, case)
         self.rule = rule
         self.case = case
-        self.facts = facts
+        self.facts = {key: _masked(fact) for key, fact in facts.items()}
 
     def __str__(self) -> str:
         facts = (f"{key}={value!r}" for key, value in self.facts.items())
         return " ".join(filter(None, (self.rule, self.case, *facts)))
+
+
+def _masked(fact: object) -> object:
+    if isinstance(fact, str) and ("@" in fact or "=" in fact):
+        return re.sub(_PASSWORD, r"\1\2…", fact)
+    return fact
 
 
 class BadUsage(Refused):

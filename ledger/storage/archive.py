@@ -2,17 +2,19 @@
 
 import json
 from collections.abc import Callable, Iterable, Iterator
+from io import TextIOWrapper
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Literal, NamedTuple
 
 from pydantic import Field, ValidationError
 
 from ledger.notation.files import unusable
 from ledger.records import Model
-from ledger.refusals import Refused
-from ledger.storage.chain import FORMAT, Audience, Row, Tip, digest_of
+from ledger.refusals import Damaged, Refused
+from ledger.storage.chain import FORMAT, Audience, Row, Tip, digest_of, link_of, size_in
 
 _TAG = "greffier-archive"
+_LONGEST_HEADER = 10_000
 Hex16 = Annotated[str, Field(pattern="^[0-9a-f]{32}$")]
 Hex32 = Annotated[str, Field(pattern="^[0-9a-f]{64}$")]
 
@@ -42,6 +44,9 @@ class Shown(Sealed):
     salt: Hex16
     data: str
 
+    def fingerprint(self) -> bytes:
+        return digest_of(bytes.fromhex(self.salt), self.topic, self.data.encode())
+
     def row(self, campaign: str) -> Row:
         seal = bytes.fromhex(self.salt), bytes.fromhex(self.link)
         place = self.position, self.entry, self.audience
@@ -52,6 +57,9 @@ class Withheld(Sealed):
     """All that the players' archive has of a row that they may not see."""
 
     digest: Hex32
+
+    def fingerprint(self) -> bytes:
+        return bytes.fromhex(self.digest)
 
 
 def archive_lines(
@@ -76,14 +84,45 @@ def archive_lines(
         yield encode(line)
 
 
-def read_archive(path: Path) -> tuple[Header, Iterator[Shown | Withheld | None]]:
-    """The header, then each line; `None` for one that cannot be read."""
+class Archive(NamedTuple):
+    """Its lines can be read once. `None` stands for one that makes no sense."""
+
+    path: Path
+    header: Header
+    lines: Iterator[Shown | Withheld | None]
+
+    def checked(self) -> Iterator[Shown | Withheld]:
+        """Pass on the lines up to the first that is altered or missing, then raise `Damaged`."""
+        header, tip = self.header, Tip()
+        end: int | None = 0  # the entry's last position, unless its first row is withheld
+        for line in self.lines:
+            if line is None or (isinstance(line, Withheld) and header.view == "gm"):
+                break
+            place = line.position, line.entry, line.audience
+            link = link_of(header.campaign, *place, tip.link, line.fingerprint())
+            opens = line.entry != tip.entry if end is None else tip.position == end
+            expected = tip.position + 1, tip.entry + opens, link.hex()
+            if (line.position, line.entry, line.link) != expected:
+                break
+            if opens:
+                end = tip.position + size_in(line.data) if isinstance(line, Shown) else None
+            tip = Tip(line.position, line.entry, link)
+            yield line
+        else:
+            complete = (tip.entry, tip.position) == (header.entries, header.rows)
+            if complete and tip.position and end in (None, tip.position):
+                return
+        # An entry of unknown size may have had more rows, so it is not vouched for.
+        raise Damaged(tip.entry + (tip.position == end))
+
+
+def read_archive(path: Path) -> Archive:
     lines = _lines(path)
     try:
         opening = json.loads(next(lines, ""))
         if opening["format"] == _TAG and opening["version"] > FORMAT:
             raise Refused("file.newer", path=str(path), version=opening["version"], known=FORMAT)
-        return Header.model_validate(opening), map(_sealed, lines)
+        return Archive(path, Header.model_validate(opening, strict=True), map(_sealed, lines))
     except (ValueError, LookupError, TypeError, RecursionError) as error:
         raise Refused("archive.foreign", path=str(path)) from error
 
@@ -91,9 +130,10 @@ def read_archive(path: Path) -> tuple[Header, Iterator[Shown | Withheld | None]]
 def _lines(path: Path) -> Iterator[str]:
     try:
         with path.open("rb") as file:
-            wide = file.read(2) in (b"\xff\xfe", b"\xfe\xff")  # as PowerShell redirects output
-        with path.open(encoding="utf-16" if wide else "utf-8-sig", errors="replace") as file:
-            yield from (line for line in file if not line.isspace())
+            wide = file.peek(2)[:2] in (b"\xff\xfe", b"\xfe\xff")  # as PowerShell redirects output
+            with TextIOWrapper(file, "utf-16" if wide else "utf-8-sig", "replace") as text:
+                yield text.readline(_LONGEST_HEADER)  # a foreign file may have no line end at all
+                yield from (line for line in text if not line.isspace())
     except OSError as error:
         raise unusable(path, error) from error
 

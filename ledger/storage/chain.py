@@ -50,6 +50,10 @@ class Tip(NamedTuple):
         return cls(row.position, row.entry, row.link) if row else cls()
 
 
+LOST_END = Tip(2**62, 2**62)
+"""Stands for an end that cannot be read. It lies past every row, so reading meets the damage."""
+
+
 class Receipt(NamedTuple):
     """Kept by a player, it shows any later change to the entries up to `entry`."""
 
@@ -77,6 +81,13 @@ def link_of(
 ) -> bytes:
     place = f"greffier/1\n{campaign}\n{position}\n{entry}\n{audience}\n"
     return sha256(place.encode() + previous + digest).digest()
+
+
+def follows(row: Row, previous: Row) -> bool:
+    """Whether `row` is sealed as the next record of the same entry."""
+    digest = digest_of(row.salt, row.topic, row.data)
+    place = row.campaign, row.position, previous.entry, row.audience
+    return row.entry == previous.entry and row.link == link_of(*place, previous.link, digest)
 
 
 def seal(campaign: str, tip: Tip, records: Iterable[tuple[str, bytes, Audience]]) -> list[Row]:
@@ -115,7 +126,7 @@ def checked(rows: Iterable[Row], tip: Tip, until: int) -> Iterator[Row]:
         raise Damaged(current + 1)
 
 
-def size_in(opening: bytes) -> int:
+def size_in(opening: bytes | str) -> int:
     """How many rows an entry has, as its first row says; 0 if it does not say."""
     try:
         return int(json.loads(opening)["size"])

@@ -1,7 +1,7 @@
 """A place is a file's path, or a `postgresql://` URL."""
 
 import os
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -17,6 +17,24 @@ Place = str | os.PathLike[str]
 
 def is_url(place: Place) -> bool:
     return os.fspath(place).lower().startswith(("postgresql:", "postgres:"))
+
+
+def holds_campaign(place: Place) -> bool:
+    """Whether it is a database, whatever it is called, and so no archive."""
+    with suppress(OSError):
+        if Path(place).is_file():  # a pipe can be read only once
+            with Path(place).open("rb") as file:
+                return file.read(16) == b"SQLite format 3\0"
+    return "://" in os.fspath(place)
+
+
+def name_of(place: Place) -> str:
+    """The file's name without its suffix, or the URL's `campaign`."""
+    if is_url(place):
+        from ledger.storage.address import Address
+
+        return Address.read(os.fspath(place)).campaign
+    return _path(os.fsencode(place).decode(errors="replace")).stem
 
 
 def open_store(place: Place) -> Store:

@@ -164,8 +164,6 @@ class PostgresStore(Store):
                 store = cls(database, found["name"], found["id"])
             if found["format"] > FORMAT:
                 raise Refused("file.newer", path=store.label, version=found["format"], known=FORMAT)
-            if store.last() is None:
-                raise Refused("file.damaged", path=store.label)
         except Refused:
             database.close()
             raise

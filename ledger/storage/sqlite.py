@@ -3,16 +3,16 @@
 import os
 import sqlite3
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from eventsourcing.persistence import IntegrityError, PersistenceError
-from eventsourcing.sqlite import SQLiteAggregateRecorder, SQLiteDatastore
+from eventsourcing.sqlite import SQLiteAggregateRecorder, SQLiteConnection, SQLiteDatastore
 
 from ledger.notation.files import unusable
 from ledger.refusals import Refused
 from ledger.storage.chain import FORMAT, Row
-from ledger.storage.store import LOCK_WAIT_SECONDS, Conflict, Store, row_from
+from ledger.storage.store import LOCK_WAIT_SECONDS, Conflict, Store, row_from, unless_damaged
 
 APPLICATION_ID = int.from_bytes(b"GREF")
 
@@ -28,7 +28,30 @@ _RULES = {
     "LOCKED": "file.busy",
 }
 # A value of the wrong type is damage for the chain to report, not a reason to stop reading.
-_COLUMNS = "originator_id, originator_version, CAST(topic AS TEXT) topic, CAST(state AS BLOB) state"
+# A topic that is not text is no topic: the index would miss it, though its bytes were the same.
+_COLUMNS = (
+    "originator_id, originator_version, "
+    "CASE typeof(topic) WHEN 'text' THEN topic END topic, CAST(state AS BLOB) state"
+)
+
+
+class _Database(SQLiteDatastore):
+    def __init__(self, path: Path) -> None:
+        uri = f"{path.absolute().as_uri()}?mode=rw"  # which never creates a file
+        super().__init__(uri, lock_timeout=LOCK_WAIT_SECONDS, originator_id_type="text")
+        # Keeps the pool from switching to WAL, under which a copy of the one file can be short.
+        self.pool.is_journal_mode_wal = True
+
+    @contextmanager
+    def get_connection(self, *, commit: bool) -> Iterator[SQLiteConnection]:
+        with super().get_connection(commit=commit) as connection:
+            try:
+                if commit:  # else a power cut could bring the journal back, and undo the entry
+                    connection.cursor().execute("PRAGMA synchronous=EXTRA")
+                yield connection
+            except BaseException:
+                connection.rollback()  # a failed COMMIT keeps its rows, and its lock on the file
+                raise
 
 
 class _Recorder(SQLiteAggregateRecorder):
@@ -42,13 +65,7 @@ class _Recorder(SQLiteAggregateRecorder):
 
 class SQLiteStore(Store):
     def __init__(self, path: Path, label: str, campaign: str = "") -> None:
-        # `mode=rw` never creates a file.
-        uri = f"{path.absolute().as_uri()}?mode=rw"
-        self._database = SQLiteDatastore(
-            uri, lock_timeout=LOCK_WAIT_SECONDS, originator_id_type="text"
-        )
-        # Keeps the pool from switching to WAL, under which a copy of the one file can be short.
-        self._database.pool.is_journal_mode_wal = True
+        self._database = _Database(path)
         self._tables = [_Recorder(self._database, f"stored_{n}") for n in ("events", "snapshots")]
         super().__init__(label, campaign, *self._tables)
 
@@ -77,17 +94,29 @@ class SQLiteStore(Store):
             if os.path.lexists(path):
                 raise Refused("file.exists", path=str(path))
             draft.touch(exist_ok=False)
+        except (FileNotFoundError, NotADirectoryError) as error:
+            raise Refused("file.missing", "folder", path=str(path.parent)) from error
         except OSError as error:
-            raise unusable(path.parent, error) from error
+            raise unusable(path, error) from error
         store = cls(draft, str(path), campaign)
         try:
             store._lay_out()
             yield store
             store.close()
-            _publish(draft, path)
+            publish(draft, path)
         finally:
             store.close()
             draft.unlink(missing_ok=True)
+
+    def read(self, after: int, until: int) -> Sequence[Row]:
+        """Stops short at a page that SQLite cannot read, so that the chain names the entry."""
+        with unless_damaged():
+            return super().read(after, until)
+        if until - after < 2:
+            return []
+        middle = (after + until) // 2
+        rows = self.read(after, middle)
+        return [*rows, *self.read(middle, until)] if len(rows) == middle - after else rows
 
     def find(self, topic: str, after: int, until: int, limit: int, part: bytes) -> Sequence[Row]:
         found = self._run(
@@ -121,7 +150,9 @@ class SQLiteStore(Store):
             raise Refused("file.foreign", path=self.label)
         if (version := self._run("PRAGMA user_version")[0][0]) > FORMAT:
             raise Refused("file.newer", path=self.label, version=version, known=FORMAT)
-        first = self._run("SELECT originator_id FROM stored_events LIMIT 1")
+        first = self._run(
+            "SELECT originator_id FROM stored_events WHERE originator_version=1 LIMIT 1"
+        )
         if not first:
             raise Refused("file.damaged", path=self.label)
         self.campaign = str(first[0][0])
@@ -144,7 +175,15 @@ class SQLiteStore(Store):
             return list(cursor.fetchall())
 
 
-def _publish(draft: Path, path: Path) -> None:
+def is_campaign(path: Path) -> bool:
+    """By the header alone, so that a damaged or a newer one is known too."""
+    with path.open("rb") as file:
+        header = file.read(72)
+    return header.startswith(b"SQLite format 3") and int.from_bytes(header[68:]) == APPLICATION_ID
+
+
+def publish(draft: Path, path: Path) -> None:
+    """Gives a finished file its name, unless that name is taken."""
     try:
         try:
             path.hardlink_to(draft)  # unlike a rename, this fails if the name was taken meanwhile
@@ -155,3 +194,9 @@ def _publish(draft: Path, path: Path) -> None:
             draft.replace(path)
     except OSError as error:
         raise unusable(path, error) from error
+    with suppress(OSError):  # so that the name outlives a power cut, where a folder can be synced
+        folder = os.open(path.parent, os.O_RDONLY)
+        try:
+            os.fsync(folder)
+        finally:
+            os.close(folder)

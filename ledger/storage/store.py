@@ -2,8 +2,8 @@
 
 import struct
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Sequence
-from contextlib import AbstractContextManager, suppress
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager, suppress
 from typing import Any, NamedTuple
 
 from eventsourcing.persistence import (
@@ -15,7 +15,7 @@ from eventsourcing.persistence import (
 )
 
 from ledger.refusals import Refused
-from ledger.storage.chain import Audience, Row
+from ledger.storage.chain import LOST_END, Audience, Row, Tip, follows
 
 LOCK_WAIT_SECONDS = 30
 
@@ -26,6 +26,16 @@ _LETTERS = {audience: letter for letter, audience in _AUDIENCES.items()}
 
 class Conflict(Exception):
     """Another writer appended first. Nothing was written."""
+
+
+@contextmanager
+def unless_damaged() -> Iterator[None]:
+    """Leaves the block if the database finds its own pages damaged."""
+    try:
+        yield
+    except Refused as refusal:
+        if refusal.rule != "file.damaged":
+            raise
 
 
 class Snapshot(NamedTuple):
@@ -114,13 +124,19 @@ class Store(Rows):
         with self.guarded():
             return list(self._events.get(self.campaign, gt=after, lte=until))
 
-    def last(self) -> Row | None:
-        with self.guarded():
-            return next(self._events.get(self.campaign, desc=True, limit=1), None)
+    def tip(self) -> Tip:
+        """A last row that is damaged cannot say how far the campaign goes."""
+        with unless_damaged(), self.guarded():
+            rows = list(self._events.get(self.campaign, desc=True, limit=2))
+            if len(rows) == 2 and follows(*rows):
+                return Tip.at(rows[0])
+        return LOST_END
 
     def snapshot(self, until: int) -> Snapshot | None:
-        with self.guarded():
-            return next(self._snapshots.get(self.campaign, lte=until, desc=True, limit=1), None)
+        with unless_damaged(), self.guarded():
+            latest = self._snapshots.get(self.campaign, gt=0, lte=until, desc=True, limit=1)
+            return next(latest, None)
+        return None
 
     def next_snapshot(self, after: int) -> Snapshot | None:
         with self.guarded():

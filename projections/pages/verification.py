@@ -12,12 +12,15 @@ def verification_page(found: Verification, words: Words, archive: bool) -> Itera
     if found.damaged is None:
         yield Line(words("page.verify.sound", count=found.entries), "good")
     else:
-        yield Line(words("page.verify.damaged", entry=found.damaged), "bad")
+        key = "page.verify.unexplained" if found.unexplained else "page.verify.damaged"
+        yield Line(words(key, entry=found.damaged), "bad")
         if found.entries:
             key = "page.verify.before-archive" if archive else "page.verify.before"
             yield Line(words(key, last=found.entries))
     if found.withheld:
         yield Line(words("page.verify.withheld", count=found.withheld))
+    if hidden := found.hidden:
+        yield Line(words("page.verify.hidden", entries=hidden, count=len(hidden)), "warning")
     if found.bad_snapshots:
         yield Line(words("page.verify.bad-snapshots", entries=found.bad_snapshots), "bad")
     elif found.snapshots:
@@ -39,6 +42,7 @@ def verification_object(found: Verification) -> Object:
         "snapshots": found.snapshots,
         "bad_snapshots": found.bad_snapshots,
         "withheld": found.withheld,
+        "hidden": found.hidden,
         "receipts": [
             {"entry": r.entry, "verdict": verdict} for r, verdict in found.receipts.items()
         ],

@@ -1,7 +1,5 @@
 """Opening a campaign, and setting its house rules."""
 
-import os
-from pathlib import PurePath
 from typing import Annotated, Self
 
 from ledger.commands import Command
@@ -15,7 +13,7 @@ from ledger.notation.words import join, tidy
 from ledger.refusals import BadUsage, Refused
 from ledger.rules import GAMES, game_named
 from ledger.state import TABLE, Score
-from ledger.storage.places import Place, is_url
+from ledger.storage.places import Place, name_of
 
 
 def house_rules() -> dict[str, HouseRule]:
@@ -33,8 +31,7 @@ class Init(Command):
     @classmethod
     def of(cls, system: str, title: str, place: Place) -> Self:
         system = read_choice(system, dict.fromkeys(GAMES, ""))
-        stem = "" if is_url(place) else PurePath(os.fsencode(place).decode(errors="replace")).stem
-        title = read_name(tidy(title.strip() or stem.strip()[:100] or system.title()))
+        title = read_name(tidy(title.strip() or name_of(place).strip()[:100] or system.title()))
         defaults = {key: rule.default for key, rule in house_rules().items()}
         line = join(["init", "--system", system, "--title", title])
         return cls(line=line, system=system, title=title, rules=defaults)
