@@ -1,0 +1,90 @@
+"""`export`."""
+
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from importlib import import_module
+from pathlib import Path
+from typing import BinaryIO
+
+from cli import options, saving
+from cli.app import App
+from cli.progress import progress
+from cli.screen import err, out
+from ledger.refusals import BadUsage, Refused
+from projections.exports import Request
+from projections.exports.secrecy import holds_secrets
+from projections.sessions import span_of
+
+FORMATS = {
+    "html": "",
+    "md": "md, markdown",
+    "discord": "",
+    "csv": "",
+    "xlsx": "xlsx, excel",
+    "journal": "",
+    "jsonl": "",
+}
+
+
+@options.command
+@options.argument("kind", options.one_of(FORMATS))
+@options.option("output", "sortie", options.PATH, "-o")
+@options.session
+@options.until
+@options.players
+@options.flag("gm", "mj")
+@options.flag("force", "forcer")
+def export(
+    app: App,
+    kind: str,
+    output: str | None,
+    session: int | None,
+    until: int | None,
+    players: bool,
+    gm: bool,
+    force: bool,
+) -> None:
+    path = None if output in (None, "-") else Path(output or "").expanduser()
+    if players and gm:
+        raise BadUsage("usage.either", one="players", other="gm")
+    if kind == "jsonl" and session is not None:
+        raise BadUsage("export.session")
+    if kind == "xlsx" and path is None and sys.stdout.isatty():
+        raise Refused("export.terminal")
+    voice = app.voice(players or (kind == "discord" and not gm), until)
+    voice.view.history.check_end()
+    request = Request(voice, session)
+    if kind == "discord" and path:
+        count = _save_messages(request, path, force)
+        done = app.words("export.done.messages", path=path, count=count)
+    else:
+        saving.save(path, force, _writer(kind, request))
+        done = app.words("export.done.file", path=path)
+    if path and (path.is_file() or path.is_dir()):  # else it may be standard output itself
+        out().say(done, "good")
+    if holds_secrets(request):
+        advice = "discord" if kind == "discord" else "players"
+        err().say(app.words(f"export.secrets.{advice}"), "warning")
+
+
+def _writer(kind: str, request: Request) -> Callable[[BinaryIO], None]:
+    def write(file: BinaryIO) -> None:
+        with _watched(request) as watched:
+            import_module(f"projections.exports.{kind}").write(watched, file)
+
+    return write
+
+
+def _save_messages(request: Request, folder: Path, force: bool) -> int:
+    from projections.exports.discord import messages
+
+    with _watched(request) as watched:
+        return saving.save_messages(folder, force, messages(watched))
+
+
+@contextmanager
+def _watched(request: Request) -> Iterator[Request]:
+    span = span_of(request.voice.view.history, request.session)
+    with progress(request.voice.words("export.progress"), len(span)) as watch:
+        yield request._replace(watch=lambda entry: watch(entry - span.start))

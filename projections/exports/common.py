@@ -1,0 +1,51 @@
+"""What the formats share: their entries, their sessions' dates, and lines written as UTF-8."""
+
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from typing import BinaryIO
+
+from ledger.entries import Entry
+from ledger.rules.table.spans import SessionStarted
+from ledger.state import TABLE
+from projections.audience import View
+from projections.exports import Request
+from projections.sessions import entries_in
+
+WATCH_EVERY = 256
+_LINES_AT_ONCE = 512
+
+
+def entries_of(request: Request) -> Iterator[Entry]:
+    for entry in entries_in(request.voice.view, request.session):
+        if not entry.number % WATCH_EVERY:
+            request.watch(entry.number)
+        yield entry
+
+
+def campaign_title(view: View) -> str:
+    return view.cards[TABLE].name
+
+
+def session_starts(view: View) -> dict[int, SessionStarted]:
+    """Each session's title and date, as last amended."""
+    return {
+        started.number: started
+        for entry in view.entries_with(SessionStarted)
+        if entry.number not in view.margins.voided
+        for started in entry.all(SessionStarted)
+    }
+
+
+def session_dates(view: View) -> dict[int, str]:
+    return {number: start.date for number, start in session_starts(view).items() if start.date}
+
+
+def date_of(entry: Entry, dates: dict[int, str]) -> str:
+    """The day that its session was played, or failing that the day that it was recorded."""
+    return dates.get(entry.session) or entry.header.at[:10]
+
+
+def write_lines(lines: Iterable[str], out: BinaryIO) -> None:
+    left = iter(lines)
+    while some := list(islice(left, _LINES_AT_ONCE)):
+        out.write("\n".join([*some, ""]).encode())

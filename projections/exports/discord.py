@@ -1,0 +1,105 @@
+"""A recap in messages that Discord accepts, which pings nobody and ends with the receipt."""
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import BinaryIO
+
+from projections.blocks import Line, Table, Told
+from projections.exports import Request
+from projections.exports.chronicle import chronicle
+from projections.exports.common import write_lines
+from projections.text import inert
+
+LIMIT = 2000
+
+_LONGEST_SPAN = 900
+"""Escaped, or outside Unicode's first plane, a letter counts twice: a span still fits a message."""
+_MARKUP = re.compile(r"[\\*_~`|<>\[\]]|:(?=//|[\w+-]+:)")
+_BLOCK_MARKUP = re.compile(r"^[#+-]|^[0-9]+\.")
+_DIVIDER = "─" * 40
+_FRAMES = {
+    "title": ("# ", ""),
+    "heading": ("## ", ""),
+    "": ("### ", ""),
+    "quiet": ("**", "**"),
+    "warning": ("> **", "**"),
+}
+
+
+def write(request: Request, out: BinaryIO) -> None:
+    """All the messages in one text, with a line between each and the next."""
+    numbered = enumerate(messages(request))
+    write_lines((f"\n{_DIVIDER}\n\n{text}" if n else text for n, text in numbered), out)
+
+
+def messages(request: Request) -> Iterator[str]:
+    message, size = "", 0
+    for piece in _pieces(request):
+        if size + length(piece) > LIMIT:
+            yield message.strip()
+            message, size = "", 0
+        message, size = message + piece, size + length(piece)
+    yield message.strip()
+
+
+def length(text: str) -> int:
+    """In UTF-16 units, as Discord's clients count: most emoji are two."""
+    return len(text.encode("utf-16-le")) // 2
+
+
+def _pieces(request: Request) -> Iterator[str]:
+    """The text, cut wherever a message may end: not inside an entry, nor after a heading."""
+    spans: list[str] = []
+    for block in chronicle(request):
+        match block:
+            case Line():
+                spans += _spans(block.text, *_FRAMES[block.tone], lead="\n")
+            case Told():
+                yield from _kept_together([*spans, *_told(block)])
+                spans = []
+            case Table():
+                for row in block.rows:
+                    yield from _kept_together([*spans, *_balances(block.head, row)])
+                    spans = []
+    voice = request.voice
+    yield from spans
+    yield f"\n\n{voice.words('export.keep-receipt')}\n{voice.view.history.receipt()}"
+
+
+def _kept_together(spans: list[str]) -> list[str]:
+    whole = "".join(spans)
+    return [whole] if length(whole) <= LIMIT else spans
+
+
+def _told(told: Told) -> Iterator[str]:
+    strike = "~~" if told.voided else ""
+    yield f"\n`#{told.number}`"
+    yield from _spans(told.story, strike, strike)
+    yield from _spans(told.why, "— *", "*")
+    yield from _spans(told.moves, f"· {strike}**", f"**{strike}")
+    for note in told.notes:
+        yield from _spans(note, "*(", ")*")
+
+
+def _balances(head: Iterable[str], row: Iterable[str]) -> Iterator[str]:
+    (_, name), *pools, (_, conditions) = zip(head, row, strict=True)
+    yield from _spans(name, "- **", "**", lead="\n")
+    yield from _spans(", ".join(f"{pool} {value}" for pool, value in pools))
+    yield from _spans(conditions, "· *", "*")
+
+
+def _spans(text: str, before: str = "", after: str = "", lead: str = " ") -> Iterator[str]:
+    """Each is whole in itself, so that no message ends inside an escape or an emphasis."""
+    left = inert(text).strip()
+    while left:
+        cut = len(left)
+        if cut > _LONGEST_SPAN:
+            cut = left.rfind(" ", 0, _LONGEST_SPAN) + 1 or _LONGEST_SPAN
+        yield f"{lead}{before}{_escaped(left[:cut].rstrip())}{after}"
+        left = left[cut:].lstrip()
+
+
+def _escaped(text: str) -> str:
+    text = _MARKUP.sub(r"\\\g<0>", text)
+    text = _BLOCK_MARKUP.sub(lambda found: f"{found[0][:-1]}\\{found[0][-1]}", text)
+    return text.replace("@", "@\u200b")  # a backslash does not stop @everyone from pinging

@@ -1,0 +1,45 @@
+"""The lossless archive, and its JSON Schema."""
+
+from collections.abc import Iterator
+from typing import Any, BinaryIO
+
+from pydantic import TypeAdapter
+
+from ledger.margins import Hidden
+from ledger.refusals import Refused
+from ledger.storage.archive import Header, Shown, Withheld, archive_lines
+from ledger.storage.chain import Row
+from projections.audience import PlayersView
+from projections.exports import Request
+from projections.exports.common import WATCH_EVERY, write_lines
+from projections.text import escaped_json
+
+
+def write(request: Request, out: BinaryIO) -> None:
+    view = request.voice.view
+    shown = view.shows_row if isinstance(view, PlayersView) else None
+    lines = archive_lines(view.history.source.campaign, view.history.tip, _rows(request), shown)
+    write_lines(map(escaped_json, lines), out)
+
+
+def schema() -> dict[str, Any]:
+    """What each line of an archive is valid against."""
+    return {
+        "$schema": "https://json-schema.org/draft/2020-12/schema",
+        "title": "A line of a Greffier archive",
+        "description": "The first line is a Header. Each other is Shown, or else Withheld.",
+        **TypeAdapter(Header | Shown | Withheld).json_schema(),
+    }
+
+
+def _rows(request: Request) -> Iterator[Row]:
+    view = request.voice.view
+    # A public row is withheld only on the word of a `hide`, which a verifier must find.
+    hidden = {hide.entry for _, hide, _ in view.history.events(Hidden)}
+    for row in view.history.rows():
+        if not row.position % WATCH_EVERY:
+            request.watch(row.entry)
+        unexplained = row.audience == "all" and row.entry not in hidden
+        if unexplained and isinstance(view, PlayersView) and not view.shows_row(row):
+            raise Refused("export.hidden", entry=row.entry, last=view.history.last)
+        yield row

@@ -1,0 +1,33 @@
+"""Whether an export holds what players must not see."""
+
+from ledger.entries import Entered
+from projections.audience import View
+from projections.exports import Request
+from projections.sessions import span_of
+
+_PAGE = 2048
+
+
+def holds_secrets(request: Request) -> bool:
+    """A secret entry, a secret remark on one of its entries, or an NPC's sheet and balances."""
+    view = request.voice.view
+    if view.players:
+        return False
+    span = span_of(view.history, request.session)
+    npcs = {key for key, card in view.cards.items() if card.npc}
+    if any(key < span.stop for key in npcs | view.unrevealed):
+        return True
+    later = (by for by, remark in view.margins.remarks if remark.entry in span and by not in span)
+    return _has_secret_entry(view, span) or any(view.is_secret(view.entry(by)) for by in later)
+
+
+def _has_secret_entry(view: View, span: range) -> bool:
+    """An entry's first row has its audience, so nothing needs decoding."""
+    history = view.history
+    after = history.until(span.start - 1).tip.position if span.start > 1 else 0
+    until = history.until(span.stop - 1).tip.position
+    while rows := history.source.find(Entered.topic, after, until, _PAGE, b""):
+        if any(view.margins.is_secret(row.entry, row.audience != "all") for row in rows):
+            return True
+        after = rows[-1].position
+    return False
