@@ -45,7 +45,9 @@ def export(
     gm: bool,
     force: bool,
 ) -> None:
-    path = None if output in (None, "-") else Path(output or "").expanduser()
+    path = None if output is None or output == "-" else Path(output)
+    if output and "://" in output:  # not repeated, as it may hold a password
+        raise BadUsage("export.address")
     if players and gm:
         raise BadUsage("usage.either", one="players", other="gm")
     if kind == "jsonl" and session is not None:
@@ -55,6 +57,7 @@ def export(
     voice = app.voice(players or (kind == "discord" and not gm), until)
     voice.view.history.check_end()
     request = Request(voice, session)
+    secret = holds_secrets(request)
     if kind == "discord" and path:
         count = _save_messages(request, path, force)
         done = app.words("export.done.messages", path=path, count=count)
@@ -63,7 +66,7 @@ def export(
         done = app.words("export.done.file", path=path)
     if path and (path.is_file() or path.is_dir()):  # else it may be standard output itself
         out().say(done, "good")
-    if holds_secrets(request):
+    if secret:
         advice = "discord" if kind == "discord" else "players"
         err().say(app.words(f"export.secrets.{advice}"), "warning")
 

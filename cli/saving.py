@@ -43,21 +43,16 @@ def save_messages(folder: Path, force: bool, messages: Iterable[str]) -> int:
             _require_parent(folder)
             folder.mkdir()
             undo.callback(folder.rmdir)
-        earlier = sorted(path for path in folder.iterdir() if _MESSAGE.fullmatch(path.name))
+        earlier = [path.name for path in folder.iterdir() if _MESSAGE.fullmatch(path.name)]
         if earlier and not force:
             raise Refused("export.exists", "messages", path=str(folder))
-        for path in earlier:
-            _require_replaceable(path, force)
-        with TemporaryDirectory(".tmp", ".greffier-", folder) as name:
-            aside, count = Path(name), 0
+        for name in earlier:
+            _require_replaceable(folder / name, force)
+        with TemporaryDirectory(".tmp", ".greffier-", folder) as aside:
+            count = 0
             for count, message in enumerate(messages, 1):
-                (aside / str(count)).write_bytes(message.encode())
-            digits = max(3, len(str(count)))
-            moves = [(path, aside / path.name) for path in earlier]
-            moves += [
-                (aside / str(n), folder / f"message-{n:0{digits}}.txt") for n in range(1, count + 1)
-            ]
-            _move_all(moves)
+                Path(aside, str(count)).write_bytes(message.encode())
+            _swap_messages(folder, earlier, Path(aside), count)
         undo.pop_all()
     return count
 
@@ -120,12 +115,26 @@ def _require_parent(path: Path) -> None:
         raise Refused("export.parent", path=str(path.parent))
 
 
-def _move_all(moves: Sequence[tuple[Path, Path]]) -> None:
-    with ExitStack() as undo:
-        for source, target in moves:
-            source.rename(target)
-            undo.callback(target.rename, source)
-        undo.pop_all()
+def _swap_messages(folder: Path, earlier: Sequence[str], aside: Path, count: int) -> None:
+    """The earlier ones go aside, and come back if the new ones cannot all take their place."""
+
+    def place_of(number: int) -> Path:
+        return folder / f"message-{number:0{max(3, len(str(count)))}}.txt"
+
+    moved_out = moved_in = 0
+    try:
+        for name in earlier:
+            (folder / name).rename(aside / name)
+            moved_out += 1
+        while moved_in < count:
+            (aside / str(moved_in + 1)).rename(place_of(moved_in + 1))
+            moved_in += 1
+    except BaseException:
+        for number in range(moved_in):
+            place_of(number + 1).unlink()
+        for name in earlier[:moved_out]:
+            (aside / name).rename(folder / name)
+        raise
 
 
 @contextmanager

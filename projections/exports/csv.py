@@ -1,0 +1,34 @@
+"""A row for each movement or roll, as text that a spreadsheet opens and never evaluates."""
+
+import codecs
+import csv
+from typing import BinaryIO
+
+from projections.exports import Request
+from projections.exports.common import entries_of, session_dates
+from projections.exports.rows import headings, rows_of
+from projections.text import inert
+from projections.wording import Words
+
+_FORMULA_SIGNS = tuple("=+-@＝＋－＠")
+
+
+def write(request: Request, out: BinaryIO) -> None:
+    voice, words = request.voice, request.voice.words
+    # French Excel splits at semicolons, and reads UTF-8 only after a byte order mark.
+    encoding, delimiter = ("utf-8-sig", ";") if words.lang == "fr" else ("utf-8", ",")
+    writer = csv.writer(codecs.getwriter(encoding)(out), delimiter=delimiter)
+    writer.writerow(headings(words))
+    dates = session_dates(voice.view)
+    for entry in entries_of(request):
+        for row in rows_of(entry, dates, voice):
+            writer.writerow([_cell(value, words) for value in row])
+
+
+def _cell(value: str | int | None, words: Words) -> str | int | None:
+    if isinstance(value, bool):
+        return words("word.yes" if value else "word.no")
+    if not isinstance(value, str):
+        return value
+    text = inert(value)
+    return f"'{text}" if text.lstrip().startswith(_FORMULA_SIGNS) else text

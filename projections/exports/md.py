@@ -1,0 +1,71 @@
+"""A chronicle in the Markdown that GitHub and Obsidian share."""
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import BinaryIO
+
+from projections.blocks import Line, Table, Told
+from projections.exports import Request
+from projections.exports.chronicle import chronicle
+from projections.exports.common import write_lines
+from projections.text import inert
+
+# Beside CommonMark's: tables, formulas, emoji, and Obsidian's tags, comments and highlights.
+_MARKUP = re.compile(r"[\\`*_~\[\]<>&|$^]|#(?![0-9]+\b(?![-/]))|%(?=%)|=(?==)|:(?=//|[\w+-]+:)")
+_FRAMES = {
+    "title": "# {}",
+    "heading": "## {}",
+    "": "### {}",
+    "quiet": "### {}",
+    "warning": "> [!WARNING]\n> {}",
+}
+
+
+def write(request: Request, out: BinaryIO) -> None:
+    write_lines(_lines(request), out)
+
+
+def _lines(request: Request) -> Iterator[str]:
+    in_list = False
+    for block in chronicle(request):
+        if in_list and not isinstance(block, Told):
+            yield ""
+        in_list = isinstance(block, Told)
+        match block:
+            case Line():
+                yield from (_FRAMES[block.tone].format(_escaped(block.text)), "")
+            case Told():
+                yield from _told(block)
+            case Table():
+                yield from (*_table(block), "")
+    if in_list:
+        yield ""
+    voice = request.voice
+    yield from ("---", "", voice.words("export.keep-receipt"), f"`{voice.view.history.receipt()}`")
+
+
+def _told(told: Told) -> Iterator[str]:
+    strike = "~~" if told.voided else ""
+    line = f"- `#{told.number}` {strike}{_escaped(told.story)}{strike}"
+    if told.why.strip():
+        line += f" — *{_escaped(told.why)}*"
+    if told.moves:
+        line += f" · {strike}**{_escaped(told.moves)}**{strike}"
+    yield line
+    yield from (f"  - *{_escaped(note)}*" for note in told.notes)
+
+
+def _table(table: Table) -> Iterator[str]:
+    lines = [table.head, *table.rows]
+    columns = [column for column, cells in enumerate(zip(*lines, strict=True)) if any(cells)]
+    head, *rows = (_row(_escaped(line[column]) for column in columns) for line in lines)
+    yield from (head, _row("--:" if column in table.right else "---" for column in columns), *rows)
+
+
+def _row(cells: Iterable[str]) -> str:
+    return f"| {' | '.join(cells)} |"
+
+
+def _escaped(text: str) -> str:
+    """For the middle of a line: nothing here lets users' text start one."""
+    return _MARKUP.sub(r"\\\g<0>", inert(text).strip())
