@@ -1,6 +1,7 @@
 """Every command that writes an entry. The ledger reads the line; this prints the answer."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
 from cli.app import App
 from cli.dispatch import own_words, silence_output
@@ -22,14 +23,20 @@ def write(app: App, words: Sequence[str]) -> Entry | None:
             find_command(line, GAMES[0])  # an unknown command is bad usage, campaign or not
         refusal.facts["unwritten"] = refusal.rule != "file.unconfirmed"
         raise
-    try:
+    with written(app, entry):
         acknowledge(app, entry, as_json)
+    return entry
+
+
+@contextmanager
+def written(app: App, entry: Entry | None) -> Iterator[None]:
+    """The entry is safe. Failing to say so would have the GM type it a second time."""
+    try:
+        yield
     except (OSError, Refused):
-        # The entry is safe. Failing now would have the GM type it a second time.
         silence_output()
         if entry:
             err().say(app.words("page.write.unseen", entry=entry.number))
-    return entry
 
 
 def acknowledge(app: App, entry: Entry | None, as_json: bool = False) -> None:

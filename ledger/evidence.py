@@ -1,6 +1,6 @@
 """Rolls imported from a virtual tabletop. They move no pool, and `--dice @ID` uses one."""
 
-from collections.abc import Iterator
+import re
 from typing import TYPE_CHECKING
 
 from ledger.dice import Throw
@@ -12,6 +12,9 @@ from ledger.refusals import Refused
 if TYPE_CHECKING:
     from ledger.history import History
 
+Die = tuple[int, int]
+"""Its number of sides, then the face that it showed."""
+
 
 class ChatRoll(Model):
     """One message that holds dice. Its chat text is never kept."""
@@ -21,9 +24,9 @@ class ChatRoll(Model):
     """The id that the platform gave it."""
     speaker: str
     time: str
+    """In ISO form, with only what the log gives: the zone, the date or all may be missing."""
     formula: str
-    dice: tuple[tuple[int, int], ...]
-    """Each die as (sides, face)."""
+    dice: tuple[Die, ...]
     secret: bool = False
 
 
@@ -33,27 +36,21 @@ class RollImported(Event):
     roll: ChatRoll
 
 
-def imported_rolls(history: "History") -> Iterator[tuple[int, RollImported]]:
-    """Each roll, with the entry that brought it in, unless that entry was voided."""
-    voided = Margins.of(history).voided
-    for entry, event, _ in history.events(RollImported):
-        if entry not in voided:
-            yield entry, event
-
-
 def throw_of(history: "History", typed: str) -> Throw:
     """The faces of the roll with this number, or with this id on its platform."""
-    for entry, event in imported_rolls(history):
-        if typed in (str(event.number), event.roll.message):
+    is_number = re.fullmatch(r"[0-9]{1,12}", typed)
+    where = ("number", int(typed)) if is_number else ("message", typed)
+    margins = Margins.of(history)
+    for entry, event, audience in history.events(RollImported, where=where):
+        if entry not in margins.voided:
             sides = {sides for sides, _ in event.roll.dice}
             if len(sides) > 1:
-                raise Refused("dice.face", "mixed", roll=typed)
-            hidden = Margins.of(history).is_secret(entry, history.entry(entry).secret)
+                raise Refused("dice.face", "mixed", roll=event.number)
             return Throw(
                 faces=tuple(face for _, face in event.roll.dice),
                 origin="imported",
                 sides=sides.pop(),
                 source=event.number,
-                secret=event.roll.secret or hidden,
+                secret=event.roll.secret or margins.is_secret(entry, audience != "all"),
             )
     raise Refused("dice.unknown", roll=typed)

@@ -98,20 +98,23 @@ class History:
 
     # By kind of event
 
-    def events(self, *kinds: type[E]) -> Iterator[tuple[int, E, Audience]]:
+    def events(
+        self, *kinds: type[E], where: Where | None = None
+    ) -> Iterator[tuple[int, E, Audience]]:
         """Each event of these kinds, with its entry's number. Unchecked: an index finds them."""
-        for row in self._find(kinds, b""):
+        for row in self._find(kinds, where):
             event = record_in(row)
             if isinstance(event, kinds):
                 yield row.entry, event, row.audience
 
     def entries_with(self, *kinds: type[Event], where: Where | None = None) -> Iterator[Entry]:
         """The entries that hold an event of these kinds."""
-        part = b"" if where is None else f'"{where[0]}":{json.dumps(where[1])},'.encode()
-        for number, rows in groupby(self._find(kinds, part), key=lambda row: row.entry):
+        for number, rows in groupby(self._find(kinds, where), key=lambda row: row.entry):
             yield next(entries_in(self.rows(self._before(next(rows).position, number))))
 
-    def _find(self, kinds: Iterable[type[Event]], part: bytes) -> Iterator[Row]:
+    def _find(self, kinds: Iterable[type[Event]], where: Where | None) -> Iterator[Row]:
+        part = b"" if where is None else f'"{where[0]}":{json.dumps(where[1])},'.encode()
+
         def of_topic(topic: str) -> Iterator[Row]:
             after = 0
             while page := self.source.find(topic, after, self.tip.position, _PAGE, part):

@@ -16,7 +16,7 @@ from ledger.events import (
     StatusLifted,
     StatusSet,
 )
-from ledger.history import History, Where
+from ledger.history import E, History, Where
 from ledger.margins import Affected, Hidden, Margins, Replaced
 from ledger.names import find
 from ledger.refusals import Refused
@@ -69,6 +69,12 @@ class View:
 
     def entries_with(self, *kinds: type[Event], where: Where | None = None) -> Iterator[Entry]:
         return self._shown(self.history.entries_with(*kinds, where=where))
+
+    def events(
+        self, kind: type[E], where: Where | None = None
+    ) -> Iterator[tuple[int, E, Audience]]:
+        """Quicker than whole entries, for a kind of event that shows no balance or sheet."""
+        return self.history.events(kind, where=where)
 
     def entry(self, number: int) -> Entry:
         for entry in self._shown([self.history.entry(number)]):
@@ -158,6 +164,11 @@ class PlayersView(View):
         if entry.secret or any(map(self._entered_secret, amended_by)):
             return None
         return super().as_amended(entry)
+
+    def events(
+        self, kind: type[E], where: Where | None = None
+    ) -> Iterator[tuple[int, E, Audience]]:
+        return (found for found in super().events(kind, where) if self._shows(found[0], found[2]))
 
     def shows_row(self, row: Row) -> bool:
         """For the archive, which gives a row whole or not at all."""

@@ -26,6 +26,7 @@ from ledger.rules.table.imports import LogImported
 from ledger.rules.table.spans import OrderSet, SceneStarted, SessionStarted
 from projections.blocks import Line, Table
 from projections.games.teller import Teller, itemised
+from projections.pages.rolls import provenance
 from projections.sheets import house_rule_spelling, key_spelling, sheet_pair
 from projections.wording import scoped
 
@@ -72,6 +73,10 @@ class TableTeller(Teller):
                     rule=voice.rule_name(event.rule),
                 )
                 yield Line(rolled)
+                # A roll that several characters shared is cited once, after the last of them.
+                sharing = [each for each in entry.all(Rolled) if each.source == event.source]
+                if event.source is not None and event is sharing[-1]:
+                    yield from provenance(event.source, voice)
             case Summed():
                 yield Line(voice.words(scoped("sum", event.rule), **voice.facts(event)))
                 yield itemised(event.terms, voice)

@@ -1,11 +1,13 @@
 """Bringing in rolls from a virtual tabletop."""
 
+from itertools import count
 from typing import Self
 
 from ledger.commands import Command
 from ledger.draft import Draft
 from ledger.events import Event
-from ledger.evidence import ChatRoll, RollImported, imported_rolls
+from ledger.evidence import ChatRoll, RollImported
+from ledger.margins import Margins
 from ledger.notation.syntax import Scope
 
 
@@ -19,17 +21,29 @@ class Import(Command):
     french = "importer"
     amendable = False
     rolls: tuple[ChatRoll, ...]
-    first: int = 1
+    numbers: tuple[int, ...] = ()
 
     def bound(self, scope: Scope) -> Self:
         """Keep the new rolls only, and number them after every roll ever imported."""
-        known = {(e.roll.platform, e.roll.message) for _, e in imported_rolls(scope.history)}
-        new = tuple(roll for roll in self.rolls if (roll.platform, roll.message) not in known)
-        last = max((e.number for _, e, _ in scope.history.events(RollImported)), default=0)
-        return self.model_copy(update={"rolls": new, "first": last + 1})
+        voided = Margins.of(scope.history).voided
+        numbers, known = {}, set()
+        for entry, event, _ in scope.history.events(RollImported):
+            numbers[_identity(event.roll)] = event.number
+            if entry not in voided:
+                known.add(_identity(event.roll))
+        new = {_identity(roll): roll for roll in self.rolls if _identity(roll) not in known}
+        # A roll whose import was voided gets its number back, or it could be used a second time.
+        fresh = count(max(numbers.values(), default=0) + 1)
+        given = tuple(numbers.get(identity) or next(fresh) for identity in new)
+        return self.model_copy(update={"rolls": tuple(new.values()), "numbers": given})
 
     def decide(self, draft: Draft) -> None:
         for platform in dict.fromkeys(roll.platform for roll in self.rolls):
-            draft.emit(LogImported(platform=platform))
-        for number, roll in enumerate(self.rolls, self.first):
+            public = any(roll.platform == platform and not roll.secret for roll in self.rolls)
+            draft.emit(LogImported(platform=platform), "all" if public else "gm")
+        for number, roll in zip(self.numbers, self.rolls, strict=True):
             draft.emit(RollImported(number=number, roll=roll), "gm" if roll.secret else "all")
+
+
+def _identity(roll: ChatRoll) -> tuple[str, str]:
+    return roll.platform, roll.message

@@ -1,0 +1,1 @@
+"""Reads the chat logs of virtual tabletops, and imports their rolls."""

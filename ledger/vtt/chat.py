@@ -1,0 +1,146 @@
+"""What a reader makes of a chat log, and the checks that every platform's messages go through."""
+
+import json
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from typing import Any, Literal, NamedTuple
+
+from ledger import limits
+from ledger.evidence import ChatRoll, Die
+from ledger.vtt.formulas import formula_of
+
+MOST_DICE = 1000
+"""In one message. A tabletop throws larger handfuls than any of our games."""
+_LAST_MILLISECOND = 32_503_680_000_000  # the year 3000
+
+Reason = Literal["damaged", "face", "html", "size"]
+
+
+class Unreadable(Exception):
+    """One message cannot be imported. The rest of the log still can."""
+
+    def __init__(self, reason: Reason = "damaged") -> None:
+        super().__init__(reason)
+        self.reason = reason
+
+
+class Heading(NamedTuple):
+    """What tells a message from the others. One that has no id has its `line` in the file."""
+
+    message: str = ""
+    speaker: str = ""
+    time: str = ""
+    line: int | None = None
+
+
+class Skipped(NamedTuple):
+    heading: Heading
+    reason: Reason
+
+
+@dataclass
+class ChatLog:
+    platform: str
+    rolls: list[ChatRoll] = field(default_factory=list)
+    skipped: list[Skipped] = field(default_factory=list)
+
+    @contextmanager
+    def reading(self, heading: Heading) -> Iterator[None]:
+        """If the message proves unreadable, name it and go on."""
+        try:
+            yield
+        except Unreadable as fault:
+            self.skipped.append(Skipped(heading, fault.reason))
+
+    def add(
+        self, heading: Heading, throws: Iterable[tuple[object, list[Die]]], secret: bool
+    ) -> None:
+        """`throws` are the message's formulas, each with its dice. With no die, it is no roll."""
+        thrown = [(written, dice) for written, dice in throws if dice]
+        dice = tuple(each for _, handful in thrown for each in handful)
+        if not dice:
+            return
+        if len(dice) > MOST_DICE:
+            raise Unreadable("size")
+        if not heading.message:
+            raise Unreadable  # nothing would tell it from a new roll at the next import
+        roll = ChatRoll(
+            platform=self.platform,
+            message=heading.message,
+            speaker=heading.speaker,
+            time=heading.time,
+            formula="; ".join(formula_of(written, handful) for written, handful in thrown),
+            dice=dice,
+            secret=secret,
+        )
+        self.rolls.append(roll)
+
+
+def die(sides: object, face: object) -> Die:
+    kind, shown = _whole(sides), _whole(face)
+    if kind is None or shown is None or not 1 <= shown <= kind:
+        raise Unreadable("face")
+    if kind > limits.AMOUNT:
+        raise Unreadable("size")
+    return kind, shown
+
+
+def _whole(value: object) -> int | None:
+    if isinstance(value, str) and re.fullmatch(r"[0-9]{1,18}", value.strip()):
+        return int(value.strip())
+    if isinstance(value, float) and value.is_integer():
+        return int(value)
+    return value if type(value) is int else None
+
+
+def text_in(value: object) -> str:
+    return value if isinstance(value, str) else ""
+
+
+def id_in(value: object) -> str:
+    return text_in(value) if re.fullmatch(r"[!-~]{1,100}", text_in(value)) else ""
+
+
+def name_in(value: object) -> str:
+    name = " ".join(text_in(value).split())[: limits.NAME_LENGTH]
+    return re.sub(r"[\ud800-\udfff]", "\ufffd", name)  # JSON can spell half of a character
+
+
+def milliseconds_in(value: object) -> float:
+    """0 for whatever is not a time."""
+    return value if isinstance(value, int | float) and 1 < value < _LAST_MILLISECOND else 0
+
+
+def time_in(value: object) -> str:
+    since = milliseconds_in(value)
+    return datetime.fromtimestamp(since // 1000, UTC).isoformat() if since else ""
+
+
+def decoded(value: object) -> Any:
+    """Both platforms put JSON inside JSON, as a string."""
+    try:
+        return json.loads(value) if isinstance(value, str) else value
+    except (ValueError, RecursionError):
+        raise Unreadable from None
+
+
+def objects_in(value: object) -> Iterator[dict[str, Any]]:
+    """Each object of a roll, in order and at any depth. `options` may hold copies of its dice."""
+    waiting = [value]
+    while waiting:
+        part = waiting.pop()
+        if isinstance(part, dict):
+            yield part
+            waiting += [part[key] for key in reversed(part) if key != "options"]
+        elif isinstance(part, list):
+            waiting += reversed(part)
+
+
+def dice_of(sides: object, results: object, key: str) -> list[Die]:
+    """The dice of one term, whose `results` each have their face under `key`."""
+    if not isinstance(results, list) or not all(isinstance(each, dict) for each in results):
+        raise Unreadable
+    return [die(sides, each.get(key)) for each in results]

@@ -1,0 +1,39 @@
+"""Keeps the arithmetic of a formula, and drops the words that people type in and after it."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+from ledger.evidence import Die
+
+_LONGEST = 200
+_LABEL = re.compile(r"\[[^\[\]]*\]")
+_MODIFIERS = r"(?:(?:[kd][hl]?|r[ro]?|xo?|c[sf]|m(?:in|ax|[st])?|s[adf]?|f|![!p]?|[<>]=?|=)\d*)*+"
+_OPENING = r"(?:(?:floor|ceil|round|abs|min|max)?[({] ?|[-+] ?)*+"
+_VALUE = rf"(?:\d*d\d+{_MODIFIERS}|\d+(?:\.\d+)?)"
+_CLOSING = rf"(?: ?[)}}](?:d\d+)?{_MODIFIERS})*+"
+_OPERAND = rf"{_OPENING}{_VALUE}{_CLOSING}(?![^\W_])"
+_ARITHMETIC = re.compile(rf"{_OPERAND}(?: ?(?:\*\*|[-+*/%,]) ?{_OPERAND})*+", re.IGNORECASE)
+# A `d` straight after a die or a group drops dice: 4d6d1.
+_DIE = re.compile(r"(?<![\w}])(\d*)d\(?(\d+|f\b)[\w!<>=]*", re.IGNORECASE)
+
+
+def without_labels(written: str) -> str:
+    return " ".join(_LABEL.sub("", written).split())
+
+
+def formula_of(written: object, dice: Sequence[Die]) -> str:
+    """As written if that can be told from chat text, else just the dice: `2d6 + 1d4`."""
+    found = _ARITHMETIC.match(without_labels(written)) if isinstance(written, str) else None
+    kept = found[0] if found else ""
+    whole = kept.count("(") == kept.count(")") and kept.count("{") == kept.count("}")
+    if whole and len(kept) <= _LONGEST and sides_in(kept):
+        return kept
+    kinds = Counter(sides for sides, _ in dice)
+    return " + ".join(f"{count}d{sides}" for sides, count in kinds.items())
+
+
+def sides_in(written: str) -> list[str]:
+    """The kind of die of each term that throws any, in order."""
+    terms = _DIE.findall(without_labels(written))
+    return [sides for count, sides in terms if not count or count.strip("0")]

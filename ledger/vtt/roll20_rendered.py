@@ -1,0 +1,117 @@
+"""The messages of a saved Roll20 page as the browser showed them."""
+
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+
+from selectolax.lexbor import LexborHTMLParser, LexborNode
+
+from ledger.evidence import Die
+from ledger.notation.dates import read_date
+from ledger.refusals import BadUsage
+from ledger.vtt import chat
+from ledger.vtt.chat import ChatLog, Heading, Unreadable
+from ledger.vtt.formulas import sides_in, without_labels
+from ledger.vtt.roll20 import PLATFORM
+
+_MESSAGE = re.compile(r"<div\s(?=[^<>]*\bdata-messageid\b)", re.IGNORECASE)
+_MOST_TAGS = 10_000
+"""In one message: parsing takes time as the square of the depth."""
+_END = "greffier-end"
+_SECRET = {"private", "whisper", "gmrollresult", "secretrollresult", "supersecretrollresult"}
+_STAMP = re.compile(r"(?:(.+) )?([01]?[0-9]|2[0-3]):([0-5][0-9]) ?([ap]m)?", re.IGNORECASE)
+_WHISPER = re.compile(r"\((From|To) (.*)\)")
+_FACE = re.compile(r"<span\b[^<>]*\bbasicdiceroll\b[^<>]*>([^<>]*)</span>")
+
+
+def read_page(page: str) -> ChatLog | None:
+    """`None` if the page shows no message. Each is parsed apart, so that damage stays in one."""
+    starts = [found.start() for found in _MESSAGE.finditer(page)]
+    log, heading = ChatLog(PLATFORM), Heading()
+    seen: set[str] = set()
+    for start, end in pairwise([*starts, len(page)]):
+        markup = "<".join(page[start:end].split("<", _MOST_TAGS)[:_MOST_TAGS])
+        message = LexborHTMLParser(f"{markup}<br id={_END}>").css_first("div[data-messageid]")
+        heading = _heading(message, heading)
+        if heading.message and heading.message in seen:
+            continue
+        with log.reading(heading):
+            if message is None or message.css_first(f"#{_END}"):
+                raise Unreadable  # it is never closed, so some of its dice may be missing
+            log.add(heading, _throws(message), _is_secret(message))
+            seen.add(heading.message)
+    return log if starts else None
+
+
+def _heading(message: LexborNode | None, before: Heading) -> Heading:
+    """A follow-on message has the speaker and the time of the one before."""
+    if message is None:
+        return Heading()
+    by, stamp = _text(message, ".by"), _text(message, ".tstamp")
+    return Heading(
+        chat.id_in(message.attributes["data-messageid"]),
+        before.speaker if by is None else _speaker(by),
+        before.time if stamp is None else _time(stamp),
+    )
+
+
+def _text(node: LexborNode, selector: str) -> str | None:
+    found = node.css_first(selector)
+    return None if found is None else " ".join(found.text().split())
+
+
+def _classes(node: LexborNode) -> list[str]:
+    return (node.attributes.get("class") or "").split()
+
+
+def _is_secret(message: LexborNode) -> bool:
+    return not _SECRET.isdisjoint(_classes(message))
+
+
+def _speaker(by: str) -> str:
+    name = by.removesuffix(":").strip()
+    if whisper := _WHISPER.fullmatch(name):
+        name = whisper[2] if whisper[1] == "From" else ""
+    return chat.name_in(name)
+
+
+def _time(stamp: str) -> str:
+    """As the page shows it: in no known zone, and with no date on the day that it was saved."""
+    found = _STAMP.fullmatch(stamp[:100])
+    if not found:
+        return ""
+    day, hour, minute, half = found.groups()
+    hours = int(hour) % 12 + 12 * (half.lower() == "pm") if half else int(hour)
+    clock = f"{hours:02}:{minute}"
+    try:
+        return f"{read_date(day)}T{clock}" if day else clock
+    except BadUsage:
+        return clock
+
+
+def _throws(message: LexborNode) -> Iterator[tuple[object, list[Die]]]:
+    written = (_text(message, ".formula") or "").partition("rolling ")[2]
+    yield written, [_drawn_die(node) for node in message.css(".diceroll")]
+    for node in message.css(".inlinerollresult"):
+        yield _inline(node.attributes.get("original-title") or node.attributes.get("title") or "")
+
+
+def _drawn_die(node: LexborNode) -> Die:
+    sides = next((name[1:] for name in _classes(node) if re.fullmatch(r"d[0-9]+", name)), None)
+    return chat.die(sides, _text(node, ".didroll"))
+
+
+def _inline(title: str) -> tuple[str, list[Die]]:
+    """`Rolling 2d6 + 1d4 = (3+5)+(2)`: only the formula says which dice the faces are of."""
+    before, *pieces = _FACE.split(without_labels(title))
+    if not pieces and "basicdiceroll" in title:
+        raise Unreadable
+    written = before.partition("Rolling ")[2].rpartition(" = ")[0]
+    kinds = sides_in(written)
+    dice, term = [], 0
+    for face, after in zip(pieces[::2], pieces[1::2], strict=True):
+        if len(set(kinds)) != 1 and term >= len(kinds):
+            raise Unreadable("face")
+        dice.append(chat.die(kinds[min(term, len(kinds) - 1)], face))
+        term += ")" in after
+    return written, dice
