@@ -1,5 +1,6 @@
 """What happens to each line typed at the prompt, and to entries made elsewhere meanwhile."""
 
+import os
 from collections import deque
 from collections.abc import Sequence
 
@@ -12,12 +13,17 @@ from ledger.following import FollowedCampaign
 from ledger.names import plain
 from ledger.notation.files import lines_of
 from ledger.notation.grammar import match_verb
-from ledger.notation.words import is_comment, split
+from ledger.notation.words import is_comment, split, without_program
 from ledger.rules.table.amendments import Undo
 from projections.blocks import Block, Line
 
 _ENTRIES_KEPT = 200
 _MOST_TOLD = 20
+
+
+def survivable() -> type[Exception]:
+    """What must not end the prompt: anything, unless a traceback was asked for."""
+    return Refused if os.environ.get("GREFFIER_DEBUG") else Exception
 
 
 class Evening(App):
@@ -36,15 +42,17 @@ class Evening(App):
         """Runs each line, as a paste may hold several. False once the GM asks to leave."""
         for line in lines_of(text):
             try:
-                words = [] if is_comment(line) else split(line)
-                if len(words) > 1 and plain(words[0]) == "greffier":
-                    del words[0]
+                words = [] if is_comment(line) else without_program(split(line))
                 if len(words) == 1 and plain(words[0]) in QUIT_WORDS:
                     return False
                 if words:
                     self._run(words)
             except Refused as refusal:
                 self.refuse(refusal)
+            except BrokenPipeError:
+                raise  # nobody is reading the answers any more
+            except survivable() as error:
+                self.refuse(Refused("internal.error", kind=type(error).__name__))
         return True
 
     def refuse(self, refusal: Refused) -> None:
@@ -61,7 +69,7 @@ class Evening(App):
         """Tells the entries that this prompt has not answered. Each is told once."""
         try:
             return self._news()
-        except Refused:
+        except survivable():
             return []  # the next command meets the same trouble, and says what it is
 
     def active(self) -> list[int]:

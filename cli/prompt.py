@@ -16,10 +16,9 @@ from prompt_toolkit.styles import Style
 
 from cli import bar
 from cli.completion import offers
-from cli.evening import Evening
+from cli.evening import Evening, survivable
 from cli.screen import out
 from cli.vocabulary import Vocabulary
-from ledger import Refused
 from ledger.notation.words import join, split_unfinished
 from projections.blocks import Line
 from projections.text import inert
@@ -78,7 +77,7 @@ class _Prompt(Completer):
 
     def get_completions(self, document: Document, _: CompleteEvent) -> Iterator[Completion]:
         evening = self._evening
-        with suppress(Refused):
+        with suppress(survivable()):
             before, typed, length = split_unfinished(document.text_before_cursor)
             vocabulary = Vocabulary(evening.words, evening.campaign.scope(), evening.active())
             for offer in offers(before, typed, vocabulary, prompting=True)[:_MOST_OFFERED]:
@@ -104,7 +103,7 @@ class _Prompt(Completer):
         size = self._session.output.get_size()
         showing = self._evening.recent[-1].number, size
         if showing != self._bar[0]:
-            with suppress(Refused):
+            with suppress(survivable()):
                 self._bar = showing, self._lay_out(size.columns - 1, min(4, size.rows // 8 or 1))
         return self._bar[1]
 

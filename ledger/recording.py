@@ -1,5 +1,6 @@
 """Records a session file: all of it or none, with every bad line reported."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
@@ -16,10 +17,11 @@ from ledger.history import History
 from ledger.margins import Margins
 from ledger.names import plain
 from ledger.notation.grammar import match_verb, parse
-from ledger.notation.words import is_comment, split
+from ledger.notation.words import is_comment, split, without_program
 from ledger.refusals import Refused
 
 MOST_REPORTED = 100
+_DASHES = re.compile("[-–—−]+")
 _SHORTEST_COPY = 3
 """Under this many lines, two files that begin alike may do so by chance."""
 
@@ -113,11 +115,17 @@ class _Recorder:
             if related and file.digest == _digest(self.lines[: file.lines]):
                 if file.lines == len(self.lines):
                     raise Refused("record.again", path=self.name, first=file.first, last=last)
+                for end, grown in past:  # it had grown before, and that part has changed
+                    if end > last and grown.name == self.name and grown.lines > file.lines:
+                        raise self._edited(grown, end)
                 return file.lines
         for last, file in past:
             if file.name == self.name and self._mostly_holds(history.until(last), file.first):
-                raise Refused("record.again", "edited", path=self.name, first=file.first, last=last)
+                raise self._edited(file, last)
         return 0
+
+    def _edited(self, file: FileRecorded, last: int) -> Refused:
+        return Refused("record.again", "edited", path=self.name, first=file.first, last=last)
 
     def _mostly_holds(self, history: History, first: int) -> bool:
         """Tells an edited file from a new one under an old name."""
@@ -128,7 +136,7 @@ class _Recorder:
 
 def _writes(line: str) -> bool:
     with suppress(Refused):
-        if found := match_verb(split(line), ["table"]):
+        if found := match_verb(without_program(split(line)), ["table"]):
             return found[0].writes
     return True
 
@@ -136,7 +144,7 @@ def _writes(line: str) -> bool:
 def _normal(line: str) -> str:
     """The same for a line that an editor has only saved another way."""
     try:
-        return "\t".join(map(plain, split(line))).replace("–", "--").replace("−", "-")
+        return _DASHES.sub("-", "\t".join(map(plain, split(line))))
     except Refused:
         return line
 

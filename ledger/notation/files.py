@@ -17,6 +17,7 @@ _MARKS = (
 )
 _DOCUMENTS = (b"PK\x03\x04", b"%PDF", b"{\\rtf", b"\xd0\xcf\x11\xe0", b"SQLite format")
 _UTF8_LETTER = re.compile(rb"\xc3[\x80-\xbf]|\xe2\x80[\x80-\xbf]")
+_DOS_OR_MAC_E_ACUTE = re.compile(rb"[a-z][\x82\x8e]")
 
 
 def read_text(path: Path) -> str:
@@ -79,6 +80,7 @@ def _decode(data: bytes) -> str:
     try:
         return data.decode("utf-8")
     except UnicodeDecodeError:
-        if _UTF8_LETTER.search(data):  # damaged UTF-8, whose accents Windows-1252 would garble
+        # Windows-1252 reads almost any bytes, and would garble these accents without a word.
+        if _UTF8_LETTER.search(data) or _DOS_OR_MAC_E_ACUTE.search(data):
             raise
         return data.decode("cp1252")

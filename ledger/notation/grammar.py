@@ -11,7 +11,7 @@ from ledger.game import wrong_game
 from ledger.names import nearest, plain
 from ledger.notation.kinds import CHARACTER, DATE
 from ledger.notation.syntax import Argument, Flag, Kind, Option, Scope, aliases
-from ledger.notation.words import Quoted, join, split, tidy
+from ledger.notation.words import Quoted, join, split, tidy, without_program
 from ledger.refusals import BadUsage, Refused
 from ledger.rules import GAMES, commands_of
 
@@ -100,7 +100,7 @@ def option_in(word: str) -> tuple[str, str | None] | None:
 
 def parse(line: str | Sequence[str], scope: Scope) -> Command:
     """Read a line, or the words that a shell has already split."""
-    words = split(line) if isinstance(line, str) else [tidy(word) for word in line]
+    words = without_program(split(line)) if isinstance(line, str) else list(map(tidy, line))
     typed = tidy(line.strip() if isinstance(line, str) else join(words))
     command, rest = find_command(words, scope.state.table.card.system)
     try:
@@ -149,7 +149,7 @@ def _take_options(form: Form, words: Sequence[str]) -> tuple[Given, list[str]]:
     left = list(reversed(words))
     while left:
         word = left.pop()
-        if word == "--":
+        if word == "--" and type(word) is not Quoted:
             return given, loose + left[::-1]
         if word[:1].isalnum() or not (typed := option_in(word)):
             loose.append(word)

@@ -9,7 +9,11 @@ from ledger.refusals import BadUsage
 
 _QUOTED = r'"[^"”]*["”]|[“”„][^"“”]*["“”]|«[^»]*»'
 _PART = re.compile(rf'(?P<quoted>{_QUOTED})|(?P<bare>[^\s"“”„«]+)|(?P<space>\s+)|.')
-_HARD_SPACES = str.maketrans(dict.fromkeys("\xa0\u202f\u2007\u2009", " ") | {"\ufeff": ""})
+_TYPOGRAPHY = str.maketrans(
+    dict.fromkeys("\xa0\u202f\u2007\u2009", " ")
+    | dict.fromkeys("\u2010\u2011", "-")
+    | dict.fromkeys("\ufeff\xad\u200b\u200e\u200f\u2060", "")  # invisible, and carried by a paste
+)
 # French autocorrection slips a hard space before a colon: `theme :Combat`.
 _SPACED_COLON = re.compile(r"[\xa0\u202f]:(?=\S)")
 
@@ -24,11 +28,12 @@ def tidy(text: str) -> str:
         return text
     if re.search(r"[\ud800-\udfff]", text):
         raise BadUsage("usage.encoding")
-    return unicodedata.normalize("NFC", _SPACED_COLON.sub(":", text)).translate(_HARD_SPACES)
+    clean = unicodedata.normalize("NFC", _SPACED_COLON.sub(":", text).translate(_TYPOGRAPHY))
+    return Quoted(clean) if isinstance(text, Quoted) else clean
 
 
 def is_comment(line: str) -> bool:
-    return line.lstrip().lstrip("\ufeff")[:1] in ("", "#")
+    return (line if line.isascii() else line.translate(_TYPOGRAPHY)).lstrip()[:1] in ("", "#")
 
 
 def split(line: str) -> list[str]:
@@ -50,6 +55,11 @@ def split(line: str) -> list[str]:
                 words.append(Quoted(text) if quoted else text)
         joining = part.lastgroup != "space"
     return words
+
+
+def without_program(words: list[str]) -> list[str]:
+    """A line copied from a shell, or from the manual, begins with the program's name."""
+    return words[1:] if len(words) > 1 and words[0].lower() == "greffier" else words
 
 
 def split_unfinished(line: str) -> tuple[list[str], str, int]:
