@@ -39,10 +39,16 @@ def _read_count(text: str) -> int:
     return count
 
 
+def _read_path(text: str) -> str:
+    if "\0" in text:  # a shell cannot pass one, but a paste at the prompt can
+        raise BadUsage("usage.encoding")
+    return text
+
+
 ENTRY = Value("entry", read_entry)
 COUNT = Value("number", _read_count)
 TEXT = Value("text")
-PATH = Value("path")
+PATH = Value("path", _read_path)
 CHARACTER = Value("character")
 
 
