@@ -5,12 +5,13 @@ from operator import ge, gt
 from typing import TYPE_CHECKING
 
 from ledger.entries import Entry
-from ledger.events import Event, Lost, Summed
+from ledger.events import Event, Lost, SheetChanged, Summed
 from ledger.rules.ardeur.contexts import ContextCreated
 from ledger.rules.ardeur.exchange import (
     ActionJudged,
     AdvantageTaken,
     Conceded,
+    Continued,
     ExchangeDropped,
     ExchangeOpened,
     ExchangeWon,
@@ -19,10 +20,13 @@ from ledger.rules.ardeur.exchange import (
     Step,
     open_exchange,
 )
+from ledger.rules.ardeur.gains import Troubled
+from ledger.rules.ardeur.score import PATRON_USES, patron_score
 from ledger.rules.ardeur.sheet import ARDEUR, Overwhelmed
-from ledger.state import State
+from ledger.state import State, Subject
 from projections import odds
-from projections.games.teller import Odds, Teller, sum_of
+from projections.blocks import Line, Table
+from projections.games.teller import Odds, Teller, sum_of, withheld_sum
 
 if TYPE_CHECKING:
     from projections.voice import Voice
@@ -37,7 +41,10 @@ class ArdeurTeller(Teller):
         ExchangeDropped: ("ardeur.exchange",),
         ExchangeWon: ("ardeur.margin",),
         AdvantageTaken: ("ardeur.take",),
+        Continued: ("ardeur.continue",),
         Conceded: ("ardeur.concede",),
+        Troubled: ("ardeur.trouble",),
+        Overwhelmed: ("ardeur.hors-jeu",),
     }
 
     def sentence(self, event: Event, entry: Entry, voice: "Voice") -> str:
@@ -57,9 +64,10 @@ class ArdeurTeller(Teller):
             case ExchangeWon():
                 return voice.say(event, event.tie or "")
             case AdvantageTaken():
-                return voice.say(
-                    event, event.advantage, losers=[voice.name(key) for key in event.losers]
-                )
+                losers = [voice.name(key) for key in event.losers]
+                scores = [c.after for c in entry.all(SheetChanged) if c.subject == event.context]
+                case = "boost-to" if scores else event.advantage
+                return voice.say(event, case, losers=losers, score=scores)
             case Overwhelmed():
                 lost = next((m for m in entry.all(Lost) if m.subject == event.subject), None)
                 if lost:
@@ -73,6 +81,28 @@ class ArdeurTeller(Teller):
                     event, "given" if holders else "", creators=creators, holders=holders
                 )
         return voice.say(event)
+
+    def working(self, event: Event, entry: Entry, voice: "Voice") -> Iterator[Line | Table]:
+        match event:
+            case Continued():
+                yield Line(voice.say(event, "won" if event.won else "lost"))
+            case ActionJudged():
+                yield from withheld_sum(entry, event.subject, "ardeur.score", voice)
+            case ScoresAnnounced():
+                for side in (event.subject, event.target):
+                    yield from withheld_sum(entry, side, "ardeur.score", voice)
+                low, high = sorted(event.scores)
+                if high > low:
+                    yield Line(voice.say(event, "working", high=high, low=low, margin=high - low))
+
+    def rules_behind(self, event: Event) -> Sequence[str]:
+        if isinstance(event, ContextCreated):
+            return ("ardeur.context-use",) if event.holders else ("ardeur.context",)
+        return super().rules_behind(event)
+
+    def remarks(self, who: Subject, voice: "Voice") -> Iterator[str]:
+        if used := who.count(PATRON_USES):
+            yield voice.words("ardeur.remark.patron", used=used, most=patron_score(who))
 
     def follows(self, entry: Entry) -> Sequence[int]:
         return [number for step in entry.all(Step) for number in step.follows]

@@ -1,21 +1,21 @@
 """Tells Drama."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from ledger.entries import Entry
 from ledger.events import Event, Rolled
 from ledger.rules.drama.combat import AttackResolved, CombatScoreFaced, DamageCounted, Defended
 from ledger.rules.drama.death import RETURN, ReturnBought
-from ledger.rules.drama.heroic import HeroicAnnounced
-from ledger.rules.drama.points import PointsGiven, PointUsed
+from ledger.rules.drama.heroic import HeroicAnnounced, HeroicApplied, awaited_use
+from ledger.rules.drama.points import TWISTED, PointsGiven, PointUsed
 from ledger.rules.drama.rolls import BANDS, RollJudged
-from ledger.rules.drama.sheet import DAMAGE, DEAD, DRAMA
+from ledger.rules.drama.sheet import DAMAGE, DEAD, DRAMA, HEROIC
 from ledger.rules.drama.wounds import life_of
 from ledger.state import Subject
 from projections import odds
 from projections.blocks import Line, Table
-from projections.games.teller import Odds, Teller, itemised, sum_of
+from projections.games.teller import Odds, Teller, itemised, sum_of, withheld_sum
 
 if TYPE_CHECKING:
     from projections.voice import Voice
@@ -29,6 +29,7 @@ class DramaTeller(Teller):
     rules = {
         RollJudged: ("drama.roll", "drama.levels"),
         AttackResolved: ("drama.hit",),
+        HeroicApplied: ("drama.heroic",),
         DamageCounted: ("drama.damage",),
         HeroicAnnounced: ("drama.heroic",),
         ReturnBought: ("drama.return",),
@@ -49,7 +50,9 @@ class DramaTeller(Teller):
                 succeeded = all(roll.success for roll in entry.all(RollJudged))
                 return voice.say(event, "hit" if event.hit else (succeeded and event.bar) or "")
             case HeroicAnnounced():
-                return voice.say(event, f"ahead-{event.use}" if event.ahead else "")
+                return voice.say(event, "ahead-" * event.ahead + event.use)
+            case HeroicApplied():
+                return voice.say(event, event.use)
             case PointUsed():
                 return voice.say(event, event.use + "-denied" * event.denied)
             case PointsGiven():
@@ -57,9 +60,26 @@ class DramaTeller(Teller):
         return voice.say(event)
 
     def working(self, event: Event, entry: Entry, voice: "Voice") -> Iterator[Line | Table]:
+        match event:
+            case HeroicAnnounced(ahead=True):
+                return
+            case RollJudged() | Defended():
+                yield from withheld_sum(entry, event.subject, "drama.roll", voice)
+            case DamageCounted():
+                blow = voice.words(f"drama.blow.{event.type or 'other'}")
+                yield Line(voice.say(event, "working", blow=blow))
+                yield itemised(event.terms, voice)
+                return
+            case AttackResolved(hit=True) if not entry.all(DamageCounted):
+                yield Line(voice.say(event, "withheld"), "quiet")
         yield from super().working(event, entry, voice)
-        if isinstance(event, DamageCounted):
-            yield itemised(event.terms, voice)
+
+    def rules_behind(self, event: Event) -> Sequence[str]:
+        if isinstance(event, RollJudged) and not event.success:
+            return ("drama.roll",)
+        if isinstance(event, AttackResolved) and event.hit:
+            return ("drama.hit", "drama.damage")
+        return super().rules_behind(event)
 
     def odds(self, entry: Entry, voice: "Voice") -> Odds | None:
         faces = {rolled.slot: rolled.faces[0] for rolled in entry.all(Rolled)}
@@ -84,7 +104,14 @@ class DramaTeller(Teller):
     def maximum(self, who: Subject, pool: str) -> int | None:
         return life_of(who) if pool == DAMAGE else None
 
+    def status(self, who: Subject, status: str, voice: "Voice") -> str:
+        if status == HEROIC and awaited_use(who) == "damage":
+            return voice.words("drama.remark.heroic-damage")
+        return super().status(who, status, voice)
+
     def remarks(self, who: Subject, voice: "Voice") -> Iterator[str]:
+        if TWISTED in who.marks:
+            yield voice.words("drama.remark.twisted")
         if RETURN in who.marks and DEAD in who.statuses:
             yield voice.words("drama.remark.return", when=who.marks[RETURN])
 

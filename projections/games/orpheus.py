@@ -6,21 +6,27 @@ from typing import TYPE_CHECKING
 
 from ledger.entries import Entry
 from ledger.events import Event, Reported, Rolled
-from ledger.rules.orpheus.combat import ActionsDeclared, Attacked, AttackResolved, DamageCounted
-from ledger.rules.orpheus.effects import HorrorUnleashed, Manifested
+from ledger.rules.orpheus.combat import (
+    ActionsDeclared,
+    Attacked,
+    AttackResolved,
+    DamageCounted,
+    actions_of,
+)
+from ledger.rules.orpheus.effects import HorrorUnleashed, Manifested, scenes_bought
 from ledger.rules.orpheus.energy import BenefitUsed, Rested
-from ledger.rules.orpheus.health import Wounded
+from ledger.rules.orpheus.health import Softened, Wounded
 from ledger.rules.orpheus.pools import SpectresDrawn
 from ledger.rules.orpheus.powers import GroupDetected, PowerUsed
-from ledger.rules.orpheus.rolls import Counted, Judged
+from ledger.rules.orpheus.rolls import MISERY, Counted, Judged
 from ledger.rules.orpheus.scores import DEGREE, rounds_left, wound_penalty
 from ledger.rules.orpheus.sheet import LEVEL, RANCOEUR, VITALITE, VOLONTE, maximum
-from ledger.rules.orpheus.tapping import Tapped, TapTested
+from ledger.rules.orpheus.tapping import SouillureShown, Tapped, TapTested
 from ledger.rules.orpheus.thefts import TheftTried, flow_of
 from ledger.state import Subject
 from projections import odds
 from projections.blocks import Line, Table
-from projections.games.teller import Odds, Teller, itemised
+from projections.games.teller import Odds, Teller, itemised, withheld_sum
 
 if TYPE_CHECKING:
     from projections.voice import Voice
@@ -36,6 +42,7 @@ class OrpheusTeller(Teller):
         "orpheus.souillure": "orpheus.souillure",
         "orpheus.misery": "orpheus.misery",
         "orpheus.multi-action": "orpheus.action",
+        "orpheus.glisseur": "orpheus.apparition",
     }
     rules = {
         Counted: ("orpheus.roll",),
@@ -43,6 +50,8 @@ class OrpheusTeller(Teller):
         ActionsDeclared: ("orpheus.action",),
         DamageCounted: ("orpheus.damage",),
         Tapped: ("orpheus.tap",),
+        SouillureShown: ("orpheus.souillure",),
+        Softened: ("orpheus.apparition",),
         Rested: ("orpheus.rest",),
         Manifested: ("orpheus.manifest",),
         HorrorUnleashed: ("orpheus.horror",),
@@ -51,15 +60,18 @@ class OrpheusTeller(Teller):
     def sentence(self, event: Event, entry: Entry, voice: "Voice") -> str:
         match event:
             case Counted():
-                case = "bought" if event.bought else "" if _faces(entry, event.slot) else "none"
-                return voice.say(event, case, faces=" ".join(map(str, _faces(entry, event.slot))))
+                faces = " ".join(map(str, _faces(entry, event.slot)))
+                case = "-".join(["none"] * (not faces) + ["bought"] * event.bought)
+                rolls = voice.words(f"orpheus.rolls.{event.slot}", faces=faces)
+                return voice.say(event, case, rolls=rolls)
             case Judged():
                 return _verdict(event, entry, voice)
             case TapTested():
                 faces = " ".join(map(str, _faces(entry, "tap-dice")))
                 return voice.say(event, "" if event.gained else "none", faces=faces)
             case Tapped():
-                return voice.say(event, event.use)
+                names = [shown.name for shown in entry.all(SouillureShown)]
+                return voice.say(event, "named" if names else event.use, name=names)
             case PowerUsed():
                 alone = event.target is None and event.power in ("dead-eyes", "lifeline")
                 return voice.say(event, event.power + "-alone" * alone)
@@ -83,13 +95,31 @@ class OrpheusTeller(Teller):
         return voice.say(event)
 
     def working(self, event: Event, entry: Entry, voice: "Voice") -> Iterator[Line | Table]:
-        yield from super().working(event, entry, voice)
-        if isinstance(event, DamageCounted):
-            yield itemised(event.terms, voice)
+        match event:
+            case Counted():
+                yield from withheld_sum(entry, event.subject, "orpheus.pool", voice)
+                yield Line(_count(event, voice))
+            case Judged():
+                counts = {count.slot: count.successes for count in entry.all(Counted)}
+                if event.other is not None and {"dice", "defence-dice"} <= counts.keys():
+                    sides = {"mine": counts["dice"], "theirs": counts["defence-dice"]}
+                    yield Line(voice.say(event, "working", **sides))
+            case TapTested():
+                faces = _faces(entry, "tap-dice")
+                ones, safe = faces.count(1), sum(face >= 7 for face in faces)
+                failed = len(faces) - ones - safe
+                yield Line(voice.say(event, "working", safe=safe, failed=failed, ones=ones))
+            case DamageCounted():
+                yield Line(voice.say(event, "working"))
+                yield itemised(event.terms, voice)
+            case AttackResolved(hit=True, barrier=None) if not entry.all(DamageCounted):
+                yield Line(voice.say(event, "withheld"), "quiet")
 
     def rules_behind(self, event: Event) -> Sequence[str]:
-        if isinstance(event, AttackResolved) and event.barrier:
-            return ("orpheus.worlds",)
+        if isinstance(event, AttackResolved) and event.hit:
+            return ("orpheus.worlds",) if event.barrier else ("orpheus.damage",)
+        if isinstance(event, Counted) and event.bought:
+            return ("orpheus.roll", "orpheus.willpower")
         return super().rules_behind(event)
 
     def odds(self, entry: Entry, voice: "Voice") -> Odds | None:
@@ -110,6 +140,12 @@ class OrpheusTeller(Teller):
         return maximum(who, pool) if f"{pool}-max" in who.sheet else None
 
     def status(self, who: Subject, status: str, voice: "Voice") -> str:
+        label = self._label(who, status, voice)
+        if scenes := scenes_bought(who, status):
+            return voice.words("orpheus.remark.prolonged", effect=label, scenes=scenes)
+        return label
+
+    def _label(self, who: Subject, status: str, voice: "Voice") -> str:
         if status == "manifested" and who.count(DEGREE) == 1:
             return voice.words("orpheus.remark.partial")
         if status == "souillure" and (showing := rounds_left(who)):
@@ -124,10 +160,25 @@ class OrpheusTeller(Teller):
     def remarks(self, who: Subject, voice: "Voice") -> Iterator[str]:
         for penalty in wound_penalty(who, []):
             yield voice.words("orpheus.remark.wounds", dice=-penalty.value)
+        for key in sorted(key for key in who.marks if key.startswith(MISERY)):
+            felt = voice.name(int(key.removeprefix(MISERY)))
+            yield voice.words("orpheus.remark.misery", name=felt)
+        declared, used = actions_of(who)
+        if declared:
+            yield voice.words("orpheus.remark.actions", used=used, declared=declared)
+        elif used:
+            yield voice.words("orpheus.remark.acted")
 
 
 def _faces(entry: Entry, slot: str) -> tuple[int, ...]:
     return next((rolled.faces for rolled in entry.all(Rolled) if rolled.slot == slot), ())
+
+
+def _count(count: Counted, voice: "Voice") -> str:
+    net = count.successes - count.bought
+    cases = ["cancelled" if count.ones else "plain"]
+    cases += ["purchase"] * count.bought + ["botch"] * count.botch
+    return " ".join(voice.say(count, f"working-{case}", net=net) for case in cases)
 
 
 def _verdict(event: Judged, entry: Entry, voice: "Voice") -> str:

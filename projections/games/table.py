@@ -22,6 +22,7 @@ from ledger.events import (
 )
 from ledger.evidence import RollImported
 from ledger.margins import Affected, Inserted, Replaced, Voided
+from ledger.rules import GAMES
 from ledger.rules.table.imports import LogImported
 from ledger.rules.table.spans import OrderSet, SceneStarted, SessionStarted
 from projections.blocks import Line, Table
@@ -65,14 +66,10 @@ class TableTeller(Teller):
         match event:
             case Rolled():
                 origin = voice.words(f"event.origin.{event.origin}", source=event.source)
-                rolled = voice.say(
-                    event,
-                    "working",
-                    count=len(event.faces),
-                    origin=origin,
-                    rule=voice.rule_name(event.rule),
-                )
-                yield Line(rolled)
+                slot = scoped("slot", f"{event.rule.partition('.')[0]}.{event.slot}")
+                rule = voice.words(slot) if voice.words.has(slot) else voice.rule_name(event.rule)
+                count = len(event.faces)
+                yield Line(voice.say(event, "working", count=count, origin=origin, rule=rule))
                 # A roll that several characters shared is cited once, after the last of them.
                 sharing = [each for each in entry.all(Rolled) if each.source == event.source]
                 if event.source is not None and event is sharing[-1]:
@@ -82,10 +79,19 @@ class TableTeller(Teller):
                 yield itemised(event.terms, voice)
             case Reported():
                 yield Line(voice.say(event, "working"))
+            case HouseRuleSet() if event.before is not None:
+                yield Line(_house_rule(event, voice))
 
 
 def order_line(order: Iterable[Iterable[int]], voice: "Voice") -> str:
     return " › ".join(" = ".join(map(voice.name, rank)) for rank in order)
+
+
+def _house_rule(change: HouseRuleSet, voice: "Voice") -> str:
+    key, before = house_rule_spelling(change.key, change.before, voice.words)
+    meanings = (f"{game}.house.{change.key}" for game in GAMES)
+    meaning = voice.words(next(filter(voice.words.has, meanings)))
+    return voice.say(change, "working", key=key, before=before, meaning=meaning)
 
 
 def _movement(move: PoolMoved, voice: "Voice") -> str:
@@ -93,11 +99,12 @@ def _movement(move: PoolMoved, voice: "Voice") -> str:
     way = "up" if isinstance(move, Gained) or move.change > 0 else "down"
     key = f"{scoped('move', move.rule)}_{way}"
     said = ""
-    for exact in (f"{key}_{move.pool}", key):
+    emptied = () if move.after else (f"{key}_emptied",)
+    for exact in (*emptied, f"{key}_{move.pool}", key):
         if voice.words.has(exact):
             pool = voice.pool(move.subject, move.pool)
-            facts = voice.facts(move) | {"pool": pool, "amount": abs(move.change) + excess}
-            said = voice.words(exact, **facts)
+            amounts = {"amount": abs(move.change) + excess, "moved": abs(move.change)}
+            said = voice.words(exact, **voice.facts(move) | amounts | {"pool": pool})
             break
     if excess and isinstance(move, Gained):
         return f"{said} {voice.say(move, 'excess')}".strip()
@@ -110,7 +117,8 @@ def _status(change: StatusChange, voice: "Voice") -> str:
         return voice.say(change, status=voice.status(change.subject, change.status))
     family, _, name = change.status.partition(":")
     games = [voice.system(change.subject), change.rule.partition(".")[0]]
-    keys = (f"{game}.{way}.{family}" for game in games if game)
+    ways = ("lapsed", way) if change.rule == "clock.lapse" else (way,)
+    keys = (f"{game}.{way}.{family}" for game in games if game for way in ways)
     facts = {"subject": voice.name(change.subject), "name": name}
     return next((voice.words(key, **facts) for key in keys if voice.words.has(key)), "")
 

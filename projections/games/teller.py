@@ -5,7 +5,7 @@ from fractions import Fraction
 from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
 from ledger.entries import Entry
-from ledger.events import Event, Summed, Term
+from ledger.events import Event, Reported, Summed, Term
 from ledger.state import State, Subject
 from projections.blocks import Line, Table
 from projections.wording import scoped
@@ -69,6 +69,13 @@ class Teller:
 def sum_of(entry: Entry, subject: int, rule: str) -> Summed | None:
     """Absent if it is an NPC's, and the reader a player."""
     return next((s for s in entry.all(Summed) if (s.subject, s.rule) == (subject, rule)), None)
+
+
+def withheld_sum(entry: Entry, subject: int, rule: str, voice: "Voice") -> Iterator[Line]:
+    """Says why a total comes with no terms, unless it was only reported."""
+    reported = any(report.subject == subject for report in entry.all(Reported))
+    if not reported and not sum_of(entry, subject, rule):
+        yield Line(voice.words("event.withheld", name=voice.name(subject)), "quiet")
 
 
 def itemised(terms: Sequence[Term], voice: "Voice") -> Table:

@@ -33,6 +33,7 @@ class Ardeur(Game):
 
     def lose(self, draft: Draft, who: Subject, pool: str, amount: int) -> None:
         drain(draft, who, amount, "pool.lose")
+        opposition.drop_if_out(draft, who)
 
     def retiring(self, draft: Draft, who: Subject) -> None:
         opposition.drop_exchange(draft, who)

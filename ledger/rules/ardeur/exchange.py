@@ -79,7 +79,7 @@ class ExchangeWon(Event):
 
 
 class AdvantageTaken(Step):
-    """The choice of step 5. What the winner describes, step 8, is the entry's reason."""
+    """The choice of step 5."""
 
     topic = "ardeur.advantage-taken.v1"
     subject: int
@@ -90,6 +90,21 @@ class AdvantageTaken(Step):
 
     def subjects(self) -> list[int]:
         return [*super().subjects(), *self.losers]
+
+
+class ResultDescribed(Event):
+    """Step 8. The description is the entry's reason."""
+
+    topic = "ardeur.result-described.v1"
+    subject: int
+
+
+class Continued(Event):
+    """Step 9: it starts another exchange in this scene, having `won` its last or not."""
+
+    topic = "ardeur.continued.v1"
+    subject: int
+    won: bool
 
 
 class ExchangeDropped(Event):

@@ -13,17 +13,19 @@ from ledger.rules.ardeur.exchange import (
     Advantage,
     AdvantageTaken,
     Conceded,
+    Continued,
     Exchange,
     ExchangeDropped,
     ExchangeOpened,
     ExchangeWon,
     Reacted,
+    ResultDescribed,
     ScoresAnnounced,
     keep_exchange,
     open_exchange,
 )
 from ledger.rules.ardeur.score import Action
-from ledger.rules.ardeur.sheet import ARDEUR, drain, require_in_play
+from ledger.rules.ardeur.sheet import ARDEUR, HORS_JEU, drain, require_in_play
 from ledger.rules.table.characters import require_free_name
 from ledger.state import TABLE, Subject
 
@@ -72,9 +74,12 @@ class Act(Action):
             raise Refused("ardeur.exchange", "self", name=who.name)
         if exchange := open_exchange(draft.table):
             raise _out_of_order(draft, exchange)
-        if not who.pool(ARDEUR) and who.marks.get(_WON_LAST) is False:
+        won = who.marks.get(_WON_LAST)
+        if won is False and not who.pool(ARDEUR):
             draft.forbid("ardeur.continue", name=who.name)
 
+        if won is not None:
+            draft.emit(Continued(subject=who.id, won=bool(won)))
         terms = self.score(draft, who, elements)
         score = draft.add_up(who, terms, "ardeur.score")
         draft.emit(ExchangeOpened(subject=who.id, target=target.id, score=score))
@@ -91,12 +96,15 @@ class React(Action):
     def decide(self, draft: Draft) -> None:
         who = draft.character(self.who)
         exchange = open_exchange(draft.table)
-        require_in_play(draft, who)
         if not exchange or exchange.winner is not None or exchange.target != who.id:
+            # With no adversary, there is no telling what its elements name.
+            require_in_play(draft, who)
             raise _out_of_order(draft, exchange)
         initiator = draft.subject(exchange.initiator)
+        elements = self.named(draft, who, initiator)
+        require_in_play(draft, who)
 
-        terms = self.score(draft, who, self.named(draft, who, initiator))
+        terms = self.score(draft, who, elements)
         scores = (
             draft.add_up(initiator, exchange.terms, "ardeur.score"),
             draft.add_up(who, terms, "ardeur.score"),
@@ -144,12 +152,12 @@ class Take(Command):
         return self
 
     def decide(self, draft: Draft) -> None:
-        exchange = open_exchange(draft.table)
-        if not exchange or exchange.winner is None:
-            raise _out_of_order(draft, exchange)
         boosted = context_named(draft, self.context) if self.advantage == "boost" else None
         if self.advantage == "context":
             require_free_name(draft, self.context, "context")
+        exchange = open_exchange(draft.table)
+        if not exchange or exchange.winner is None:
+            raise _out_of_order(draft, exchange)
         losers = self._losers(draft, exchange)
 
         draft.emit(
@@ -162,6 +170,8 @@ class Take(Command):
                 context=boosted.id if boosted else None,
             )
         )
+        if self.why:
+            draft.emit(ResultDescribed(subject=exchange.winner))
         if self.advantage == "drain":
             for key in losers:
                 drain(draft, draft.subject(key), exchange.margin, "ardeur.take")
@@ -210,6 +220,13 @@ def drop_exchange(draft: Draft, side: Subject | None = None) -> None:
     if exchange and (side is None or side.id in (exchange.initiator, exchange.target)):
         draft.emit(ExchangeDropped())
         keep_exchange(draft, None)
+
+
+def drop_if_out(draft: Draft, who: Subject) -> None:
+    """An exchange cannot wait on a side that is hors-jeu. Once won, it still waits for `take`."""
+    exchange = open_exchange(draft.table)
+    if exchange and exchange.winner is None and HORS_JEU in who.statuses:
+        drop_exchange(draft, who)
 
 
 def _out_of_order(draft: Draft, exchange: Exchange | None) -> Refused:

@@ -16,7 +16,7 @@ from ledger.rules.ardeur.gains import WEAKNESS, weakness_named
 from ledger.rules.ardeur.sheet import ACTION_BEGAN, ARDEUR, DIE, TOOK_PART
 from ledger.state import Subject
 
-_PATRON_USES = "session/patron"
+PATRON_USES = "session/patron"
 _MOST = {"theme": 2, "tool": 1, "trait": 1, "weakness": 1}
 _FAMILIES = {"outil": "tool", "faiblesse": "weakness", "contexte": "context", "score": "theme"}
 
@@ -71,7 +71,7 @@ class Action(Command):
             self._accept_flaw(draft, who)
         terms = _pay(draft, who, elements) + _throw(draft, who, dice)
         if self.patron:
-            draft.mark(who, _PATRON_USES, who.count(_PATRON_USES) + 1)
+            draft.mark(who, PATRON_USES, who.count(PATRON_USES) + 1)
         draft.mark(who, TOOK_PART, True)
         draft.mark(draft.table, ACTION_BEGAN, True)
         return [*terms, Term(origin="mod", value=self.mod)] if self.mod else terms
@@ -79,8 +79,8 @@ class Action(Command):
     def _dice(self, draft: Draft, who: Subject, elements: list[Element]) -> list[Die]:
         dice = []
         if self.patron:
-            allowed = sum(int(score) for score in who.named("patron").values())
-            if who.count(_PATRON_USES) >= allowed:
+            allowed = patron_score(who)
+            if who.count(PATRON_USES) >= allowed:
                 draft.forbid(
                     "ardeur.patron", "" if allowed else "none", name=who.name, most=allowed
                 )
@@ -99,6 +99,10 @@ class Action(Command):
             draft.forbid("ardeur.flaw", name=who.name)
         draft.emit(FlawAccepted(subject=who.id, weakness=weakness_named(who, self.flaw)))
         draft.gain(who, ARDEUR, 1, "ardeur.flaw")
+
+
+def patron_score(who: Subject) -> int:
+    return sum(int(score) for score in who.named("patron").values())
 
 
 def _elements(draft: Draft, who: Subject, adversary: Subject | None) -> Iterator[Element]:

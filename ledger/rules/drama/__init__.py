@@ -47,6 +47,8 @@ class Drama(Game):
         return given
 
     def sheet_changed(self, draft: Draft, who: Subject) -> None:
+        if who.number("life", 1) < 1:
+            raise Refused("drama.life")
         wounds.settle(draft, who)
 
     def spend(self, draft: Draft, who: Subject, pool: str, amount: int) -> None:

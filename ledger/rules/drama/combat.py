@@ -46,6 +46,8 @@ class DamageCounted(Confidential):
     terms: tuple[Term, ...]
     times: int
     damage: int
+    type: str = ""
+    """The kind of blow that set `times`, unless the GM gave the number."""
 
 
 class AttackResolved(Event):
@@ -125,6 +127,8 @@ class Attack(Test):
         roll = judge(draft, who, throw(draft, who, terms, self.total))
         bar, height = self._bar(draft, target, guard)
         hit = roll.success and (bar is None or roll.total > height)
+        if hit and bar == "defence" and roll.total <= target.number("combat-score"):
+            draft.hinge("drama.hit", "drama.defence-replaces", shows=target)
         damage = self._damage(draft, target, roll, heavier) if hit else 0
         draft.emit(
             AttackResolved(subject=who.id, target=target.id, bar=bar, hit=hit, damage=damage)
@@ -160,7 +164,10 @@ class Attack(Test):
             *heavier,
             *modifier(-target.number("armour"), "armour"),
         )
-        times = self.times or MULTIPLIERS[self.type or "bash"]
+        blow = "" if self.times else self.type or "bash"
+        times = self.times or MULTIPLIERS[blow]
         damage = max(0, sum(term.value for term in terms)) * times
-        draft.emit(DamageCounted(subject=target.id, terms=terms, times=times, damage=damage))
+        draft.emit(
+            DamageCounted(subject=target.id, terms=terms, times=times, damage=damage, type=blow)
+        )
         return damage

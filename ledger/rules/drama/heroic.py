@@ -8,6 +8,7 @@ from ledger.events import Event, Term
 from ledger.notation.kinds import CHARACTER
 from ledger.notation.syntax import Argument, Flag
 from ledger.rules.drama.sheet import DRAMA, HEROIC, require_alive, use_this_round
+from ledger.rules.table.spans import in_combat
 from ledger.state import Subject
 
 Use = Literal["roll", "damage"]
@@ -23,6 +24,14 @@ class HeroicAnnounced(Event):
     subject: int
     use: Use
     ahead: bool
+
+
+class HeroicApplied(Event):
+    """One that was announced ahead is used up."""
+
+    topic = "drama.heroic-applied.v1"
+    subject: int
+    use: Use
 
 
 class Heroic(Command):
@@ -45,11 +54,18 @@ def bonus(draft: Draft, who: Subject, use: Use, asked: bool) -> list[Term]:
     if asked:
         _buy(draft, who, use, ahead=False)
         terms.append(Term(origin="drama.heroic", value=BONUS))
-    if HEROIC in who.statuses and (_FOR_DAMAGE in who.marks) == (use == "damage"):
+        if in_combat(draft):
+            draft.hinge("drama.heroic", "drama.heroic-late")
+    if HEROIC in who.statuses and awaited_use(who) == use:
+        draft.emit(HeroicApplied(subject=who.id, use=use))
         draft.lift_status(who, HEROIC, "drama.heroic")
         draft.mark(who, _FOR_DAMAGE, None)
         terms.append(Term(origin="drama.heroic-ahead", value=BONUS))
     return terms
+
+
+def awaited_use(who: Subject) -> Use:
+    return "damage" if _FOR_DAMAGE in who.marks else "roll"
 
 
 def _buy(draft: Draft, who: Subject, use: Use, ahead: bool) -> None:

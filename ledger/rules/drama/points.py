@@ -12,7 +12,7 @@ from ledger.rules.drama.wounds import heal
 from ledger.rules.table.spans import in_combat
 from ledger.state import Subject
 
-_TWISTED = "session/twist"
+TWISTED = "session/twist"
 
 
 class PointsGiven(Confidential):
@@ -68,10 +68,10 @@ class Twist(Request):
         if self.denied:
             return
         require_alive(draft, who)
-        if _TWISTED in who.marks:
+        if TWISTED in who.marks:
             draft.forbid("drama.twist", name=who.name)
         draft.spend(who, DRAMA, 1, "drama.twist")
-        draft.mark(who, _TWISTED, True)
+        draft.mark(who, TWISTED, True)
 
 
 class Fury(Request):
@@ -89,7 +89,7 @@ class Fury(Request):
         if FURIE in who.statuses:
             draft.forbid("drama.fury", "twice", name=who.name)
         draft.spend(who, DRAMA, 2, "drama.fury")
-        draft.set_status(who, FURIE, "drama.fury", until="combat")
+        draft.set_status(who, FURIE, "drama.fury", until="combat" if in_combat(draft) else "scene")
 
 
 def give(draft: Draft, who: Subject, amount: int, awarded: bool) -> None:

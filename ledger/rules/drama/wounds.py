@@ -4,11 +4,20 @@ from typing import Annotated
 
 from ledger.commands import Command
 from ledger.draft import Draft
+from ledger.events import Confidential
 from ledger.notation.kinds import CHARACTER, NUMBER, require_amount
 from ledger.notation.syntax import Argument
 from ledger.rules.drama.sheet import DAMAGE, DOWN
 from ledger.rules.table.scores import rule_term
 from ledger.state import Subject
+
+
+class LifeCompared(Confidential):
+    """Why it went down, or got up."""
+
+    topic = "drama.life-compared.v1"
+    damage: int
+    life: int
 
 
 class Hurt(Command):
@@ -57,5 +66,9 @@ def heal(draft: Draft, who: Subject, amount: int, rule: str) -> None:
 
 
 def settle(draft: Draft, who: Subject) -> None:
-    life = life_of(who)
-    draft.hold_status(who, DOWN, life is not None and who.pool(DAMAGE) >= life, "drama.life")
+    life, damage = life_of(who), who.pool(DAMAGE)
+    down = life is not None and damage >= life
+    if down != (DOWN in who.statuses):
+        if life is not None:
+            draft.emit(LifeCompared(subject=who.id, damage=damage, life=life))
+        draft.hold_status(who, DOWN, down, "drama.life")

@@ -1,13 +1,13 @@
 """Initiative, multiple actions, attack, defence and damage."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
 from ledger.commands import Command
 from ledger.dice import Throw
 from ledger.draft import Draft
 from ledger.events import Confidential, Event, Naming, Outcome, Term
 from ledger.notation.kinds import CHARACTER, FACES, NUMBER, choice
-from ledger.notation.syntax import Argument, Flag, Option
+from ledger.notation.syntax import Argument, Flag, Option, Scope
 from ledger.refusals import Refused
 from ledger.rules.orpheus import pools
 from ledger.rules.orpheus.health import wound
@@ -17,7 +17,7 @@ from ledger.rules.orpheus.sheet import (
     MULTI_ACTION,
     OPPOSED_DAMAGE,
     VITALITE,
-    actor,
+    actor_and_target,
     is_apparition,
     require_able,
     uses_track,
@@ -109,8 +109,9 @@ class Declare(Command):
     actions: Annotated[int, Argument(NUMBER)]
 
     def decide(self, draft: Draft) -> None:
+        who = draft.character(self.who)
         require_combat(draft)
-        who = actor(draft, self.who)
+        require_able(draft, who)
         if self.actions < 2:
             raise Refused("orpheus.action", "few")
         if _ACTIONS in who.marks:
@@ -119,11 +120,16 @@ class Declare(Command):
         draft.mark(who, _DECLARED, self.actions)
 
 
+def actions_of(who: Subject) -> tuple[int, int]:
+    """Those declared for this round, if any, and those used."""
+    return who.count(_DECLARED), who.count(_ACTIONS)
+
+
 def _use_action(draft: Draft, who: Subject) -> list[Term]:
     """Returns the penalty of a multiple action."""
     if not in_combat(draft):
         return []
-    declared, used = who.count(_DECLARED), who.count(_ACTIONS)
+    declared, used = actions_of(who)
     if used >= max(1, declared):
         draft.forbid("orpheus.action", name=who.name)
     draft.mark(who, _ACTIONS, used + 1)
@@ -145,9 +151,12 @@ class Attack(Opposable):
     pool: Annotated[int | None, Option(NUMBER, "groupement")] = None
     defence: Annotated[Defence | None, Option(DEFENCE, "defense")] = None
 
+    def bound(self, scope: Scope) -> Self:
+        self.require_opponent(self.defence is not None, "defence")
+        return self
+
     def decide(self, draft: Draft) -> None:
-        who = actor(draft, self.who)
-        target = draft.target(self.against, of=who)
+        who, target = actor_and_target(draft, self.who, self.against)
         if self.damage < 0:
             raise Refused("orpheus.damage")
         if self.vs != 6 and (self.vs != 8 or self.weapon not in ("thrown", "firearm")):
@@ -192,23 +201,24 @@ class Attack(Opposable):
             if not self.ghostly and _unseen(who):
                 draft.hinge("orpheus.worlds", "orpheus.unseen-attacker")
             return "ghostly" if self.ghostly or _unseen(who) else None
-        if is_apparition(who) or self.ghostly or not _unseen(target):
+        if is_apparition(who) or self.ghostly:
             return None
         if "incorporeal" in target.statuses:
             draft.hinge("orpheus.worlds", "orpheus.incorporeal-target")
             return "incorporeal"
-        return "unmanifested"
+        return "unmanifested" if _unseen(target) else None
 
     def _damage(self, draft: Draft, target: Subject, roll: Judged) -> int:
-        extra = roll.successes - 1
+        extra = Term(origin="orpheus.extra", value=roll.successes - 1)
         if self.defence:
             draft.hinge("orpheus.damage", "orpheus.opposed-damage")
-            extra += draft.house_rule(OPPOSED_DAMAGE) == "net"
+            if draft.house_rule(OPPOSED_DAMAGE) == "net":
+                extra = Term(origin="orpheus.net", value=roll.successes)
         vigueur = max(0, value_of(target, "Vigueur"))
         gliding = is_apparition(target) and uses_track(target)
         terms = (
             Term(origin="orpheus.base", value=self.damage),
-            Term(origin="orpheus.extra", value=extra),
+            extra,
             *modifier(-vigueur, "orpheus.vigueur"),
             *modifier(-(vigueur // 2) if gliding else 0, "orpheus.glisseur"),
             *modifier(-2 * target.number("armour"), "orpheus.armour"),

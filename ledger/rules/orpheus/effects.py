@@ -10,6 +10,7 @@ from ledger.notation.kinds import CHARACTER, LABEL, NUMBER, named
 from ledger.notation.syntax import Argument, Flag, Option
 from ledger.refusals import Refused
 from ledger.rules.orpheus import pools
+from ledger.rules.orpheus.rolls import MISERY
 from ledger.rules.orpheus.scores import DEGREE
 from ledger.rules.orpheus.sheet import (
     PLAYED,
@@ -20,7 +21,7 @@ from ledger.rules.orpheus.sheet import (
     is_apparition,
     require_apparition,
 )
-from ledger.rules.orpheus.tapping import Tapped, Tapping, face_test, pass_gate, require_tap
+from ledger.rules.orpheus.tapping import Tapped, Tapping, face_test, require_tap
 from ledger.rules.orpheus.thefts import end_siphon
 from ledger.rules.table.spans import Ended
 from ledger.state import Subject
@@ -73,7 +74,7 @@ def return_to_body(draft: Draft, who: Subject, rule: str) -> None:
     _end(draft, who, "manifested", rule)
     draft.lift_status(who, "incorporeal", rule)
     end_siphon(draft, who)
-    for key in sorted(key for key in who.marks if key.startswith("scene/misery/")):
+    for key in sorted(key for key in who.marks if key.startswith(MISERY)):
         draft.mark(who, key, None)
 
 
@@ -95,7 +96,7 @@ class Horror(Tapping):
         if self.tap:
             require_tap(draft, who, self.tap)
         draft.afford(who, VITALITE, self.cost - self.tap)
-        if self.tap and not pass_gate(draft, who, self.mod, self.willpower):
+        if self.tap and not self.passes(draft, who):
             return
 
         status = f"horror:{self.horror}"
@@ -148,7 +149,7 @@ class Prolong(Command):
         draft.emit(Prolonged(subject=who.id, status=status))
         pools.pay(draft, who, VOLONTE, 1, "orpheus.prolong")
         draft.set_status(who, status, "orpheus.prolong")
-        draft.mark(who, _PROLONGED + status, who.count(_PROLONGED + status) + 1)
+        draft.mark(who, _PROLONGED + status, scenes_bought(who, status) + 1)
 
 
 def prolongable(who: Subject) -> dict[str, str]:
@@ -157,6 +158,11 @@ def prolongable(who: Subject) -> dict[str, str]:
     if "manifested" in who.statuses:
         effects |= dict.fromkeys(("manifested", "manifestation"), "manifested")
     return effects
+
+
+def scenes_bought(who: Subject, status: str) -> int:
+    """The scenes after this one through which Volonté carries the status."""
+    return who.count(_PROLONGED + status)
 
 
 class Endure(Command):

@@ -17,6 +17,7 @@ from ledger.rules.orpheus.sheet import (
     VITALITE,
     VOLONTE,
     actor,
+    actor_and_target,
     alike,
     is_apparition,
     require_able,
@@ -89,8 +90,7 @@ class Give(Command):
     amount: Annotated[int, Argument(NUMBER)]
 
     def decide(self, draft: Draft) -> None:
-        who = actor(draft, self.who)
-        target = draft.target(self.target, of=who)
+        who, target = actor_and_target(draft, self.who, self.target)
         _require_positive(self.amount, "orpheus.give")
         together = alike(who.sheet.get("athanor"), target.sheet.get("athanor"))
         cost = self.amount if together else 2 * self.amount

@@ -28,6 +28,12 @@ class Wounded(Confidential):
     lethal: bool
 
 
+class Softened(Confidential):
+    """A projected glisseur took lethal damage as bashing."""
+
+    topic = "orpheus.softened.v1"
+
+
 class Care(Command):
     who: Annotated[int, Argument(CHARACTER)]
     amount: Annotated[int, Argument(NUMBER)]
@@ -61,10 +67,10 @@ def wound(draft: Draft, who: Subject, damage: int, lethal: bool) -> None:
     if not uses_track(who):
         pools.lose(draft, who, VITALITE, damage * (2 if lethal else 1), "orpheus.apparition")
         return
+    if softened := lethal and damage > 0 and is_apparition(who):
+        draft.emit(Softened(subject=who.id))
     filled = min(damage, max(0, BOXES - wounds(who)))
-    draft.gain(
-        who, LETHAL if lethal and not is_apparition(who) else BASHING, filled, "orpheus.health"
-    )
+    draft.gain(who, LETHAL if lethal and not softened else BASHING, filled, "orpheus.health")
     turned = draft.lose(who, BASHING, min(damage - filled, who.pool(BASHING)), "orpheus.health")
     draft.gain(who, LETHAL, turned, "orpheus.health")
     pools.settle(draft, who)

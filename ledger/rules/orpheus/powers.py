@@ -17,9 +17,10 @@ from ledger.rules.orpheus.sheet import (
     RANK,
     VITALITE,
     VOLONTE,
-    actor,
+    actor_and_target,
     alike,
     group_of,
+    require_able,
     require_apparition,
     require_same_group,
 )
@@ -82,11 +83,19 @@ class Power(Opposable):
     def bound(self, scope: Scope) -> Self:
         if self.target is None and self.power in ("detect", "misery", "calm"):
             raise BadUsage("usage.target")
+        if self.target is not None and self.power == "incorporeal":
+            raise BadUsage("usage.extra", text=scope.state.subjects[self.target].name)
+        rolls = self.power == "calm" or (self.power == "dead-eyes" and self.target is not None)
+        if not rolls and (self.willpower or self.mod or self.successes is not None):
+            raise BadUsage("orpheus.roll", "none")
+        if self.power != "calm" and (self.defence_willpower or self.defence_mod):
+            raise BadUsage("orpheus.roll", "unopposed")
         return self
 
     def decide(self, draft: Draft) -> None:
-        who = actor(draft, self.who)
+        who = draft.character(self.who)
         target = None if self.target is None else draft.target(self.target, of=who)
+        require_able(draft, who)
         if self.power != "dead-eyes":
             require_apparition(draft, who)
         if target and self.power in ("misery", "calm"):
@@ -117,9 +126,9 @@ class Power(Opposable):
         elif self.power == "misery":
             draft.mark(who, misery_mark(target.id), True)
         elif self.power == "calm":
-            pool = self.ready(who, [volonte(who)], USUAL_DIFFICULTY)
+            pool = self.ready(who, volonte(who), USUAL_DIFFICULTY)
             self.resolve(
-                draft, pool, rule, self.opposing(target, [volonte(target)], USUAL_DIFFICULTY)
+                draft, pool, rule, self.opposing(target, volonte(target), USUAL_DIFFICULTY)
             )
 
 
@@ -131,8 +140,7 @@ class Sever(Command):
     relief: Annotated[int, Option(NUMBER, "apaisement")] = 5
 
     def decide(self, draft: Draft) -> None:
-        who = actor(draft, self.who)
-        target = draft.target(self.target, of=who)
+        who, target = actor_and_target(draft, self.who, self.target)
         require_apparition(draft, who)
         require_same_group(draft, who, target)
         if self.relief < 0:

@@ -8,7 +8,7 @@ from ledger.commands import Command
 from ledger.dice import Throw
 from ledger.draft import Draft
 from ledger.events import Event, Naming, Outcome, Reported, Term
-from ledger.notation.kinds import CHARACTER, FACES, NUMBER, SCORE, require_amount
+from ledger.notation.kinds import CHARACTER, FACES, NUMBER, SCORE
 from ledger.notation.syntax import Argument, Flag, Option, Scope
 from ledger.refusals import BadUsage, Refused
 from ledger.rules.orpheus.scores import typed_scores, wound_penalty
@@ -17,6 +17,7 @@ from ledger.rules.table.scores import TERMS, modifier
 from ledger.state import Subject
 
 USUAL_DIFFICULTY = 6
+MISERY = "scene/misery/"
 
 
 class Counted(Event):
@@ -78,22 +79,13 @@ class Rolling(Command):
 
     def ready(self, who: Subject, scores: list[Term], difficulty: int, *more: Term) -> Pool:
         pool = pool_of(who, scores, difficulty, "dice", self.willpower, *more, *modifier(self.mod))
-        if self.successes is None:
-            require_dice(pool)
-        else:
-            require_amount(self.successes, least=0)
+        require_result(pool, self.successes)
         return pool
 
     def resolve(self, draft: Draft, pool: Pool, rule: str, against: Pool | None = None) -> Judged:
         """A reported result is final, unless the opponent's own dice are given beside it."""
         afford(draft, pool, against)
-        if self.successes is None:
-            count = throw(draft, pool, rule)
-            successes, botch = count.successes, count.botch
-        else:
-            draft.spend(pool.who, VOLONTE, int(pool.willpower), "orpheus.willpower")
-            draft.emit(Reported(subject=pool.who.id, result=self.successes, rule=rule))
-            successes, botch = self.successes, False
+        successes, botch = result_of(draft, pool, rule, self.successes)
         if against and (self.successes is None or against.slot in self.throws()):
             successes = max(0, successes - throw(draft, against, rule).successes)
         elif against:
@@ -112,6 +104,12 @@ class Opposable(Rolling):
     defence_dice: Annotated[Throw | None, Option(FACES, "des-defense, defense-dice")] = None
     defence_mod: Annotated[int, Option(NUMBER, "mod-defense, defense-mod")] = 0
     defence_willpower: Annotated[bool, Flag("volonte-defense")] = False
+
+    def require_opponent(self, opposed: bool, option: str) -> None:
+        """Else a point of Volonté that the table paid would go unrecorded."""
+        if not opposed and (self.defence_willpower or self.defence_mod):
+            given = "defence-willpower" if self.defence_willpower else "defence-mod"
+            raise BadUsage("usage.needs", one=given, other=option)
 
     def opposing(self, who: Subject, scores: list[Term], difficulty: int, *more: Term) -> Pool:
         extra = (*more, *modifier(self.defence_mod))
@@ -134,6 +132,7 @@ class Roll(Opposable):
             raise BadUsage("usage.needs", one="defence", other="against")
         if self.against is not None and not self.defence and self.successes is None:
             raise BadUsage("usage.needs", one="against", other="defence")
+        self.require_opponent(self.against is not None, "against")
         return self
 
     def decide(self, draft: Draft) -> None:
@@ -151,13 +150,28 @@ class Roll(Opposable):
 
 
 def misery_mark(target: int | None) -> str:
-    return f"scene/misery/{target}"
+    return f"{MISERY}{target}"
 
 
-def require_dice(pool: Pool) -> None:
-    if pool.size < 1:
+def require_result(pool: Pool, reported: int | None) -> None:
+    """A roll needs a die to throw, or else a result from old notes."""
+    if reported is not None:
+        if reported < 0:
+            raise Refused("orpheus.roll", "reported")
+    elif pool.size < 1:
         raise Refused("orpheus.pool", name=pool.who.name, size=pool.size)
-    limits.require_within("dice", pool.size, limits.DICE)
+    else:
+        limits.require_within("dice", pool.size, limits.DICE)
+
+
+def result_of(draft: Draft, pool: Pool, rule: str, reported: int | None) -> tuple[int, bool]:
+    """The successes, and whether it is a botch."""
+    if reported is None:
+        count = throw(draft, pool, rule)
+        return count.successes, count.botch
+    draft.spend(pool.who, VOLONTE, int(pool.willpower), "orpheus.willpower")
+    draft.emit(Reported(subject=pool.who.id, result=reported, rule=rule))
+    return reported, False
 
 
 def afford(draft: Draft, *pools: Pool | None) -> None:

@@ -14,21 +14,21 @@ SHOWING = "scene/souillure"
 
 _WOUND_PENALTIES = (0, 0, 1, 1, 2, 2, 5, 5)
 _PHYSICAL = ("force", "dexterite", "vigueur")
-_OF_THE_MIND = ("orpheus.volonte", "orpheus.rancoeur")
+_OF_THE_MIND = {"orpheus.volonte", "orpheus.rancoeur"}
 _SPELLINGS = {"Arme à Feu": ("Armes à Feu", "Arme-à-Feu", "Armes-à-Feu", "Arme_à_Feu")}
 
 
-def volonte(who: Subject) -> Term:
-    return Term(origin="orpheus.volonte", name="Volonté", value=who.number("volonte-max"))
+def volonte(who: Subject) -> list[Term]:
+    return list(_altered(who, _rating(who)))
 
 
-def rancoeur(who: Subject) -> Term:
-    return Term(origin="orpheus.rancoeur", name="Rancœur", value=who.pool(LEVEL))
+def rancoeur(who: Subject) -> list[Term]:
+    return list(_altered(who, _level(who)))
 
 
 def typed_scores(who: Subject, typed: Sequence[str]) -> list[Term]:
-    lent = {score: Term(origin="absent", name=score, value=0) for _, score, _ in _showing(who)}
-    others = [volonte(who), rancoeur(who), *lent.values()]
+    lent = [Term(origin="absent", name=score, value=0) for _, score, _ in _showing(who)]
+    others = list({plain(term.name): term for term in (*lent, _rating(who), _level(who))}.values())
     return [term for name in typed for term in _altered(who, typed_term(who, name, others))]
 
 
@@ -44,7 +44,8 @@ def value_of(who: Subject, name: str) -> int:
 def wound_penalty(who: Subject, terms: Sequence[Term]) -> list[Term]:
     if not uses_track(who) or "enduring" in who.statuses:
         return []
-    if terms and all(term.origin in _OF_THE_MIND for term in terms):
+    origins = {term.origin for term in terms} - {"orpheus.souillure"}
+    if origins and origins <= _OF_THE_MIND:
         return []
     return modifier(-_WOUND_PENALTIES[min(wounds(who), 7)], "orpheus.wounds")
 
@@ -54,6 +55,14 @@ def rounds_left(who: Subject) -> dict[str, int]:
     if "souillure" not in who.statuses or not isinstance(marked, dict):
         return {}
     return {name: rounds for name, rounds in marked.items() if isinstance(rounds, int)}
+
+
+def _rating(who: Subject) -> Term:
+    return Term(origin="orpheus.volonte", name="Volonté", value=who.number("volonte-max"))
+
+
+def _level(who: Subject) -> Term:
+    return Term(origin="orpheus.rancoeur", name="Rancœur", value=who.pool(LEVEL))
 
 
 def _altered(who: Subject, score: Term) -> Iterator[Term]:

@@ -116,6 +116,12 @@ def actor(draft: Draft, key: int) -> Subject:
     return who
 
 
+def actor_and_target(draft: Draft, key: int, target: int) -> tuple[Subject, Subject]:
+    """Both names are checked before any rule is."""
+    other = draft.target(target, of=draft.character(key))
+    return actor(draft, key), other
+
+
 def require_apparition(draft: Draft, who: Subject) -> None:
     if not is_apparition(who):
         draft.forbid("orpheus.projected", "" if can_project(who) else "living", name=who.name)

@@ -7,13 +7,13 @@ from pydantic import JsonValue
 from ledger.commands import Command
 from ledger.dice import Throw
 from ledger.draft import Draft
-from ledger.events import Event, Naming, Outcome
+from ledger.events import Confidential, Event, Naming, Outcome
 from ledger.names import find
 from ledger.notation.kinds import CHARACTER, FACES, NUMBER, choice, named
 from ledger.notation.syntax import Argument, Flag, Option, Scope
 from ledger.refusals import BadUsage, Refused
 from ledger.rules.orpheus import pools
-from ledger.rules.orpheus.rolls import Judged, Pool, require_dice, throw
+from ledger.rules.orpheus.rolls import Judged, Pool, require_result, result_of
 from ledger.rules.orpheus.scores import SHOWING, rounds_left, volonte
 from ledger.rules.orpheus.sheet import LEVEL, RANCOEUR, SOUILLURES, VITALITE, require_able
 from ledger.rules.table.scores import modifier
@@ -38,6 +38,11 @@ class Tapped(Event):
         return {"success": True}
 
 
+class SouillureShown(Confidential):
+    topic = "orpheus.souillure-shown.v1"
+    name: str
+
+
 class TapTested(Event):
     topic = "orpheus.tap-tested.v1"
     subject: int
@@ -52,6 +57,12 @@ class Tapping(Command):
     tap_dice: TapDice = None
     mod: Annotated[int, Option(NUMBER)] = 0
     willpower: Annotated[bool, Flag("volonte")] = False
+    successes: Annotated[int | None, Option(NUMBER, "succes")] = None
+
+    def passes(self, draft: Draft, who: Subject, showing: bool = False) -> bool:
+        if has_gate(who, showing):
+            return pass_gate(draft, who, self.mod, self.willpower, self.successes)
+        return True
 
 
 class Tap(Tapping):
@@ -76,7 +87,7 @@ class Tap(Tapping):
         if self.use == "souillures" and self.points != 1:
             draft.forbid("orpheus.tap", "souillures")
         showing = self.use in ("souillures", "souillure")
-        if not pass_gate(draft, who, self.mod, self.willpower, showing):
+        if not self.passes(draft, who, showing):
             return
 
         draft.emit(Tapped(subject=who.id, points=self.points, use=self.use))
@@ -85,7 +96,9 @@ class Tap(Tapping):
         elif self.use == "souillures":
             draft.set_status(who, "souillures", "orpheus.souillure", until="scene")
         elif self.use == "souillure":
-            _show(draft, who, rounds_left(who) | {name: self.points})
+            showing_now = rounds_left(who)
+            draft.emit(SouillureShown(subject=who.id, name=name))
+            _show(draft, who, showing_now | {name: max(self.points, showing_now.get(name, 0))})
         face_test(draft, who, self.points)
 
 
@@ -96,22 +109,22 @@ def require_tap(draft: Draft, who: Subject, points: int) -> None:
         draft.forbid("orpheus.tap", name=who.name, level=who.pool(LEVEL), points=points)
 
 
+def has_gate(who: Subject, showing: bool = False) -> bool:
+    return who.pool(LEVEL) < _FREE_FROM or (showing and who.pool(SOUILLURES) < _FREE_FROM)
+
+
 def pass_gate(
-    draft: Draft, who: Subject, mod: int = 0, willpower: bool = False, showing: bool = False
+    draft: Draft, who: Subject, mod: int = 0, willpower: bool = False, reported: int | None = None
 ) -> bool:
-    """Roll the gate if there is one. Call it once every other check has passed."""
-    level = who.pool(LEVEL)
-    if level >= _FREE_FROM and not (showing and who.pool(SOUILLURES) < _FREE_FROM):
-        return True
-    pool = Pool(who, [volonte(who), *modifier(mod)], max(2, 10 - level), "will-dice", willpower)
-    require_dice(pool)
-    count = throw(draft, pool, "orpheus.gate")
-    draft.emit(
-        Judged(subject=who.id, successes=count.successes, rule="orpheus.gate", botch=count.botch)
-    )
-    if not count.successes:
+    """Call it once every other check has passed."""
+    difficulty = max(2, 10 - who.pool(LEVEL))
+    pool = Pool(who, [*volonte(who), *modifier(mod)], difficulty, "will-dice", willpower)
+    require_result(pool, reported)
+    successes, botch = result_of(draft, pool, "orpheus.gate", reported)
+    draft.emit(Judged(subject=who.id, successes=successes, rule="orpheus.gate", botch=botch))
+    if not successes:
         draft.leave_dice()
-    return count.successes > 0
+    return successes > 0
 
 
 def face_test(draft: Draft, who: Subject, points: int) -> None:

@@ -18,6 +18,7 @@ from ledger.rules.orpheus.sheet import (
     VITALITE,
     VOLONTE,
     actor,
+    actor_and_target,
     require_apparition,
     require_same_group,
     unable,
@@ -27,6 +28,7 @@ from ledger.rules.orpheus.tapping import (
     Tapped,
     WillDice,
     face_test,
+    has_gate,
     pass_gate,
     require_tap,
 )
@@ -76,19 +78,18 @@ class Rapine(Opposable):
     tap_dice: TapDice = None
 
     def decide(self, draft: Draft) -> None:
-        who = actor(draft, self.who)
-        victim = draft.target(self.target, of=who)
+        who, victim = actor_and_target(draft, self.who, self.target)
         require_apparition(draft, who)
         require_same_group(draft, who, victim)
-        pool = self.ready(who, [volonte(who)], USUAL_DIFFICULTY)
-        resistance = self.opposing(victim, [volonte(victim)], USUAL_DIFFICULTY)
+        pool = self.ready(who, volonte(who), USUAL_DIFFICULTY)
+        resistance = self.opposing(victim, volonte(victim), USUAL_DIFFICULTY)
 
         draft.emit(TheftTried(subject=who.id, target=victim.id))
         successes = self.resolve(draft, pool, "orpheus.rapine", resistance).successes
         taken = pools.lose(draft, victim, VITALITE, successes, "orpheus.rapine", to=who.id)
         pools.gain(draft, who, VITALITE, taken, "orpheus.rapine", giver=victim.id)
         if who.pool(LEVEL):
-            guilt = Pool(who, [rancoeur(who)], USUAL_DIFFICULTY, "tap-dice")
+            guilt = Pool(who, rancoeur(who), USUAL_DIFFICULTY, "tap-dice")
             gained = throw(draft, guilt, "orpheus.rapine").successes
             if gained and not successes:
                 draft.hinge("orpheus.rapine", "orpheus.failed-rapine")
@@ -105,16 +106,15 @@ class Siphon(Opposable):
     tap_dice: TapDice = None
 
     def decide(self, draft: Draft) -> None:
-        who = actor(draft, self.who)
-        victim = draft.target(self.target, of=who)
+        who, victim = actor_and_target(draft, self.who, self.target)
         require_apparition(draft, who)
         if flow_of(who):
             raise Refused("orpheus.siphon", "already", name=who.name)
         require_tap(draft, who, 1)
-        pool = self.ready(who, [volonte(who)], _DIFFICULTIES[self.contact])
-        resistance = self.opposing(victim, [volonte(victim)], 7)
+        pool = self.ready(who, volonte(who), _DIFFICULTIES[self.contact])
+        resistance = self.opposing(victim, volonte(victim), 7)
         afford(draft, pool, resistance)
-        if not pass_gate(draft, who):
+        if has_gate(who) and not pass_gate(draft, who):
             return
 
         level = who.pool(LEVEL)

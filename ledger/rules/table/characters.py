@@ -3,11 +3,9 @@
 from collections.abc import Iterable
 from typing import Annotated, cast
 
-from pydantic import JsonValue
-
 from ledger.commands import Command
 from ledger.draft import Draft
-from ledger.events import Event, Introduced, Renamed, Retired
+from ledger.events import Confidential, Event, Introduced, Renamed, Retired
 from ledger.game import Game, Key
 from ledger.names import is_gm, nearest, plain
 from ledger.notation.kinds import (
@@ -23,6 +21,7 @@ from ledger.notation.kinds import (
 from ledger.notation.syntax import Argument, Flag, Option, spellings
 from ledger.refusals import BadUsage, Refused
 from ledger.rules import GAMES
+from ledger.rules.table.spans import leave_order
 from ledger.state import Kind, Score
 
 Pairs = tuple[tuple[str, str], ...]
@@ -36,6 +35,12 @@ class KeyDoubted(Event):
     gm_only = True
     name: str
     near: str
+
+
+class SheetKept(Confidential):
+    """The sheet already had every value that was given."""
+
+    topic = "sheet-kept.v1"
 
 
 class AddCharacter(Command):
@@ -56,7 +61,8 @@ class AddCharacter(Command):
         # A copy starts as its model started, not with its wounds.
         given = model.sheet | cast("dict[str, Score]", model.marks["opening"]) if model else {}
         changes = read_sheet(draft, game, self.values, given)
-        values = game.opening({k: v for k, v in (given | changes).items() if v is not None})
+        given = {key: value for key, value in (given | changes).items() if value is not None}
+        values = game.opening(dict(given))
         balances = {pool: int(values.pop(pool)) for pool in game.pools if pool in values}
         for balance in balances.values():
             require_amount(balance, least=0)
@@ -72,7 +78,8 @@ class AddCharacter(Command):
             draft.write_sheet(who, key, value)
         for pool, balance in balances.items():
             draft.gain(who, pool, balance, "pool.opening")
-        draft.mark(who, "opening", cast(JsonValue, balances))
+        # The game's defaults are left out, so that a copy works out its own.
+        draft.mark(who, "opening", {pool: balances[pool] for pool in balances if pool in given})
         game.sheet_changed(draft, who)
 
 
@@ -85,9 +92,13 @@ class SetCharacter(Command):
     def decide(self, draft: Draft) -> None:
         who = draft.character(self.who)
         game = draft.game(who.card.system)
-        for key, value in read_sheet(draft, game, self.values, who.sheet).items():
-            if key in game.pools:
-                raise Refused("sheet.pool", name=who.name, pool=key)
+        values = read_sheet(draft, game, self.values, who.sheet)
+        for pool in (key for key in values if key in game.pools):
+            case = "gauge" if f"{pool}-max" in values else ""
+            raise Refused("sheet.pool", case, name=who.name, pool=pool)
+        if all(who.sheet.get(key) == value for key, value in values.items()):
+            draft.emit(SheetKept(subject=who.id))
+        for key, value in values.items():
             draft.write_sheet(who, key, value)
         game.sheet_changed(draft, who)
 
@@ -113,6 +124,7 @@ class RetireCharacter(Command):
     def decide(self, draft: Draft) -> None:
         who = draft.character(self.who)
         draft.game(who.card.system).retiring(draft, who)
+        leave_order(draft, who)
         draft.emit(Retired(subject=who.id))
 
 

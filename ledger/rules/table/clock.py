@@ -120,9 +120,9 @@ class EndEpisode(Command):
     award: Annotated[tuple[tuple[int, int], ...], Option(AWARD, "recompense", many=True)] = ()
 
     def decide(self, draft: Draft) -> None:
+        awards = [(draft.character(key), amount) for key, amount in self.award]
         draft.emit(Ended(span=self.ends[-1]))
-        for key, amount in self.award:
-            who = draft.character(key)
+        for who, amount in awards:
             require_amount(amount, least=0)
             draft.game(who.card.system).award(draft, who, amount)
         for span in self.ends:

@@ -1,6 +1,7 @@
 """Rounds, combats, scenes and sessions: how each starts and ends, and what lapses with it."""
 
 from collections.abc import Sequence
+from typing import cast
 
 from pydantic import JsonValue
 
@@ -78,6 +79,12 @@ def set_order(draft: Draft, order: Sequence[Sequence[Subject]], rule: str) -> No
     draft.emit(OrderSet(order=ranks, rule=rule))
     marked: list[JsonValue] = [list(rank) for rank in ranks]
     draft.mark(draft.table, ORDER, marked)
+
+
+def leave_order(draft: Draft, who: Subject) -> None:
+    ranks = cast("list[list[int]]", draft.table.marks.get(ORDER, []))
+    left: list[JsonValue] = [[key for key in rank if key != who.id] for rank in ranks]
+    draft.mark(draft.table, ORDER, [rank for rank in left if rank] or None)
 
 
 def start(draft: Draft, span: Span) -> None:
