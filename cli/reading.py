@@ -8,7 +8,7 @@ from cli.screen import out
 from projections import objects
 from projections.explanation import explanation
 from projections.log import select
-from projections.pages.status import awaited_in, cast_of, status_page
+from projections.pages.status import cast_of, status_page
 
 
 @options.command
@@ -21,8 +21,7 @@ def status(app: App, name: str | None, at: int | None, players: bool, as_json: b
     entry = voice.view.history.last if at is None else voice.view.history.require(at)
     state = voice.view.state(at)
     if as_json:
-        shown = objects.status_object(state, entry, cast_of(state, name), players)
-        out().json(shown | {"waiting": awaited_in(state, voice)})
+        out().json(objects.status_object(state, entry, cast_of(state, name), voice))
     else:
         out().show(status_page(state, entry, name, voice))
 

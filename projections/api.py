@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from ledger import Campaign, Refused
+from ledger.recording import BadLines
 from projections import debt, objects, pools, refusals
 from projections import hors_jeu as spells
 from projections.audience import view_of
@@ -16,9 +17,10 @@ __all__ = ["debts", "describe", "explain", "hors_jeu", "log", "register", "statu
 
 
 def status(campaign: Campaign, *, at: int | None = None, players: bool = False) -> Object:
-    view = view_of(campaign.history(), players)
+    voice = _voice(campaign, players)
+    view = voice.view
     state = view.state(at if at is None else view.history.require(at))
-    return objects.status_object(state, at or view.history.last, cast_of(state), players)
+    return objects.status_object(state, at or view.history.last, cast_of(state), voice)
 
 
 def log(
@@ -52,7 +54,10 @@ def debts(campaign: Campaign, *, players: bool = False) -> list[Object]:
 
 def describe(refusal: Refused, *, lang: str = "en") -> str:
     """A refusal's cause and next step."""
-    return refusals.describe(refusal, Words(lang))
+    words = Words(lang)
+    mistakes = refusal.mistakes if isinstance(refusal, BadLines) else ()
+    lines = [f"{line.number}: {refusals.cause(mistake, words)}" for line, mistake in mistakes]
+    return "\n".join([*lines, refusals.describe(refusal, words)])
 
 
 def _voice(campaign: Campaign, players: bool, lang: str = "en") -> Voice:

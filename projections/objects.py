@@ -8,6 +8,7 @@ from ledger.rules import game_named
 from ledger.rules.table.spans import ORDER, ROUND
 from ledger.state import State, Subject
 from projections.explanation import odds_of, rules_of
+from projections.pages.status import awaited_in
 from projections.pools import Movement
 from projections.voice import Voice
 
@@ -93,7 +94,7 @@ def debt_object(debt: "Debt", voice: Voice) -> Object:
     }
 
 
-def status_object(state: State, entry: int, cast: list[Subject], players: bool) -> Object:
+def status_object(state: State, entry: int, cast: list[Subject], voice: Voice) -> Object:
     order: Any = state.table.marks.get(ORDER, [])
     return {
         "entry": entry,
@@ -101,8 +102,9 @@ def status_object(state: State, entry: int, cast: list[Subject], players: bool) 
         "title": state.table.name,
         "round": state.table.marks.get(ROUND),
         "order": [[state.subjects[key].name for key in rank] for rank in order],
-        "characters": {who.name: _character_object(who, players) for who in cast},
+        "characters": {who.name: _character_object(who, voice.view.players) for who in cast},
         "contexts": {c.name: {"score": c.number("score")} for c in state.in_play("context")},
+        "waiting": awaited_in(state, voice),
     }
 
 

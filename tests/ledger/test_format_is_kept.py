@@ -1,0 +1,77 @@
+"""A campaign or an archive written by a release opens, whole, in every later one.
+
+The files in tests/frozen/ are never made again. A new format version gets a new folder.
+"""
+
+import json
+import shutil
+
+import pytest
+
+from ledger import Campaign, codec, records
+from ledger.events import Gained
+from ledger.rules import GAMES, RULE_SETS, commands_of
+from projections import api
+from tests.support import ROOT
+
+VERSIONS = sorted((ROOT / "tests" / "frozen").glob("v*"))
+each_version = pytest.mark.parametrize("folder", VERSIONS, ids=lambda folder: folder.name)
+
+
+def holds(found, frozen):
+    """Later releases may add keys, and nothing else."""
+    if isinstance(frozen, dict):
+        return all(key in found and holds(found[key], value) for key, value in frozen.items())
+    return found == frozen
+
+
+@each_version
+@pytest.mark.parametrize("form", ["greffier", "jsonl"])
+@pytest.mark.parametrize("game", GAMES)
+def test_a_frozen_campaign_opens_verifies_and_audits_clean(shell, folder, game, form):
+    frozen = json.loads((folder / f"{game}.json").read_text("utf-8"))
+    if form == "jsonl":
+        shell("restore", folder / f"{game}.jsonl", "old.greffier")
+    else:
+        shutil.copy(folder / f"{game}.greffier", "old.greffier")
+    assert holds(shell("status --json").json, frozen["status"])
+    assert shell("verify --json --receipt", frozen["receipt"]).json["uncovered"] is None
+    assert shell("audit --json").json["ok"]
+    assert len(shell("log --lang fr").out.splitlines()) == frozen["status"]["entry"]
+    assert shell("note --json still writable").json["entry"] == frozen["status"]["entry"] + 1
+
+
+def stored_shapes():
+    for rule_set in RULE_SETS:
+        commands_of(rule_set)
+    return {topic: kind.model_json_schema() for topic, kind in sorted(records.TYPES.items())}
+
+
+def fields_of(schema):
+    """Each field's default, which stands for it wherever it was not stored."""
+    models = {"": schema, **schema.get("$defs", {})}
+    return {
+        f"{model}.{name}".lstrip("."): field.get("default", "<required>")
+        for model, shape in models.items()
+        for name, field in shape.get("properties", {}).items()
+    }
+
+
+@each_version
+def test_no_stored_topic_loses_a_field_or_changes_a_default(folder):
+    frozen = json.loads((folder / "topics.json").read_text("utf-8"))
+    shapes = stored_shapes()
+    for topic in frozen.keys() - records.UPCASTERS.keys():
+        fields = fields_of(shapes[topic])
+        assert holds(fields, frozen[topic]), topic
+        assert all(fields[new] != "<required>" for new in fields.keys() - frozen[topic].keys())
+
+
+def test_a_retired_topic_is_read_through_its_upcaster(given, monkeypatch):
+    table = given("ardeur", "character add Zoé ardeur=3")
+    monkeypatch.delitem(records.TYPES, "gained.v1")
+    monkeypatch.setitem(records.UPCASTERS, "gained.v1", Gained.model_validate_json)
+    codec.reader.cache_clear()
+    with Campaign.open(table.path) as reopened:
+        assert [move["after"] for move in api.register(reopened, "Zoé")] == [3]
+    codec.reader.cache_clear()

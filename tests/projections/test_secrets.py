@@ -1,0 +1,196 @@
+"""Marker words are planted in secrets, and no players' view may hold one."""
+
+import json
+import zipfile
+from pathlib import Path
+
+import pytest
+
+from cli.directory import LISTINGS
+
+MARKER = "zzq"
+PLANTED = """
+character add Zoé ardeur=5 theme:Combat=3 weakness:Vertige=2
+character add Golem --npc ardeur=7919 theme:zzqTheme=4 tool:zzqTool=2 weakness:zzqWeak=1
+character add Alex --system drama drama=9 Force=3 life=30
+character add Goule --system drama --npc drama=7919 zzqClaws=4 combat-score=7919 armour=7919
+character add Kate --system orpheus kind=glisseur nature=Martyr vitalite=9 volonte=5 rancoeur-level=5
+character add Ombre --system orpheus --npc nature=zzqNature athanor=zzqAthanor vitalite=7919 volonte=3
+character add zzqTraitor --npc --secret ardeur=3 --why zzqPlan
+character add zzqSpy --secret ardeur=3 theme:Ruse=1
+session start zzqSessionTitle --secret
+scene start zzqSceneTitle --secret --absent zzqSpy
+context add zzqTrap Zoé MJ --secret
+note zzqNote --secret --by zzqRecorder
+spend Zoé ardeur 1 --secret --why zzqReason
+character set Zoé theme:zzqCurse=1 --secret
+character set Kate nature=zzqTrueNature --secret
+character set Kate nature=Martyr
+character rename Alex zzqAlias --secret
+character rename zzqAlias Alexandre
+character rename Alexandre zzqAlias2 --secret
+character rename zzqAlias2 Alexis
+undo
+undo
+act Golem zzqTheme zzqTool zzqTrap --against Zoé
+react Zoé Combat
+take context zzqBurden --secret
+act zzqTraitor 2 --against Zoé
+react Zoé Combat zzqTrap
+take drain
+act zzqSpy Ruse --vs 1
+drama roll Goule zzqClaws 2 --dice 5
+drama attack Alexandre Force 3 --against Goule --damage 4 --dice 9
+drama twist Alexandre --secret --why zzqTwist --override zzqOverride
+drama twist Alexandre --secret --override zzqOverride
+drama die Alexandre
+drama revive Alexandre now --secret --why zzqPact
+orpheus project Kate
+orpheus horror Kate zzqHorror 2 --secret
+orpheus power Kate detect Ombre
+orpheus power Kate dead-eyes Ombre --successes 2
+orpheus initiative Kate Ombre --dice 3,4 --secret
+note zzqRegretted --why zzqRegrettedWhy
+dispute open 42 zzqEarlyComplaint
+amend 42 "note zzqRegrettedAgain"
+hide 42 --why zzqHiding
+dispute open 14 zzqComplaint
+correct 14 Zoé ardeur +1 --why zzqCorrection
+amend 14 "spend Zoé ardeur 2 --why zzqAmended" --why zzqAmendment --accept
+insert 14 "gain Zoé ardeur 1 --why zzqInserted --secret" --accept
+insert 14 "character set Golem theme:zzqLater=1"
+dispute settle 14 stands --why zzqVerdict
+lose Zoé ardeur 30 --secret --why zzqFall
+scene end
+void 53
+scene end
+context end zzqTrap
+character retire zzqTraitor
+session end
+"""
+FORMATS = ("html", "md", "discord", "csv", "xlsx", "journal", "jsonl")
+NAMES = ("Zoé", "Golem", "Alexandre", "Goule", "Kate", "Ombre", "zz", "zzTraitor", "z", "Nobody")
+WHISPER = {
+    "_id": "a1",
+    "timestamp": 1_700_000_000_000,
+    "speaker": {"alias": "zzqWhisperer"},
+    "whisper": ["gm"],
+    "rolls": [{"formula": "1d7919[zzq]", "terms": [{"faces": 6, "results": [{"result": 2}]}]}],
+}
+
+
+@pytest.fixture
+def planted(shell):
+    shell.campaign("ardeur", PLANTED)
+    Path("chat.json").write_text(json.dumps([WHISPER]))
+    shell("import chat.json")
+    return shell("status --json").json["entry"]
+
+
+def readings(last):
+    """Every reading command that takes --players, with arguments that reach every entry."""
+    lines = {
+        name: [""] for name in ("debts", "hors-jeu", "rules", "rolls", "dispute list", "receipt")
+    }
+    lines["status"] = [*NAMES, *(f"--at {n}" for n in range(1, last + 1))]
+    lines["log"] = ["", "--session 1", "--last 70", "--until 43", *(f"--who {n}" for n in NAMES)]
+    lines["register"] = lines["dice"] = ["", *NAMES]
+    lines["explain"] = lines["dispute show"] = list(map(str, range(1, last + 2)))
+    lines["replay"] = ["0", "1", "1 --until 43"]
+    return lines
+
+
+def assert_no_secret(text, where):
+    assert MARKER not in text.lower(), where
+    words = text.replace('"', " ").replace(",", " ").split()
+    assert "7919" not in words and "7918" not in words, where
+
+
+def test_the_walk_covers_every_command_that_takes_players():
+    takers = {
+        n for n, each in LISTINGS.items() if any(p.name == "players" for p in each.load().params)
+    }
+    assert takers == {*readings(1), "export"}
+
+
+@pytest.mark.parametrize("style", ["", "--lang fr", "--json"])
+def test_no_reading_command_gives_a_secret_away(shell, planted, style):
+    for command, arguments in readings(planted).items():
+        for argument in arguments:
+            line = f"{command} {argument} --players {style}"
+            run = shell(line, code=None)
+            assert_no_secret(run.out + run.err, line)
+
+
+@pytest.mark.parametrize("form", FORMATS)
+@pytest.mark.parametrize("more", ["", "--lang fr", "--session 1", "--until 43"])
+def test_no_export_gives_a_secret_away(shell, planted, form, more):
+    run = shell(
+        f"export {form} --players -o shared {more}", code=None if form == "jsonl" and more else 0
+    )
+    shared = Path("shared")
+    files = [*shared.glob("*")] if shared.is_dir() else [shared] if run.code == 0 else []
+    assert_no_secret(run.out + run.err, form)
+    for file in files:
+        if form == "xlsx":
+            with zipfile.ZipFile(file) as book:
+                text = "".join(book.read(part).decode() for part in book.namelist())
+        else:
+            text = file.read_text("utf-8")
+        assert "Zoé" in text or form == "discord"
+        assert_no_secret(text, form)
+
+
+def test_the_gm_sees_the_markers_that_the_walk_looks_for(shell, planted):
+    assert shell("log").out.lower().count(MARKER) > 30
+    assert "7919" in shell("status").out
+
+
+def test_a_search_cannot_probe_for_a_secret(shell, planted):
+    assert shell("log --players --json --grep zzq").out == ""
+
+
+def test_a_pcs_balance_stays_true_at_every_entry(shell, planted):
+    for number in range(2, planted + 1):
+        gm, players = (
+            shell(f"status Zoé --json --at {number} {view}").json for view in ("", "--players")
+        )
+        assert gm["characters"]["Zoé"]["pools"] == players["characters"]["Zoé"]["pools"]
+    moves = shell("register Zoé --players --json").json_lines
+    assert [move["before"] for move in moves[1:]] == [move["after"] for move in moves[:-1]]
+    assert "secret.withheld" in {move["rule"] for move in moves}
+
+
+def test_the_players_archive_verifies_against_a_receipt(shell, planted):
+    shell("export jsonl --players -o players.jsonl")
+    found = shell("verify players.jsonl --json --receipt", shell("receipt").out.strip()).json
+    assert found["ok"] and found["withheld"] > planted and found["uncovered"] is None
+
+
+def test_revealing_shows_an_entry_but_never_an_npcs_sheet(shell):
+    shell.campaign("ardeur", "character add Dragon --npc --secret ardeur=9 theme:Feu=5")
+    assert shell("status --players --json").json["characters"] == {}
+    shell("reveal 2")
+    dragon = shell("status --players --json").json["characters"]["Dragon"]
+    assert (dragon["pools"], dragon["sheet"]) == ({}, {})
+
+
+def test_an_entry_can_be_hidden_and_revealed_again(shell):
+    shell.campaign("ardeur", "note oops", "hide 2")
+    assert shell("explain 2 --players --json", code=1).json["refused"] == "secret.entry"
+    assert shell("explain 2 --json").json["secret"] is True
+    shell("reveal 2")
+    assert shell("explain 2 --players --json").json["text"] == "oops"
+
+
+def test_the_gm_is_told_when_a_public_entry_names_someone_secret(shell):
+    shell.campaign("ardeur", "character add Dragon --npc --secret ardeur=9")
+    assert "reveal 2" in shell("act Dragon 3 --vs 2").out
+    assert "(hidden): 3" in shell("log --players").out
+
+
+def test_an_npcs_announced_score_and_dice_are_public_and_its_sum_is_not(shell):
+    shell.campaign("drama", "character add Goule --npc Griffes=4", "roll Goule Griffes 2 --dice 5")
+    told = shell("explain 3 --players --json").json
+    assert (told["outcome"]["total"], told["odds"]) == (11, 0.7)
+    assert [event["type"] for event in told["events"]] == ["rolled", "drama.roll-judged"]
