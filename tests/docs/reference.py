@@ -1,0 +1,48 @@
+"""Writes docs/commands.md from the pages that `--help` prints."""
+
+import io
+
+from cli.directory import TASKS
+from cli.helps import name_of, page_of, topics_of
+from cli.screen import Screen
+from ledger.rules import GAMES, commands_of
+from projections import manual
+from projections.blocks import Table
+from projections.wording import Words
+from tests.support import ROOT
+
+PAGE = ROOT / "docs" / "commands.md"
+ENGLISH, FRENCH = Words("en"), Words("fr")
+
+OPENING = """\
+# Commands
+
+<!-- Written by `make docs` from `--help`. -->
+
+`greffier [-f FILE] [--lang en|fr] COMMAND …`. Each heading gives the French spelling too, and
+`--lang fr` gives this help in French. Exit codes and JSON keys are in [scripting.md](scripting.md).
+
+Every command that writes an entry also takes:
+"""
+
+
+def fenced(blocks):
+    shown = io.StringIO()
+    Screen(shown).show(blocks)
+    return f"```text\n{shown.getvalue()}```\n"
+
+
+def text():
+    parts = [OPENING, fenced([Table(manual.options_of(commands_of("table")[0], ENGLISH, True))])]
+    groups = {ENGLISH(f"help.task.{task}"): topics_of(task) for task in TASKS}
+    groups |= {game.title(): commands_of(game) for game in GAMES}
+    for title, topics in groups.items():
+        parts.append(f"## {title}\n")
+        for topic in topics:
+            names = dict.fromkeys(name_of(topic, words) for words in (ENGLISH, FRENCH))
+            parts += [f"### {' · '.join(names)}\n", fenced(page_of(topic, ENGLISH, common=False))]
+    return "\n".join(parts)
+
+
+if __name__ == "__main__":
+    PAGE.write_text(text(), "utf-8")
