@@ -1,0 +1,42 @@
+"""One page that replays a campaign in a browser, with no server and no network.
+
+The story is plain HTML, so it reads where scripts are off. The script only looks up and draws
+what Python has worked out: the balances at each entry, and each entry's explanation.
+"""
+
+from typing import BinaryIO
+
+from ledger.state import TABLE, State
+from projections.explanation import explanation
+from projections.exports import Request
+from projections.exports.html.balances import Balances
+from projections.exports.html.explanations import Explanations
+from projections.exports.html.page import render
+from projections.exports.html.story import Story
+from projections.exports.secrecy import holds_secrets
+from projections.sessions import walk
+
+
+def write(request: Request, out: BinaryIO) -> None:
+    voice = request.voice
+    story, balances, explanations = Story(voice), Balances(voice), Explanations()
+    state = State()
+    for entry, state in walk(voice.view, request.session):
+        sections = explanation(entry, voice)
+        story.add(entry, state, sections)
+        balances.add(entry, state)
+        explanations.add(sections)
+        request.watch(entry.number)
+    story.close(state)
+    parts = render(
+        voice.words,
+        campaign=voice.view.cards[TABLE],
+        session=request.session,
+        secrets=holds_secrets(request),
+        receipt=voice.view.history.receipt(),
+        story=story,
+        balances=balances.data(story.hues),
+        explanations=explanations.data(),
+    )
+    for part in parts:
+        out.write(part.encode())

@@ -1,0 +1,114 @@
+"""How each character stood after each entry. The page looks this up, and works nothing out."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from ledger.entries import Entry
+from ledger.rules import game_named
+from ledger.rules.ardeur.sheet import HORS_JEU
+from ledger.rules.drama.sheet import DEAD, DEBT
+from ledger.rules.table.spans import ROUND
+from ledger.state import Card, Change, State, Subject
+from projections.exports.html.shelf import Shelf
+from projections.games import teller_named
+from projections.pages.status import conditions, shown_pools
+from projections.text import inert
+from projections.voice import Voice
+
+GRAVE = (HORS_JEU, DEAD)
+"""The statuses that the story and the charts set apart."""
+
+
+class Look(NamedTuple):
+    """A subject at one moment. For a context or the table, the name says it all."""
+
+    name: str
+    gauges: tuple[tuple[int, int | None], ...] = ()
+    """The balance and the maximum of each pool of the game; none if the reader may not know."""
+    conditions: tuple[str, ...] = ()
+    bands: tuple[str, ...] = ()
+    """What a chart shades."""
+
+
+@dataclass
+class Track:
+    """From each of `places`, which count the page's entries from 0, a subject has a new look."""
+
+    card: Card
+    places: list[int] = field(default_factory=list)
+    looks: list[int] = field(default_factory=list)
+    pools: set[str] = field(default_factory=set)
+    """Those that `status` would show at one moment or another."""
+
+
+class Balances:
+    def __init__(self, voice: Voice) -> None:
+        self._voice = voice
+        self._tracks: dict[int, Track] = {}
+        self._looks: Shelf[Look | None] = Shelf()
+        self._place = 0
+        self._next_number = 0
+
+    def add(self, entry: Entry, before: State) -> None:
+        touched = {event.subject for event in entry.events if isinstance(event, Change)}
+        if entry.number != self._next_number:  # entries that the page skips may have moved anyone
+            touched |= before.subjects.keys() | self._tracks.keys()
+        known = touched & before.subjects.keys()
+        after = State({key: before.subjects[key].copy() for key in known}).fold(entry.events)
+        for key in touched:
+            self._note(key, after.subjects.get(key))
+        self._place, self._next_number = self._place + 1, entry.number + 1
+
+    def data(self, hues: Mapping[int, int]) -> dict[str, object]:
+        ordered = sorted(self._tracks.items(), key=lambda pair: (pair[1].card.npc, pair[0]))
+        tracks = [
+            {
+                "id": key,
+                "kind": track.card.kind,
+                "name": inert(self._voice.name(key)),
+                "npc": track.card.npc,
+                "hue": hues.get(key),
+                "pools": list(self._pools(track)),
+                "places": track.places,
+                "looks": track.looks,
+            }
+            for key, track in ordered
+        ]
+        return {"tracks": tracks, "looks": self._looks.items()}
+
+    def _note(self, key: int, who: Subject | None) -> None:
+        look = self._look(who) if who and not who.card.retired else None
+        if who and look and key not in self._tracks:
+            self._tracks[key] = Track(who.card)
+        track, slot = self._tracks.get(key), self._looks.slot_of(look)
+        if track and track.looks[-1:] != [slot]:
+            track.places.append(self._place)
+            track.looks.append(slot)
+            if who and look and look.gauges:
+                track.pools.update(shown_pools(who.card.system, [who]))
+
+    def _look(self, who: Subject) -> Look | None:
+        voice, system = self._voice, who.card.system
+        if who.card.kind == "table":
+            fighting = ROUND in who.marks
+            return (
+                Look(voice.words("page.status.round", round=who.count(ROUND))) if fighting else None
+            )
+        if who.card.kind == "context":
+            return Look(inert(f"{who.name} {who.number('score')}"))
+        pools = game_named(system).pools if voice.view.shows_balances(who.id) else ()
+        gauges = tuple((who.pool(pool), teller_named(system).maximum(who, pool)) for pool in pools)
+        bands = [status for status in GRAVE if status in who.statuses]
+        if DEBT in pools and who.pool(DEBT):
+            bands.append(DEBT)
+        return Look(
+            inert(who.name), gauges, tuple(map(inert, conditions(who, voice))), tuple(bands)
+        )
+
+    def _pools(self, track: Track) -> Iterator[dict[str, object]]:
+        system = track.card.system
+        for gauge, pool in enumerate(game_named(system).pools):
+            if pool in track.pools:
+                label = self._voice.words.pool(pool, system)
+                yield {"key": pool, "game": system, "label": label, "gauge": gauge}

@@ -1,0 +1,44 @@
+"""Each entry's explanation, as data that the page lays out when the entry is opened."""
+
+from collections.abc import Hashable, Sequence
+
+from projections.blocks import Line, Section, Table, Told
+from projections.exports.html.shelf import Shelf
+from projections.text import inert
+
+_SHOWN_IN_PLACE = ("later", "amended")
+
+
+class Explanations:
+    """An entry lists slots of `sections`, and a section lists slots of `blocks`."""
+
+    def __init__(self) -> None:
+        self._entries: list[list[int]] = []
+        self._sections: Shelf[Hashable] = Shelf()
+        self._blocks: Shelf[Hashable] = Shelf()
+
+    def add(self, sections: Sequence[Section]) -> None:
+        self._entries.append([self._shelve(s) for s in sections if s.kind not in _SHOWN_IN_PLACE])
+
+    def data(self) -> dict[str, object]:
+        return {
+            "entries": self._entries,
+            "sections": self._sections.items(),
+            "blocks": self._blocks.items(),
+        }
+
+    def _shelve(self, section: Section) -> int:
+        blocks = tuple(self._blocks.slot_of(_flattened(block)) for block in section.blocks)
+        return self._sections.slot_of((section.kind, section.title, blocks))
+
+
+def _flattened(block: Line | Table | Told) -> Hashable:
+    match block:
+        case Line():
+            return "line", block.indent, inert(block.text), block.tone
+        case Table():
+            rows = tuple(tuple(map(inert, row)) for row in block.rows)
+            return "table", block.indent, rows, tuple(block.right)
+        case Told():
+            asides = tuple(map(inert, filter(None, (block.why, block.moves, *block.notes))))
+            return "told", 0, block.number, inert(block.story), asides

@@ -1,0 +1,64 @@
+"""Fills the template, and folds the styles and the script into it."""
+
+import json
+from base64 import b64encode
+from collections.abc import Iterable
+from hashlib import sha256
+from pathlib import Path
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup
+
+from projections.text import inert
+from projections.wording import Words
+
+_HERE = Path(__file__).parent
+_STYLES = ("base", "story", "dice", "explanation", "cast", "charts", "controls", "phone", "print")
+_SCRIPTS = ("common", "tracks", "explanation", "cast", "charts", "search", "timeline", "main")
+"""They become one module, so each may use what those before it declare."""
+
+
+def render(words: Words, **facts: object) -> Iterable[str]:
+    styles = _joined("styles/{}.css", _STYLES)
+    dark = _joined("styles/{}.css", ["dark"])
+    script = _joined("scripts/{}.js", _SCRIPTS)
+    environment = Environment(
+        loader=FileSystemLoader(_HERE / "templates"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        finalize=_inert,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters["json"] = _json
+    environment.globals.update(words=words, **facts)
+    return environment.get_template("page.html").generate(
+        styles=styles, dark=dark, script=script, policy=_policy(script, styles, dark)
+    )
+
+
+def _joined(pattern: str, names: Iterable[str]) -> Markup:
+    return Markup("\n".join((_HERE / pattern.format(name)).read_text("utf-8") for name in names))
+
+
+def _policy(script: str, *styles: str) -> str:
+    """The browser runs our own script and styles, and nothing else. It may fetch nothing."""
+    return (
+        f"default-src 'none'; script-src {_hash(script)}; "
+        f"style-src {' '.join(map(_hash, styles))}; img-src data:; "
+        "base-uri 'none'; form-action 'none'; require-trusted-types-for 'script'"
+    )
+
+
+def _hash(source: str) -> str:
+    return f"'sha256-{b64encode(sha256(source.encode()).digest()).decode()}'"
+
+
+def _inert(value: object) -> object:
+    return inert(value) if type(value) is str else value
+
+
+def _json(data: object) -> Markup:
+    """Jinja's `tojson` would spend six bytes on each accent. Only `<` can end a script."""
+    text = json.dumps(data, ensure_ascii=False, separators=(",", ":"))
+    return Markup(text.replace("<", "\\u003c"))

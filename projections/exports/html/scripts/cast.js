@@ -1,0 +1,74 @@
+// The cards beside the story: everyone's pools and statuses just after the current entry.
+
+const MOST_PIPS = 14;
+const cards = new Map();
+
+function layPool(track, pool, look, earlier) {
+  const [value, most] = look.gauges[pool.gauge];
+  const change = value - (earlier?.gauges[pool.gauge]?.[0] ?? value);
+  const scale = most || peakOf(courseOf(track, pool));
+  const meter = element("span", "meter");
+  meter.classList.toggle("pips", scale <= MOST_PIPS);
+  meter.classList.toggle("boundless", most === null);
+  meter.style.setProperty("--value", Math.min(value, scale));
+  meter.style.setProperty("--scale", scale);
+  const balance = element("span", "balance", element("b", "", value), most === null ? "" : `/${most}`);
+  const moved = element("span", "change", change ? `${change > 0 ? "+" : "−"}${Math.abs(change)}` : "");
+  const row = element("p", "pool", element("span", "label", pool.label), meter, moved, balance);
+  row.dataset.pool = pool.key;
+  return row;
+}
+
+function makeCard(track) {
+  const parts = { name: element("b", "name"), body: element("div", "pools") };
+  const head = element("p", "head", parts.name);
+  if (track.npc) head.append(element("small", "", byId("cast").dataset.npc));
+  if (track.pools.length) {
+    const course = courseOf(track, track.pools[0]);
+    parts.cursor = element("i", "cursor");
+    head.append(element("span", "spark", drawCourse(course, peakOf(course)), parts.cursor));
+  }
+  parts.card = element("div", "", head, parts.body);
+  cards.set(track, parts);
+  return parts;
+}
+
+function cardAt(track, place) {
+  const slot = slotAt(track, place);
+  const look = lookIn(slot);
+  if (!look) return null;
+  const parts = cards.get(track) ?? makeCard(track);
+  const earlierSlot = place ? slotAt(track, place - 1) : slot;
+  if (parts.slot !== slot || parts.earlierSlot !== earlierSlot) {
+    Object.assign(parts, { slot, earlierSlot });
+    const moved = slot === earlierSlot ? "" : "moved";
+    parts.card.className = ["card", `hue-${track.hue}`, moved, ...look.bands].join(" ");
+    parts.name.textContent = look.name;
+    parts.body.replaceChildren(
+      ...track.pools.map((pool) => layPool(track, pool, look, lookIn(earlierSlot))),
+      element("p", "conditions", ...look.conditions.map((text) => element("span", "", text))),
+    );
+  }
+  if (parts.cursor) parts.cursor.style.left = percent(place);
+  return parts.card;
+}
+
+/** Scrolls the panel alone: `scrollIntoView` would move the story too. */
+function bringIntoPanel(card) {
+  const panel = byId("cast");
+  const [box, frame] = [card, panel].map((each) => each.getBoundingClientRect());
+  const overflow = (start, end) => Math.min(box[start] - frame[start], Math.max(0, box[end] - frame[end]));
+  panel.scrollBy(overflow("left", "right"), overflow("top", "bottom"));
+}
+
+function showCast(place) {
+  const panel = byId("cast");
+  const present = characters.map((track) => cardAt(track, place)).filter(Boolean);
+  const same = present.length === panel.children.length && present.every((card, at) => card === panel.children[at]);
+  if (!same) panel.replaceChildren(...present);
+  const setting = tracks.filter((track) => track.kind !== "character").map((track) => lookAt(track, place));
+  byId("setting").replaceChildren(...setting.filter(Boolean).map(({ name }) => element("span", "", name)));
+  byId("moment").textContent = `#${numbers[place]}`;
+  const moved = panel.querySelector(".moved");
+  if (moved) bringIntoPanel(moved);
+}

@@ -1,0 +1,111 @@
+// A figure for each pool, with a lane for each character. A lane is drawn when it comes into view.
+
+const MOST_DOTS = 150;
+const MOST_AXIS_LABELS = 12;
+const BANDS = [...document.querySelectorAll("[data-band]")];
+const lanes = new Map();
+
+const bandsOf = (track, band) => stretches(track, (look) => look.bands.includes(band) || undefined);
+
+function placed(made, place, end) {
+  made.style.left = percent(place);
+  if (end) made.style.width = percent(end - place);
+  return made;
+}
+
+function nearestPoint({ course, plot }, event) {
+  const box = plot.getBoundingClientRect();
+  const aim = ((event.clientX - box.left) / box.width) * entries.length;
+  const distance = (point) => Math.abs(point.place - aim);
+  return course.reduce((best, point) => (distance(point) < distance(best) ? point : best));
+}
+
+function pointAt(lane, point) {
+  const story = entries[point.place].querySelector(".told").textContent;
+  lane.tip.replaceChildren(element("b", "", `#${numbers[point.place]} · ${lane.pool.label} ${point.value}`), story);
+  lane.tip.style.setProperty("--x", percent(point.place));
+  placed(lane.ring, point.place).style.bottom = `${(100 * point.value) / lane.peak}%`;
+  lane.point = point;
+}
+
+function drawLane(lane, visit) {
+  const { track, course, plot } = lane;
+  for (const { dataset } of BANDS) {
+    for (const { place, end } of bandsOf(track, dataset.band)) {
+      plot.append(placed(element("i", `band ${dataset.band}`), place, end));
+    }
+  }
+  const drawing = drawCourse(course, lane.peak, course.length <= MOST_DOTS);
+  const d = sessions.map(({ place }) => `M${place} 0V${lane.peak}`).join("");
+  drawing.prepend(shape("path", { class: "grid", d }));
+  Object.assign(lane, { tip: element("span", "tip"), ring: element("i", "ring") });
+  plot.append(drawing, lane.cursor, lane.ring, lane.tip);
+  pointAt(lane, course[0]);
+  plot.addEventListener("pointermove", (event) => pointAt(lane, nearestPoint(lane, event)));
+  plot.addEventListener("click", (event) => visit((event.detail ? nearestPoint(lane, event) : lane.point).place));
+  plot.addEventListener("keydown", (event) => {
+    const way = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
+    if (!way) return;
+    event.preventDefault();
+    pointAt(lane, course[course.indexOf(lane.point) + way] ?? lane.point);
+  });
+}
+
+function layLane(lane) {
+  const { track, pool, peak } = lane;
+  Object.assign(lane, { plot: element("button", "plot"), cursor: element("i", "cursor"), now: element("span", "now") });
+  lane.plot.dataset.peak = peak;
+  lane.plot.setAttribute("aria-label", `${track.name}, ${pool.label}`);
+  const label = element("p", "", element("b", "name", track.name), lane.now);
+  const row = element("div", `lane hue-${track.hue}`, label, lane.plot);
+  row.dataset.who = track.id;
+  lanes.set(row, lane);
+  return row;
+}
+
+function layFigure(drawn) {
+  const peak = Math.max(...drawn.map(({ course }) => peakOf(course)));
+  const every = Math.ceil(sessions.length / MOST_AXIS_LABELS);
+  const labels = sessions
+    .filter((_, index) => index % every === 0)
+    .map(({ row, place }) => placed(element("span", "", row.dataset.number), place));
+  const axis = element("p", "axis", ...labels);
+  if (labels.length) axis.dataset.label = byId("figures").dataset.axis;
+  const rows = drawn.map((lane) => layLane({ ...lane, peak }));
+  const figure = element("figure", "", element("figcaption", "", drawn[0].pool.label), ...rows, axis);
+  figure.dataset.pool = drawn[0].pool.key;
+  return figure;
+}
+
+/** `visit` is called with the place of a point that the reader chose. */
+function layCharts(visit) {
+  const figures = new Map();
+  for (const track of characters) {
+    for (const pool of track.pools) {
+      const course = courseOf(track, pool);
+      const key = `${pool.game} ${pool.key}`;
+      const eventful = course.length > 1 || BANDS.some(({ dataset }) => bandsOf(track, dataset.band).length);
+      if (!track.npc || eventful) figures.set(key, [...(figures.get(key) ?? []), { track, pool, course }]);
+    }
+  }
+  byId("figures").append(...[...figures.values()].map(layFigure));
+  for (const key of BANDS) {
+    key.hidden = !characters.some((track) => track.pools.length && bandsOf(track, key.dataset.band).length);
+  }
+  const draw = (row) => lanes.get(row).tip || drawLane(lanes.get(row), visit);
+  const watcher = new IntersectionObserver(
+    (sightings) => sightings.filter((seen) => seen.isIntersecting).forEach((seen) => draw(seen.target)),
+    { rootMargin: "100% 0px" },
+  );
+  for (const row of lanes.keys()) watcher.observe(row);
+  addEventListener("beforeprint", () => [...lanes.keys()].forEach(draw));
+}
+
+function showCharts(place, who) {
+  for (const [row, { track, pool, cursor, now }] of lanes) {
+    row.hidden = Boolean(who) && row.dataset.who !== who;
+    placed(cursor, place);
+    now.textContent = lookAt(track, place)?.gauges[pool.gauge][0] ?? "";
+  }
+  for (const figure of byId("figures").children) figure.hidden = !figure.querySelector(".lane:not([hidden])");
+}

@@ -1,0 +1,46 @@
+// The story as the page holds it. A "place" counts its entries from 0: numbers may have gaps.
+
+const byId = (id) => document.getElementById(id);
+const dataIn = (id) => JSON.parse(byId(id).textContent);
+
+/** Strings among the children become text, never markup. */
+function element(tag, className, ...children) {
+  const made = document.createElement(tag);
+  if (className) made.className = className;
+  made.append(...children);
+  return made;
+}
+
+/** The index of the last of the sorted values that is at most `limit`, or -1. */
+function lastAtMost(values, limit) {
+  let [low, high] = [0, values.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (values[middle] <= limit) low = middle + 1;
+    else high = middle;
+  }
+  return low - 1;
+}
+
+const leaves = [...byId("story").getElementsByClassName("leaf")];
+const entries = [];
+const sessions = [];
+const scenes = [];
+for (const leaf of leaves) {
+  for (let row = leaf.firstElementChild; row; row = row.nextElementSibling) {
+    if (row.tagName === "ARTICLE") entries.push(row);
+    else if (row.tagName === "HEADER") sessions.push({ row, place: entries.length });
+    else if (row.tagName === "H3") scenes.push({ row, place: entries.length });
+  }
+}
+const numbers = entries.map((entry) => Number(entry.id));
+const placeOf = (entry) => lastAtMost(numbers, Number(entry.id));
+const percent = (place) => `${(100 * place) / entries.length}%`;
+
+/** The session that an entry is in, and its scene if one began in that session. */
+function headingsOver(place) {
+  const [session, scene] = [sessions, scenes].map((headings) =>
+    headings.findLast((heading) => heading.place <= place),
+  );
+  return { session, scene: scene && scene.place >= (session?.place ?? 0) ? scene : undefined };
+}

@@ -1,0 +1,98 @@
+// The current entry, and the ways to move it: scrub, step, play, or just read on.
+
+const MOST_TICKS = 120;
+const SPEEDS = [1, 2, 4];
+const READING_BAND = [0.3, 0.55]; // of the window's height
+const calm = matchMedia("(prefers-reduced-motion: reduce)");
+const scrubber = byId("scrubber");
+let current = 0;
+let speed = SPEEDS[0];
+let playing = null;
+/** Whether the reader, and not this script, was the last to scroll. */
+let reading = false;
+
+function select(place) {
+  entries[current].removeAttribute("aria-current");
+  current = place;
+  entries[place].setAttribute("aria-current", "step");
+  const { session, scene } = headingsOver(place);
+  const titles = [session?.row.firstElementChild, scene?.row].filter(Boolean);
+  const whereabouts = titles.map((title) => ` · ${title.textContent}`).join("");
+  byId("whereabouts").replaceChildren(element("b", "", `#${numbers[place]}`), whereabouts);
+  scrubber.value = place;
+  scrubber.style.setProperty("--done", place / Math.max(1, entries.length - 1));
+  scrubber.setAttribute("aria-valuetext", byId("whereabouts").textContent);
+  showCast(place);
+  if (!byId("charts").hidden) showCharts(place, byId("who").value);
+}
+
+function scrollToRow(row, block, smooth) {
+  reading = false;
+  row.scrollIntoView({ block, behavior: smooth && !calm.matches ? "smooth" : "instant" });
+  // Leaves that were not laid out yet had only a guessed height.
+  if (!smooth) requestAnimationFrame(() => row.scrollIntoView({ block }));
+}
+
+function go(place, smooth = false) {
+  select(place);
+  const nearest = matches[Math.max(0, lastAtMost(matches, place))];
+  if (nearest === undefined || byId("story").hidden) return;
+  const entry = entries[nearest];
+  scrollToRow(entry, entry.querySelector(".explanation") ? "start" : "center", smooth);
+}
+
+/** To the next match, or the one before. False if there is none. */
+function step(way) {
+  const place = matches[way > 0 ? lastAtMost(matches, current) + 1 : lastAtMost(matches, current - 1)];
+  if (place !== undefined) go(place, Math.abs(place - current) < 10);
+  return place !== undefined;
+}
+
+function pause() {
+  clearTimeout(playing);
+  playing = null;
+  byId("play").setAttribute("aria-pressed", false);
+}
+
+function playOn() {
+  const letters = sentencesOf(entries[current]).reduce((sum, part) => sum + part.textContent.length, 0);
+  const wait = Math.min(900 + 22 * letters, 6000) / speed;
+  playing = setTimeout(() => (step(1) ? playOn() : pause()), wait);
+}
+
+function playOrPause() {
+  if (playing || !matches.length) return pause();
+  if (!step(1)) go(matches[0]);
+  byId("play").setAttribute("aria-pressed", true);
+  playOn();
+}
+
+function changeSpeed() {
+  speed = SPEEDS[(SPEEDS.indexOf(speed) + 1) % SPEEDS.length];
+  byId("speed").textContent = `${speed}×`;
+}
+
+/** Keeps the current entry, and so the balances, where the reader's eyes are. */
+function followReader() {
+  if (!reading || byId("story").hidden) return;
+  const [top, bottom] = READING_BAND.map((share) => share * innerHeight);
+  const box = entries[current].getBoundingClientRect();
+  if (box.bottom >= top && box.top <= bottom) return;
+  const column = byId("story").getBoundingClientRect();
+  const seen = document.elementFromPoint(column.left + column.width / 2, box.top > bottom ? bottom : top);
+  const entry = seen?.closest(".entry");
+  if (entry) select(placeOf(entry));
+}
+
+function layTimeline() {
+  scrubber.max = entries.length - 1;
+  const marked = (mood) => [...byId("story").querySelectorAll(`.entry.${mood}:not(.voided)`)].map(placeOf);
+  const kinds = { start: sessions.map(({ place }) => place), grave: marked("grave"), disputed: marked("disputed") };
+  for (const [kind, places] of Object.entries(kinds)) {
+    for (const place of places.length > MOST_TICKS ? [] : places) {
+      const tick = element("i", kind);
+      tick.style.left = `${(100 * place) / Math.max(1, entries.length - 1)}%`;
+      byId("ticks").append(tick);
+    }
+  }
+}

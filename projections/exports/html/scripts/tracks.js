@@ -1,0 +1,59 @@
+// Looks up how each subject stood at a place, and draws the course of a pool. See balances.py.
+
+const { tracks, looks: shelvedLooks } = dataIn("balances-data");
+const characters = tracks.filter((track) => track.kind === "character");
+
+function lookIn(slot) {
+  if (!shelvedLooks[slot]) return null;
+  const [name, gauges, conditions, bands] = shelvedLooks[slot];
+  return { name, gauges, conditions, bands };
+}
+
+const slotAt = (track, place) => track.looks[lastAtMost(track.places, place)];
+const lookAt = (track, place) => lookIn(slotAt(track, place));
+
+/** Each place at which something read from a look changes, and the place at which it ends. */
+function stretches(track, read) {
+  const found = [];
+  track.places.forEach((place, index) => {
+    const look = lookIn(track.looks[index]);
+    const value = look ? read(look) : undefined;
+    const last = found.at(-1);
+    if (last && last.value === value) return;
+    if (last) last.end = place;
+    found.push({ place, end: entries.length, value });
+  });
+  return found.filter(({ value }) => value !== undefined);
+}
+
+const courseOf = (track, pool) =>
+  (track[`course of ${pool.key}`] ??= stretches(track, (look) => look.gauges[pool.gauge]?.[0]));
+const peakOf = (course) => course.reduce((peak, { value }) => Math.max(peak, value), 1);
+
+function shape(tag, attributes) {
+  const made = document.createElementNS("http://www.w3.org/2000/svg", tag);
+  for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, value);
+  return made;
+}
+
+/** A staircase, one unit wide for each entry, that stretches to fill its box. */
+function drawCourse(course, peak, dotted) {
+  const drawing = shape("svg", {
+    class: "course",
+    viewBox: `0 0 ${entries.length} ${peak}`,
+    preserveAspectRatio: "none",
+    "aria-hidden": true,
+  });
+  const paths = { area: "", line: "", dots: "" };
+  course.forEach(({ place, end, value }, index) => {
+    const y = peak - value;
+    const joined = course[index - 1]?.end === place;
+    const step = `${joined ? "V" : `M${place} `}${y}H${end}`;
+    paths.line += step;
+    paths.area += joined ? step : `M${place} ${peak}V${y}H${end}`;
+    if (course[index + 1]?.place !== end) paths.area += `V${peak}Z`;
+    if (dotted) paths.dots += `M${place} ${y}h0`;
+  });
+  for (const [name, d] of Object.entries(paths)) drawing.append(shape("path", { class: name, d }));
+  return drawing;
+}

@@ -1,0 +1,144 @@
+"""The story by session and scene, ready for the template."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from ledger.entries import Entry
+from ledger.events import PoolMoved, StatusSet
+from ledger.margins import DisputeOpened, DisputeSettled, Remark
+from ledger.rules.table.spans import SessionStarted
+from ledger.state import State
+from projections.blocks import Section, Table, Told
+from projections.exports.common import session_starts
+from projections.exports.html.balances import GRAVE
+from projections.exports.html.dice import Throw, throws_in
+from projections.pages.replay import scene_started, scene_title
+from projections.pages.status import balance_tables, cast_of
+from projections.voice import Voice
+
+_HUES = 8
+"""As many as base.css has."""
+_LEAF = 25
+"""A browser lays out a long story one leaf at a time, as it comes into view."""
+_CLOCK = ("init", "session", "scene", "combat", "round")
+
+
+class Run(NamedTuple):
+    """A stretch of a sentence: plain words, a character's name, or a link to an entry."""
+
+    text: str
+    hue: int | None = None
+    link: bool = False
+
+
+class Passage(NamedTuple):
+    told: Told
+    who: Sequence[int]
+    moods: Sequence[str]
+    throws: Sequence[Throw]
+    moves: Sequence[tuple[int, str]]
+    amended: Section | None
+    """How the entry reads now, if an amendment has changed it."""
+    kind: str = "passage"
+
+
+class SessionHeading(NamedTuple):
+    first: int
+    number: int
+    title: str
+    date: str
+    kind: str = "session"
+
+
+class SceneHeading(NamedTuple):
+    title: str
+    kind: str = "scene"
+
+
+class Closing(NamedTuple):
+    tables: Sequence[Table]
+    kind: str = "closing"
+
+
+Row = Passage | SessionHeading | SceneHeading | Closing
+
+
+class Story:
+    def __init__(self, voice: Voice) -> None:
+        self._voice = voice
+        self._rows: list[Row] = []
+        self._session = 0
+        self._starts = session_starts(voice.view)
+        cards = voice.view.cards
+        characters = [key for key, card in cards.items() if card.kind == "character"]
+        characters.sort(key=lambda key: cards[key].npc)
+        self.hues = {key: rank % _HUES for rank, key in enumerate(characters)}
+        self.sessions: list[SessionHeading] = []
+        self.numbers: set[int] = set()
+        self._involved: set[int] = set()
+
+    def add(self, entry: Entry, before: State, explained: Sequence[Section]) -> None:
+        voice, told = self._voice, self._voice.tell(entry)
+        if entry.session != self._session and not told.voided:
+            self._open_session(entry, before)
+        if scene := scene_started(entry, voice):
+            self._rows.append(SceneHeading(scene_title(scene, voice)))
+        who = sorted(
+            {key for event in entry.events for key in event.subjects() if key in self.hues}
+        )
+        moved: dict[int, list[PoolMoved]] = {}
+        for move in entry.all(PoolMoved):
+            moved.setdefault(move.subject, []).append(move)
+        moves = [(key, voice.moves(own)) for key, own in moved.items()]
+        moods = list(self._moods(entry, told))
+        amended = next((section for section in explained if section.kind == "amended"), None)
+        self._rows.append(Passage(told, who, moods, throws_in(entry, voice), moves, amended))
+        self.numbers.add(entry.number)
+        self._involved.update(who)
+
+    def close(self, state: State) -> None:
+        """Ends a session with the balances of its PCs."""
+        heroes = [who for who in cast_of(state) if not who.card.npc]
+        if heroes:
+            self._rows.append(Closing(list(balance_tables(heroes, self._voice))))
+
+    def leaves(self) -> Iterator[Sequence[Row]]:
+        return (self._rows[start : start + _LEAF] for start in range(0, len(self._rows), _LEAF))
+
+    def characters(self) -> dict[int, str]:
+        """Those who appear, PCs first."""
+        return {key: self._voice.name(key) for key in self.hues if key in self._involved}
+
+    def runs(self, text: str, who: Sequence[int] = ()) -> Iterator[Run]:
+        hues = {self._voice.name(key): self.hues[key] for key in who}
+        marked = [*map(re.escape, sorted(hues, key=len, reverse=True)), "#[0-9]{1,12}"]
+        for place, part in enumerate(re.split(rf"(?<!\w)({'|'.join(marked)})(?!\w)", text)):
+            if place % 2 and part in hues:
+                yield Run(part, hues[part])
+            elif part:
+                yield Run(part, link=place % 2 == 1 and int(part[1:]) in self.numbers)
+
+    def _open_session(self, first: Entry, before: State) -> None:
+        if self._session:
+            self.close(before)
+        self._session = first.session
+        started = self._starts.get(first.session) or SessionStarted(number=first.session)
+        date = started.date and self._voice.words.date(started.date)
+        self.sessions.append(SessionHeading(first.number, first.session, started.title, date))
+        self._rows.append(self.sessions[-1])
+
+    def _moods(self, entry: Entry, told: Told) -> Iterator[str]:
+        """The classes that set an entry apart."""
+        view = self._voice.view
+        remarks = [remark for _, remark in view.margins.on.get(entry.number, ())]
+        moods = {
+            "narration": entry.verb == "note",
+            "clock": entry.verb.partition(" ")[0] in _CLOCK,
+            "grave": any(change.status in GRAVE for change in entry.all(StatusSet)),
+            "ruling": bool(entry.all(Remark)),
+            "disputed": any(isinstance(r, DisputeOpened | DisputeSettled) for r in remarks),
+            "secret": view.is_secret(entry),
+            "voided": told.voided,
+        }
+        return (mood for mood, holds in moods.items() if holds)
