@@ -37,6 +37,7 @@ class Place(NamedTuple):
     slot: Slot | None
     """What the next word is, unless it is an option."""
     given: dict[str, str]
+    """The words so far by field, and the command's `verb`."""
     unused: list[Slot]
     """The options that may still be given."""
 
@@ -59,11 +60,12 @@ def offers(
         return [offer._replace(text=start + offer.text) for offer in values]
     is_value = place.slot is not None and bool(place.slot.names)
     if not is_value and re.match(r"[-–—](?![0-9])", typed):
-        return _fitting(_options(place, vocabulary), "--" + typed.lstrip("-–—"))
+        return _fitting(_options(place.unused, vocabulary), "--" + typed.lstrip("-–—"))
     values = _values(place.slot, place.given, typed, vocabulary) if place.slot else []
     if is_value or typed or (place.slot and (place.slot.required or not values)):
         return values
-    return [*values, *_options(place, vocabulary)]
+    usual = [slot for slot in place.unused if slot.field not in manual.COMMON_FIELDS - {"why"}]
+    return [*values, *_options(usual, vocabulary)]
 
 
 def place_after(before: Sequence[str], vocabulary: Vocabulary) -> Place | None:
@@ -72,8 +74,16 @@ def place_after(before: Sequence[str], vocabulary: Vocabulary) -> Place | None:
         return _walk(list(_click_slots(listed[0], vocabulary.words)), listed[1])
     rule_sets, words = _rule_sets(before, vocabulary)
     if found := match_verb(words, rule_sets):
-        return _walk(list(_grammar_slots(found[0], vocabulary.words)), found[1])
+        place = _walk(list(_grammar_slots(found[0], vocabulary.words)), found[1])
+        return place._replace(given=place.given | {"verb": found[0].verb})
     return None
+
+
+def usage_after(before: Sequence[str], vocabulary: Vocabulary) -> str:
+    """How the command that these words begin is typed, if it is one that writes."""
+    rule_sets, words = _rule_sets(before, vocabulary)
+    found = match_verb(words, rule_sets)
+    return manual.usage_of(found[0], vocabulary.words) if found else ""
 
 
 def _rule_sets(before: Sequence[str], vocabulary: Vocabulary) -> tuple[list[str], Sequence[str]]:
@@ -167,8 +177,8 @@ def _meant(slot: Slot, word: str) -> str:
     return meanings.get(plain(word), "") if slot.choices else word
 
 
-def _options(place: Place, vocabulary: Vocabulary) -> Iterator[Offer]:
-    for slot in sorted(place.unused, key=lambda slot: not slot.required):
+def _options(slots: Sequence[Slot], vocabulary: Vocabulary) -> Iterator[Offer]:
+    for slot in sorted(slots, key=lambda slot: not slot.required):
         english, *french = slot.names
         yield vocabulary.word(english, ",".join(french), slot.help(), "--{}")
 

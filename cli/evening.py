@@ -9,13 +9,19 @@ from cli.directory import QUIT_WORDS
 from cli.dispatch import own_words, report, run
 from cli.screen import err, out
 from ledger import Entry, Refused
+from ledger.events import CardChange
 from ledger.following import FollowedCampaign
+from ledger.history import History, entries_in
 from ledger.names import plain
 from ledger.notation.files import lines_of
-from ledger.notation.grammar import match_verb
+from ledger.notation.grammar import form_of, match_verb
+from ledger.notation.kinds import LABEL, LINE, PAIR, TEXT
 from ledger.notation.words import is_comment, split, without_program
 from ledger.rules.table.amendments import Undo
+from ledger.state import Card
+from ledger.storage.chain import Tip
 from projections.blocks import Block, Line
+from projections.voice import Voice
 
 _ENTRIES_KEPT = 200
 _MOST_TOLD = 20
@@ -32,11 +38,24 @@ class Evening(App):
         self.refusals = 0
         self.recent: deque[Entry] = deque(maxlen=_ENTRIES_KEPT)
         """The last entries, whoever made them. The GM has been told of each."""
+        self._seen = Tip()
+        self._cards: tuple[int, dict[int, Card]] = 0, {}
         self._followed = self._campaign = FollowedCampaign.open(place)
 
     def begin(self) -> None:
         history = self.campaign.scope().history
-        self.recent.extend(history.entries(max(1, history.last - _ENTRIES_KEPT + 1)))
+        self.recent.extend(self._unseen(history))
+        self._seen = history.tip
+
+    def voice(self, players: bool = False, until: int | None = None) -> Voice:
+        """Keeps the GM's list of names from one line to the next, until a card changes."""
+        voice = super().voice(players, until)
+        if not players and until is None:
+            changes = len(list(voice.view.history.events(CardChange)))
+            if changes != self._cards[0]:
+                self._cards = changes, voice.view.cards
+            voice.view.cards = self._cards[1]
+        return voice
 
     def enter(self, text: str) -> bool:
         """Runs each line, as a paste may hold several. False once the GM asks to leave."""
@@ -91,10 +110,10 @@ class Evening(App):
             asides.say(self.words("prompt.duplicate", entry=self.recent[-2].number), "warning")
 
     def _news(self) -> list[Block]:
-        history, seen = self.campaign.history(), self.recent[-1].number
+        history, seen = self.campaign.history(), self._seen.entry
         if history.last <= seen:
             return []
-        new = list(history.entries(max(seen, history.last - _ENTRIES_KEPT) + 1))
+        new = self._unseen(history)
         told = [entry for entry in new if entry.number not in self._followed.written][-_MOST_TOLD:]
         blocks: list[Block] = []
         if told:
@@ -104,17 +123,48 @@ class Evening(App):
             blocks.append(Line(self.words(key, count=count, told=len(told)), "warning"))
             blocks += map(self.voice().tell, told)
         self.recent.extend(new)
+        self._seen = history.tip
         return blocks
+
+    def _unseen(self, history: History) -> list[Entry]:
+        if history.last - self._seen.entry > _ENTRIES_KEPT:
+            return list(history.entries(history.last - _ENTRIES_KEPT + 1))
+        return list(entries_in(history.rows(self._seen)))
 
     def _repeats(self) -> bool:
         """Whether the entry just written asks what the one before did, however it was spelt."""
         last = self.recent[-1]
-        return last.number in self._followed.written and _meaning(last) == _meaning(self.recent[-2])
+        return last.number in self._followed.written and _alike(last, self.recent[-2])
 
 
-def _meaning(entry: Entry) -> object:
-    command = entry.command
-    return command and (command.topic, plain(command.model_dump_json(exclude={"line"})))
+def _alike(entry: Entry, other: Entry) -> bool:
+    if (
+        entry.command is None
+        or other.command is None
+        or type(entry.command) is not type(other.command)
+    ):
+        return False
+    form = form_of(type(entry.command))
+    kinds = {p.field: p.kind for p in (*form.arguments, *form.options)}
+    return all(
+        _same(
+            value,
+            getattr(other.command, field),
+            shortened=kinds.get(field) not in (TEXT, LABEL, LINE, PAIR),
+        )
+        for field, value in entry.command
+        if field != "line"
+    )
+
+
+def _same(one: object, other: object, shortened: bool) -> bool:
+    """A `shortened` name may have been typed in full once, and by its first letters once."""
+    if isinstance(one, tuple) and isinstance(other, tuple) and len(one) == len(other):
+        return all(_same(*pair, shortened) for pair in zip(one, other, strict=True))
+    if isinstance(one, str) and isinstance(other, str):
+        short, long = sorted((plain(one), plain(other)), key=len)
+        return short == long or (shortened and short[:1].isalpha() and long.startswith(short))
+    return one == other
 
 
 def _subjects(entry: Entry) -> list[int]:

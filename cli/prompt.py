@@ -8,14 +8,18 @@ from functools import partial
 
 from prompt_toolkit import PromptSession
 from prompt_toolkit.application import run_in_terminal
+from prompt_toolkit.buffer import CompletionState
 from prompt_toolkit.completion import CompleteEvent, Completer, Completion
 from prompt_toolkit.document import Document
+from prompt_toolkit.enums import DEFAULT_BUFFER
+from prompt_toolkit.filters import has_focus
 from prompt_toolkit.formatted_text import StyleAndTextTuples
 from prompt_toolkit.history import InMemoryHistory
+from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 from prompt_toolkit.styles import Style
 
 from cli import bar
-from cli.completion import offers
+from cli.completion import offers, usage_after
 from cli.evening import Evening, survivable
 from cli.screen import out
 from cli.vocabulary import Vocabulary
@@ -25,7 +29,9 @@ from projections.text import inert
 
 _LOOK_EVERY_SECONDS = 0.5
 _MOST_OFFERED = 200
-_STYLE = Style.from_dict({"prompt": "bold", "awaited": "bold ansiyellow"})
+_STYLE = Style.from_dict(
+    {"prompt": "bold", "rprompt": "ansibrightblack", "awaited": "bold ansiyellow"}
+)
 
 
 def converse(evening: Evening) -> None:
@@ -58,11 +64,15 @@ class _Prompt(Completer):
         self._bar: tuple[object, StyleAndTextTuples] = None, []
         # Typed lines hold secrets, so the campaign is their only home: there is no history file.
         lines = [entry.command.line for entry in evening.recent if entry.command]
+        keys = KeyBindings()
+        keys.add("tab", filter=has_focus(DEFAULT_BUFFER))(self._complete)
         self._session: PromptSession[str] = PromptSession(
             [("class:prompt", "> ")],
             history=InMemoryHistory([inert(line) for line in lines if line]),
             completer=self,
             bottom_toolbar=None if os.environ.get("TERM") == "dumb" else self._toolbar,
+            rprompt=self._usage,
+            key_bindings=keys,
             reserve_space_for_menu=6,
             style=_STYLE,
         )
@@ -76,17 +86,39 @@ class _Prompt(Completer):
             return ""
 
     def get_completions(self, document: Document, _: CompleteEvent) -> Iterator[Completion]:
-        evening = self._evening
         with suppress(survivable()):
             before, typed, length = split_unfinished(document.text_before_cursor)
-            vocabulary = Vocabulary(evening.words, evening.campaign.scope(), evening.active())
-            for offer in offers(before, typed, vocabulary, prompting=True)[:_MOST_OFFERED]:
+            for offer in offers(before, typed, self._vocabulary(), prompting=True)[:_MOST_OFFERED]:
                 yield Completion(
                     join([offer.text]) + " " * offer.whole,
                     start_position=-length,
                     display=inert(offer.text),
                     display_meta=inert(offer.note),
                 )
+
+    def _complete(self, event: KeyPressEvent) -> None:
+        """Takes a word that has no rival at once, so that the menu moves on to the next."""
+        buffer = event.current_buffer
+        if buffer.complete_state and buffer.complete_state.current_completion:
+            buffer.complete_next()
+            return
+        found = list(self.get_completions(buffer.document, CompleteEvent()))
+        if len(found) == 1:
+            buffer.apply_completion(found[0])
+        elif found:
+            buffer.complete_state = CompletionState(buffer.document, found)
+            buffer.complete_next()
+
+    def _usage(self) -> str:
+        if not self._session.app.is_done:
+            with suppress(survivable()):
+                if begun := self._session.default_buffer.text.split()[:3]:
+                    return usage_after(begun, self._vocabulary())
+        return ""
+
+    def _vocabulary(self) -> Vocabulary:
+        evening = self._evening
+        return Vocabulary(evening.words, evening.campaign.scope(), evening.active())
 
     def _start_following(self) -> None:
         self._session.app.create_background_task(self._follow())

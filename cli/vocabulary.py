@@ -4,13 +4,16 @@ import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from ledger import Refused
 from ledger.notation.syntax import Scope, aliases
 from ledger.rules import game_named
 from ledger.state import Subject
 from projections.wording import Words
+
+if TYPE_CHECKING:
+    from ledger.rules.ardeur.exchange import Exchange
 
 _ENTRIES_OFFERED = 8
 
@@ -53,6 +56,8 @@ class Vocabulary:
             return ()
         who = self._character(given.get("who") or given.get("name"))
         match kind:
+            case "character" if given.get("verb") == "react" and (exchange := self._exchange()):
+                return [Offer(self.scope.state.subjects[exchange.target].name)]
             case "character":
                 return self._cast()
             case "contributor":
@@ -95,10 +100,13 @@ class Vocabulary:
             return self.scope.state.find(typed) if self.scope and typed else None
         return None
 
-    def _adversary(self, who: Subject, given: Mapping[str, str]) -> Subject | None:
+    def _exchange(self) -> "Exchange | None":
         from ledger.rules.ardeur.exchange import open_exchange
 
-        exchange = self.scope and open_exchange(self.scope.state.table)
+        return open_exchange(self.scope.state.table) if self.scope else None
+
+    def _adversary(self, who: Subject, given: Mapping[str, str]) -> Subject | None:
+        exchange = self._exchange()
         if self.scope and exchange and exchange.target == who.id:
             return self.scope.state.subjects.get(exchange.initiator)
         return self._character(given.get("against"))

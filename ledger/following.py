@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 from ledger.batch import Batch
 from ledger.campaign import Campaign
 from ledger.events import CardChange, Event
-from ledger.history import History, record_in
+from ledger.history import History, Where, record_in
 from ledger.margins import Remark
 from ledger.records import UPCASTERS, topics_of
 from ledger.storage.chain import Audience, Tip
@@ -46,9 +46,11 @@ class _Remembering(History):
         super().__init__(history.source, history.tip)
         self._memory = memory
 
-    def events(self, *kinds: type[E]) -> Iterator[tuple[int, E, Audience]]:
-        if not all(issubclass(kind, _REMEMBERED) for kind in kinds):
-            return super().events(*kinds)
+    def events(
+        self, *kinds: type[E], where: Where | None = None
+    ) -> Iterator[tuple[int, E, Audience]]:
+        if where or not all(issubclass(kind, _REMEMBERED) for kind in kinds):
+            return super().events(*kinds, where=where)
         tip, known = self._memory.get(kinds, (None, []))
         if tip and tip.position < self.tip.position:
             known = [*known, *self._since(tip, kinds)]
