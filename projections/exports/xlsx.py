@@ -1,11 +1,10 @@
 """A workbook: a summary, then a row for each movement or roll, in typed cells with filters."""
 
-import shutil
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import date
-from pathlib import Path
+from io import BytesIO
 from tempfile import TemporaryDirectory
 from typing import Any, BinaryIO
 
@@ -35,17 +34,31 @@ Cell = str | int | None
 
 
 def write(request: Request, out: BinaryIO) -> None:
+    outlet = _Outlet(out)
     # Rows go to files as they come. In a folder of our own, none outlives a failure.
     with TemporaryDirectory(prefix="greffier-", ignore_cleanup_errors=True) as folder:
-        path = Path(folder) / "workbook.xlsx"
-        book = Workbook(path, {"constant_memory": True, "tmpdir": folder, "use_zip64": True})
+        book = Workbook(outlet, {"constant_memory": True, "tmpdir": folder, "use_zip64": True})
         try:
             _Book(book, request).fill()
             book.close()
         except FileCreateError as error:
             raise error.args[0] from None
-        with path.open("rb") as whole:
-            shutil.copyfileobj(whole, out)
+        finally:
+            outlet.file = BytesIO()
+
+
+@dataclass
+class _Outlet:
+    """A file that can be taken back.
+
+    After a failure the library leaves its zip open. Once collected, the zip would write to a
+    full or closed file, and Python would print that traceback.
+    """
+
+    file: BinaryIO
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self.file, name)
 
 
 @dataclass
