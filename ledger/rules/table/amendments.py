@@ -171,6 +171,13 @@ class Amend(Rewording):
     french = "amender"
     remark = Replaced
 
+    def bound(self, scope: Scope) -> Self:
+        """It may take over the dice of an earlier amendment, and so takes its secrecy."""
+        amend, margins = super().bound(scope), Margins.of(scope.history)
+        earlier = map(scope.history.entry, margins.replaced.get(amend.entry, ()))
+        secret = amend.secret or any(margins.is_secret(e.number, e.secret) for e in earlier)
+        return amend.model_copy(update={"secret": secret})
+
     def about(self) -> tuple[int, ...]:
         return (self.entry,)
 
