@@ -2,7 +2,6 @@
 
 from collections import deque
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from datetime import datetime
 from typing import NamedTuple
 
@@ -74,7 +73,6 @@ def select(
 def local_time(time: str) -> tuple[str, str]:
     """A roll's ISO date and its hour, where the reader is. Either is empty if the log lacked it."""
     if time.endswith("+00:00"):
-        with suppress(OSError):  # Windows has no local time for the first hours of 1970
-            time = datetime.fromisoformat(time).astimezone().isoformat()
+        time = datetime.fromisoformat(time).astimezone().isoformat()
     day, _, clock = time.rpartition("T")
     return day, clock[:5]

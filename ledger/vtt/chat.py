@@ -14,7 +14,8 @@ from ledger.vtt.formulas import formula_of
 
 MOST_DICE = 1000
 """In one message. A tabletop throws larger handfuls than any of our games."""
-_LAST_MILLISECOND = 32_503_680_000_000  # the year 3000
+_EARLIEST, _LATEST = 10**12, 10**13
+"""In milliseconds, the years 2001 and 2286. A count of seconds would else pass for 1970."""
 
 Reason = Literal["damaged", "face", "html", "size"]
 
@@ -111,7 +112,7 @@ def name_in(value: object) -> str:
 
 def milliseconds_in(value: object) -> float:
     """0 for whatever is not a time."""
-    return value if isinstance(value, int | float) and 1 < value < _LAST_MILLISECOND else 0
+    return value if isinstance(value, int | float) and _EARLIEST < value < _LATEST else 0
 
 
 def time_in(value: object) -> str:

@@ -17,7 +17,8 @@ from ledger.vtt.roll20 import PLATFORM
 _MESSAGE = re.compile(r"<div\s(?=[^<>]*\bdata-messageid\b)", re.IGNORECASE)
 _MOST_TAGS = 10_000
 """In one message: parsing takes time as the square of the depth."""
-_END = "greffier-end"
+_END = "x\"'>."
+"""Ends any tag that was cut, and leaves some text after a message only if that was closed."""
 _SECRET = {"private", "whisper", "gmrollresult", "secretrollresult", "supersecretrollresult"}
 _STAMP = re.compile(r"(?:(.+) )?([01]?[0-9]|2[0-3]):([0-5][0-9]) ?([ap]m)?", re.IGNORECASE)
 _WHISPER = re.compile(r"\((From|To) (.*)\)")
@@ -31,12 +32,12 @@ def read_page(page: str) -> ChatLog | None:
     seen: set[str] = set()
     for start, end in pairwise([*starts, len(page)]):
         markup = "<".join(page[start:end].split("<", _MOST_TAGS)[:_MOST_TAGS])
-        message = LexborHTMLParser(f"{markup}<br id={_END}>").css_first("div[data-messageid]")
+        message = LexborHTMLParser(markup + _END).css_first("div[data-messageid]")
         heading = _heading(message, heading)
         if heading.message and heading.message in seen:
             continue
         with log.reading(heading):
-            if message is None or message.css_first(f"#{_END}"):
+            if message is None or message.next is None:
                 raise Unreadable  # it is never closed, so some of its dice may be missing
             log.add(heading, _throws(message), _is_secret(message))
             seen.add(heading.message)
