@@ -67,6 +67,10 @@ class Table:
     def statuses(self, name):
         return self.status["characters"][name]["statuses"]
 
+    def facts(self, kind, field):
+        """One field of each event of that type in the last entry."""
+        return [event[field] for event in self.last["events"] if event["type"] == kind]
+
     def _tell(self, number):
         for players in (False, True):
             view = view_of(self.campaign.history(), players)
