@@ -113,7 +113,11 @@ def _copied(app: App, copy: Campaign, how: str, as_json: bool) -> None:
 
 
 @options.command
-def rebuild(app: App) -> None:
+@options.as_json
+def rebuild(app: App, as_json: bool) -> None:
     with progress(app.words("page.progress.copy"), app.campaign.history().last) as watch:
         rebuild_snapshots(app.campaign.store, watch)
-    out().say(app.words("page.copy.rebuild"), "good")
+    if as_json:
+        out().json({"ok": True})
+    else:
+        out().say(app.words("page.copy.rebuild"), "good")

@@ -55,12 +55,14 @@ def copy_rows(campaign: str, rows: Iterable[Row], place: Place, watch: Watch = u
 def rebuild_snapshots(store: Store, watch: Watch = unwatched) -> None:
     """Decodes every record on the way, so a copy that cannot be read is never kept."""
     history = History(store, store.tip())
-    store.drop_snapshots()
     state, position, taken_at = State(), 0, 0
+    taken = []
     for entry in history.entries():
         state.fold(entry.events)
         position += entry.header.size
         if snapshots.is_due(state, position - taken_at):
             tip, taken_at = Tip.at(store.read(position - 1, position)[0]), position
-            store.keep([snapshots.take(store.campaign, tip, state)])
+            taken.append(snapshots.take(store.campaign, tip, state))
             watch(entry.number)
+    store.drop_snapshots()  # only now: a damaged campaign keeps those that it has
+    store.keep(taken)

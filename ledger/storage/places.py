@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ledger.refusals import Refused
-from ledger.storage.sqlite import SQLiteStore
+from ledger.storage.sqlite import SQLiteStore, is_campaign
 from ledger.storage.store import Store
 
 if TYPE_CHECKING:
@@ -20,11 +20,10 @@ def is_url(place: Place) -> bool:
 
 
 def holds_campaign(place: Place) -> bool:
-    """Whether it is a database, whatever it is called, and so no archive."""
+    """Whether it is a URL or a campaign file, whatever it is called, and so no archive."""
     with suppress(OSError):
         if Path(place).is_file():  # a pipe can be read only once
-            with Path(place).open("rb") as file:
-                return file.read(16) == b"SQLite format 3\0"
+            return is_campaign(Path(place))
     return "://" in os.fspath(place)
 
 
