@@ -1,10 +1,11 @@
 """Reads a campaign up to a fixed point, a page at a time, checking the chain as it goes."""
 
 import json
+import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from heapq import merge
-from itertools import groupby
+from itertools import groupby, islice
 from typing import TypeVar, cast
 
 from pydantic import ValidationError
@@ -210,7 +211,7 @@ def entries_in(rows: Iterator[Row]) -> Iterator[Entry]:
         header = record_in(opening)
         if not isinstance(header, Entered) or header.size < 2:
             raise Damaged(opening.entry)
-        rest = [row for _, row in zip(range(header.size - 1), rows, strict=False)]
+        rest = list(islice(rows, min(header.size - 1, sys.maxsize)))
         if len(rest) != header.size - 1 or rest[-1].entry != opening.entry:
             raise Damaged(opening.entry)
         command, *events = map(record_in, rest)

@@ -4,6 +4,7 @@ import os
 import sqlite3
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
+from itertools import starmap
 from pathlib import Path
 
 from eventsourcing.persistence import IntegrityError, PersistenceError
@@ -111,7 +112,10 @@ class SQLiteStore(Store):
     def read(self, after: int, until: int) -> Sequence[Row]:
         """Stops short at a page that SQLite cannot read, so that the chain names the entry."""
         with unless_damaged():
-            return super().read(after, until)
+            # The recorder's own query, without the object that it would build for each row.
+            page = "AND originator_version>? AND originator_version<=? ORDER BY originator_version"
+            query = self._tables[0].select_events_statement + page
+            return list(starmap(row_from, self._run(query, (self.campaign, after, until))))
         if until - after < 2:
             return []
         middle = (after + until) // 2
@@ -126,7 +130,7 @@ class SQLiteStore(Store):
             "AND instr(CAST(state AS BLOB), ?) ORDER BY originator_version LIMIT ?",
             (self.campaign, topic, after, until, part, limit),
         )
-        return [row_from(*columns) for columns in found]
+        return list(starmap(row_from, found))
 
     def drop_snapshots(self) -> None:
         self._run("DELETE FROM stored_snapshots", commit=True)
