@@ -74,7 +74,7 @@ def _dispatch(app: App, words: Sequence[str]) -> int:
         write(app, words)
     except BadUsage as mistake:
         if mistake.rule == "usage.command":
-            raise _with_listed_commands(mistake, words) from None
+            raise _with_listed_commands(mistake, words, app) from None
         raise
     return DONE
 
@@ -101,12 +101,16 @@ def _invoke(app: App, listing: Listing, arguments: list[str]) -> int:
         raise explained_usage(error, listing, app.words) from None
 
 
-def _with_listed_commands(mistake: BadUsage, words: Sequence[str]) -> BadUsage:
+def _with_listed_commands(mistake: BadUsage, words: Sequence[str], app: App) -> BadUsage:
     """The ledger can suggest only the commands that write."""
+    from cli.helps import all_topics, name_of
+
     known = mistake.facts.get("choices")
     names = [*(known if isinstance(known, list) else []), *spellings()]
     family = [name for name in names if name.startswith(f"{plain(words[0])} ")]
     close = family or nearest(words[0], names)
+    own = {name_of(topic, app.words) for topic in all_topics()}
+    close = [name for name in close if name in own] or close
     return BadUsage(
         "usage.command", "near" if close else "", text=mistake.facts["text"], choices=close
     )

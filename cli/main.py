@@ -18,7 +18,7 @@ from ledger.refusals import BadUsage, Refused
 if TYPE_CHECKING:
     from click.shell_completion import CompletionItem
 
-_LANGUAGES = {"en": "english, anglais", "fr": "french, francais"}
+_LANGUAGES = {"en": "en, english, anglais", "fr": "fr, french, francais"}
 _GLOBAL = {
     "-f": "file",
     "--file": "file",
@@ -114,5 +114,5 @@ def take_settings(arguments: Sequence[str]) -> tuple[dict[str, str], list[str]]:
         elif value := value if equals else next(left, ""):
             settings[_GLOBAL[name]] = value
         else:
-            raise BadUsage("usage.value", option=_GLOBAL[name])
+            raise BadUsage("usage.missing", parameter=f"{name} …")
     return settings, words

@@ -5,6 +5,7 @@ from typing import Any
 
 from ledger.refusals import Refused
 from projections import manual
+from projections.spelling import respelt, respelt_once
 from projections.text import inert
 from projections.wording import Words, scoped
 
@@ -20,7 +21,7 @@ def cause(refusal: Refused, words: Words) -> str:
 
 
 def lines_of(refusal: Refused, words: Words) -> list[str]:
-    facts = _spelt(refusal.facts, words)
+    facts = _spelt(refusal.facts, words) | _game_words(refusal, words)
     key = scoped("refused", refusal.rule) + (f"_{refusal.case}" if refusal.case else "")
     lines = words(key, **facts).split("\n")
     if facts.get("overridable"):
@@ -32,6 +33,21 @@ def lines_of(refusal: Refused, words: Words) -> list[str]:
 
 def excerpt(text: str) -> str:
     return inert(text if len(text) <= _LONGEST_QUOTE else f"{text[:_LONGEST_QUOTE]}…")
+
+
+def _game_words(refusal: Refused, words: Words) -> dict[str, Any]:
+    """The facts that are words of a game, which the ledger gives by their ids or in every form."""
+    given: Mapping[str, Any] = refusal.facts
+    facts: dict[str, Any] = {}
+    if "pool" in given:
+        facts["pool_word"] = respelt(given["pool"], "pool", words)
+    if "setting" in given:
+        facts["setting"] = respelt(given["setting"], "house-rule", words)
+    if what := "choices" in given and ("key" if refusal.rule == "usage.key" else given.get("what")):
+        facts["choices"] = respelt_once(given["choices"], what, words)
+    if refusal.rule == "void.line":
+        facts["verb"] = manual.verb_spelling("table", given["verb"], words)
+    return facts
 
 
 def _spelt(given: Mapping[str, Any], words: Words) -> dict[str, Any]:

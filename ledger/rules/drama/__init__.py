@@ -23,7 +23,7 @@ class Drama(Game):
     name = "drama"
     version = 1
     pools = {DRAMA: "", DEBT: "dette", DAMAGE: "degats"}
-    statuses = {HEROIC: "heroique", FURIE: "fury", DOWN: "a-terre", DEAD: "mort"}
+    statuses = {HEROIC: "heroique", FURIE: "furie, fury", DOWN: "a-terre", DEAD: "mort"}
     lasts = {HEROIC: "round", FURIE: "combat"}
     house_rules = (SUCCESS_FROM, ONCE_PER_ROUND)
     keys = (Key("life", "vie"), Key("combat-score", "score-combat"), Key("armour", "armure, armor"))

@@ -35,8 +35,8 @@ class Orpheus(Game):
     name = "orpheus"
     version = 1
     pools = {
-        VITALITE: "vitality",
-        VOLONTE: "willpower",
+        VITALITE: "vitalite, vitality",
+        VOLONTE: "volonte, willpower",
         RANCOEUR: "",
         LEVEL: "niveau, niveau-rancoeur",
         SOUILLURES: "",

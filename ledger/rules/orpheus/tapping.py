@@ -20,7 +20,9 @@ from ledger.rules.table.scores import modifier
 from ledger.state import Subject
 
 Use = Literal["vitalite", "souillures", "souillure", "other", "horror", "siphon"]
-USE = choice({"vitalite": "vitality", "souillures": "", "souillure": "", "other": "autre"})
+USE = choice(
+    {"vitalite": "vitalite, vitality", "souillures": "", "souillure": "", "other": "autre"}
+)
 
 WillDice = Annotated[Throw | None, Option(FACES, "des-volonte")]
 TapDice = Annotated[Throw | None, Option(FACES, "des-rancoeur")]

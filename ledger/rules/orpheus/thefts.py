@@ -37,7 +37,7 @@ from ledger.state import Subject
 
 Contact = Literal["gaze", "touch", "kiss"]
 CONTACT = choice({"gaze": "regard", "touch": "toucher", "kiss": "baiser"})
-_GAINS = {VOLONTE: "willpower", VITALITE: "vitality"}
+_GAINS = {VOLONTE: "volonte, willpower", VITALITE: "vitalite, vitality"}
 GAINS = Kind(
     "choice", lambda text, _: tuple(read_choice(g.strip(), _GAINS) for g in text.split(",")), _GAINS
 )
