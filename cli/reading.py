@@ -17,9 +17,8 @@ from projections.pages.status import cast_of, status_page
 @options.players
 @options.as_json
 def status(app: App, name: str | None, at: int | None, players: bool, as_json: bool) -> None:
-    voice = app.voice(players)
-    entry = voice.view.history.last if at is None else voice.view.history.require(at)
-    state = voice.view.state(at)
+    voice = app.voice(players, at)
+    entry, state = voice.view.history.last, voice.view.state()
     if as_json:
         out().json(objects.status_object(state, entry, cast_of(state, name), voice))
     else:

@@ -28,6 +28,8 @@ class Verification:
     snapshots: int = 0
     bad_snapshots: list[int] = field(default_factory=list)
     """The entry at which each was taken."""
+    bad_file: bool = False
+    """The chain is sound, but SQLite finds its own pages or its index damaged."""
     withheld: int = 0
     """Rows of a players' archive that were checked by their digest alone."""
     hidden: list[int] = field(default_factory=list)
@@ -47,7 +49,7 @@ class Verification:
     @property
     def ok(self) -> bool:
         matched = all(verdict == "matches" for verdict in self.receipts.values())
-        return matched and self.damaged is None and not self.bad_snapshots
+        return matched and self.damaged is None and not (self.bad_snapshots or self.bad_file)
 
 
 def verify_store(store: Store, receipts: Sequence[str], watch: Watch = unwatched) -> Verification:
@@ -69,7 +71,7 @@ def verify_store(store: Store, receipts: Sequence[str], watch: Watch = unwatched
                 if snapshots.state_in(snapshot) != state:
                     found.bad_snapshots.append(last.entry)
         state.fold(changes_in(rows))
-        found.entries = history.last
+        found.entries, found.bad_file = history.last, not store.is_intact()
     except Damaged as damage:
         found.stop_at(damage.entry)
     _judge(found, wanted, store.campaign, lambda entry: history.until(entry).tip.link)

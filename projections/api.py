@@ -17,10 +17,9 @@ __all__ = ["debts", "describe", "explain", "hors_jeu", "log", "register", "statu
 
 
 def status(campaign: Campaign, *, at: int | None = None, players: bool = False) -> Object:
-    voice = _voice(campaign, players)
-    view = voice.view
-    state = view.state(at if at is None else view.history.require(at))
-    return objects.status_object(state, at or view.history.last, cast_of(state), voice)
+    view = view_of(campaign.history(), players, at)
+    state = view.state()
+    return objects.status_object(state, view.history.last, cast_of(state), Voice(view, Words()))
 
 
 def log(

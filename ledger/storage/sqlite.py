@@ -132,6 +132,11 @@ class SQLiteStore(Store):
         )
         return list(starmap(row_from, found))
 
+    def is_intact(self) -> bool:
+        with unless_damaged():
+            return bool(self._run("PRAGMA integrity_check(1)")[0][0] == "ok")
+        return False
+
     def drop_snapshots(self) -> None:
         self._run("DELETE FROM stored_snapshots", commit=True)
 

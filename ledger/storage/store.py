@@ -139,8 +139,13 @@ class Store(Rows):
         return None
 
     def next_snapshot(self, after: int) -> Snapshot | None:
-        with self.guarded():
+        with unless_damaged(), self.guarded():
             return next(self._snapshots.get(self.campaign, gt=after, limit=1), None)
+        return None
+
+    def is_intact(self) -> bool:
+        """False if the database can tell that its pages or its index are damaged."""
+        return True
 
     def keep(self, snapshots: Iterable[Snapshot]) -> None:
         """Snapshots are a cache: failing to keep one must not fail an entry that is written."""

@@ -17,6 +17,8 @@ def verification_page(found: Verification, words: Words, archive: bool) -> Itera
         if found.entries:
             key = "page.verify.before-archive" if archive else "page.verify.before"
             yield Line(words(key, last=found.entries))
+    if found.bad_file:
+        yield Line(words("page.verify.bad-file"), "bad")
     if found.withheld:
         yield Line(words("page.verify.withheld", count=found.withheld))
     if hidden := found.hidden:
@@ -41,6 +43,7 @@ def verification_object(found: Verification) -> Object:
         "damaged": found.damaged,
         "snapshots": found.snapshots,
         "bad_snapshots": found.bad_snapshots,
+        "bad_file": found.bad_file,
         "withheld": found.withheld,
         "hidden": found.hidden,
         "receipts": [

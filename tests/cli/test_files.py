@@ -233,6 +233,18 @@ def test_what_comes_before_the_damage_in_an_archive_can_be_restored(shell, game)
         assert rows_in(f"{last}.greffier") == [row for row in rows_in(game) if row.entry <= last]
 
 
+def test_an_index_that_leaves_out_a_row_fails_verify_and_a_backup_mends_it(shell, game):
+    shell("undo")
+    data, campaign = game.read_bytes(), shell("receipt").out[:32].encode()
+    root = sql(game, "SELECT rootpage FROM sqlite_master WHERE name='stored_topics'")[0][0]
+    at = data.index(campaign + b"voided.v1", (root - 1) * 4096) + len(campaign)
+    game.write_bytes(data[:at] + b"voided.v2" + data[at + 9 :])
+    said = shell("verify", code=1).out.splitlines()
+    assert "sound through 8" in said[0]
+    shell(said[1].rpartition(": ")[2])
+    shell("verify sound.greffier")
+
+
 def test_rebuild_mends_the_snapshots_that_verify_reports(shell, game):
     shell("record -", stdin="gain Zoé ardeur 1\n" * 400)
     sql(game, "UPDATE stored_snapshots SET state = substr(state, 1, 90)")

@@ -92,10 +92,14 @@ def test_a_missing_row_names_its_entry(path):
         assert verified(copy).damaged == row.entry
 
 
+def statuses_at(campaign, entry):
+    return [api.status(campaign, at=entry, players=players) for players in (False, True)]
+
+
 def test_what_comes_before_a_damaged_entry_can_still_be_read(path):
     receipts, rows = receipts_in(path), rows_in(path)
     with Campaign.open(path) as campaign:
-        statuses = {entry: api.status(campaign, at=entry) for entry in receipts}
+        statuses = {entry: statuses_at(campaign, entry) for entry in receipts}
     ends = [list(group) for entry, group in groupby(rows, lambda row: row.entry) if entry in (3, 7)]
     positions = [group[index].position for group in ends for index in (0, 2, -1)]
     for copy, entry in altered_copies(path, positions):
@@ -103,7 +107,7 @@ def test_what_comes_before_a_damaged_entry_can_still_be_read(path):
             sound = campaign.history().until(entry - 1)
             assert str(sound.receipt()) == receipts[entry - 1]
             assert list(sound.rows()) == [row for row in rows if row.entry < entry]
-            assert api.status(campaign, at=entry - 1) == statuses[entry - 1]
+            assert statuses_at(campaign, entry - 1) == statuses[entry - 1]
             for attempt, argument in ((campaign.entry, entry), (campaign.execute, "note on")):
                 with pytest.raises(Damaged) as damage:
                     attempt(argument)
@@ -185,6 +189,7 @@ def test_snapshots_on_a_page_that_sqlite_cannot_read_change_no_answer(long_path,
         raw.seek((file.execute(root).fetchone()[0] - 1) * 4096)
         raw.write(bytes(4096))
     assert status_of(long_path) == before
+    assert verified(long_path).bad_file
     with Campaign.open(long_path) as campaign:
         campaign.backup(tmp_path / "mended.greffier")
     assert verified(tmp_path / "mended.greffier").snapshots == 2
