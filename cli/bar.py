@@ -6,11 +6,12 @@ from prompt_toolkit.utils import get_cwidth
 
 from ledger.rules.table.spans import ABSENT, ROUND, SCENE
 from ledger.state import State, Subject
-from projections.pages.status import awaited_in, conditions, gauge, shown_pools
+from projections.pages.status import awaited_in, conditions, gauge, order_in, shown_pools
 from projections.text import inert
 from projections.voice import Voice
 
 _GAP = " │ "
+_SHORT_LABEL = 3
 _IN_THE_ACTION = 3
 """So many of the characters last named are shown even before the PCs."""
 
@@ -21,6 +22,7 @@ def heading(state: State, voice: Voice, width: int) -> tuple[str, str]:
     awaited = _cut(" · ".join(awaited_in(state, voice)), width)
     clock = [
         words("prompt.bar.round", number=marks[ROUND]) if ROUND in marks else "",
+        order_in(state),
         words("prompt.bar.session", number=state.session) if state.session else "",
         str(marks.get(SCENE) or state.table.name),
     ]
@@ -37,7 +39,7 @@ def pool_rows(
     cells: dict[tuple[bool, int], str] = {}
     rows: list[str] = []
     for count, who in enumerate(cast, 1):
-        cells[who.card.npc, who.id] = _cell(who, voice)
+        cells[who.card.npc, who.id] = _cell(who, voice, width)
         more = [voice.words("prompt.bar.more", count=len(cast) - count)] * (count < len(cast))
         tried = list(_packed([*(cells[key] for key in sorted(cells)), *more], width))
         if len(tried) > height:
@@ -53,14 +55,18 @@ def _by_interest(state: State, active: Sequence[int]) -> list[Subject]:
     return [present[key] for key in dict.fromkeys([*first, *lately, *reversed(present)])]
 
 
-def _cell(who: Subject, voice: Voice) -> str:
+def _cell(who: Subject, voice: Voice, width: int) -> str:
+    """The pools' names are shortened before a status is cut off."""
     pools = shown_pools(who.card.system, [who])
-    gauges = [
-        f"{voice.pool(who.id, pool)} " * (len(pools) > 1) + gauge(who, pool, voice)
-        for pool in pools
-    ]
     said = ", ".join(conditions(who, voice))
-    return " ".join([who.name, *gauges, *([f"({said})"] if said else [])])
+
+    def spelt(letters: int | None) -> str:
+        labels = {pool: f"{voice.pool(who.id, pool)[:letters]} " for pool in pools}
+        gauges = [labels[pool] * (len(pools) > 1) + gauge(who, pool, voice) for pool in pools]
+        return " ".join([who.name, *gauges, *([f"({said})"] if said else [])])
+
+    whole = spelt(None)
+    return whole if get_cwidth(whole) <= width else spelt(_SHORT_LABEL)
 
 
 def _packed(cells: Sequence[str], width: int) -> Iterator[str]:

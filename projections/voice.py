@@ -69,7 +69,7 @@ class Voice:
             if len(path) > 1 and (path[-1] - path[-2]) * move.change >= 0:
                 path.pop()
             path.append(move.after)
-        return "; ".join(
+        return self.words("word.semicolon").join(
             f"{self.name(key)} "
             + ", ".join(
                 f"{self.pool(key, p)} {' → '.join(map(str, path))}" for p, path in pools.items()

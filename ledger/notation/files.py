@@ -39,8 +39,9 @@ def read_stream(stream: BinaryIO, name: str) -> str:
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
         raise Refused("file.encoding", path=name, line=line) from error
-    if "\0" in text:
-        raise Refused("file.encoding", "document", path=name)
+    if (stray := text.find("\0")) >= 0:
+        line = text.count("\n", 0, stray) + 1  # a binary file has one almost at once
+        raise Refused("file.encoding", "document" if line == 1 else "", path=name, line=line)
     return text.removesuffix("\x1a")
 
 

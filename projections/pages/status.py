@@ -27,8 +27,7 @@ def status_page(state: State, entry: int, name: str | None, voice: Voice) -> Ite
     if scene := table.marks.get(SCENE):
         yield Line(words("page.status.scene", title=scene))
     if ROUND in table.marks:
-        order: Any = table.marks.get(ORDER, [])
-        ranks = " › ".join(" = ".join(state.subjects[key].name for key in rank) for rank in order)
+        ranks = order_in(state)
         key = "page.status.order" if ranks else "page.status.round"
         yield Line(words(key, round=table.marks[ROUND], order=ranks))
     if not cast:
@@ -40,6 +39,11 @@ def status_page(state: State, entry: int, name: str | None, voice: Voice) -> Ite
     notes = list(_notes(state, cast if name else [], voice))
     if notes:
         yield from (Line(), *notes)
+
+
+def order_in(state: State) -> str:
+    order: Any = state.table.marks.get(ORDER, [])
+    return " › ".join(" = ".join(state.subjects[key].name for key in rank) for rank in order)
 
 
 def _notes(state: State, detailed: Sequence[Subject], voice: Voice) -> Iterator[Line]:

@@ -162,9 +162,12 @@ def test_the_bar_has_what_is_awaited_and_those_in_the_scene(evening):
 
 
 def test_the_bar_names_the_pools_of_a_game_that_has_several(evening):
-    evening.enter("character add Kate --system orpheus vitalite=7 volonte=4/6\ncombat start")
+    evening.enter("character add Kate --system orpheus vitalite=7 volonte=4/6")
+    evening.enter("orpheus initiative Kate")
     heading, *rows = bar_of(evening)
-    assert heading.startswith("round 1") and "Kate Vitalité 7/10 Volonté 4/6" in " ".join(rows)
+    assert heading.startswith("round 1 · Kate")
+    assert "Kate Vitalité 7/10 Volonté 4/6" in " ".join(rows)
+    assert "Kate Vit 7/10 Vol 4/6" in " ".join(bar_of(evening, width=30))
 
 
 def test_in_a_crowd_the_bar_keeps_the_pcs_and_whoever_just_acted(evening, elsewhere):

@@ -63,6 +63,7 @@ def test_however_it_was_saved_a_file_gives_the_same_events(shell, examples, game
         ("note été\nnote ".encode() + b"\xe9t\xe9", "line 2"),
         ("note Rain\nnote Zoé".encode("cp850"), "line 2"),
         ("note Rain\nnote Zoé".encode("mac-roman"), "line 2"),
+        (b"note Rain\nnote Wind\0", "line 2"),
         ("note Rain".encode("utf-16")[:-1], "UTF-8"),
     ],
 )
