@@ -22,6 +22,7 @@ from projections.wording import LANGUAGES, Words
 ROOT = Path(__file__).parent.parent
 GREFFIER = [sys.executable, "-m", "cli"]
 """The command, for a test that needs a process of its own."""
+QUIET_CHROMIUM = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
 
 
 class Table:

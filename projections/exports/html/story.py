@@ -19,7 +19,7 @@ from projections.voice import Voice
 
 _HUES = 8
 """As many as base.css has."""
-_LEAF = 25
+_LEAF = 50
 """A browser lays out a long story one leaf at a time, as it comes into view."""
 _CLOCK = ("init", "session", "scene", "combat", "round")
 

@@ -14,8 +14,8 @@ from projections.audience import view_of
 from projections.pages.status import cast_of, conditions, shown_pools
 from projections.voice import Voice
 from projections.wording import Words
+from tests.support import QUIET_CHROMIUM
 
-QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
 PHONE = {"viewport": {"width": 360, "height": 740}, "is_mobile": True, "has_touch": True}
 GAMES = ["ardeur", "drama", "orpheus"]
 MENDING = {
@@ -53,7 +53,7 @@ def browser():
     if not (chromium := shutil.which("chromium")):
         pytest.skip("Chromium is not installed")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=QUIET)
+        yield playwright.chromium.launch(executable_path=chromium, args=QUIET_CHROMIUM)
 
 
 @pytest.fixture
@@ -126,7 +126,7 @@ def test_a_link_opens_its_entry_and_going_back_returns_to_it(visit):
     is_at(page, 40)
 
 
-@pytest.mark.parametrize("at", ["#999", "#28", "#%", "#story"])
+@pytest.mark.parametrize("at", ["#999", "#28", "#%"])
 def test_a_link_to_no_entry_opens_the_page_at_its_start(visit, at):
     expect(visit("ardeur", "--players", at=at).locator("#moment")).to_have_text("#5")
 
@@ -162,6 +162,8 @@ def test_the_balances_follow_a_reader_who_scrolls(visit):
     for _ in range(3):
         page.mouse.wheel(0, 900)
     expect(page.locator("#moment")).to_have_text(re.compile(r"#[1-6]\d"))
+    page.keyboard.press("End")
+    expect(page.locator("#moment")).to_have_text("#70")
 
 
 def test_search_ignores_accents_ligatures_and_case(visit):

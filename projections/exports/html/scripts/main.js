@@ -120,5 +120,5 @@ on("theme", "click", () => {
 document.documentElement.classList.add("scripted");
 layTimeline();
 pause();
-select(sessions[0]?.place ?? 0);
+select(openingPlace);
 arrive();

@@ -5,11 +5,13 @@ const SPEEDS = [1, 2, 4];
 const READING_BAND = [0.3, 0.55]; // of the window's height
 const calm = matchMedia("(prefers-reduced-motion: reduce)");
 const scrubber = byId("scrubber");
+/** The cast is usually in by the time that the first session starts. */
+const openingPlace = sessions[0]?.place < 20 ? sessions[0].place : 0;
 let current = 0;
 let speed = SPEEDS[0];
 let playing = null;
 /** Whether the reader, and not this script, was the last to scroll. */
-let reading = false;
+let reading = true;
 
 function select(place) {
   entries[current].removeAttribute("aria-current");
@@ -72,16 +74,23 @@ function changeSpeed() {
   byId("speed").textContent = `${speed}×`;
 }
 
+/** The last entry that starts above a height in the window. */
+function placeAbove(height) {
+  const above = (row) => !row.hidden && row.getBoundingClientRect().top <= height;
+  const entry = [...(leaves.findLast(above)?.querySelectorAll(".entry") ?? [])].findLast(above);
+  return entry ? placeOf(entry) : undefined;
+}
+
 /** Keeps the current entry, and so the balances, where the reader's eyes are. */
 function followReader() {
   if (!reading || byId("story").hidden) return;
   const [top, bottom] = READING_BAND.map((share) => share * innerHeight);
   const box = entries[current].getBoundingClientRect();
-  if (box.bottom >= top && box.top <= bottom) return;
-  const column = byId("story").getBoundingClientRect();
-  const seen = document.elementFromPoint(column.left + column.width / 2, box.top > bottom ? bottom : top);
-  const entry = seen?.closest(".entry");
-  if (entry) select(placeOf(entry));
+  const atEnd = scrollY + innerHeight >= document.documentElement.scrollHeight - 1;
+  if (!atEnd && box.bottom >= top && box.top <= bottom) return;
+  const place = atEnd ? matches.at(-1) : placeAbove(box.top > bottom ? bottom : top);
+  if (place !== undefined && place !== current) select(place);
+  else if (!scrollY && matches.includes(openingPlace)) select(openingPlace);
 }
 
 function layTimeline() {
