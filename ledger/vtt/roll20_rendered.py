@@ -22,7 +22,7 @@ _END = "x\"'>."
 _SECRET = {"private", "whisper", "gmrollresult", "secretrollresult", "supersecretrollresult"}
 _STAMP = re.compile(r"(?:(.+) )?([01]?[0-9]|2[0-3]):([0-5][0-9]) ?([ap]m)?", re.IGNORECASE)
 _WHISPER = re.compile(r"\((From|To) (.*)\)")
-_FACE = re.compile(r"<span\b[^<>]*\bbasicdiceroll\b[^<>]*>([^<>]*)</span>")
+_FACE = re.compile(r"<span\b(?>[^<>]*\bbasicdiceroll\b)[^<>]*+>([^<>]*)</span>")
 
 
 def read_page(page: str) -> ChatLog | None:

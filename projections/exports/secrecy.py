@@ -1,6 +1,7 @@
 """Whether an export holds what players must not see."""
 
 from ledger.entries import Entered
+from ledger.evidence import RollImported
 from projections.audience import View
 from projections.exports import Request
 from projections.sessions import span_of
@@ -9,13 +10,15 @@ _PAGE = 2048
 
 
 def holds_secrets(request: Request) -> bool:
-    """A secret entry, a secret remark on one of its entries, or an NPC's sheet and balances."""
+    """A secret entry or roll, a secret remark on an entry, or an NPC's sheet and balances."""
     view = request.voice.view
     if view.players:
         return False
     span = span_of(view.history, request.session)
     npcs = {key for key, card in view.cards.items() if card.npc}
     if any(key < span.stop for key in npcs | view.unrevealed):
+        return True
+    if any(entry in span and event.roll.secret for entry, event, _ in view.events(RollImported)):
         return True
     later = (by for by, remark in view.margins.remarks if remark.entry in span and by not in span)
     return _has_secret_entry(view, span) or any(view.is_secret(view.entry(by)) for by in later)

@@ -197,6 +197,10 @@ def test_a_whisper_is_in_no_view_or_count_of_the_players(table):
     assert table("dice --players --json").json["d10"]["count"] == 3
 
 
+def test_the_gms_export_says_that_it_holds_whispers(table):
+    assert "holds secrets" in table("export jsonl").err
+
+
 def test_a_secret_roll_makes_the_entry_that_uses_it_secret(table):
     assert table(f"{ROLL} @3 --json").json["secret"]
     assert table("dice --players --json").json["d10"]["faces"]["9"] == 0
