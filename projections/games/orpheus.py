@@ -5,7 +5,7 @@ from fractions import Fraction
 from typing import TYPE_CHECKING
 
 from ledger.entries import Entry
-from ledger.events import Event, Reported, Rolled
+from ledger.events import Event, Reported, Rolled, Term
 from ledger.rules.orpheus.combat import (
     ActionsDeclared,
     Attacked,
@@ -14,14 +14,14 @@ from ledger.rules.orpheus.combat import (
     actions_of,
 )
 from ledger.rules.orpheus.effects import HorrorUnleashed, Manifested, scenes_bought
-from ledger.rules.orpheus.energy import BenefitUsed, Rested
+from ledger.rules.orpheus.energy import NIGHT_HOURS, BenefitUsed, Rested
 from ledger.rules.orpheus.health import Softened, Wounded
 from ledger.rules.orpheus.pools import SpectresDrawn
 from ledger.rules.orpheus.powers import GroupDetected, PowerUsed
 from ledger.rules.orpheus.rolls import MISERY, Counted, Judged
 from ledger.rules.orpheus.scores import DEGREE, rounds_left, wound_penalty
 from ledger.rules.orpheus.sheet import LEVEL, RANCOEUR, VITALITE, VOLONTE, maximum
-from ledger.rules.orpheus.tapping import SouillureShown, Tapped, TapTested
+from ledger.rules.orpheus.tapping import SouillureShown, Tapped, TapTested, rancoeur_from
 from ledger.rules.orpheus.thefts import TheftTried, flow_of
 from ledger.state import Subject
 from projections import odds
@@ -105,10 +105,11 @@ class OrpheusTeller(Teller):
                     sides = {"mine": counts["dice"], "theirs": counts["defence-dice"]}
                     yield Line(voice.say(event, "working", **sides))
             case TapTested():
-                faces = _faces(entry, "tap-dice")
-                ones, safe = faces.count(1), sum(face >= 7 for face in faces)
-                failed = len(faces) - ones - safe
-                yield Line(voice.say(event, "working", safe=safe, failed=failed, ones=ones))
+                yield Line(voice.say(event, "working"))
+                yield itemised([_tested(face) for face in _faces(entry, "tap-dice")], voice)
+            case Rested():
+                case = "body" if event.in_body else "apparition"
+                yield Line(voice.say(event, case, nights=event.hours // NIGHT_HOURS))
             case DamageCounted():
                 yield Line(voice.say(event, "working"))
                 yield itemised(event.terms, voice)
@@ -174,9 +175,14 @@ def _faces(entry: Entry, slot: str) -> tuple[int, ...]:
     return next((rolled.faces for rolled in entry.all(Rolled) if rolled.slot == slot), ())
 
 
+def _tested(face: int) -> Term:
+    gained = rancoeur_from(face)
+    return Term(origin=f"orpheus.test-{gained}", name=f"d10 {face}", value=gained)
+
+
 def _count(count: Counted, voice: "Voice") -> str:
     net = count.successes - count.bought
-    cases = ["cancelled" if count.ones else "plain"]
+    cases = ["none" if not count.hits else "cancelled" if count.ones else "plain"]
     cases += ["purchase"] * count.bought + ["botch"] * count.botch
     return " ".join(voice.say(count, f"working-{case}", net=net) for case in cases)
 
@@ -189,7 +195,8 @@ def _verdict(event: Judged, entry: Entry, voice: "Voice") -> str:
         return voice.say(event, "reported")
     if event.rule == "orpheus.attack" and not event.botch:
         return ""
-    return voice.say(event, "opposed" if event.successes and event.other else result)
+    opposed = event.other is not None and not event.botch
+    return voice.say(event, f"opposed-{result}" if opposed else result)
 
 
 def _spread(entry: Entry, count: Counted | None) -> odds.Spread:

@@ -79,6 +79,14 @@ class TableTeller(Teller):
                 yield itemised(event.terms, voice)
             case Reported():
                 yield Line(voice.say(event, "working"))
+            case OrderSet(totals=()):
+                yield Line(voice.say(event, "fixed"))
+            case OrderSet():
+                ranks = (order_line([rank], voice) for rank in event.order)
+                totals = [
+                    f"{rank} {total}" for rank, total in zip(ranks, event.totals, strict=True)
+                ]
+                yield Line(voice.say(event, "working", totals=totals))
             case HouseRuleSet() if event.before is not None:
                 yield Line(_house_rule(event, voice))
 

@@ -76,11 +76,13 @@ class Initiative(Command):
         for who in fighters:
             require_alive(draft, who)
         ensure_combat(draft)
-        order = fighters if self.fixed else _rolled_order(draft, fighters)
-        set_order(draft, [[who] for who in order], "drama.initiative")
+        if self.fixed:
+            set_order(draft, [[who] for who in fighters], "drama.initiative")
+        else:
+            _roll_order(draft, fighters)
 
 
-def _rolled_order(draft: Draft, fighters: list[Subject]) -> list[Subject]:
+def _roll_order(draft: Draft, fighters: list[Subject]) -> None:
     faces = draft.roll_each([(who, 1, "drama.initiative") for who in fighters], 10)
     ranks = {}
     for who, [face] in zip(fighters, faces, strict=True):
@@ -89,7 +91,9 @@ def _rolled_order(draft: Draft, fighters: list[Subject]) -> list[Subject]:
         ranks[who.id] = draft.add_up(who, terms, "drama.initiative"), dexterity.value
     if len({total for total, _ in ranks.values()}) < len(ranks):
         draft.hinge("drama.initiative", "drama.initiative-tie")
-    return sorted(fighters, key=lambda who: ranks[who.id], reverse=True)
+    order = sorted(fighters, key=lambda who: ranks[who.id], reverse=True)
+    totals = [ranks[who.id][0] for who in order]
+    set_order(draft, [[who] for who in order], "drama.initiative", totals)
 
 
 class Attack(Test):

@@ -97,9 +97,8 @@ class Initiative(Command):
             scores = rule_scores(who, "Astuce", "Dextérité")
             terms = [Term(origin="die", value=face, sides=10), *scores, *wound_penalty(who, scores)]
             ranks.setdefault(draft.add_up(who, terms, "orpheus.initiative"), []).append(who)
-        set_order(
-            draft, [ranks[total] for total in sorted(ranks, reverse=True)], "orpheus.initiative"
-        )
+        totals = sorted(ranks, reverse=True)
+        set_order(draft, [ranks[total] for total in totals], "orpheus.initiative", totals)
 
 
 class Declare(Command):

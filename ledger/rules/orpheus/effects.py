@@ -1,14 +1,14 @@
 """What lasts: projection, manifestation, Horreurs, and the Volonté that stretches them."""
 
-from typing import Annotated
+from typing import Annotated, Self
 
 from ledger.commands import Command
 from ledger.draft import Draft
 from ledger.events import Event
 from ledger.names import find, plain
 from ledger.notation.kinds import CHARACTER, LABEL, NUMBER, named
-from ledger.notation.syntax import Argument, Flag, Option
-from ledger.refusals import Refused
+from ledger.notation.syntax import Argument, Flag, Option, Scope
+from ledger.refusals import BadUsage, Refused
 from ledger.rules.orpheus import pools
 from ledger.rules.orpheus.rolls import MISERY
 from ledger.rules.orpheus.scores import DEGREE
@@ -84,6 +84,11 @@ class Horror(Tapping):
     horror: Annotated[str, Argument(LABEL)]
     cost: Annotated[int, Argument(NUMBER)]
     tap: Annotated[int, Option(NUMBER, "puiser")] = 0
+
+    def bound(self, scope: Scope) -> Self:
+        if not self.tap and (self.willpower or self.mod or self.successes is not None):
+            raise BadUsage("orpheus.roll", "none")
+        return self
 
     def decide(self, draft: Draft) -> None:
         who = actor(draft, self.who)

@@ -25,6 +25,7 @@ from ledger.rules.orpheus.sheet import (
 from ledger.state import Subject
 
 VITALITE_PER_VOLONTE = 3
+NIGHT_HOURS = 8
 _EARNINGS = {
     "nature": (VOLONTE, 1, 1),
     "triumph": (VOLONTE, 2, 3),
@@ -57,6 +58,7 @@ class Rested(Event):
     topic = "orpheus.rested.v1"
     subject: int
     hours: int
+    in_body: bool = False
 
 
 class Meditated(Event):
@@ -125,12 +127,10 @@ class Rest(Command):
         if "dead" in who.statuses:
             require_able(draft, who)
         _require_positive(self.hours, "orpheus.rest")
-        nights = self.hours // 8
+        nights, in_body = self.hours // NIGHT_HOURS, not is_apparition(who)
 
-        draft.emit(Rested(subject=who.id, hours=self.hours))
-        pools.gain(
-            draft, who, VITALITE, nights if is_apparition(who) else self.hours, "orpheus.rest"
-        )
+        draft.emit(Rested(subject=who.id, hours=self.hours, in_body=in_body))
+        pools.gain(draft, who, VITALITE, self.hours if in_body else nights, "orpheus.rest")
         pools.gain(draft, who, VOLONTE, nights, "orpheus.rest")
 
 

@@ -129,9 +129,13 @@ def pass_gate(
     return successes > 0
 
 
+def rancoeur_from(face: int) -> int:
+    return 2 if face == 1 else int(face < 7)
+
+
 def face_test(draft: Draft, who: Subject, points: int) -> None:
     faces = draft.roll(who, 10, points, "orpheus.tap", "tap-dice")
-    gained = sum(2 if face == 1 else 1 for face in faces if face < 7)
+    gained = sum(map(rancoeur_from, faces))
     draft.emit(TapTested(subject=who.id, gained=gained))
     if 1 in faces:
         draft.hinge("orpheus.tap", "orpheus.critical-tap")

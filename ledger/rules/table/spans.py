@@ -45,11 +45,12 @@ class Ended(Event):
 
 
 class OrderSet(Event):
-    """Who acts when. Those who share a rank act together."""
+    """Who acts when. Those who share a rank act together. `totals` has each rank's, if rolled."""
 
     topic = "order-set.v1"
     order: tuple[tuple[int, ...], ...]
     rule: str
+    totals: tuple[int, ...] = ()
 
     def outcome(self, name: Naming) -> Outcome:
         return {"order": [[name(key) for key in rank] for rank in self.order]}
@@ -74,9 +75,11 @@ def ensure_combat(draft: Draft) -> None:
         start(draft, "combat")
 
 
-def set_order(draft: Draft, order: Sequence[Sequence[Subject]], rule: str) -> None:
+def set_order(
+    draft: Draft, order: Sequence[Sequence[Subject]], rule: str, totals: Sequence[int] = ()
+) -> None:
     ranks = tuple(tuple(who.id for who in rank) for rank in order)
-    draft.emit(OrderSet(order=ranks, rule=rule))
+    draft.emit(OrderSet(order=ranks, rule=rule, totals=tuple(totals)))
     marked: list[JsonValue] = [list(rank) for rank in ranks]
     draft.mark(draft.table, ORDER, marked)
 

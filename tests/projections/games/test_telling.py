@@ -47,7 +47,15 @@ CLAW = "attack Noyé unarmed --against Hugo --damage 5 --lethal --dice 7,8,9"
         ("orpheus", [CLAW], ["3 dice reach 6", "takes it as bashing", "(orpheus.apparition)"]),
         ("orpheus", ["roll Hugo 3 --dice 1,1,6 --willpower"], ["leaves 0", "1 in all"]),
         ("orpheus", ["roll Hugo 2 --dice 1,2"], ["outnumber the successes: a botch"]),
-        ("orpheus", ["tap Hugo 3 --for other --tap-dice 1,4,8"], ["That makes 3 Rancœur"]),
+        ("orpheus", ["tap Hugo 3 --for other --tap-dice 1,4,8"], ["+2 d10 1 a critical failure"]),
+        ("orpheus", ["rest Hugo 7"], ["0 whole periods"]),
+        (
+            "orpheus",
+            ["rapine Hugo Noyé --dice 2,2,2 --defence-dice 7,7 --tap-dice 2,2,2,2"],
+            ["Hugo does not prevail"],
+        ),
+        ("drama", ["initiative Iris Momie --dice 3,8"], ["Momie 8, Iris 3"]),
+        ("ardeur", ["lose Ana ardeur 9"], ["loses 2 ardeur", "must lose 9"]),
         ("orpheus", ["hurt Hugo 9"], ["2 bashing boxes turn lethal"]),
         (
             "orpheus",

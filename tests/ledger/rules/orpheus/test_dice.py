@@ -96,6 +96,7 @@ def test_an_opponent_buys_one_too_if_it_can_pay(table):
         ("roll Lise 1 --defence-willpower", "usage.needs"),
         ("attack Lise unarmed --against Noyé --damage 1 --defence-willpower", "usage.needs"),
         ("power Lise lifeline --willpower", "orpheus.roll"),
+        ("horror Lise Cri 1 --willpower", "orpheus.roll"),
         ("power Lise dead-eyes Noyé --defence-willpower", "orpheus.roll"),
     ],
 )
