@@ -20,6 +20,7 @@ from ledger.history import E, History, Where
 from ledger.margins import Affected, Hidden, Margins, Replaced
 from ledger.names import find
 from ledger.refusals import Refused
+from ledger.rules.table.spans import ORDER, ROUND, OrderSet
 from ledger.state import NOBODY, TABLE, Card, Score, State, Subject
 from ledger.storage.chain import Audience, Row
 
@@ -179,11 +180,8 @@ class PlayersView(View):
         last = self.history.last if at is None else at
         known = State().fold(event for entry, event in self._seen if entry <= last)
         sheets = self._sheet_values(last)
-        for key, subject in list(known.subjects.items()):
-            if key not in true.subjects:
-                del known.subjects[key]
-                continue
-            real = true.subjects[key]
+        for key, subject in known.subjects.items():
+            real = true.subjects.get(key) or Subject(key)  # one removed in secret is still seen
             subject.statuses = {
                 s: until for s, until in subject.statuses.items() if s in real.statuses
             }
@@ -191,11 +189,20 @@ class PlayersView(View):
                 subject.pools = real.pools
                 subject.sheet = _as_seen(real, sheets.get(key, {}))
         if TABLE in known.subjects:
-            clock = ("session", "combat/round")
-            known.table.marks = {
-                key: true.table.marks[key] for key in clock if key in true.table.marks
-            }
+            known.table.marks = self._clock(true.table.marks, known, last)
         return known
+
+    def _clock(self, marks: dict[str, Any], known: State, last: int) -> dict[str, Any]:
+        """The session, the round, and the initiative order if it was set in public."""
+        shown = {key: marks[key] for key in ("session", ROUND) if key in marks}
+        if ORDER in marks:
+            settings = [
+                (n, audience) for n, _, audience in self.history.events(OrderSet) if n <= last
+            ]
+            if self._shows(*settings[-1]):
+                ranks = ([key for key in rank if key in known.subjects] for rank in marks[ORDER])
+                shown[ORDER] = [rank for rank in ranks if rank]
+        return shown
 
     def _shows(self, entry: int, audience: Audience) -> bool:
         return audience != "gm" and not self._secrecy.is_secret(entry, audience == "secret")
@@ -273,11 +280,11 @@ def _blank(header: Entered) -> Entered:
 
 def _as_seen(real: Subject, seen: dict[str, list[Score | None]]) -> dict[str, Score]:
     """Each value as it is if players ever saw it so, else as they last saw it."""
-    sheet = {
-        key: real.sheet[key] if real.sheet[key] in values else values[-1]
-        for key, values in seen.items()
-        if key in real.sheet
-    }
+    if real.card is NOBODY:
+        sheet = {key: values[-1] for key, values in seen.items()}
+    else:
+        held = {key: (real.sheet[key], values) for key, values in seen.items() if key in real.sheet}
+        sheet = {key: now if now in values else values[-1] for key, (now, values) in held.items()}
     return {key: value for key, value in sheet.items() if value is not None}
 
 

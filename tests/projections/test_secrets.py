@@ -194,3 +194,15 @@ def test_an_npcs_announced_score_and_dice_are_public_and_its_sum_is_not(shell):
     told = shell("explain 3 --players --json").json
     assert (told["outcome"]["total"], told["odds"]) == (11, 0.7)
     assert [event["type"] for event in told["events"]] == ["rolled", "drama.roll-judged"]
+
+
+def test_a_context_that_ends_in_secret_is_still_there_for_players(shell):
+    shell.campaign("ardeur", "context add Brume MJ", "context end Brume --secret")
+    assert shell("status --players --json").json["contexts"] == {"Brume": {"score": 1}}
+
+
+@pytest.mark.parametrize(("option", "order"), [("", [["Goule"], ["Alex"]]), ("--secret", [])])
+def test_players_see_a_public_initiative_order_without_those_they_do_not_know(shell, option, order):
+    cast = "character add Alex", "character add Goule --npc", "character add Ombre --npc --secret"
+    shell.campaign("drama", *cast, f"initiative Ombre Goule Alex --fixed {option}")
+    assert shell("status --players --json").json["order"] == order
