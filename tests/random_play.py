@@ -10,7 +10,8 @@ from ledger.notation.grammar import parse
 _SHEETS = {
     "ardeur": "ardeur={0-6} theme:Combat={1-4} theme:Ruse={1-3} tool:Épée=2 trait:Vive=1 "
     "weakness:Peur={1-2} patron:Lune=1",
-    "drama": "drama={0-8} Force={1-4} Dextérité={1-5} Constitution=2 {|combat-score=11} {|armour=2}",
+    "drama": "drama={0-8} Force={1-4} Dextérité={1-5} Constitution=2 "
+    "{|combat-score=11} {|armour=2}",
     "orpheus": "kind={ghost|ghost|glisseur|dormeur|living} nature={Martyr|Martyr|Rebelle} "
     "{|athanor=Alpha} vitalite={2-10} volonte={1-4}/4 rancoeur-level={1-6} rancoeur={0-9} "
     "Force=2 Dextérité={2-4} Vigueur={1-3} Astuce=2 Perception=2 Bagarre=2 Méditation=2 "

@@ -63,4 +63,5 @@ def _balances(moment: str, state: State, involved: set[int], voice: Voice) -> It
         cast = [who for who in cast if not who.card.npc or who.id in involved]
     if cast:
         yield from (Line(), Line(voice.words(f"page.replay.{moment}"), "quiet", indent=2))
-        yield from (*balance_tables(cast, voice, indent=2), Line())
+        yield from balance_tables(cast, voice, indent=2)
+        yield Line()

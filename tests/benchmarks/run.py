@@ -137,9 +137,7 @@ def verdict(value, most):
 
 
 def report(base, tenfold):
-    print(
-        f"ledger bal: {base['ledger'].seconds:.2f} s. hledger bal: {base['hledger'].seconds:.2f} s.\n"
-    )
+    print(*(f"{peer} bal: {base[peer].seconds:.2f} s." for peer in ("ledger", "hledger")), "\n")
     print("| Command | Seconds | Times the peer | MB | Tenfold: times as long | Tenfold: MB |")
     print("|---|---|---|---|---|---|")
     for name, target in TARGETS.items():

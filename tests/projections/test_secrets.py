@@ -14,8 +14,8 @@ character add Zoé ardeur=5 theme:Combat=3 weakness:Vertige=2
 character add Golem --npc ardeur=7919 theme:zzqTheme=4 tool:zzqTool=2 weakness:zzqWeak=1
 character add Alex --system drama drama=9 Force=3 life=30
 character add Goule --system drama --npc drama=7919 zzqClaws=4 combat-score=7919 armour=7919
-character add Kate --system orpheus kind=glisseur nature=Martyr vitalite=9 volonte=5 rancoeur-level=5
-character add Ombre --system orpheus --npc nature=zzqNature athanor=zzqAthanor vitalite=7919 volonte=3
+character add Kate --system orpheus kind=glisseur nature=Martyr vitalite=9 rancoeur-level=5
+character add Ombre --system orpheus --npc nature=zzqNature athanor=zzqAthanor vitalite=7919
 character add zzqTraitor --npc --secret ardeur=3 --why zzqPlan
 character add zzqSpy --secret ardeur=3 theme:Ruse=1
 session start zzqSessionTitle --secret
