@@ -10,8 +10,9 @@ from cli.app import App
 from cli.dispatch import run
 from cli.screen import out
 from ledger import Campaign, Refused
-from ledger.notation.files import lines_of, read_text, unusable
+from ledger.notation.files import lines_of, read_text
 from ledger.notation.words import split
+from ledger.paths import unusable
 from ledger.rules import GAMES
 from projections import api
 from projections.blocks import Line

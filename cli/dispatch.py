@@ -11,6 +11,7 @@ from cli.app import App
 from cli.directory import HELP_FLAGS, HELP_WORDS, Listing, find_listing, spellings
 from cli.screen import err, out
 from ledger.names import nearest, plain
+from ledger.paths import unusable
 from ledger.refusals import BadUsage, Refused
 
 DONE, REFUSED, BAD_USAGE = 0, 1, 2
@@ -26,8 +27,6 @@ def run(app: App, words: Sequence[str]) -> int:
         silence_output()
         return REFUSED
     except OSError as error:
-        from ledger.notation.files import unusable
-
         silence_output()
         return report(app, unusable(error.filename or app.words("word.output"), error), False)
     except Exception as error:

@@ -11,9 +11,9 @@ from tempfile import SpooledTemporaryFile, TemporaryDirectory, gettempdir
 from typing import BinaryIO, cast
 
 from cli.app import SUFFIX
-from ledger.notation.files import unusable
+from ledger.paths import draft_beside, publish, unusable
 from ledger.refusals import Refused
-from ledger.storage.sqlite import is_campaign, publish
+from ledger.storage.sqlite import is_campaign
 
 Write = Callable[[BinaryIO], None]
 
@@ -74,7 +74,7 @@ def _save_file(path: Path, force: bool, write: Write) -> None:
     _require_replaceable(path, force)
     target = Path(os.path.realpath(path))
     _require_parent(path)
-    draft = target.parent / f".greffier-{os.urandom(6).hex()}.tmp"
+    draft = draft_beside(target)
     try:
         with draft.open("xb") as file:
             with suppress(OSError):  # a file kept from other users stays so

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from ledger import limits
+from ledger.paths import unusable
 from ledger.refusals import Refused
 
 _MARKS = (
@@ -47,26 +48,6 @@ def read_stream(stream: BinaryIO, name: str) -> str:
 
 def lines_of(text: str) -> list[str]:
     return re.split(r"\r\r\n|\r\n|[\r\n\v\x85\u2028\u2029]", text)
-
-
-def unusable(path: Path | str, error: OSError) -> Refused:
-    """The refusal for what the system says of a path."""
-    from errno import errorcode
-
-    cases = {
-        "ENOENT": "missing",
-        "ENOTDIR": "missing",
-        "EISDIR": "folder",
-        "EEXIST": "exists",
-        "EACCES": "denied",
-        "EPERM": "denied",
-        "EROFS": "denied",
-        "ENOSPC": "full",
-        "EDQUOT": "full",
-        "EFBIG": "full",
-    }
-    case = cases.get(errorcode.get(error.errno or 0, ""), "unusable")
-    return Refused(f"file.{case}", path=str(path), cause=error.strerror or str(error))
 
 
 def _decode(data: bytes) -> str:

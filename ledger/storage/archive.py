@@ -8,7 +8,7 @@ from typing import Annotated, Literal, NamedTuple
 
 from pydantic import Field, ValidationError
 
-from ledger.notation.files import unusable
+from ledger.paths import unusable
 from ledger.records import Model
 from ledger.refusals import Damaged, Refused
 from ledger.storage.chain import FORMAT, Audience, Row, Tip, digest_of, link_of, size_in

@@ -3,14 +3,14 @@
 import os
 import sqlite3
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from itertools import starmap
 from pathlib import Path
 
 from eventsourcing.persistence import IntegrityError, PersistenceError
 from eventsourcing.sqlite import SQLiteAggregateRecorder, SQLiteConnection, SQLiteDatastore
 
-from ledger.notation.files import unusable
+from ledger.paths import draft_beside, publish, unusable
 from ledger.refusals import Refused
 from ledger.storage.chain import FORMAT, Row
 from ledger.storage.store import LOCK_WAIT_SECONDS, Conflict, Store, row_from, unless_damaged
@@ -90,7 +90,7 @@ class SQLiteStore(Store):
     @contextmanager
     def create(cls, path: Path, campaign: str) -> Iterator["SQLiteStore"]:
         """The file appears under its name only once the block has filled it."""
-        draft = path.parent / f".greffier-{os.urandom(6).hex()}.tmp"
+        draft = draft_beside(path)
         try:
             if os.path.lexists(path):
                 raise Refused("file.exists", path=str(path))
@@ -189,23 +189,3 @@ def is_campaign(path: Path) -> bool:
     with path.open("rb") as file:
         header = file.read(72)
     return header.startswith(b"SQLite format 3") and int.from_bytes(header[68:]) == APPLICATION_ID
-
-
-def publish(draft: Path, path: Path) -> None:
-    """Gives a finished file its name, unless that name is taken."""
-    try:
-        try:
-            path.hardlink_to(draft)  # unlike a rename, this fails if the name was taken meanwhile
-        except FileExistsError:
-            raise
-        except OSError:  # a memory stick has no hard links
-            path.touch(exist_ok=False)
-            draft.replace(path)
-    except OSError as error:
-        raise unusable(path, error) from error
-    with suppress(OSError):  # so that the name outlives a power cut, where a folder can be synced
-        folder = os.open(path.parent, os.O_RDONLY)
-        try:
-            os.fsync(folder)
-        finally:
-            os.close(folder)
