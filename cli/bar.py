@@ -6,7 +6,7 @@ from prompt_toolkit.utils import get_cwidth
 
 from ledger.rules.table.spans import ABSENT, ROUND, SCENE
 from ledger.state import State, Subject
-from projections.pages.status import awaited_in, conditions, gauge, order_in, shown_pools
+from projections.cast import awaited_in, conditions, gauge, order_in, shown_pools
 from projections.text import inert
 from projections.voice import Voice
 

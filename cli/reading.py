@@ -6,9 +6,10 @@ from cli import options
 from cli.app import App
 from cli.screen import out
 from projections import objects
+from projections.cast import cast_of
 from projections.explanation import explanation
 from projections.log import select
-from projections.pages.status import cast_of, status_page
+from projections.pages.status import status_page
 
 
 @options.command

@@ -7,9 +7,9 @@ from ledger.recording import BadLines
 from projections import debt, objects, pools, refusals
 from projections import hors_jeu as spells
 from projections.audience import view_of
+from projections.cast import cast_of
 from projections.log import select
 from projections.objects import Object
-from projections.pages.status import cast_of
 from projections.voice import Voice
 from projections.wording import Words
 

@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING, Any
 from ledger.entries import Entry, outcome_of
 from ledger.events import Event
 from ledger.rules import game_named
-from ledger.rules.table.spans import ORDER, ROUND
+from ledger.rules.table.spans import ROUND, order_of
 from ledger.state import State, Subject
+from projections.cast import awaited_in
 from projections.explanation import odds_of, rules_of
-from projections.pages.status import awaited_in
 from projections.pools import Movement
 from projections.voice import Voice
 
@@ -95,13 +95,12 @@ def debt_object(debt: "Debt", voice: Voice) -> Object:
 
 
 def status_object(state: State, entry: int, cast: list[Subject], voice: Voice) -> Object:
-    order: Any = state.table.marks.get(ORDER, [])
     return {
         "entry": entry,
         "session": state.session,
         "title": state.table.name,
         "round": state.table.marks.get(ROUND),
-        "order": [[state.subjects[key].name for key in rank] for rank in order],
+        "order": [[state.subjects[key].name for key in rank] for rank in order_of(state.table)],
         "characters": {who.name: _character_object(who, voice.view.players) for who in cast},
         "contexts": {c.name: {"score": c.number("score")} for c in state.in_play("context")},
         "waiting": awaited_in(state, voice),

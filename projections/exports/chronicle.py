@@ -6,11 +6,11 @@ from ledger.entries import Entry
 from ledger.rules.table.spans import SessionStarted
 from ledger.state import State
 from projections.blocks import Line, Table, Told
+from projections.cast import balance_tables, cast_of
 from projections.exports import Request
 from projections.exports.common import WATCH_EVERY, campaign_title, session_starts
 from projections.exports.secrecy import holds_secrets
 from projections.pages.replay import scene_started, scene_title, session_title
-from projections.pages.status import balance_tables, cast_of
 from projections.sessions import walk
 from projections.voice import Voice
 

@@ -14,11 +14,11 @@ from xlsxwriter.exceptions import FileCreateError
 from ledger.entries import Entry
 from ledger.events import PoolMoved
 from ledger.rules import game_named
+from projections.cast import label_of, shown_pools
 from projections.exports import Request
 from projections.exports.common import campaign_title, entries_of, session_dates
 from projections.exports.rows import Row, headings, rows_of
 from projections.exports.secrecy import holds_secrets
-from projections.pages.status import label_of, shown_pools
 from projections.text import inert
 from projections.voice import Voice
 

@@ -1,6 +1,6 @@
 """Tells the events that every game shares."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from ledger.entries import Entry
@@ -26,7 +26,7 @@ from ledger.rules import GAMES
 from ledger.rules.table.imports import LogImported
 from ledger.rules.table.spans import OrderSet, SceneStarted, SessionStarted
 from projections.blocks import Line, Table
-from projections.games.teller import Teller, itemised
+from projections.games.teller import Teller, itemised, order_line
 from projections.pages.rolls import provenance
 from projections.sheets import house_rule_spelling, key_spelling, sheet_pair
 from projections.wording import scoped
@@ -51,7 +51,7 @@ class TableTeller(Teller):
             case SessionStarted() | SceneStarted():
                 return _start(event, voice)
             case OrderSet():
-                return voice.say(event, order=order_line(event.order, voice))
+                return voice.say(event, order=order_line(event.order, voice.name))
             case Voided():
                 voided = [void.entry for void in entry.all(Voided) if void.cause == event.cause]
                 return voice.say(event, event.cause, entries=voided, count=len(voided))
@@ -82,17 +82,13 @@ class TableTeller(Teller):
             case OrderSet(totals=()):
                 yield Line(voice.say(event, "fixed"))
             case OrderSet():
-                ranks = (order_line([rank], voice) for rank in event.order)
+                ranks = (order_line([rank], voice.name) for rank in event.order)
                 totals = [
                     f"{rank} {total}" for rank, total in zip(ranks, event.totals, strict=True)
                 ]
                 yield Line(voice.say(event, "working", totals=totals))
             case HouseRuleSet() if event.before is not None:
                 yield Line(_house_rule(event, voice))
-
-
-def order_line(order: Iterable[Iterable[int]], voice: "Voice") -> str:
-    return " › ".join(" = ".join(map(voice.name, rank)) for rank in order)
 
 
 def _house_rule(change: HouseRuleSet, voice: "Voice") -> str:

@@ -1,11 +1,11 @@
 """What a rule set adds to the telling of its events. The defaults read the catalogue."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
 from ledger.entries import Entry
-from ledger.events import Event, Reported, Summed, Term
+from ledger.events import Event, Naming, Reported, Summed, Term
 from ledger.state import State, Subject
 from projections.blocks import Line, Table
 from projections.wording import scoped
@@ -85,3 +85,8 @@ def itemised(terms: Sequence[Term], voice: "Voice") -> Table:
         origin = voice.words(f"{scoped('term', term.origin)}.origin", owner=owner)
         rows.append((f"{term.value:+}", voice.term(term), origin))
     return Table(rows, right=(0,), indent=2)
+
+
+def order_line(order: Iterable[Iterable[int]], name: Naming) -> str:
+    """`Zoé › Marc = Golem`"""
+    return " › ".join(" = ".join(map(name, rank)) for rank in order)

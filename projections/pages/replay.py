@@ -7,7 +7,7 @@ from ledger.events import PoolMoved
 from ledger.rules.table.spans import Ended, SceneStarted, SessionStarted
 from ledger.state import State
 from projections.blocks import Block, Line
-from projections.pages.status import balance_tables, cast_of
+from projections.cast import balance_tables, cast_of
 from projections.sessions import walk
 from projections.voice import Voice
 

@@ -84,8 +84,13 @@ def set_order(
     draft.mark(draft.table, ORDER, marked)
 
 
+def order_of(table: Subject) -> list[list[int]]:
+    """The initiative order's ranks, each with those who act together."""
+    return cast("list[list[int]]", table.marks.get(ORDER, []))
+
+
 def leave_order(draft: Draft, who: Subject) -> None:
-    ranks = cast("list[list[int]]", draft.table.marks.get(ORDER, []))
+    ranks = order_of(draft.table)
     left: list[JsonValue] = [[key for key in rank if key != who.id] for rank in ranks]
     draft.mark(draft.table, ORDER, [rank for rank in left if rank] or None)
 

@@ -10,9 +10,9 @@ from ledger.rules.ardeur.sheet import HORS_JEU
 from ledger.rules.drama.sheet import DEAD, DEBT
 from ledger.rules.table.spans import ROUND
 from ledger.state import Card, Change, State, Subject
+from projections.cast import conditions, shown_pools
 from projections.exports.html.shelf import Shelf
 from projections.games import teller_named
-from projections.pages.status import conditions, shown_pools
 from projections.text import inert
 from projections.voice import Voice
 

@@ -11,7 +11,7 @@ from playwright.sync_api import expect, sync_playwright
 from ledger import Campaign
 from projections import api
 from projections.audience import view_of
-from projections.pages.status import cast_of, conditions, shown_pools
+from projections.cast import cast_of, conditions, shown_pools
 from projections.voice import Voice
 from projections.wording import Words
 from tests.support import QUIET_CHROMIUM
