@@ -29,7 +29,7 @@ LISTINGS = {
         Listing("demo", "", "demo", "demo"),
         Listing("play", "jouer", "play", "play"),
         Listing("record", "enregistrer", "recording", "record"),
-        Listing("import", "importer", "evidence", "import_log"),
+        Listing("import", "importer", "importing", "import_log"),
         Listing("status", "etat", "reading", "status"),
         Listing("log", "journal", "reading", "log"),
         Listing("explain", "expliquer", "reading", "explain"),

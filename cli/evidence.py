@@ -1,20 +1,13 @@
-"""`import`, `rolls` and `dice`."""
+"""`rolls` and `dice`."""
 
 import re
-import sys
-from pathlib import Path
 
 from cli import options
 from cli.app import App
-from cli.dispatch import DONE, REFUSED
 from cli.progress import progress
-from cli.refusals import refusal_object, refusal_page
-from cli.screen import err, out
-from cli.writing import written
+from cli.screen import out
 from ledger.notation.dates import read_date
-from ledger.notation.kinds import read_name
-from ledger.notation.words import join, tidy
-from ledger.refusals import BadUsage, Refused
+from ledger.refusals import BadUsage
 from projections.dice import census
 from projections.pages.dice import dice_object, dice_page
 from projections.pages.rolls import roll_object, rolls_page
@@ -27,55 +20,12 @@ def _read_die(text: str) -> int:
     return int(found[1] or found[2])
 
 
-def _read_reason(text: str) -> str:
-    if not (reason := tidy(text).strip()):
-        raise BadUsage("usage.empty")
-    return reason
-
-
-_NAME = options.Value("label", lambda text: read_name(tidy(text)))
 _ORIGIN = options.one_of({"typed": "saisis", "drawn": "tires", "imported": "importes"})
 _die = options.option("die", "de", options.Value("die", _read_die))
 
 
 @options.command
-@options.argument("file", options.PATH)
-@options.option("why", "pourquoi", options.Value("text", _read_reason), "--motif")
-@options.option("by", "par", _NAME)
-@options.flag("secret")
-@options.as_json
-def import_log(
-    app: App, file: str, why: str | None, by: str | None, secret: bool, as_json: bool
-) -> int:
-    from ledger.vtt.importing import import_rolls
-    from ledger.vtt.logs import NothingReadable, read_log
-    from projections.pages import imports
-
-    campaign = app.campaign
-    line = join(["import", (Path(file).name or file).encode(errors="replace").decode()])
-    try:
-        log = read_log(sys.stdin.buffer if file == "-" else Path(file))
-        done = import_rolls(campaign, log, line=line, why=why or "", by=by or "", secret=secret)
-    except Refused as refusal:
-        refusal.facts["unwritten"] = refusal.rule != "file.unconfirmed"
-        if not isinstance(refusal, NothingReadable):
-            raise
-        skipped = refusal.log.skipped
-        if as_json:
-            out().json(refusal_object(refusal, app) | imports.skipped_object(skipped))
-        else:
-            err().show([*imports.skipped_page(skipped, app.words), *refusal_page(refusal, app)])
-        return REFUSED
-    with written(app, done.entry):
-        if as_json:
-            out().json(imports.import_object(done))
-        else:
-            out().show(imports.import_page(done, app.voice()))
-    return DONE
-
-
-@options.command
-@options.option("speaker", "qui", _NAME, "--who")
+@options.option("speaker", "qui", options.LABEL, "--who")
 @_die
 @options.option("date", "", options.Value("date", read_date))
 @options.flag("unused", "libres")

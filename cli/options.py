@@ -6,7 +6,8 @@ from typing import Any
 import click
 
 from ledger.names import plain
-from ledger.notation.kinds import read_choice, read_entry, read_number
+from ledger.notation.kinds import read_choice, read_entry, read_name, read_number
+from ledger.notation.words import tidy
 from ledger.refusals import BadUsage
 
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
@@ -48,6 +49,7 @@ def _read_path(text: str) -> str:
 ENTRY = Value("entry", read_entry)
 COUNT = Value("number", _read_count)
 TEXT = Value("text")
+LABEL = Value("label", lambda text: read_name(tidy(text)))
 PATH = Value("path", _read_path)
 CHARACTER = Value("character")
 

@@ -1,6 +1,5 @@
 """Lays blocks out as text: coloured and wrapped in a terminal, plain in a pipe."""
 
-import codecs
 import json
 import os
 import re
@@ -12,6 +11,7 @@ from typing import Any, TextIO
 
 import click
 
+from cli.transliteration import TRANSLITERATE
 from projections.blocks import Block, Line, Section, Table, Told, Tone
 from projections.text import escaped_json, inert
 
@@ -29,40 +29,15 @@ _STYLES: dict[Tone | str, dict[str, Any]] = {
 }
 _ROWS_MEASURED = 2000
 _WIDEST = 110
-_STAND_INS = {
-    "→": "->",
-    "−": "-",
-    "›": ">",
-    "·": "-",
-    "…": "...",
-    "×": "x",
-    "œ": "oe",
-    "Œ": "OE",
-    "█": "#",
-}
-_STAND_INS |= {"’": "'", "\xa0": " "} | dict.fromkeys("“”«»", '"')
 
 Span = tuple[str, str]
-
-
-def _transliterate(error: UnicodeError) -> tuple[str, int]:
-    if not isinstance(error, UnicodeEncodeError):
-        raise error
-    letters = (_STAND_INS.get(c, c) for c in error.object[error.start : error.end])
-    bare = (
-        unicodedata.normalize("NFKD", c).encode("ascii", "ignore").decode() or "?" for c in letters
-    )
-    return "".join(bare), error.end
-
-
-codecs.register_error("transliterate", _transliterate)
 
 
 class Screen:
     def __init__(self, stream: TextIO) -> None:
         self._stream = stream
         if hasattr(stream, "reconfigure"):
-            stream.reconfigure(errors="transliterate", write_through=False)
+            stream.reconfigure(errors=TRANSLITERATE, write_through=False)
         terminal = stream.isatty()
         self._colour = (
             terminal and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
@@ -140,9 +115,8 @@ class Screen:
                 cells.append(gap + cell if column in table.right else cell + gap)
             start = "".join(f"{cell}  " for cell in cells[:-1])
             tone = "quiet" if place < len(head) else ""
-            yield from self._flow(
-                [(start + cells[-1].rstrip(), tone)], indent, _columns(start), True
-            )
+            spans = [(start + cells[-1].rstrip(), tone)]
+            yield from self._flow(spans, indent, _columns(start), rigid=True)
 
     def _flow(
         self, spans: Sequence[Span], indent: int, hang: int, rigid: bool = False

@@ -13,7 +13,7 @@ from projections.blocks import Block, Line
 from projections.voice import Voice
 
 
-def write(app: App, words: Sequence[str]) -> Entry | None:
+def write(app: App, words: Sequence[str]) -> None:
     as_json = "--json" in own_words(words)
     line = [word for word in words if not (as_json and word == "--json")]
     try:
@@ -21,11 +21,15 @@ def write(app: App, words: Sequence[str]) -> Entry | None:
     except Refused as refusal:
         if refusal.rule.startswith("file.") and not match_verb(line, RULE_SETS):
             find_command(line, GAMES[0])  # an unknown command is bad usage, campaign or not
-        refusal.facts["unwritten"] = refusal.rule != "file.unconfirmed"
+        note_unwritten(refusal)
         raise
     with written(app, entry):
         acknowledge(app, entry, as_json)
-    return entry
+
+
+def note_unwritten(refusal: Refused) -> None:
+    """Has the message say that nothing was recorded, unless a server left that in doubt."""
+    refusal.facts["unwritten"] = refusal.rule != "file.unconfirmed"
 
 
 @contextmanager
@@ -39,20 +43,20 @@ def written(app: App, entry: Entry | None) -> Iterator[None]:
             err().say(app.words("page.write.unseen", entry=entry.number))
 
 
-def acknowledge(app: App, entry: Entry | None, as_json: bool = False) -> None:
-    if entry is None:
-        return (
-            out().json({"ok": True})
-            if as_json
-            else out().say(app.words("page.write.expected"), "good")
-        )
-    voice = app.voice()
+def acknowledge(app: App, entry: Entry | None, as_json: bool) -> None:
     if as_json:
-        from projections.objects import entry_object
+        out().json(_answer_object(entry, app.voice()) if entry else {"ok": True})
+    elif entry:
+        out().show(answer(entry, app.voice()))
+    else:
+        out().say(app.words("page.write.expected"), "good")
 
-        receipt = _receipt(entry, voice)
-        return out().json(entry_object(entry, voice) | ({"receipt": receipt} if receipt else {}))
-    return out().show(answer(entry, voice))
+
+def _answer_object(entry: Entry, voice: Voice) -> dict[str, object]:
+    from projections.objects import entry_object  # an answer in words starts sooner without it
+
+    receipt = _receipt(entry, voice)
+    return entry_object(entry, voice) | ({"receipt": receipt} if receipt else {})
 
 
 def answer(entry: Entry, voice: Voice, prompting: bool = True) -> Iterator[Block]:
