@@ -48,10 +48,14 @@ class App:
             self._campaign.close()
 
 
+def campaigns_here() -> list[str]:
+    """Less the `._` companion that macOS leaves beside a file on a foreign disk."""
+    names = (path.name for path in Path().glob(f"*{SUFFIX}"))
+    return sorted(name for name in names if not name.startswith("._"))
+
+
 def _only_campaign_here() -> str:
-    found = sorted(
-        path.name for path in Path().glob(f"*{SUFFIX}") if not path.name.startswith("._")
-    )
+    found = campaigns_here()
     if len(found) != 1:
         raise Refused("file.which", "several" if found else "", choices=found)
     return found[0]

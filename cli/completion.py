@@ -103,7 +103,7 @@ def _next_words(before: Sequence[str], vocabulary: Vocabulary) -> Iterator[Offer
     start, words = [plain(word) for word in begun], vocabulary.words
     following: dict[str, list[tuple[helps.Topic, list[str]]]] = {}
     for topic in topics:
-        english = topic.name if isinstance(topic, Listing) else topic.verb
+        english = helps.english_name(topic)
         names = [n.split() for n in (helps.name_of(topic, words), english, *aliases(topic.french))]
         nexts = [n[len(start)] for n in names if n[: len(start)] == start and n[len(start) :]]
         if nexts:
@@ -118,7 +118,7 @@ def _next_words(before: Sequence[str], vocabulary: Vocabulary) -> Iterator[Offer
 def _about(topics: Sequence[helps.Topic], words: Words) -> str:
     if len(topics) > 1:
         return ", ".join(helps.name_of(topic, words).split()[-1] for topic in topics)
-    return helps.summary_of(topics[0], words).split(". ")[0].rstrip(".")
+    return helps.brief_of(topics[0], words)
 
 
 def _prompt_words(vocabulary: Vocabulary, prompting: bool) -> list[Offer]:

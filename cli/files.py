@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 
 from cli import options
-from cli.app import SUFFIX, App
+from cli.app import App, campaigns_here
 from cli.dispatch import DONE, REFUSED
 from cli.progress import progress
 from cli.screen import out
@@ -31,17 +31,16 @@ def init(app: App, file: str, system: str, title: str, as_json: bool) -> None:
     with Campaign.create(file, system, title) as campaign:
         voice, entry = Voice(View(campaign.history()), app.words), campaign.entry(1)
         if as_json:
-            return out().json(entry_object(entry, voice))
-        example = _naming(campaign.store.label) + app.words(f"{system}.first-character")
-        return out().show(
-            [voice.tell(entry), Line(app.words("page.init.next", example=example), "quiet")]
-        )
+            out().json(entry_object(entry, voice))
+        else:
+            example = _naming(campaign.store.label) + app.words(f"{system}.first-character")
+            advice = Line(app.words("page.init.next", example=example), "quiet")
+            out().show([voice.tell(entry), advice])
 
 
 def _naming(label: str) -> str:
     """What the next command needs in order to find the campaign, as a shell takes it."""
-    alone = [path.name for path in Path().glob(f"*{SUFFIX}")] == [label]
-    if alone and not os.environ.get("GREFFIER_FILE"):
+    if campaigns_here() == [label] and not os.environ.get("GREFFIER_FILE"):
         return ""
     return f"-f {label} " if re.fullmatch(r"[\w./-]+", label) else f'-f "{label}" '
 
@@ -50,6 +49,7 @@ def _naming(label: str) -> str:
 @options.players
 @options.as_json
 def receipt(app: App, players: bool, as_json: bool) -> None:
+    """Takes `--players` as every reading command does, though a receipt is the same for all."""
     found = app.campaign.history().receipt()
     if as_json:
         out().json({"receipt": str(found), "entry": found.entry})

@@ -48,6 +48,10 @@ def topics_of(task: str) -> list[Topic]:
     return [LISTINGS.get(name) or verbs_of("table")[name] for name in TASKS[task].split(", ")]
 
 
+def english_name(topic: Topic) -> str:
+    return topic.name if isinstance(topic, Listing) else topic.verb
+
+
 def name_of(topic: Topic, words: Words) -> str:
     if isinstance(topic, Listing):
         return words.spelling(topic.name, topic.french)
@@ -58,6 +62,11 @@ def summary_of(topic: Topic, words: Words) -> str:
     if isinstance(topic, Listing):
         return words(f"{_key(topic)}.does")
     return manual.summary_of(topic, words)
+
+
+def brief_of(topic: Topic, words: Words) -> str:
+    """The summary's first sentence, which is enough for a list."""
+    return summary_of(topic, words).split(". ")[0].rstrip(".")
 
 
 def example_of(topic: Topic, words: Words) -> str:
@@ -108,12 +117,11 @@ def option_help(listing: Listing, option: click.Parameter, words: Words) -> str:
 def _click_usage(listing: Listing, words: Words) -> tuple[str, list[tuple[str, str]]]:
     usage, options = [name_of(listing, words)], []
     for parameter in listing.load().params:
+        typed = spelt(parameter, words)
         if parameter.required or isinstance(parameter, click.Argument):
-            usage.append(
-                spelt(parameter, words) if parameter.required else f"[{spelt(parameter, words)}]"
-            )
+            usage.append(typed if parameter.required else f"[{typed}]")
         if isinstance(parameter, click.Option):
-            options.append((spelt(parameter, words), option_help(listing, parameter, words)))
+            options.append((typed, option_help(listing, parameter, words)))
     return " ".join(usage), options
 
 
@@ -137,14 +145,11 @@ def _game_section(game: str, words: Words) -> Section:
 
 
 def _summaries(topics: Sequence[Topic], words: Words) -> Table:
-    # The first sentence is enough for a list.
-    return Table(
-        [(name_of(t, words), summary_of(t, words).split(". ")[0].rstrip(".")) for t in topics]
-    )
+    return Table([(name_of(topic, words), brief_of(topic, words)) for topic in topics])
 
 
 def _first_words(topic: Topic) -> set[str]:
-    names = [topic.name if isinstance(topic, Listing) else topic.verb, *topic.french.split(",")]
+    names = [english_name(topic), *topic.french.split(",")]
     return {word for name in names for word in name.split()[:1]}
 
 

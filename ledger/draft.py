@@ -283,6 +283,7 @@ class Draft:
         self.thrown.update(slots or self.command.throws())
 
     def _use_once(self, roll: int) -> None:
-        if used := self.table.count(f"roll/{roll}"):
+        used_by = f"roll/{roll}"
+        if used := self.table.count(used_by):
             raise Refused("dice.used", roll=roll, entry=used)
-        self.mark(self.table, f"roll/{roll}", self.number)
+        self.mark(self.table, used_by, self.number)

@@ -12,6 +12,9 @@ from ledger.records import Record
 TABLE = 1
 """The id of the campaign itself. Every subject takes its id from the entry that made it."""
 
+SESSION = "session"
+"""The table's mark that holds the number of the latest session."""
+
 Score = int | str
 Kind = Literal["table", "character", "context"]
 
@@ -104,7 +107,7 @@ class State:
 
     @property
     def session(self) -> int:
-        return self.table.count("session")
+        return self.table.count(SESSION)
 
     def in_play(self, kind: Kind) -> Iterator[Subject]:
         """In order of creation, however amendments have ordered the dictionary."""

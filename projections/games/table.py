@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from ledger.difference import RULE as AMENDMENT
 from ledger.entries import Entry
 from ledger.events import (
     Event,
@@ -25,6 +26,7 @@ from ledger.margins import Affected, Inserted, Replaced, Voided
 from ledger.rules import GAMES
 from ledger.rules.table.imports import LogImported
 from ledger.rules.table.spans import OrderSet, SceneStarted, SessionStarted
+from projections.audience import WITHHELD
 from projections.blocks import Line, Table
 from projections.games.teller import Teller, itemised, order_line
 from projections.pages.rolls import provenance
@@ -34,11 +36,11 @@ from projections.wording import scoped
 if TYPE_CHECKING:
     from projections.voice import Voice
 
-_BY_HAND = ("pool.correct", "void.difference", "secret.withheld")
+_BY_HAND = ("pool.correct", AMENDMENT, WITHHELD)
 
 
 class TableTeller(Teller):
-    rules = dict.fromkeys((Voided, Replaced, Inserted), ("void.difference",))
+    rules = dict.fromkeys((Voided, Replaced, Inserted), (AMENDMENT,))
 
     def sentence(self, event: Event, entry: Entry, voice: "Voice") -> str:
         match event:

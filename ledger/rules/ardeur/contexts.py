@@ -79,12 +79,22 @@ def create_context(
     draft.emit(created)
     draft.write_sheet(context, "score", score)
     for key in created.creators:
-        draft.mark(context, f"free/{key}", True)
+        draft.mark(context, free_mark(key), True)
     for key in created.holders:
-        draft.mark(context, f"holder/{key}", True)
+        draft.mark(context, holder_mark(key), True)
+
+
+def free_mark(creator: int) -> str:
+    """On a context, until this creator has taken its free use."""
+    return f"free/{creator}"
+
+
+def holder_mark(holder: int) -> str:
+    """On a context that a winner gave to this character."""
+    return f"holder/{holder}"
 
 
 def free_use(context: Subject, who: Subject) -> str | None:
     """The mark of the free use that `who` may take: its own, or for an NPC the MJ's."""
     keys = (who.id, TABLE) if who.card.npc else (who.id,)
-    return next((f"free/{key}" for key in keys if f"free/{key}" in context.marks), None)
+    return next((mark for mark in map(free_mark, keys) if mark in context.marks), None)

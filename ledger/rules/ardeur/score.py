@@ -11,7 +11,7 @@ from ledger.names import find, plain
 from ledger.notation.kinds import CHARACTER, FACES, NUMBER, choice, is_number, named, read_number
 from ledger.notation.syntax import Argument, Flag, Option
 from ledger.refusals import Refused
-from ledger.rules.ardeur.contexts import free_use
+from ledger.rules.ardeur.contexts import free_mark, free_use, holder_mark
 from ledger.rules.ardeur.gains import WEAKNESS, weakness_named
 from ledger.rules.ardeur.sheet import ACTION_BEGAN, ARDEUR, DIE, TOOK_PART
 from ledger.state import Subject
@@ -81,9 +81,8 @@ class Action(Command):
         if self.patron:
             allowed = patron_score(who)
             if who.count(PATRON_USES) >= allowed:
-                draft.forbid(
-                    "ardeur.patron", "" if allowed else "none", name=who.name, most=allowed
-                )
+                case = "" if allowed else "none"
+                draft.forbid("ardeur.patron", case, name=who.name, most=allowed)
             dice.append(Die("patron", 1, "ardeur.patron"))
         if self.zone:
             dice.append(Die("zone", 1 if self.zone == "plus" else -1, "ardeur.zone"))
@@ -142,7 +141,7 @@ def _check(draft: Draft, who: Subject, elements: list[Element]) -> None:
         if len(earlier) == _MOST.get(element.family):
             rule = "ardeur.weakness" if element.family == "weakness" else "ardeur.score"
             draft.forbid(rule, element.family)
-        if element.family == "context" and f"holder/{who.id}" in _owner(draft, element).marks:
+        if element.family == "context" and holder_mark(who.id) in _owner(draft, element).marks:
             draft.forbid("ardeur.context-use", name=who.name, element=element.name)
 
 
@@ -160,7 +159,7 @@ def _pay(draft: Draft, who: Subject, elements: list[Element]) -> list[Term]:
         elif is_context and (use := free_use(_owner(draft, element), who)):
             origin = "free-context"
             draft.mark(_owner(draft, element), use, None)
-            if use != f"free/{who.id}":
+            if use != free_mark(who.id):
                 draft.hinge("ardeur.context-use", "ardeur.mj-use")
         else:
             paid.append(element)

@@ -158,7 +158,9 @@ class Attack(Opposable):
         who, target = actor_and_target(draft, self.who, self.against)
         if self.damage < 0:
             raise Refused("orpheus.damage")
-        if self.vs != 6 and (self.vs != 8 or self.weapon not in ("thrown", "firearm")):
+        if self.vs != USUAL_DIFFICULTY and (
+            self.vs != 8 or self.weapon not in ("thrown", "firearm")
+        ):
             draft.forbid("orpheus.attack", difficulty=self.vs)
         if self.pool is None:
             scores = rule_scores(who, "Dextérité", _SKILLS[self.weapon])

@@ -26,6 +26,8 @@ from ledger.state import Kind, Score
 
 Pairs = tuple[tuple[str, str], ...]
 _SCORE = Key("score", "valeur", family=True)
+_OPENING = "opening"
+"""The mark that keeps the balances with which a character was added."""
 
 
 class KeyDoubted(Event):
@@ -59,7 +61,7 @@ class AddCharacter(Command):
         if model and model.card.system != game.name:
             raise Refused("game.wrong", "like", name=model.name, system=model.card.system)
         # A copy starts as its model started, not with its wounds.
-        given = model.sheet | cast("dict[str, Score]", model.marks["opening"]) if model else {}
+        given = model.sheet | cast("dict[str, Score]", model.marks[_OPENING]) if model else {}
         changes = read_sheet(draft, game, self.values, given)
         given = {key: value for key, value in (given | changes).items() if value is not None}
         values = game.opening(dict(given))
@@ -68,18 +70,16 @@ class AddCharacter(Command):
             require_amount(balance, least=0)
 
         npc = self.npc or bool(model and model.card.npc)
-        draft.emit(
-            Introduced(
-                subject=draft.number, kind="character", name=self.name, system=game.name, npc=npc
-            )
-        )
         who = draft.subject(draft.number)
+        draft.emit(
+            Introduced(subject=who.id, kind="character", name=self.name, system=game.name, npc=npc)
+        )
         for key, value in values.items():
             draft.write_sheet(who, key, value)
         for pool, balance in balances.items():
             draft.gain(who, pool, balance, "pool.opening")
         # The game's defaults are left out, so that a copy works out its own.
-        draft.mark(who, "opening", {pool: balances[pool] for pool in balances if pool in given})
+        draft.mark(who, _OPENING, {pool: balances[pool] for pool in balances if pool in given})
         game.sheet_changed(draft, who)
 
 
@@ -93,7 +93,7 @@ class SetCharacter(Command):
         who = draft.character(self.who)
         game = draft.game(who.card.system)
         values = read_sheet(draft, game, self.values, who.sheet)
-        for pool in (key for key in values if key in game.pools):
+        if pool := next((key for key in values if key in game.pools), None):
             case = "gauge" if f"{pool}-max" in values else ""
             raise Refused("sheet.pool", case, name=who.name, pool=pool)
         if all(who.sheet.get(key) == value for key, value in values.items()):

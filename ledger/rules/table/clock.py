@@ -11,6 +11,7 @@ from ledger.notation.syntax import Argument, Flag, Option, Scope
 from ledger.refusals import Refused
 from ledger.rules.table import spans
 from ledger.rules.table.spans import Ended, RoundStarted, SceneStarted, SessionStarted
+from ledger.state import SESSION
 
 _KEPT = "scene/kept"
 
@@ -41,7 +42,7 @@ class StartSession(Command):
             spans.end_scene(draft)
         spans.lapse(draft, "session")
         draft.emit(SessionStarted(number=self.number or 1, title=self.title, date=self.date))
-        draft.mark(draft.table, "session", self.number)
+        draft.mark(draft.table, SESSION, self.number)
         spans.start(draft, "session")
 
 

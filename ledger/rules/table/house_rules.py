@@ -2,6 +2,7 @@
 
 from typing import Annotated, Self
 
+from ledger import limits
 from ledger.commands import Command
 from ledger.draft import Draft
 from ledger.events import HouseRuleSet, Introduced
@@ -31,7 +32,8 @@ class Init(Command):
     @classmethod
     def of(cls, system: str, title: str, place: Place) -> Self:
         system = read_choice(system, dict.fromkeys(GAMES, ""))
-        title = read_name(tidy(title.strip() or name_of(place).strip()[:100] or system.title()))
+        title = title.strip() or name_of(place).strip()[: limits.NAME_LENGTH] or system.title()
+        title = read_name(tidy(title))
         defaults = {key: rule.default for key, rule in house_rules().items()}
         line = join(["init", "--system", system, "--title", title])
         return cls(line=line, system=system, title=title, rules=defaults)
