@@ -37,6 +37,7 @@ class App:
         return self._campaign.scope().state.table.card.system if self._campaign else ""
 
     def voice(self, players: bool = False, until: int | None = None) -> "Voice":
+        # Help and `verify` start sooner without these.
         from projections.audience import view_of
         from projections.voice import Voice
 
@@ -65,7 +66,7 @@ def usual_language() -> str:
     settings = ("GREFFIER_LANG", "LC_ALL", "LC_MESSAGES", "LANG")
     setting = next(filter(None, map(os.environ.get, settings)), None)
     if setting is None and os.name == "nt":
-        import locale
+        import locale  # only Windows keeps the language out of the environment
 
         setting = locale.getlocale()[0]
     return "fr" if (setting or "").lower().startswith("fr") else "en"

@@ -30,7 +30,7 @@ def register(
 @options.players
 @options.as_json
 def debts(app: App, players: bool, as_json: bool) -> None:
-    from projections import debt
+    from projections import debt  # loads Drama, which `register` may not need
 
     voice = app.voice(players)
     found = debt.debts(voice.view)
@@ -44,7 +44,7 @@ def debts(app: App, players: bool, as_json: bool) -> None:
 @options.players
 @options.as_json
 def hors_jeu(app: App, players: bool, as_json: bool) -> None:
-    from projections.hors_jeu import spells
+    from projections.hors_jeu import spells  # loads Ardeur, likewise
 
     voice = app.voice(players)
     found = spells(voice.view)

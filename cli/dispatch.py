@@ -1,4 +1,7 @@
-"""Runs one command line, from the shell or the prompt, and reports whatever goes wrong."""
+"""Runs one command line, from the shell or the prompt, and reports whatever goes wrong.
+
+Help, writing and refusals are imported when they are needed: a reading command loads none.
+"""
 
 import os
 import sys

@@ -13,6 +13,7 @@ from cli.progress import progress
 from cli.screen import err, out
 from ledger.refusals import BadUsage, Refused
 from projections.exports import Request
+from projections.exports.discord import messages
 from projections.exports.secrecy import holds_secrets
 from projections.sessions import span_of
 
@@ -80,8 +81,6 @@ def _writer(kind: str, request: Request) -> Callable[[BinaryIO], None]:
 
 
 def _save_messages(request: Request, folder: Path, force: bool) -> int:
-    from projections.exports.discord import messages
-
     with _watched(request) as watched:
         return saving.save_messages(folder, force, messages(watched))
 

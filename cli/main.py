@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 import click
 
 from cli.app import App, usual_language
-from cli.dispatch import REFUSED, own_words, report, run
+from cli.dispatch import DONE, REFUSED, own_words, report, run
 from cli.screen import err, out
 from ledger.notation.kinds import read_choice
 from ledger.refusals import BadUsage, Refused
@@ -43,6 +43,7 @@ class _Root(click.Command):
         return ctx.args
 
     def shell_complete(self, ctx: click.Context, incomplete: str) -> "list[CompletionItem]":
+        # Only a shell that is completing pays for these.
         from click.shell_completion import CompletionItem
 
         from cli.shells import completions
@@ -69,14 +70,13 @@ def start(arguments: Sequence[str]) -> int:
     try:
         app, words = _app_and_words(arguments)
     except BadUsage as mistake:
-        return report(
-            App(None, _language_asked(arguments)), mistake, "--json" in own_words(arguments)
-        )
+        app = App(None, _language_asked(arguments))
+        return report(app, mistake, "--json" in own_words(arguments))
     if words == ["--version"]:
-        from importlib.metadata import version
+        from importlib.metadata import version  # slow to load
 
         out().say(f"greffier {version('greffier')}")
-        return 0
+        return DONE
     try:
         return run(app, words)
     except KeyboardInterrupt:

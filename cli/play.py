@@ -22,7 +22,7 @@ def play(app: App) -> int:
     try:
         evening.begin()
         if sys.stdin.isatty() and sys.stdout.isatty():
-            from cli.prompt import converse
+            from cli.prompt import converse  # a pipe needs no prompt_toolkit
 
             converse(evening)
             return DONE

@@ -6,6 +6,7 @@ import click
 
 from cli.app import App
 from cli.directory import Listing
+from cli.helps import example_of, spelt
 from ledger.names import nearest
 from ledger.refusals import BadUsage, Refused
 from projections.blocks import Block, Line
@@ -31,6 +32,7 @@ def refusal_page(refusal: Refused, app: App) -> Iterator[Block]:
     kind = "unwritten" if refusal.facts.get("unwritten") else "refused" if by_the_rules else "error"
     yield Line(app.words(f"refused.frame.{kind}", cause=cause, rule=refusal.rule), "bad")
     if refusal.rule == "void.depends":
+        # Only this refusal needs the reruns to be loaded.
         from ledger.rules.table.amendments import Depends
         from projections.pages.whatif import whatif_page
 
@@ -47,16 +49,12 @@ def refusal_object(refusal: Refused, app: App) -> dict[str, object]:
 
 
 def explained_usage(error: click.UsageError | BadUsage, listing: Listing, words: Words) -> BadUsage:
-    from cli.helps import example_of
-
     mistake = error if isinstance(error, BadUsage) else _ours(error, listing, words)
     mistake.facts.setdefault("example", example_of(listing, words))
     return mistake
 
 
 def _ours(error: click.UsageError, listing: Listing, words: Words) -> BadUsage:
-    from cli.helps import spelt
-
     parameters = {name: p for p in listing.load().params for name in p.opts}
     match error:
         case click.NoSuchOption():

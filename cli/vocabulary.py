@@ -86,7 +86,7 @@ class Vocabulary:
             case "purpose":
                 return self.choices(game.purposes)
             case "effect":
-                from ledger.rules.orpheus.effects import prolongable
+                from ledger.rules.orpheus.effects import prolongable  # loads Orpheus
 
                 names = [name for name in prolongable(who) if ":" not in name]
                 return [Offer(name) for name in names if name != "manifested"]
@@ -101,7 +101,7 @@ class Vocabulary:
         return None
 
     def _exchange(self) -> "Exchange | None":
-        from ledger.rules.ardeur.exchange import open_exchange
+        from ledger.rules.ardeur.exchange import open_exchange  # loads Ardeur
 
         return open_exchange(self.scope.state.table) if self.scope else None
 

@@ -1,4 +1,7 @@
-"""The public door: create or open a campaign, execute commands, read what happened."""
+"""The public door: create or open a campaign, execute commands, read what happened.
+
+Methods import what only they need, which spares every other command that time.
+"""
 
 import os
 import time
@@ -79,7 +82,7 @@ class Campaign:
 
     def record(self, lines: Iterable[str], *, draw: bool = False) -> range:
         """Record all the lines or none, and return the numbers of their entries."""
-        from ledger.recording import record
+        from ledger.recording import record  # which imports this module
 
         return record(self, list(lines), draw=draw).entries
 

@@ -7,6 +7,7 @@ from ledger.names import find
 from ledger.notation.kinds import read_number
 from ledger.notation.syntax import spellings
 from ledger.refusals import Refused
+from ledger.rules import commands_of
 from ledger.state import Score, Subject
 
 if TYPE_CHECKING:
@@ -90,8 +91,6 @@ class Game:
 
 
 def wrong_game(who: Subject, game: str, verb: str) -> Refused:
-    from ledger.rules import commands_of  # the registry imports this module's users
-
     system = who.card.system
     verbs = [command.verb for command in commands_of(system)]
     case = "twin" if verb in verbs else ""

@@ -77,7 +77,7 @@ def _read_text(text: str, _: Scope) -> str:
 
 def _read_faces(text: str, scope: Scope) -> Throw:
     if text.startswith("@"):
-        from ledger.evidence import throw_of  # evidence is read from the history, above this layer
+        from ledger.evidence import throw_of  # few lines cite an imported roll
 
         return throw_of(scope.history, text[1:])
     faces = re.split(r"\s*[,;]\s*|\s+", text.strip())

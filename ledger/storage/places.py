@@ -30,7 +30,7 @@ def holds_campaign(place: Place) -> bool:
 def name_of(place: Place) -> str:
     """The file's name without its suffix, or the URL's `campaign`."""
     if is_url(place):
-        from ledger.storage.address import Address
+        from ledger.storage.address import Address  # most campaigns are files
 
         return Address.read(os.fspath(place)).campaign
     return _path(os.fsencode(place).decode(errors="replace")).stem
@@ -57,7 +57,7 @@ def _path(place: Place) -> Path:
 
 def _postgres() -> type["PostgresStore"]:
     try:
-        from ledger.storage.postgres import PostgresStore
+        from ledger.storage.postgres import PostgresStore  # psycopg is optional, and slow to load
     except ImportError as error:
         raise Refused("file.extra") from error
     return PostgresStore

@@ -35,4 +35,4 @@ COMMANDS = (
 )
 
 UNTYPED = (house_rules.Init, imports.Import)
-"""Stored like the others, though no line of a session file makes them."""
+"""No line of a session file makes these. Importing them here lets their topics be read back."""
