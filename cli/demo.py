@@ -6,7 +6,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from cli import options
-from cli.app import App
+from cli.app import SUFFIX, App
 from cli.dispatch import run
 from cli.screen import out
 from ledger import Campaign, Refused
@@ -27,6 +27,7 @@ _STEPS = (
     ("orpheus", "replay", "replay"),
     ("ardeur", "export", "discord"),
 )
+"""Each step's campaign, then its keys in the catalogue: its title's, and its lines'."""
 
 
 @options.command
@@ -61,6 +62,10 @@ def _show_in(folder: Path, words: Words) -> int:
         return max(_type(game, words("demo.line.html", game=game), words) for game in GAMES)
 
 
+def _file_of(game: str) -> str:
+    return f"{game}{SUFFIX}"
+
+
 def _examples() -> Path:
     """Inside the package once it is installed, and beside it in a checkout."""
     here = Path(__file__).resolve().parent
@@ -72,16 +77,16 @@ def _examples() -> Path:
 
 def _record(game: str, sessions: Path, words: Words) -> None:
     files, title = sorted(sessions.glob("session-*.txt")), words(f"demo.title.{game}")
-    with Campaign.create(f"{game}.greffier", game, title) as campaign:
+    with Campaign.create(_file_of(game), game, title) as campaign:
         for file in files:
             campaign.record(lines_of(read_text(file)))
         facts = {"title": title, "sessions": len(files), "entries": campaign.history().last}
-    out().say(words("demo.recorded", file=f"{game}.greffier", **facts))
+    out().say(words("demo.recorded", file=_file_of(game), **facts))
 
 
 def _the_dispute() -> dict[str, object]:
     """The entry that put Zoé out, the one after the note that nobody followed up, a receipt."""
-    with Campaign.open("ardeur.greffier") as campaign:
+    with Campaign.open(_file_of("ardeur")) as campaign:
         spell = next(spell for spell in api.hors_jeu(campaign) if spell["character"] == "Zoé")
         notes = [entry for entry in api.log(campaign) if entry["verb"] == "note"]
         note = max(entry["entry"] for entry in notes if entry["entry"] < spell["entry"])
@@ -89,8 +94,8 @@ def _the_dispute() -> dict[str, object]:
 
 
 def _type(game: str, line: str, words: Words) -> int:
-    out().show([Line(), Line(f"$ greffier -f {game}.greffier {line}", "heading")])
-    app = App(f"{game}.greffier", words.lang)
+    out().show([Line(), Line(f"$ greffier -f {_file_of(game)} {line}", "heading")])
+    app = App(_file_of(game), words.lang)
     try:
         return run(app, split(line))
     finally:

@@ -9,6 +9,7 @@ from cli.directory import QUIT_WORDS
 from cli.dispatch import own_words, report, run
 from cli.screen import err, out
 from ledger import Entry, Refused
+from ledger.commands import Command
 from ledger.events import CardChange
 from ledger.following import FollowedCampaign
 from ledger.history import History, entries_in
@@ -134,25 +135,19 @@ class Evening(App):
     def _repeats(self) -> bool:
         """Whether the entry just written asks what the one before did, however it was spelt."""
         last = self.recent[-1]
-        return last.number in self._followed.written and _alike(last, self.recent[-2])
+        mine = last.number in self._followed.written
+        return mine and _alike(last.command, self.recent[-2].command)
 
 
-def _alike(entry: Entry, other: Entry) -> bool:
-    if (
-        entry.command is None
-        or other.command is None
-        or type(entry.command) is not type(other.command)
-    ):
+def _alike(one: Command | None, other: Command | None) -> bool:
+    if one is None or type(one) is not type(other):
         return False
-    form = form_of(type(entry.command))
-    kinds = {p.field: p.kind for p in (*form.arguments, *form.options)}
+    form = form_of(type(one))
+    parameters = (*form.arguments, *form.options)
+    in_full = {p.field for p in parameters if p.kind in (TEXT, LABEL, LINE, PAIR)}
     return all(
-        _same(
-            value,
-            getattr(other.command, field),
-            shortened=kinds.get(field) not in (TEXT, LABEL, LINE, PAIR),
-        )
-        for field, value in entry.command
+        _same(value, getattr(other, field), shortened=field not in in_full)
+        for field, value in one
         if field != "line"
     )
 

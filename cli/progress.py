@@ -12,19 +12,20 @@ _PATIENCE_SECONDS = 0.5
 
 
 @contextmanager
-def progress(label: str, total: int, wanted: bool = True) -> Iterator[Callable[[int], None]]:
+def progress(label: str, total: int) -> Iterator[Callable[[int], None]]:
     """Gives a function to call with how much is done. Quick work never imports the bar."""
-    if not wanted or not sys.stderr.isatty():
+    if not sys.stderr.isatty():
         yield lambda _: None
         return
     began = time.monotonic()
-    updates: list[Callable[[int], None]] = []
+    update: Callable[[int], None] | None = None
     with ExitStack() as stack:
 
         def watch(done: int) -> None:
-            if not updates and time.monotonic() - began > _PATIENCE_SECONDS:
-                updates.append(_start_bar(stack, label, total))
-            for update in updates:
+            nonlocal update
+            if update is None and time.monotonic() - began > _PATIENCE_SECONDS:
+                update = _start_bar(stack, label, total)
+            if update:
                 update(done)
 
         yield watch

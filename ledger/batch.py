@@ -13,7 +13,7 @@ from ledger.margins import Hidden, Margins
 from ledger.notation.syntax import Scope
 from ledger.state import State
 from ledger.storage import snapshots
-from ledger.storage.chain import Audience, Row, seal
+from ledger.storage.chain import Audience, Row, Tip, seal
 from ledger.storage.store import Rows, Snapshot
 
 
@@ -79,7 +79,7 @@ class Batch(Rows):
         self.rows += rows
         for row in rows[2:]:
             self._by_topic.setdefault(row.topic, []).append(row)
-        tip = self.history.tip = self.history.tip.at(rows[-1])
+        tip = self.history.tip = Tip.at(rows[-1])
         if snapshots.is_due(self.state, tip.position - self.snapshot_at):
             self.snapshots.append(snapshots.take(self.campaign, tip, self.state))
             self.snapshot_at = tip.position

@@ -27,6 +27,7 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 RETRY_SECONDS = 30
+_LONGEST_PAUSE_SECONDS = 0.02
 
 
 class Campaign:
@@ -87,13 +88,14 @@ class Campaign:
         return record(self, list(lines), draw=draw).entries
 
     def submit(self, command_in: Callable[[Scope], Command]) -> Entry | None:
+        """Record the command that `command_in` reads. A retry keeps the dice that were drawn."""
         dice = Drawn()
-        pinned: list[Command] = []
+        command: Command | None = None
 
         def enter(batch: Batch) -> Entry | None:
-            command = pinned[0] if pinned else command_in(batch.scope)
-            if command.pinned:
-                pinned.append(command)
+            nonlocal command
+            if command is None or not command.pinned:
+                command = command_in(batch.scope)
             return batch.enter(command, dice)
 
         return self.write(enter)
@@ -111,7 +113,8 @@ class Campaign:
                 give_up_at = give_up_at or time.monotonic() + RETRY_SECONDS
                 if time.monotonic() > give_up_at:
                     raise Refused("file.busy", path=self.store.label) from None
-                time.sleep(os.urandom(1)[0] / 255 * 0.02)
+                # At random, so that the losers of a race do not meet again.
+                time.sleep(os.urandom(1)[0] / 255 * _LONGEST_PAUSE_SECONDS)
             else:
                 self._state, self._tip = batch.state, batch.history.tip
                 self._snapshot_at = batch.snapshot_at

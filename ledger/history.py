@@ -69,8 +69,7 @@ class History:
     def check_end(self) -> None:
         """Raises `Damaged` unless the last entry is whole and sound."""
         if self.tip.position:
-            for _ in self.rows(self._before(self.tip.position, self.last)):
-                pass
+            _read_through(self.rows(self._before(self.tip.position, self.last)))
 
     # In order
 
@@ -79,7 +78,7 @@ class History:
             yield from checked(self._pages(after.position), after, self.tip.position)
         except Damaged:
             if after.position:  # only a walk from the start can say that what comes before is sound
-                deque(self.rows(), maxlen=0)
+                _read_through(self.rows())
             raise
 
     def entries(self, first: int = 1) -> Iterator[Entry]:
@@ -141,6 +140,7 @@ class History:
         return Tip.at(next(iter(self.source.read(position - 1, position)), None))
 
     def _end_of(self, number: int) -> Tip:
+        """A binary search of the positions, which gives way to a walk if the rows look damaged."""
         if number == self.last:
             return self.tip
         low, high = _START, self.tip
@@ -185,6 +185,11 @@ class History:
         return State(), _START
 
 
+def _read_through(rows: Iterator[Row]) -> None:
+    """For the checks that reading makes."""
+    deque(rows, maxlen=0)
+
+
 def record_in(row: Row) -> Record:
     if not row.topic:
         raise Refused("chain.unreadable")
@@ -195,6 +200,7 @@ def record_in(row: Row) -> Record:
 
 
 _MOVES_STATE: dict[str, bool] = {}
+"""By topic, learnt from the first record of each."""
 
 
 def changes_in(rows: Iterable[Row]) -> Iterator[Record]:

@@ -86,11 +86,9 @@ def second_decision(history: History, entry: Entry, state: State) -> Note | None
     if command is None:
         raise ValueError("only the GM's view has the commands")
     dice, refusal = Recorded(throws_in(entry.events)), None
-    recorded = (
-        entry.events[:-1]
-        if entry.events and type(entry.events[-1]) is FileRecorded
-        else entry.events
-    )
+    recorded = entry.events
+    if recorded and type(recorded[-1]) is FileRecorded:  # added by `record`, not by a rule
+        recorded = recorded[:-1]
     try:
         if isinstance(command, Rewrite):
             draft = decide_next(history.until(entry.number - 1), state, command, dice)

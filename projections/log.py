@@ -23,6 +23,7 @@ def select(
             return False
         if key and not any(key in event.subjects() for event in entry.events):
             return False
+        # Past the cache, which is for names: whole stories would flush it.
         return not grep or plain(grep) in plain.__wrapped__(_words_of(entry, voice))
 
     if last is None:

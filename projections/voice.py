@@ -69,13 +69,11 @@ class Voice:
             if len(path) > 1 and (path[-1] - path[-2]) * move.change >= 0:
                 path.pop()
             path.append(move.after)
-        return self.words("word.semicolon").join(
-            f"{self.name(key)} "
-            + ", ".join(
-                f"{self.pool(key, p)} {' → '.join(map(str, path))}" for p, path in pools.items()
-            )
-            for key, pools in paths.items()
-        )
+        told = []
+        for key, pools in paths.items():
+            own = (f"{self.pool(key, p)} {' → '.join(map(str, path))}" for p, path in pools.items())
+            told.append(f"{self.name(key)} {', '.join(own)}")
+        return self.words("word.semicolon").join(told)
 
     def term(self, term: Term) -> str:
         if term.name:
@@ -95,17 +93,13 @@ class Voice:
         return (" ".join(parts) or "0") + total
 
     def notes(self, entry: Entry) -> list[str]:
-        notes = (
-            [self.words("word.secret")]
-            if self.view.is_secret(entry) and not self.view.players
-            else []
-        )
-        remarks = self.view.margins.on.get(entry.number, [])
+        view = self.view
+        notes = [self.words("word.secret")] if view.is_secret(entry) and not view.players else []
+        remarks = view.margins.on.get(entry.number, [])
         firsts = dict(reversed(remarks))  # an insert may also affect its entry: say the first
         notes += [self.remark(by, remark) for by, remark in sorted(firsts.items())]
-        if entry.number in self.view.margins.voided and not any(
-            isinstance(r, Voided) for _, r in remarks
-        ):
+        voided = entry.number in view.margins.voided
+        if voided and not any(isinstance(remark, Voided) for _, remark in remarks):
             notes.append(self.words("event.later.void"))
         return notes
 

@@ -79,7 +79,7 @@ class _Database(PostgresDatastore):
             finally:
                 self._in_transaction = False
 
-    def run(self, sql: str, *values: object) -> list[DictRow]:
+    def run(self, sql: str, values: Sequence[object] = ()) -> list[DictRow]:
         @retry(OperationalError, max_attempts=2)
         def attempt() -> list[DictRow]:
             with self.cursor() as cursor:
@@ -186,7 +186,7 @@ class PostgresStore(Store):
                 if plain(name) in map(plain, others) or not database.run(
                     "INSERT INTO greffier.campaigns VALUES (%s, %s, %s) "
                     "ON CONFLICT DO NOTHING RETURNING name",
-                    *(name, campaign, FORMAT),
+                    (name, campaign, FORMAT),
                 ):
                     raise Refused("file.exists", path=store.label)
                 yield store
@@ -210,14 +210,14 @@ class PostgresStore(Store):
                 "WHERE originator_id = %s AND topic = %s "
                 "AND originator_version > %s AND originator_version <= %s "
                 "AND position(%s IN state) > 0 ORDER BY originator_version LIMIT %s",
-                *(self.name, topic, after, until, part, limit),
+                (self.name, topic, after, until, part, limit),
             )
         return [row_from(self.campaign, r["originator_version"], topic, r["state"]) for r in found]
 
     def drop_snapshots(self) -> None:
         with self.guarded():
             self._database.run(
-                "DELETE FROM greffier.stored_snapshots WHERE originator_id = %s", self.name
+                "DELETE FROM greffier.stored_snapshots WHERE originator_id = %s", [self.name]
             )
 
     def close(self) -> None:
@@ -231,20 +231,19 @@ class PostgresStore(Store):
     def _holds(self, row: Row) -> bool:
         """The salts make a link unique, even if another writer typed the same line."""
         try:
-            return any(
-                found.link == row.link for found in self.read(row.position - 1, row.position)
-            )
+            stored = self.read(row.position - 1, row.position)
         except Refused as refusal:
             raise Refused("file.unconfirmed", path=self.label) from refusal
+        return any(found.link == row.link for found in stored)
 
     def _lay_out(self) -> None:
         database = self._database
         with database.all_or_nothing():
             # `IF NOT EXISTS` does not hold against another connection that is creating the same.
-            database.run("SELECT pg_advisory_xact_lock(%s)", _SET_UP_LOCK)
+            database.run("SELECT pg_advisory_xact_lock(%s)", [_SET_UP_LOCK])
             if not _is_laid_out(database):
                 # An administrator may have made the schema, for a role that may not.
-                if not database.run("SELECT 1 FROM pg_namespace WHERE nspname = %s", SCHEMA):
+                if not database.run("SELECT 1 FROM pg_namespace WHERE nspname = %s", [SCHEMA]):
                     database.run("CREATE SCHEMA greffier")
                 library = [sql.as_string() for t in self._tables for sql in t.sql_create_statements]
                 for statement in (
@@ -260,7 +259,7 @@ class PostgresStore(Store):
 
 def _is_laid_out(database: _Database) -> bool:
     tables = "SELECT 1 FROM pg_tables WHERE schemaname = %s AND tablename = 'campaigns'"
-    return bool(database.run(tables, SCHEMA))
+    return bool(database.run(tables, [SCHEMA]))
 
 
 def _campaigns(database: _Database) -> list[DictRow]:

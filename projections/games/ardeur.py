@@ -71,15 +71,13 @@ class ArdeurTeller(Teller):
             case Overwhelmed():
                 lost = next((m for m in entry.all(Lost) if m.subject == event.subject), None)
                 if lost:
-                    return voice.say(
-                        event, "counted", due=lost.before + lost.excess, had=lost.before
-                    )
+                    due = lost.before + lost.excess
+                    return voice.say(event, "counted", due=due, had=lost.before)
             case ContextCreated():
                 creators = [voice.name(key) for key in dict.fromkeys(event.creators)]
                 holders = [voice.name(key) for key in event.holders]
-                return voice.say(
-                    event, "given" if holders else "", creators=creators, holders=holders
-                )
+                case = "given" if holders else ""
+                return voice.say(event, case, creators=creators, holders=holders)
         return voice.say(event)
 
     def working(self, event: Event, entry: Entry, voice: "Voice") -> Iterator[Line | Table]:

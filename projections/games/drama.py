@@ -23,8 +23,9 @@ if TYPE_CHECKING:
 
 class DramaTeller(Teller):
     always_shown = (DRAMA, DAMAGE)
-    term_rules = {f"drama.band-{band}": "drama.difficulty" for band in BANDS} | {
-        "drama.fury": "drama.fury"
+    term_rules = {
+        "drama.fury": "drama.fury",
+        **{f"drama.band-{band}": "drama.difficulty" for band in BANDS},
     }
     rules = {
         RollJudged: ("drama.roll", "drama.levels"),
@@ -38,23 +39,22 @@ class DramaTeller(Teller):
 
     def sentence(self, event: Event, entry: Entry, voice: "Voice") -> str:
         match event:
-            case RollJudged() | Defended():
-                summed = sum_of(entry, event.subject, "drama.roll")
-                case = (
-                    "" if isinstance(event, Defended) else "success" if event.success else "failure"
-                )
-                return voice.say(
-                    event, case, sum=voice.addition(summed.terms) if summed else event.total
-                )
+            case RollJudged():
+                case = "success" if event.success else "failure"
+                return voice.say(event, case, sum=_total(event, entry, voice))
+            case Defended():
+                return voice.say(event, sum=_total(event, entry, voice))
             case AttackResolved():
+                if event.hit:
+                    return voice.say(event, "hit")
                 succeeded = all(roll.success for roll in entry.all(RollJudged))
-                return voice.say(event, "hit" if event.hit else (succeeded and event.bar) or "")
+                return voice.say(event, event.bar if succeeded and event.bar else "")
             case HeroicAnnounced():
-                return voice.say(event, "ahead-" * event.ahead + event.use)
+                return voice.say(event, f"ahead-{event.use}" if event.ahead else event.use)
             case HeroicApplied():
                 return voice.say(event, event.use)
             case PointUsed():
-                return voice.say(event, event.use + "-denied" * event.denied)
+                return voice.say(event, f"{event.use}-denied" if event.denied else event.use)
             case PointsGiven():
                 return voice.say(event, "awarded" if event.awarded else "")
         return voice.say(event)
@@ -117,6 +117,11 @@ class DramaTeller(Teller):
 
     def concern(self, event: Event) -> str | None:
         return "drama.concern.gain" if type(event) is PointsGiven and not event.awarded else None
+
+
+def _total(roll: RollJudged | Defended, entry: Entry, voice: "Voice") -> str:
+    summed = sum_of(entry, roll.subject, "drama.roll")
+    return voice.addition(summed.terms) if summed else str(roll.total)
 
 
 def _spread(total: int, face: int | None) -> odds.Spread:

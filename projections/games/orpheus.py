@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
+from operator import gt
 from typing import TYPE_CHECKING
 
 from ledger.entries import Entry
@@ -74,11 +75,10 @@ class OrpheusTeller(Teller):
                 return voice.say(event, "named" if names else event.use, name=names)
             case PowerUsed():
                 alone = event.target is None and event.power in ("dead-eyes", "lifeline")
-                return voice.say(event, event.power + "-alone" * alone)
+                return voice.say(event, f"{event.power}-alone" if alone else event.power)
             case GroupDetected():
-                return voice.say(
-                    event, "same" if event.same_nature else "" if event.group else "none"
-                )
+                case = "same" if event.same_nature else "" if event.group else "none"
+                return voice.say(event, case)
             case TheftTried():
                 return voice.say(event, "siphon" if event.contact else "")
             case BenefitUsed():
@@ -132,7 +132,7 @@ class OrpheusTeller(Teller):
         for verdict in verdicts:
             mine = counts["will-dice" if verdict.rule == _GATE else "dice"]
             theirs = None if verdict.other is None else counts["defence-dice"]
-            chance *= odds.chance(_spread(entry, mine), _spread(entry, theirs), int.__gt__)
+            chance *= odds.chance(_spread(entry, mine), _spread(entry, theirs), gt)
         last = verdicts[-1]
         goal = {_GATE: "gate", "orpheus.attack": "hit"}.get(last.rule, "success")
         return Odds(chance, last.subject, goal)

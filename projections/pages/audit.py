@@ -23,14 +23,13 @@ def audit_page(audit: Audit, voice: Voice) -> Iterator[Block]:
             yield Line()
             yield Line(f"{title} ({sum(len(numbers) for _, numbers in notes)})", "heading")
         for note, numbers in notes:
-            if len(numbers) == 1:
-                yield Line(f"#{numbers[0]} {message(note, voice)}", indent=2)
+            if len(numbers) == 1 or kind == "amendment":
+                yield from (Line(f"#{n} {message(note, voice)}", indent=2) for n in numbers)
                 continue
             yield Line(message(note, voice), indent=2)
             for start in range(0, len(numbers), _NUMBERS_A_LINE):
-                yield Line(
-                    " ".join(f"#{n}" for n in numbers[start : start + _NUMBERS_A_LINE]), indent=4
-                )
+                some = numbers[start : start + _NUMBERS_A_LINE]
+                yield Line(" ".join(f"#{number}" for number in some), indent=4)
 
 
 def finding_objects(audit: Audit, voice: Voice) -> Iterator[Object]:

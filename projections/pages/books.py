@@ -42,9 +42,8 @@ def debts_page(debts: list["Debt"], voice: Voice) -> Iterator[Block]:
         key = "page.debts.owes" if debt.owed else "page.debts.cleared"
         if place:
             yield Line()
-        yield Line(
-            voice.words(key, cleared=debt.cleared, **facts), "warning" if debt.owed else "good"
-        )
+        said = voice.words(key, cleared=debt.cleared, **facts)
+        yield Line(said, "warning" if debt.owed else "good")
         yield register_table(debt.movements, voice, indent=2)
 
 
@@ -81,12 +80,11 @@ def rules_in_force(view: View, at: int | None = None) -> dict[str, Object]:
         for rule in game_named(system).house_rules:
             value = state.table.sheet.get(rule.key, rule.default)
             if system in systems or value != rule.default:
-                entry_set = since.get((rule.key, value), 1)
                 rules[rule.key] = {
                     "game": system,
                     "value": value,
                     "default": rule.default,
-                    "since": entry_set,
+                    "since": since.get((rule.key, value), 1),
                 }
     return rules
 

@@ -1,5 +1,6 @@
 """The base powers, but for manifesting and the two thefts."""
 
+from math import ceil
 from typing import Annotated, Literal, Self
 
 from ledger.commands import Command
@@ -127,9 +128,8 @@ class Power(Opposable):
             draft.mark(who, misery_mark(target.id), True)
         elif self.power == "calm":
             pool = self.ready(who, volonte(who), USUAL_DIFFICULTY)
-            self.resolve(
-                draft, pool, rule, self.opposing(target, volonte(target), USUAL_DIFFICULTY)
-            )
+            against = self.opposing(target, volonte(target), USUAL_DIFFICULTY)
+            self.resolve(draft, pool, rule, against)
 
 
 class Sever(Command):
@@ -147,7 +147,8 @@ class Sever(Command):
             raise Refused("orpheus.sever")
 
         draft.emit(Severed(subject=who.id, target=target.id))
-        if (needed := -((who.pool(VITALITE) - _SEVERING) // VITALITE_PER_VOLONTE)) > 0:
+        needed = ceil((_SEVERING - who.pool(VITALITE)) / VITALITE_PER_VOLONTE)
+        if needed > 0:
             draft.emit(Converted(subject=who.id, points=needed))
             paid = draft.spend(who, VOLONTE, needed, "orpheus.sever")
             draft.gain(who, VITALITE, VITALITE_PER_VOLONTE * paid, "orpheus.sever")

@@ -91,10 +91,9 @@ class Balances:
     def _look(self, who: Subject) -> Look | None:
         voice, system = self._voice, who.card.system
         if who.card.kind == "table":
-            fighting = ROUND in who.marks
-            return (
-                Look(voice.words("page.status.round", round=who.count(ROUND))) if fighting else None
-            )
+            if ROUND not in who.marks:
+                return None
+            return Look(voice.words("page.status.round", round=who.count(ROUND)))
         if who.card.kind == "context":
             return Look(inert(f"{who.name} {who.number('score')}"))
         pools = game_named(system).pools if voice.view.shows_balances(who.id) else ()
@@ -102,9 +101,8 @@ class Balances:
         bands = [status for status in GRAVE if status in who.statuses]
         if DEBT in pools and who.pool(DEBT):
             bands.append(DEBT)
-        return Look(
-            inert(who.name), gauges, tuple(map(inert, conditions(who, voice))), tuple(bands)
-        )
+        said = tuple(map(inert, conditions(who, voice)))
+        return Look(inert(who.name), gauges, said, tuple(bands))
 
     def _pools(self, track: Track) -> Iterator[dict[str, object]]:
         system = track.card.system
