@@ -1,13 +1,11 @@
-"""The lossless archive, and its JSON Schema."""
+"""The lossless archive."""
 
 from collections.abc import Iterator
-from typing import Any, BinaryIO
-
-from pydantic import TypeAdapter
+from typing import BinaryIO
 
 from ledger.margins import Hidden
 from ledger.refusals import Refused
-from ledger.storage.archive import Header, Shown, Withheld, archive_lines
+from ledger.storage.archive import archive_lines
 from ledger.storage.chain import Row
 from projections.audience import PlayersView
 from projections.exports import Request
@@ -20,16 +18,6 @@ def write(request: Request, out: BinaryIO) -> None:
     shown = view.shows_row if isinstance(view, PlayersView) else None
     lines = archive_lines(view.history.source.campaign, view.history.tip, _rows(request), shown)
     write_lines(map(escaped_json, lines), out)
-
-
-def schema() -> dict[str, Any]:
-    """What each line of an archive is valid against."""
-    return {
-        "$schema": "https://json-schema.org/draft/2020-12/schema",
-        "title": "A line of a Greffier archive",
-        "description": "The first line is a Header. Each other is Shown, or else Withheld.",
-        **TypeAdapter(Header | Shown | Withheld).json_schema(),
-    }
 
 
 def _rows(request: Request) -> Iterator[Row]:

@@ -1,17 +1,22 @@
-"""Writes docs/commands.md from the pages that `--help` prints."""
+"""Writes docs/commands.md from `--help`, and docs/archive.schema.json from the archive's models."""
 
 import io
+import json
+
+from pydantic import TypeAdapter
 
 from cli.directory import TASKS
 from cli.helps import name_of, page_of, topics_of
 from cli.screen import Screen
 from ledger.rules import GAMES, commands_of
+from ledger.storage.archive import Header, Shown, Withheld
 from projections import manual
 from projections.blocks import Table
 from projections.wording import Words
 from tests.support import ROOT
 
 PAGE = ROOT / "docs" / "commands.md"
+SCHEMA = ROOT / "docs" / "archive.schema.json"
 ENGLISH, FRENCH = Words("en"), Words("fr")
 
 OPENING = """\
@@ -44,5 +49,16 @@ def text():
     return "\n".join(parts)
 
 
+def schema():
+    """What each line of an archive is valid against."""
+    return {
+        "$schema": "https://json-schema.org/draft/2020-12/schema",
+        "title": "A line of a Greffier archive",
+        "description": "The first line is a Header. Each other is Shown, or else Withheld.",
+        **TypeAdapter(Header | Shown | Withheld).json_schema(),
+    }
+
+
 if __name__ == "__main__":
     PAGE.write_text(text(), "utf-8")
+    SCHEMA.write_text(json.dumps(schema(), indent=2) + "\n", "utf-8")
