@@ -20,7 +20,7 @@ from ledger.rules.orpheus.health import Softened, Wounded
 from ledger.rules.orpheus.pools import SpectresDrawn
 from ledger.rules.orpheus.powers import GroupDetected, PowerUsed
 from ledger.rules.orpheus.rolls import MISERY, Counted, Judged
-from ledger.rules.orpheus.scores import DEGREE, rounds_left, wound_penalty
+from ledger.rules.orpheus.scores import is_half_manifested, rounds_left, wound_penalty
 from ledger.rules.orpheus.sheet import LEVEL, RANCOEUR, VITALITE, VOLONTE, maximum
 from ledger.rules.orpheus.tapping import SouillureShown, Tapped, TapTested, rancoeur_from
 from ledger.rules.orpheus.thefts import TheftTried, flow_of
@@ -147,7 +147,7 @@ class OrpheusTeller(Teller):
         return label
 
     def _label(self, who: Subject, status: str, voice: "Voice") -> str:
-        if status == "manifested" and who.count(DEGREE) == 1:
+        if status == "manifested" and is_half_manifested(who):
             return voice.words("orpheus.remark.partial")
         if status == "souillure" and (showing := rounds_left(who)):
             shown = (

@@ -16,6 +16,7 @@ from ledger.rules.drama.sheet import SUCCESS_FROM, require_alive
 from ledger.rules.table.scores import modifier, typed_term
 from ledger.state import Subject
 
+# Each band's least and greatest modifier.
 BANDS = {
     "facile": (5, 5),
     "modere": (3, 4),

@@ -26,6 +26,7 @@ from ledger.state import Subject
 
 VITALITE_PER_VOLONTE = 3
 NIGHT_HOURS = 8
+# For each purpose of a gain: its pool, then the least and the most that it gives.
 _EARNINGS = {
     "nature": (VOLONTE, 1, 1),
     "triumph": (VOLONTE, 2, 3),

@@ -1,4 +1,6 @@
-"""Every movement of an Orpheus pool passes here, for its cap, its levels and its statuses."""
+"""Moves an Orpheus pool, with what follows: its cap, the levels of Rancœur, the statuses."""
+
+from math import ceil
 
 from ledger.draft import Draft
 from ledger.events import Event, Naming, Outcome
@@ -73,7 +75,7 @@ def _break_levels(draft: Draft, who: Subject, loss: int) -> None:
     draft.hinge("orpheus.level", "orpheus.break-levels", shows=who)
     if draft.house_rule(BREAK_LEVELS) == "on":
         each = int(draft.house_rule(POINTS_PER_LEVEL))
-        broken = draft.lose(who, LEVEL, min(-(-missing // each), who.pool(LEVEL)), "orpheus.level")
+        broken = draft.lose(who, LEVEL, min(ceil(missing / each), who.pool(LEVEL)), "orpheus.level")
         draft.gain(who, RANCOEUR, broken * each, "orpheus.level")
 
 

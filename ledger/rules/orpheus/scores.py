@@ -4,11 +4,12 @@ from collections.abc import Iterator, Sequence
 
 from ledger.events import Term
 from ledger.names import plain
-from ledger.rules.orpheus.sheet import LEVEL, modifiers_in, uses_track, wounds
+from ledger.rules.orpheus.sheet import BOXES, LEVEL, modifiers_in, uses_track, wounds
 from ledger.rules.table.scores import modifier, rule_term, typed_term
 from ledger.state import Subject
 
 DEGREE = "manifestation"
+"""The mark that holds a manifestation's degree."""
 SHOWING = "scene/souillure"
 """Each Souillure that shows alone, and its rounds left."""
 
@@ -47,7 +48,11 @@ def wound_penalty(who: Subject, terms: Sequence[Term]) -> list[Term]:
     origins = {term.origin for term in terms} - {"orpheus.souillure"}
     if origins and origins <= _OF_THE_MIND:
         return []
-    return modifier(-_WOUND_PENALTIES[min(wounds(who), 7)], "orpheus.wounds")
+    return modifier(-_WOUND_PENALTIES[min(wounds(who), BOXES)], "orpheus.wounds")
+
+
+def is_half_manifested(who: Subject) -> bool:
+    return "manifested" in who.statuses and who.count(DEGREE) == 1
 
 
 def rounds_left(who: Subject) -> dict[str, int]:
@@ -67,8 +72,7 @@ def _level(who: Subject) -> Term:
 
 def _altered(who: Subject, score: Term) -> Iterator[Term]:
     yield score
-    partial = "manifested" in who.statuses and who.count(DEGREE) == 1
-    if partial and plain(score.name) in _PHYSICAL:
+    if is_half_manifested(who) and plain(score.name) in _PHYSICAL:
         yield from modifier(score.value // 2 - score.value, "orpheus.halved")
     for souillure, name, change in _showing(who):
         if score.name and plain(name) == plain(score.name):

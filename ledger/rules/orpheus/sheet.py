@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from ledger import limits
 from ledger.draft import Draft
 from ledger.game import HouseRule
 from ledger.names import plain
@@ -16,11 +17,14 @@ SOUILLURES, RANK, BASHING, LETHAL = "souillures", "rank", "bashing", "lethal"
 TOP_LEVEL = 10
 BOXES = 7
 PLAYED = "scene/played"
+"""The table's mark that someone has acted since the last scene ended."""
 
 BOTCH = HouseRule(
     "botch", "echec-critique", "revised", {"revised": "revise", "classic": "classique"}
 )
-POINTS_PER_LEVEL = HouseRule("points-per-level", "points-par-niveau", 10, range(1, 1_000_001))
+POINTS_PER_LEVEL = HouseRule(
+    "points-per-level", "points-par-niveau", 10, range(1, limits.AMOUNT + 1)
+)
 MULTI_ACTION = HouseRule(
     "multi-action", "actions-multiples", "text", {"text": "texte", "published": "publie"}
 )
@@ -61,11 +65,9 @@ def maximum(who: Subject, pool: str) -> int | None:
 
 def check(who: Subject) -> None:
     for pool in (VITALITE, VOLONTE, LEVEL, RANK):
-        most = maximum(who, pool)
-        if most is not None and who.pool(pool) > most:
-            raise Refused(
-                "sheet.maximum", name=who.name, pool=pool, balance=who.pool(pool), most=most
-            )
+        balance, most = who.pool(pool), maximum(who, pool)
+        if most is not None and balance > most:
+            raise Refused("sheet.maximum", name=who.name, pool=pool, balance=balance, most=most)
     if wounds(who) > BOXES:
         raise Refused("orpheus.health", "boxes")
 
@@ -105,6 +107,7 @@ def unable(who: Subject) -> str | None:
 
 
 def require_able(draft: Draft, who: Subject) -> None:
+    """Every action passes here, so this also notes that play has begun."""
     if status := unable(who):
         draft.forbid("orpheus.unable", name=who.name, status=status)
     draft.mark(draft.table, PLAYED, True)
