@@ -37,7 +37,7 @@ class App:
         return self._campaign.scope().state.table.card.system if self._campaign else ""
 
     def voice(self, players: bool = False, until: int | None = None) -> "Voice":
-        # Help and `verify` start sooner without these.
+        # Help starts sooner without these.
         from projections.audience import view_of
         from projections.voice import Voice
 
