@@ -11,6 +11,7 @@ from pathlib import Path
 
 import pytest
 
+from projections.wording import section
 from tests.docs import reference
 from tests.support import ROOT
 
@@ -62,3 +63,11 @@ def test_the_readme_lists_every_page():
 
 def test_the_command_reference_is_what_help_says():
     assert reference.PAGE.read_text("utf-8") == reference.text(), "run: make docs"
+
+
+def test_the_scripting_page_lists_the_refusals_that_exist():
+    page = (ROOT / "docs" / "scripting.md").read_text("utf-8").partition("## Refusals")[2]
+    listed = set(re.findall(r"`([a-z]+\.[a-z*]+)`", page))
+    keys = (key.removeprefix("refused.").partition("_")[0] for key in section("en", "refused"))
+    rules = {key for key in keys if "." in key and not key.startswith("frame.")}
+    assert listed == {re.sub(r"^(limit|usage)\..*", r"\1.*", rule) for rule in rules}
