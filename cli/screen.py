@@ -29,6 +29,8 @@ _STYLES: dict[Tone | str, dict[str, Any]] = {
 }
 _ROWS_MEASURED = 2000
 _WIDEST = 110
+# French punctuation stays on the line of the word that it belongs to.
+_WORD = re.compile(r" *(?:« )?[^ ]+(?: [:;?!»][^ \w]*)*| +")
 
 Span = tuple[str, str]
 
@@ -129,7 +131,7 @@ class Screen:
         line, used = " " * indent, indent
         for text, style in spans:
             run = ""
-            for word in re.findall(r" *[^ ]+| +", inert(text)):
+            for word in _WORD.findall(inert(text)):
                 may_break = used > (indent + hang if rigid else margin) and not word.isspace()
                 if used + _columns(word) > self._width and may_break:
                     yield line + self._styled(run, style)

@@ -17,14 +17,18 @@ from ledger.events import (
     StatusSet,
     Withdrawn,
 )
-from ledger.state import NOBODY, TABLE, State, Subject
+from ledger.history import History
+from ledger.margins import Margins
+from ledger.rerun import WhatIf
+from ledger.state import NOBODY, TABLE, Subject
 
 RULE = "void.difference"
 V = TypeVar("V")
 
 
-def append_difference(draft: Draft, old: State, new: State, line: Draft | None) -> None:
-    """Move the draft's subjects as `old` differs from `new`. `line` is the amendment's own."""
+def append_difference(draft: Draft, found: WhatIf, history: History) -> None:
+    """Move the draft's subjects as the supposed state differs from the recorded one."""
+    old, new, line = found.recorded, found.supposed, found.line
     heard = zip(line.events, line.audiences, strict=True) if line else ()
     said = {_gist(event) for event, audience in heard if audience == "all"}
     for key in sorted(old.subjects.keys() | new.subjects.keys()):
@@ -33,7 +37,26 @@ def append_difference(draft: Draft, old: State, new: State, line: Draft | None) 
             continue
         for event in _changes(draft.subject(key), was, becomes):
             # The rerun went through secret entries too, so text that it brings back is the GM's.
-            draft.emit(event, None if _gist(event) in said or _is_plain(event) else "gm")
+            public = _gist(event) in said or (
+                _is_plain(event) and not _comes_of_a_secret(event, found, history)
+            )
+            draft.emit(event, None if public else "gm")
+
+
+def _comes_of_a_secret(event: Event, found: WhatIf, history: History) -> bool:
+    """Whether the last entry to set this status or house rule, then or as amended, is secret."""
+    if not isinstance(event, StatusSet | HouseRuleSet):
+        return False
+    gist = _gist(event)
+    written = history.events(type(event), where=("subject", event.subject))
+    setters = {number: audience for number, each, audience in written if _gist(each) == gist}
+    for number, (_, after) in found.changed.items():
+        if gist in map(_gist, after):
+            setters[number] = "secret" if history.entry(number).secret else "all"
+    if not setters:
+        return False
+    last = max(setters)
+    return setters[last] == "gm" or Margins.of(history).is_secret(last, setters[last] == "secret")
 
 
 def _changes(now: Subject, was: Subject, becomes: Subject) -> Iterator[Event]:
@@ -73,7 +96,7 @@ def _gist(event: Event) -> object:
     match event:
         case Introduced() | Renamed():
             return event.subject, event.name
-        case SheetChanged(before=int() | None):
+        case HouseRuleSet() | SheetChanged(before=int() | None):
             return event.subject, event.key, event.after
         case StatusSet():
             return event.subject, ("status", event.status)

@@ -132,6 +132,14 @@ def as_amended(history: History, number: int) -> Draft | None:
     return decided if isinstance(decided, Draft) else None
 
 
+def line_in_force(history: History, number: int) -> Command | None:
+    """The command of an entry or an inserted line, as last amended; `None` if it is void."""
+    margins = Margins.of(history)
+    entry = None if number in margins.targets else history.entry(number)
+    step = _Script(history, margins, {}).step(number, entry)
+    return step.command if step else None
+
+
 def _rerun_to(history: History, number: int) -> tuple[State, _Script, Entry | None]:
     margins = Margins.of(history)
     script = _Script(history, margins, {})

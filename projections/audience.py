@@ -51,7 +51,16 @@ class View:
     @cached_property
     def cards(self) -> dict[int, Card]:
         """Each subject that ever was, as last known."""
-        return _last_cards(event for _, event, _ in self.history.events(CardChange))
+        return _last_cards(event for _, event in self._seen)
+
+    def card_before(self, key: int, entry: int) -> Card | None:
+        """A subject's card as this reader knew it just before an entry."""
+        earlier = (event for number, event in self._seen if number < entry)
+        return _last_cards(event for event in earlier if event.subject == key).get(key)
+
+    @cached_property
+    def _seen(self) -> list[tuple[int, CardChange | StatusChange]]:
+        return [(entry, event) for entry, event, _ in self.history.events(CardChange)]
 
     @cached_property
     def unrevealed(self) -> set[int]:
@@ -136,7 +145,7 @@ class PlayersView(View):
         self._secrecy = secrecy
         self._told: set[tuple[int, Event]] = set()
         """The GM's events that tell players nothing new, such as the end of a status they saw."""
-        self._seen: list[tuple[int, Event]] = []
+        self._seen = []
         self._follow_cards_and_statuses()
 
     @cached_property
@@ -149,10 +158,6 @@ class PlayersView(View):
         # Whatever was voided in secret stays void, though nobody is told by whom or why.
         shown.voided = Margins(remarks).voided
         return shown
-
-    @cached_property
-    def cards(self) -> dict[int, Card]:
-        return _last_cards(event for _, event in self._seen)
 
     def is_secret(self, entry: Entry) -> bool:
         return entry.secret
@@ -229,14 +234,22 @@ class PlayersView(View):
                 told = False
             if told:
                 self._told.add((entry, event))
-            if shown or told:
+            if (shown or told) and isinstance(event, CardChange | StatusChange):
                 self._seen.append((entry, event))
+
+    @cached_property
+    def _sheet_changes(self) -> dict[tuple[int, str], list[tuple[int, Score | None]]]:
+        """Each value that players saw, with its entry, by subject and key."""
+        seen: dict[tuple[int, str], list[tuple[int, Score | None]]] = {}
+        for entry, event, _ in self.events(SheetChanged):
+            seen.setdefault((event.subject, event.key), []).append((entry, event.after))
+        return seen
 
     def _sheet_values(self, last: int) -> dict[int, dict[str, list[Score | None]]]:
         seen: dict[int, dict[str, list[Score | None]]] = {}
-        for entry, event, audience in self.history.events(SheetChanged):
-            if entry <= last and self._shows(entry, audience):
-                seen.setdefault(event.subject, {}).setdefault(event.key, []).append(event.after)
+        for (subject, key), changes in self._sheet_changes.items():
+            if values := [value for entry, value in changes if entry <= last]:
+                seen.setdefault(subject, {})[key] = values
         return seen
 
     def _shown(self, entries: Iterable[Entry]) -> Iterator[Entry]:
@@ -252,9 +265,21 @@ class PlayersView(View):
         for event, audience in zip(entry.events, entry.audiences, strict=True):
             if isinstance(event, PoolMoved | SheetChanged):
                 if audience != "gm" and self.shows_balances(event.subject):
-                    yield event
+                    yield (
+                        self._from_seen(entry, event) if isinstance(event, SheetChanged) else event
+                    )
             elif audience != "gm" or self._is_told(entry, event):
                 yield event
+
+    def _from_seen(self, entry: Entry, change: SheetChanged) -> SheetChanged:
+        """The value that it replaced may have been set in secret: give the last one seen."""
+        if change.before is None:
+            return change
+        earlier = self._sheet_changes.get((change.subject, change.key), ())
+        values = [value for number, value in earlier if number < entry.number] or [None]
+        return (
+            change if change.before in values else change.model_copy(update={"before": values[-1]})
+        )
 
     def _withheld(self, entry: Entry) -> Iterator[Event]:
         spans: dict[tuple[int, str], tuple[int, int]] = {}

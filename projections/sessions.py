@@ -30,6 +30,22 @@ def span_of(history: History, session: int | None) -> range:
     return range(first, history.last + 1)
 
 
+def session_starts(view: View, only: int | None = None) -> dict[int, SessionStarted]:
+    """Each session's title and date, as last amended."""
+    margins = view.margins
+    return {
+        started.number: started
+        for entry, started, _ in view.events(SessionStarted, ("number", only) if only else None)
+        if entry not in margins.voided and _amended_by(entry, margins) not in margins.voided
+    }
+
+
+def _amended_by(entry: int, margins: Margins) -> int | None:
+    """The entry that an `amend` replaced. An inserted line outlives the one that it precedes."""
+    target = margins.targets.get(entry)
+    return target if target and entry in margins.replaced.get(target, ()) else None
+
+
 def entries_in(view: View, session: int | None) -> Iterator[Entry]:
     """Those of one session, or all."""
     span = span_of(view.history, session)

@@ -98,6 +98,13 @@ def option_in(word: str) -> tuple[str, str | None] | None:
     return (match[1], match[2]) if match else None
 
 
+def options_typed(command: Command) -> set[str]:
+    """The fields that its line gave as options, as against those that were worked out."""
+    by_name = form_of(type(command)).by_name
+    names = (plain(option[0]) for option in map(option_in, split(command.line)) if option)
+    return {by_name[name].field for name in names if name in by_name}
+
+
 def parse(line: str | Sequence[str], scope: Scope) -> Command:
     """Read a line, or the words that a shell has already split."""
     words = without_program(split(line)) if isinstance(line, str) else list(map(tidy, line))

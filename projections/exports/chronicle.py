@@ -8,10 +8,10 @@ from ledger.state import State
 from projections.blocks import Line, Table, Told
 from projections.cast import balance_tables, cast_of
 from projections.exports import Request
-from projections.exports.common import WATCH_EVERY, campaign_title, session_starts
+from projections.exports.common import WATCH_EVERY, campaign_title
 from projections.exports.secrecy import holds_secrets
 from projections.pages.replay import scene_started, scene_title, session_title
-from projections.sessions import walk
+from projections.sessions import session_starts, walk
 from projections.voice import Voice
 
 
@@ -42,8 +42,7 @@ def chronicle(request: Request) -> Iterator[Line | Table | Told]:
 def _heading(first: Entry, starts: dict[int, SessionStarted], voice: Voice) -> str:
     if first.session == 0 and starts:
         return voice.words("export.prologue")
-    amended = starts.get(first.session)
-    return session_title(first._replace(events=(amended,) if amended else ()), voice)
+    return session_title(first.session, starts.get(first.session), voice)
 
 
 def _closing_balances(state: State, involved: set[int], voice: Voice) -> Iterator[Line | Table]:

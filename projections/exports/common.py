@@ -5,11 +5,10 @@ from itertools import islice
 from typing import BinaryIO
 
 from ledger.entries import Entry
-from ledger.rules.table.spans import SessionStarted
 from ledger.state import TABLE
 from projections.audience import View
 from projections.exports import Request
-from projections.sessions import entries_in
+from projections.sessions import entries_in, session_starts
 
 WATCH_EVERY = 256
 _LINES_AT_ONCE = 512
@@ -24,16 +23,6 @@ def entries_of(request: Request) -> Iterator[Entry]:
 
 def campaign_title(view: View) -> str:
     return view.cards[TABLE].name
-
-
-def session_starts(view: View) -> dict[int, SessionStarted]:
-    """Each session's title and date, as last amended."""
-    return {
-        started.number: started
-        for entry in view.entries_with(SessionStarted)
-        if entry.number not in view.margins.voided
-        for started in entry.all(SessionStarted)
-    }
 
 
 def session_dates(view: View) -> dict[int, str]:

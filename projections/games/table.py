@@ -12,6 +12,7 @@ from ledger.events import (
     Introduced,
     Lost,
     PoolMoved,
+    Renamed,
     Reported,
     Retired,
     Rolled,
@@ -22,7 +23,7 @@ from ledger.events import (
     Withdrawn,
 )
 from ledger.evidence import RollImported
-from ledger.margins import Affected, Inserted, Replaced, Voided
+from ledger.margins import Affected, Hidden, Inserted, Replaced, Voided
 from ledger.rules import GAMES
 from ledger.rules.table.imports import LogImported
 from ledger.rules.table.spans import OrderSet, SceneStarted, SessionStarted
@@ -50,6 +51,11 @@ class TableTeller(Teller):
                 return _status(event, voice)
             case Introduced() | Withdrawn() | Retired() | SheetChanged():
                 return _card_or_sheet(event, entry, voice)
+            case Renamed() if was := voice.view.card_before(event.subject, entry.number):
+                return voice.say(event, "from", former=was.name)
+            case Hidden():
+                hidden = [remark.entry for remark in entry.all(Hidden)]
+                return voice.say(event, entries=hidden, count=len(hidden))
             case SessionStarted() | SceneStarted():
                 return _start(event, voice)
             case OrderSet():
@@ -135,7 +141,7 @@ def _card_or_sheet(
     card = voice.view.cards.get(event.subject)
     if isinstance(event, Introduced):
         if event.subject != entry.number:
-            return voice.say(event, "restated")
+            return _restated(event, entry, voice)
         return voice.say(event, "npc" if event.npc else event.kind)
     if isinstance(event, HouseRuleSet):
         key, value = house_rule_spelling(event.key, event.after, voice.words)
@@ -152,6 +158,21 @@ def _card_or_sheet(
         if change.subject == event.subject
     ]
     return voice.say(event, changes=changes)
+
+
+def _restated(card: Introduced, entry: Entry, voice: "Voice") -> str:
+    """An amendment gives the whole card again: say what differs."""
+    was = voice.view.card_before(card.subject, entry.number)
+    if was is None or card.kind != "character":
+        return voice.say(card, "restated")
+    differences = {
+        "renamed": card.name != was.name,
+        "gone" if card.retired else "back": card.retired != was.retired,
+        "now-npc" if card.npc else "now-pc": card.npc != was.npc,
+        "system": card.system != was.system,
+    }
+    cases = [case for case, differs in differences.items() if differs] or ["restated"]
+    return " ".join(voice.say(card, case, former=was.name) for case in cases)
 
 
 def _start(event: SessionStarted | SceneStarted, voice: "Voice") -> str:

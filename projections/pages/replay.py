@@ -8,7 +8,7 @@ from ledger.rules.table.spans import Ended, SceneStarted, SessionStarted
 from ledger.state import State
 from projections.blocks import Block, Line
 from projections.cast import balance_tables, cast_of
-from projections.sessions import walk
+from projections.sessions import session_starts, walk
 from projections.voice import Voice
 
 _SMALL_CAST = 8
@@ -19,7 +19,8 @@ def replay_page(session: int, voice: Voice) -> Iterator[Block]:
     state, over = State(), False
     for place, (entry, state) in enumerate(walk(voice.view, session)):
         if not place:
-            yield from (Line(session_title(entry, voice), "title"), Line())
+            started = session_starts(voice.view, session).get(session)
+            yield from (Line(session_title(session, started, voice), "title"), Line())
         scene = scene_started(entry, voice)
         if involved is not None and (scene or over):
             yield from _balances("closing", state, involved, voice)
@@ -40,17 +41,21 @@ def replay_page(session: int, voice: Voice) -> Iterator[Block]:
         yield from _balances("closing", state, involved, voice)
 
 
-def session_title(first: Entry, voice: Voice) -> str:
-    parts = [voice.words("page.replay.session", number=first.session)]
-    for started in first.all(SessionStarted):
+def session_title(session: int, started: SessionStarted | None, voice: Voice) -> str:
+    parts = [voice.words("page.replay.session", number=session)]
+    if started:
         parts += [started.title, started.date and voice.words.date(started.date)]
     return " · ".join(filter(None, parts))
 
 
 def scene_started(entry: Entry, voice: Voice) -> SceneStarted | None:
-    """Not one that an amendment quotes, nor one that was voided."""
-    stands = entry.verb == "scene start" and entry.number not in voice.view.margins.voided
-    return next(iter(entry.all(SceneStarted)), None) if stands else None
+    """As last amended. Not one that an amendment quotes, nor one that was voided."""
+    margins = voice.view.margins
+    if entry.verb != "scene start" or entry.number in margins.voided:
+        return None
+    if amendments := margins.replaced.get(entry.number):
+        entry = voice.view.entry(amendments[-1])
+    return next(iter(entry.all(SceneStarted)), None)
 
 
 def scene_title(scene: SceneStarted, voice: Voice) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from ledger.events import Event, PoolMoved
-from ledger.rerun import WhatIf
+from ledger.rerun import WhatIf, line_in_force
 from ledger.state import NOBODY, Subject
 from projections.blocks import Block, Line, Table
 from projections.objects import Object
@@ -25,7 +25,7 @@ def whatif_page(found: WhatIf, voice: Voice) -> Iterator[Block]:
     if found.impossible:
         yield Line(words("page.whatif.impossible"), "heading")
     for number, refusal in found.impossible.items():
-        command = voice.view.entry(number).command
+        command = line_in_force(voice.view.history, number)
         yield Line(f"#{number} {command.line if command else ''}", indent=2)
         yield Line(cause(refusal, words), "bad", indent=4)
     if not found.changed and not found.impossible:

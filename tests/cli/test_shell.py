@@ -30,7 +30,7 @@ ZOE = "character add Zoé ardeur=3"
         ("explain", 2, "ENTRY is missing"),
         ("explain two", 2, "not an entry’s number"),
         ("log --last", 2, "--last needs a value"),
-        ("debts now", 2, "one word too many"),
+        ("debts now", 2, "more than this command takes"),
         ("status --lang de", 2, "not one of en or fr"),
     ],
 )

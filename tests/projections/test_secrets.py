@@ -206,3 +206,33 @@ def test_players_see_a_public_initiative_order_without_those_they_do_not_know(sh
     cast = "character add Alex", "character add Goule --npc", "character add Ombre --npc --secret"
     shell.campaign("drama", *cast, f"initiative Ombre Goule Alex --fixed {option}")
     assert shell("status --players --json").json["order"] == order
+
+
+def test_an_amendment_keeps_secret_a_status_that_a_secret_entry_now_sets(shell):
+    shell.campaign("ardeur", "character add Golem --npc ardeur=4", "lose Golem ardeur 3 --secret")
+    shell('amend 2 "character add Golem --npc ardeur=2" --accept')
+    assert shell("status --json").json["characters"]["Golem"]["statuses"] == ["hors-jeu"]
+    for line in ("status", "log", "hors-jeu --json", "export jsonl"):
+        assert "hors-jeu" not in shell(f"{line} --players").out.replace('"hors-jeu": []', "")
+
+
+def test_an_amendment_shows_a_status_that_a_public_entry_now_sets(shell):
+    shell.campaign("ardeur", "character add Golem --npc ardeur=4", "lose Golem ardeur 3")
+    shell('amend 2 "character add Golem --npc ardeur=2" --accept')
+    assert shell("status --players --json").json["characters"]["Golem"]["statuses"] == ["hors-jeu"]
+
+
+@pytest.mark.parametrize("change", ["rule die {}", "character set Zoé theme:Combat={}"])
+def test_replacing_a_secret_value_in_public_does_not_show_it_nor_does_undoing_that(shell, change):
+    lines = change.format(5), change.format("77 --secret"), change.format(10), "undo"
+    shell.campaign("ardeur", "character add Zoé", *lines)
+    assert shell("explain 5 --players --json").json["events"][0]["before"] == 5
+    for line in ("log", "explain 5", "explain 6", "rules", "status Zoé"):
+        assert "77" not in shell(f"{line} --players").out
+
+
+def test_a_rename_gives_the_former_name_that_its_reader_knew(shell):
+    renames = "character rename Zoé zzqAlias --secret", "character rename zzqAlias Zora"
+    shell.campaign("ardeur", "character add Zoé", *renames)
+    assert "zzqAlias is now called Zora." in shell("log --last 1").out
+    assert "Zoé is now called Zora." in shell("log --last 1 --players").out

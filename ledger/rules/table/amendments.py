@@ -8,11 +8,12 @@ from ledger.difference import append_difference
 from ledger.draft import Draft
 from ledger.history import History
 from ledger.margins import Affected, Inserted, Margins, Remark, Replaced, Voided
-from ledger.notation.grammar import parse
+from ledger.notation.grammar import options_typed, parse
 from ledger.notation.kinds import ENTRY, LINE
 from ledger.notation.syntax import Argument, Flag, Scope
 from ledger.refusals import Refused
-from ledger.rerun import Proposal, WhatIf, state_before, what_if
+from ledger.rerun import Proposal, WhatIf, line_in_force, state_before, what_if
+from ledger.rules.table.clock import StartSession
 from ledger.state import Change, State
 
 
@@ -52,7 +53,7 @@ class Amendment(Rewrite):
         for number in found.gone:
             draft.emit(Voided(entry=number, cause="gone"))
         draft.games()
-        append_difference(draft, found.recorded, found.supposed, found.line)
+        append_difference(draft, found, history)
 
 
 def _rewritten(history: History, remark: Remark) -> int | None:
@@ -128,7 +129,7 @@ class Rewording(Amendment):
                 entry
             ]  # to amend an amendment is to amend its entry
         self.check_target(history, entry)
-        line = _read_in_place(self.text, scope, entry)
+        line = self.read_line(scope, entry)
         if not line.amendable:
             raise Refused("void.line", verb=line.verb)
         secret = self.secret or line.secret or any(t.secret for t in line.throws().values())
@@ -144,6 +145,9 @@ class Rewording(Amendment):
     def check_target(self, history: History, entry: int) -> None:
         if entry == 1:
             raise Refused("void.target", "opening")
+
+    def read_line(self, scope: Scope, entry: int) -> Command:
+        return _read_in_place(self.text, scope, entry)
 
     def new_line(self) -> Command | None:
         line = reader(self.new_topic)(self.new_command.encode())
@@ -177,6 +181,15 @@ class Amend(Rewording):
         earlier = map(scope.history.entry, margins.replaced.get(amend.entry, ()))
         secret = amend.secret or any(margins.is_secret(e.number, e.secret) for e in earlier)
         return amend.model_copy(update={"secret": secret})
+
+    def read_line(self, scope: Scope, entry: int) -> Command:
+        """A session keeps its number, unless the new line gives one."""
+        line = super().read_line(scope, entry)
+        if isinstance(line, StartSession) and "number" not in options_typed(line):
+            old = line_in_force(scope.history, entry)
+            if isinstance(old, StartSession):
+                return line.model_copy(update={"number": old.number})
+        return line
 
     def about(self) -> tuple[int, ...]:
         return (self.entry,)

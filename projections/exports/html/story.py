@@ -11,10 +11,10 @@ from ledger.rules.table.spans import SessionStarted
 from ledger.state import State
 from projections.blocks import Section, Table, Told
 from projections.cast import balance_tables, cast_of
-from projections.exports.common import session_starts
 from projections.exports.html.balances import GRAVE
 from projections.exports.html.dice import Throw, throws_in
 from projections.pages.replay import scene_started, scene_title
+from projections.sessions import session_starts
 from projections.voice import Voice
 
 _HUES = 8

@@ -1,0 +1,19 @@
+import io
+
+import pytest
+
+from cli.screen import Screen
+
+
+class Terminal(io.StringIO):
+    def isatty(self):
+        return True
+
+
+@pytest.mark.parametrize("length", range(60, 81))
+def test_french_punctuation_is_never_parted_from_its_word(length):
+    text, terminal = f"{'a' * length} dit : « non » ; vraiment ?", Terminal()
+    Screen(terminal).say(text)
+    lines = [line.strip() for line in terminal.getvalue().splitlines()]
+    assert " ".join(lines) == text
+    assert not [line for line in lines if line[0] in ":;?»" or line.endswith("«")]
