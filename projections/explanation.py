@@ -77,7 +77,8 @@ def rule_lines(rule: str, voice: Voice) -> Iterator[Line]:
 
 
 def movement_reason(move: PoolMoved, voice: Voice) -> str:
-    reason = voice.rule_name(move.rule)
+    exact = f"{scoped('reason', move.rule)}_{'up' if move.change > 0 else 'down'}"
+    reason = voice.words(exact) if voice.words.has(exact) else voice.rule_name(move.rule)
     if move.other is not None:
         way = "from" if isinstance(move, Gained) else "to"
         reason = voice.words(f"page.movement.{way}", reason=reason, other=voice.name(move.other))

@@ -23,10 +23,11 @@ from ledger.events import (
     Withdrawn,
 )
 from ledger.evidence import RollImported
-from ledger.margins import Affected, Hidden, Inserted, Replaced, Voided
+from ledger.margins import Affected, Hidden, Inserted, Remark, Replaced, Voided
 from ledger.rules import GAMES
 from ledger.rules.table.imports import LogImported
 from ledger.rules.table.spans import OrderSet, SceneStarted, SessionStarted
+from ledger.state import Change
 from projections.audience import WITHHELD
 from projections.blocks import Line, Table
 from projections.games.teller import Teller, itemised, order_line
@@ -53,6 +54,8 @@ class TableTeller(Teller):
                 return _card_or_sheet(event, entry, voice)
             case Renamed() if was := voice.view.card_before(event.subject, entry.number):
                 return voice.say(event, "from", former=was.name)
+            case Replaced() | Inserted() if line := _untold_line(entry):
+                return voice.say(event, "quoted", line=line)
             case Hidden():
                 hidden = [remark.entry for remark in entry.all(Hidden)]
                 return voice.say(event, entries=hidden, count=len(hidden))
@@ -158,6 +161,13 @@ def _card_or_sheet(
         if change.subject == event.subject
     ]
     return voice.say(event, changes=changes)
+
+
+def _untold_line(entry: Entry) -> str:
+    """For the GM, an amendment's line if it left nothing to tell but its difference."""
+    if not all(isinstance(event, Remark | Change) for event in entry.events):
+        return ""
+    return getattr(entry.command, "text", "")
 
 
 def _restated(card: Introduced, entry: Entry, voice: "Voice") -> str:

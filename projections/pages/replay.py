@@ -1,6 +1,7 @@
 """A session as it unfolded, scene by scene, with the balances at each end of a scene."""
 
 from collections.abc import Iterator
+from itertools import islice
 
 from ledger.entries import Entry
 from ledger.events import PoolMoved
@@ -31,7 +32,8 @@ def replay_page(session: int, voice: Voice) -> Iterator[Block]:
             yield Line(scene_title(scene, voice), "heading")
         # Play outside any scene has its balances too, once it moves one.
         if involved is None and (scene or entry.all(PoolMoved)):
-            yield from _balances("opening", state, set(), voice)
+            opening = _balances("opening", state, set(), voice)
+            yield from islice(opening, 0 if place or scene else 1, None)  # one gap after the title
             involved = set()
         yield voice.tell(entry)
         if involved is not None:

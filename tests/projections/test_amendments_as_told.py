@@ -52,3 +52,10 @@ def test_an_impossible_entry_is_quoted_as_amended(shell):
 def test_the_audit_gives_each_amendment_of_an_entry_its_own_line(shell):
     shell.campaign("ardeur", "note a", 'amend 2 "note b"', 'amend 2 "note c"')
     assert "  #3 amends #2\n  #4 amends #2\n" in shell("audit").out
+
+
+def test_an_amendment_that_only_moves_a_pool_quotes_its_line_to_the_gm_alone(shell):
+    shell.campaign("ardeur", ZOE, "spend Zoé ardeur 1")
+    assert "amended to “spend Zoé ardeur 2”" in shell('amend 3 "spend Zoé ardeur 2"').out
+    assert "“gain Zoé ardeur 1” is inserted" in shell('insert 3 "gain Zoé ardeur 1"').out
+    assert "“" not in shell("log --players --last 2").out

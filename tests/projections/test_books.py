@@ -125,3 +125,16 @@ def test_a_replay_plays_at_its_speed(shell, monkeypatch):
 def test_reading_what_is_not_there_is_refused(shell, line, rule):
     shell.campaign("ardeur", ZOE)
     assert shell(f"{line} --json", code=1).json["refused"] == rule
+
+
+def test_debts_tell_a_loan_from_a_repayment(shell):
+    shell.campaign(
+        "drama", "character add Alex", "die Alex", "revive Alex now", "gain Alex drama 2"
+    )
+    loan, repayment = shell("debts").out.splitlines()[-2:]
+    assert loan.endswith("return on credit") and repayment.endswith("repayment")
+
+
+def test_a_replay_that_opens_on_a_movement_has_one_gap_under_its_title(shell):
+    shell.campaign("ardeur", ZOE, "session start --secret", "spend Zoé ardeur 1")
+    assert shell("replay --players").out.startswith("Session 1\n\n  Opening balances")
