@@ -69,7 +69,7 @@ class Draft:
         self._dice = dice
         self._copies: dict[int, Subject] = {}
         if command.game != "table":
-            self.game(command.game)
+            self.game(command.game)  # for its version
 
     # Looking
 
@@ -105,6 +105,7 @@ class Draft:
                 yield subject
 
     def game(self, system: str) -> Game:
+        """Asking for a game records its version among the entry's `rules`."""
         game = game_named(system)
         self.rules[system] = game.version
         return game
@@ -278,9 +279,9 @@ class Draft:
                 )
         return shares
 
-    def leave_dice(self, *slots: str) -> None:
-        """The action stopped before these options, or any, were needed: no mistake was made."""
-        self.thrown.update(slots or self.command.throws())
+    def leave_dice(self) -> None:
+        """The action stopped before its other dice were needed: their faces are no mistake."""
+        self.thrown.update(self.command.throws())
 
     def _use_once(self, roll: int) -> None:
         used_by = f"roll/{roll}"
