@@ -143,7 +143,7 @@ class PlayersView(View):
     def __init__(self, history: History, secrecy: Margins) -> None:
         super().__init__(history)
         self._secrecy = secrecy
-        self._told: set[tuple[int, Event]] = set()
+        self._told: dict[tuple[int, Event], Event] = {}
         """The GM's events that tell players nothing new, such as the end of a status they saw."""
         self._seen = []
         self._follow_cards_and_statuses()
@@ -219,8 +219,13 @@ class PlayersView(View):
     def _follow_cards_and_statuses(self) -> None:
         heard: set[tuple[int, str]] = set()
         holding: set[tuple[int, str]] = set()
-        for entry, event, audience in self.history.events(CardChange, StatusChange):
-            shown = self._shows(entry, audience)
+        names: dict[int, str] = {}
+        for entry, written, audience in self.history.events(CardChange, StatusChange):
+            event, shown = written, self._shows(entry, audience)
+            if isinstance(event, Introduced) and audience == "gm":
+                # An amendment may restate a card under a secret name: keep the one they know.
+                known = (event.subject, event.name) in heard or event.subject not in names
+                event = event if known else event.model_copy(update={"name": names[event.subject]})
             if isinstance(event, StatusLifted):
                 told = (event.subject, event.status) in holding
                 holding.discard((event.subject, event.status))
@@ -230,10 +235,12 @@ class PlayersView(View):
                 if shown or told:
                     heard.add(word)
                     holding.add(word)
+                    if not isinstance(event, StatusSet):
+                        names[event.subject] = event.name
             else:
                 told = False
             if told:
-                self._told.add((entry, event))
+                self._told[entry, written] = event
             if (shown or told) and isinstance(event, CardChange | StatusChange):
                 self._seen.append((entry, event))
 
@@ -268,8 +275,10 @@ class PlayersView(View):
                     yield (
                         self._from_seen(entry, event) if isinstance(event, SheetChanged) else event
                     )
-            elif audience != "gm" or self._is_told(entry, event):
+            elif audience != "gm":
                 yield event
+            elif self._is_told(entry, event):
+                yield self._told[entry.number, event]
 
     def _from_seen(self, entry: Entry, change: SheetChanged) -> SheetChanged:
         """The value that it replaced may have been set in secret: give the last one seen."""

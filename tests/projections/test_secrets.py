@@ -236,3 +236,12 @@ def test_a_rename_gives_the_former_name_that_its_reader_knew(shell):
     shell.campaign("ardeur", "character add Zoé", *renames)
     assert "zzqAlias is now called Zora." in shell("log --last 1").out
     assert "Zoé is now called Zora." in shell("log --last 1 --players").out
+
+
+def test_a_character_brought_back_under_a_secret_name_returns_under_the_known_one(shell):
+    lines = "character rename Zoé zzqAlias --secret", "character retire zzqAlias", "undo"
+    shell.campaign("ardeur", "character add Zoé ardeur=3", *lines)
+    assert shell("status --players --json").json["characters"]["Zoé"]["pools"] == {"ardeur": 3}
+    assert "Zoé is back" in shell("log --players").out
+    for line in ("log --json", "export jsonl"):
+        assert_no_secret(shell(f"{line} --players").out, line)
