@@ -5,6 +5,7 @@ from cli.app import App
 from cli.screen import out
 from projections import objects, pools
 from projections.blocks import Line
+from projections.house_rules import rules_in_force
 from projections.pages import books
 
 
@@ -59,7 +60,7 @@ def hors_jeu(app: App, players: bool, as_json: bool) -> None:
 @options.as_json
 def rules(app: App, players: bool, as_json: bool) -> None:
     voice = app.voice(players)
-    in_force = books.rules_in_force(voice.view)
+    in_force = rules_in_force(voice.view)
     if as_json:
         out().json({"rules": in_force})
     else:

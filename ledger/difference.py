@@ -22,7 +22,7 @@ from ledger.margins import Margins
 from ledger.rerun import WhatIf
 from ledger.state import NOBODY, TABLE, Subject
 
-RULE = "void.difference"
+AMENDMENT = "void.difference"
 V = TypeVar("V")
 
 
@@ -68,12 +68,14 @@ def _changes(now: Subject, was: Subject, becomes: Subject) -> Iterator[Event]:
     for pool in _differing(was.pools, becomes.pools):
         before = now.pool(pool)
         after = max(0, before + becomes.pool(pool) - was.pool(pool))
-        yield Adjusted(subject=key, pool=pool, before=before, after=after, rule=RULE)
+        yield Adjusted(subject=key, pool=pool, before=before, after=after, rule=AMENDMENT)
     for status in _differing(was.statuses, becomes.statuses):
         if status in becomes.statuses:
-            yield StatusSet(subject=key, status=status, until=becomes.statuses[status], rule=RULE)
+            yield StatusSet(
+                subject=key, status=status, until=becomes.statuses[status], rule=AMENDMENT
+            )
         else:
-            yield StatusLifted(subject=key, status=status, rule=RULE)
+            yield StatusLifted(subject=key, status=status, rule=AMENDMENT)
     written = HouseRuleSet if key == TABLE else SheetChanged
     for name in _differing(was.sheet, becomes.sheet):
         yield written(

@@ -196,6 +196,8 @@ def record_in(row: Row) -> Record:
     try:
         return reader(row.topic)(row.data)
     except ValidationError as error:
+        if all(fault["type"] == "extra_forbidden" for fault in error.errors()):
+            raise Refused("file.newer", "topic", topic=row.topic) from error
         raise Damaged(row.entry) from error
 
 

@@ -9,6 +9,9 @@ from ledger.events import Event
 if TYPE_CHECKING:
     from ledger.history import History
 
+DISPUTED = "dispute/"
+"""With an entry's number after it, the table's mark of a dispute that is open."""
+
 
 class Remark(Event):
     """Speaks of an earlier `entry`."""

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from ledger.difference import RULE as AMENDMENT
+from ledger.difference import AMENDMENT
 from ledger.events import PoolMoved
 from ledger.rules.drama.sheet import DEBT
 from projections.audience import View

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from ledger.difference import RULE as AMENDMENT
+from ledger.difference import AMENDMENT
 from ledger.entries import Entry
 from ledger.events import StatusChange, StatusSet
 from ledger.rules.ardeur.sheet import HORS_JEU
@@ -29,7 +29,7 @@ def spells(view: View) -> list[Spell]:
             if change.status != HORS_JEU:
                 continue
             if isinstance(change, StatusSet) and change.subject not in running:
-                found.append(running.setdefault(change.subject, Spell(change.subject, entry)))
+                running[change.subject] = _begun(change, entry, found)
             elif not isinstance(change, StatusSet) and (spell := running.pop(change.subject, None)):
                 spell.ended, spell.annulled = entry, change.rule == AMENDMENT
     for spell in found:
@@ -37,6 +37,16 @@ def spells(view: View) -> list[Spell]:
         spared = amended is not None and spell.subject not in _put_out_by(amended)
         spell.annulled |= spared or spell.began.number in view.margins.voided
     return sorted(found + list(_found_later(view, found)), key=lambda spell: spell.began.number)
+
+
+def _begun(change: StatusSet, entry: Entry, found: list[Spell]) -> Spell:
+    """Voiding an amendment that had annulled a spell resumes that spell."""
+    last = next((spell for spell in reversed(found) if spell.subject == change.subject), None)
+    if last and last.annulled and last.ended and last.ended.number in entry.header.about:
+        last.ended, last.annulled = None, False
+        return last
+    found.append(Spell(change.subject, entry))
+    return found[-1]
 
 
 def _found_later(view: View, known: list[Spell]) -> Iterator[Spell]:

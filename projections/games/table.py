@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from ledger.difference import RULE as AMENDMENT
+from ledger.difference import AMENDMENT
 from ledger.entries import Entry
 from ledger.events import (
     Event,

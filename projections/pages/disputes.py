@@ -11,9 +11,10 @@ from projections.audit import Note, second_decision
 from projections.blocks import Block, Line, Section
 from projections.disputes import Dispute, disputes
 from projections.explanation import explanation, steps_before
+from projections.house_rules import rules_in_force
 from projections.objects import Object, entry_object, movement_object
 from projections.pages.audit import message
-from projections.pages.books import register_table, rules_in_force, rules_table
+from projections.pages.books import register_table, rules_table
 from projections.pools import Movement, movements
 from projections.voice import Voice
 

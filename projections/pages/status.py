@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from ledger.margins import DISPUTED
 from ledger.rules.table.spans import ROUND, SCENE
 from ledger.state import State, Subject
 from projections.blocks import Block, Line
@@ -42,5 +43,7 @@ def _notes(state: State, detailed: Sequence[Subject], voice: Voice) -> Iterator[
     for awaited in awaited_in(state, voice):
         yield Line(words("page.status.awaited", what=awaited), "warning")
     marks = state.table.marks
-    if open_ := sorted(int(key.partition("/")[2]) for key in marks if key.startswith("dispute/")):
+    if open_ := sorted(
+        int(key.removeprefix(DISPUTED)) for key in marks if key.startswith(DISPUTED)
+    ):
         yield Line(words("page.status.disputes", entries=open_, count=len(open_)), "warning")

@@ -75,3 +75,14 @@ def test_a_retired_topic_is_read_through_its_upcaster(given, monkeypatch):
     with Campaign.open(table.path) as reopened:
         assert [move["after"] for move in api.register(reopened, "Zoé")] == [3]
     codec.reader.cache_clear()
+
+
+def test_a_field_from_a_later_release_is_newer_and_not_damage(shell, monkeypatch):
+    with monkeypatch.context() as later:
+        later.setattr(
+            Gained, "encode", lambda event: records.Record.encode(event)[:-1] + b',"new":1}'
+        )
+        shell("init game.greffier --system ardeur")
+        with Campaign.open("game.greffier") as campaign:
+            campaign.execute("character add Zoé ardeur=3")
+    assert shell("note x --json", code=1).json["refused"] == "file.newer"

@@ -103,3 +103,11 @@ def test_a_verdict_moves_nothing(shell, belfry):
     assert f"Open dispute: #{OUT}" in shell("status").out
     shell(f"dispute settle {OUT} overturned --why y")
     assert shell("status --json").json["characters"] == before
+
+
+def test_voiding_the_amendment_that_annulled_a_spell_resumes_it(shell):
+    shell.campaign("ardeur", "character add Zoé ardeur=2", "lose Zoé ardeur 3")
+    shell("amend 3", "lose Zoé ardeur 1")
+    shell("void 4")
+    [spell] = shell("hors-jeu --json").json["spells"]
+    assert (spell["entry"], spell["until"], spell["annulled"]) == (3, None, False)

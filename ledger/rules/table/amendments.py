@@ -125,9 +125,8 @@ class Rewording(Amendment):
     def bound(self, scope: Scope) -> Self:
         history, entry = scope.history, self.entry
         if isinstance(history.entry(entry).command, Amend):
-            entry = Margins.of(history).targets[
-                entry
-            ]  # to amend an amendment is to amend its entry
+            # To amend an amendment is to amend its entry.
+            entry = Margins.of(history).targets[entry]
         self.check_target(history, entry)
         line = self.read_line(scope, entry)
         if not line.amendable:

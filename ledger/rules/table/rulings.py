@@ -5,7 +5,15 @@ from typing import Annotated, Literal, Self
 from ledger.commands import Command
 from ledger.draft import Draft
 from ledger.game import Game
-from ledger.margins import Corrected, DisputeOpened, DisputeSettled, Hidden, Margins, Revealed
+from ledger.margins import (
+    DISPUTED,
+    Corrected,
+    DisputeOpened,
+    DisputeSettled,
+    Hidden,
+    Margins,
+    Revealed,
+)
 from ledger.names import find, plain
 from ledger.notation.kinds import CHARACTER, ENTRY, NUMBER, POOL, STATUS, TEXT, choice, read_name
 from ledger.notation.syntax import Argument, Option, Scope, spellings
@@ -79,7 +87,7 @@ class OpenDispute(Ruling):
 
     def decide(self, draft: Draft) -> None:
         draft.emit(DisputeOpened(entry=self.entry, text=self.text))
-        draft.mark(draft.table, f"dispute/{self.entry}", True)
+        draft.mark(draft.table, f"{DISPUTED}{self.entry}", True)
 
 
 class SettleDispute(Ruling):
@@ -92,10 +100,10 @@ class SettleDispute(Ruling):
         return self
 
     def decide(self, draft: Draft) -> None:
-        if f"dispute/{self.entry}" not in draft.table.marks:
+        if f"{DISPUTED}{self.entry}" not in draft.table.marks:
             raise Refused("dispute.none", entry=self.entry)
         draft.emit(DisputeSettled(entry=self.entry, verdict=self.verdict))
-        draft.mark(draft.table, f"dispute/{self.entry}", None)
+        draft.mark(draft.table, f"{DISPUTED}{self.entry}", None)
 
 
 class Reveal(Ruling):

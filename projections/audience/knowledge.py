@@ -1,0 +1,105 @@
+"""What players have been told so far of names, statuses and sheets."""
+
+from collections.abc import Callable
+from functools import cached_property
+from typing import Any
+
+from ledger.events import (
+    CardChange,
+    Event,
+    Introduced,
+    Renamed,
+    SheetChanged,
+    StatusChange,
+    StatusLifted,
+    StatusSet,
+)
+from ledger.history import History
+from ledger.state import NOBODY, Score, Subject
+from ledger.storage.chain import Audience
+
+
+class Knowledge:
+    """`shows` says whether players see an entry's record of some audience."""
+
+    def __init__(
+        self,
+        history: History,
+        shows: Callable[[int, Audience], bool],
+        is_secret: Callable[[int], bool],
+    ) -> None:
+        self.changes: list[tuple[int, CardChange | StatusChange]] = []
+        """The changes of card and status that they know of, with their entries."""
+        self._history = history
+        self._shows = shows
+        self._is_secret = is_secret
+        self._retold: dict[tuple[int, Event], Event] = {}
+        self._heard: set[tuple[int, str]] = set()
+        self._holding: set[tuple[int, str]] = set()
+        self._names: dict[int, str] = {}
+        alike: dict[Event, Any] = {}  # a long campaign repeats a few changes many times
+        for entry, event, audience in history.events(CardChange, StatusChange):
+            self._learn(entry, alike.setdefault(event, event), audience)
+
+    def retold(self, entry: int, event: Event) -> Event | None:
+        """A GM's event that tells them nothing new, such as the end of a status that they saw."""
+        changes = isinstance(event, CardChange | StatusChange)
+        return self._retold.get((entry, event)) if changes else None
+
+    def sheet(self, real: Subject, last: int) -> dict[str, Score]:
+        """Each value as it is if they ever saw it so, else as they last saw it."""
+        sheet = {}
+        for key in self._sheets.get(real.id, ()):
+            seen = self._values(real.id, key, last)
+            if seen and (key in real.sheet or real.card is NOBODY):
+                sheet[key] = real.sheet[key] if real.sheet.get(key, NOBODY) in seen else seen[-1]
+        return {key: value for key, value in sheet.items() if value is not None}
+
+    def sheet_change(self, entry: int, change: SheetChanged) -> SheetChanged:
+        """The value that it replaced may have been set in secret: give the last one seen."""
+        if change.before is None:
+            return change
+        seen = self._values(change.subject, change.key, entry - 1) or [None]
+        return change if change.before in seen else change.model_copy(update={"before": seen[-1]})
+
+    def _learn(self, entry: int, written: CardChange | StatusChange, audience: Audience) -> None:
+        event, shown, retold = written, self._shows(entry, audience), False
+        if isinstance(event, Introduced) and audience == "gm":
+            event = self._under_known_name(event)
+        if isinstance(event, StatusLifted):
+            retold = (event.subject, event.status) in self._holding
+            self._holding.discard((event.subject, event.status))
+        elif isinstance(event, Introduced | Renamed | StatusSet):
+            word = event.subject, event.status if isinstance(event, StatusSet) else event.name
+            retold = audience == "gm" and word in self._heard and not self._is_secret(entry)
+            if shown or retold:
+                self._heard.add(word)
+                if isinstance(event, StatusSet):
+                    self._holding.add(word)
+                else:
+                    self._names[event.subject] = event.name
+        if retold:
+            self._retold[entry, written] = event
+        if shown or retold:
+            self.changes.append((entry, event))
+
+    def _under_known_name(self, card: Introduced) -> Introduced:
+        """An amendment may restate a card under a secret name."""
+        if (card.subject, card.name) in self._heard or card.subject not in self._names:
+            return card
+        return card.model_copy(update={"name": self._names[card.subject]})
+
+    def _values(self, subject: int, key: str, last: int) -> list[Score | None]:
+        changes = self._sheets.get(subject, {}).get(key, ())
+        return [value for entry, value in changes if entry <= last]
+
+    @cached_property
+    def _sheets(self) -> dict[int, dict[str, list[tuple[int, Score | None]]]]:
+        """Each value that they saw, with its entry, by subject and key."""
+        seen: dict[int, dict[str, list[tuple[int, Score | None]]]] = {}
+        for entry, event, audience in self._history.events(SheetChanged):
+            if self._shows(entry, audience):
+                seen.setdefault(event.subject, {}).setdefault(event.key, []).append(
+                    (entry, event.after)
+                )
+        return seen

@@ -1,0 +1,146 @@
+"""The record as the players read it."""
+
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from typing import Any
+
+from ledger.entries import Entered, Entry
+from ledger.events import (
+    Adjusted,
+    CardChange,
+    Event,
+    PoolMoved,
+    SheetChanged,
+    StatusLifted,
+)
+from ledger.history import E, History, Where
+from ledger.margins import Affected, Hidden, Margins, Replaced
+from ledger.rules.table.spans import ORDER, ROUND, OrderSet
+from ledger.state import SESSION, TABLE, State, Subject
+from ledger.storage.chain import Audience, Row
+from projections.audience.knowledge import Knowledge
+from projections.audience.view import View
+
+WITHHELD = "secret.withheld"
+"""The rule of a PC's movement whose entry is secret."""
+_FOR_ALL: tuple[Audience, ...] = ("all",)
+
+
+class PlayersView(View):
+    """Leaves out secret entries, and NPCs' sheets and balances. A PC's balance stays true."""
+
+    players = True
+
+    def __init__(self, history: History, secrecy: Margins) -> None:
+        super().__init__(history)
+        self._secrecy = secrecy
+        self._known = Knowledge(history, self._shows, self._entered_secret)
+        self._card_changes = [(n, e) for n, e in self._known.changes if isinstance(e, CardChange)]
+
+    @cached_property
+    def margins(self) -> Margins:
+        remarks = [pair for pair in self._secrecy.remarks if pair[0] <= self.history.last]
+        secret = {by: self._entered_secret(by) for by, _ in remarks}
+        shown = Margins(
+            (by, r) for by, r in remarks if not secret[by] and not isinstance(r, Hidden)
+        )
+        # Whatever was voided in secret stays void, though nobody is told by whom or why.
+        shown.voided = Margins(remarks).voided
+        return shown
+
+    def is_secret(self, entry: Entry) -> bool:
+        return entry.secret
+
+    def shows_balances(self, key: int) -> bool:
+        return key in self.cards and not self.cards[key].npc
+
+    def as_amended(self, entry: Entry) -> Entry | None:
+        remarks = self._secrecy.on.get(entry.number, ())
+        amended_by = (by for by, remark in remarks if isinstance(remark, Affected | Replaced))
+        if entry.secret or any(map(self._entered_secret, amended_by)):
+            return None
+        return super().as_amended(entry)
+
+    def events(
+        self, kind: type[E], where: Where | None = None
+    ) -> Iterator[tuple[int, E, Audience]]:
+        return (found for found in super().events(kind, where) if self._shows(found[0], found[2]))
+
+    def shows_row(self, row: Row) -> bool:
+        """For the archive, which gives a row whole or not at all."""
+        return self._shows(row.entry, row.audience) or row.topic == Hidden.topic
+
+    def state(self, at: int | None = None) -> State:
+        true = super().state(at)
+        last = self.history.last if at is None else at
+        known = State().fold(event for entry, event in self._known.changes if entry <= last)
+        for key, subject in known.subjects.items():
+            real = true.subjects.get(key) or Subject(key)  # one removed in secret is still seen
+            subject.statuses = {
+                s: until for s, until in subject.statuses.items() if s in real.statuses
+            }
+            if self.shows_balances(key):
+                subject.pools = real.pools
+                subject.sheet = self._known.sheet(real, last)
+        if TABLE in known.subjects:
+            known.table.marks = self._clock(true.table.marks, known, last)
+        return known
+
+    def _clock(self, marks: dict[str, Any], known: State, last: int) -> dict[str, Any]:
+        """The session, the round, and the initiative order if it was set in public."""
+        shown = {key: marks[key] for key in (SESSION, ROUND) if key in marks}
+        if ORDER in marks:
+            settings = [
+                (n, audience) for n, _, audience in self.history.events(OrderSet) if n <= last
+            ]
+            if self._shows(*settings[-1]):
+                ranks = ([key for key in rank if key in known.subjects] for rank in marks[ORDER])
+                shown[ORDER] = [rank for rank in ranks if rank]
+        return shown
+
+    def _shows(self, entry: int, audience: Audience) -> bool:
+        return audience != "gm" and not self._secrecy.is_secret(entry, audience == "secret")
+
+    def _entered_secret(self, number: int) -> bool:
+        return self._secrecy.is_secret(number, self.history.entry(number).secret)
+
+    def _shown(self, entries: Iterable[Entry]) -> Iterator[Entry]:
+        for entry in entries:
+            secret = self._secrecy.is_secret(entry.number, entry.secret)
+            events = list(self._withheld(entry) if secret else self._public(entry))
+            if events or not secret:
+                header = _blank(entry.header) if secret else entry.header
+                audiences = _FOR_ALL * len(events)
+                yield Entry(entry.number, header, None, tuple(events), audiences, secret)
+
+    def _public(self, entry: Entry) -> Iterator[Event]:
+        for event, audience in zip(entry.events, entry.audiences, strict=True):
+            if audience == "gm":
+                yield from filter(None, [self._known.retold(entry.number, event)])
+            elif not isinstance(event, PoolMoved | SheetChanged):
+                yield event
+            elif self.shows_balances(event.subject):
+                yield (
+                    event
+                    if isinstance(event, PoolMoved)
+                    else self._known.sheet_change(entry.number, event)
+                )
+
+    def _withheld(self, entry: Entry) -> Iterator[Event]:
+        spans: dict[tuple[int, str], tuple[int, int]] = {}
+        for move in entry.all(PoolMoved):
+            if self.shows_balances(move.subject):
+                before, _ = spans.get((move.subject, move.pool), (move.before, 0))
+                spans[move.subject, move.pool] = before, move.after
+        for (key, pool), (before, after) in spans.items():
+            if before != after:
+                yield Adjusted(subject=key, pool=pool, before=before, after=after, rule=WITHHELD)
+        for lifted in entry.all(StatusLifted):
+            if self._known.retold(entry.number, lifted):
+                yield lifted.model_copy(update={"rule": WITHHELD})
+
+
+def _blank(header: Entered) -> Entered:
+    return Entered(
+        at=header.at, verb="secret", game="table", rules={}, session=header.session, size=0
+    )
