@@ -2,7 +2,7 @@
 
 from array import array
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
@@ -94,7 +94,7 @@ def second_decision(history: History, entry: Entry, state: State) -> Note | None
             draft = decide_next(history.until(entry.number - 1), state, command, dice)
         else:
             draft = decide(state, command, dice, entry.number)
-        if tuple(draft.events) == recorded:
+        if _facts(draft.events) == _facts(recorded):
             return None
     except Damaged:
         raise
@@ -103,6 +103,11 @@ def second_decision(history: History, entry: Entry, state: State) -> Note | None
     if any(version != _version_of(rules) for rules, version in entry.header.rules.items()):
         return Note("older-rules", "page.audit.older-rules")
     return Note("fault", "page.audit.refused" if refusal else "page.audit.differs", refusal=refusal)
+
+
+def _facts(events: Iterable[Event]) -> list[object]:
+    """Equal when the events are, without the cost of pydantic's own comparison."""
+    return [(type(event), event.__dict__) for event in events]
 
 
 def _version_of(rule_set: str) -> int:

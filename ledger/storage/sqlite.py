@@ -159,9 +159,10 @@ class SQLiteStore(Store):
             raise Refused("file.foreign", path=self.label)
         if (version := self._run("PRAGMA user_version")[0][0]) > FORMAT:
             raise Refused("file.newer", path=self.label, version=version, known=FORMAT)
-        first = self._run(
-            "SELECT originator_id FROM stored_events WHERE originator_version=1 LIMIT 1"
-        )
+        opening = "SELECT originator_id FROM stored_events WHERE originator_version=1"
+        lowest = "AND originator_id=(SELECT min(originator_id) FROM stored_events)"
+        # Without the id, SQLite scans every row. That is left for a file with a damaged id.
+        first = self._run(f"{opening} {lowest}") or self._run(f"{opening} LIMIT 1")
         if not first:
             raise Refused("file.damaged", path=self.label)
         self.campaign = str(first[0][0])

@@ -61,8 +61,11 @@ class RowMapper(Mapper[str]):
 def row_from(campaign: Any, position: int, topic: str, state: bytes) -> Row:
     try:
         entry, letter, salt, link = _SEAL.unpack_from(state)
-        data = state[_SEAL.size :]
-        return Row(campaign, position, entry, _AUDIENCES[letter], topic or "", salt, link, data)
+        audience, data = _AUDIENCES[letter], state[_SEAL.size :]
+        # Made for every row that is read: this spares the named tuple's own constructor.
+        return tuple.__new__(
+            Row, (campaign, position, entry, audience, topic or "", salt, link, data)
+        )
     except (struct.error, KeyError, TypeError):
         return Row(campaign, position, 0, "gm", "", b"", b"", b"")  # fails the chain's check
 

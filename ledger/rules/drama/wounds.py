@@ -8,7 +8,7 @@ from ledger.events import Confidential
 from ledger.notation.kinds import CHARACTER, NUMBER, require_amount
 from ledger.notation.syntax import Argument
 from ledger.rules.drama.sheet import DAMAGE, DOWN
-from ledger.rules.table.scores import rule_term
+from ledger.rules.table.scores import score_key
 from ledger.state import Subject
 
 
@@ -48,10 +48,10 @@ class Heal(Command):
 def life_of(who: Subject) -> int | None:
     if "life" in who.sheet:
         return who.number("life")
-    body = rule_term(who, "Force", "Strength"), rule_term(who, "Constitution")
-    if any(term.origin == "absent" for term in body):
+    force, constitution = score_key(who, "Force", "Strength"), score_key(who, "Constitution")
+    if force is None or constitution is None:
         return None
-    return 4 * sum(term.value for term in body) + 10
+    return 4 * (who.number(force) + who.number(constitution)) + 10
 
 
 def wound(draft: Draft, who: Subject, damage: int) -> None:

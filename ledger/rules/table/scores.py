@@ -28,11 +28,16 @@ def typed_term(who: Subject, typed: str, others: Sequence[Term] = ()) -> Term:
 
 def rule_term(who: Subject, *spellings: str) -> Term:
     """A score that a rule names. It counts 0 if the sheet lacks it."""
-    wanted = {plain(spelling) for spelling in spellings}
-    for name, value in who.named("score").items():
-        if plain(name) in wanted:
-            return Term(origin="score", name=name, value=int(value))
+    if key := score_key(who, *spellings):
+        return Term(origin="score", name=key.removeprefix("score:"), value=who.number(key))
     return Term(origin="absent", name=spellings[0], value=0)
+
+
+def score_key(who: Subject, *spellings: str) -> str | None:
+    if (exact := f"score:{spellings[0]}") in who.sheet:
+        return exact
+    wanted = {plain(f"score:{spelling}") for spelling in spellings}
+    return next((key for key in who.sheet if plain(key) in wanted), None)
 
 
 def modifier(value: int, origin: str = "mod") -> list[Term]:
