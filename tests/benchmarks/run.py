@@ -97,17 +97,17 @@ class Books:
 
     def prompt_seconds(self):
         """What the prompt does with a line, from its text to the printed answer."""
-        from cli.app import App
-        from cli.dispatch import run
-        from ledger.notation.words import split
+        from cli.evening import Evening
 
-        app, seconds = App(str(self.path), "en"), []
+        evening, seconds = Evening(str(self.path), "en"), []
+        evening.begin()
         with Path(os.devnull).open("w") as nowhere, redirect_stdout(nowhere):
-            for _ in range(50):
+            for turn in range(50):
                 began = time.perf_counter()
-                assert run(app, split("gain Hero07 drama 1")) == 0
+                evening.enter(f"gain Hero{turn % 30:02} drama 1")
                 seconds.append(time.perf_counter() - began)
-        app.close()
+        evening.close()
+        assert not evening.refusals
         return statistics.median(seconds)
 
 
