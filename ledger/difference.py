@@ -78,9 +78,7 @@ def _changes(now: Subject, was: Subject, becomes: Subject) -> Iterator[Event]:
             yield StatusLifted(subject=key, status=status, rule=AMENDMENT)
     written = HouseRuleSet if key == TABLE else SheetChanged
     for name in _differing(was.sheet, becomes.sheet):
-        yield written(
-            subject=key, key=name, before=now.sheet.get(name), after=becomes.sheet.get(name)
-        )
+        yield written(subject=key, key=name, after=becomes.sheet.get(name))
     for name in _differing(was.marks, becomes.marks):
         yield Marked(
             subject=key, key=name, before=now.marks.get(name), after=becomes.marks.get(name)
@@ -94,11 +92,11 @@ def _differing(one: Mapping[str, V], other: Mapping[str, V]) -> list[str]:
 
 
 def _gist(event: Event) -> object:
-    """What a change brings into view, whatever it replaced."""
+    """What a change brings into view."""
     match event:
         case Introduced() | Renamed():
             return event.subject, event.name
-        case HouseRuleSet() | SheetChanged(before=int() | None):
+        case SheetChanged():
             return event.subject, event.key, event.after
         case StatusSet():
             return event.subject, ("status", event.status)

@@ -218,12 +218,9 @@ class Draft:
             self.lift_status(who, status, rule)
 
     def write_sheet(self, who: Subject, key: str, value: Score | None) -> None:
-        before = who.sheet.get(key)
-        if before != value:
-            # The text that is struck out, or the name of a removed score, may be a secret.
-            private = isinstance(before, str) or value is None
-            changed = SheetChanged(subject=who.id, key=key, before=before, after=value)
-            self.emit(changed, "gm" if private else None)
+        if who.sheet.get(key) != value:
+            removed = value is None  # the name of a removed score may be a secret
+            self.emit(SheetChanged(subject=who.id, key=key, after=value), "gm" if removed else None)
 
     def mark(self, subject: Subject, key: str, value: JsonValue) -> None:
         """`None` wipes the mark."""

@@ -174,9 +174,10 @@ class StatusLifted(StatusChange):
 
 
 class SheetChanged(Change, Confidential):
+    """As with a name, the former value is left out: it may have been set in secret."""
+
     topic = "sheet-changed.v1"
     key: str
-    before: Score | None
     after: Score | None
 
     def apply(self, subject: Subject) -> None:

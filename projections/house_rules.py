@@ -11,14 +11,11 @@ def rules_in_force(view: View, at: int | None = None) -> dict[str, Object]:
     """The house rules of the games in play, and any other that was changed."""
     state = view.state(at)
     systems = {subject.card.system for subject in state.subjects.values()}
-    since: dict[tuple[str, Score | None], int] = {}
-    for entry in view.entries_with(HouseRuleSet):
-        if at is None or entry.number <= at:
-            since |= {
-                (c.key, c.after): entry.number
-                for c in entry.all(HouseRuleSet)
-                if c.before != c.after
-            }
+    held: dict[str, Score | None] = {}
+    since: dict[str, int] = {}
+    for entry, change, _ in view.events(HouseRuleSet):
+        if (at is None or entry <= at) and held.get(change.key) != change.after:
+            held[change.key], since[change.key] = change.after, entry
     rules = {}
     for system in GAMES:
         for rule in game_named(system).house_rules:
@@ -28,6 +25,6 @@ def rules_in_force(view: View, at: int | None = None) -> dict[str, Object]:
                     "game": system,
                     "value": value,
                     "default": rule.default,
-                    "since": since.get((rule.key, value), 1),
+                    "since": since.get(rule.key, 1),
                 }
     return rules

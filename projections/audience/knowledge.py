@@ -55,13 +55,6 @@ class Knowledge:
                 sheet[key] = real.sheet[key] if real.sheet.get(key, NOBODY) in seen else seen[-1]
         return {key: value for key, value in sheet.items() if value is not None}
 
-    def sheet_change(self, entry: int, change: SheetChanged) -> SheetChanged:
-        """The value that it replaced may have been set in secret: give the last one seen."""
-        if change.before is None:
-            return change
-        seen = self._values(change.subject, change.key, entry - 1) or [None]
-        return change if change.before in seen else change.model_copy(update={"before": seen[-1]})
-
     def _learn(self, entry: int, written: CardChange | StatusChange, audience: Audience) -> None:
         event, shown, retold = written, self._shows(entry, audience), False
         if isinstance(event, Introduced) and audience == "gm":

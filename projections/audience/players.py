@@ -117,14 +117,10 @@ class PlayersView(View):
         for event, audience in zip(entry.events, entry.audiences, strict=True):
             if audience == "gm":
                 yield from filter(None, [self._known.retold(entry.number, event)])
-            elif not isinstance(event, PoolMoved | SheetChanged):
+            elif not isinstance(event, PoolMoved | SheetChanged) or self.shows_balances(
+                event.subject
+            ):
                 yield event
-            elif self.shows_balances(event.subject):
-                yield (
-                    event
-                    if isinstance(event, PoolMoved)
-                    else self._known.sheet_change(entry.number, event)
-                )
 
     def _withheld(self, entry: Entry) -> Iterator[Event]:
         spans: dict[tuple[int, str], tuple[int, int]] = {}

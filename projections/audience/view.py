@@ -65,7 +65,7 @@ class View:
     def events(
         self, kind: type[E], where: Where | None = None
     ) -> Iterator[tuple[int, E, Audience]]:
-        """Quicker than whole entries, for a kind of event that shows no balance or sheet."""
+        """Quicker than whole entries, for events that show no character's balance or sheet."""
         return self.history.events(kind, where=where)
 
     def entry(self, number: int) -> Entry:

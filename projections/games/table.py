@@ -98,12 +98,13 @@ class TableTeller(Teller):
                     f"{rank} {total}" for rank, total in zip(ranks, event.totals, strict=True)
                 ]
                 yield Line(voice.say(event, "working", totals=totals))
-            case HouseRuleSet() if event.before is not None:
-                yield Line(_house_rule(event, voice))
+            case HouseRuleSet() if entry.number > 1:
+                yield Line(_house_rule(event, entry, voice))
 
 
-def _house_rule(change: HouseRuleSet, voice: "Voice") -> str:
-    key, before = house_rule_spelling(change.key, change.before, voice.words)
+def _house_rule(change: HouseRuleSet, entry: Entry, voice: "Voice") -> str:
+    was = voice.view.state(entry.number - 1).table.sheet.get(change.key)
+    key, before = house_rule_spelling(change.key, was, voice.words)
     meanings = (f"{game}.house.{change.key}" for game in GAMES)
     meaning = voice.words(next(filter(voice.words.has, meanings)))
     return voice.say(change, "working", key=key, before=before, meaning=meaning)

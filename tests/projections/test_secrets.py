@@ -226,7 +226,9 @@ def test_an_amendment_shows_a_status_that_a_public_entry_now_sets(shell):
 def test_replacing_a_secret_value_in_public_does_not_show_it_nor_does_undoing_that(shell, change):
     lines = change.format(5), change.format("77 --secret"), change.format(10), "undo"
     shell.campaign("ardeur", "character add Zoé", *lines)
-    assert shell("explain 5 --players --json").json["events"][0]["before"] == 5
+    rows = shell("export jsonl --players").json_lines[1:]
+    changes = [json.loads(row["data"]) for row in rows if "key" in row.get("data", "")]
+    assert 10 in (values := [v for change in changes for v in change.values()]) and 77 not in values
     for line in ("log", "explain 5", "explain 6", "rules", "status Zoé"):
         assert "77" not in shell(f"{line} --players").out
 

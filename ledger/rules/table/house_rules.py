@@ -42,7 +42,7 @@ class Init(Command):
         draft.game(self.system)
         draft.emit(Introduced(subject=TABLE, kind="table", name=self.title, system=self.system))
         for key, value in self.rules.items():
-            draft.emit(HouseRuleSet(subject=TABLE, key=key, before=None, after=value))
+            draft.emit(HouseRuleSet(subject=TABLE, key=key, after=value))
 
 
 class SetRule(Command):
@@ -57,8 +57,7 @@ class SetRule(Command):
 
     def decide(self, draft: Draft) -> None:
         rule = house_rules()[self.key]
-        before, after = draft.house_rule(rule), self._setting(rule)
-        draft.emit(HouseRuleSet(subject=TABLE, key=rule.key, before=before, after=after))
+        draft.emit(HouseRuleSet(subject=TABLE, key=rule.key, after=self._setting(rule)))
 
     def _setting(self, rule: HouseRule) -> Score:
         if isinstance(rule.choices, range):
