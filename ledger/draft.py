@@ -217,10 +217,12 @@ class Draft:
         else:
             self.lift_status(who, status, rule)
 
-    def write_sheet(self, who: Subject, key: str, value: Score | None) -> None:
+    def write_sheet(
+        self, who: Subject, key: str, value: Score | None, copied: bool = False
+    ) -> None:
         if who.sheet.get(key) != value:
-            removed = value is None  # the name of a removed score may be a secret
-            self.emit(SheetChanged(subject=who.id, key=key, after=value), "gm" if removed else None)
+            private = copied or value is None  # either may repeat what was written in secret
+            self.emit(SheetChanged(subject=who.id, key=key, after=value), "gm" if private else None)
 
     def mark(self, subject: Subject, key: str, value: JsonValue) -> None:
         """`None` wipes the mark."""

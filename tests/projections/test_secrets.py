@@ -66,10 +66,23 @@ void 53
 scene end
 context end zzqTrap
 character retire zzqTraitor
+character add Twin --like Zoé theme:Ruse=1
 session end
 """
 FORMATS = ("html", "md", "discord", "csv", "xlsx", "journal", "jsonl")
-NAMES = ("Zoé", "Golem", "Alexandre", "Goule", "Kate", "Ombre", "zz", "zzTraitor", "z", "Nobody")
+NAMES = (
+    "Zoé",
+    "Twin",
+    "Golem",
+    "Alexandre",
+    "Goule",
+    "Kate",
+    "Ombre",
+    "zz",
+    "zzTraitor",
+    "z",
+    "Nobody",
+)
 WHISPER = {
     "_id": "a1",
     "timestamp": 1_700_000_000_000,

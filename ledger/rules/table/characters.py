@@ -75,7 +75,7 @@ class AddCharacter(Command):
             Introduced(subject=who.id, kind="character", name=self.name, system=game.name, npc=npc)
         )
         for key, value in values.items():
-            draft.write_sheet(who, key, value)
+            draft.write_sheet(who, key, value, copied=bool(model) and key not in changes)
         for pool, balance in balances.items():
             draft.gain(who, pool, balance, "pool.opening")
         # The game's defaults are left out, so that a copy works out its own.
