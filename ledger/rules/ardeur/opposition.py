@@ -34,7 +34,6 @@ ADVANTAGE = choice(
 )
 _WON_LAST = "scene/won-last"
 _ENGAGED = "scene/engaged"
-_PAID_TO_CONCEDE = "scene/conceded"
 
 
 class Act(Action):
@@ -207,11 +206,8 @@ class Concede(Command):
         draft.emit(Conceded(subject=who.id))
         draft.mark(who, _ENGAGED, None)
         drop_exchange(draft, who)
-        if _PAID_TO_CONCEDE in who.marks:
-            draft.hinge("ardeur.concede", "ardeur.concede-once")
-        elif not who.card.npc:
+        if not who.card.npc:
             draft.gain(who, ARDEUR, 1, "ardeur.concede")
-            draft.mark(who, _PAID_TO_CONCEDE, True)
 
 
 def drop_exchange(draft: Draft, side: Subject | None = None) -> None:

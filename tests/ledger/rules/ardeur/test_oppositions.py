@@ -207,7 +207,7 @@ def test_a_concession_comes_between_exchanges_and_after_one_of_this_scene(table,
 
 
 @pytest.mark.rule("ardeur.concede")
-def test_conceding_pays_once_a_scene(table):
+def test_each_concession_pays_one_point(table):
     defeat = (*exchange("Ana", 1, "Ogre", 2), "take nothing", "concede Ana")
-    assert table.play(*defeat, *defeat).pools("Ana", "ardeur") == 5
-    assert table.play("scene start", *defeat).pools("Ana", "ardeur") == 6
+    assert table.play(*defeat).pools("Ana", "ardeur") == 5
+    assert table.play(*defeat).pools("Ana", "ardeur") == 6
