@@ -55,7 +55,7 @@ class Act(Action):
             self._open_exchange(draft, who, draft.character(self.against))
 
     def _face_difficulty(self, draft: Draft, who: Subject, difficulty: int) -> None:
-        elements = self.named(draft, who, None)
+        elements = self.chosen(draft, who, None)
         require_in_play(draft, who)
         if not 0 <= difficulty <= 11:
             draft.forbid("ardeur.difficulty", difficulty=difficulty)
@@ -66,7 +66,7 @@ class Act(Action):
         )
 
     def _open_exchange(self, draft: Draft, who: Subject, target: Subject) -> None:
-        elements = self.named(draft, who, target)
+        elements = self.chosen(draft, who, target)
         require_in_play(draft, who)
         require_in_play(draft, target)
         if who is target:
@@ -100,7 +100,7 @@ class React(Action):
             require_in_play(draft, who)
             raise _out_of_order(draft, exchange)
         initiator = draft.subject(exchange.initiator)
-        elements = self.named(draft, who, initiator)
+        elements = self.chosen(draft, who, initiator)
         require_in_play(draft, who)
 
         terms = self.score(draft, who, elements)

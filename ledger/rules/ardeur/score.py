@@ -57,7 +57,7 @@ class Action(Command):
     mod: Annotated[int, Option(NUMBER)] = 0
     flaw: Annotated[str, Option(WEAKNESS, "faiblesse, defaut")] = ""
 
-    def named(self, draft: Draft, who: Subject, adversary: Subject | None) -> list[Element]:
+    def chosen(self, draft: Draft, who: Subject, adversary: Subject | None) -> list[Element]:
         known = list(_elements(draft, who, adversary))
         if self.flaw:
             weakness_named(who, self.flaw)
