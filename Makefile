@@ -4,13 +4,22 @@ VENV ?= .venv
 BIN = $(VENV)/bin
 PIP = $(BIN)/python -m pip install --quiet --disable-pip-version-check
 
-.PHONY: demo test lint docs bench
+# Many tests start a process, which would compile the source again if bytecode were not kept.
+PYTEST = PYTHONDONTWRITEBYTECODE= $(BIN)/pytest -n auto --dist worksteal
+
+.PHONY: demo test test-all lint docs bench
 
 demo: $(VENV)/.base
 	@$(BIN)/greffier demo
 
 test: $(VENV)/.test
-	$(BIN)/pytest -n auto
+	$(PYTEST) -m "not long"
+
+# Adds the long fault runs, then the rules with every drawn die at its lowest and at its highest.
+test-all: $(VENV)/.test
+	$(PYTEST)
+	$(PYTEST) --dice lowest tests/ledger/rules
+	$(PYTEST) --dice highest tests/ledger/rules
 
 lint: $(VENV)/.test $(VENV)/.lint
 	$(BIN)/ruff check .

@@ -1,12 +1,31 @@
 import os
+import secrets
 
 import pytest
 from hypothesis import settings
 
-from tests.support import Shell, Table, record_example
+from tests.loaded_dice.sitecustomize import loaded
+from tests.support import ROOT, Shell, Table, record_example
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--dice", default="seeded", help="lowest, highest, or a seed for drawn dice")
+
+
+def pytest_configure(config):
+    """For subprocesses, and for fixtures that outlive a test."""
+    os.environ["TEST_DICE"] = config.getoption("dice")
+    paths = str(ROOT / "tests" / "loaded_dice"), os.environ.get("PYTHONPATH")
+    os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, paths))
+    secrets.randbelow = loaded(os.environ["TEST_DICE"])
+
+
+@pytest.fixture(autouse=True)
+def same_dice_whatever_ran_before(monkeypatch):
+    monkeypatch.setattr("secrets.randbelow", loaded(os.environ["TEST_DICE"]))
 
 
 @pytest.fixture(autouse=True)

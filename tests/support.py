@@ -25,6 +25,11 @@ GREFFIER = [sys.executable, "-m", "cli"]
 QUIET_CHROMIUM = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
 
 
+def seeds(count, usual=1):
+    """Those after the `usual` ones are left to `make test-all`."""
+    return [pytest.param(n, marks=[pytest.mark.long] * (n >= usual)) for n in range(count)]
+
+
 class Table:
     """A campaign under test. Whatever is played or refused is also told, in each language."""
 

@@ -75,10 +75,12 @@ def check(shell, logs):
 
 
 @pytest.mark.parametrize("name", LOGS)
+@pytest.mark.long
 def test_a_log_with_cut_or_foreign_bytes_gives_a_result_or_a_refusal(shell, name):
     check(shell, (with_wrong_bytes(name, Random(seed)) for seed in range(40)))
 
 
 @pytest.mark.parametrize("name", ["messages.db", "messages.json", "msgdata.html"])
+@pytest.mark.long
 def test_a_log_with_values_of_the_wrong_type_or_size_gives_a_result_or_a_refusal(shell, name):
     check(shell, (with_wrong_values(name, Random(seed)) for seed in range(40)))

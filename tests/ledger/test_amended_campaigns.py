@@ -14,6 +14,7 @@ from projections import api
 from projections.audience import View
 from projections.audit import audit
 from tests.random_play import Player
+from tests.support import seeds
 
 
 @dataclass
@@ -55,7 +56,7 @@ def amend_at_random(player, campaign, notes):
     return True
 
 
-@pytest.mark.parametrize("seed", range(5))
+@pytest.mark.parametrize("seed", seeds(5, usual=2))
 @pytest.mark.parametrize("game", GAMES)
 def test_an_amended_campaign_equals_one_typed_correctly(game, seed, tmp_path):
     player = Player(game, seed)

@@ -13,14 +13,18 @@ from ledger.storage.archive import archive_lines
 from projections.audience import View
 from projections.audit import audit
 from tests.random_play import Player
+from tests.support import seeds
 
 
-@pytest.fixture(
-    scope="module", params=[(game, seed) for game in GAMES for seed in range(4)], ids=str
-)
-def played(request, tmp_path_factory):
+@pytest.fixture(scope="module", params=seeds(4, usual=2))
+def seed(request):
+    return request.param
+
+
+@pytest.fixture(scope="module", params=GAMES)
+def played(request, seed, tmp_path_factory):
     """A campaign, and its live state just after each entry."""
-    game, seed = request.param
+    game = request.param
     player = Player(game, seed)
     with (
         pytest.MonkeyPatch.context() as patch,

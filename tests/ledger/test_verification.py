@@ -68,6 +68,7 @@ def test_a_sound_campaign_verifies_against_each_of_its_receipts(path):
     assert reference.main(path, *receipts.values()) == 0
 
 
+@pytest.mark.long
 def test_changing_any_stored_field_of_any_event_fails_and_names_the_entry(path, capsys):
     for copy, entry in altered_copies(path, range(2, 1000)):
         found = verified(copy)

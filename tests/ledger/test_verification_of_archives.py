@@ -58,6 +58,7 @@ def test_an_archive_verifies_against_each_receipt(game, export, check, view):
 
 
 @pytest.mark.parametrize("view", [(), ("--players",)])
+@pytest.mark.long
 def test_changing_any_field_of_any_line_fails(export, check, view):
     lines = lines_in(archive := export(*view))
     for index, line in enumerate(lines[1:], 1):

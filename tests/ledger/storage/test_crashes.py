@@ -14,6 +14,8 @@ import pytest
 from ledger import Campaign, Refused
 from tests.faults import FORK, Child, receipts_in, verified
 
+pytestmark = pytest.mark.long
+
 PAIR = ["gain Zoé ardeur 1", "spend Zoé ardeur 1"]
 _SQLITE_STEPS = ("execute", "executemany", "commit")
 

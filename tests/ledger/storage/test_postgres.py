@@ -240,6 +240,7 @@ def test_a_password_is_never_printed(shell, server, closed_port):
 
 
 @pytest.mark.parametrize("silent", [False, True])
+@pytest.mark.long
 def test_an_unreachable_server_is_one_clear_message(silent):
     with socket.socket() as held:
         held.bind(("127.0.0.1", 0))

@@ -57,6 +57,7 @@ def test_a_dodge_uses_athletisme_and_a_parry_the_better_skill(table, bagarre, de
 @pytest.mark.rule("orpheus.action")
 def test_an_attack_or_a_defence_uses_the_one_action_of_a_round(table):
     dodged = "attack Garde unarmed --against Hugo --damage 0 --defence dodge"
+    table.play("character set Garde armour=9", "character set Hugo armour=9")  # nobody falls
     assert table.play(SWING, SWING, "combat start", SWING).refusal(dodged) == "orpheus.action"
     assert table.play("round", dodged).refusal(SWING) == "orpheus.action"
 
