@@ -18,8 +18,8 @@ test: $(VENV)/.test
 # Adds the long fault runs, then the rules with every drawn die at its lowest and at its highest.
 test-all: $(VENV)/.test
 	$(PYTEST)
-	$(PYTEST) --dice lowest tests/ledger/rules
-	$(PYTEST) --dice highest tests/ledger/rules
+	$(PYTEST) --dice lowest tests/ledger/games
+	$(PYTEST) --dice highest tests/ledger/games
 
 lint: $(VENV)/.test $(VENV)/.lint
 	$(BIN)/ruff check .

@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING
 
 import click
 
-from cli.app import App, usual_language
-from cli.dispatch import DONE, REFUSED, own_words, report, run
-from cli.screen import err, out
-from ledger.notation.kinds import read_choice
-from ledger.refusals import BadUsage, Refused
+from cli.commands.dispatch import DONE, REFUSED, own_words, report, run
+from cli.terminal.app import App, usual_language
+from cli.terminal.screen import err, out
+from ledger.engine.values import read_choice
+from ledger.model.refusals import BadUsage, Refused
 
 if TYPE_CHECKING:
     from click.shell_completion import CompletionItem
@@ -46,7 +46,7 @@ class _Root(click.Command):
         # Only a shell that is completing pays for these.
         from click.shell_completion import CompletionItem
 
-        from cli.shells import completions
+        from cli.terminal.shells import completions
 
         before = [word for word in ctx.args if word != "="]  # bash cuts `--lang=fr` in three
         match _GLOBAL.get(before[-1] if before else ""):

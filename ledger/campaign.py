@@ -9,20 +9,20 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Self, TypeVar
 
-from ledger.batch import Batch
-from ledger.commands import Command
-from ledger.dice import Drawn, TypedOnly
-from ledger.entries import Entry
-from ledger.history import History, changes_in
-from ledger.notation.syntax import Scope
-from ledger.refusals import Refused
-from ledger.state import State
+from ledger.engine.command import Command
+from ledger.engine.entry import Entry
+from ledger.engine.fields import Scope
+from ledger.history.reader import History, changes_in
+from ledger.model.dice import Drawn, TypedOnly
+from ledger.model.refusals import Refused
+from ledger.model.state import State
 from ledger.storage.chain import Tip
 from ledger.storage.places import Place, create_store, open_store
 from ledger.storage.store import Conflict, Store
+from ledger.writing.batch import Batch
 
 if TYPE_CHECKING:
-    from ledger.verification import Verification
+    from ledger.history.verification import Verification
 
 T = TypeVar("T")
 
@@ -42,7 +42,7 @@ class Campaign:
     @classmethod
     def create(cls, place: Place, system: str, title: str = "") -> Self:
         """Never overwrites. `system` is `ardeur`, `drama` or `orpheus`."""
-        from ledger.rules.table.house_rules import Init
+        from ledger.games.common.house_rules import Init
 
         opening = Init.of(system, title, place)
         with create_store(place, os.urandom(16).hex()) as store:
@@ -58,8 +58,8 @@ class Campaign:
     @classmethod
     def restore(cls, archive: str | os.PathLike[str], place: Place) -> Self:
         """A new campaign from a `jsonl` export, with the same hashes."""
-        from ledger.copying import restore_archive
         from ledger.storage.archive import read_archive
+        from ledger.writing.copying import restore_archive
 
         restore_archive(read_archive(Path(archive)), place)
         return cls.open(place)
@@ -77,13 +77,13 @@ class Campaign:
 
     def execute(self, line: str | Sequence[str]) -> Entry | None:
         """Record one command, drawing any dice left out. `None` for `expect`, which only checks."""
-        from ledger.notation.grammar import parse
+        from ledger.notation.parser import parse
 
         return self.submit(lambda scope: parse(line, scope))
 
     def record(self, lines: Iterable[str], *, draw: bool = False) -> range:
         """Record all the lines or none, and return the numbers of their entries."""
-        from ledger.recording import record  # which imports this module
+        from ledger.writing.session_files import record  # which imports this module
 
         return record(self, list(lines), draw=draw).entries
 
@@ -137,13 +137,13 @@ class Campaign:
         return str(self.history().receipt())
 
     def verify(self, *receipts: str) -> "Verification":
-        from ledger.verification import verify_store
+        from ledger.history.verification import verify_store
 
         return verify_store(self.store, receipts)
 
     def backup(self, place: Place) -> None:
         """A checked copy, safe to take while others write."""
-        from ledger.copying import copy_rows
+        from ledger.writing.copying import copy_rows
 
         copy_rows(self.store.campaign, self.history().rows(), place)
 

@@ -3,14 +3,14 @@
 from collections.abc import Callable, Iterator
 from typing import Any, TypeVar
 
-from ledger.batch import Batch
 from ledger.campaign import Campaign
-from ledger.events import CardChange, Event
-from ledger.history import History, Where, record_in
-from ledger.margins import Remark
-from ledger.records import UPCASTERS, topics_of
-from ledger.storage.chain import Audience, Tip
+from ledger.history.reader import History, Where, record_in
+from ledger.model.events import CardChange, Event
+from ledger.model.records import UPCASTERS, Audience, topics_of
+from ledger.model.remarks import Remark
+from ledger.storage.chain import Tip
 from ledger.storage.store import Store
+from ledger.writing.batch import Batch
 
 T = TypeVar("T")
 E = TypeVar("E", bound=Event)

@@ -2,16 +2,24 @@
 
 from collections.abc import Iterator
 
+import projections.games.drama.debts
+import projections.reports.register
 from ledger import Campaign, Refused
-from ledger.recording import BadLines
-from projections import debt, objects, pools, refusals
-from projections import hors_jeu as spells
+from ledger.writing.session_files import BadLines
+from projections import reports
 from projections.audience import view_of
-from projections.cast import cast_of
-from projections.log import select
-from projections.objects import Object
-from projections.voice import Voice
-from projections.wording import Words
+from projections.games.ardeur.hors_jeu import spell_object, spells
+from projections.games.common.movements import movement_object
+from projections.games.drama.debts import debt_object
+from projections.language import refusals
+from projections.language.blocks import Object
+from projections.language.catalogue import Words
+from projections.language.narrator import Narrator
+from projections.reports.cast import cast_of
+from projections.reports.entries import entry_object
+from projections.reports.explain import explained_object
+from projections.reports.log import select
+from projections.reports.status import status_object
 
 __all__ = ["debts", "describe", "explain", "hors_jeu", "log", "register", "status"]
 
@@ -19,36 +27,40 @@ __all__ = ["debts", "describe", "explain", "hors_jeu", "log", "register", "statu
 def status(campaign: Campaign, *, at: int | None = None, players: bool = False) -> Object:
     view = view_of(campaign.history(), players, at)
     state = view.state()
-    return objects.status_object(state, view.history.last, cast_of(state), Voice(view, Words()))
+    return status_object(state, view.history.last, cast_of(state), Narrator(view, Words()))
 
 
 def log(
     campaign: Campaign, *, session: int | None = None, players: bool = False, lang: str = "en"
 ) -> Iterator[Object]:
-    voice = _voice(campaign, players, lang)
-    return (objects.entry_object(entry, voice) for entry in select(voice, session))
+    narrator = _narrator(campaign, players, lang)
+    return (entry_object(entry, narrator) for entry in select(narrator, session))
 
 
 def explain(campaign: Campaign, entry: int, *, players: bool = False, lang: str = "en") -> Object:
-    voice = _voice(campaign, players, lang)
-    return objects.explained_object(voice.view.entry(entry), voice)
+    narrator = _narrator(campaign, players, lang)
+    return explained_object(narrator.view.entry(entry), narrator)
 
 
 def register(
     campaign: Campaign, name: str, pool: str | None = None, *, players: bool = False
 ) -> Iterator[Object]:
-    voice = _voice(campaign, players)
-    return (objects.movement_object(m, voice) for m in pools.register(voice.view, name, pool))
+    narrator = _narrator(campaign, players)
+    return (
+        movement_object(m, narrator) for m in reports.register.register(narrator.view, name, pool)
+    )
 
 
 def hors_jeu(campaign: Campaign, *, players: bool = False) -> list[Object]:
-    voice = _voice(campaign, players)
-    return [objects.spell_object(spell, voice) for spell in spells.spells(voice.view)]
+    narrator = _narrator(campaign, players)
+    return [spell_object(spell, narrator) for spell in spells(narrator.view)]
 
 
 def debts(campaign: Campaign, *, players: bool = False) -> list[Object]:
-    voice = _voice(campaign, players)
-    return [objects.debt_object(owed, voice) for owed in debt.debts(voice.view)]
+    narrator = _narrator(campaign, players)
+    return [
+        debt_object(owed, narrator) for owed in projections.games.drama.debts.debts(narrator.view)
+    ]
 
 
 def describe(refusal: Refused, *, lang: str = "en") -> str:
@@ -59,5 +71,5 @@ def describe(refusal: Refused, *, lang: str = "en") -> str:
     return "\n".join([*lines, refusals.describe(refusal, words)])
 
 
-def _voice(campaign: Campaign, players: bool, lang: str = "en") -> Voice:
-    return Voice(view_of(campaign.history(), players), Words(lang))
+def _narrator(campaign: Campaign, players: bool, lang: str = "en") -> Narrator:
+    return Narrator(view_of(campaign.history(), players), Words(lang))

@@ -4,8 +4,8 @@ import random
 from contextlib import suppress
 
 from ledger import Refused
-from ledger.dice import Drawn
-from ledger.notation.grammar import parse
+from ledger.model.dice import Drawn
+from ledger.notation.parser import parse
 
 _SHEETS = {
     "ardeur": "ardeur={0-6} theme:Combat={1-4} theme:Ruse={1-3} tool:Épée=2 trait:Vive=1 "

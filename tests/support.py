@@ -12,12 +12,12 @@ import pytest
 from cli.main import start
 from ledger import Campaign, Refused
 from ledger.notation.files import lines_of, read_text
-from ledger.notation.words import split
+from ledger.notation.tokens import split
 from projections import api
 from projections.audience import view_of
-from projections.explanation import explanation
-from projections.voice import Voice
-from projections.wording import LANGUAGES, Words
+from projections.language.catalogue import LANGUAGES, Words
+from projections.language.narrator import Narrator
+from projections.reports.explain import explanation
 
 ROOT = Path(__file__).parent.parent
 GREFFIER = [sys.executable, "-m", "cli"]
@@ -81,9 +81,9 @@ class Table:
         for players in (False, True):
             view = view_of(self.campaign.history(), players)
             for lang in LANGUAGES if (entry := view.find_entry(number)) else ():
-                voice = Voice(view, Words(lang))
-                assert voice.tell(entry).story
-                explanation(entry, voice)
+                narrator = Narrator(view, Words(lang))
+                assert narrator.tell(entry).story
+                explanation(entry, narrator)
 
 
 class Run(NamedTuple):

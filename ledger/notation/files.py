@@ -5,9 +5,8 @@ import re
 from pathlib import Path
 from typing import BinaryIO
 
-from ledger import limits
-from ledger.paths import unusable
-from ledger.refusals import Refused
+from ledger.model import limits
+from ledger.model.refusals import Refused, unusable
 
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),

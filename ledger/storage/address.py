@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field
 from urllib.parse import quote, unquote
 
-from ledger.refusals import Refused
+from ledger.model.refusals import Refused
 
 # A password may hold `@` or `:`. With a `/` or a `?`, nobody can tell where it ends.
 _URL = re.compile(

@@ -8,10 +8,9 @@ from typing import Annotated, Literal, NamedTuple
 
 from pydantic import Field, ValidationError
 
-from ledger.paths import unusable
-from ledger.records import Model
-from ledger.refusals import Damaged, Refused
-from ledger.storage.chain import FORMAT, Audience, Row, Tip, digest_of, link_of, size_in
+from ledger.model.records import Audience, Model
+from ledger.model.refusals import Damaged, Refused, unusable
+from ledger.storage.chain import FORMAT, Row, Tip, digest_of, link_of, size_in
 
 _TAG = "greffier-archive"
 _LONGEST_HEADER = 10_000

@@ -5,15 +5,13 @@ import os
 import re
 from collections.abc import Iterable, Iterator
 from hashlib import sha256
-from typing import Literal, NamedTuple, Self
+from typing import NamedTuple, Self
 
-from ledger.refusals import BadUsage, Damaged
+from ledger.model.records import Audience
+from ledger.model.refusals import BadUsage, Damaged
 
 FORMAT = 1
 SALT_SIZE = 16
-
-Audience = Literal["all", "secret", "gm"]
-"""`secret` is the GM's until its entry is revealed; `gm` is the GM's for good."""
 
 
 class Row(NamedTuple):

@@ -5,7 +5,7 @@ from contextlib import AbstractContextManager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ledger.refusals import Refused
+from ledger.model.refusals import Refused
 from ledger.storage.sqlite import SQLiteStore, is_campaign
 from ledger.storage.store import Store
 

@@ -14,9 +14,9 @@ from psycopg.rows import DictRow, dict_row
 from psycopg.sql import SQL, Identifier
 from psycopg.types.composite import register_composite
 
-from ledger import limits
-from ledger.names import plain
-from ledger.refusals import Refused
+from ledger.model import limits
+from ledger.model.names import plain
+from ledger.model.refusals import Refused
 from ledger.storage.address import Address
 from ledger.storage.chain import FORMAT, Row
 from ledger.storage.store import LOCK_WAIT_SECONDS, Conflict, Store, row_from

@@ -3,7 +3,7 @@
 import json
 from hashlib import sha256
 
-from ledger.state import Card, State, Subject
+from ledger.model.state import Card, State, Subject
 from ledger.storage.chain import Tip
 from ledger.storage.store import Snapshot
 

@@ -10,9 +10,9 @@ from pathlib import Path
 from eventsourcing.persistence import IntegrityError, PersistenceError
 from eventsourcing.sqlite import SQLiteAggregateRecorder, SQLiteConnection, SQLiteDatastore
 
-from ledger.paths import draft_beside, publish, unusable
-from ledger.refusals import Refused
+from ledger.model.refusals import Refused, unusable
 from ledger.storage.chain import FORMAT, Row
+from ledger.storage.paths import draft_beside, publish
 from ledger.storage.store import LOCK_WAIT_SECONDS, Conflict, Store, row_from, unless_damaged
 
 APPLICATION_ID = int.from_bytes(b"GREF")

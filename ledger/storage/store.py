@@ -14,8 +14,9 @@ from eventsourcing.persistence import (
     StoredEvent,
 )
 
-from ledger.refusals import Refused
-from ledger.storage.chain import LOST_END, Audience, Row, Tip, follows
+from ledger.model.records import Audience
+from ledger.model.refusals import Refused
+from ledger.storage.chain import LOST_END, Row, Tip, follows
 
 LOCK_WAIT_SECONDS = 30
 

@@ -8,8 +8,8 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import Any, Literal, NamedTuple
 
-from ledger import limits
-from ledger.evidence import ChatRoll, Die
+from ledger.model import limits
+from ledger.model.rolls import ChatRoll, Die
 from ledger.vtt.formulas import formula_of
 
 MOST_DICE = 1000

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from ledger.evidence import Die
+from ledger.model.rolls import Die
 
 _LONGEST = 200
 _LABEL = re.compile(r"\[[^\[\]]*\]")

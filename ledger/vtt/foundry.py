@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from ledger.evidence import Die
-from ledger.refusals import Refused
+from ledger.model.refusals import Refused
+from ledger.model.rolls import Die
 from ledger.vtt import chat
 from ledger.vtt.chat import ChatLog, Heading, Unreadable
 

@@ -4,8 +4,8 @@ import re
 from pathlib import Path
 from typing import BinaryIO
 
+from ledger.model.refusals import Refused
 from ledger.notation.files import read_stream, read_text
-from ledger.refusals import Refused
 from ledger.vtt import foundry, roll20
 from ledger.vtt.chat import ChatLog, Unreadable
 

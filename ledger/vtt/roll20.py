@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from ledger.evidence import Die
+from ledger.model.rolls import Die
 from ledger.vtt import chat
 from ledger.vtt.chat import ChatLog, Heading, Unreadable
 

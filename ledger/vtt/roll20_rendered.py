@@ -6,9 +6,9 @@ from itertools import pairwise
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from ledger.evidence import Die
-from ledger.notation.dates import read_date
-from ledger.refusals import BadUsage
+from ledger.engine.dates import read_date
+from ledger.model.refusals import BadUsage
+from ledger.model.rolls import Die
 from ledger.vtt import chat
 from ledger.vtt.chat import ChatLog, Heading, Unreadable
 from ledger.vtt.formulas import sides_in, without_labels

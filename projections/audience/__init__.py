@@ -1,7 +1,7 @@
 """The one filter between the record and whoever reads it. Every projection reads a `View`."""
 
-from ledger.history import History
-from ledger.margins import Margins
+from ledger.history.reader import History
+from ledger.model.remarks import Remarks
 from projections.audience.players import WITHHELD, PlayersView
 from projections.audience.view import View
 
@@ -11,4 +11,4 @@ __all__ = ["WITHHELD", "PlayersView", "View", "view_of"]
 def view_of(history: History, players: bool = False, until: int | None = None) -> View:
     read = history if until is None else history.until(until)
     # Stopping early must not bring back an entry that was hidden afterwards.
-    return PlayersView(read, Margins.of(history)) if players else View(read)
+    return PlayersView(read, Remarks.of(history)) if players else View(read)

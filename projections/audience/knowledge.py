@@ -4,7 +4,8 @@ from collections.abc import Callable
 from functools import cached_property
 from typing import Any
 
-from ledger.events import (
+from ledger.history.reader import History
+from ledger.model.events import (
     CardChange,
     Event,
     Introduced,
@@ -14,9 +15,8 @@ from ledger.events import (
     StatusLifted,
     StatusSet,
 )
-from ledger.history import History
-from ledger.state import NOBODY, Score, Subject
-from ledger.storage.chain import Audience
+from ledger.model.records import Audience
+from ledger.model.state import NOBODY, Score, Subject
 
 
 class Knowledge:

@@ -4,8 +4,10 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import Any
 
-from ledger.entries import Entered, Entry
-from ledger.events import (
+from ledger.engine.entry import Entered, Entry
+from ledger.games.common.spans import ORDER, ROUND, OrderSet
+from ledger.history.reader import E, History, Where
+from ledger.model.events import (
     Adjusted,
     CardChange,
     Event,
@@ -13,11 +15,10 @@ from ledger.events import (
     SheetChanged,
     StatusLifted,
 )
-from ledger.history import E, History, Where
-from ledger.margins import Affected, Hidden, Margins, Replaced
-from ledger.rules.table.spans import ORDER, ROUND, OrderSet
-from ledger.state import SESSION, TABLE, State, Subject
-from ledger.storage.chain import Audience, Row
+from ledger.model.records import Audience
+from ledger.model.remarks import Affected, Hidden, Remarks, Replaced
+from ledger.model.state import SESSION, TABLE, State, Subject
+from ledger.storage.chain import Row
 from projections.audience.knowledge import Knowledge
 from projections.audience.view import View
 
@@ -31,21 +32,21 @@ class PlayersView(View):
 
     players = True
 
-    def __init__(self, history: History, secrecy: Margins) -> None:
+    def __init__(self, history: History, secrecy: Remarks) -> None:
         super().__init__(history)
         self._secrecy = secrecy
         self._known = Knowledge(history, self._shows, self._entered_secret)
         self._card_changes = [(n, e) for n, e in self._known.changes if isinstance(e, CardChange)]
 
     @cached_property
-    def margins(self) -> Margins:
-        remarks = [pair for pair in self._secrecy.remarks if pair[0] <= self.history.last]
+    def remarks(self) -> Remarks:
+        remarks = [pair for pair in self._secrecy.all if pair[0] <= self.history.last]
         secret = {by: self._entered_secret(by) for by, _ in remarks}
-        shown = Margins(
+        shown = Remarks(
             (by, r) for by, r in remarks if not secret[by] and not isinstance(r, Hidden)
         )
         # Whatever was voided in secret stays void, though nobody is told by whom or why.
-        shown.voided = Margins(remarks).voided
+        shown.voided = Remarks(remarks).voided
         return shown
 
     def is_secret(self, entry: Entry) -> bool:
@@ -55,8 +56,8 @@ class PlayersView(View):
         return key in self.cards and not self.cards[key].npc
 
     def as_amended(self, entry: Entry) -> Entry | None:
-        remarks = self._secrecy.on.get(entry.number, ())
-        amended_by = (by for by, remark in remarks if isinstance(remark, Affected | Replaced))
+        later = self._secrecy.on.get(entry.number, ())
+        amended_by = (by for by, remark in later if isinstance(remark, Affected | Replaced))
         if entry.secret or any(map(self._entered_secret, amended_by)):
             return None
         return super().as_amended(entry)

@@ -3,18 +3,18 @@
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 
-from ledger.entries import Entry
-from ledger.events import (
+from ledger.engine.entry import Entry
+from ledger.history.reader import E, History, Where
+from ledger.model.events import (
     CardChange,
     Event,
     Introduced,
 )
-from ledger.history import E, History, Where
-from ledger.margins import Affected, Margins, Replaced
-from ledger.names import find
-from ledger.refusals import Refused
-from ledger.state import NOBODY, Card, State, Subject
-from ledger.storage.chain import Audience
+from ledger.model.names import find
+from ledger.model.records import Audience
+from ledger.model.refusals import Refused
+from ledger.model.remarks import Affected, Remarks, Replaced
+from ledger.model.state import NOBODY, Card, State, Subject
 
 
 class View:
@@ -26,8 +26,8 @@ class View:
         self.history = history
 
     @cached_property
-    def margins(self) -> Margins:
-        return Margins.of(self.history)
+    def remarks(self) -> Remarks:
+        return Remarks.of(self.history)
 
     @cached_property
     def cards(self) -> dict[int, Card]:
@@ -50,11 +50,11 @@ class View:
         return {
             entry
             for entry, event, audience in introduced
-            if entry == event.subject and self.margins.is_secret(entry, audience != "all")
+            if entry == event.subject and self.remarks.is_secret(entry, audience != "all")
         }
 
     def is_secret(self, entry: Entry) -> bool:
-        return self.margins.is_secret(entry.number, entry.secret)
+        return self.remarks.is_secret(entry.number, entry.secret)
 
     def entries(self, first: int = 1) -> Iterator[Entry]:
         return self._shown(self.history.entries(first))
@@ -78,10 +78,10 @@ class View:
 
     def as_amended(self, entry: Entry) -> Entry | None:
         """What an entry comes to today, if amendments have given it another line or result."""
-        remarks = self.margins.on.get(entry.number, ())
-        if not any(isinstance(remark, Affected | Replaced) for _, remark in remarks):
+        later = self.remarks.on.get(entry.number, ())
+        if not any(isinstance(remark, Affected | Replaced) for _, remark in later):
             return None
-        from ledger.rerun import as_amended  # few campaigns need the rules to be read
+        from ledger.history.rerun import as_amended  # few campaigns need the rules to be read
 
         if (draft := as_amended(self.history, entry.number)) is None:
             return None

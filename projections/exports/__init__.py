@@ -2,13 +2,13 @@
 
 from typing import NamedTuple
 
-from ledger.history import Watch, unwatched
-from projections.voice import Voice
+from ledger.history.reader import Watch, unwatched
+from projections.language.narrator import Narrator
 
 
 class Request(NamedTuple):
-    """The voice's view has chosen the audience already. `session` is `None` for all of them."""
+    """The narrator's view has chosen the audience already. `session` is `None` for all of them."""
 
-    voice: Voice
+    narrator: Narrator
     session: int | None = None
     watch: Watch = unwatched

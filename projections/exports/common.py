@@ -4,18 +4,18 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import BinaryIO
 
-from ledger.entries import Entry
-from ledger.state import TABLE
-from projections.audience import View
+from ledger.engine.entry import Entry
+from ledger.model.state import TABLE
+from projections.audience.view import View
 from projections.exports import Request
-from projections.sessions import entries_in, session_starts
+from projections.reports.sessions import entries_in, session_starts
 
 WATCH_EVERY = 256
 _LINES_AT_ONCE = 512
 
 
 def entries_of(request: Request) -> Iterator[Entry]:
-    for entry in entries_in(request.voice.view, request.session):
+    for entry in entries_in(request.narrator.view, request.session):
         if not entry.number % WATCH_EVERY:
             request.watch(entry.number)
         yield entry

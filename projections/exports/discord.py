@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import BinaryIO
 
-from projections.blocks import Line, Table, Told
 from projections.exports import Request
 from projections.exports.chronicle import chronicle
 from projections.exports.common import write_lines
-from projections.text import inert
+from projections.language.blocks import Line, Table, Told
+from projections.language.safe_text import inert
 
 LIMIT = 2000
 
@@ -61,9 +61,9 @@ def _pieces(request: Request) -> Iterator[str]:
                 for row in block.rows:
                     yield from _kept_together([*spans, *_balances(block.head, row)])
                     spans = []
-    voice = request.voice
+    narrator = request.narrator
     yield from spans
-    yield f"\n\n{voice.words('export.keep-receipt')}\n{voice.view.history.receipt()}"
+    yield f"\n\n{narrator.words('export.keep-receipt')}\n{narrator.view.history.receipt()}"
 
 
 def _kept_together(spans: list[str]) -> list[str]:

@@ -5,15 +5,15 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from typing import BinaryIO
 
-from ledger.entries import Entry
-from ledger.events import PoolMoved
-from ledger.state import State
-from projections.audience import View
+from ledger.engine.entry import Entry
+from ledger.model.events import PoolMoved
+from ledger.model.state import State
+from projections.audience.view import View
 from projections.exports import Request
 from projections.exports.common import campaign_title, entries_of, session_dates, write_lines
 from projections.exports.secrecy import holds_secrets
-from projections.text import inert
-from projections.voice import Voice
+from projections.language.narrator import Narrator
+from projections.language.safe_text import inert
 
 Balances = dict[tuple[int, str], int]
 
@@ -35,8 +35,8 @@ def write(request: Request, out: BinaryIO) -> None:
 class _Journal:
     def __init__(self, request: Request) -> None:
         self._request = request
-        self._voice, self._view = request.voice, request.voice.view
-        self._names = _account_names(request.voice)
+        self._narrator, self._view = request.narrator, request.narrator.view
+        self._names = _account_names(request.narrator)
         self._days = _Days(self._view)
         self._balances: Balances = {}
         # The whole record never brings a balance forward: a gap in it must fail an assertion.
@@ -47,7 +47,7 @@ class _Journal:
         last: Entry | None = None
         for entry in entries_of(self._request):
             if last is None or entry.session != last.session:
-                yield from ("", *_comment(self._days.heading(entry.session, self._voice), ""))
+                yield from ("", *_comment(self._days.heading(entry.session, self._narrator), ""))
             if last is None and self._partial:
                 yield from self._brought_forward(entry, _pools(self._view.state(entry.number - 1)))
             if moves := entry.all(PoolMoved):
@@ -58,7 +58,7 @@ class _Journal:
             yield from self._brought_forward(last, closing)
 
     def _heading(self) -> Iterator[str]:
-        words = self._voice.words
+        words = self._narrator.words
         yield from _comment(campaign_title(self._view), "")
         yield f"; {words('export.receipt')} {self._view.history.receipt()}"
         if holds_secrets(self._request):
@@ -68,9 +68,9 @@ class _Journal:
         if self._partial:
             opening = {(move.subject, move.pool): move.before for move in reversed(moves)}
             yield from self._brought_forward(entry, opening)
-        story = self._voice.story(entry) or self._voice.words("event.offstage")
+        story = self._narrator.story(entry) or self._narrator.words("event.offstage")
         yield f"\n{self._days.of(entry)} ({entry.number}) {_description(story)}"
-        for remark in (entry.header.why, *self._voice.notes(entry)):
+        for remark in (entry.header.why, *self._narrator.notes(entry)):
             yield from _comment(remark, "    ")
         by_rule: dict[str, int] = {}
         for move in moves:
@@ -82,7 +82,7 @@ class _Journal:
         """Makes up for the movements that this export leaves out."""
         gaps = {key: value - self._balances.get(key, 0) for key, value in balances.items()}
         if any(gaps.values()):
-            yield f"\n{self._days.of(entry)} {self._voice.words('export.journal.forward')}"
+            yield f"\n{self._days.of(entry)} {self._narrator.words('export.journal.forward')}"
             yield from (self._posting(*key, gap, balances[key]) for key, gap in gaps.items() if gap)
             yield _line("opening", -sum(gaps.values()))
 
@@ -109,8 +109,8 @@ class _Days:
         self._latest = max(self._latest, day)
         return self._latest
 
-    def heading(self, session: int, voice: Voice) -> str:
-        parts = voice.words("page.replay.session", number=session), self._played.get(session)
+    def heading(self, session: int, narrator: Narrator) -> str:
+        parts = narrator.words("page.replay.session", number=session), self._played.get(session)
         return " · ".join(filter(None, parts))
 
 
@@ -118,9 +118,9 @@ def _pools(state: State) -> Balances:
     return {(key, p): n for key, who in state.subjects.items() for p, n in who.pools.items()}
 
 
-def _account_names(voice: Voice) -> dict[int, str]:
+def _account_names(narrator: Narrator) -> dict[int, str]:
     """Where two would share an account, the one in play keeps it, and the other adds its id."""
-    cards = voice.view.cards
+    cards = narrator.view.cards
     spelt = {key: _account_name(card.name) for key, card in cards.items()}
 
     def claim(key: int) -> tuple[bool, bool, bool, int]:

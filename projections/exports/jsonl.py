@@ -3,25 +3,25 @@
 from collections.abc import Iterator
 from typing import BinaryIO
 
-from ledger.margins import Hidden
-from ledger.refusals import Refused
+from ledger.model.refusals import Refused
+from ledger.model.remarks import Hidden
 from ledger.storage.archive import archive_lines
 from ledger.storage.chain import Row
-from projections.audience import PlayersView
+from projections.audience.players import PlayersView
 from projections.exports import Request
 from projections.exports.common import WATCH_EVERY, write_lines
-from projections.text import escaped_json
+from projections.language.safe_text import escaped_json
 
 
 def write(request: Request, out: BinaryIO) -> None:
-    view = request.voice.view
+    view = request.narrator.view
     shown = view.shows_row if isinstance(view, PlayersView) else None
     lines = archive_lines(view.history.source.campaign, view.history.tip, _rows(request), shown)
     write_lines(map(escaped_json, lines), out)
 
 
 def _rows(request: Request) -> Iterator[Row]:
-    view = request.voice.view
+    view = request.narrator.view
     # A public row is withheld only on the word of a `hide`, which a verifier must find.
     hidden = {hide.entry for _, hide, _ in view.history.events(Hidden)}
     for row in view.history.rows():

@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import BinaryIO
 
-from projections.blocks import Line, Table, Told
 from projections.exports import Request
 from projections.exports.chronicle import chronicle
 from projections.exports.common import write_lines
-from projections.text import inert
+from projections.language.blocks import Line, Table, Told
+from projections.language.safe_text import inert
 
 # Beside CommonMark's: tables, formulas, emoji, and Obsidian's tags, comments and highlights.
 _MARKUP = re.compile(r"[\\`*_~\[\]<>&|$^]|#(?![0-9]+\b(?![-/]))|%(?=%)|=(?==)|:(?=//|[\w+-]+:)")
@@ -40,8 +40,13 @@ def _lines(request: Request) -> Iterator[str]:
                 yield from (*_table(block), "")
     if in_list:
         yield ""
-    voice = request.voice
-    yield from ("---", "", voice.words("export.keep-receipt"), f"`{voice.view.history.receipt()}`")
+    narrator = request.narrator
+    yield from (
+        "---",
+        "",
+        narrator.words("export.keep-receipt"),
+        f"`{narrator.view.history.receipt()}`",
+    )
 
 
 def _told(told: Told) -> Iterator[str]:

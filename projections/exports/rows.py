@@ -3,15 +3,15 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ledger.entries import Entry
-from ledger.events import PoolMoved, Reported, Rolled
-from projections.explanation import movement_reason
+from ledger.engine.entry import Entry
+from ledger.model.events import PoolMoved, Reported, Rolled
 from projections.exports.common import date_of
-from projections.voice import Voice
-from projections.wording import Words
+from projections.games.common.movements import movement_reason
+from projections.language.catalogue import Words
+from projections.language.narrator import Narrator
 
 
-class Row(NamedTuple):
+class SpreadsheetRow(NamedTuple):
     """The columns, in order. A movement has no dice, and a roll no pool."""
 
     entry: int
@@ -34,10 +34,10 @@ class Row(NamedTuple):
 
 
 def headings(words: Words) -> list[str]:
-    return [words(f"export.column.{field}") for field in Row._fields]
+    return [words(f"export.column.{field}") for field in SpreadsheetRow._fields]
 
 
-def rows_of(entry: Entry, dates: dict[int, str], voice: Voice) -> Iterator[Row]:
+def rows_of(entry: Entry, dates: dict[int, str], narrator: Narrator) -> Iterator[SpreadsheetRow]:
     events = [
         (event, audience)
         for event, audience in zip(entry.events, entry.audiences, strict=True)
@@ -45,19 +45,19 @@ def rows_of(entry: Entry, dates: dict[int, str], voice: Voice) -> Iterator[Row]:
     ]
     if not events:
         return
-    notes, about = voice.notes(entry), entry.header.about
+    notes, about = narrator.notes(entry), entry.header.about
     if about:
-        notes.insert(0, voice.words("export.row.about", entries=about))
-    day, secret = date_of(entry, dates), voice.view.is_secret(entry)
+        notes.insert(0, narrator.words("export.row.about", entries=about))
+    day, secret = date_of(entry, dates), narrator.view.is_secret(entry)
     for event, audience in events:
         move = event if isinstance(event, PoolMoved) else None
         roll = event if isinstance(event, Rolled) else None
-        yield Row(
+        yield SpreadsheetRow(
             entry=entry.number,
             session=entry.session,
             date=day,
-            character=voice.name(event.subject),
-            pool=voice.pool(move.subject, move.pool) if move else None,
+            character=narrator.name(event.subject),
+            pool=narrator.pool(move.subject, move.pool) if move else None,
             change=move.change if move else None,
             before=move.before if move else None,
             after=move.after if move else None,
@@ -65,18 +65,18 @@ def rows_of(entry: Entry, dates: dict[int, str], voice: Voice) -> Iterator[Row]:
             # Without its brackets, a spreadsheet would take `7, 3` for a date or a decimal.
             faces=str(list(roll.faces)) if roll else None,
             rule=event.rule,
-            detail=_detail(event, voice),
+            detail=_detail(event, narrator),
             reason=entry.header.why,
             by=entry.header.by,
             notes="; ".join(notes),
-            secret=(secret or audience == "gm") and not voice.view.players,
+            secret=(secret or audience == "gm") and not narrator.view.players,
         )
 
 
-def _detail(event: PoolMoved | Rolled | Reported, voice: Voice) -> str:
+def _detail(event: PoolMoved | Rolled | Reported, narrator: Narrator) -> str:
     if isinstance(event, PoolMoved):
-        return movement_reason(event, voice)
+        return movement_reason(event, narrator)
     origin = event.origin if isinstance(event, Rolled) else "reported"
-    return voice.words(
-        f"export.row.{origin}", **vars(event) | {"rule": voice.rule_name(event.rule)}
+    return narrator.words(
+        f"export.row.{origin}", **vars(event) | {"rule": narrator.rule_name(event.rule)}
     )

@@ -11,16 +11,16 @@ from typing import Any, BinaryIO
 from xlsxwriter import Workbook
 from xlsxwriter.exceptions import FileCreateError
 
-from ledger.entries import Entry
-from ledger.events import PoolMoved
-from ledger.rules import game_named
-from projections.cast import label_of, shown_pools
+from ledger.engine.entry import Entry
+from ledger.engine.registry import game_named
+from ledger.model.events import PoolMoved
 from projections.exports import Request
 from projections.exports.common import campaign_title, entries_of, session_dates
-from projections.exports.rows import Row, headings, rows_of
+from projections.exports.rows import SpreadsheetRow, headings, rows_of
 from projections.exports.secrecy import holds_secrets
-from projections.text import inert
-from projections.voice import Voice
+from projections.language.narrator import Narrator
+from projections.language.safe_text import inert
+from projections.reports.cast import label_of, shown_pools
 
 ROWS_A_SHEET = 1_048_576
 """Excel's limit."""
@@ -80,7 +80,7 @@ class _Totals:
 class _Book:
     def __init__(self, book: Any, request: Request) -> None:
         self._book, self._request = book, request
-        self._voice, self._words = request.voice, request.voice.words
+        self._narrator, self._words = request.narrator, request.narrator.words
         self._head = book.add_format({"bold": True, "font_color": "white", "bg_color": "#33475B"})
         self._title = book.add_format({"bold": True, "font_size": 16})
         self._warning = book.add_format({"bold": True, "font_color": "#B00020"})
@@ -88,40 +88,40 @@ class _Book:
         self._signed = book.add_format({"num_format": "+0;-0;0"})
 
     def fill(self) -> None:
-        self._book.set_properties({"title": inert(campaign_title(self._voice.view))})
+        self._book.set_properties({"title": inert(campaign_title(self._narrator.view))})
         summary = self._book.add_worksheet(self._words("export.sheet.summary"))
-        totals, dates = _Totals(), session_dates(self._voice.view)
+        totals, dates = _Totals(), session_dates(self._narrator.view)
         sheet, place = self._add_rows_sheet(), 0
         for entry in entries_of(self._request):
             totals.add(entry)
-            for row in rows_of(entry, dates, self._voice):
+            for row in rows_of(entry, dates, self._narrator):
                 if place == ROWS_A_SHEET - 1:
-                    sheet.autofilter(0, 0, place, len(Row._fields) - 1)
+                    sheet.autofilter(0, 0, place, len(SpreadsheetRow._fields) - 1)
                     sheet, place = self._add_rows_sheet(), 0
                 place += 1
                 self._write_row(sheet, place, row)
-        sheet.autofilter(0, 0, place, len(Row._fields) - 1)
+        sheet.autofilter(0, 0, place, len(SpreadsheetRow._fields) - 1)
         self._summarise(summary, totals)
 
     def _add_rows_sheet(self) -> Any:
         number = len(self._book.worksheets())
         name = self._words(f"export.sheet.{'rows' if number == 1 else 'more-rows'}", number=number)
         sheet = self._book.add_worksheet(name)
-        for column, name in enumerate(Row._fields):
+        for column, name in enumerate(SpreadsheetRow._fields):
             style = self._signed if name == "change" else None
             sheet.set_column(column, column, _WIDTHS.get(name, 10), style)
         sheet.freeze_panes(1, 1)
         _write_cells(sheet, 0, headings(self._words), self._head)
         return sheet
 
-    def _write_row(self, sheet: Any, place: int, row: Row) -> None:
+    def _write_row(self, sheet: Any, place: int, row: SpreadsheetRow) -> None:
         _write_cells(sheet, place, row)
         if row.date >= _EARLIEST:
             day = date.fromisoformat(row.date)
-            sheet.write_datetime(place, Row._fields.index("date"), day, self._date)
+            sheet.write_datetime(place, SpreadsheetRow._fields.index("date"), day, self._date)
 
     def _summarise(self, sheet: Any, totals: _Totals) -> None:
-        view, words, session = self._voice.view, self._words, self._request.session
+        view, words, session = self._narrator.view, self._words, self._request.session
         scope = "export.sheet.scope" if session is None else "export.sheet.scope-session"
         lines = [(campaign_title(view), self._title)]
         if holds_secrets(self._request):
@@ -135,30 +135,30 @@ class _Book:
             _write_cells(sheet, place, [text], style)
         top = place = len(lines) + 1
         _write_cells(sheet, top, [words(f"export.column.{name}") for name in _SUMMARY], self._head)
-        for place, row in enumerate(_balances(totals, self._voice), top + 1):
+        for place, row in enumerate(_balances(totals, self._narrator), top + 1):
             _write_cells(sheet, place, row)
         sheet.autofilter(top, 0, place, len(_SUMMARY) - 1)
         sheet.set_column(0, 1, 24)
         sheet.set_column(2, len(_SUMMARY) - 1, 12)
 
 
-def _balances(totals: _Totals, voice: Voice) -> Iterator[Sequence[Cell]]:
+def _balances(totals: _Totals, narrator: Narrator) -> Iterator[Sequence[Cell]]:
     """Those in play, PCs first, then those who have left and whose pools moved."""
-    before, after = voice.view.state(max(0, totals.first - 1)), voice.view.state(totals.last)
+    before, after = narrator.view.state(max(0, totals.first - 1)), narrator.view.state(totals.last)
     moved = totals.gained.keys() | totals.lost.keys()
     cast = [who for who in after.subjects.values() if who.card.kind == "character"]
     for who in sorted(cast, key=lambda who: (who.card.retired, who.card.npc, who.id)):
-        if not voice.view.shows_balances(who.id):
+        if not narrator.view.shows_balances(who.id):
             continue
-        name, usual = label_of(who, voice), shown_pools(who.card.system, [who])
+        name, usual = label_of(who, narrator), shown_pools(who.card.system, [who])
         if who.card.retired:
-            name, usual = voice.words("export.sheet.retired", name=name), []
+            name, usual = narrator.words("export.sheet.retired", name=name), []
         for pool in game_named(who.card.system).pools:
             key = who.id, pool
             if key in moved or pool in usual:
                 opening = before.subjects[who.id].pool(pool) if who.id in before.subjects else 0
                 figures = opening, totals.gained[key], totals.lost[key], who.pool(pool)
-                yield name, voice.pool(who.id, pool), *figures
+                yield name, narrator.pool(who.id, pool), *figures
 
 
 def _write_cells(sheet: Any, place: int, cells: Iterable[Cell], style: Any = None) -> None:

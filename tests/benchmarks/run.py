@@ -97,9 +97,9 @@ class Books:
 
     def prompt_seconds(self):
         """What the prompt does with a line, from its text to the printed answer."""
-        from cli.evening import Evening
+        from cli.prompt.loop import PromptApp
 
-        evening, seconds = Evening(str(self.path), "en"), []
+        evening, seconds = PromptApp(str(self.path), "en"), []
         evening.begin()
         with Path(os.devnull).open("w") as nowhere, redirect_stdout(nowhere):
             for turn in range(50):

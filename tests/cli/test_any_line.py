@@ -8,20 +8,20 @@ from random import Random
 
 import pytest
 
-from cli import dispatch
-from cli.app import App
-from cli.completion import offers
-from cli.directory import LISTINGS
-from cli.evening import Evening
-from cli.refusals import refusal_object, refusal_page
-from cli.vocabulary import Vocabulary
+from cli.commands import dispatch
+from cli.prompt.loop import PromptApp
+from cli.terminal.app import App
+from cli.terminal.directory import LISTINGS
+from cli.terminal.errors import refusal_object, refusal_page
 from ledger import Refused
-from ledger.dice import Drawn
-from ledger.notation.grammar import form_of
-from ledger.notation.syntax import aliases
-from ledger.notation.words import join, split_unfinished
-from ledger.rules import GAMES, commands_of
-from projections.wording import LANGUAGES
+from ledger.engine.fields import aliases
+from ledger.engine.registry import GAMES, commands_of
+from ledger.model.dice import Drawn
+from ledger.notation.parser import form_of
+from ledger.notation.tokens import join, split_unfinished
+from projections.assist.completion import offers
+from projections.assist.vocabulary import Vocabulary
+from projections.language.catalogue import LANGUAGES
 
 SEEDS = range(int(os.environ.get("GREFFIER_SEEDS", "1")))
 
@@ -111,7 +111,7 @@ class Typist:
 def evening(examples, game, seed, tmp_path, monkeypatch):
     """The example campaign at a prompt, where each refusal is worded in every language."""
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("ledger.dice.Drawn.__init__.__defaults__", seeded_dice(seed))
+    monkeypatch.setattr("ledger.model.dice.Drawn.__init__.__defaults__", seeded_dice(seed))
     report = dispatch.report
 
     def checked_report(app, refusal, as_json):
@@ -123,10 +123,10 @@ def evening(examples, game, seed, tmp_path, monkeypatch):
                 assert refusal_object(refusal, reader)["message"]
         return report(app, refusal, as_json)
 
-    monkeypatch.setattr("cli.dispatch.report", checked_report)
-    monkeypatch.setattr("cli.evening.report", checked_report)
+    monkeypatch.setattr("cli.commands.dispatch.report", checked_report)
+    monkeypatch.setattr("cli.prompt.loop.report", checked_report)
     place = str(shutil.copy(examples[game], tmp_path))
-    with closing(Evening(place, LANGUAGES[(seed + GAMES.index(game)) % 2])) as opened:
+    with closing(PromptApp(place, LANGUAGES[(seed + GAMES.index(game)) % 2])) as opened:
         opened.begin()
         yield opened
 

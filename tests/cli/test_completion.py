@@ -7,13 +7,13 @@ from pathlib import Path
 import pexpect
 import pytest
 
-from cli.completion import offers
-from cli.directory import LISTINGS
-from cli.vocabulary import Vocabulary
+from cli.terminal.directory import LISTINGS
 from ledger import Campaign
-from ledger.notation.words import split_unfinished
-from ledger.rules import RULE_SETS, commands_of
-from projections.wording import LANGUAGES, Words
+from ledger.engine.registry import RULE_SETS, commands_of
+from ledger.notation.tokens import split_unfinished
+from projections.assist.completion import offers
+from projections.assist.vocabulary import Vocabulary
+from projections.language.catalogue import LANGUAGES, Words
 from tests.support import GREFFIER, ROOT
 
 TABLE = (

@@ -7,7 +7,7 @@ from pathlib import Path
 import pexpect
 import pytest
 
-from cli import exporting
+from cli.commands import exporting
 from projections.exports import common
 from tests.projections.exports.samples import MENDED
 from tests.support import GREFFIER, ROOT

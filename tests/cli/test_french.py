@@ -1,14 +1,13 @@
 """With `--lang fr` or a French locale, everything that Greffier says is French."""
 
 import re
-from pathlib import Path
 
 import pytest
 
-from cli.directory import LISTINGS
-from ledger.rules import GAMES, RULE_SETS, commands_of
-from projections import wording
-from projections.wording import section
+from cli.terminal.directory import LISTINGS
+from ledger.engine.registry import GAMES, RULE_SETS, commands_of
+from projections.language.catalogue import section
+from tests.support import ROOT
 
 ENGLISH = re.compile(
     r"\b(the|and|of|is|with|not|no|such|error|missing|try|entry|file|why|dice|against|players"
@@ -103,7 +102,7 @@ def test_reading_is_french(french, line):
 
 
 def test_the_french_catalogue_has_french_typography():
-    for path in (Path(wording.__file__).parent / "fr").glob("*.toml"):
+    for path in (ROOT / "projections").rglob("fr/*.toml"):
         for key, text in section("fr", path.stem).items():
             prose = re.sub(r"\{[^}]*\}", "x", text)
             assert not re.search(r"\w'\w|[“”]|\w[;!?](\s|$)|\w: ", prose), key

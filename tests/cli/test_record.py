@@ -4,8 +4,9 @@ from pathlib import Path
 
 import pytest
 
-from ledger import Campaign, limits
-from ledger.recording import MOST_REPORTED, record
+from ledger import Campaign
+from ledger.model import limits
+from ledger.writing.session_files import MOST_REPORTED, record
 
 EVENING = [
     "character add Zoé ardeur=5 theme:Combat=3",

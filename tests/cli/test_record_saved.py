@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from ledger import Campaign
-from ledger.rules import GAMES
+from ledger.engine.registry import GAMES
 from tests.support import GREFFIER, ROOT
 
 

@@ -2,7 +2,7 @@ import io
 
 import pytest
 
-from cli.screen import Screen
+from cli.terminal.screen import Screen
 
 
 class Terminal(io.StringIO):

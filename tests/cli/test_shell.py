@@ -6,10 +6,10 @@ from pathlib import Path
 import pexpect
 import pytest
 
-from cli.helps import all_topics, example_of, name_of
-from ledger.notation.words import split
-from ledger.rules import commands_of
-from projections.wording import LANGUAGES, Words
+from cli.terminal.help import all_topics, example_of, name_of
+from ledger.engine.registry import commands_of
+from ledger.notation.tokens import split
+from projections.language.catalogue import LANGUAGES, Words
 from tests.support import GREFFIER
 
 ZOE = "character add Zoé ardeur=3"
@@ -73,7 +73,7 @@ def test_an_opening_action_shows_neither_its_score_nor_its_dice(shell):
 def test_a_crash_is_an_apology_and_not_a_traceback(shell, monkeypatch):
     shell.campaign("ardeur")
     monkeypatch.delenv("GREFFIER_DEBUG")
-    monkeypatch.setattr("cli.reading.status_page", lambda *_: 1 / 0)
+    monkeypatch.setattr("cli.commands.reading.status_page", lambda *_: 1 / 0)
     assert "(internal.error)" in shell("status", code=1).err
 
 

@@ -5,14 +5,14 @@ import json
 
 from pydantic import TypeAdapter
 
-from cli.directory import TASKS
-from cli.helps import name_of, page_of, topics_of
-from cli.screen import Screen
-from ledger.rules import GAMES, commands_of
+from cli.terminal.directory import TASKS
+from cli.terminal.help import name_of, page_of, topics_of
+from cli.terminal.screen import Screen
+from ledger.engine.registry import GAMES, commands_of
 from ledger.storage.archive import Header, Shown, Withheld
-from projections import manual
-from projections.blocks import Table
-from projections.wording import Words
+from projections.language import manual
+from projections.language.blocks import Table
+from projections.language.catalogue import Words
 from tests.support import ROOT
 
 PAGE = ROOT / "docs" / "commands.md"

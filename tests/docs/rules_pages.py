@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from ledger.rules import GAMES
-from projections.wording import section
+from ledger.engine.registry import GAMES
+from projections.language.catalogue import section
 
 PAGES = Path(__file__).parents[2] / "docs" / "rules"
 START, END = "<!-- rules: written by `make docs` -->", "<!-- end of rules -->"

@@ -5,8 +5,8 @@ import re
 
 import pytest
 
-from ledger.rules import GAMES, game_named
-from projections.wording import LANGUAGES, section
+from ledger.engine.registry import GAMES, game_named
+from projections.language.catalogue import LANGUAGES, section
 from tests.docs.rules_pages import PAGES, SOURCES, current_page, rule_ids, wording_of
 from tests.support import ROOT
 
@@ -22,7 +22,7 @@ def rules_of(game):
     """Those of the catalogues, and those that the source names."""
     named = {
         node.value
-        for node in nodes_in(f"ledger/rules/{game}")
+        for node in nodes_in(f"ledger/games/{game}")
         if isinstance(node, ast.Constant)
         and re.fullmatch(rf"{game}\.[a-z-]*[a-z]", str(node.value))
     }
@@ -39,7 +39,7 @@ def page_of(game):
 def test_each_rule_has_a_test_and_each_tag_names_a_rule(game):
     tagged = {
         argument.value
-        for node in nodes_in("tests/ledger/rules")
+        for node in nodes_in("tests/ledger/games")
         if isinstance(node, ast.Call) and ast.unparse(node.func) == "pytest.mark.rule"
         for argument in node.args
     }

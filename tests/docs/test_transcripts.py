@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from projections.wording import section
+from projections.language.catalogue import section
 from tests.docs import reference
 from tests.support import ROOT
 

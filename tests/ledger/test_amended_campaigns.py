@@ -5,14 +5,14 @@ from dataclasses import dataclass, field
 import pytest
 
 from ledger import Campaign, Refused
-from ledger.dice import Recorded, throws_in
-from ledger.draft import decide
-from ledger.notation.grammar import parse
-from ledger.notation.syntax import Scope
-from ledger.rules import GAMES
+from ledger.engine.draft import decide
+from ledger.engine.fields import Scope
+from ledger.engine.registry import GAMES
+from ledger.model.dice import Recorded, throws_in
+from ledger.notation.parser import parse
 from projections import api
-from projections.audience import View
-from projections.audit import audit
+from projections.audience.view import View
+from projections.reports.audit import audit
 from tests.random_play import Player
 from tests.support import seeds
 

@@ -8,9 +8,10 @@ import shutil
 
 import pytest
 
-from ledger import Campaign, codec, records
-from ledger.events import Gained
-from ledger.rules import GAMES, RULE_SETS, commands_of
+from ledger import Campaign
+from ledger.engine.registry import GAMES, RULE_SETS, commands_of, decoder
+from ledger.model import records
+from ledger.model.events import Gained
 from projections import api
 from tests.support import ROOT
 
@@ -71,10 +72,10 @@ def test_a_retired_topic_is_read_through_its_upcaster(given, monkeypatch):
     table = given("ardeur", "character add Zoé ardeur=3")
     monkeypatch.delitem(records.TYPES, "gained.v1")
     monkeypatch.setitem(records.UPCASTERS, "gained.v1", Gained.model_validate_json)
-    codec.reader.cache_clear()
+    decoder.cache_clear()
     with Campaign.open(table.path) as reopened:
         assert [move["after"] for move in api.register(reopened, "Zoé")] == [3]
-    codec.reader.cache_clear()
+    decoder.cache_clear()
 
 
 def test_a_field_from_a_later_release_is_newer_and_not_damage(shell, monkeypatch):

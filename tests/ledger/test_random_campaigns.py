@@ -5,13 +5,13 @@ from collections import Counter
 import pytest
 
 from ledger import Campaign
-from ledger.events import Gained, Lost, PoolMoved, Spent
-from ledger.rules import GAMES
-from ledger.rules.orpheus.sheet import maximum, wounds
+from ledger.engine.registry import GAMES
+from ledger.games.orpheus.sheet import maximum, wounds
+from ledger.model.events import Gained, Lost, PoolMoved, Spent
 from ledger.storage import snapshots
 from ledger.storage.archive import archive_lines
-from projections.audience import View
-from projections.audit import audit
+from projections.audience.view import View
+from projections.reports.audit import audit
 from tests.random_play import Player
 from tests.support import seeds
 

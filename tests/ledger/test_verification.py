@@ -9,7 +9,7 @@ import pytest
 
 from examples import verify_archive as reference
 from ledger import Campaign, Refused
-from ledger.refusals import Damaged
+from ledger.model.refusals import Damaged
 from ledger.storage import snapshots
 from ledger.storage.chain import Tip
 from projections import api

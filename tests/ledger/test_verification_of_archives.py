@@ -8,8 +8,8 @@ import pytest
 
 from examples import verify_archive as reference
 from ledger import Campaign, Refused
+from ledger.history.verification import verify_archive
 from ledger.storage.archive import read_archive
-from ledger.verification import verify_archive
 from tests.faults import EVENING, flipped, lines_in, receipts_in, rewrite, withheld, write_lines
 from tests.support import ROOT
 

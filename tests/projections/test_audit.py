@@ -1,6 +1,6 @@
 import pytest
 
-from ledger.rules.drama import GAME, heroic
+from ledger.games.drama import GAME, heroic
 
 ALEX = "character add Alex drama=2 life=30 Force=3"
 

@@ -3,7 +3,7 @@ from random import Random
 
 import pytest
 
-from projections.fairness import Sample, upper_tail
+from projections.reports.fairness import Sample, upper_tail
 
 # Upper-tail critical values of the chi-squared law, as statistical tables print them.
 TAILS = (0.10, 0.05, 0.025, 0.01, 0.001)

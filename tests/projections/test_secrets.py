@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from cli.directory import LISTINGS
+from cli.terminal.directory import LISTINGS
 
 MARKER = "zzq"
 PLANTED = """

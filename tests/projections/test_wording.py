@@ -1,15 +1,12 @@
 import ast
-from pathlib import Path
 from string import Formatter
 
 import pytest
 
-from projections import wording
-from projections.wording import Words, scoped, section
+from projections.language.catalogue import Words, scoped, section
 from tests.support import ROOT
 
-CATALOGUES = Path(wording.__file__).parent
-SECTIONS = sorted({path.stem for path in CATALOGUES.glob("*/*.toml")})
+SECTIONS = sorted({path.stem for path in (ROOT / "projections").rglob("*.toml")})
 
 
 def fields_in(template):

@@ -6,34 +6,34 @@ what Python has worked out: the balances at each entry, and each entry's explana
 
 from typing import BinaryIO
 
-from ledger.state import TABLE, State
-from projections.explanation import explanation
+from ledger.model.state import TABLE, State
 from projections.exports import Request
 from projections.exports.html.balances import Balances
 from projections.exports.html.explanations import Explanations
 from projections.exports.html.page import render
 from projections.exports.html.story import Story
 from projections.exports.secrecy import holds_secrets
-from projections.sessions import walk
+from projections.reports.explain import explanation
+from projections.reports.sessions import walk
 
 
 def write(request: Request, out: BinaryIO) -> None:
-    voice = request.voice
-    story, balances, explanations = Story(voice), Balances(voice), Explanations()
+    narrator = request.narrator
+    story, balances, explanations = Story(narrator), Balances(narrator), Explanations()
     state = State()
-    for entry, state in walk(voice.view, request.session):
-        sections = explanation(entry, voice)
+    for entry, state in walk(narrator.view, request.session):
+        sections = explanation(entry, narrator)
         story.add(entry, state, sections)
         balances.add(entry, state)
         explanations.add(sections)
         request.watch(entry.number)
     story.close(state)
     parts = render(
-        voice.words,
-        campaign=voice.view.cards[TABLE],
+        narrator.words,
+        campaign=narrator.view.cards[TABLE],
         session=request.session,
         secrets=holds_secrets(request),
-        receipt=voice.view.history.receipt(),
+        receipt=narrator.view.history.receipt(),
         story=story,
         balances=balances.data(story.hues),
         explanations=explanations.data(),

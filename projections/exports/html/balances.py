@@ -4,17 +4,17 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from ledger.entries import Entry
-from ledger.rules import game_named
-from ledger.rules.ardeur.sheet import HORS_JEU
-from ledger.rules.drama.sheet import DEAD, DEBT
-from ledger.rules.table.spans import ROUND
-from ledger.state import Card, Change, State, Subject
-from projections.cast import conditions, shown_pools
+from ledger.engine.entry import Entry
+from ledger.engine.registry import game_named
+from ledger.games.ardeur.sheet import HORS_JEU
+from ledger.games.common.spans import ROUND
+from ledger.games.drama.sheet import DEAD, DEBT
+from ledger.model.state import Card, Change, State, Subject
 from projections.exports.html.shelf import Shelf
-from projections.games import teller_named
-from projections.text import inert
-from projections.voice import Voice
+from projections.language.narrator import Narrator
+from projections.language.safe_text import inert
+from projections.language.teller import teller_named
+from projections.reports.cast import conditions, shown_pools
 
 GRAVE = (HORS_JEU, DEAD)
 """The statuses that the story and the charts set apart."""
@@ -43,8 +43,8 @@ class Track:
 
 
 class Balances:
-    def __init__(self, voice: Voice) -> None:
-        self._voice = voice
+    def __init__(self, narrator: Narrator) -> None:
+        self._narrator = narrator
         self._tracks: dict[int, Track] = {}
         self._looks: Shelf[Look | None] = Shelf()
         self._place = 0
@@ -66,7 +66,7 @@ class Balances:
             {
                 "id": key,
                 "kind": track.card.kind,
-                "name": inert(self._voice.name(key)),
+                "name": inert(self._narrator.name(key)),
                 "npc": track.card.npc,
                 "hue": hues.get(key),
                 "pools": list(self._pools(track)),
@@ -89,24 +89,24 @@ class Balances:
                 track.pools.update(shown_pools(who.card.system, [who]))
 
     def _look(self, who: Subject) -> Look | None:
-        voice, system = self._voice, who.card.system
+        narrator, system = self._narrator, who.card.system
         if who.card.kind == "table":
             if ROUND not in who.marks:
                 return None
-            return Look(voice.words("page.status.round", round=who.count(ROUND)))
+            return Look(narrator.words("page.status.round", round=who.count(ROUND)))
         if who.card.kind == "context":
             return Look(inert(f"{who.name} {who.number('score')}"))
-        pools = game_named(system).pools if voice.view.shows_balances(who.id) else ()
+        pools = game_named(system).pools if narrator.view.shows_balances(who.id) else ()
         gauges = tuple((who.pool(pool), teller_named(system).maximum(who, pool)) for pool in pools)
         bands = [status for status in GRAVE if status in who.statuses]
         if DEBT in pools and who.pool(DEBT):
             bands.append(DEBT)
-        said = tuple(map(inert, conditions(who, voice)))
+        said = tuple(map(inert, conditions(who, narrator)))
         return Look(inert(who.name), gauges, said, tuple(bands))
 
     def _pools(self, track: Track) -> Iterator[dict[str, object]]:
         system = track.card.system
         for gauge, pool in enumerate(game_named(system).pools):
             if pool in track.pools:
-                label = self._voice.words.pool(pool, system)
+                label = self._narrator.words.pool(pool, system)
                 yield {"key": pool, "game": system, "label": label, "gauge": gauge}

@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
-from ledger.entries import Entry
-from ledger.events import Rolled
-from ledger.rules.orpheus.rolls import Counted
-from projections.voice import Voice
+from ledger.engine.entry import Entry
+from ledger.games.orpheus.rolls import Counted
+from ledger.model.events import Rolled
+from projections.language.narrator import Narrator
 
 
 class Throw(NamedTuple):
@@ -15,11 +15,11 @@ class Throw(NamedTuple):
     """Each face and, in a pool that counts successes, what it was worth."""
 
 
-def throws_in(entry: Entry, voice: Voice) -> list[Throw]:
+def throws_in(entry: Entry, narrator: Narrator) -> list[Throw]:
     difficulties = {counted.slot: counted.difficulty for counted in entry.all(Counted)}
     return [
         Throw(
-            _label(rolled, entry, voice),
+            _label(rolled, entry, narrator),
             rolled.sides,
             [(face, _worth(face, difficulties.get(rolled.slot))) for face in rolled.faces],
         )
@@ -28,11 +28,11 @@ def throws_in(entry: Entry, voice: Voice) -> list[Throw]:
     ]
 
 
-def _label(rolled: Rolled, entry: Entry, voice: Voice) -> str:
+def _label(rolled: Rolled, entry: Entry, narrator: Narrator) -> str:
     """Who threw, and what for if they threw under several rules."""
-    name = voice.name(rolled.subject)
+    name = narrator.name(rolled.subject)
     rules = {other.rule for other in entry.all(Rolled) if other.subject == rolled.subject}
-    return f"{name} · {voice.rule_name(rolled.rule)}" if len(rules) > 1 else name
+    return f"{name} · {narrator.rule_name(rolled.rule)}" if len(rules) > 1 else name
 
 
 def _worth(face: int, difficulty: int | None) -> str:

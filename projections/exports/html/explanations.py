@@ -2,9 +2,9 @@
 
 from collections.abc import Hashable, Sequence
 
-from projections.blocks import Line, Section, Table, Told
 from projections.exports.html.shelf import Shelf
-from projections.text import inert
+from projections.language.blocks import Line, Section, Table, Told
+from projections.language.safe_text import inert
 
 _SHOWN_IN_PLACE = ("later", "amended")
 

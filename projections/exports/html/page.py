@@ -9,8 +9,8 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
-from projections.text import inert
-from projections.wording import Words
+from projections.language.catalogue import Words
+from projections.language.safe_text import inert
 
 _HERE = Path(__file__).parent
 _STYLES = ("base", "story", "dice", "explanation", "cast", "charts", "controls", "phone", "print")

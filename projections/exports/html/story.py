@@ -4,18 +4,18 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from ledger.entries import Entry
-from ledger.events import PoolMoved, StatusSet
-from ledger.margins import DisputeOpened, DisputeSettled, Remark
-from ledger.rules.table.spans import SessionStarted
-from ledger.state import State
-from projections.blocks import Section, Table, Told
-from projections.cast import balance_tables, cast_of
+from ledger.engine.entry import Entry
+from ledger.games.common.spans import SessionStarted
+from ledger.model.events import PoolMoved, StatusSet
+from ledger.model.remarks import DisputeOpened, DisputeSettled, Remark
+from ledger.model.state import State
 from projections.exports.html.balances import GRAVE
 from projections.exports.html.dice import Throw, throws_in
-from projections.pages.replay import scene_started, scene_title
-from projections.sessions import session_starts
-from projections.voice import Voice
+from projections.language.blocks import Section, Table, Told
+from projections.language.narrator import Narrator
+from projections.reports.cast import balance_tables, cast_of
+from projections.reports.replay import scene_started, scene_title
+from projections.reports.sessions import session_starts
 
 _HUES = 8
 """As many as base.css has."""
@@ -61,16 +61,16 @@ class Closing(NamedTuple):
     kind: str = "closing"
 
 
-Row = Passage | SessionHeading | SceneHeading | Closing
+Piece = Passage | SessionHeading | SceneHeading | Closing
 
 
 class Story:
-    def __init__(self, voice: Voice) -> None:
-        self._voice = voice
-        self._rows: list[Row] = []
+    def __init__(self, narrator: Narrator) -> None:
+        self._narrator = narrator
+        self._rows: list[Piece] = []
         self._session = 0
-        self._starts = session_starts(voice.view)
-        cards = voice.view.cards
+        self._starts = session_starts(narrator.view)
+        cards = narrator.view.cards
         characters = [key for key, card in cards.items() if card.kind == "character"]
         characters.sort(key=lambda key: cards[key].npc)
         self.hues = {key: rank % _HUES for rank, key in enumerate(characters)}
@@ -79,21 +79,21 @@ class Story:
         self._involved: set[int] = set()
 
     def add(self, entry: Entry, before: State, explained: Sequence[Section]) -> None:
-        voice, told = self._voice, self._voice.tell(entry)
+        narrator, told = self._narrator, self._narrator.tell(entry)
         if entry.session != self._session and not told.voided:
             self._open_session(entry, before)
-        if scene := scene_started(entry, voice):
-            self._rows.append(SceneHeading(scene_title(scene, voice)))
+        if scene := scene_started(entry, narrator):
+            self._rows.append(SceneHeading(scene_title(scene, narrator)))
         who = sorted(
             {key for event in entry.events for key in event.subjects() if key in self.hues}
         )
         moved: dict[int, list[PoolMoved]] = {}
         for move in entry.all(PoolMoved):
             moved.setdefault(move.subject, []).append(move)
-        moves = [(key, voice.moves(own)) for key, own in moved.items()]
+        moves = [(key, narrator.moves(own)) for key, own in moved.items()]
         moods = list(self._moods(entry, told))
         amended = next((section for section in explained if section.kind == "amended"), None)
-        self._rows.append(Passage(told, who, moods, throws_in(entry, voice), moves, amended))
+        self._rows.append(Passage(told, who, moods, throws_in(entry, narrator), moves, amended))
         self.numbers.add(entry.number)
         self._involved.update(who)
 
@@ -101,17 +101,17 @@ class Story:
         """Ends a session with the balances of its PCs."""
         heroes = [who for who in cast_of(state) if not who.card.npc]
         if heroes:
-            self._rows.append(Closing(list(balance_tables(heroes, self._voice))))
+            self._rows.append(Closing(list(balance_tables(heroes, self._narrator))))
 
-    def leaves(self) -> Iterator[Sequence[Row]]:
+    def leaves(self) -> Iterator[Sequence[Piece]]:
         return (self._rows[start : start + _LEAF] for start in range(0, len(self._rows), _LEAF))
 
     def characters(self) -> dict[int, str]:
         """Those who appear, PCs first."""
-        return {key: self._voice.name(key) for key in self.hues if key in self._involved}
+        return {key: self._narrator.name(key) for key in self.hues if key in self._involved}
 
     def runs(self, text: str, who: Sequence[int] = ()) -> Iterator[Run]:
-        hues = {self._voice.name(key): self.hues[key] for key in who}
+        hues = {self._narrator.name(key): self.hues[key] for key in who}
         marked = [*map(re.escape, sorted(hues, key=len, reverse=True)), "#[0-9]{1,12}"]
         for place, part in enumerate(re.split(rf"(?<!\w)({'|'.join(marked)})(?!\w)", text)):
             if place % 2 and part in hues:
@@ -124,14 +124,14 @@ class Story:
             self.close(before)
         self._session = first.session
         started = self._starts.get(first.session) or SessionStarted(number=first.session)
-        date = started.date and self._voice.words.date(started.date)
+        date = started.date and self._narrator.words.date(started.date)
         self.sessions.append(SessionHeading(first.number, first.session, started.title, date))
         self._rows.append(self.sessions[-1])
 
     def _moods(self, entry: Entry, told: Told) -> Iterator[str]:
         """The classes that set an entry apart."""
-        view = self._voice.view
-        remarks = [remark for _, remark in view.margins.on.get(entry.number, ())]
+        view = self._narrator.view
+        remarks = [remark for _, remark in view.remarks.on.get(entry.number, ())]
         moods = {
             "narration": entry.verb == "note",
             "clock": entry.verb.partition(" ")[0] in _CLOCK,

@@ -1,7 +1,7 @@
 import pytest
 
-from ledger.notation.dates import read_date
-from ledger.refusals import BadUsage
+from ledger.engine.dates import read_date
+from ledger.model.refusals import BadUsage
 
 
 @pytest.mark.parametrize(

@@ -1,10 +1,10 @@
 import pytest
 
-from ledger import limits
-from ledger.notation.grammar import form_of, parse, verbs_of
-from ledger.notation.syntax import aliases
-from ledger.notation.words import split
-from ledger.rules import RULE_SETS, commands_of
+from ledger.engine.fields import aliases
+from ledger.engine.registry import RULE_SETS, commands_of
+from ledger.model import limits
+from ledger.notation.parser import form_of, parse, verbs_of
+from ledger.notation.tokens import split
 
 ZOE = "character add Zoé ardeur=5 theme:Combat=3 trait:Vive=1"
 

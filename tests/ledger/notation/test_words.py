@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given as for_any
 from hypothesis import strategies as st
 
-from ledger.notation.words import is_comment, join, split, split_unfinished, tidy
-from ledger.refusals import BadUsage
+from ledger.model.refusals import BadUsage
+from ledger.notation.tokens import is_comment, join, split, split_unfinished, tidy
 
 
 @pytest.mark.parametrize(

@@ -3,9 +3,9 @@
 import json
 import re
 
-from ledger.records import TYPES, topics_of
-from ledger.rules import RULE_SETS, commands_of
-from ledger.state import Change
+from ledger.engine.registry import RULE_SETS, commands_of
+from ledger.model.records import TYPES, topics_of
+from ledger.model.state import Change
 from tests.faults import sql
 from tests.support import ROOT
 

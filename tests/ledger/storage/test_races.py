@@ -6,7 +6,7 @@ from itertools import count
 import pytest
 
 from ledger import Campaign, Refused
-from ledger.events import Rolled
+from ledger.model.events import Rolled
 from projections import api
 from tests.faults import FORK, Child, rows_in, verified
 

@@ -6,8 +6,8 @@ from importlib import import_module
 from ledger import Campaign
 from projections.audience import view_of
 from projections.exports import Request
-from projections.voice import Voice
-from projections.wording import Words
+from projections.language.catalogue import Words
+from projections.language.narrator import Narrator
 
 GAMES = ("ardeur", "drama", "orpheus")
 AWKWARD = (
@@ -54,7 +54,7 @@ def awkward_table(given):
 
 def request_for(path_or_table, *, players=False, session=None, lang="en"):
     campaign = getattr(path_or_table, "campaign", None) or Campaign.open(path_or_table)
-    return Request(Voice(view_of(campaign.history(), players), Words(lang)), session)
+    return Request(Narrator(view_of(campaign.history(), players), Words(lang)), session)
 
 
 def exported(kind, source, **choices):

@@ -11,9 +11,9 @@ from playwright.sync_api import expect, sync_playwright
 from ledger import Campaign
 from projections import api
 from projections.audience import view_of
-from projections.cast import cast_of, conditions, shown_pools
-from projections.voice import Voice
-from projections.wording import Words
+from projections.language.catalogue import Words
+from projections.language.narrator import Narrator
+from projections.reports.cast import cast_of, conditions, shown_pools
 from tests.support import QUIET_CHROMIUM
 
 PHONE = {"viewport": {"width": 360, "height": 740}, "is_mobile": True, "has_touch": True}
@@ -104,16 +104,16 @@ def test_scrubbing_gives_the_balances_of_status_at_every_entry(
     assert list(moments) == [entry["entry"] for entry in shell("log --json", *options).json_lines]
     players = "--players" in options
     with Campaign.open("game.greffier") as campaign:
-        voice = Voice(view_of(campaign.history(), players), Words())
+        narrator = Narrator(view_of(campaign.history(), players), Words())
         for number, cards in moments.items():
             cast = api.status(campaign, at=number, players=players)["characters"]
             assert list(cards) == list(cast), number
-            for who in cast_of(voice.view.state(number)):
+            for who in cast_of(narrator.view.state(number)):
                 card, pools = cards[who.name], cast[who.name]["pools"]
                 wanted = shown_pools(game, [who]) if pools else []
                 assert set(wanted) <= set(card["pools"]), (number, who.name)
                 assert card["pools"].items() <= pools.items(), (number, who.name)
-                assert card["conditions"] == conditions(who, voice), (number, who.name)
+                assert card["conditions"] == conditions(who, narrator), (number, who.name)
 
 
 def test_a_link_opens_its_entry_and_going_back_returns_to_it(visit):

@@ -1,0 +1,103 @@
+"""`demo`: records the invented campaigns, then settles a dispute in one, as a GM would."""
+
+import sys
+from contextlib import chdir
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from cli.commands.dispatch import run
+from cli.terminal import options
+from cli.terminal.app import SUFFIX, App
+from cli.terminal.screen import out
+from ledger import Campaign, Refused
+from ledger.engine.registry import GAMES
+from ledger.model.refusals import unusable
+from ledger.notation.files import lines_of, read_text
+from ledger.notation.tokens import split
+from projections import api
+from projections.language.blocks import Line
+from projections.language.catalogue import Words
+
+_STEPS = (
+    ("ardeur", "find", "hors-jeu open case"),
+    ("ardeur", "weigh", "whatif"),
+    ("ardeur", "rule", "insert settle"),
+    ("ardeur", "check", "audit verify"),
+    ("drama", "debt", "debts"),
+    ("orpheus", "replay", "replay"),
+    ("ardeur", "export", "discord"),
+)
+"""Each step's campaign, then its keys in the catalogue: its title's, and its lines'."""
+
+
+@options.command
+@options.option("keep", "garder", options.PATH)
+def demo(app: App, keep: str | None) -> int:
+    if keep is None:
+        with TemporaryDirectory() as folder:
+            code = _show_in(Path(folder), app.words)
+        out().show([Line(), Line(app.words("demo.gone"))])
+        return code
+    try:
+        Path(keep).mkdir(parents=True)
+    except OSError as error:
+        raise unusable(keep, error) from error
+    code = _show_in(Path(keep), app.words)
+    out().show([Line(), Line(app.words("demo.kept", folder=keep))])
+    return code
+
+
+def _show_in(folder: Path, words: Words) -> int:
+    examples = _examples()
+    with chdir(folder):
+        out().say(words("demo.opening"), "title")
+        for game in GAMES:
+            _record(game, examples / game, words)
+        facts = _the_dispute()
+        for game, step, commands in _STEPS:
+            out().show([Line(), Line(words(f"demo.step.{step}"), "title")])
+            for command in commands.split():
+                if code := _type(game, words(f"demo.line.{command}", **facts), words):
+                    return code
+        return max(_type(game, words("demo.line.html", game=game), words) for game in GAMES)
+
+
+def _file_of(game: str) -> str:
+    return f"{game}{SUFFIX}"
+
+
+def _examples() -> Path:
+    """Inside the package once it is installed, and beside it in a checkout."""
+    here = Path(__file__).resolve().parents[1]
+    for folder in (here.parent / "examples", here / "examples"):
+        if (folder / GAMES[0]).is_dir():
+            return folder
+    raise Refused("file.missing", path=str(here / "examples"))
+
+
+def _record(game: str, sessions: Path, words: Words) -> None:
+    files, title = sorted(sessions.glob("session-*.txt")), words(f"demo.title.{game}")
+    with Campaign.create(_file_of(game), game, title) as campaign:
+        for file in files:
+            campaign.record(lines_of(read_text(file)))
+        facts = {"title": title, "sessions": len(files), "entries": campaign.history().last}
+    out().say(words("demo.recorded", file=_file_of(game), **facts))
+
+
+def _the_dispute() -> dict[str, object]:
+    """The entry that put Zoé out, the one after the note that nobody followed up, a receipt."""
+    with Campaign.open(_file_of("ardeur")) as campaign:
+        spell = next(spell for spell in api.hors_jeu(campaign) if spell["character"] == "Zoé")
+        notes = [entry for entry in api.log(campaign) if entry["verb"] == "note"]
+        note = max(entry["entry"] for entry in notes if entry["entry"] < spell["entry"])
+        return {"out": spell["entry"], "missed": note + 1, "receipt": campaign.receipt()}
+
+
+def _type(game: str, line: str, words: Words) -> int:
+    out().show([Line(), Line(f"$ greffier -f {_file_of(game)} {line}", "heading")])
+    app = App(_file_of(game), words.lang)
+    try:
+        return run(app, split(line))
+    finally:
+        app.close()
+        sys.stderr.flush()

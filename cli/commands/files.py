@@ -1,0 +1,123 @@
+"""Making, checking and copying campaigns."""
+
+import os
+import re
+from pathlib import Path
+
+from cli.commands.dispatch import DONE, REFUSED
+from cli.terminal import options
+from cli.terminal.app import App, campaigns_here
+from cli.terminal.progress import progress
+from cli.terminal.screen import out
+from ledger import Campaign
+from ledger.engine.registry import GAMES
+from ledger.history.verification import verify_archive, verify_store
+from ledger.storage.archive import read_archive
+from ledger.storage.places import holds_campaign
+from ledger.writing.copying import copy_rows, rebuild_snapshots, restore_archive
+from projections.audience.view import View
+from projections.language.blocks import Line
+from projections.language.narrator import Narrator
+from projections.reports.entries import entry_object
+from projections.reports.verify import verification_object, verification_page
+
+
+@options.command
+@options.argument("file", options.PATH)
+@options.option("system", "systeme", options.one_of(dict.fromkeys(GAMES, "")), required=True)
+@options.option("title", "titre", options.TEXT, default="")
+@options.as_json
+def init(app: App, file: str, system: str, title: str, as_json: bool) -> None:
+    with Campaign.create(file, system, title) as campaign:
+        narrator, entry = Narrator(View(campaign.history()), app.words), campaign.entry(1)
+        if as_json:
+            out().json(entry_object(entry, narrator))
+        else:
+            example = _naming(campaign.store.label) + app.words(f"{system}.first-character")
+            advice = Line(app.words("page.init.next", example=example), "quiet")
+            out().show([narrator.tell(entry), advice])
+
+
+def _naming(label: str) -> str:
+    """What the next command needs in order to find the campaign, as a shell takes it."""
+    if campaigns_here() == [label] and not os.environ.get("GREFFIER_FILE"):
+        return ""
+    return f"-f {label} " if re.fullmatch(r"[\w./-]+", label) else f'-f "{label}" '
+
+
+@options.command
+@options.players
+@options.as_json
+def receipt(app: App, players: bool, as_json: bool) -> None:
+    """Takes `--players` as every reading command does, though a receipt is the same for all."""
+    found = app.campaign.history().receipt()
+    if as_json:
+        out().json({"receipt": str(found), "entry": found.entry})
+    else:
+        out().say(str(found))
+
+
+@options.command
+@options.argument("archive", options.PATH, required=False)
+@options.option("receipt", "recu", options.Value("receipt"), multiple=True)
+@options.as_json
+def verify(app: App, archive: str | None, receipt: tuple[str, ...], as_json: bool) -> int:
+    label = app.words("page.progress.verify")
+    is_archive = bool(archive and not holds_campaign(archive))
+    if archive and is_archive:
+        opened = read_archive(Path(archive))
+        with progress(label, opened.header.entries) as watch:
+            found = verify_archive(opened, receipt, watch)
+    else:
+        with (
+            Campaign.open(archive or app.place) as campaign,
+            progress(label, campaign.history().last) as watch,
+        ):
+            found = verify_store(campaign.store, receipt, watch)
+    if as_json:
+        out().json(verification_object(found))
+    else:
+        out().show(verification_page(found, app.words, archive=is_archive))
+    return DONE if found.ok else REFUSED
+
+
+@options.command
+@options.argument("path", options.PATH)
+@options.as_json
+def backup(app: App, path: str, as_json: bool) -> None:
+    with progress(app.words("page.progress.copy"), app.campaign.history().last) as watch:
+        copy_rows(app.campaign.store.campaign, app.campaign.history().rows(), path, watch)
+    with Campaign.open(path) as copy:
+        _copied(app, copy, "backup", as_json)
+
+
+@options.command
+@options.argument("archive", options.PATH)
+@options.argument("file", options.PATH)
+@options.until
+@options.as_json
+def restore(app: App, archive: str, file: str, until: int | None, as_json: bool) -> None:
+    opened = read_archive(Path(archive))
+    with progress(app.words("page.progress.copy"), until or opened.header.entries) as watch:
+        restore_archive(opened, file, until, watch)
+    with Campaign.open(file) as copy:
+        _copied(app, copy, "restore", as_json)
+
+
+def _copied(app: App, copy: Campaign, how: str, as_json: bool) -> None:
+    found = copy.history().receipt()
+    if as_json:
+        out().json({"entries": found.entry, "receipt": str(found)})
+    else:
+        out().say(app.words(f"page.copy.{how}", path=copy.store.label, count=found.entry), "good")
+
+
+@options.command
+@options.as_json
+def rebuild(app: App, as_json: bool) -> None:
+    with progress(app.words("page.progress.copy"), app.campaign.history().last) as watch:
+        rebuild_snapshots(app.campaign.store, watch)
+    if as_json:
+        out().json({"ok": True})
+    else:
+        out().say(app.words("page.copy.rebuild"), "good")

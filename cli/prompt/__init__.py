@@ -1,0 +1,1 @@
+"""The prompt of `play`: its loop, its line editor and its toolbar."""

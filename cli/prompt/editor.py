@@ -1,0 +1,147 @@
+"""The prompt in a terminal: prompt_toolkit's line editor, menu and bar."""
+
+import asyncio
+import os
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import partial
+
+from prompt_toolkit import PromptSession
+from prompt_toolkit.application import run_in_terminal
+from prompt_toolkit.buffer import CompletionState
+from prompt_toolkit.completion import CompleteEvent, Completer, Completion
+from prompt_toolkit.document import Document
+from prompt_toolkit.enums import DEFAULT_BUFFER
+from prompt_toolkit.filters import has_focus
+from prompt_toolkit.formatted_text import StyleAndTextTuples
+from prompt_toolkit.history import InMemoryHistory
+from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
+from prompt_toolkit.styles import Style
+
+from cli.prompt import toolbar
+from cli.prompt.loop import PromptApp, survivable
+from cli.terminal.screen import out
+from ledger.notation.tokens import join, split_unfinished
+from projections.assist.completion import offers, usage_after
+from projections.assist.vocabulary import Vocabulary
+from projections.language.blocks import Line
+from projections.language.safe_text import inert
+
+_LOOK_EVERY_SECONDS = 0.5
+_MOST_OFFERED = 200
+_STYLE = Style.from_dict(
+    {"prompt": "bold", "rprompt": "ansibrightblack", "awaited": "bold ansiyellow"}
+)
+
+
+def converse(app: PromptApp) -> None:
+    """Until the GM leaves."""
+    prompt = _Prompt(app)
+    out().show(
+        [
+            Line(app.words("prompt.keys"), "quiet"),
+            Line(app.words("prompt.last"), "quiet"),
+            app.narrator().tell(app.recent[-1]),
+        ]
+    )
+    interrupted = False
+    while True:
+        try:
+            if interrupted:
+                interrupted = False
+                app.interrupted()
+            if not app.enter(prompt.read()):
+                return
+        except KeyboardInterrupt:
+            interrupted = True
+        except EOFError:
+            return
+
+
+class _Prompt(Completer):
+    def __init__(self, app: PromptApp) -> None:
+        self._app = app
+        self._bar: tuple[object, StyleAndTextTuples] = None, []
+        # Typed lines hold secrets, so the campaign is their only home: there is no history file.
+        lines = [entry.command.line for entry in app.recent if entry.command]
+        keys = KeyBindings()
+        keys.add("tab", filter=has_focus(DEFAULT_BUFFER))(self._complete)
+        self._session: PromptSession[str] = PromptSession(
+            [("class:prompt", "> ")],
+            history=InMemoryHistory([inert(line) for line in lines if line]),
+            completer=self,
+            bottom_toolbar=None if os.environ.get("TERM") == "dumb" else self._toolbar,
+            rprompt=self._usage,
+            key_bindings=keys,
+            reserve_space_for_menu=6,
+            style=_STYLE,
+        )
+
+    def read(self) -> str:
+        try:
+            return self._session.prompt(pre_run=self._start_following)
+        except KeyboardInterrupt:
+            if not self._session.default_buffer.text:
+                out().say(self._app.words("prompt.how-to-leave"), "quiet")
+            return ""
+
+    def get_completions(self, document: Document, _: CompleteEvent) -> Iterator[Completion]:
+        with suppress(survivable()):
+            before, typed, length = split_unfinished(document.text_before_cursor)
+            for offer in offers(before, typed, self._vocabulary(), prompting=True)[:_MOST_OFFERED]:
+                yield Completion(
+                    join([offer.text]) + " " * offer.whole,
+                    start_position=-length,
+                    display=inert(offer.text),
+                    display_meta=inert(offer.note),
+                )
+
+    def _complete(self, event: KeyPressEvent) -> None:
+        """Takes a word that has no rival at once, so that the menu moves on to the next."""
+        buffer = event.current_buffer
+        if buffer.complete_state and buffer.complete_state.current_completion:
+            buffer.complete_next()
+            return
+        found = list(self.get_completions(buffer.document, CompleteEvent()))
+        if len(found) == 1:
+            buffer.apply_completion(found[0])
+        elif found:
+            buffer.complete_state = CompletionState(buffer.document, found)
+            buffer.complete_next()
+
+    def _usage(self) -> str:
+        if not self._session.app.is_done:
+            with suppress(survivable()):
+                if begun := self._session.default_buffer.text.split()[:3]:
+                    return usage_after(begun, self._vocabulary())
+        return ""
+
+    def _vocabulary(self) -> Vocabulary:
+        app = self._app
+        return Vocabulary(app.words, app.campaign.scope(), app.active())
+
+    def _start_following(self) -> None:
+        self._session.app.create_background_task(self._follow())
+
+    async def _follow(self) -> None:
+        while True:
+            await asyncio.sleep(_LOOK_EVERY_SECONDS)
+            if news := self._app.news():
+                # Shielded: Enter cancels this task, and news is given only once.
+                await asyncio.shield(run_in_terminal(partial(out().show, news)))
+
+    def _toolbar(self) -> StyleAndTextTuples:
+        """Asked for at every key, so it is laid out again only when something has changed."""
+        size = self._session.output.get_size()
+        showing = self._app.recent[-1].number, size
+        if showing != self._bar[0]:
+            with suppress(survivable()):
+                self._bar = showing, self._lay_out(size.columns - 1, min(4, size.rows // 8 or 1))
+        return self._bar[1]
+
+    def _lay_out(self, width: int, height: int) -> StyleAndTextTuples:
+        app = self._app
+        state, narrator = app.campaign.scope().state, app.narrator()
+        awaited, clock = toolbar.heading(state, narrator, width)
+        rows = toolbar.pool_rows(state, narrator, app.active(), width, height)
+        return [("class:awaited", awaited), ("", "\n".join([clock, *rows]))]

@@ -1,0 +1,1 @@
+"""What every command needs of a terminal: options, a screen, help, errors and files."""

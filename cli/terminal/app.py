@@ -1,0 +1,72 @@
+"""What every command is given: the language, and the campaign once it asks for it."""
+
+import os
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ledger import Campaign, Refused
+from projections.language.catalogue import Words
+
+if TYPE_CHECKING:
+    from projections.language.narrator import Narrator
+
+SUFFIX = ".greffier"
+
+
+class App:
+    def __init__(self, place: str | None, lang: str) -> None:
+        self.words = Words(lang)
+        self._place = place
+        self._campaign: Campaign | None = None
+
+    @property
+    def place(self) -> str:
+        if self._place is None:
+            self._place = os.environ.get("GREFFIER_FILE") or _only_campaign_here()
+        return self._place
+
+    @property
+    def campaign(self) -> Campaign:
+        if self._campaign is None:
+            self._campaign = Campaign.open(self.place)
+        return self._campaign
+
+    @property
+    def system(self) -> str:
+        """The campaign's game if it is open already, as at the prompt; help opens nothing."""
+        return self._campaign.scope().state.table.card.system if self._campaign else ""
+
+    def narrator(self, players: bool = False, until: int | None = None) -> "Narrator":
+        # Help starts sooner without these.
+        from projections.audience import view_of
+        from projections.language.narrator import Narrator
+
+        history = self.campaign.history()
+        return Narrator(view_of(history, players, until), self.words)
+
+    def close(self) -> None:
+        if self._campaign:
+            self._campaign.close()
+
+
+def campaigns_here() -> list[str]:
+    """Less the `._` companion that macOS leaves beside a file on a foreign disk."""
+    names = (path.name for path in Path().glob(f"*{SUFFIX}"))
+    return sorted(name for name in names if not name.startswith("._"))
+
+
+def _only_campaign_here() -> str:
+    found = campaigns_here()
+    if len(found) != 1:
+        raise Refused("file.which", "several" if found else "", choices=found)
+    return found[0]
+
+
+def usual_language() -> str:
+    settings = ("GREFFIER_LANG", "LC_ALL", "LC_MESSAGES", "LANG")
+    setting = next(filter(None, map(os.environ.get, settings)), None)
+    if setting is None and os.name == "nt":
+        import locale  # only Windows keeps the language out of the environment
+
+        setting = locale.getlocale()[0]
+    return "fr" if (setting or "").lower().startswith("fr") else "en"

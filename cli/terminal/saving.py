@@ -1,0 +1,146 @@
+"""Puts an export in place whole or not at all, and never over a campaign."""
+
+import os
+import re
+import shutil
+import sys
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+from tempfile import SpooledTemporaryFile, TemporaryDirectory, gettempdir
+from typing import BinaryIO, cast
+
+from cli.terminal.app import SUFFIX
+from ledger.model.refusals import Refused, unusable
+from ledger.storage.paths import draft_beside, publish
+from ledger.storage.sqlite import is_campaign
+
+Write = Callable[[BinaryIO], None]
+
+_HELD_IN_MEMORY = 4_000_000
+_MESSAGE = re.compile(r"message-[0-9]{3,}\.txt")
+
+
+def save(path: Path | None, force: bool, write: Write) -> None:
+    """To standard output if there is no path."""
+    if path is None:
+        sys.stdout.flush()
+        return _send(write, sys.stdout.buffer)
+    with _blaming(path):
+        if path.is_char_device() or path.is_fifo():  # a rename would put a file in its place
+            with path.open("wb") as stream:
+                return _send(write, stream)
+        return _save_file(path, force, write)
+
+
+def save_messages(folder: Path, force: bool, messages: Iterable[str]) -> int:
+    """One file a message, in place of any earlier ones. Returns how many there are."""
+    with _blaming(folder), ExitStack() as undo:
+        if not folder.is_dir():
+            _require_no_campaign(folder)
+            if os.path.lexists(folder):
+                raise Refused("export.folder", path=str(folder))
+            _require_parent(folder)
+            folder.mkdir()
+            undo.callback(folder.rmdir)
+        earlier = [path.name for path in folder.iterdir() if _MESSAGE.fullmatch(path.name)]
+        if earlier and not force:
+            raise Refused("export.exists", "messages", path=str(folder))
+        for name in earlier:
+            _require_replaceable(folder / name, force)
+        with TemporaryDirectory(".tmp", ".greffier-", folder) as aside:
+            count = 0
+            for count, message in enumerate(messages, 1):
+                Path(aside, str(count)).write_bytes(message.encode())
+            _swap_messages(folder, earlier, Path(aside), count)
+        undo.pop_all()
+    return count
+
+
+def _send(write: Write, stream: BinaryIO) -> None:
+    """What was sent cannot be taken back, so nothing is until all of it is made."""
+    with SpooledTemporaryFile(_HELD_IN_MEMORY) as whole:
+        with _blaming(Path(gettempdir())):
+            write(cast(BinaryIO, whole))
+            whole.seek(0)
+        try:
+            shutil.copyfileobj(whole, stream)
+            stream.flush()
+        except BrokenPipeError as error:
+            raise Refused("export.pipe") from error
+
+
+def _save_file(path: Path, force: bool, write: Write) -> None:
+    _require_replaceable(path, force)
+    target = Path(os.path.realpath(path))
+    _require_parent(path)
+    draft = draft_beside(target)
+    try:
+        with draft.open("xb") as file:
+            with suppress(OSError):  # a file kept from other users stays so
+                shutil.copymode(target, draft)
+            write(file)
+            file.flush()
+            os.fsync(file.fileno())
+        if force:
+            _require_replaceable(path, force)  # a long export leaves time for things to change
+            draft.replace(target)
+        else:
+            publish(draft, path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def _require_replaceable(path: Path, force: bool) -> None:
+    if path.is_dir():
+        raise Refused("file.folder", path=str(path))
+    _require_no_campaign(path)
+    if os.path.lexists(path) and not force:
+        raise Refused("export.exists", path=str(path))
+    if path.exists() and not os.access(path, os.W_OK):
+        raise Refused("file.denied", path=str(path))
+
+
+def _require_no_campaign(path: Path) -> None:
+    """By its name too: that covers one too damaged to recognise, and SQLite's own side file."""
+    if path.is_file() and is_campaign(path):
+        raise Refused("export.campaign", path=str(path))
+    for name in (path.name, Path(os.path.realpath(path)).name):
+        if name.lower().removesuffix("-journal").endswith(SUFFIX):
+            raise Refused("export.campaign", "name", path=str(path))
+
+
+def _require_parent(path: Path) -> None:
+    if not path.parent.is_dir():
+        raise Refused("export.parent", path=str(path.parent))
+
+
+def _swap_messages(folder: Path, earlier: Sequence[str], aside: Path, count: int) -> None:
+    """The earlier ones go aside, and come back if the new ones cannot all take their place."""
+
+    def place_of(number: int) -> Path:
+        return folder / f"message-{number:0{max(3, len(str(count)))}}.txt"
+
+    moved_out = moved_in = 0
+    try:
+        for name in earlier:
+            (folder / name).rename(aside / name)
+            moved_out += 1
+        while moved_in < count:
+            (aside / str(moved_in + 1)).rename(place_of(moved_in + 1))
+            moved_in += 1
+    except BaseException:
+        for number in range(moved_in):
+            place_of(number + 1).unlink()
+        for name in earlier[:moved_out]:
+            (aside / name).rename(folder / name)
+        raise
+
+
+@contextmanager
+def _blaming(path: Path) -> Iterator[None]:
+    """The system's errors name temporary files, which mean nothing to the reader."""
+    try:
+        yield
+    except OSError as error:
+        raise unusable(path, error) from error

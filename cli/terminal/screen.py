@@ -1,0 +1,166 @@
+"""Lays blocks out as text: coloured and wrapped in a terminal, plain in a pipe."""
+
+import json
+import os
+import re
+import sys
+import unicodedata
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice
+from typing import Any, TextIO
+
+import click
+
+from cli.terminal.transliteration import TRANSLITERATE
+from projections.language.blocks import Block, Line, Section, Table, Told, Tone
+from projections.language.safe_text import escaped_json, inert
+
+_STYLES: dict[Tone | str, dict[str, Any]] = {
+    "title": {"bold": True, "underline": True},
+    "heading": {"bold": True},
+    "quiet": {"dim": True},
+    "good": {"fg": "green"},
+    "bad": {"fg": "red"},
+    "warning": {"fg": "yellow"},
+    "number": {"fg": "cyan", "bold": True},
+    "moves": {"fg": "magenta"},
+    "why": {"italic": True},
+    "voided": {"dim": True, "strikethrough": True},
+}
+_ROWS_MEASURED = 2000
+_WIDEST = 110
+# French punctuation stays on the line of the word that it belongs to.
+_WORD = re.compile(r" *(?:« )?[^ ]+(?: [:;?!»][^ \w]*)*| +")
+
+Span = tuple[str, str]
+
+
+class Screen:
+    def __init__(self, stream: TextIO) -> None:
+        self._stream = stream
+        if hasattr(stream, "reconfigure"):
+            stream.reconfigure(errors=TRANSLITERATE, write_through=False)
+        terminal = stream.isatty()
+        self._colour = (
+            terminal and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+        )
+        self._width = _terminal_width(stream) if terminal else 0
+
+    def show(self, blocks: Iterable[Block]) -> None:
+        for block in blocks:
+            for line in self._lay_out(block, 0):
+                self._write(line)
+        self._stream.flush()
+
+    def say(self, text: str, tone: Tone = "") -> None:
+        self.show([Line(text, tone)])
+
+    def json(self, *values: object) -> None:
+        self.json_lines(values)
+
+    def json_lines(self, values: Iterable[object]) -> None:
+        for value in values:
+            self._stream.write(self._encoded(value) + "\n")
+        self._stream.flush()
+
+    def json_with(self, head: dict[str, object], key: str, items: Iterable[object]) -> None:
+        """One object whose last key is a list too long to hold in memory."""
+        self._stream.write(self._encoded(head | {key: []})[:-2])
+        for place, item in enumerate(items):
+            self._stream.write(", " * bool(place) + self._encoded(item))
+        self._stream.write("]}\n")
+        self._stream.flush()
+
+    def _encoded(self, value: object) -> str:
+        unicode = (self._stream.encoding or "utf-8").lower().replace("-", "") == "utf8"
+        return escaped_json(json.dumps(value, ensure_ascii=not unicode))
+
+    def _write(self, line: str) -> None:
+        if self._colour:
+            click.echo(line, self._stream, color=True)  # which knows Windows consoles
+        else:
+            self._stream.write(line + "\n")
+
+    def _lay_out(self, block: Block, indent: int) -> Iterator[str]:
+        match block:
+            case Line():
+                yield from self._flow([(block.text, block.tone)], indent + block.indent, 2)
+            case Told():
+                yield from self._told(block, indent)
+            case Table():
+                yield from self._table(block, indent + block.indent)
+            case Section():
+                yield ""
+                yield from self._flow([(block.title, "heading")], indent, 0)
+                for part in block.blocks:
+                    yield from self._lay_out(part, indent + 2)
+
+    def _told(self, told: Told, indent: int) -> Iterator[str]:
+        number = f"#{told.number} "
+        spans = [(number, "number"), (told.story, "voided" if told.voided else "")]
+        if told.moves:
+            spans.append((f"  {told.moves}", "voided" if told.voided else "moves"))
+        if told.why:
+            spans.append((f"  — {told.why}", "why"))
+        spans += [(f"  [{note}]", "warning") for note in told.notes]
+        return self._flow(spans, indent, len(number))
+
+    def _table(self, table: Table, indent: int) -> Iterator[str]:
+        rows = ([inert(cell) for cell in row] for row in table.rows)
+        head = [list(table.head)] if table.head else []
+        first = [*head, *islice(rows, _ROWS_MEASURED)]
+        widths = [max(map(_columns, cells)) for cells in zip(*first, strict=True)]
+        for place, row in enumerate(chain(first, rows)):
+            cells = []
+            for column, cell in enumerate(row):
+                gap = " " * (widths[column] - _columns(cell))
+                cells.append(gap + cell if column in table.right else cell + gap)
+            start = "".join(f"{cell}  " for cell in cells[:-1])
+            tone = "quiet" if place < len(head) else ""
+            spans = [(start + cells[-1].rstrip(), tone)]
+            yield from self._flow(spans, indent, _columns(start), rigid=True)
+
+    def _flow(
+        self, spans: Sequence[Span], indent: int, hang: int, rigid: bool = False
+    ) -> Iterator[str]:
+        """Wraps at the terminal's width. If `rigid`, not within the first `hang` columns."""
+        if not self._width:
+            yield (" " * indent + inert("".join([text for text, _ in spans]))).rstrip()
+            return
+        margin = indent + hang if indent + hang < self._width - 20 else indent + 2
+        line, used = " " * indent, indent
+        for text, style in spans:
+            run = ""
+            for word in _WORD.findall(inert(text)):
+                may_break = used > (indent + hang if rigid else margin) and not word.isspace()
+                if used + _columns(word) > self._width and may_break:
+                    yield line + self._styled(run, style)
+                    line, used, run, word = " " * margin, margin, "", word.lstrip(" ")
+                run, used = run + word, used + _columns(word)
+            line += self._styled(run, style)
+        yield line.rstrip()
+
+    def _styled(self, text: str, style: str) -> str:
+        return click.style(text, **_STYLES[style]) if self._colour and style and text else text
+
+
+def _terminal_width(stream: TextIO) -> int:
+    try:
+        return min(os.get_terminal_size(stream.fileno()).columns or 80, _WIDEST)
+    except (OSError, ValueError):
+        return 80
+
+
+def _columns(text: str) -> int:
+    if text.isascii():
+        return len(text)
+    wide = sum(unicodedata.east_asian_width(letter) in "WF" for letter in text)
+    return len(text) + wide - sum(bool(unicodedata.combining(letter)) for letter in text)
+
+
+def out() -> Screen:
+    return Screen(sys.stdout)
+
+
+def err() -> Screen:
+    return Screen(sys.stderr)

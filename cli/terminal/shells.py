@@ -1,0 +1,37 @@
+"""Completion in bash, zsh and fish, whose scripts click writes."""
+
+import os
+import re
+import shlex
+from collections.abc import Sequence
+from contextlib import closing, suppress
+
+from click.shell_completion import CompletionItem
+
+from cli.terminal.app import App
+from ledger import Refused
+from projections.assist.completion import offers, place_after
+from projections.assist.vocabulary import Vocabulary
+from projections.language.safe_text import inert
+
+
+def completions(app: App, before: Sequence[str], typed: str) -> list[CompletionItem]:
+    with closing(app):
+        vocabulary = Vocabulary(app.words)
+        with suppress(Refused):  # the commands are worth offering even with no campaign
+            vocabulary.scope = app.campaign.scope()
+        place = place_after(before, vocabulary)
+        if place and place.slot and place.slot.kind == "path" and not typed.startswith("-"):
+            return [CompletionItem(typed, type="file")]
+        # A shell puts a space after whatever it completes, which would cut `theme:` short.
+        return [
+            CompletionItem(_spelt(offer.text), help=inert(offer.note))
+            for offer in offers(before, typed, vocabulary)
+            if offer.whole and offer.text.isprintable()
+        ]
+
+
+def _spelt(word: str) -> str:
+    """Bash puts a word on the line as it is given. The others quote it themselves."""
+    in_bash = os.environ.get("_GREFFIER_COMPLETE", "").startswith("bash")
+    return shlex.quote(word) if in_bash and re.search(r"[^\w’+,./=:@-]", word) else word

@@ -1,0 +1,1 @@
+"""How a command is decided: its fields, the draft of its entry, and who may see each row."""

@@ -1,0 +1,73 @@
+"""A command is what the GM asked for. Its fields also declare how it is typed."""
+
+from typing import TYPE_CHECKING, Annotated, ClassVar, Self
+
+from ledger.engine.fields import Flag, Option, Scope
+from ledger.engine.values import LABEL, TEXT
+from ledger.model.dice import Throw
+from ledger.model.records import Record
+
+if TYPE_CHECKING:
+    from ledger.engine.draft import Draft
+    from ledger.history.reader import History
+
+
+class Command(Record):
+    """Its topic reads `command.GAME.VERB.v1`, with `_` between the words of a verb."""
+
+    game: ClassVar[str]
+    verb: ClassVar[str]
+    french: ClassVar[str]
+    """The verb in French, then any other spellings, with commas between them."""
+    writes: ClassVar[bool] = True
+    amendable: ClassVar[bool] = True
+    """False for a remark about the record, which has no place in the past."""
+    pinned: ClassVar[bool] = False
+    """Whether it keeps its first reading when a race makes the ledger try again."""
+
+    line: str = ""
+    why: Annotated[str, Option(TEXT, "pourquoi, motif")] = ""
+    by: Annotated[str, Option(LABEL, "par")] = ""
+    secret: Annotated[bool, Flag()] = False
+    override: Annotated[str, Option(TEXT, "derogation")] = ""
+    as_played: Annotated[bool, Flag("tel-que-joue")] = False
+
+    @classmethod
+    def __pydantic_init_subclass__(cls, **kwargs: object) -> None:
+        super().__pydantic_init_subclass__(**kwargs)
+        if "topic" in vars(cls):
+            _, cls.game, verb, _ = cls.topic.split(".")
+            cls.verb = verb.replace("_", " ")
+
+    def resolved(self, scope: Scope) -> Self:
+        """Check what the notation cannot, and fix whatever a rerun must not work out again."""
+        return self
+
+    def about(self) -> tuple[int, ...]:
+        """The earlier entries that this one speaks of. It is secret if one of them is."""
+        return ()
+
+    def goes_with(self) -> int | None:
+        """The entry whose voiding voids this one too."""
+        return None
+
+    def throws(self) -> dict[str, Throw]:
+        """The faces typed, by option."""
+        given = vars(self).items()
+        return {key.replace("_", "-"): value for key, value in given if type(value) is Throw}
+
+    def decide(self, draft: "Draft") -> None:
+        """Guards first, then the events."""
+        raise NotImplementedError
+
+
+class Rewrite(Command):
+    """An amendment. It is decided on the whole history, and is no step of a rerun."""
+
+    amendable = False
+
+    def new_line(self) -> Command | None:
+        return None
+
+    def rewrite(self, draft: "Draft", history: "History") -> None:
+        raise NotImplementedError

@@ -1,0 +1,289 @@
+"""`decide` turns a state, a command and dice into events, and touches nothing else."""
+
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
+
+from pydantic import JsonValue
+
+from ledger.engine.command import Command, Rewrite
+from ledger.engine.game import Game, HouseRule, wrong_game
+from ledger.engine.registry import TABLE_RULES_VERSION, game_named
+from ledger.model import limits
+from ledger.model.dice import Dice, checked_faces
+from ledger.model.events import (
+    Confidential,
+    Event,
+    FellShort,
+    Gained,
+    Hinged,
+    Lost,
+    Marked,
+    Overridden,
+    Rolled,
+    SheetChanged,
+    Spent,
+    StatusLifted,
+    StatusSet,
+    Summed,
+    Term,
+)
+from ledger.model.records import Audience
+from ledger.model.refusals import Refused
+from ledger.model.state import NOBODY, TABLE, Change, Score, State, Subject, SubjectKind
+
+if TYPE_CHECKING:
+    from ledger.history.reader import History
+
+
+def decide(state: State, command: Command, dice: Dice, number: int) -> "Draft":
+    """The events of entry `number`. Raises `Refused` if the rules say no."""
+    draft = Draft(state, command, dice, number)
+    command.decide(draft)
+    if dice.exact:
+        for slot, throw in command.throws().items():
+            if slot not in draft.thrown:
+                raise Refused("dice.count", "unused", option=slot, given=len(throw.faces))
+    return draft
+
+
+def decide_next(history: "History", state: State, command: Command, dice: Dice) -> "Draft":
+    """As `decide`, for the entry that follows `history`, which may be an amendment."""
+    if not isinstance(command, Rewrite):
+        return decide(state, command, dice, history.last + 1)
+    draft = Draft(state, command, dice, history.last + 1)
+    command.rewrite(draft, history)
+    return draft
+
+
+class Draft:
+    """An entry being written. Its subjects are copies, which each event updates at once."""
+
+    def __init__(self, state: State, command: Command, dice: Dice, number: int) -> None:
+        self.command = command
+        self.number = number
+        self.events: list[Event] = []
+        self.audiences: list[Audience] = []
+        self.rules = {"table": TABLE_RULES_VERSION}
+        self.thrown: set[str] = set()
+        self._state = state
+        self._dice = dice
+        self._copies: dict[int, Subject] = {}
+        if command.game != "table":
+            self.game(command.game)  # for its version
+
+    # Looking
+
+    def subject(self, key: int) -> Subject:
+        subject = self._copies.get(key)
+        if subject is None:
+            known = self._state.subjects.get(key)
+            subject = self._copies[key] = known.copy() if known else Subject(key)
+        return subject
+
+    @property
+    def table(self) -> Subject:
+        return self.subject(TABLE)
+
+    def character(self, key: int) -> Subject:
+        """A character that the command names. In a rerun, it may not be there any more."""
+        who = self.subject(key)
+        if who.card.retired or who.card.kind != "character":
+            raise Refused("name.unknown", "gone", entry=key)
+        if self.command.game not in ("table", who.card.system):
+            raise wrong_game(who, self.command.game, self.command.verb)
+        return who
+
+    def target(self, key: int, of: Subject) -> Subject:
+        if key == of.id:
+            raise Refused("name.same", name=of.name)
+        return self.character(key)
+
+    def in_play(self, kind: SubjectKind = "character", system: str = "") -> Iterator[Subject]:
+        for known in self._state.in_play(kind):
+            subject = self.subject(known.id)
+            if subject.card is not NOBODY and system in ("", subject.card.system):
+                yield subject
+
+    def game(self, system: str) -> Game:
+        """Asking for a game records its version among the entry's `rules`."""
+        game = game_named(system)
+        self.rules[system] = game.version
+        return game
+
+    def games(self) -> list[Game]:
+        systems = {subject.card.system for subject in self._state.subjects.values()}
+        return [self.game(system) for system in sorted(systems)]
+
+    def house_rule(self, rule: HouseRule) -> Score:
+        return self._state.table.sheet.get(rule.key, rule.default)
+
+    # Guarding
+
+    def forbid(self, rule: str, case: str = "", /, **facts: object) -> None:
+        """Refuse, unless the GM overrides. For a rule that the books need, raise instead."""
+        if not self.command.override:
+            raise Refused(rule, case, overridable=True, **facts)
+        lifted = Overridden(rule=rule, reason=self.command.override)
+        if lifted not in self.events:
+            self.emit(lifted)
+
+    def afford(self, who: Subject, pool: str, cost: int) -> None:
+        balance = who.pool(pool)
+        if cost > balance and not self.command.as_played:
+            raise Refused("pool.short", name=who.name, pool=pool, balance=balance, cost=cost)
+
+    # Writing
+
+    def emit(self, event: Event, audience: Audience | None = None) -> None:
+        if isinstance(event, Change):
+            event.apply(self.subject(event.subject))
+        if audience is None:
+            of_npc = isinstance(event, Confidential) and self.subject(event.subject).card.npc
+            audience = "gm" if of_npc or event.gm_only else "all"
+        self.events.append(event)
+        self.audiences.append(audience)
+
+    def spend(self, who: Subject, pool: str, cost: int, rule: str, to: int | None = None) -> int:
+        """Returns what was paid, which is less than `cost` only with `--as-played`."""
+        self.afford(who, pool, cost)
+        before = who.pool(pool)
+        paid = min(cost, before)
+        if cost:
+            after = before - paid
+            self.emit(
+                Spent(subject=who.id, pool=pool, before=before, after=after, rule=rule, other=to)
+            )
+        if paid < cost:
+            self.emit(FellShort(subject=who.id, pool=pool, missing=cost - paid))
+        return paid
+
+    def gain(
+        self,
+        who: Subject,
+        pool: str,
+        amount: int,
+        rule: str,
+        *,
+        cap: int | None = None,
+        giver: int | None = None,
+    ) -> int:
+        """Returns what was gained. A balance already over `cap` stays as it is."""
+        before = who.pool(pool)
+        gained = amount if cap is None else max(0, min(amount, cap - before))
+        if amount:
+            self.emit(
+                Gained(
+                    subject=who.id,
+                    pool=pool,
+                    before=before,
+                    after=before + gained,
+                    rule=rule,
+                    other=giver,
+                    excess=amount - gained,
+                )
+            )
+        return gained
+
+    def lose(self, who: Subject, pool: str, amount: int, rule: str, to: int | None = None) -> int:
+        """Returns what was lost: a pool stops at 0."""
+        before = who.pool(pool)
+        lost = min(amount, before)
+        if amount:
+            self.emit(
+                Lost(
+                    subject=who.id,
+                    pool=pool,
+                    before=before,
+                    after=before - lost,
+                    rule=rule,
+                    other=to,
+                    excess=amount - lost,
+                )
+            )
+        return lost
+
+    def set_status(self, who: Subject, status: str, rule: str, until: str = "") -> None:
+        if who.statuses.get(status) != until:
+            self.emit(StatusSet(subject=who.id, status=status, rule=rule, until=until))
+
+    def lift_status(self, who: Subject, status: str, rule: str) -> None:
+        if status in who.statuses:
+            self.emit(StatusLifted(subject=who.id, status=status, rule=rule))
+
+    def hold_status(self, who: Subject, status: str, holds: bool, rule: str) -> None:
+        """For a status that follows from a balance."""
+        if holds:
+            self.set_status(who, status, rule)
+        else:
+            self.lift_status(who, status, rule)
+
+    def write_sheet(
+        self, who: Subject, key: str, value: Score | None, copied: bool = False
+    ) -> None:
+        if who.sheet.get(key) != value:
+            private = copied or value is None  # either may repeat what was written in secret
+            self.emit(SheetChanged(subject=who.id, key=key, after=value), "gm" if private else None)
+
+    def mark(self, subject: Subject, key: str, value: JsonValue) -> None:
+        """`None` wipes the mark."""
+        before = subject.marks.get(key)
+        if before != value:
+            self.emit(Marked(subject=subject.id, key=key, before=before, after=value))
+
+    def add_up(self, who: Subject, terms: Sequence[Term], rule: str) -> int:
+        total = sum([term.value for term in terms])
+        self.emit(Summed(subject=who.id, terms=tuple(terms), total=total, rule=rule))
+        return total
+
+    def hinge(self, rule: str, point: str, shows: Subject | None = None) -> None:
+        """`shows` is the character whose balance the point gives away, if there is one."""
+        self.emit(Hinged(rule=rule, point=point), "gm" if shows and shows.card.npc else None)
+
+    # Rolling
+
+    def roll(
+        self, who: Subject, sides: int, count: int, rule: str, slot: str = "dice"
+    ) -> list[int]:
+        return self.roll_each([(who, count, rule)], sides, slot)[0]
+
+    def roll_each(
+        self, rolls: Sequence[tuple[Subject, int, str]], sides: int, slot: str = "dice"
+    ) -> list[list[int]]:
+        """Share one option's faces, in order, among rolls given as (who, dice, rule)."""
+        count = sum([dice for _, dice, _ in rolls])
+        if not count:
+            return [[] for _ in rolls]
+        limits.require_within("dice", count, limits.DICE)
+        self.thrown.add(slot)
+        typed = vars(self.command).get(slot.replace("-", "_"))
+        throw = typed or self._dice.throw(slot, sides, count)
+        faces = checked_faces(throw, slot, sides, count, self._dice.exact)
+        if throw.source is not None:
+            self._use_once(throw.source)
+        shares = []
+        for who, dice, rule in rolls:
+            share, faces = faces[:dice], faces[dice:]
+            shares.append(share)
+            if share:
+                self.emit(
+                    Rolled(
+                        subject=who.id,
+                        slot=slot,
+                        sides=sides,
+                        faces=tuple(share),
+                        origin=throw.origin,
+                        rule=rule,
+                        source=throw.source,
+                    )
+                )
+        return shares
+
+    def leave_dice(self) -> None:
+        """The action stopped before its other dice were needed: their faces are no mistake."""
+        self.thrown.update(self.command.throws())
+
+    def _use_once(self, roll: int) -> None:
+        used_by = f"roll/{roll}"
+        if used := self.table.count(used_by):
+            raise Refused("dice.used", roll=roll, entry=used)
+        self.mark(self.table, used_by, self.number)

@@ -1,0 +1,62 @@
+"""An entry: one command, and the events that it caused, appended whole or not at all."""
+
+from collections.abc import Iterable
+from typing import NamedTuple, TypeVar
+
+from ledger.engine.command import Command
+from ledger.model.events import Event, Naming, Outcome
+from ledger.model.records import Audience, Record
+
+E = TypeVar("E", bound=Event)
+
+
+class Entered(Record):
+    """An entry's first record. `size` counts all its records, so half an entry is noticed."""
+
+    topic = "entered.v1"
+    at: str
+    verb: str
+    game: str
+    rules: dict[str, int]
+    session: int
+    size: int
+    by: str = ""
+    why: str = ""
+    about: tuple[int, ...] = ()
+
+
+class FileRecorded(Event):
+    """Closes the last entry taken from a session file, so that the file is known again."""
+
+    topic = "file-recorded.v1"
+    gm_only = True
+    name: str
+    lines: int
+    digest: str
+    first: int
+
+
+class Entry(NamedTuple):
+    number: int
+    header: Entered
+    command: Command | None
+    """Absent from the players' view: a typed line may hold anything."""
+    events: tuple[Event, ...]
+    audiences: tuple[Audience, ...]
+    secret: bool
+    """As entered. A later `reveal` or `hide` is in the remarks."""
+
+    @property
+    def verb(self) -> str:
+        return self.header.verb
+
+    @property
+    def session(self) -> int:
+        return self.header.session
+
+    def all(self, kind: type[E]) -> list[E]:
+        return [event for event in self.events if isinstance(event, kind)]
+
+
+def outcome_of(events: Iterable[Event], name: Naming) -> Outcome:
+    return {key: value for event in events for key, value in event.outcome(name).items()}

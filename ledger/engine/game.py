@@ -1,0 +1,99 @@
+"""What a game tells the table's rules about itself."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import TYPE_CHECKING, ClassVar, Literal, NamedTuple
+
+from ledger.engine.fields import spellings
+from ledger.engine.registry import commands_of
+from ledger.engine.values import read_number
+from ledger.model.names import find
+from ledger.model.refusals import Refused
+from ledger.model.state import Score, Subject
+
+if TYPE_CHECKING:
+    from ledger.engine.command import Command
+    from ledger.engine.draft import Draft
+
+Span = Literal["round", "combat", "scene", "session", "episode", "season"]
+
+
+class HouseRule(NamedTuple):
+    """A rule added in a later release must default to the earlier behaviour."""
+
+    key: str
+    french: str
+    default: Score
+    choices: Mapping[str, str] | range
+    """The numbers allowed, or each word and its French spellings."""
+
+
+class Key(NamedTuple):
+    """A key of `character add`. A `family`, such as `theme`, is typed `theme:NAME=VALUE`."""
+
+    name: str
+    french: str = ""
+    read: Callable[[str], Score] = read_number
+    family: bool = False
+
+
+class Game:
+    """The defaults suit a game whose pools are plain counters."""
+
+    name: ClassVar[str]
+    version: ClassVar[int]
+    """Raised whenever a mended rule could decide a recorded entry differently."""
+    commands: ClassVar[Sequence[type["Command"]]]
+    pools: ClassVar[Mapping[str, str]]
+    """Each pool and its French spellings; likewise `statuses` and `purposes`."""
+    statuses: ClassVar[Mapping[str, str]]
+    """One that ends in `:` is followed by a name."""
+    lasts: ClassVar[Mapping[str, Span]] = {}
+    """When a status that the GM sets by hand lapses. The others stay until lifted."""
+    purposes: ClassVar[Mapping[str, str]] = {}
+    """The values of `gain --for`."""
+    keys: ClassVar[Sequence[Key]] = ()
+    house_rules: ClassVar[Sequence[HouseRule]] = ()
+
+    def pool_named(self, typed: str) -> str:
+        return typed if typed in self.pools else find(typed, spellings(self.pools), "pool")
+
+    def read_pool(self, pool: str, text: str) -> dict[str, Score]:
+        """What `POOL=TEXT` gives a new character: the balance, and any sheet value beside it."""
+        return {pool: read_number(text)}
+
+    def opening(self, given: dict[str, Score]) -> dict[str, Score]:
+        """A new character's balances and sheet, completed with the game's defaults."""
+        return given
+
+    def sheet_changed(self, draft: "Draft", who: Subject) -> None:
+        """Check the sheet, and bring the statuses that follow from it up to date."""
+
+    def retiring(self, draft: "Draft", who: Subject) -> None:
+        """End whatever waits on this character."""
+
+    def spend(self, draft: "Draft", who: Subject, pool: str, amount: int) -> None:
+        draft.spend(who, pool, amount, "pool.spend")
+
+    def gain(self, draft: "Draft", who: Subject, pool: str, amount: int, purpose: str) -> None:
+        draft.gain(who, pool, amount, "pool.gain")
+
+    def lose(self, draft: "Draft", who: Subject, pool: str, amount: int) -> None:
+        draft.lose(who, pool, amount, "pool.lose")
+
+    def award(self, draft: "Draft", who: Subject, amount: int) -> None:
+        raise Refused("game.award", name=who.name, game=self.name)
+
+    def started(self, draft: "Draft", span: Span) -> None:
+        """A round, a combat, a scene or a session has just begun."""
+
+    def ending(self, draft: "Draft", span: Span) -> None:
+        """A span is about to end. Its statuses and marks are still there."""
+
+
+def wrong_game(who: Subject, game: str, verb: str) -> Refused:
+    system = who.card.system
+    verbs = [command.verb for command in commands_of(system)]
+    case = "twin" if verb in verbs else ""
+    return Refused(
+        "game.wrong", case, name=who.name, game=game, system=system, verb=verb, verbs=verbs
+    )

@@ -1,0 +1,45 @@
+"""The rule sets. Each is imported when first needed, so a command pays only for its own game."""
+
+from collections.abc import Callable, Sequence
+from functools import cache
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from ledger.model.records import TYPES, UPCASTERS, Record
+from ledger.model.refusals import Refused
+
+if TYPE_CHECKING:
+    from ledger.engine.command import Command
+    from ledger.engine.game import Game
+
+GAMES = ("ardeur", "drama", "orpheus")
+RULE_SETS = ("table", *GAMES)
+TABLE_RULES_VERSION = 1
+
+
+@cache
+def game_named(name: str) -> "Game":
+    if name not in GAMES:
+        raise Refused("file.newer", "topic", topic=name)
+    game: Game = import_module(f"ledger.games.{name}").GAME
+    return game
+
+
+def commands_of(rule_set: str) -> Sequence[type["Command"]]:
+    if rule_set != "table":
+        return game_named(rule_set).commands
+    commands: Sequence[type[Command]] = import_module("ledger.games.common.commands").COMMANDS
+    return commands
+
+
+@cache
+def decoder(topic: str) -> Callable[[bytes], Record]:
+    if topic not in TYPES:
+        owner = topic.removeprefix("command.").partition(".")[0]
+        commands_of(owner if owner in RULE_SETS else "table")  # importing rules registers them
+    if topic in UPCASTERS:
+        return UPCASTERS[topic]
+    if topic not in TYPES:
+        raise Refused("file.newer", "topic", topic=topic)
+    TYPES[topic].model_rebuild()
+    return TYPES[topic].__pydantic_validator__.validate_json

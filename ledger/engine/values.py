@@ -1,0 +1,137 @@
+"""The kinds of value that commands take, and how each is read."""
+
+import re
+from collections.abc import Mapping
+from typing import TYPE_CHECKING
+
+from ledger.engine.dates import read_date
+from ledger.engine.fields import Scope, ValueType, spellings
+from ledger.model import limits
+from ledger.model.dice import Throw
+from ledger.model.names import plain
+from ledger.model.refusals import BadUsage, Refused
+from ledger.model.remarks import Remarks
+from ledger.model.rolls import RollImported
+
+if TYPE_CHECKING:
+    from ledger.history.reader import History
+
+_NUMBER = re.compile(r"([-+−–—]?)([0-9]+)")
+
+
+def is_number(text: str) -> bool:
+    return _NUMBER.fullmatch(text) is not None
+
+
+def read_number(text: str) -> int:
+    match = _NUMBER.fullmatch(text)
+    if not match:
+        raise BadUsage("usage.number", text=text)
+    size = int(match[2].lstrip("0")[:20] or 0)
+    limits.require_within("amount", size, limits.AMOUNT)
+    return size if match[1] in ("", "+") else -size
+
+
+def read_name(text: str) -> str:
+    name = " ".join(text.split())
+    if not plain(name):
+        raise BadUsage("usage.empty")
+    limits.require_within("name", len(name), limits.NAME_LENGTH)
+    return name
+
+
+def read_choice(text: str, choices: Mapping[str, str]) -> str:
+    for spelling, word in spellings(choices):
+        if plain(spelling) == plain(text).replace(" ", "-"):
+            return word
+    raise BadUsage("usage.choice", text=text, words=choices)
+
+
+def read_entry(text: str) -> int:
+    if not re.fullmatch(r"#?[0-9]{1,12}", text):
+        raise BadUsage("usage.entry", text=text)
+    return int(text.removeprefix("#"))
+
+
+def read_pair(text: str) -> tuple[str, str]:
+    key, equals, value = text.partition("=")
+    if not equals:
+        raise BadUsage("usage.pair", text=text)
+    return read_name(key), value.strip()
+
+
+def require_amount(amount: int, least: int = 1) -> None:
+    if amount < least:
+        raise Refused("pool.amount", amount=amount, least=least)
+
+
+def choice(choices: Mapping[str, str]) -> ValueType:
+    """One of some words, each given with its French spellings."""
+    return ValueType("choice", lambda text, _: read_choice(text, choices), choices)
+
+
+def named(what: str) -> ValueType:
+    """A name that the decision looks up itself: a score, a pool, a context…"""
+    return ValueType(what, lambda text, _: read_name(text))
+
+
+def _read_text(text: str, _: Scope) -> str:
+    if not text.strip():
+        raise BadUsage("usage.empty")
+    return text.strip()
+
+
+def _read_faces(text: str, scope: Scope) -> Throw:
+    if text.startswith("@"):
+        return throw_of(scope.history, text[1:])
+    faces = re.split(r"\s*[,;]\s*|\s+", text.strip())
+    if not all(map(is_number, faces)):
+        raise BadUsage("usage.faces", text=text)
+    limits.require_within("dice", len(faces), limits.DICE)
+    return Throw(faces=tuple(map(read_number, faces)))
+
+
+def _read_past_entry(text: str, scope: Scope) -> int:
+    return scope.history.require(read_entry(text))
+
+
+def _read_award(text: str, scope: Scope) -> tuple[int, int]:
+    name, _, amount = text.rpartition("=")
+    if not name:
+        raise BadUsage("usage.pair", text=text)
+    return scope.state.find(name).id, read_number(amount)
+
+
+TEXT = ValueType("text", _read_text)
+LINE = ValueType("line", _read_text)
+NUMBER = ValueType("number", lambda text, _: read_number(text))
+DATE = ValueType("date", lambda text, _: read_date(text))
+PAIR = ValueType("pair", lambda text, _: read_pair(text))
+FACES = ValueType("faces", _read_faces)
+ENTRY = ValueType("entry", _read_past_entry)
+AWARD = ValueType("award", _read_award)
+CHARACTER = ValueType("character", lambda text, scope: scope.state.find(text).id)
+LABEL = named("label")
+POOL = named("pool")
+STATUS = named("status")
+SCORE = named("score")
+
+
+def throw_of(history: "History", typed: str) -> Throw:
+    """The faces of the roll with this number, or with this id on its platform."""
+    is_number = re.fullmatch(r"[0-9]{1,12}", typed)
+    where = ("number", int(typed)) if is_number else ("message", typed)
+    remarks = Remarks.of(history)
+    for entry, event, audience in history.events(RollImported, where=where):
+        if entry not in remarks.voided:
+            sides = {sides for sides, _ in event.roll.dice}
+            if len(sides) > 1:
+                raise Refused("dice.face", "mixed", roll=event.number)
+            return Throw(
+                faces=tuple(face for _, face in event.roll.dice),
+                origin="imported",
+                sides=sides.pop(),
+                source=event.number,
+                secret=event.roll.secret or remarks.is_secret(entry, audience != "all"),
+            )
+    raise Refused("dice.unknown", roll=typed)

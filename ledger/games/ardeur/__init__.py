@@ -1,0 +1,47 @@
+"""Ardeur: scores without dice, bought with points of ardeur."""
+
+from ledger.engine.draft import Draft
+from ledger.engine.game import Game, Key, Span
+from ledger.games.ardeur import contexts, gains, opposition
+from ledger.games.ardeur.sheet import ARDEUR, DIE, HORS_JEU, drain
+from ledger.model.state import Subject
+
+
+class Ardeur(Game):
+    name = "ardeur"
+    version = 1
+    pools = {ARDEUR: ""}
+    statuses = {HORS_JEU: ""}
+    lasts = {HORS_JEU: "scene"}
+    house_rules = (DIE,)
+    keys = (
+        Key("theme", family=True),
+        Key("tool", "outil", family=True),
+        Key("trait", family=True),
+        Key("weakness", "faiblesse", family=True),
+        Key("patron", family=True),
+    )
+    commands = (
+        opposition.Act,
+        opposition.React,
+        opposition.Take,
+        opposition.Concede,
+        contexts.AddContext,
+        contexts.EndContext,
+        gains.Trouble,
+    )
+
+    def lose(self, draft: Draft, who: Subject, pool: str, amount: int) -> None:
+        drain(draft, who, amount, "pool.lose")
+        opposition.drop_if_out(draft, who)
+
+    def retiring(self, draft: Draft, who: Subject) -> None:
+        opposition.drop_exchange(draft, who)
+
+    def ending(self, draft: Draft, span: Span) -> None:
+        if span == "scene":
+            opposition.drop_exchange(draft)
+            gains.reward_absence(draft)
+
+
+GAME = Ardeur()

@@ -1,0 +1,100 @@
+"""Contexts: parts of the scene that add their score to an action."""
+
+from collections.abc import Iterable
+from typing import Annotated
+
+from ledger.engine.command import Command
+from ledger.engine.draft import Draft
+from ledger.engine.fields import Argument, ValueType
+from ledger.engine.values import LABEL, named
+from ledger.games.ardeur.sheet import ACTION_BEGAN, ARDEUR, TOOK_PART
+from ledger.games.common.characters import require_free_name
+from ledger.model.events import Event, Introduced, Withdrawn
+from ledger.model.names import GM, find, is_gm
+from ledger.model.state import TABLE, Subject
+
+CONTEXT = named("context")
+CONTRIBUTOR = ValueType(
+    "contributor", lambda text, scope: TABLE if is_gm(text) else scope.state.find(text).id
+)
+"""Where a rule lets the MJ stand among the characters, the table's id stands for the MJ."""
+
+
+class ContextCreated(Event):
+    """`holders` were given it by a winner, and cannot use it."""
+
+    topic = "ardeur.context-created.v1"
+    context: int
+    score: int
+    creators: tuple[int, ...]
+    holders: tuple[int, ...] = ()
+
+    def subjects(self) -> list[int]:
+        return [self.context, *self.creators, *self.holders]
+
+
+class AddContext(Command):
+    topic = "command.ardeur.context_add.v1"
+    french = "contexte ajouter, contexte creer"
+    name: Annotated[str, Argument(LABEL)]
+    contributors: Annotated[tuple[int, ...], Argument(CONTRIBUTOR, many=True)]
+
+    def decide(self, draft: Draft) -> None:
+        payers = [draft.character(key) for key in self.contributors if key != TABLE]
+        require_free_name(draft, self.name, "context")
+        if ACTION_BEGAN in draft.table.marks:
+            draft.forbid("ardeur.context", "late")
+        for key in set(self.contributors):
+            if self.contributors.count(key) > 1:
+                name = GM if key == TABLE else draft.subject(key).name
+                draft.forbid("ardeur.context", "twice", name=name)
+
+        create_context(draft, self.name, len(self.contributors), self.contributors)
+        for who in payers:
+            draft.spend(who, ARDEUR, 1, "ardeur.context")
+            draft.mark(who, TOOK_PART, True)
+
+
+class EndContext(Command):
+    topic = "command.ardeur.context_end.v1"
+    french = "contexte fin, contexte terminer"
+    name: Annotated[str, Argument(CONTEXT)]
+
+    def decide(self, draft: Draft) -> None:
+        draft.emit(Withdrawn(subject=context_named(draft, self.name).id))
+
+
+def context_named(draft: Draft, typed: str) -> Subject:
+    return find(typed, ((context.name, context) for context in draft.in_play("context")), "context")
+
+
+def create_context(
+    draft: Draft, name: str, score: int, creators: Iterable[int], holders: Iterable[int] = ()
+) -> None:
+    draft.emit(Introduced(subject=draft.number, kind="context", name=name, system="ardeur"))
+    context = draft.subject(draft.number)
+    created = ContextCreated(
+        context=context.id, score=score, creators=tuple(creators), holders=tuple(holders)
+    )
+    draft.emit(created)
+    draft.write_sheet(context, "score", score)
+    for key in created.creators:
+        draft.mark(context, free_mark(key), True)
+    for key in created.holders:
+        draft.mark(context, holder_mark(key), True)
+
+
+def free_mark(creator: int) -> str:
+    """On a context, until this creator has taken its free use."""
+    return f"free/{creator}"
+
+
+def holder_mark(holder: int) -> str:
+    """On a context that a winner gave to this character."""
+    return f"holder/{holder}"
+
+
+def free_use(context: Subject, who: Subject) -> str | None:
+    """The mark of the free use that `who` may take: its own, or for an NPC the MJ's."""
+    keys = (who.id, TABLE) if who.card.npc else (who.id,)
+    return next((mark for mark in map(free_mark, keys) if mark in context.marks), None)

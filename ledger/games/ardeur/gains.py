@@ -1,0 +1,45 @@
+"""Ardeur regained through trouble and through absence."""
+
+from typing import Annotated
+
+from ledger.engine.command import Command
+from ledger.engine.draft import Draft
+from ledger.engine.fields import Argument
+from ledger.engine.values import CHARACTER, named
+from ledger.games.ardeur.sheet import ARDEUR, TOOK_PART
+from ledger.games.common.spans import ABSENT
+from ledger.model.events import Confidential
+from ledger.model.names import find
+from ledger.model.state import Subject
+
+WEAKNESS = named("weakness")
+
+
+class Troubled(Confidential):
+    topic = "ardeur.troubled.v1"
+    weakness: str
+
+
+class Trouble(Command):
+    topic = "command.ardeur.trouble.v1"
+    french = "ennui, probleme"
+    who: Annotated[int, Argument(CHARACTER)]
+    weakness: Annotated[str, Argument(WEAKNESS)]
+
+    def decide(self, draft: Draft) -> None:
+        who = draft.character(self.who)
+        weakness = weakness_named(who, self.weakness)
+        if who.card.npc:
+            draft.forbid("ardeur.trouble", name=who.name)
+        draft.emit(Troubled(subject=who.id, weakness=weakness))
+        draft.gain(who, ARDEUR, max(0, who.number(f"weakness:{weakness}")), "ardeur.trouble")
+
+
+def weakness_named(who: Subject, typed: str) -> str:
+    return find(typed, {name: name for name in who.named("weakness")}, "weakness")
+
+
+def reward_absence(draft: Draft) -> None:
+    for who in draft.in_play(system="ardeur"):
+        if ABSENT in who.marks and TOOK_PART not in who.marks and not who.card.npc:
+            draft.gain(who, ARDEUR, 1, "ardeur.absent")

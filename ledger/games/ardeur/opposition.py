@@ -1,0 +1,233 @@
+"""Acting against a difficulty, or through an exchange: `act --against`, `react`, `take`."""
+
+from typing import Annotated, Self
+
+from ledger.engine.command import Command
+from ledger.engine.draft import Draft
+from ledger.engine.fields import Argument, Option, Scope
+from ledger.engine.values import CHARACTER, NUMBER, choice
+from ledger.games.ardeur.contexts import CONTEXT, context_named, create_context
+from ledger.games.ardeur.exchange import (
+    ActionJudged,
+    Advantage,
+    AdvantageTaken,
+    Conceded,
+    Continued,
+    Exchange,
+    ExchangeDropped,
+    ExchangeOpened,
+    ExchangeWon,
+    Reacted,
+    ResultDescribed,
+    ScoresAnnounced,
+    keep_exchange,
+    open_exchange,
+)
+from ledger.games.ardeur.score import Action
+from ledger.games.ardeur.sheet import ARDEUR, HORS_JEU, drain, require_in_play
+from ledger.games.common.characters import require_free_name
+from ledger.model.refusals import BadUsage, Refused
+from ledger.model.state import TABLE, Subject
+
+ADVANTAGE = choice(
+    {"drain": "drainer, epuiser", "context": "contexte", "boost": "renforcer", "nothing": "rien"}
+)
+_WON_LAST = "scene/won-last"
+_ENGAGED = "scene/engaged"
+
+
+class Act(Action):
+    topic = "command.ardeur.act.v1"
+    french = "agir"
+    vs: Annotated[int | None, Option(NUMBER, "difficulte, diff")] = None
+    against: Annotated[int | None, Option(CHARACTER, "contre")] = None
+
+    def resolved(self, scope: Scope) -> Self:
+        if (self.vs is None) == (self.against is None):
+            raise BadUsage("usage.either", one="vs", other="against")
+        return self
+
+    def decide(self, draft: Draft) -> None:
+        who = draft.character(self.who)
+        if self.against is None:
+            self._face_difficulty(draft, who, self.vs or 0)
+        else:
+            self._open_exchange(draft, who, draft.character(self.against))
+
+    def _face_difficulty(self, draft: Draft, who: Subject, difficulty: int) -> None:
+        elements = self.chosen(draft, who, None)
+        require_in_play(draft, who)
+        if not 0 <= difficulty <= 11:
+            draft.forbid("ardeur.difficulty", difficulty=difficulty)
+        score = draft.add_up(who, self.score(draft, who, elements), "ardeur.score")
+        success = score >= difficulty
+        draft.emit(
+            ActionJudged(subject=who.id, score=score, difficulty=difficulty, success=success)
+        )
+
+    def _open_exchange(self, draft: Draft, who: Subject, target: Subject) -> None:
+        elements = self.chosen(draft, who, target)
+        require_in_play(draft, who)
+        require_in_play(draft, target)
+        if who is target:
+            raise Refused("ardeur.exchange", "self", name=who.name)
+        if exchange := open_exchange(draft.table):
+            raise _out_of_order(draft, exchange)
+        won = who.marks.get(_WON_LAST)
+        if won is False and not who.pool(ARDEUR):
+            draft.forbid("ardeur.continue", name=who.name)
+
+        if won is not None:
+            draft.emit(Continued(subject=who.id, won=bool(won)))
+        terms = self.score(draft, who, elements)
+        score = draft.add_up(who, terms, "ardeur.score")
+        draft.emit(ExchangeOpened(subject=who.id, target=target.id, score=score))
+        opened = Exchange(
+            entries=(draft.number,), initiator=who.id, target=target.id, terms=tuple(terms)
+        )
+        keep_exchange(draft, opened)
+
+
+class React(Action):
+    topic = "command.ardeur.react.v1"
+    french = "reagir"
+
+    def decide(self, draft: Draft) -> None:
+        who = draft.character(self.who)
+        exchange = open_exchange(draft.table)
+        if not exchange or exchange.winner is not None or exchange.target != who.id:
+            # With no adversary, there is no telling what its elements name.
+            require_in_play(draft, who)
+            raise _out_of_order(draft, exchange)
+        initiator = draft.subject(exchange.initiator)
+        elements = self.chosen(draft, who, initiator)
+        require_in_play(draft, who)
+
+        terms = self.score(draft, who, elements)
+        scores = (
+            draft.add_up(initiator, exchange.terms, "ardeur.score"),
+            draft.add_up(who, terms, "ardeur.score"),
+        )
+        draft.emit(
+            Reacted(follows=exchange.entries, subject=who.id, target=initiator.id, score=scores[1])
+        )
+        draft.emit(ScoresAnnounced(subject=initiator.id, target=who.id, scores=scores))
+        won = _winner(initiator, who, *scores)
+        draft.emit(won)
+        if won.tie == "npcs":
+            draft.hinge("ardeur.margin", "ardeur.npc-tie")
+        for side in (initiator, who):
+            draft.mark(side, _ENGAGED, True)
+            draft.mark(side, _WON_LAST, side.id == won.subject)
+        entries = (*exchange.entries, draft.number)
+        result = {"entries": entries, "winner": won.subject, "margin": won.margin}
+        keep_exchange(draft, exchange.model_copy(update=result))
+
+
+def _winner(initiator: Subject, target: Subject, attack: int, defence: int) -> ExchangeWon:
+    if attack != defence:
+        winner = initiator if attack > defence else target
+        return ExchangeWon(subject=winner.id, margin=abs(attack - defence))
+    match [side for side in (initiator, target) if not side.card.npc]:
+        case [pc]:
+            return ExchangeWon(subject=pc.id, margin=0, tie="pc-npc")
+        case []:
+            return ExchangeWon(subject=initiator.id, margin=0, tie="npcs")
+    return ExchangeWon(subject=TABLE, margin=max(0, attack), tie="pcs")
+
+
+class Take(Command):
+    topic = "command.ardeur.take.v1"
+    french = "prendre, choisir"
+    advantage: Annotated[Advantage, Argument(ADVANTAGE)]
+    context: Annotated[str, Argument(CONTEXT, joined=True)] = ""
+    target: Annotated[tuple[int, ...], Option(CHARACTER, "cible", many=True)] = ()
+
+    def resolved(self, scope: Scope) -> Self:
+        if self.context and self.advantage in ("drain", "nothing"):
+            raise BadUsage("usage.extra", text=self.context)
+        if not self.context and self.advantage in ("context", "boost"):
+            raise BadUsage("usage.context")
+        return self
+
+    def decide(self, draft: Draft) -> None:
+        boosted = context_named(draft, self.context) if self.advantage == "boost" else None
+        if self.advantage == "context":
+            require_free_name(draft, self.context, "context")
+        exchange = open_exchange(draft.table)
+        if not exchange or exchange.winner is None:
+            raise _out_of_order(draft, exchange)
+        losers = self._losers(draft, exchange)
+
+        draft.emit(
+            AdvantageTaken(
+                follows=exchange.entries,
+                subject=exchange.winner,
+                advantage=self.advantage,
+                margin=exchange.margin,
+                losers=tuple(losers),
+                context=boosted.id if boosted else None,
+            )
+        )
+        if self.why:
+            draft.emit(ResultDescribed(subject=exchange.winner))
+        if self.advantage == "drain":
+            for key in losers:
+                drain(draft, draft.subject(key), exchange.margin, "ardeur.take")
+        elif self.advantage == "context":
+            create_context(draft, self.context, exchange.margin, [exchange.winner], losers)
+        elif boosted:
+            draft.write_sheet(boosted, "score", boosted.number("score") + 1)
+        keep_exchange(draft, None)
+
+    def _losers(self, draft: Draft, exchange: Exchange) -> list[int]:
+        beaten = [key for key in (exchange.initiator, exchange.target) if key != exchange.winner]
+        names = [draft.subject(key).name for key in beaten]
+        if any(key not in beaten for key in self.target):
+            raise Refused("ardeur.take", "target", choices=names)
+        if len(beaten) > 1 and not self.target and self.advantage in ("drain", "context"):
+            raise Refused("ardeur.take", "tie", choices=names)
+        return list(dict.fromkeys(self.target)) or beaten
+
+
+class Concede(Command):
+    topic = "command.ardeur.concede.v1"
+    french = "conceder"
+    who: Annotated[int, Argument(CHARACTER)]
+
+    def decide(self, draft: Draft) -> None:
+        who = draft.character(self.who)
+        require_in_play(draft, who)
+        if open_exchange(draft.table):
+            draft.forbid("ardeur.concede", "during")
+        if _ENGAGED not in who.marks:
+            draft.forbid("ardeur.concede", name=who.name)
+
+        draft.emit(Conceded(subject=who.id))
+        draft.mark(who, _ENGAGED, None)
+        drop_exchange(draft, who)
+        if not who.card.npc:
+            draft.gain(who, ARDEUR, 1, "ardeur.concede")
+
+
+def drop_exchange(draft: Draft, side: Subject | None = None) -> None:
+    """Drop the open exchange: any, or only one that `side` is in."""
+    exchange = open_exchange(draft.table)
+    if exchange and (side is None or side.id in (exchange.initiator, exchange.target)):
+        draft.emit(ExchangeDropped())
+        keep_exchange(draft, None)
+
+
+def drop_if_out(draft: Draft, who: Subject) -> None:
+    """An exchange cannot wait on a side that is hors-jeu. Once won, it still waits for `take`."""
+    exchange = open_exchange(draft.table)
+    if exchange and exchange.winner is None and HORS_JEU in who.statuses:
+        drop_exchange(draft, who)
+
+
+def _out_of_order(draft: Draft, exchange: Exchange | None) -> Refused:
+    if exchange is None:
+        return Refused("ardeur.exchange", "none")
+    if exchange.winner is None:
+        return Refused("ardeur.exchange", "react", name=draft.subject(exchange.target).name)
+    return Refused("ardeur.exchange", "take")

@@ -1,0 +1,32 @@
+"""Ardeur's one pool, its one status, and the marks that its rules keep."""
+
+from ledger.engine.draft import Draft
+from ledger.engine.game import HouseRule
+from ledger.model import limits
+from ledger.model.events import Event
+from ledger.model.state import Subject
+
+ARDEUR = "ardeur"
+HORS_JEU = "hors-jeu"
+DIE = HouseRule("die", "de", 6, range(2, limits.SIDES + 1))
+
+TOOK_PART = "scene/took-part"
+ACTION_BEGAN = "scene/action-began"
+
+
+class Overwhelmed(Event):
+    """It had to lose more than it had, and so loses the scene."""
+
+    topic = "ardeur.overwhelmed.v1"
+    subject: int
+
+
+def require_in_play(draft: Draft, who: Subject) -> None:
+    if HORS_JEU in who.statuses:
+        draft.forbid("ardeur.hors-jeu", name=who.name)
+
+
+def drain(draft: Draft, who: Subject, amount: int, rule: str) -> None:
+    if draft.lose(who, ARDEUR, amount, rule) < amount:
+        draft.emit(Overwhelmed(subject=who.id))
+        draft.set_status(who, HORS_JEU, "ardeur.hors-jeu", until="scene")

@@ -1,0 +1,145 @@
+"""The commands that move the story's clock."""
+
+from typing import Annotated, ClassVar, Self
+
+from ledger.engine.command import Command
+from ledger.engine.draft import Draft
+from ledger.engine.fields import Argument, Flag, Option, Scope
+from ledger.engine.game import Span
+from ledger.engine.values import AWARD, CHARACTER, DATE, NUMBER, TEXT, require_amount
+from ledger.games.common import spans
+from ledger.games.common.spans import Ended, RoundStarted, SceneStarted, SessionStarted
+from ledger.model.events import Event
+from ledger.model.refusals import Refused
+from ledger.model.state import SESSION
+
+_KEPT = "scene/kept"
+
+
+class Noted(Event):
+    topic = "noted.v1"
+    text: str
+
+
+class StartSession(Command):
+    topic = "command.table.session_start.v1"
+    french = "seance debut, session debut, seance commencer"
+    title: Annotated[str, Argument(TEXT, joined=True)] = ""
+    date: Annotated[str, Option(DATE)] = ""
+    number: Annotated[int | None, Option(NUMBER, "numero")] = None
+
+    def resolved(self, scope: Scope) -> Self:
+        """The number is fixed here, so that no amendment renumbers a session."""
+        following = scope.state.session + 1
+        if self.number is not None and self.number < following:
+            raise Refused("clock.session", number=self.number, least=following)
+        return self.model_copy(update={"number": self.number or following})
+
+    def decide(self, draft: Draft) -> None:
+        if _KEPT in draft.table.marks:
+            draft.mark(draft.table, _KEPT, None)
+        else:
+            spans.end_scene(draft)
+        spans.lapse(draft, "session")
+        draft.emit(SessionStarted(number=self.number or 1, title=self.title, date=self.date))
+        draft.mark(draft.table, SESSION, self.number)
+        spans.start(draft, "session")
+
+
+class EndSession(Command):
+    topic = "command.table.session_end.v1"
+    french = "seance fin, session fin, seance terminer"
+    keep_scene: Annotated[bool, Flag("garder-scene")] = False
+
+    def decide(self, draft: Draft) -> None:
+        if self.keep_scene:
+            draft.mark(draft.table, _KEPT, True)
+        else:
+            spans.end_scene(draft)
+        draft.emit(Ended(span="session"))
+
+
+class StartScene(Command):
+    topic = "command.table.scene_start.v1"
+    french = "scene debut, scene commencer"
+    title: Annotated[str, Argument(TEXT, joined=True)] = ""
+    absent: Annotated[tuple[int, ...], Option(CHARACTER, many=True)] = ()
+
+    def decide(self, draft: Draft) -> None:
+        absent = [draft.character(key) for key in dict.fromkeys(self.absent)]
+        spans.end_scene(draft)
+        draft.emit(SceneStarted(title=self.title, absent=tuple(who.id for who in absent)))
+        draft.mark(draft.table, spans.SCENE, self.title)
+        for who in absent:
+            draft.mark(who, spans.ABSENT, True)
+        spans.start(draft, "scene")
+
+
+class EndScene(Command):
+    topic = "command.table.scene_end.v1"
+    french = "scene fin, scene terminer"
+
+    def decide(self, draft: Draft) -> None:
+        spans.end_scene(draft, asked=True)
+
+
+class StartCombat(Command):
+    topic = "command.table.combat_start.v1"
+    french = "combat debut, combat commencer"
+
+    def decide(self, draft: Draft) -> None:
+        spans.end_combat(draft)
+        spans.ensure_combat(draft)
+
+
+class NextRound(Command):
+    topic = "command.table.round.v1"
+    french = "tour"
+
+    def decide(self, draft: Draft) -> None:
+        spans.require_combat(draft)
+        spans.lapse(draft, "round")
+        number = draft.table.count(spans.ROUND) + 1
+        draft.emit(RoundStarted(number=number))
+        draft.mark(draft.table, spans.ROUND, number)
+        spans.start(draft, "round")
+
+
+class EndCombat(Command):
+    topic = "command.table.combat_end.v1"
+    french = "combat fin, combat terminer"
+
+    def decide(self, draft: Draft) -> None:
+        spans.require_combat(draft)
+        spans.end_combat(draft)
+
+
+class EndEpisode(Command):
+    topic = "command.table.episode_end.v1"
+    french = "episode fin, episode terminer"
+    ends: ClassVar[tuple[Span, ...]] = ("episode",)
+    award: Annotated[tuple[tuple[int, int], ...], Option(AWARD, "recompense", many=True)] = ()
+
+    def decide(self, draft: Draft) -> None:
+        awards = [(draft.character(key), amount) for key, amount in self.award]
+        draft.emit(Ended(span=self.ends[-1]))
+        for who, amount in awards:
+            require_amount(amount, least=0)
+            draft.game(who.card.system).award(draft, who, amount)
+        for span in self.ends:
+            spans.lapse(draft, span)
+
+
+class EndSeason(EndEpisode):
+    topic = "command.table.season_end.v1"
+    french = "saison fin, saison terminer"
+    ends = ("episode", "season")
+
+
+class Note(Command):
+    topic = "command.table.note.v1"
+    french = "noter"
+    text: Annotated[str, Argument(TEXT, joined=True)]
+
+    def decide(self, draft: Draft) -> None:
+        draft.emit(Noted(text=self.text))

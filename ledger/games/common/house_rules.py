@@ -1,0 +1,72 @@
+"""Opening a campaign, and setting its house rules."""
+
+from typing import Annotated, Self
+
+from ledger.engine.command import Command
+from ledger.engine.draft import Draft
+from ledger.engine.fields import Argument, Scope, spellings
+from ledger.engine.game import HouseRule
+from ledger.engine.registry import GAMES, game_named
+from ledger.engine.values import is_number, named, read_choice, read_name, read_number
+from ledger.model import limits
+from ledger.model.events import HouseRuleSet, Introduced
+from ledger.model.names import find
+from ledger.model.refusals import BadUsage, Refused
+from ledger.model.state import TABLE, Score
+from ledger.notation.tokens import join, tidy
+from ledger.storage.places import Place, name_of
+
+
+def house_rules() -> dict[str, HouseRule]:
+    return {rule.key: rule for game in GAMES for rule in game_named(game).house_rules}
+
+
+class Init(Command):
+    topic = "command.table.init.v1"
+    french = "creer"
+    amendable = False
+    system: str
+    title: str
+    rules: dict[str, Score]
+
+    @classmethod
+    def of(cls, system: str, title: str, place: Place) -> Self:
+        system = read_choice(system, dict.fromkeys(GAMES, ""))
+        title = title.strip() or name_of(place).strip()[: limits.NAME_LENGTH] or system.title()
+        title = read_name(tidy(title))
+        defaults = {key: rule.default for key, rule in house_rules().items()}
+        line = join(["init", "--system", system, "--title", title])
+        return cls(line=line, system=system, title=title, rules=defaults)
+
+    def decide(self, draft: Draft) -> None:
+        draft.game(self.system)
+        draft.emit(Introduced(subject=TABLE, kind="table", name=self.title, system=self.system))
+        for key, value in self.rules.items():
+            draft.emit(HouseRuleSet(subject=TABLE, key=key, after=value))
+
+
+class SetRule(Command):
+    topic = "command.table.rule.v1"
+    french = "regle"
+    key: Annotated[str, Argument(named("house-rule"))]
+    value: Annotated[str, Argument(named("setting"))]
+
+    def resolved(self, scope: Scope) -> Self:
+        keys = {key: rule.french for key, rule in house_rules().items()}
+        return self.model_copy(update={"key": find(self.key, spellings(keys), "house-rule")})
+
+    def decide(self, draft: Draft) -> None:
+        rule = house_rules()[self.key]
+        draft.emit(HouseRuleSet(subject=TABLE, key=rule.key, after=self._setting(rule)))
+
+    def _setting(self, rule: HouseRule) -> Score:
+        if isinstance(rule.choices, range):
+            typed = self.value.lower().removeprefix("d")
+            if is_number(typed) and read_number(typed) in rule.choices:
+                return read_number(typed)
+            least, most = rule.choices[0], rule.choices[-1]
+            raise Refused("rule.value", "range", setting=rule.key, least=least, most=most)
+        try:
+            return read_choice(self.value, rule.choices)
+        except BadUsage:
+            raise Refused("rule.value", setting=rule.key, words=rule.choices) from None

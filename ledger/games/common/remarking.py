@@ -1,0 +1,147 @@
+"""What the GM says now about an earlier entry: corrections, disputes, and who may see it."""
+
+from typing import Annotated, Literal, Self
+
+from ledger.engine.command import Command
+from ledger.engine.draft import Draft
+from ledger.engine.fields import Argument, Option, Scope, spellings
+from ledger.engine.game import Game
+from ledger.engine.values import CHARACTER, ENTRY, NUMBER, POOL, STATUS, TEXT, choice, read_name
+from ledger.games.common.pools import adjust
+from ledger.model.names import find, plain
+from ledger.model.refusals import BadUsage, Refused
+from ledger.model.remarks import (
+    DISPUTED,
+    Corrected,
+    DisputeOpened,
+    DisputeSettled,
+    Hidden,
+    Remarks,
+    Revealed,
+)
+from ledger.model.state import Subject
+
+VERDICT = choice({"stands": "maintenu, maintenue", "overturned": "infirme, infirmee"})
+
+
+class Remarking(Command):
+    amendable = False
+    entry: Annotated[int, Argument(ENTRY)]
+
+    def about(self) -> tuple[int, ...]:
+        return (self.entry,)
+
+    def require_reason(self) -> None:
+        if not self.why:
+            raise BadUsage("usage.why")
+
+
+class Correct(Remarking):
+    topic = "command.table.correct.v1"
+    french = "corriger"
+    who: Annotated[int, Argument(CHARACTER)]
+    pool: Annotated[str, Argument(POOL)] = ""
+    change: Annotated[int | None, Argument(NUMBER)] = None
+    set: Annotated[tuple[str, ...], Option(STATUS, "poser", many=True)] = ()
+    lift: Annotated[tuple[str, ...], Option(STATUS, "lever", many=True)] = ()
+
+    def resolved(self, scope: Scope) -> Self:
+        if bool(self.pool) != (self.change is not None) or not (self.pool or self.set or self.lift):
+            raise BadUsage("usage.correction")
+        self.require_reason()
+        if self.entry in Remarks.of(scope.history).voided:
+            raise Refused("void.target", "voided", entry=self.entry)
+        return self
+
+    def goes_with(self) -> int:
+        return self.entry
+
+    def decide(self, draft: Draft) -> None:
+        who = draft.character(self.who)
+        game = draft.game(who.card.system)
+        draft.emit(Corrected(entry=self.entry))
+        if self.change is not None:
+            adjust(draft, who, game.pool_named(self.pool), self.change, "pool.correct")
+        for typed in self.lift:
+            status = _status_named(game, who, typed)
+            if status not in who.statuses:
+                raise Refused("status.absent", name=who.name, status=status)
+            draft.lift_status(who, status, "pool.correct")
+        for typed in self.set:
+            status = _status_named(game, who, typed)
+            until = game.lasts.get("".join(status.partition(":")[:2]), "")
+            draft.set_status(who, status, "pool.correct", until)
+
+
+def _status_named(game: Game, who: Subject, typed: str) -> str:
+    family, colon, name = typed.partition(":")
+    known = [pair for pair in spellings(game.statuses) if pair[1].endswith(":") == bool(colon)]
+    status = find(family, known, "status") + (read_name(name) if colon else "")
+    return next((held for held in who.statuses if plain(held) == plain(status)), status)
+
+
+class OpenDispute(Remarking):
+    topic = "command.table.dispute_open.v1"
+    french = "litige ouvrir"
+    text: Annotated[str, Argument(TEXT, joined=True)]
+
+    def decide(self, draft: Draft) -> None:
+        draft.emit(DisputeOpened(entry=self.entry, text=self.text))
+        draft.mark(draft.table, f"{DISPUTED}{self.entry}", True)
+
+
+class SettleDispute(Remarking):
+    topic = "command.table.dispute_settle.v1"
+    french = "litige trancher"
+    verdict: Annotated[Literal["stands", "overturned"], Argument(VERDICT)]
+
+    def resolved(self, scope: Scope) -> Self:
+        self.require_reason()
+        return self
+
+    def decide(self, draft: Draft) -> None:
+        if f"{DISPUTED}{self.entry}" not in draft.table.marks:
+            raise Refused("dispute.none", entry=self.entry)
+        draft.emit(DisputeSettled(entry=self.entry, verdict=self.verdict))
+        draft.mark(draft.table, f"{DISPUTED}{self.entry}", None)
+
+
+class Reveal(Remarking):
+    topic = "command.table.reveal.v1"
+    french = "reveler"
+
+    def about(self) -> tuple[int, ...]:
+        return ()  # else it would be as secret as what it reveals
+
+    def resolved(self, scope: Scope) -> Self:
+        secret = scope.history.entry(self.entry).secret
+        if not Remarks.of(scope.history).is_secret(self.entry, secret):
+            raise Refused("secret.already", "shown", entry=self.entry)
+        return self
+
+    def decide(self, draft: Draft) -> None:
+        draft.emit(Revealed(entry=self.entry))
+
+
+class Hide(Remarking):
+    topic = "command.table.hide.v1"
+    french = "cacher, masquer"
+    also: tuple[int, ...] = ()
+    """The later entries that speak of it, and so would give it away."""
+
+    def resolved(self, scope: Scope) -> Self:
+        remarks = Remarks.of(scope.history)
+        if self.entry == 1:
+            raise Refused("secret.already", "opening")
+        if remarks.is_secret(self.entry, scope.history.entry(self.entry).secret):
+            raise Refused("secret.already", entry=self.entry)
+        hidden = {self.entry}
+        for by, remark in remarks.all:
+            if remark.entry in hidden and not isinstance(remark, Hidden):
+                hidden.add(by)
+        # Its own reason may say what is being hidden.
+        return self.model_copy(update={"also": tuple(sorted(hidden))[1:], "secret": True})
+
+    def decide(self, draft: Draft) -> None:
+        for entry in (self.entry, *self.also):
+            draft.emit(Hidden(entry=entry))

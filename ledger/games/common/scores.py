@@ -1,0 +1,52 @@
+"""Scores on a sheet, as the terms of a roll."""
+
+from collections.abc import Sequence
+
+from ledger.engine.draft import Draft
+from ledger.engine.fields import ValueType
+from ledger.engine.values import is_number, read_name, read_number
+from ledger.model.events import Term
+from ledger.model.names import find, plain
+from ledger.model.refusals import Refused
+from ledger.model.state import Subject
+
+TERMS = ValueType("terms", lambda text, _: tuple(read_name(term) for term in text.split("+")))
+"""`TERM+TERM`, in one word."""
+
+
+def typed_term(who: Subject, typed: str, others: Sequence[Term] = ()) -> Term:
+    """A bare number, a score on the sheet, or one of the `others` that the game knows."""
+    if is_number(typed):
+        return Term(origin="number", value=read_number(typed))
+    if isinstance(exact := who.sheet.get(f"score:{typed}"), int):
+        return Term(origin="score", name=typed, value=exact)
+    scores = [Term(origin="score", name=n, value=int(v)) for n, v in who.named("score").items()]
+    on_sheet = {plain(term.name) for term in scores}
+    scores += [term for term in others if plain(term.name) not in on_sheet]
+    return find(typed, [(term.name, term) for term in scores], "score")
+
+
+def rule_term(who: Subject, *spellings: str) -> Term:
+    """A score that a rule names. It counts 0 if the sheet lacks it."""
+    if key := score_key(who, *spellings):
+        return Term(origin="score", name=key.removeprefix("score:"), value=who.number(key))
+    return Term(origin="absent", name=spellings[0], value=0)
+
+
+def score_key(who: Subject, *spellings: str) -> str | None:
+    if (exact := f"score:{spellings[0]}") in who.sheet:
+        return exact
+    wanted = {plain(f"score:{spelling}") for spelling in spellings}
+    return next((key for key in who.sheet if plain(key) in wanted), None)
+
+
+def modifier(value: int, origin: str = "mod") -> list[Term]:
+    return [Term(origin=origin, value=value)] if value else []
+
+
+def each_once(draft: Draft, keys: Sequence[int]) -> list[Subject]:
+    characters = [draft.character(key) for key in keys]
+    for who in characters:
+        if keys.count(who.id) > 1:
+            raise Refused("name.same", "twice", name=who.name)
+    return characters

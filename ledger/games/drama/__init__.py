@@ -1,0 +1,80 @@
+"""Drama (Cinematic Unisystem): a d10 plus two scores, and Points Drama to bend the story."""
+
+from ledger.engine.draft import Draft
+from ledger.engine.game import Game, Key, Span
+from ledger.games.drama import combat, death, heroic, points, rolls, wounds
+from ledger.games.drama.sheet import (
+    DAMAGE,
+    DEAD,
+    DEBT,
+    DOWN,
+    DRAMA,
+    FURIE,
+    HEROIC,
+    ONCE_PER_ROUND,
+    SUCCESS_FROM,
+    require_alive,
+)
+from ledger.model.refusals import Refused
+from ledger.model.state import Score, Subject
+
+
+class Drama(Game):
+    name = "drama"
+    version = 1
+    pools = {DRAMA: "", DEBT: "dette", DAMAGE: "degats"}
+    statuses = {HEROIC: "heroique", FURIE: "furie, fury", DOWN: "a-terre", DEAD: "mort"}
+    lasts = {HEROIC: "round", FURIE: "combat"}
+    house_rules = (SUCCESS_FROM, ONCE_PER_ROUND)
+    keys = (Key("life", "vie"), Key("combat-score", "score-combat"), Key("armour", "armure, armor"))
+    commands = (
+        rolls.Roll,
+        combat.Initiative,
+        combat.Attack,
+        heroic.Heroic,
+        points.Okay,
+        points.Twist,
+        points.Fury,
+        wounds.Hurt,
+        wounds.Heal,
+        death.Die,
+        death.Revive,
+    )
+
+    def opening(self, given: dict[str, Score]) -> dict[str, Score]:
+        if given.get(DRAMA) and given.get(DEBT):
+            raise Refused("drama.debt", "opening")
+        return given
+
+    def sheet_changed(self, draft: Draft, who: Subject) -> None:
+        if who.number("life", 1) < 1:
+            raise Refused("drama.life")
+        wounds.settle(draft, who)
+
+    def spend(self, draft: Draft, who: Subject, pool: str, amount: int) -> None:
+        _require_points(who, pool)
+        require_alive(draft, who)
+        super().spend(draft, who, pool, amount)
+
+    def gain(self, draft: Draft, who: Subject, pool: str, amount: int, purpose: str) -> None:
+        _require_points(who, pool)
+        points.give(draft, who, amount, awarded=False)
+
+    def lose(self, draft: Draft, who: Subject, pool: str, amount: int) -> None:
+        _require_points(who, pool)
+        super().lose(draft, who, pool, amount)
+
+    def award(self, draft: Draft, who: Subject, amount: int) -> None:
+        points.give(draft, who, amount, awarded=True)
+
+    def ending(self, draft: Draft, span: Span) -> None:
+        if span in ("episode", "season"):
+            death.bring_back(draft, span)
+
+
+def _require_points(who: Subject, pool: str) -> None:
+    if pool != DRAMA:
+        raise Refused(f"drama.{pool}", name=who.name)
+
+
+GAME = Drama()

@@ -1,0 +1,76 @@
+"""Action Héroïque: a point, before the dice, for +10 to a roll or to its damage."""
+
+from typing import Annotated, Literal
+
+from ledger.engine.command import Command
+from ledger.engine.draft import Draft
+from ledger.engine.fields import Argument, Flag
+from ledger.engine.values import CHARACTER
+from ledger.games.common.spans import in_combat
+from ledger.games.drama.sheet import DRAMA, HEROIC, require_alive, use_this_round
+from ledger.model.events import Event, Term
+from ledger.model.state import Subject
+
+Use = Literal["roll", "damage"]
+
+BONUS = 10
+_FOR_DAMAGE = "round/heroic-damage"
+
+
+class HeroicAnnounced(Event):
+    """`ahead` of the roll's own entry, or with it."""
+
+    topic = "drama.heroic-announced.v1"
+    subject: int
+    use: Use
+    ahead: bool
+
+
+class HeroicApplied(Event):
+    """One that was announced ahead is used up."""
+
+    topic = "drama.heroic-applied.v1"
+    subject: int
+    use: Use
+
+
+class Heroic(Command):
+    topic = "command.drama.heroic.v1"
+    french = "heroique"
+    who: Annotated[int, Argument(CHARACTER)]
+    damage: Annotated[bool, Flag("degats")] = False
+
+    def decide(self, draft: Draft) -> None:
+        who = draft.character(self.who)
+        require_alive(draft, who)
+        _buy(draft, who, "damage" if self.damage else "roll", ahead=True)
+        draft.set_status(who, HEROIC, "drama.heroic", until="round")
+        draft.mark(who, _FOR_DAMAGE, self.damage or None)
+
+
+def bonus(draft: Draft, who: Subject, use: Use, asked: bool) -> list[Term]:
+    """The bonus announced ahead for this use, and the one `asked` for now."""
+    terms = []
+    if asked:
+        _buy(draft, who, use, ahead=False)
+        terms.append(Term(origin="drama.heroic", value=BONUS))
+        if in_combat(draft):
+            draft.hinge("drama.heroic", "drama.heroic-late")
+    if HEROIC in who.statuses and awaited_use(who) == use:
+        draft.emit(HeroicApplied(subject=who.id, use=use))
+        draft.lift_status(who, HEROIC, "drama.heroic")
+        draft.mark(who, _FOR_DAMAGE, None)
+        terms.append(Term(origin="drama.heroic-ahead", value=BONUS))
+    return terms
+
+
+def awaited_use(who: Subject) -> Use:
+    return "damage" if _FOR_DAMAGE in who.marks else "roll"
+
+
+def _buy(draft: Draft, who: Subject, use: Use, ahead: bool) -> None:
+    if HEROIC in who.statuses:
+        draft.forbid("drama.heroic", "waiting", name=who.name)
+    use_this_round(draft, who, "drama.heroic")
+    draft.emit(HeroicAnnounced(subject=who.id, use=use, ahead=ahead))
+    draft.spend(who, DRAMA, 1, "drama.heroic")

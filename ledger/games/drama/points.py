@@ -1,0 +1,99 @@
+"""Points Drama: gaining them, and three of their five uses."""
+
+from typing import Annotated, Literal
+
+from ledger.engine.command import Command
+from ledger.engine.draft import Draft
+from ledger.engine.fields import Argument, Flag
+from ledger.engine.values import CHARACTER
+from ledger.games.common.spans import in_combat
+from ledger.games.drama.sheet import DAMAGE, DEBT, DRAMA, FURIE, require_alive, use_this_round
+from ledger.games.drama.wounds import heal
+from ledger.model.events import Confidential, Event
+from ledger.model.state import Subject
+
+TWISTED = "session/twist"
+
+
+class PointsGiven(Confidential):
+    """`awarded` at an episode's end, or else given at another time."""
+
+    topic = "drama.points-given.v1"
+    amount: int
+    awarded: bool
+
+
+class PointUsed(Event):
+    """The GM may have `denied` it."""
+
+    topic = "drama.point-used.v1"
+    subject: int
+    use: Literal["okay", "twist", "fury"]
+    rule: str
+    denied: bool = False
+
+
+class Okay(Command):
+    topic = "command.drama.okay.v1"
+    french = "ca-va"
+    who: Annotated[int, Argument(CHARACTER)]
+
+    def decide(self, draft: Draft) -> None:
+        who = draft.character(self.who)
+        require_alive(draft, who)
+        damage = who.pool(DAMAGE)
+        if not damage:
+            draft.forbid("drama.okay", name=who.name)
+        use_this_round(draft, who, "drama.okay")
+
+        draft.emit(PointUsed(subject=who.id, use="okay", rule="drama.okay"))
+        draft.spend(who, DRAMA, 1, "drama.okay")
+        heal(draft, who, damage - damage // 2, "drama.okay")
+
+
+class Request(Command):
+    """A use that is at the GM's discretion."""
+
+    who: Annotated[int, Argument(CHARACTER)]
+    denied: Annotated[bool, Flag("refuse")] = False
+
+
+class Twist(Request):
+    topic = "command.drama.twist.v1"
+    french = "retournement"
+
+    def decide(self, draft: Draft) -> None:
+        who = draft.character(self.who)
+        draft.emit(PointUsed(subject=who.id, use="twist", rule="drama.twist", denied=self.denied))
+        if self.denied:
+            return
+        require_alive(draft, who)
+        if TWISTED in who.marks:
+            draft.forbid("drama.twist", name=who.name)
+        draft.spend(who, DRAMA, 1, "drama.twist")
+        draft.mark(who, TWISTED, True)
+
+
+class Fury(Request):
+    topic = "command.drama.fury.v1"
+    french = "furie"
+
+    def decide(self, draft: Draft) -> None:
+        who = draft.character(self.who)
+        draft.emit(PointUsed(subject=who.id, use="fury", rule="drama.fury", denied=self.denied))
+        if self.denied:
+            return
+        require_alive(draft, who)
+        if not in_combat(draft):
+            draft.forbid("drama.fury")
+        if FURIE in who.statuses:
+            draft.forbid("drama.fury", "twice", name=who.name)
+        draft.spend(who, DRAMA, 2, "drama.fury")
+        draft.set_status(who, FURIE, "drama.fury", until="combat" if in_combat(draft) else "scene")
+
+
+def give(draft: Draft, who: Subject, amount: int, awarded: bool) -> None:
+    """Every gain repays debt first."""
+    draft.emit(PointsGiven(subject=who.id, amount=amount, awarded=awarded))
+    repaid = draft.lose(who, DEBT, min(amount, who.pool(DEBT)), "drama.debt")
+    draft.gain(who, DRAMA, amount - repaid, "drama.award")

@@ -1,0 +1,205 @@
+"""What lasts: projection, manifestation, Horreurs, and the Volonté that stretches them."""
+
+from typing import Annotated, Self
+
+from ledger.engine.command import Command
+from ledger.engine.draft import Draft
+from ledger.engine.fields import Argument, Flag, Option, Scope
+from ledger.engine.values import CHARACTER, LABEL, NUMBER, named
+from ledger.games.common.spans import Ended
+from ledger.games.orpheus import pools
+from ledger.games.orpheus.rolls import MISERY
+from ledger.games.orpheus.scores import DEGREE
+from ledger.games.orpheus.sheet import (
+    PLAYED,
+    VITALITE,
+    VOLONTE,
+    actor,
+    can_project,
+    is_apparition,
+    require_apparition,
+)
+from ledger.games.orpheus.tapping import Tapped, Tapping, face_test, require_tap
+from ledger.games.orpheus.thefts import end_siphon
+from ledger.model.events import Event
+from ledger.model.names import find, plain
+from ledger.model.refusals import BadUsage, Refused
+from ledger.model.state import Subject
+
+_PROLONGED = "prolonged/"
+
+
+class HorrorUnleashed(Event):
+    topic = "orpheus.horror-unleashed.v1"
+    subject: int
+    horror: str
+    cost: int
+
+
+class Manifested(Event):
+    topic = "orpheus.manifested.v1"
+    subject: int
+    degree: int
+
+
+class Prolonged(Event):
+    topic = "orpheus.prolonged.v1"
+    subject: int
+    status: str
+
+
+class Project(Command):
+    topic = "command.orpheus.project.v1"
+    french = "projeter"
+    who: Annotated[int, Argument(CHARACTER)]
+    end: Annotated[bool, Flag("fin")] = False
+
+    def decide(self, draft: Draft) -> None:
+        who = draft.character(self.who) if self.end else actor(draft, self.who)
+        if not can_project(who):
+            raise Refused("orpheus.projected", "kind", name=who.name)
+        if is_apparition(who) != self.end:
+            raise Refused("orpheus.projected", "body" if self.end else "already", name=who.name)
+        if self.end:
+            return_to_body(draft, who, "orpheus.projected")
+        else:
+            draft.set_status(who, "projected", "orpheus.projected")
+        pools.settle(draft, who)
+
+
+def return_to_body(draft: Draft, who: Subject, rule: str) -> None:
+    draft.lift_status(who, "projected", rule)
+    if is_apparition(who):
+        return
+    _end(draft, who, "manifested", rule)
+    draft.lift_status(who, "incorporeal", rule)
+    end_siphon(draft, who)
+    for key in sorted(key for key in who.marks if key.startswith(MISERY)):
+        draft.mark(who, key, None)
+
+
+class Horror(Tapping):
+    topic = "command.orpheus.horror.v1"
+    french = "horreur"
+    horror: Annotated[str, Argument(LABEL)]
+    cost: Annotated[int, Argument(NUMBER)]
+    tap: Annotated[int, Option(NUMBER, "puiser")] = 0
+
+    def resolved(self, scope: Scope) -> Self:
+        if not self.tap and (self.willpower or self.mod or self.successes is not None):
+            raise BadUsage("orpheus.roll", "none")
+        return self
+
+    def decide(self, draft: Draft) -> None:
+        who = actor(draft, self.who)
+        if self.cost < 0:
+            raise Refused("orpheus.horror", cost=self.cost)
+        if self.cost > 5:
+            draft.forbid("orpheus.horror", cost=self.cost)
+        if self.tap > self.cost:
+            raise Refused("orpheus.horror", "tap", cost=self.cost)
+        if self.tap:
+            require_tap(draft, who, self.tap)
+        draft.afford(who, VITALITE, self.cost - self.tap)
+        if self.tap and not self.passes(draft, who):
+            return
+
+        status = f"horror:{self.horror}"
+        status = next((held for held in who.statuses if plain(held) == plain(status)), status)
+        draft.emit(HorrorUnleashed(subject=who.id, horror=self.horror, cost=self.cost))
+        pools.pay(draft, who, VITALITE, self.cost - self.tap, "orpheus.horror")
+        _begin(draft, who, status, "orpheus.horror")
+        if self.tap:
+            draft.emit(Tapped(subject=who.id, points=self.tap, use="horror"))
+            face_test(draft, who, self.tap)
+
+
+class Manifest(Command):
+    topic = "command.orpheus.manifest.v1"
+    french = "manifester"
+    who: Annotated[int, Argument(CHARACTER)]
+    degree: Annotated[int, Argument(NUMBER)]
+
+    def decide(self, draft: Draft) -> None:
+        who = actor(draft, self.who)
+        require_apparition(draft, who)
+        if self.degree not in (0, 1, 2):
+            raise Refused("orpheus.manifest")
+
+        draft.emit(Manifested(subject=who.id, degree=self.degree))
+        pools.pay(draft, who, VITALITE, self.degree, "orpheus.manifest")
+        if self.degree:
+            _begin(draft, who, "manifested", "orpheus.manifest")
+            draft.mark(who, DEGREE, self.degree)
+        else:
+            _end(draft, who, "manifested", "orpheus.manifest")
+
+
+class Prolong(Command):
+    topic = "command.orpheus.prolong.v1"
+    french = "prolonger"
+    who: Annotated[int, Argument(CHARACTER)]
+    effect: Annotated[str, Argument(named("effect"), joined=True)]
+
+    def decide(self, draft: Draft) -> None:
+        who = actor(draft, self.who)
+        effects = prolongable(who)
+        try:
+            status = find(self.effect, effects, "status")
+        except Refused as refusal:
+            if refusal.rule == "name.ambiguous":
+                raise
+            raise Refused("orpheus.prolong", name=who.name, effect=self.effect) from None
+
+        draft.emit(Prolonged(subject=who.id, status=status))
+        pools.pay(draft, who, VOLONTE, 1, "orpheus.prolong")
+        draft.set_status(who, status, "orpheus.prolong")
+        draft.mark(who, _PROLONGED + status, scenes_bought(who, status) + 1)
+
+
+def prolongable(who: Subject) -> dict[str, str]:
+    horrors = [status for status in who.statuses if status.startswith("horror:")]
+    effects = {name: s for s in horrors for name in (s.removeprefix("horror:"), s)}
+    if "manifested" in who.statuses:
+        effects |= dict.fromkeys(("manifested", "manifestation"), "manifested")
+    return effects
+
+
+def scenes_bought(who: Subject, status: str) -> int:
+    """The scenes after this one through which Volonté carries the status."""
+    return who.count(_PROLONGED + status)
+
+
+class Endure(Command):
+    topic = "command.orpheus.endure.v1"
+    french = "endurer"
+    who: Annotated[int, Argument(CHARACTER)]
+
+    def decide(self, draft: Draft) -> None:
+        who = actor(draft, self.who)
+        pools.pay(draft, who, VOLONTE, 1, "orpheus.endure")
+        draft.set_status(who, "enduring", "orpheus.endure", until="round")
+
+
+def outlast_scene(draft: Draft) -> None:
+    # The gap between `scene end` and `scene start` is no scene, unless someone played in it.
+    is_scene = PLAYED in draft.table.marks or Ended(span="scene") in draft.events
+    for who in draft.in_play(system="orpheus"):
+        if _PROLONGED + "manifested" not in who.marks:
+            draft.mark(who, DEGREE, None)
+        for key in sorted(key for key in who.marks if is_scene and key.startswith(_PROLONGED)):
+            if scenes := who.count(key):
+                draft.mark(who, key, scenes - 1)
+            else:
+                _end(draft, who, key.removeprefix(_PROLONGED), "clock.lapse")
+
+
+def _begin(draft: Draft, who: Subject, status: str, rule: str) -> None:
+    draft.set_status(who, status, rule, until="" if _PROLONGED + status in who.marks else "scene")
+
+
+def _end(draft: Draft, who: Subject, status: str, rule: str) -> None:
+    draft.lift_status(who, status, rule)
+    draft.mark(who, _PROLONGED + status, None)
+    if status == "manifested":
+        draft.mark(who, DEGREE, None)

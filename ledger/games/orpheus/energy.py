@@ -1,0 +1,165 @@
+"""Spending and regaining Vitalité and Volonté."""
+
+from typing import Annotated
+
+from ledger.engine.command import Command
+from ledger.engine.draft import Draft
+from ledger.engine.fields import Argument
+from ledger.engine.values import CHARACTER, LABEL, NUMBER, SCORE
+from ledger.games.orpheus import pools
+from ledger.games.orpheus.rolls import Rolling
+from ledger.games.orpheus.scores import rule_scores, typed_scores
+from ledger.games.orpheus.sheet import (
+    RANCOEUR,
+    VITALITE,
+    VOLONTE,
+    actor,
+    actor_and_target,
+    alike,
+    is_apparition,
+    require_able,
+)
+from ledger.model import limits
+from ledger.model.events import Event
+from ledger.model.refusals import Refused
+from ledger.model.state import Subject
+
+VITALITE_PER_VOLONTE = 3
+NIGHT_HOURS = 8
+# For each purpose of a gain: its pool, then the least and the most that it gives.
+_EARNINGS = {
+    "nature": (VOLONTE, 1, 1),
+    "triumph": (VOLONTE, 2, 3),
+    "memorial": (VITALITE, 1, limits.AMOUNT),
+    "evil": (RANCOEUR, 1, limits.AMOUNT),
+}
+
+
+class BenefitUsed(Event):
+    topic = "orpheus.benefit-used.v1"
+    subject: int
+    benefit: str = ""
+
+
+class Given(Event):
+    topic = "orpheus.given.v1"
+    subject: int
+    target: int
+    amount: int
+    cost: int
+
+
+class Converted(Event):
+    topic = "orpheus.converted.v1"
+    subject: int
+    points: int
+
+
+class Rested(Event):
+    topic = "orpheus.rested.v1"
+    subject: int
+    hours: int
+    in_body: bool = False
+
+
+class Meditated(Event):
+    topic = "orpheus.meditated.v1"
+    subject: int
+
+
+class Earned(Event):
+    topic = "orpheus.earned.v1"
+    subject: int
+    purpose: str
+
+
+class Benefit(Command):
+    topic = "command.orpheus.benefit.v1"
+    french = "benefice"
+    who: Annotated[int, Argument(CHARACTER)]
+    benefit: Annotated[str, Argument(LABEL, joined=True)] = ""
+
+    def decide(self, draft: Draft) -> None:
+        who = actor(draft, self.who)
+        draft.emit(BenefitUsed(subject=who.id, benefit=self.benefit))
+        pools.pay(draft, who, VITALITE, 1, "orpheus.benefit")
+
+
+class Give(Command):
+    topic = "command.orpheus.give.v1"
+    french = "donner"
+    who: Annotated[int, Argument(CHARACTER)]
+    target: Annotated[int, Argument(CHARACTER)]
+    amount: Annotated[int, Argument(NUMBER)]
+
+    def decide(self, draft: Draft) -> None:
+        who, target = actor_and_target(draft, self.who, self.target)
+        _require_positive(self.amount, "orpheus.give")
+        together = alike(who.sheet.get("athanor"), target.sheet.get("athanor"))
+        cost = self.amount if together else 2 * self.amount
+
+        draft.emit(Given(subject=who.id, target=target.id, amount=self.amount, cost=cost))
+        pools.pay(draft, who, VITALITE, cost, "orpheus.give", to=target.id)
+        pools.gain(draft, target, VITALITE, self.amount, "orpheus.give", giver=who.id)
+
+
+class Convert(Command):
+    topic = "command.orpheus.convert.v1"
+    french = "convertir"
+    who: Annotated[int, Argument(CHARACTER)]
+    amount: Annotated[int, Argument(NUMBER)] = 1
+
+    def decide(self, draft: Draft) -> None:
+        who = actor(draft, self.who)
+        _require_positive(self.amount, "orpheus.convert")
+        draft.emit(Converted(subject=who.id, points=self.amount))
+        pools.pay(draft, who, VOLONTE, self.amount, "orpheus.convert")
+        pools.gain(draft, who, VITALITE, VITALITE_PER_VOLONTE * self.amount, "orpheus.convert")
+
+
+class Rest(Command):
+    topic = "command.orpheus.rest.v1"
+    french = "repos, reposer"
+    who: Annotated[int, Argument(CHARACTER)]
+    hours: Annotated[int, Argument(NUMBER)]
+
+    def decide(self, draft: Draft) -> None:
+        who = draft.character(self.who)
+        if "dead" in who.statuses:
+            require_able(draft, who)
+        _require_positive(self.hours, "orpheus.rest")
+        nights, in_body = self.hours // NIGHT_HOURS, not is_apparition(who)
+
+        draft.emit(Rested(subject=who.id, hours=self.hours, in_body=in_body))
+        pools.gain(draft, who, VITALITE, self.hours if in_body else nights, "orpheus.rest")
+        pools.gain(draft, who, VOLONTE, nights, "orpheus.rest")
+
+
+class Meditate(Rolling):
+    topic = "command.orpheus.meditate.v1"
+    french = "mediter"
+    terms: Annotated[tuple[str, ...], Argument(SCORE, many=True)] = ()
+
+    def decide(self, draft: Draft) -> None:
+        who = draft.character(self.who)
+        scores = typed_scores(who, self.terms) or rule_scores(who, "Méditation")
+        require_able(draft, who)
+        draft.emit(Meditated(subject=who.id))
+        roll = self.resolve(draft, self.ready(who, scores, 8), "orpheus.meditate")
+        pools.gain(draft, who, VOLONTE, roll.successes, "orpheus.meditate")
+        if roll.botch:
+            draft.hinge("orpheus.meditate", "orpheus.critical-meditation")
+            pools.lose(draft, who, VOLONTE, 1, "orpheus.meditate")
+
+
+def earn(draft: Draft, who: Subject, pool: str, amount: int, purpose: str) -> None:
+    due, least, most = _EARNINGS[purpose]
+    if pool != due or not least <= amount <= most:
+        draft.forbid("orpheus.gain", purpose)
+    draft.emit(Earned(subject=who.id, purpose=purpose))
+    pools.gain(draft, who, pool, amount, "orpheus.gain")
+
+
+def _require_positive(amount: int, rule: str) -> None:
+    if amount < 1:
+        raise Refused(rule)

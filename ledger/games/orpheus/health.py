@@ -1,0 +1,78 @@
+"""Damage that got through: to a health track, or to an apparition's Vitalité."""
+
+from typing import Annotated
+
+from ledger.engine.command import Command
+from ledger.engine.draft import Draft
+from ledger.engine.fields import Argument, Flag
+from ledger.engine.values import CHARACTER, NUMBER, require_amount
+from ledger.games.orpheus import pools
+from ledger.games.orpheus.sheet import (
+    BASHING,
+    BOXES,
+    LETHAL,
+    VITALITE,
+    is_apparition,
+    kind_of,
+    uses_track,
+    wounds,
+)
+from ledger.model.events import Confidential
+from ledger.model.refusals import Refused
+from ledger.model.state import Subject
+
+
+class Wounded(Confidential):
+    topic = "orpheus.wounded.v1"
+    damage: int
+    lethal: bool
+
+
+class Softened(Confidential):
+    """A projected glisseur took lethal damage as bashing."""
+
+    topic = "orpheus.softened.v1"
+
+
+class Care(Command):
+    who: Annotated[int, Argument(CHARACTER)]
+    amount: Annotated[int, Argument(NUMBER)]
+    lethal: Annotated[bool, Flag("letal")] = False
+
+
+class Hurt(Care):
+    topic = "command.orpheus.hurt.v1"
+    french = "blesser"
+
+    def decide(self, draft: Draft) -> None:
+        who = draft.character(self.who)
+        require_amount(self.amount)
+        draft.emit(Wounded(subject=who.id, damage=self.amount, lethal=self.lethal))
+        wound(draft, who, self.amount, self.lethal)
+
+
+class Heal(Care):
+    topic = "command.orpheus.heal.v1"
+    french = "soigner"
+
+    def decide(self, draft: Draft) -> None:
+        who = draft.character(self.who)
+        require_amount(self.amount)
+        if kind_of(who) == "ghost" and not wounds(who):
+            raise Refused("orpheus.apparition", name=who.name)
+        pools.lose(draft, who, LETHAL if self.lethal else BASHING, self.amount, "orpheus.heal")
+
+
+def wound(draft: Draft, who: Subject, damage: int, lethal: bool) -> None:
+    if not uses_track(who):
+        pools.lose(draft, who, VITALITE, damage * (2 if lethal else 1), "orpheus.apparition")
+        return
+    if softened := lethal and damage > 0 and is_apparition(who):
+        draft.emit(Softened(subject=who.id))
+    filled = min(damage, max(0, BOXES - wounds(who)))
+    draft.gain(who, LETHAL if lethal and not softened else BASHING, filled, "orpheus.health")
+    turned = draft.lose(who, BASHING, min(damage - filled, who.pool(BASHING)), "orpheus.health")
+    draft.gain(who, LETHAL, turned, "orpheus.health")
+    pools.settle(draft, who)
+    if damage > filled + turned:
+        draft.set_status(who, "dead", "orpheus.health")

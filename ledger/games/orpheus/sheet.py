@@ -1,0 +1,135 @@
+"""Orpheus's pools and house rules, and what a sheet says of a character."""
+
+import re
+from collections.abc import Iterator
+
+from ledger.engine.draft import Draft
+from ledger.engine.game import HouseRule
+from ledger.engine.values import read_name, read_number
+from ledger.model import limits
+from ledger.model.names import plain
+from ledger.model.refusals import BadUsage, Refused
+from ledger.model.state import Score, Subject
+
+VITALITE, VOLONTE, RANCOEUR, LEVEL = "vitalite", "volonte", "rancoeur", "rancoeur-level"
+SOUILLURES, RANK, BASHING, LETHAL = "souillures", "rank", "bashing", "lethal"
+
+TOP_LEVEL = 10
+BOXES = 7
+PLAYED = "scene/played"
+"""The table's mark that someone has acted since the last scene ended."""
+
+BOTCH = HouseRule(
+    "botch", "echec-critique", "revised", {"revised": "revise", "classic": "classique"}
+)
+POINTS_PER_LEVEL = HouseRule(
+    "points-per-level", "points-par-niveau", 10, range(1, limits.AMOUNT + 1)
+)
+MULTI_ACTION = HouseRule(
+    "multi-action", "actions-multiples", "text", {"text": "texte", "published": "publie"}
+)
+OPPOSED_DAMAGE = HouseRule(
+    "opposed-damage", "degats-opposes", "net-less-one", {"net-less-one": "net-moins-un", "net": ""}
+)
+BREAK_LEVELS = HouseRule("break-levels", "casser-niveaux", "off", {"off": "non", "on": "oui"})
+HOUSE_RULES = (BOTCH, POINTS_PER_LEVEL, MULTI_ACTION, OPPOSED_DAMAGE, BREAK_LEVELS)
+
+_MODIFIER = re.compile(r"(.+?)\s*([-+−–][0-9]+)")
+
+
+def read_gauge(pool: str, text: str) -> dict[str, Score]:
+    """`4/6` is 4 points of 6. Alone, Volonté is full, and Vitalité has a maximum of 10."""
+    points, slash, most = (part.strip() for part in text.partition("/"))
+    balance = read_number(points)
+    usual = balance if pool == VOLONTE else max(10, balance)
+    return {pool: balance, f"{pool}-max": read_number(most) if slash else usual}
+
+
+def read_souillure(text: str) -> str:
+    return ",".join(f"{score}{change:+}" for score, change in modifiers_in(text))
+
+
+def modifiers_in(text: str) -> Iterator[tuple[str, int]]:
+    for part in text.split(","):
+        match = _MODIFIER.fullmatch(part.strip())
+        if not match:
+            raise BadUsage("orpheus.souillure", "notation", text=text)
+        yield read_name(match[1]), read_number(match[2])
+
+
+def maximum(who: Subject, pool: str) -> int | None:
+    if pool in (VITALITE, VOLONTE):
+        return who.number(f"{pool}-max", 10)
+    return {LEVEL: TOP_LEVEL, RANK: 5}.get(pool)
+
+
+def check(who: Subject) -> None:
+    for pool in (VITALITE, VOLONTE, LEVEL, RANK):
+        balance, most = who.pool(pool), maximum(who, pool)
+        if most is not None and balance > most:
+            raise Refused("sheet.maximum", name=who.name, pool=pool, balance=balance, most=most)
+    if wounds(who) > BOXES:
+        raise Refused("orpheus.health", "boxes")
+
+
+def wounds(who: Subject) -> int:
+    return who.pool(BASHING) + who.pool(LETHAL)
+
+
+def kind_of(who: Subject) -> str:
+    return str(who.sheet.get("kind", "ghost"))
+
+
+def can_project(who: Subject) -> bool:
+    return kind_of(who) in ("glisseur", "dormeur")
+
+
+def is_apparition(who: Subject) -> bool:
+    return kind_of(who) == "ghost" or "projected" in who.statuses
+
+
+def uses_track(who: Subject) -> bool:
+    return kind_of(who) == "glisseur" or not is_apparition(who)
+
+
+def group_of(who: Subject) -> str:
+    return str(who.sheet.get("group") or who.sheet.get("nature", ""))
+
+
+def alike(one: Score | None, other: Score | None) -> bool:
+    return bool(one) and plain(str(one)) == plain(str(other or ""))
+
+
+def unable(who: Subject) -> str | None:
+    """The status that keeps it from acting. An NPC spectre acts."""
+    barring = ("dead", "incapacitated") if who.card.npc else ("dead", "incapacitated", "spectre")
+    return next((status for status in barring if status in who.statuses), None)
+
+
+def require_able(draft: Draft, who: Subject) -> None:
+    """Every action passes here, so this also notes that play has begun."""
+    if status := unable(who):
+        draft.forbid("orpheus.unable", name=who.name, status=status)
+    draft.mark(draft.table, PLAYED, True)
+
+
+def actor(draft: Draft, key: int) -> Subject:
+    who = draft.character(key)
+    require_able(draft, who)
+    return who
+
+
+def actor_and_target(draft: Draft, key: int, target: int) -> tuple[Subject, Subject]:
+    """Both names are checked before any rule is."""
+    other = draft.target(target, of=draft.character(key))
+    return actor(draft, key), other
+
+
+def require_apparition(draft: Draft, who: Subject) -> None:
+    if not is_apparition(who):
+        draft.forbid("orpheus.projected", "" if can_project(who) else "living", name=who.name)
+
+
+def require_same_group(draft: Draft, who: Subject, target: Subject) -> None:
+    if not alike(group_of(who), group_of(target)):
+        draft.forbid("orpheus.nature", name=who.name, target=target.name)

@@ -1,0 +1,157 @@
+"""Drawing on Rancœur: the limit, the gate before it, and the test after."""
+
+from typing import Annotated, Literal, Self
+
+from pydantic import JsonValue
+
+from ledger.engine.command import Command
+from ledger.engine.draft import Draft
+from ledger.engine.fields import Argument, Flag, Option, Scope
+from ledger.engine.values import CHARACTER, FACES, NUMBER, choice, named
+from ledger.games.common.scores import modifier
+from ledger.games.orpheus import pools
+from ledger.games.orpheus.rolls import Judged, Pool, require_result, result_of
+from ledger.games.orpheus.scores import SHOWING, rounds_left, volonte
+from ledger.games.orpheus.sheet import LEVEL, RANCOEUR, SOUILLURES, VITALITE, require_able
+from ledger.model.dice import Throw
+from ledger.model.events import Confidential, Event, Naming, Outcome
+from ledger.model.names import find
+from ledger.model.refusals import BadUsage, Refused
+from ledger.model.state import Subject
+
+Use = Literal["vitalite", "souillures", "souillure", "other", "horror", "siphon"]
+USE = choice(
+    {"vitalite": "vitalite, vitality", "souillures": "", "souillure": "", "other": "autre"}
+)
+
+WillDice = Annotated[Throw | None, Option(FACES, "des-volonte")]
+TapDice = Annotated[Throw | None, Option(FACES, "des-rancoeur")]
+
+_FREE_FROM = 4
+
+
+class Tapped(Event):
+    topic = "orpheus.tapped.v1"
+    subject: int
+    points: int
+    use: Use
+
+    def outcome(self, name: Naming) -> Outcome:
+        return {"success": True}
+
+
+class SouillureShown(Confidential):
+    topic = "orpheus.souillure-shown.v1"
+    name: str
+
+
+class TapTested(Event):
+    topic = "orpheus.tap-tested.v1"
+    subject: int
+    gained: int
+
+
+class Tapping(Command):
+    """A command whose actor's only roll is the gate."""
+
+    who: Annotated[int, Argument(CHARACTER)]
+    will_dice: WillDice = None
+    tap_dice: TapDice = None
+    mod: Annotated[int, Option(NUMBER)] = 0
+    willpower: Annotated[bool, Flag("volonte")] = False
+    successes: Annotated[int | None, Option(NUMBER, "succes")] = None
+
+    def passes(self, draft: Draft, who: Subject, showing: bool = False) -> bool:
+        if has_gate(who, showing):
+            return pass_gate(draft, who, self.mod, self.willpower, self.successes)
+        return True
+
+
+class Tap(Tapping):
+    topic = "command.orpheus.tap.v1"
+    french = "puiser"
+    points: Annotated[int, Argument(NUMBER)]
+    use: Annotated[Use, Option(USE, "pour", name="for")]
+    name: Annotated[str, Option(named("souillure"), "nom")] = ""
+
+    def resolved(self, scope: Scope) -> Self:
+        if bool(self.name) != (self.use == "souillure"):
+            one, other = ("name", "for souillure") if self.name else ("for souillure", "name")
+            raise BadUsage("usage.needs", one=one, other=other)
+        return self
+
+    def decide(self, draft: Draft) -> None:
+        who = draft.character(self.who)
+        known = {name: name for name in who.named("souillure")}
+        name = find(self.name, known, "souillure") if self.name and known else self.name
+        require_able(draft, who)
+        require_tap(draft, who, self.points)
+        if self.use == "souillures" and self.points != 1:
+            draft.forbid("orpheus.tap", "souillures")
+        showing = self.use in ("souillures", "souillure")
+        if not self.passes(draft, who, showing):
+            return
+
+        draft.emit(Tapped(subject=who.id, points=self.points, use=self.use))
+        if self.use == "vitalite":
+            pools.gain(draft, who, VITALITE, self.points, "orpheus.tap")
+        elif self.use == "souillures":
+            draft.set_status(who, "souillures", "orpheus.souillure", until="scene")
+        elif self.use == "souillure":
+            showing_now = rounds_left(who)
+            draft.emit(SouillureShown(subject=who.id, name=name))
+            _show(draft, who, showing_now | {name: max(self.points, showing_now.get(name, 0))})
+        face_test(draft, who, self.points)
+
+
+def require_tap(draft: Draft, who: Subject, points: int) -> None:
+    if points < 1:
+        raise Refused("orpheus.tap", "none")
+    if points > who.pool(LEVEL):
+        draft.forbid("orpheus.tap", name=who.name, level=who.pool(LEVEL), points=points)
+
+
+def has_gate(who: Subject, showing: bool = False) -> bool:
+    return who.pool(LEVEL) < _FREE_FROM or (showing and who.pool(SOUILLURES) < _FREE_FROM)
+
+
+def pass_gate(
+    draft: Draft, who: Subject, mod: int = 0, willpower: bool = False, reported: int | None = None
+) -> bool:
+    """Call it once every other check has passed."""
+    difficulty = max(2, 10 - who.pool(LEVEL))
+    pool = Pool(who, [*volonte(who), *modifier(mod)], difficulty, "will-dice", willpower)
+    require_result(pool, reported)
+    successes, botch = result_of(draft, pool, "orpheus.gate", reported)
+    draft.emit(Judged(subject=who.id, successes=successes, rule="orpheus.gate", botch=botch))
+    if not successes:
+        draft.leave_dice()
+    return successes > 0
+
+
+def rancoeur_from(face: int) -> int:
+    return 2 if face == 1 else int(face < 7)
+
+
+def face_test(draft: Draft, who: Subject, points: int) -> None:
+    faces = draft.roll(who, 10, points, "orpheus.tap", "tap-dice")
+    gained = sum(map(rancoeur_from, faces))
+    draft.emit(TapTested(subject=who.id, gained=gained))
+    if 1 in faces:
+        draft.hinge("orpheus.tap", "orpheus.critical-tap")
+    pools.gain(draft, who, RANCOEUR, gained, "orpheus.tap")
+
+
+def fade(draft: Draft, at_once: bool) -> None:
+    for who in draft.in_play(system="orpheus"):
+        if showing := rounds_left(who):
+            _show(draft, who, {name: n - 1 for name, n in showing.items() if n > 1 and not at_once})
+
+
+def _show(draft: Draft, who: Subject, showing: dict[str, int]) -> None:
+    marked: dict[str, JsonValue] = dict(showing)
+    draft.mark(who, SHOWING, marked or None)
+    if showing:
+        draft.set_status(who, "souillure", "orpheus.souillure", until="scene")
+    else:
+        draft.lift_status(who, "souillure", "orpheus.souillure")

@@ -1,0 +1,208 @@
+"""Rapine, and Vol de Rancœur round by round."""
+
+from typing import Annotated, Literal
+
+from ledger.engine.command import Command
+from ledger.engine.draft import Draft
+from ledger.engine.fields import Argument, Option, ValueType
+from ledger.engine.values import CHARACTER, choice, read_choice
+from ledger.games.common.spans import ensure_combat
+from ledger.games.orpheus import pools
+from ledger.games.orpheus.rolls import USUAL_DIFFICULTY, Opposable, Pool, afford, throw
+from ledger.games.orpheus.scores import rancoeur, rule_scores, volonte
+from ledger.games.orpheus.sheet import (
+    LEVEL,
+    RANCOEUR,
+    VITALITE,
+    VOLONTE,
+    actor,
+    actor_and_target,
+    require_apparition,
+    require_same_group,
+    unable,
+)
+from ledger.games.orpheus.tapping import (
+    TapDice,
+    Tapped,
+    WillDice,
+    face_test,
+    has_gate,
+    pass_gate,
+    require_tap,
+)
+from ledger.model.events import Event
+from ledger.model.records import Model
+from ledger.model.refusals import Refused
+from ledger.model.state import Subject
+
+Contact = Literal["gaze", "touch", "kiss"]
+CONTACT = choice({"gaze": "regard", "touch": "toucher", "kiss": "baiser"})
+_GAINS = {VOLONTE: "volonte, willpower", VITALITE: "vitalite, vitality"}
+GAINS = ValueType(
+    "choice", lambda text, _: tuple(read_choice(g.strip(), _GAINS) for g in text.split(",")), _GAINS
+)
+_DIFFICULTIES = {"gaze": 8, "touch": 7, "kiss": 6}
+_YIELDS = {VOLONTE: 1, VITALITE: 2}
+_SIPHON = "combat/siphon"
+_TRIED_ESCAPE = "round/escape"
+
+
+class TheftTried(Event):
+    """With a `contact`, it is a Vol de Rancœur; without, a Rapine."""
+
+    topic = "orpheus.theft-tried.v1"
+    subject: int
+    target: int
+    contact: Contact | None = None
+
+
+class EscapeTried(Event):
+    topic = "orpheus.escape-tried.v1"
+    subject: int
+    other: int
+
+
+class Flow(Model):
+    """A Vol de Rancœur under way. The last of `gains` repeats."""
+
+    victim: int
+    contact: Contact
+    left: int
+    gains: tuple[str, ...]
+
+
+class Rapine(Opposable):
+    topic = "command.orpheus.rapine.v1"
+    french = ""
+    target: Annotated[int, Argument(CHARACTER)]
+    tap_dice: TapDice = None
+
+    def decide(self, draft: Draft) -> None:
+        who, victim = actor_and_target(draft, self.who, self.target)
+        require_apparition(draft, who)
+        require_same_group(draft, who, victim)
+        pool = self.ready(who, volonte(who), USUAL_DIFFICULTY)
+        resistance = self.opposing(victim, volonte(victim), USUAL_DIFFICULTY)
+
+        draft.emit(TheftTried(subject=who.id, target=victim.id))
+        successes = self.resolve(draft, pool, "orpheus.rapine", resistance).successes
+        taken = pools.lose(draft, victim, VITALITE, successes, "orpheus.rapine", to=who.id)
+        pools.gain(draft, who, VITALITE, taken, "orpheus.rapine", giver=victim.id)
+        if who.pool(LEVEL):
+            guilt = Pool(who, rancoeur(who), USUAL_DIFFICULTY, "tap-dice")
+            gained = throw(draft, guilt, "orpheus.rapine").successes
+            if gained and not successes:
+                draft.hinge("orpheus.rapine", "orpheus.failed-rapine")
+            pools.gain(draft, who, RANCOEUR, gained, "orpheus.rapine")
+
+
+class Siphon(Opposable):
+    topic = "command.orpheus.siphon.v1"
+    french = "siphonner, voler"
+    target: Annotated[int, Argument(CHARACTER)]
+    contact: Annotated[Contact, Option(CONTACT)]
+    gains: Annotated[tuple[str, ...], Option(GAINS, "pour", name="for")]
+    will_dice: WillDice = None
+    tap_dice: TapDice = None
+
+    def decide(self, draft: Draft) -> None:
+        who, victim = actor_and_target(draft, self.who, self.target)
+        require_apparition(draft, who)
+        if flow_of(who):
+            raise Refused("orpheus.siphon", "already", name=who.name)
+        require_tap(draft, who, 1)
+        pool = self.ready(who, volonte(who), _DIFFICULTIES[self.contact])
+        resistance = self.opposing(victim, volonte(victim), 7)
+        afford(draft, pool, resistance)
+        if has_gate(who) and not pass_gate(draft, who):
+            return
+
+        level = who.pool(LEVEL)
+        ensure_combat(draft)
+        draft.emit(TheftTried(subject=who.id, target=victim.id, contact=self.contact))
+        draft.emit(Tapped(subject=who.id, points=1, use="siphon"))
+        face_test(draft, who, 1)
+        successes = self.resolve(draft, pool, "orpheus.siphon", resistance).successes
+        pools.gain(draft, who, RANCOEUR, 2 * max(0, successes - level), "orpheus.siphon")
+        flow = Flow(victim=victim.id, contact=self.contact, left=successes, gains=self.gains)
+        _draw_one(draft, who, flow)
+
+
+class Escape(Opposable):
+    topic = "command.orpheus.escape.v1"
+    french = "echapper, liberer"
+
+    def decide(self, draft: Draft) -> None:
+        who = actor(draft, self.who)
+        thieves = _thieves_of(draft, who)
+        if not thieves:
+            raise Refused("orpheus.escape", name=who.name)
+        if _TRIED_ESCAPE in who.marks:
+            draft.forbid("orpheus.escape", "round", name=who.name)
+        thief, flow = thieves[0]
+        if flow.contact == "gaze":
+            pool, grip = self.ready(who, rule_scores(who, "Astuce", "Conscience"), 5), None
+        else:
+            pool = self.ready(who, rule_scores(who, "Force"), 7)
+            grip = self.opposing(thief, rule_scores(thief, "Force"), 7)
+
+        draft.emit(EscapeTried(subject=who.id, other=thief.id))
+        draft.mark(who, _TRIED_ESCAPE, True)
+        if self.resolve(draft, pool, "orpheus.escape", grip).successes:
+            end_siphon(draft, thief, "orpheus.escape")
+
+
+class Release(Command):
+    topic = "command.orpheus.release.v1"
+    french = "relacher, lacher"
+    who: Annotated[int, Argument(CHARACTER)]
+
+    def decide(self, draft: Draft) -> None:
+        who = draft.character(self.who)
+        if not flow_of(who):
+            raise Refused("orpheus.siphon", "none", name=who.name)
+        end_siphon(draft, who)
+
+
+def flow_of(who: Subject) -> Flow | None:
+    under_way = "siphoning" in who.statuses and _SIPHON in who.marks
+    return Flow.model_validate(who.marks[_SIPHON]) if under_way else None
+
+
+def go_on(draft: Draft) -> None:
+    for who in draft.in_play(system="orpheus"):
+        if flow := flow_of(who):
+            if unable(who):
+                end_siphon(draft, who)
+            else:
+                _draw_one(draft, who, flow)
+
+
+def end_siphon(draft: Draft, who: Subject, rule: str = "orpheus.siphon") -> None:
+    draft.lift_status(who, "siphoning", rule)
+    draft.mark(who, _SIPHON, None)
+
+
+def end_contacts(draft: Draft, who: Subject) -> None:
+    for thief in (who, *(thief for thief, _ in _thieves_of(draft, who))):
+        end_siphon(draft, thief)
+
+
+def _thieves_of(draft: Draft, victim: Subject) -> list[tuple[Subject, Flow]]:
+    flows = ((who, flow_of(who)) for who in draft.in_play(system="orpheus"))
+    return [(who, flow) for who, flow in flows if flow and flow.victim == victim.id]
+
+
+def _draw_one(draft: Draft, who: Subject, flow: Flow) -> None:
+    victim = draft.subject(flow.victim)
+    if flow.left and pools.has_rancoeur(draft, victim):
+        pools.lose(draft, victim, RANCOEUR, 1, "orpheus.siphon", to=who.id)
+        pools.gain(draft, who, flow.gains[0], _YIELDS[flow.gains[0]], "orpheus.siphon", victim.id)
+    if flow.left > 1 and pools.has_rancoeur(draft, victim):
+        rest = flow.model_copy(
+            update={"left": flow.left - 1, "gains": flow.gains[1:] or flow.gains}
+        )
+        draft.set_status(who, "siphoning", "orpheus.siphon", until="combat")
+        draft.mark(who, _SIPHON, rest.model_dump(mode="json"))
+    else:
+        end_siphon(draft, who)

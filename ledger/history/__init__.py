@@ -1,0 +1,1 @@
+"""Reads the entries back: in order, decided again, or checked."""

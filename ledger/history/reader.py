@@ -1,0 +1,231 @@
+"""Reads a campaign up to a fixed point, a page at a time, checking the chain as it goes."""
+
+import json
+import sys
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from heapq import merge
+from itertools import groupby, islice
+from typing import TypeVar, cast
+
+from pydantic import ValidationError
+
+from ledger.engine.command import Command
+from ledger.engine.entry import Entered, Entry
+from ledger.engine.registry import decoder
+from ledger.model.events import Event
+from ledger.model.records import UPCASTERS, Audience, Record, topics_of
+from ledger.model.refusals import Damaged, Refused
+from ledger.model.state import Change, State
+from ledger.storage import snapshots
+from ledger.storage.chain import Receipt, Row, Tip, checked
+from ledger.storage.store import Rows
+
+E = TypeVar("E", bound=Event)
+Where = tuple[str, int | str]
+"""A field, other than an event's last, and the value that it must have."""
+Watch = Callable[[int], None]
+"""Told now and then which entry a long piece of work has reached."""
+
+_PAGE = 2048
+_START = Tip()
+
+
+def unwatched(entry: int) -> None:
+    pass
+
+
+class History:
+    """The entries up to `tip`. What other writers append later is not seen."""
+
+    def __init__(self, source: Rows, tip: Tip) -> None:
+        self.source = source
+        self.tip = tip
+
+    @property
+    def last(self) -> int:
+        return self.tip.entry
+
+    def require(self, number: int) -> int:
+        if not 1 <= number <= self.last:
+            self.check_end()
+            raise Refused("entry.unknown", entry=number, last=self.last)
+        return number
+
+    def until(self, number: int) -> "History":
+        earlier = History(self.source, self._end_of(self.require(number)))
+        try:
+            earlier.check_end()
+        except Damaged as damage:
+            if damage.entry <= number:
+                raise
+            earlier.tip = self._walk_to(number)  # a later row lied about its entry
+        return earlier
+
+    def receipt(self) -> Receipt:
+        self.check_end()
+        return Receipt(self.source.campaign, self.last, self.tip.link)
+
+    def check_end(self) -> None:
+        """Raises `Damaged` unless the last entry is whole and sound."""
+        if self.tip.position:
+            _read_through(self.rows(self._before(self.tip.position, self.last)))
+
+    # In order
+
+    def rows(self, after: Tip = _START) -> Iterator[Row]:
+        try:
+            yield from checked(self._pages(after.position), after, self.tip.position)
+        except Damaged:
+            if after.position:  # only a walk from the start can say that what comes before is sound
+                _read_through(self.rows())
+            raise
+
+    def entries(self, first: int = 1) -> Iterator[Entry]:
+        return entries_in(self.rows(self._end_of(min(first - 1, self.last))))
+
+    def entry(self, number: int) -> Entry:
+        return next(self.entries(self.require(number)))
+
+    def state(self) -> State:
+        return self.load()[0]
+
+    def load(self) -> tuple[State, int]:
+        """The state at the tip, and the position of the snapshot that it was folded from."""
+        self.check_end()
+        state, start = self._latest_snapshot()
+        return state.fold(changes_in(self.rows(start))), start.position
+
+    # By kind of event
+
+    def events(
+        self, *kinds: type[E], where: Where | None = None
+    ) -> Iterator[tuple[int, E, Audience]]:
+        """Each event of these kinds, with its entry's number. Unchecked: an index finds them."""
+        for row in self._find(kinds, where):
+            event = record_in(row)
+            if isinstance(event, kinds):
+                yield row.entry, event, row.audience
+
+    def entries_with(self, *kinds: type[Event], where: Where | None = None) -> Iterator[Entry]:
+        """The entries that hold an event of these kinds."""
+        for number, rows in groupby(self._find(kinds, where), key=lambda row: row.entry):
+            yield next(entries_in(self.rows(self._before(next(rows).position, number))))
+
+    def _find(self, kinds: Iterable[type[Event]], where: Where | None) -> Iterator[Row]:
+        part = b"" if where is None else f'"{where[0]}":{json.dumps(where[1])},'.encode()
+
+        def of_topic(topic: str) -> Iterator[Row]:
+            after = 0
+            while page := self.source.find(topic, after, self.tip.position, _PAGE, part):
+                yield from page
+                after = page[-1].position
+
+        topics = [*topics_of(*kinds), *UPCASTERS]
+        return merge(*map(of_topic, topics), key=lambda row: row.position)
+
+    # Finding a place
+
+    def _pages(self, after: int) -> Iterator[Row]:
+        size = 12  # most readers want one entry
+        while after < self.tip.position:
+            until = min(after + size, self.tip.position)
+            page = self.source.read(after, until)
+            yield from page
+            if len(page) < until - after:
+                return
+            after, size = until, min(size * 4, _PAGE)
+
+    def _tip_at(self, position: int) -> Tip:
+        return Tip.at(next(iter(self.source.read(position - 1, position)), None))
+
+    def _end_of(self, number: int) -> Tip:
+        """A binary search of the positions, which gives way to a walk if the rows look damaged."""
+        if number == self.last:
+            return self.tip
+        low, high = _START, self.tip
+        while number and high.position - low.position > 1:
+            middle = self._tip_at((low.position + high.position) // 2)
+            if not low.position < middle.position or not low.entry <= middle.entry <= high.entry:
+                break
+            low, high = (middle, high) if middle.entry <= number else (low, middle)
+        if number == 0 or (low.entry == number and high.position == low.position + 1):
+            return low
+        return self._walk_to(number)
+
+    def _walk_to(self, number: int) -> Tip:
+        """Unlike a search, a walk from the start reaches all that comes before a damaged row."""
+        position = 0
+        for entry in self.entries():
+            position += entry.header.size
+            if entry.number == number:
+                break
+        return self._tip_at(position)
+
+    def _before(self, position: int, entry: int) -> Tip:
+        """The end of the entry before the one that holds `position`."""
+        reach = 8
+        while True:
+            after = max(0, position - reach)
+            rows = self.source.read(after, position)
+            for row in reversed(rows):
+                if 0 < row.entry < entry:
+                    return Tip.at(row)
+            if after == 0 or len(rows) < reach or rows[-1].entry != entry or not entry:
+                return _START
+            reach *= 8
+
+    def _latest_snapshot(self) -> tuple[State, Tip]:
+        until = self.tip.position
+        while snapshot := self.source.snapshot(until):
+            tip = self._tip_at(snapshot.originator_version)
+            if snapshots.is_for(snapshot, tip.link) and (state := snapshots.state_in(snapshot)):
+                return state, tip
+            until = snapshot.originator_version - 1
+        return State(), _START
+
+
+def _read_through(rows: Iterator[Row]) -> None:
+    """For the checks that reading makes."""
+    deque(rows, maxlen=0)
+
+
+def record_in(row: Row) -> Record:
+    if not row.topic:
+        raise Refused("chain.unreadable")
+    try:
+        return decoder(row.topic)(row.data)
+    except ValidationError as error:
+        if all(fault["type"] == "extra_forbidden" for fault in error.errors()):
+            raise Refused("file.newer", "topic", topic=row.topic) from error
+        raise Damaged(row.entry) from error
+
+
+_MOVES_STATE: dict[str, bool] = {}
+"""By topic, learnt from the first record of each."""
+
+
+def changes_in(rows: Iterable[Row]) -> Iterator[Record]:
+    """The records that the fold acts on. The others are not worth decoding."""
+    for row in rows:
+        if _MOVES_STATE.get(row.topic, True):
+            record = record_in(row)
+            _MOVES_STATE[row.topic] = isinstance(record, Change)
+            yield record
+
+
+def entries_in(rows: Iterator[Row]) -> Iterator[Entry]:
+    for opening in rows:
+        header = record_in(opening)
+        if not isinstance(header, Entered) or header.size < 2:
+            raise Damaged(opening.entry)
+        rest = list(islice(rows, min(header.size - 1, sys.maxsize)))
+        if len(rest) != header.size - 1 or rest[-1].entry != opening.entry:
+            raise Damaged(opening.entry)
+        command, *events = map(record_in, rest)
+        if not isinstance(command, Command):
+            raise Damaged(opening.entry)
+        audiences = tuple([row.audience for row in rest[1:]])
+        secret = opening.audience != "all"
+        facts = cast("tuple[Event, ...]", tuple(events))
+        yield Entry(opening.entry, header, command, facts, audiences, secret)

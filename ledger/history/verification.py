@@ -1,0 +1,123 @@
+"""Checks the chain, the snapshots and the receipts, and reports no more than it checked."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from itertools import islice
+from typing import Literal, cast
+
+from ledger.history.reader import History, Watch, changes_in, record_in, unwatched
+from ledger.model.refusals import Damaged
+from ledger.model.remarks import Hidden
+from ledger.model.state import State
+from ledger.storage import snapshots
+from ledger.storage.archive import Archive, Withheld
+from ledger.storage.chain import Receipt
+from ledger.storage.store import Store
+
+Verdict = Literal["matches", "foreign", "missing", "differs", "unchecked"]
+
+_ROWS_A_STEP = 2000
+
+
+@dataclass
+class Verification:
+    entries: int = 0
+    """How many entries, from the first, have a sound chain."""
+    damaged: int | None = None
+    """The first entry that has not. Nothing after it is checked."""
+    snapshots: int = 0
+    bad_snapshots: list[int] = field(default_factory=list)
+    """The entry at which each was taken."""
+    bad_file: bool = False
+    """The chain is sound, but SQLite finds its own pages or its index damaged."""
+    withheld: int = 0
+    """Rows of a players' archive that were checked by their digest alone."""
+    hidden: list[int] = field(default_factory=list)
+    """The entries that it withholds although they were entered in public."""
+    unexplained: bool = False
+    """The damage is a public row that is withheld, with no record of its entry being hidden."""
+    receipts: dict[Receipt, Verdict] = field(default_factory=dict)
+
+    def stop_at(self, entry: int) -> None:
+        self.entries, self.damaged = entry - 1, entry
+
+    @property
+    def covered(self) -> int:
+        """The last entry that a receipt vouches for; 0 if none does."""
+        return max((r.entry for r, v in self.receipts.items() if v == "matches"), default=0)
+
+    @property
+    def ok(self) -> bool:
+        matched = all(verdict == "matches" for verdict in self.receipts.values())
+        return matched and self.damaged is None and not (self.bad_snapshots or self.bad_file)
+
+
+def verify_store(store: Store, receipts: Sequence[str], watch: Watch = unwatched) -> Verification:
+    wanted = [Receipt.read(text) for text in receipts]
+    history = History(store, store.tip())
+    found, state, rows, position = Verification(), State(), history.rows(), 0
+    try:
+        # Wherever it lies, a snapshot that a reader would trust is held against the fold.
+        while snapshot := store.next_snapshot(position):
+            if snapshot.originator_version > history.tip.position:
+                break
+            state.fold(changes_in(islice(rows, snapshot.originator_version - position - 1)))
+            last = next(rows)
+            state.fold(changes_in([last]))
+            position = last.position
+            watch(last.entry)
+            if snapshots.is_for(snapshot, last.link):
+                found.snapshots += 1
+                if snapshots.state_in(snapshot) != state:
+                    found.bad_snapshots.append(last.entry)
+        state.fold(changes_in(rows))
+        found.entries, found.bad_file = history.last, not store.is_intact()
+    except Damaged as damage:
+        found.stop_at(damage.entry)
+    _judge(found, wanted, store.campaign, lambda entry: history.until(entry).tip.link)
+    return found
+
+
+def verify_archive(
+    archive: Archive, receipts: Sequence[str], watch: Watch = unwatched
+) -> Verification:
+    wanted = [Receipt.read(text) for text in receipts]
+    found, campaign = Verification(), archive.header.campaign
+    links = dict.fromkeys((receipt.entry for receipt in wanted), "")
+    once_public, hidden = set(), set()
+    try:
+        for line in archive.checked():
+            if line.entry in links:
+                links[line.entry] = line.link
+            if isinstance(line, Withheld):
+                found.withheld += 1
+                if line.audience == "all":
+                    once_public.add(line.entry)
+            elif line.topic == Hidden.topic:
+                hidden.add(cast("Hidden", record_in(line.row(campaign))).entry)
+            if not line.position % _ROWS_A_STEP:
+                watch(line.entry)
+        found.entries = archive.header.entries
+    except Damaged as damage:
+        found.stop_at(damage.entry)
+    if (first := min(once_public - hidden, default=None)) and first <= found.entries:
+        # Past a damage, the record of its hiding may just be out of reach.
+        found.unexplained = found.damaged is None
+        found.stop_at(first)
+    found.hidden = sorted(entry for entry in once_public if entry <= found.entries)
+    _judge(found, wanted, campaign, lambda entry: bytes.fromhex(links[entry]))
+    return found
+
+
+def _judge(
+    found: Verification, receipts: Iterable[Receipt], campaign: str, link_at: Callable[[int], bytes]
+) -> None:
+    for receipt in receipts:
+        verdict: Verdict
+        if receipt.campaign != campaign:
+            verdict = "foreign"
+        elif not 1 <= receipt.entry <= found.entries:
+            verdict = "missing" if found.damaged is None else "unchecked"
+        else:
+            verdict = "matches" if link_at(receipt.entry) == receipt.link else "differs"
+        found.receipts[receipt] = verdict

@@ -1,0 +1,15 @@
+"""Sizes far above real play. Past one, input is refused before any work is done."""
+
+from ledger.model.refusals import Refused
+
+FILE_BYTES = 100_000_000
+LINE_LENGTH = 10_000
+NAME_LENGTH = 100
+AMOUNT = 1_000_000
+DICE = 100
+SIDES = 100
+
+
+def require_within(what: str, size: int, most: int) -> None:
+    if size > most:
+        raise Refused(f"limit.{what}", most=most)

@@ -1,0 +1,51 @@
+"""Names match whatever their case, accents, ligatures or kind of apostrophe."""
+
+import unicodedata
+from collections.abc import Iterable, Mapping
+from functools import lru_cache
+from typing import TypeVar
+
+from ledger.model.refusals import Refused
+
+T = TypeVar("T")
+
+GM = "MJ"
+"""The game master, where a rule lets the GM stand among the characters."""
+
+_SPELLINGS = str.maketrans({"œ": "oe", "æ": "ae"} | dict.fromkeys("’‘ʼ´`′", "'"))
+
+
+@lru_cache(maxsize=8192)
+def plain(name: str) -> str:
+    """The form in which two names are compared."""
+    letters = unicodedata.normalize("NFKD", name.casefold().translate(_SPELLINGS))
+    return " ".join("".join(c for c in letters if not unicodedata.combining(c)).split()).casefold()
+
+
+def is_gm(name: str) -> bool:
+    return plain(name) in ("mj", "gm")
+
+
+def find(typed: str, known: Mapping[str, T] | Iterable[tuple[str, T]], what: str) -> T:
+    """The one thing that `typed` names: an exact match, else a prefix that fits nothing else."""
+    pairs: list[tuple[str, T]] = list(known.items() if isinstance(known, Mapping) else known)
+    wanted = plain(typed)
+    fits = [pair for pair in pairs if plain(pair[0]) == wanted]
+    if wanted and not fits:
+        fits = [pair for pair in pairs if plain(pair[0]).startswith(wanted)]
+    if not fits:
+        names = [name for name, _ in pairs]
+        close = nearest(typed, names)
+        case = "near" if close else "among" if names else ""
+        raise Refused("name.unknown", case, name=typed, what=what, choices=close or names[:12])
+    if any(thing != fits[0][1] for _, thing in fits):
+        names = [name for name, _ in fits]
+        raise Refused("name.ambiguous", name=typed, what=what, choices=names)
+    return fits[0][1]
+
+
+def nearest(typed: str, names: Iterable[str], likeness: float = 0.6) -> list[str]:
+    from difflib import get_close_matches  # only mistakes pay for this import
+
+    spelt = {plain(name): name for name in names}
+    return [spelt[match] for match in get_close_matches(plain(typed), spelt, 3, likeness)]

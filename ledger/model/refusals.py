@@ -1,0 +1,60 @@
+"""A refusal is data: a rule id and the facts. The wording catalogues turn it into a sentence."""
+
+import errno
+import re
+from pathlib import Path
+
+# A URL typed in the wrong place would be quoted back as a path or as a stray word.
+_PASSWORD = r"(?is)((?:postgres\w*[:/]+|://)[^:/]*:).*(?=@)|(password=).*"
+
+
+class Refused(Exception):
+    """Nothing was written, because of `rule`. `case` tells apart the ways to break one rule."""
+
+    def __init__(self, rule: str, case: str = "", /, **facts: object) -> None:
+        super().__init__(rule, case)
+        self.rule = rule
+        self.case = case
+        self.facts = {key: _masked(fact) for key, fact in facts.items()}
+
+    def __str__(self) -> str:
+        facts = (f"{key}={value!r}" for key, value in self.facts.items())
+        return " ".join(filter(None, (self.rule, self.case, *facts)))
+
+
+def _masked(fact: object) -> object:
+    if isinstance(fact, str) and ("@" in fact or "=" in fact):
+        return re.sub(_PASSWORD, r"\1\2…", fact)
+    return fact
+
+
+class BadUsage(Refused):
+    """The line does not follow the notation."""
+
+
+class Damaged(Refused):
+    """The record cannot be trusted from `entry` on."""
+
+    def __init__(self, entry: int) -> None:
+        super().__init__("chain.damaged", "" if entry > 1 else "first", entry=entry, last=entry - 1)
+        self.entry = entry
+
+
+_RULES = {
+    "ENOENT": "file.missing",
+    "ENOTDIR": "file.missing",
+    "EISDIR": "file.folder",
+    "EEXIST": "file.exists",
+    "EACCES": "file.denied",
+    "EPERM": "file.denied",
+    "EROFS": "file.denied",
+    "ENOSPC": "file.full",
+    "EDQUOT": "file.full",
+    "EFBIG": "file.full",
+}
+
+
+def unusable(path: Path | str, error: OSError) -> Refused:
+    """The refusal for what the system says of a path."""
+    rule = _RULES.get(errno.errorcode.get(error.errno or 0, ""), "file.unusable")
+    return Refused(rule, path=str(path), cause=error.strerror or str(error))

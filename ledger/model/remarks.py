@@ -1,0 +1,109 @@
+"""What later entries say of earlier ones: amendments, rulings, disputes and secrecy."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Literal
+
+from ledger.model.events import Event
+
+if TYPE_CHECKING:
+    from ledger.history.reader import History
+
+DISPUTED = "dispute/"
+"""With an entry's number after it, the table's mark of a dispute that is open."""
+
+
+class Remark(Event):
+    """Speaks of an earlier `entry`."""
+
+    entry: int
+
+
+class Voided(Remark):
+    """It was `asked` for, or it became `impossible`, or it is a ruling whose entry is `gone`."""
+
+    topic = "voided.v1"
+    cause: Literal["asked", "impossible", "gone"]
+
+
+class Replaced(Remark):
+    """The entry now reads as this amendment's line."""
+
+    topic = "replaced.v1"
+
+
+class Inserted(Remark):
+    """This amendment's line now stands just before the entry."""
+
+    topic = "inserted.v1"
+
+
+class Affected(Remark):
+    """An amendment gave the entry another result, and the GM accepted it."""
+
+    topic = "affected.v1"
+
+
+class Corrected(Remark):
+    topic = "corrected.v1"
+
+
+class DisputeOpened(Remark):
+    topic = "dispute-opened.v1"
+    text: str
+
+
+class DisputeSettled(Remark):
+    topic = "dispute-settled.v1"
+    verdict: Literal["stands", "overturned"]
+
+
+class Revealed(Remark):
+    topic = "revealed.v1"
+
+
+class Hidden(Remark):
+    topic = "hidden.v1"
+
+
+class Remarks:
+    """The remarks of a campaign, each with the number of the entry that made it."""
+
+    def __init__(self, remarks: Iterable[tuple[int, Remark]]) -> None:
+        self.all = list(remarks)
+        voids = [(by, remark) for by, remark in self.all if isinstance(remark, Voided)]
+        undone = {void.entry for _, void in voids if void.cause == "asked"}
+        # Voiding an amendment brings back what it had swept away.
+        self.voided = {void.entry: by for by, void in voids if by not in undone}
+        self.on: dict[int, list[tuple[int, Remark]]] = defaultdict(list)
+        """The remarks that still stand, by the entry that they speak of."""
+        self.inserted: dict[int, list[int]] = defaultdict(list)
+        self.replaced: dict[int, list[int]] = defaultdict(list)
+        self.targets: dict[int, int] = {}
+        """For each `amend` and `insert`, its entry."""
+        self._secrecy: dict[int, bool] = {}
+        for by, remark in self.all:
+            if isinstance(remark, Replaced | Inserted):
+                self.targets[by] = remark.entry
+            if isinstance(remark, Inserted):
+                self.inserted[remark.entry].append(by)
+            if by in undone or (by in self.voided and not isinstance(remark, Voided | Affected)):
+                continue
+            self.on[remark.entry].append((by, remark))
+            if isinstance(remark, Replaced):
+                self.replaced[remark.entry].append(by)
+            elif isinstance(remark, Hidden | Revealed):
+                self._secrecy[remark.entry] = isinstance(remark, Hidden)
+
+    @classmethod
+    def of(cls, history: "History") -> "Remarks":
+        return cls((by, remark) for by, remark, _ in history.events(Remark))
+
+    def is_secret(self, number: int, entered_secret: bool) -> bool:
+        return self._secrecy.get(number, entered_secret)
+
+    def place_of(self, number: int) -> int:
+        """The ordinary entry at which an amendment acts."""
+        while number in self.targets:
+            number = self.targets[number]
+        return number

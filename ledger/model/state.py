@@ -1,0 +1,126 @@
+"""The state of a campaign, and the fold that builds it. Neither knows any game."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple, Self
+
+from pydantic import JsonValue
+
+from ledger.model.names import find, plain
+from ledger.model.records import Record
+
+TABLE = 1
+"""The id of the campaign itself. Every subject takes its id from the entry that made it."""
+
+SESSION = "session"
+"""The table's mark that holds the number of the latest session."""
+
+Score = int | str
+SubjectKind = Literal["table", "character", "context"]
+
+
+class Card(NamedTuple):
+    """Who or what a subject is."""
+
+    kind: SubjectKind
+    name: str
+    system: str
+    npc: bool = False
+    retired: bool = False
+
+
+NOBODY = Card("character", "", "", retired=True)
+
+
+@dataclass(slots=True)
+class Subject:
+    """A character, a context or the table."""
+
+    id: int
+    card: Card = NOBODY
+    pools: dict[str, int] = field(default_factory=dict)
+    statuses: dict[str, str] = field(default_factory=dict)
+    """Each status, and the span (`scene`, `round`…) whose end lifts it, or ``""``."""
+    sheet: dict[str, Score] = field(default_factory=dict)
+    marks: dict[str, JsonValue] = field(default_factory=dict)
+    """The rules' own notes. One named `scene/…` is wiped with the scene, and so for each span."""
+
+    @property
+    def name(self) -> str:
+        return self.card.name
+
+    def pool(self, pool: str) -> int:
+        return self.pools.get(pool, 0)
+
+    def number(self, key: str, default: int = 0) -> int:
+        value = self.sheet.get(key)
+        return value if isinstance(value, int) else default
+
+    def count(self, mark: str) -> int:
+        value = self.marks.get(mark)
+        return value if isinstance(value, int) else 0
+
+    def named(self, prefix: str) -> dict[str, Score]:
+        """The sheet's values of one family, such as `theme`, by name."""
+        start = f"{prefix}:"
+        return {k[len(start) :]: v for k, v in self.sheet.items() if k.startswith(start)}
+
+    def copy(self) -> "Subject":
+        parts = self.pools.copy(), self.statuses.copy(), self.sheet.copy(), self.marks.copy()
+        return Subject(self.id, self.card, *parts)
+
+
+class Change(Record):
+    """A record that moves the state: one value of one subject."""
+
+    subject: int
+
+    def apply(self, subject: Subject) -> None:
+        raise NotImplementedError
+
+
+@dataclass(slots=True)
+class State:
+    subjects: dict[int, Subject] = field(default_factory=dict)
+    _cast: dict[str, int] | None = field(default=None, compare=False, repr=False)
+
+    def fold(self, events: Iterable[Record]) -> Self:
+        for event in events:
+            if isinstance(event, Change):
+                self.apply(event)
+        return self
+
+    def apply(self, change: Change) -> None:
+        subject = self.subjects.get(change.subject)
+        if subject is None:
+            subject = self.subjects[change.subject] = Subject(change.subject)
+        card = subject.card
+        change.apply(subject)
+        if subject.card is not card:
+            self._cast = None
+        if subject.card is NOBODY:
+            del self.subjects[change.subject]
+
+    @property
+    def table(self) -> Subject:
+        return self.subjects[TABLE]
+
+    @property
+    def session(self) -> int:
+        return self.table.count(SESSION)
+
+    def in_play(self, kind: SubjectKind) -> Iterator[Subject]:
+        """In order of creation, however amendments have ordered the dictionary."""
+        for _, subject in sorted(self.subjects.items()):
+            if subject.card.kind == kind and not subject.card.retired:
+                yield subject
+
+    def find(self, name: str, kind: SubjectKind = "character") -> Subject:
+        if self._cast is None:
+            self._cast = {plain(who.name): who.id for who in self.in_play("character")}
+        if kind == "character" and (exact := self._cast.get(plain(name))):
+            return self.subjects[exact]
+        return find(name, ((subject.name, subject) for subject in self.in_play(kind)), kind)
+
+    def copy(self) -> "State":
+        return State({key: subject.copy() for key, subject in self.subjects.items()}, self._cast)

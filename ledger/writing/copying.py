@@ -1,0 +1,68 @@
+"""Makes a campaign from another's rows, and makes its snapshots afresh."""
+
+from collections.abc import Iterable, Iterator
+from itertools import islice
+
+from ledger.history.reader import History, Watch, unwatched
+from ledger.model.refusals import Damaged, Refused
+from ledger.model.state import State
+from ledger.storage import snapshots
+from ledger.storage.archive import Archive, Shown
+from ledger.storage.chain import Row, Tip
+from ledger.storage.places import Place, create_store
+from ledger.storage.store import Store
+
+_ROWS_AT_ONCE = 20_000
+
+
+def restore_archive(
+    archive: Archive, place: Place, until: int | None = None, watch: Watch = unwatched
+) -> None:
+    """`until` keeps the entries up to that one, whatever the state of the rest."""
+    header, path = archive.header, str(archive.path)
+    if header.view != "gm":
+        raise Refused("archive.players", path=path)
+    if until is not None and not 1 <= until <= header.entries:
+        raise Refused("entry.unknown", entry=until, last=header.entries)
+
+    def rows() -> Iterator[Row]:
+        try:
+            for line in archive.checked():
+                if until and line.entry > until:
+                    return
+                if isinstance(line, Shown):
+                    yield line.row(header.campaign)
+        except Damaged as damage:
+            if not until or damage.entry <= until:
+                raise
+
+    try:
+        copy_rows(header.campaign, rows(), place, watch)
+    except Damaged as damage:
+        raise Refused("archive.damaged", damage.case, path=path, **damage.facts) from damage
+
+
+def copy_rows(campaign: str, rows: Iterable[Row], place: Place, watch: Watch = unwatched) -> None:
+    rows = iter(rows)
+    with create_store(place, campaign) as store:
+        while some := list(islice(rows, _ROWS_AT_ONCE)):
+            store.append(some)
+            watch(some[-1].entry // 2)
+        half = store.tip().entry // 2
+        rebuild_snapshots(store, lambda entry: watch(half + entry // 2))
+
+
+def rebuild_snapshots(store: Store, watch: Watch = unwatched) -> None:
+    """Decodes every record on the way, so a copy that cannot be read is never kept."""
+    history = History(store, store.tip())
+    state, position, taken_at = State(), 0, 0
+    taken = []
+    for entry in history.entries():
+        state.fold(entry.events)
+        position += entry.header.size
+        if snapshots.is_due(state, position - taken_at):
+            tip, taken_at = Tip.at(store.read(position - 1, position)[0]), position
+            taken.append(snapshots.take(store.campaign, tip, state))
+            watch(entry.number)
+    store.drop_snapshots()  # only now: a damaged campaign keeps those that it has
+    store.keep(taken)

@@ -1,0 +1,156 @@
+"""Records a session file: all of it or none, with every bad line reported."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from hashlib import sha256
+from typing import NamedTuple
+
+from ledger.campaign import Campaign
+from ledger.engine.command import Command
+from ledger.engine.entry import FileRecorded
+from ledger.history.reader import History
+from ledger.model.dice import Drawn, TypedOnly
+from ledger.model.names import plain
+from ledger.model.refusals import Refused
+from ledger.model.remarks import Remarks
+from ledger.notation.parser import match_verb, parse
+from ledger.notation.tokens import is_comment, split, without_program
+from ledger.writing.batch import Batch
+
+MOST_REPORTED = 100
+_DASHES = re.compile("[-–—−]+")
+_SHORTEST_COPY = 3
+"""Under this many lines, two files that begin alike may do so by chance."""
+
+
+class Line(NamedTuple):
+    number: int
+    text: str
+
+
+class BadLines(Refused):
+    def __init__(self, mistakes: Sequence[tuple[Line, Refused]]) -> None:
+        super().__init__("record.lines", count=len(mistakes))
+        self.mistakes = mistakes
+
+
+class Recording(NamedTuple):
+    history: History
+    """Holds the new entries, after a dry run too."""
+    entries: range
+    known: int
+    """How many of the file's lines were recorded before."""
+
+
+def record(
+    campaign: Campaign,
+    lines: Sequence[str],
+    *,
+    name: str = "",
+    draw: bool = False,
+    again: bool = False,
+    dry_run: bool = False,
+    watch: Callable[[Sequence[Line]], Iterable[Line]] = iter,
+) -> Recording:
+    """A file with a `name` is remembered, so that it is not recorded twice by mistake."""
+    typed = [Line(number, text) for number, text in enumerate(lines, 1) if not is_comment(text)]
+    recorder = _Recorder(typed, name, draw, again, watch)
+    return recorder.fill(campaign.begin()) if dry_run else campaign.write(recorder.fill)
+
+
+@dataclass
+class _Recorder:
+    lines: Sequence[Line]
+    name: str
+    draw: bool
+    again: bool
+    watch: Callable[[Sequence[Line]], Iterable[Line]]
+    # Kept from one try to the next, should another writer get in first.
+    dice: dict[int, Drawn] = field(default_factory=lambda: defaultdict(Drawn))
+    pinned: dict[int, tuple[int, Command]] = field(default_factory=dict)
+
+    def fill(self, batch: Batch) -> Recording:
+        first = batch.history.last + 1
+        known = self._known_lines(batch.history) if self.name and not self.again else 0
+        new = self.lines[known:]
+        last = next((line for line in reversed(new) if _writes(line.text)), None)
+        mistakes: list[tuple[Line, Refused]] = []
+        for line in self.watch(new):
+            closing = [self._fingerprint(first)] if self.name and line is last else []
+            try:
+                dice = self.dice[line.number] if self.draw else TypedOnly()
+                batch.enter(self._command(line, batch, first), dice, closing)
+            except Refused as refusal:
+                mistakes.append((line, refusal))
+                if len(mistakes) == MOST_REPORTED:
+                    break
+        if mistakes:
+            raise BadLines(mistakes)
+        return Recording(batch.history, range(first, batch.history.last + 1), known)
+
+    def _command(self, line: Line, batch: Batch, first: int) -> Command:
+        command = parse(line.text, batch.scope)
+        if command.pinned:
+            # On a retry, a target among this file's lines has moved; one before them has not.
+            began, earlier = self.pinned.setdefault(line.number, (first, command))
+            return earlier if max(earlier.about()) < began else command
+        return command
+
+    def _fingerprint(self, first: int) -> FileRecorded:
+        digest = _digest(self.lines)
+        return FileRecorded(name=self.name, lines=len(self.lines), digest=digest, first=first)
+
+    def _known_lines(self, history: History) -> int:
+        voided = Remarks.of(history).voided
+        past = [
+            (last, file)
+            for last, file, _ in history.events(FileRecorded)
+            if any(number not in voided for number in range(file.first, last + 1))
+        ]
+        for last, file in sorted(past, key=lambda found: -found[1].lines):
+            related = file.name == self.name or file.lines >= _SHORTEST_COPY
+            if related and file.digest == _digest(self.lines[: file.lines]):
+                if file.lines == len(self.lines):
+                    raise Refused("record.again", path=self.name, first=file.first, last=last)
+                for end, grown in past:  # it had grown before, and that part has changed
+                    if end > last and grown.name == self.name and grown.lines > file.lines:
+                        raise self._edited(grown, end)
+                return file.lines
+        for last, file in past:
+            if file.name == self.name and self._mostly_holds(history.until(last), file.first):
+                raise self._edited(file, last)
+        return 0
+
+    def _edited(self, file: FileRecorded, last: int) -> Refused:
+        return Refused("record.again", "edited", path=self.name, first=file.first, last=last)
+
+    def _mostly_holds(self, history: History, first: int) -> bool:
+        """Tells an edited file from a new one under an old name."""
+        mine = {_normal(line.text) for line in self.lines}
+        kept = [_normal(e.command.line) in mine for e in history.entries(first) if e.command]
+        return 2 * sum(kept) >= len(kept)
+
+
+def _writes(line: str) -> bool:
+    with suppress(Refused):
+        if found := match_verb(without_program(split(line)), ["table"]):
+            return found[0].writes
+    return True
+
+
+def _normal(line: str) -> str:
+    """The same for a line that an editor has only saved another way."""
+    try:
+        return _DASHES.sub("-", "\t".join(map(plain, split(line))))
+    except Refused:
+        return line
+
+
+def _digest(lines: Sequence[Line]) -> str:
+    digest = sha256()
+    for line in lines:
+        digest.update(_normal(line.text).encode(errors="replace") + b"\n")
+    return digest.hexdigest()

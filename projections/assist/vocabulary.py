@@ -1,0 +1,163 @@
+"""The words that each kind of value can be in this campaign, for completion."""
+
+import os
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, NamedTuple
+
+from ledger import Refused
+from ledger.engine.fields import Scope, aliases
+from ledger.engine.registry import game_named
+from ledger.model.state import Subject
+from projections.language.catalogue import Words
+
+if TYPE_CHECKING:
+    from ledger.games.ardeur.exchange import Exchange
+
+_ENTRIES_OFFERED = 8
+
+
+class Offer(NamedTuple):
+    text: str
+    note: str = ""
+    whole: bool = True
+    """False if more must be typed in the same word, as after `theme:`."""
+    others: Sequence[str] = ()
+    """Other spellings, offered only when nothing in the reader's language fits."""
+
+
+@dataclass
+class Vocabulary:
+    words: Words
+    scope: Scope | None = None
+    """Absent when the shell finds no campaign."""
+    active: Sequence[int] = ()
+    """The subjects to offer first."""
+
+    @property
+    def system(self) -> str:
+        return self.scope.state.table.card.system if self.scope else ""
+
+    def word(self, english: str, french: str, note: str = "", form: str = "{}") -> Offer:
+        own, *others = map(
+            form.format, (self.words.spelling(english, french), english, *aliases(french))
+        )
+        return Offer(own, note, not own.endswith(("=", ":")), others)
+
+    def choices(self, choices: Mapping[str, str], form: str = "{}") -> list[Offer]:
+        return [self.word(english, french, form=form) for english, french in choices.items()]
+
+    def of(self, kind: str, given: Mapping[str, str], field: str, typed: str) -> Iterable[Offer]:
+        """`given` has the line's other words by field, and `field` is the one being typed."""
+        if kind == "path":
+            return _paths(typed)
+        if self.scope is None:
+            return ()
+        who = self._character(given.get("who") or given.get("name"))
+        match kind:
+            case "character" if given.get("verb") == "react" and (exchange := self._exchange()):
+                return [Offer(self.scope.state.subjects[exchange.target].name)]
+            case "character":
+                return self._cast()
+            case "contributor":
+                return [*self._cast(), Offer(self.words("word.gm"))]
+            case "award":
+                return [Offer(f"{offer.text}=", whole=False) for offer in self._cast()]
+            case "context":
+                return self._contexts()
+            case "entry":
+                return _last_entries(self.scope)
+            case "house-rule" | "setting":
+                return self._house_rules(given.get("key") if kind == "setting" else None)
+            case "pair" if field == "values":
+                return self._keys(self._character(given.get("who")), given.get("system", ""))
+            case "terms":  # of a defence, and so the adversary's
+                return _scores(self._character(given.get("against")), "score")
+        return self._of_character(kind, who, given) if who else ()
+
+    def _of_character(self, kind: str, who: Subject, given: Mapping[str, str]) -> Iterable[Offer]:
+        game = game_named(who.card.system)
+        match kind:
+            case "pool":
+                return [self.word(pool, fr, str(who.pool(pool))) for pool, fr in game.pools.items()]
+            case "status":
+                return self.choices({s: fr for s, fr in game.statuses.items() if s[-1] != ":"})
+            case "purpose":
+                return self.choices(game.purposes)
+            case "effect":
+                from ledger.games.orpheus.effects import prolongable  # loads Orpheus
+
+                names = [name for name in prolongable(who) if ":" not in name]
+                return [Offer(name) for name in names if name != "manifested"]
+            case "element":
+                own = _scores(who, "theme", "score", "tool", "trait")
+                return [*own, *self._contexts(), *_scores(self._adversary(who, given), "weakness")]
+        return _scores(who, kind)  # any other kind names a family of the sheet
+
+    def _character(self, typed: str | None) -> Subject | None:
+        with suppress(Refused):
+            return self.scope.state.find(typed) if self.scope and typed else None
+        return None
+
+    def _exchange(self) -> "Exchange | None":
+        from ledger.games.ardeur.exchange import open_exchange  # loads Ardeur
+
+        return open_exchange(self.scope.state.table) if self.scope else None
+
+    def _adversary(self, who: Subject, given: Mapping[str, str]) -> Subject | None:
+        exchange = self._exchange()
+        if self.scope and exchange and exchange.target == who.id:
+            return self.scope.state.subjects.get(exchange.initiator)
+        return self._character(given.get("against"))
+
+    def _cast(self) -> list[Offer]:
+        rank = {key: place for place, key in enumerate(self.active)}
+        cast = self.scope.state.in_play("character") if self.scope else ()
+        ranked = sorted(cast, key=lambda who: (rank.get(who.id, len(rank)), who.card.npc))
+        return [Offer(who.name) for who in ranked]
+
+    def _contexts(self) -> list[Offer]:
+        contexts = self.scope.state.in_play("context") if self.scope else ()
+        return [Offer(context.name, str(context.number("score"))) for context in contexts]
+
+    def _house_rules(self, key: str | None) -> list[Offer]:
+        """The rules of this campaign's game or, after a `key`, that rule's settings."""
+        rules = game_named(self.system).house_rules
+        if key is None:
+            return self.choices({rule.key: rule.french for rule in rules})
+        settings = next((rule.choices for rule in rules if key in (rule.key, rule.french)), {})
+        return [] if isinstance(settings, range) else self.choices(settings)
+
+    def _keys(self, who: Subject | None, system: str) -> Iterator[Offer]:
+        game = game_named(who.card.system if who else system or self.system)
+        if who is None:
+            yield from self.choices(game.pools, "{}=")
+        for key in game.keys:
+            start = self.word(key.name, key.french, form="{}:" if key.family else "{}=")
+            yield start
+            for name, value in who.named(key.name).items() if who else ():
+                yield Offer(f"{start.text}{name}=", str(value), whole=False)
+        for score in _scores(who, "score"):
+            yield Offer(f"{score.text}=", score.note, whole=False)
+
+
+def _scores(who: Subject | None, *families: str) -> list[Offer]:
+    named = [who.named(family) for family in families] if who else []
+    return [Offer(name, str(value)) for scores in named for name, value in scores.items()]
+
+
+def _last_entries(scope: Scope) -> list[Offer]:
+    entries = scope.history.entries(max(1, scope.history.last - _ENTRIES_OFFERED + 1))
+    return [Offer(str(e.number), e.command.line) for e in entries if e.command][::-1]
+
+
+def _paths(typed: str) -> list[Offer]:
+    folder = typed[: len(typed) - len(os.path.basename(typed))]  # noqa: PTH119 (Path drops a last /)
+    with suppress(OSError, ValueError), os.scandir(folder or ".") as found:
+        return sorted(
+            Offer(f"{folder}{each.name}{'/' * each.is_dir()}", whole=not each.is_dir())
+            for each in found
+            if not each.name.startswith(".")
+        )
+    return []

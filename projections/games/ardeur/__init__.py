@@ -1,0 +1,1 @@
+"""How Ardeur is told."""

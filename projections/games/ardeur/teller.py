@@ -1,0 +1,150 @@
+"""Tells Ardeur."""
+
+from collections.abc import Iterator, Sequence
+from operator import ge, gt
+from typing import TYPE_CHECKING
+
+from ledger.engine.entry import Entry
+from ledger.games.ardeur.contexts import ContextCreated
+from ledger.games.ardeur.exchange import (
+    ActionJudged,
+    AdvantageTaken,
+    Conceded,
+    Continued,
+    ExchangeDropped,
+    ExchangeOpened,
+    ExchangeWon,
+    Reacted,
+    ScoresAnnounced,
+    Step,
+    open_exchange,
+)
+from ledger.games.ardeur.gains import Troubled
+from ledger.games.ardeur.score import PATRON_USES, patron_score
+from ledger.games.ardeur.sheet import ARDEUR, Overwhelmed
+from ledger.model.events import Event, Lost, SheetChanged, Summed
+from ledger.model.state import State, Subject
+from projections.games.common import odds
+from projections.language.blocks import Line, Table
+from projections.language.teller import Odds, Teller, sum_of, withheld_sum
+
+if TYPE_CHECKING:
+    from projections.language.narrator import Narrator
+
+
+class ArdeurTeller(Teller):
+    always_shown = (ARDEUR,)
+    term_rules = {"ardeur.free-context": "ardeur.context-use"}
+    rules = {
+        ActionJudged: ("ardeur.difficulty",),
+        ExchangeOpened: ("ardeur.exchange",),
+        ExchangeDropped: ("ardeur.exchange",),
+        ExchangeWon: ("ardeur.margin",),
+        AdvantageTaken: ("ardeur.take",),
+        Continued: ("ardeur.continue",),
+        Conceded: ("ardeur.concede",),
+        Troubled: ("ardeur.trouble",),
+        Overwhelmed: ("ardeur.hors-jeu",),
+    }
+
+    def sentence(self, event: Event, entry: Entry, narrator: "Narrator") -> str:
+        match event:
+            case ActionJudged():
+                case = "success" if event.success else "failure"
+                return narrator.say(
+                    event, case, sum=_score(entry, event.subject, event.score, narrator)
+                )
+            case ExchangeOpened():
+                summed = sum_of(entry, event.subject, "ardeur.score")
+                terms = summed.terms if summed else ()
+                named = [narrator.term(term) for term in terms if term.name or term.subject]
+                return narrator.say(event, "with" if named else "", elements=named)
+            case ScoresAnnounced():
+                sides = zip((event.subject, event.target), event.scores, strict=True)
+                first, second = (_score(entry, key, score, narrator) for key, score in sides)
+                return narrator.say(event, first=first, second=second)
+            case ExchangeWon():
+                return narrator.say(event, event.tie or "")
+            case AdvantageTaken():
+                losers = [narrator.name(key) for key in event.losers]
+                scores = [c.after for c in entry.all(SheetChanged) if c.subject == event.context]
+                case = "boost-to" if scores else event.advantage
+                return narrator.say(event, case, losers=losers, score=scores)
+            case Overwhelmed():
+                lost = next((m for m in entry.all(Lost) if m.subject == event.subject), None)
+                if lost:
+                    due = lost.before + lost.excess
+                    return narrator.say(event, "counted", due=due, had=lost.before)
+            case ContextCreated():
+                creators = [narrator.name(key) for key in dict.fromkeys(event.creators)]
+                holders = [narrator.name(key) for key in event.holders]
+                case = "given" if holders else ""
+                return narrator.say(event, case, creators=creators, holders=holders)
+        return narrator.say(event)
+
+    def working(self, event: Event, entry: Entry, narrator: "Narrator") -> Iterator[Line | Table]:
+        match event:
+            case Continued():
+                yield Line(narrator.say(event, "won" if event.won else "lost"))
+            case ActionJudged():
+                yield from withheld_sum(entry, event.subject, "ardeur.score", narrator)
+            case ScoresAnnounced():
+                for side in (event.subject, event.target):
+                    yield from withheld_sum(entry, side, "ardeur.score", narrator)
+                low, high = sorted(event.scores)
+                if high > low:
+                    yield Line(
+                        narrator.say(event, "working", high=high, low=low, margin=high - low)
+                    )
+
+    def rules_behind(self, event: Event) -> Sequence[str]:
+        if isinstance(event, ContextCreated):
+            return ("ardeur.context-use",) if event.holders else ("ardeur.context",)
+        return super().rules_behind(event)
+
+    def other_conditions(self, who: Subject, narrator: "Narrator") -> Iterator[str]:
+        if used := who.count(PATRON_USES):
+            yield narrator.words("ardeur.remark.patron", used=used, most=patron_score(who))
+
+    def follows(self, entry: Entry) -> Sequence[int]:
+        return [number for step in entry.all(Step) for number in step.follows]
+
+    def odds(self, entry: Entry, narrator: "Narrator") -> Odds | None:
+        sums = {summed.subject: summed for summed in entry.all(Summed)}
+        if not any(term.sides for summed in sums.values() for term in summed.terms):
+            return None
+        for judged in entry.all(ActionJudged):
+            bar = odds.added(judged.difficulty, [])
+            return Odds(odds.chance(_spread(sums[judged.subject]), bar, ge), judged.subject)
+        for reacted in entry.all(Reacted):
+            if len(sums) == 2:
+                cards = narrator.view.cards
+                # A tie goes to the one who reacts only if that is a PC facing an NPC.
+                npcs = [
+                    key in cards and cards[key].npc for key in (reacted.subject, reacted.target)
+                ]
+                wins = ge if npcs == [False, True] else gt
+                mine, theirs = _spread(sums[reacted.subject]), _spread(sums[reacted.target])
+                return Odds(odds.chance(mine, theirs, wins), reacted.subject, "win")
+        return None
+
+    def awaited(self, state: State, narrator: "Narrator") -> Iterator[str]:
+        if exchange := open_exchange(state.table):
+            if exchange.winner is None:
+                yield narrator.words("ardeur.awaited.react", name=narrator.name(exchange.target))
+            else:
+                winner = narrator.name(exchange.winner)
+                yield narrator.words("ardeur.awaited.take", name=winner, margin=exchange.margin)
+
+
+def _score(entry: Entry, subject: int, score: int, narrator: "Narrator") -> str:
+    summed = sum_of(entry, subject, "ardeur.score")
+    return narrator.addition(summed.terms) if summed else str(score)
+
+
+def _spread(summed: Summed) -> odds.Spread:
+    fixed = sum(term.value for term in summed.terms if not term.sides)
+    return odds.added(fixed, (odds.faces(term.sides) for term in summed.terms if term.sides))
+
+
+TELLER = ArdeurTeller()

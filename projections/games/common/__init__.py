@@ -1,0 +1,1 @@
+"""How the events of any table are told."""

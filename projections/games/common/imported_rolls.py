@@ -1,0 +1,54 @@
+"""The imported rolls that a reader may see, and where each came from."""
+
+from collections.abc import Iterator
+from datetime import datetime
+from typing import NamedTuple
+
+from ledger.history.reader import Where
+from ledger.model.rolls import ChatRoll, RollImported
+from projections.audience.view import View
+from projections.language.blocks import Line
+from projections.language.catalogue import Words
+from projections.language.narrator import Narrator
+
+
+class ImportedRoll(NamedTuple):
+    number: int
+    roll: ChatRoll
+    entry: int
+    """The import that brought it in."""
+    secret: bool
+    used_by: int | None = None
+
+
+def imported_rolls(view: View, where: Where | None = None) -> Iterator[ImportedRoll]:
+    """The rolls of the imports that were not voided."""
+    remarks = view.remarks
+    for entry, event, audience in view.events(RollImported, where=where):
+        if entry not in remarks.voided:
+            hidden = not view.players and remarks.is_secret(entry, audience != "all")
+            yield ImportedRoll(event.number, event.roll, entry, event.roll.secret or hidden)
+
+
+def local_time(time: str) -> tuple[str, str]:
+    """A roll's ISO date and its hour, where the reader is. Either is empty if the log lacked it."""
+    if time.endswith("+00:00"):
+        time = datetime.fromisoformat(time).astimezone().isoformat()
+    day, _, clock = time.rpartition("T")
+    return day, clock[:5]
+
+
+def speaker_of(speaker: str, words: Words) -> str:
+    return speaker or words("rolls.nobody")
+
+
+def provenance(number: int, narrator: "Narrator") -> Iterator[Line]:
+    """Nothing if this reader may not see the roll, or its import was voided."""
+    words = narrator.words
+    if each := next(imported_rolls(narrator.view, ("number", number)), None):
+        roll, (day, clock) = each.roll, local_time(each.roll.time)
+        when = words("rolls.from.day", date=words.date(day)) if day else ""
+        when += words("rolls.from.clock", time=clock) if clock else ""
+        facts = vars(roll) | {"speaker": speaker_of(roll.speaker, words), "when": when}
+        said = words("rolls.from.roll", number=number, entry=each.entry, **facts)
+        yield Line(said, "quiet", indent=2)

@@ -1,0 +1,1 @@
+"""How Drama is told."""

@@ -1,0 +1,131 @@
+"""Tells Drama."""
+
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
+
+from ledger.engine.entry import Entry
+from ledger.games.drama.combat import AttackResolved, CombatScoreFaced, DamageCounted, Defended
+from ledger.games.drama.death import RETURN, ReturnBought
+from ledger.games.drama.heroic import HeroicAnnounced, HeroicApplied, awaited_use
+from ledger.games.drama.points import TWISTED, PointsGiven, PointUsed
+from ledger.games.drama.rolls import BANDS, RollJudged
+from ledger.games.drama.sheet import DAMAGE, DEAD, DRAMA, HEROIC
+from ledger.games.drama.wounds import life_of
+from ledger.model.events import Event, Rolled
+from ledger.model.state import Subject
+from projections.games.common import odds
+from projections.language.blocks import Line, Table
+from projections.language.teller import Odds, Teller, itemised, sum_of, withheld_sum
+
+if TYPE_CHECKING:
+    from projections.language.narrator import Narrator
+
+
+class DramaTeller(Teller):
+    always_shown = (DRAMA, DAMAGE)
+    term_rules = {
+        "drama.fury": "drama.fury",
+        **{f"drama.band-{band}": "drama.difficulty" for band in BANDS},
+    }
+    rules = {
+        RollJudged: ("drama.roll", "drama.levels"),
+        AttackResolved: ("drama.hit",),
+        HeroicApplied: ("drama.heroic",),
+        DamageCounted: ("drama.damage",),
+        HeroicAnnounced: ("drama.heroic",),
+        ReturnBought: ("drama.return",),
+        PointsGiven: ("drama.award",),
+    }
+
+    def sentence(self, event: Event, entry: Entry, narrator: "Narrator") -> str:
+        match event:
+            case RollJudged():
+                case = "success" if event.success else "failure"
+                return narrator.say(event, case, sum=_total(event, entry, narrator))
+            case Defended():
+                return narrator.say(event, sum=_total(event, entry, narrator))
+            case AttackResolved():
+                if event.hit:
+                    return narrator.say(event, "hit")
+                succeeded = all(roll.success for roll in entry.all(RollJudged))
+                return narrator.say(event, event.bar if succeeded and event.bar else "")
+            case HeroicAnnounced():
+                return narrator.say(event, f"ahead-{event.use}" if event.ahead else event.use)
+            case HeroicApplied():
+                return narrator.say(event, event.use)
+            case PointUsed():
+                return narrator.say(event, f"{event.use}-denied" if event.denied else event.use)
+            case PointsGiven():
+                return narrator.say(event, "awarded" if event.awarded else "")
+        return narrator.say(event)
+
+    def working(self, event: Event, entry: Entry, narrator: "Narrator") -> Iterator[Line | Table]:
+        match event:
+            case HeroicAnnounced(ahead=True):
+                return
+            case RollJudged() | Defended():
+                yield from withheld_sum(entry, event.subject, "drama.roll", narrator)
+            case DamageCounted():
+                blow = narrator.words(f"drama.blow.{event.type or 'other'}")
+                yield Line(narrator.say(event, "working", blow=blow))
+                yield itemised(event.terms, narrator)
+                return
+            case AttackResolved(hit=True) if not entry.all(DamageCounted):
+                yield Line(narrator.say(event, "withheld"), "quiet")
+        yield from super().working(event, entry, narrator)
+
+    def rules_behind(self, event: Event) -> Sequence[str]:
+        if isinstance(event, RollJudged) and not event.success:
+            return ("drama.roll",)
+        if isinstance(event, AttackResolved) and event.hit:
+            return ("drama.hit", "drama.damage")
+        return super().rules_behind(event)
+
+    def odds(self, entry: Entry, narrator: "Narrator") -> Odds | None:
+        faces = {rolled.slot: rolled.faces[0] for rolled in entry.all(Rolled)}
+        judged = next(iter(entry.all(RollJudged)), None)
+        if not judged or "dice" not in faces:
+            return None
+        threshold = judged.threshold
+        attack = next(iter(entry.all(AttackResolved)), None)
+        bars = [
+            _spread(defence.total, faces.get("defence-dice")) for defence in entry.all(Defended)
+        ]
+        bars += [_spread(faced.score, None) for faced in entry.all(CombatScoreFaced)]
+        if attack and attack.bar and not bars:
+            return None  # the odds would give away an NPC's combat score
+        chance = odds.chance(
+            _spread(judged.total, faces["dice"]),
+            bars[0] if bars else _spread(threshold - 1, None),
+            lambda total, bar: total >= threshold and total > bar,
+        )
+        return Odds(chance, judged.subject, "hit" if attack else "success")
+
+    def maximum(self, who: Subject, pool: str) -> int | None:
+        return life_of(who) if pool == DAMAGE else None
+
+    def status(self, who: Subject, status: str, narrator: "Narrator") -> str:
+        if status == HEROIC and awaited_use(who) == "damage":
+            return narrator.words("drama.remark.heroic-damage")
+        return super().status(who, status, narrator)
+
+    def other_conditions(self, who: Subject, narrator: "Narrator") -> Iterator[str]:
+        if TWISTED in who.marks:
+            yield narrator.words("drama.remark.twisted")
+        if RETURN in who.marks and DEAD in who.statuses:
+            yield narrator.words("drama.remark.return", when=who.marks[RETURN])
+
+    def concern(self, event: Event) -> str | None:
+        return "drama.concern.gain" if type(event) is PointsGiven and not event.awarded else None
+
+
+def _total(roll: RollJudged | Defended, entry: Entry, narrator: "Narrator") -> str:
+    summed = sum_of(entry, roll.subject, "drama.roll")
+    return narrator.addition(summed.terms) if summed else str(roll.total)
+
+
+def _spread(total: int, face: int | None) -> odds.Spread:
+    return odds.added(total - face, [odds.faces(10)]) if face else odds.added(total, [])
+
+
+TELLER = DramaTeller()

@@ -1,0 +1,1 @@
+"""How Orpheus is told."""

@@ -1,0 +1,216 @@
+"""Tells Orpheus."""
+
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from operator import gt
+from typing import TYPE_CHECKING
+
+from ledger.engine.entry import Entry
+from ledger.games.orpheus.combat import (
+    ActionsDeclared,
+    Attacked,
+    AttackResolved,
+    DamageCounted,
+    actions_of,
+)
+from ledger.games.orpheus.effects import HorrorUnleashed, Manifested, scenes_bought
+from ledger.games.orpheus.energy import NIGHT_HOURS, BenefitUsed, Rested
+from ledger.games.orpheus.health import Softened, Wounded
+from ledger.games.orpheus.pools import SpectresDrawn
+from ledger.games.orpheus.powers import GroupDetected, PowerUsed
+from ledger.games.orpheus.rolls import MISERY, Counted, Judged
+from ledger.games.orpheus.scores import is_half_manifested, rounds_left, wound_penalty
+from ledger.games.orpheus.sheet import LEVEL, RANCOEUR, VITALITE, VOLONTE, maximum
+from ledger.games.orpheus.tapping import SouillureShown, Tapped, TapTested, rancoeur_from
+from ledger.games.orpheus.thefts import TheftTried, flow_of
+from ledger.model.events import Event, Reported, Rolled, Term
+from ledger.model.state import Subject
+from projections.games.common import odds
+from projections.language.blocks import Line, Table
+from projections.language.teller import Odds, Teller, itemised, withheld_sum
+
+if TYPE_CHECKING:
+    from projections.language.narrator import Narrator
+
+_GATE = "orpheus.gate"
+
+
+class OrpheusTeller(Teller):
+    always_shown = (VITALITE, VOLONTE, RANCOEUR, LEVEL)
+    term_rules = {
+        "orpheus.wounds": "orpheus.health",
+        "orpheus.halved": "orpheus.manifest",
+        "orpheus.souillure": "orpheus.souillure",
+        "orpheus.misery": "orpheus.misery",
+        "orpheus.multi-action": "orpheus.action",
+        "orpheus.glisseur": "orpheus.apparition",
+    }
+    rules = {
+        Counted: ("orpheus.roll",),
+        SpectresDrawn: ("orpheus.spectres",),
+        ActionsDeclared: ("orpheus.action",),
+        DamageCounted: ("orpheus.damage",),
+        Tapped: ("orpheus.tap",),
+        SouillureShown: ("orpheus.souillure",),
+        Softened: ("orpheus.apparition",),
+        Rested: ("orpheus.rest",),
+        Manifested: ("orpheus.manifest",),
+        HorrorUnleashed: ("orpheus.horror",),
+    }
+
+    def sentence(self, event: Event, entry: Entry, narrator: "Narrator") -> str:
+        match event:
+            case Counted():
+                faces = " ".join(map(str, _faces(entry, event.slot)))
+                case = "-".join(["none"] * (not faces) + ["bought"] * event.bought)
+                rolls = narrator.words(f"orpheus.rolls.{event.slot}", faces=faces)
+                return narrator.say(event, case, rolls=rolls)
+            case Judged():
+                return _verdict(event, entry, narrator)
+            case TapTested():
+                faces = " ".join(map(str, _faces(entry, "tap-dice")))
+                return narrator.say(event, "" if event.gained else "none", faces=faces)
+            case Tapped():
+                names = [shown.name for shown in entry.all(SouillureShown)]
+                return narrator.say(event, "named" if names else event.use, name=names)
+            case PowerUsed():
+                alone = event.target is None and event.power in ("dead-eyes", "lifeline")
+                return narrator.say(event, f"{event.power}-alone" if alone else event.power)
+            case GroupDetected():
+                case = "same" if event.same_nature else "" if event.group else "none"
+                return narrator.say(event, case)
+            case TheftTried():
+                return narrator.say(event, "siphon" if event.contact else "")
+            case BenefitUsed():
+                return narrator.say(event, "named" if event.benefit else "")
+            case Manifested():
+                return narrator.say(event, str(event.degree))
+            case Attacked():
+                return narrator.say(event, "defended" if event.defence else "")
+            case Wounded():
+                return narrator.say(event, "lethal" if event.lethal else "")
+            case AttackResolved():
+                kind = event.barrier or ("lethal" if event.lethal else "hit")
+                return narrator.say(event, kind if event.hit else "")
+        return narrator.say(event)
+
+    def working(self, event: Event, entry: Entry, narrator: "Narrator") -> Iterator[Line | Table]:
+        match event:
+            case Counted():
+                yield from withheld_sum(entry, event.subject, "orpheus.pool", narrator)
+                yield Line(_count(event, narrator))
+            case Judged():
+                counts = {count.slot: count.successes for count in entry.all(Counted)}
+                if event.other is not None and {"dice", "defence-dice"} <= counts.keys():
+                    sides = {"mine": counts["dice"], "theirs": counts["defence-dice"]}
+                    yield Line(narrator.say(event, "working", **sides))
+            case TapTested():
+                yield Line(narrator.say(event, "working"))
+                yield itemised([_tested(face) for face in _faces(entry, "tap-dice")], narrator)
+            case Rested():
+                case = "body" if event.in_body else "apparition"
+                yield Line(narrator.say(event, case, nights=event.hours // NIGHT_HOURS))
+            case DamageCounted():
+                yield Line(narrator.say(event, "working"))
+                yield itemised(event.terms, narrator)
+            case AttackResolved(hit=True, barrier=None) if not entry.all(DamageCounted):
+                yield Line(narrator.say(event, "withheld"), "quiet")
+
+    def rules_behind(self, event: Event) -> Sequence[str]:
+        if isinstance(event, AttackResolved) and event.hit:
+            return ("orpheus.worlds",) if event.barrier else ("orpheus.damage",)
+        if isinstance(event, Counted) and event.bought:
+            return ("orpheus.roll", "orpheus.willpower")
+        return super().rules_behind(event)
+
+    def odds(self, entry: Entry, narrator: "Narrator") -> Odds | None:
+        verdicts = entry.all(Judged)
+        if not verdicts or entry.all(Reported):
+            return None
+        counts = {count.slot: count for count in entry.all(Counted)}
+        chance = Fraction(1)
+        for verdict in verdicts:
+            mine = counts["will-dice" if verdict.rule == _GATE else "dice"]
+            theirs = None if verdict.other is None else counts["defence-dice"]
+            chance *= odds.chance(_spread(entry, mine), _spread(entry, theirs), gt)
+        last = verdicts[-1]
+        goal = {_GATE: "gate", "orpheus.attack": "hit"}.get(last.rule, "success")
+        return Odds(chance, last.subject, goal)
+
+    def maximum(self, who: Subject, pool: str) -> int | None:
+        return maximum(who, pool) if f"{pool}-max" in who.sheet else None
+
+    def status(self, who: Subject, status: str, narrator: "Narrator") -> str:
+        label = self._label(who, status, narrator)
+        if scenes := scenes_bought(who, status):
+            return narrator.words("orpheus.remark.prolonged", effect=label, scenes=scenes)
+        return label
+
+    def _label(self, who: Subject, status: str, narrator: "Narrator") -> str:
+        if status == "manifested" and is_half_manifested(who):
+            return narrator.words("orpheus.remark.partial")
+        if status == "souillure" and (showing := rounds_left(who)):
+            shown = (
+                narrator.words("orpheus.remark.showing", name=n, rounds=r)
+                for n, r in showing.items()
+            )
+            return ", ".join(shown)
+        if status == "siphoning" and (flow := flow_of(who)):
+            return narrator.words(
+                "orpheus.remark.flow", name=narrator.name(flow.victim), left=flow.left
+            )
+        return super().status(who, status, narrator)
+
+    def other_conditions(self, who: Subject, narrator: "Narrator") -> Iterator[str]:
+        for penalty in wound_penalty(who, []):
+            yield narrator.words("orpheus.remark.wounds", dice=-penalty.value)
+        for key in sorted(key for key in who.marks if key.startswith(MISERY)):
+            felt = narrator.name(int(key.removeprefix(MISERY)))
+            yield narrator.words("orpheus.remark.misery", name=felt)
+        declared, used = actions_of(who)
+        if declared:
+            yield narrator.words("orpheus.remark.actions", used=used, declared=declared)
+        elif used:
+            yield narrator.words("orpheus.remark.acted")
+
+
+def _faces(entry: Entry, slot: str) -> tuple[int, ...]:
+    return next((rolled.faces for rolled in entry.all(Rolled) if rolled.slot == slot), ())
+
+
+def _tested(face: int) -> Term:
+    gained = rancoeur_from(face)
+    return Term(origin=f"orpheus.test-{gained}", name=f"d10 {face}", value=gained)
+
+
+def _count(count: Counted, narrator: "Narrator") -> str:
+    net = count.successes - count.bought
+    cases = ["none" if not count.hits else "cancelled" if count.ones else "plain"]
+    cases += ["purchase"] * count.bought + ["botch"] * count.botch
+    return " ".join(narrator.say(count, f"working-{case}", net=net) for case in cases)
+
+
+def _verdict(event: Judged, entry: Entry, narrator: "Narrator") -> str:
+    result = "botch" if event.botch else "success" if event.successes else "failure"
+    if event.rule == _GATE:
+        return narrator.say(event, "gate" if event.successes else "gate-failed")
+    if entry.all(Reported):
+        return narrator.say(event, "reported")
+    if event.rule == "orpheus.attack" and not event.botch:
+        return ""
+    opposed = event.other is not None and not event.botch
+    return narrator.say(event, f"opposed-{result}" if opposed else result)
+
+
+def _spread(entry: Entry, count: Counted | None) -> odds.Spread:
+    """Of a pool's successes, which stop at 0 before Volonté adds its own."""
+    if count is None:
+        return odds.added(0, [])
+    die = [-1 if face == 1 else int(face >= count.difficulty) for face in odds.faces(10)]
+    spread = odds.Spread()
+    for net, ways in odds.added(0, [die] * len(_faces(entry, count.slot))).items():
+        spread[max(0, net) + count.bought] += ways
+    return spread
+
+
+TELLER = OrpheusTeller()

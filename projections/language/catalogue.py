@@ -1,0 +1,136 @@
+"""Every sentence comes from a catalogue: a folder for each language, a file for each section.
+
+A template is a format string whose field may carry one of these:
+
+    {n:point|points}   the singular or the plural     {n:+}        with its sign
+    {name:de}          "de Zoé", "d’Alex"             {name:q}     as typed in a command
+    {names:and}        "A, B and C"; also `or`        {entries:#}  "#3, #4"
+    {pool:pool}        a pool's label; also `status`  {x:@a.b}     the catalogue's `a.b.X`
+"""
+
+import tomllib
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cache
+from pathlib import Path
+from string import Formatter
+from typing import Any
+
+from ledger.engine.registry import GAMES
+from ledger.model.names import plain
+from ledger.notation.tokens import join
+
+LANGUAGES = ("en", "fr")
+
+_Template = list[tuple[str, str | None, str | None, str | None]]
+
+
+def scoped(kind: str, name: str) -> str:
+    """The key of a rule, an event or the like. A game keeps its own in its own file."""
+    game, _, rest = name.partition(".")
+    return f"{game}.{kind}.{rest}" if game in GAMES else f"{kind}.{name}"
+
+
+@cache
+def section(lang: str, name: str) -> dict[str, str]:
+    game, here = name.removeprefix("help-"), Path(__file__).parent
+    path = (here.parent / "games" / game if game in GAMES else here) / lang / f"{name}.toml"
+    return dict(_flattened(name, tomllib.loads(path.read_text("utf-8")))) if path.exists() else {}
+
+
+def _flattened(prefix: str, table: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
+    for key, value in table.items():
+        if isinstance(value, str):
+            yield f"{prefix}.{key}", value
+        else:
+            yield from _flattened(f"{prefix}.{key}", value)
+
+
+class Words:
+    """Says things in one language."""
+
+    def __init__(self, lang: str = "en") -> None:
+        if lang not in LANGUAGES:
+            raise ValueError(f"lang is one of {LANGUAGES}")
+        self.lang = lang
+        self._templates: dict[str, _Template | None] = {}
+
+    def __call__(self, key: str, /, **facts: object) -> str:
+        template = self._template(key)
+        if template is None:
+            raise KeyError(key)
+        return "".join(
+            [
+                text if field is None else text + self._format(facts[field], spec or "")
+                for text, field, spec, _ in template
+            ]
+        )
+
+    def has(self, key: str) -> bool:
+        return self._template(key) is not None
+
+    def pool(self, pool: str, game: str = "") -> str:
+        return self._label("pool", pool, game)
+
+    def status(self, status: str, game: str = "") -> str:
+        family, colon, name = status.partition(":")
+        label = self._label("status", family, game)
+        return self("word.labelled", label=label, text=name) if colon else label
+
+    def listed(self, items: Iterable[object], last: str = "and") -> str:
+        *others, final = [str(item) for item in items] or [""]
+        return f"{', '.join(others)} {self(f'word.{last}')} {final}" if others else final
+
+    def spelling(self, english: str, french: str) -> str:
+        """The form of a command's word that this language's reader would type."""
+        return french.partition(",")[0] if french and self.lang == "fr" else english
+
+    def percent(self, chance: float) -> str:
+        """Rounded, but never to a certainty that it is not."""
+        shown = min(max(chance * 100, 0.1), 99.9) if 0 < chance < 1 else chance * 100
+        number = f"{shown:.1f}".removesuffix(".0").replace(".", self("word.decimal"))
+        return self("word.percent", number=number)
+
+    def date(self, iso: str) -> str:
+        year, month, day = map(int, iso[:10].split("-"))
+        named = self("word.months").split()[month - 1]
+        return f"{self('word.first') if day == 1 else day} {named} {year}"
+
+    def _label(self, kind: str, name: str, game: str) -> str:
+        keys = (f"{system}.{kind}.{name}" for system in ((game,) if game else GAMES))
+        return next((self(key) for key in keys if self.has(key)), name)
+
+    def _template(self, key: str) -> _Template | None:
+        if key not in self._templates:
+            text = section(self.lang, key.partition(".")[0]).get(key)
+            if text is not None and self.lang == "fr":
+                text = _french_spacing(text)
+            self._templates[key] = None if text is None else list(Formatter().parse(text))
+        return self._templates[key]
+
+    def _format(self, value: Any, spec: str) -> str:
+        if not spec:
+            return ", ".join(map(str, value)) if isinstance(value, list | tuple) else str(value)
+        if "|" in spec:
+            singular = abs(value) == 1 or (self.lang == "fr" and value == 0)
+            return spec.split("|")[not singular]
+        match spec:
+            case "de":
+                return f"d’{value}" if plain(value)[:1] in tuple("aeiou") else f"de {value}"
+            case "q":
+                return join([str(value)])
+            case "and" | "or":
+                return self.listed(value, spec)
+            case "#":
+                return ", ".join(f"#{number}" for number in value)
+            case "pool":
+                return self.pool(value)
+            case "status":
+                return self.status(value)
+        if spec.startswith("@"):
+            return self(f"{spec[1:]}.{value}")
+        return format(value, spec)
+
+
+def _french_spacing(text: str) -> str:
+    """Catalogues are typed with plain spaces; a line must not break beside these signs."""
+    return text.replace("« ", "«\xa0").replace(" »", "\xa0»")

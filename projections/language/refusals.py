@@ -1,0 +1,72 @@
+"""A refusal in words: the cause, then the next step."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from ledger.model.refusals import Refused
+from projections.language import manual
+from projections.language.catalogue import Words, scoped
+from projections.language.safe_text import inert
+from projections.language.spelling import respelt, respelt_once
+
+_LONGEST_QUOTE = 120
+
+
+def describe(refusal: Refused, words: Words) -> str:
+    return "\n".join(lines_of(refusal, words))
+
+
+def cause(refusal: Refused, words: Words) -> str:
+    return lines_of(refusal, words)[0]
+
+
+def lines_of(refusal: Refused, words: Words) -> list[str]:
+    facts = _spelt(refusal.facts, words) | _game_words(refusal, words)
+    key = scoped("refused", refusal.rule) + (f"_{refusal.case}" if refusal.case else "")
+    lines = words(key, **facts).split("\n")
+    if facts.get("overridable"):
+        lines.append(words("refused.overridable"))
+    if "example" in facts:
+        lines.append(words("refused.example", example=facts["example"]))
+    return lines
+
+
+def excerpt(text: str) -> str:
+    return inert(text if len(text) <= _LONGEST_QUOTE else f"{text[:_LONGEST_QUOTE]}…")
+
+
+def _game_words(refusal: Refused, words: Words) -> dict[str, Any]:
+    """The facts that are words of a game, which the ledger gives by their ids or in every form."""
+    given: Mapping[str, Any] = refusal.facts
+    facts: dict[str, Any] = {}
+    if "pool" in given:
+        facts["pool_word"] = respelt(given["pool"], "pool", words)
+    if "setting" in given:
+        facts["setting"] = respelt(given["setting"], "house-rule", words)
+    if what := "choices" in given and ("key" if refusal.rule == "usage.key" else given.get("what")):
+        facts["choices"] = respelt_once(given["choices"], what, words)
+    if refusal.rule == "void.line":
+        facts["verb"] = manual.verb_spelling("table", given["verb"], words)
+    return facts
+
+
+def _spelt(given: Mapping[str, Any], words: Words) -> dict[str, Any]:
+    """The facts, with commands, options and values as this language's reader types them."""
+    facts: dict[str, Any] = {
+        key: inert(fact) if isinstance(fact, str) else fact for key, fact in given.items()
+    }
+    if "text" in facts:
+        facts["text"] = excerpt(facts["text"])
+    if "words" in facts:
+        facts["choices"] = [words.spelling(*choice) for choice in facts["words"].items()]
+    if "command" in facts:
+        facts["example"] = manual.example_of(facts["command"], words)
+    if not isinstance(facts.get("parameter", ""), str):
+        facts["parameter"] = manual.spelt(facts["parameter"], words)
+    if words.lang != "en":
+        for key in facts.keys() & {"option", "one", "other"}:
+            facts[key] = manual.option_spelling(facts[key], words)
+    if "verbs" in facts:
+        facts["verbs"] = [manual.verb_spelling(facts["system"], v, words) for v in facts["verbs"]]
+        facts["verb"] = manual.verb_spelling(facts["game"], facts["verb"], words)
+    return facts

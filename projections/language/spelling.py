@@ -1,0 +1,61 @@
+"""The games' own words (pools, statuses, house rules, keys), as a reader types them."""
+
+from collections.abc import Iterable, Mapping
+
+from ledger.engine.fields import spellings
+from ledger.engine.registry import GAMES, game_named
+from ledger.games.common.house_rules import house_rules
+from ledger.model.state import Score
+from projections.language.catalogue import Words
+
+
+def respelt(name: str, what: str, words: Words) -> str:
+    """`name` is any spelling of a `what`. One that no game knows is left as it is."""
+    head, colon, rest = name.partition(":")
+    known = _vocabulary(what)
+    word = dict(spellings(known)).get(head)
+    return name if word is None else words.spelling(word, known[word]) + colon + rest
+
+
+def respelt_once(names: Iterable[str], what: str, words: Words) -> list[str]:
+    """Two spellings of one word are one choice."""
+    if what == "element":  # the family is the game's word, and the name is the GM's
+        return [respelt(name, "key", words) if ":" in name else name for name in names]
+    if not _vocabulary(what):
+        return list(names)
+    return list(dict.fromkeys(respelt(name, what, words) for name in names))
+
+
+def _vocabulary(what: str) -> Mapping[str, str]:
+    games = [game_named(game) for game in GAMES]
+    match what:
+        case "pool":
+            return {pool: french for game in games for pool, french in game.pools.items()}
+        case "status":
+            return {status: french for game in games for status, french in game.statuses.items()}
+        case "house-rule":
+            return {rule.key: rule.french for game in games for rule in game.house_rules}
+        case "key":
+            keys = {key.name: key.french for game in games for key in game.keys}
+            return {**_vocabulary("pool"), **keys, "score": "valeur", "context": "contexte"}
+    return {}
+
+
+def key_spelling(key: str, system: str, words: Words) -> str:
+    family, colon, name = key.partition(":")
+    if family == "score":
+        return name
+    french = next((known.french for known in game_named(system).keys if known.name == family), "")
+    return words.spelling(family, french) + colon + name
+
+
+def sheet_pair(key: str, value: Score, system: str, words: Words) -> str:
+    label = f"{system}.{key}.{value}"
+    return f"{key_spelling(key, system, words)} {words(label) if words.has(label) else value}"
+
+
+def house_rule_spelling(key: str, value: Score | None, words: Words) -> tuple[str, str]:
+    rule = house_rules()[key]
+    setting = str(rule.default if value is None else value)
+    french = rule.choices.get(setting, "") if isinstance(rule.choices, Mapping) else ""
+    return words.spelling(key, rule.french), words.spelling(setting, french)

@@ -1,0 +1,108 @@
+"""What a rule set adds to the telling of its events. The defaults read the catalogue."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from fractions import Fraction
+from functools import cache
+from importlib import import_module
+from typing import TYPE_CHECKING, ClassVar, NamedTuple
+
+from ledger.engine.entry import Entry
+from ledger.engine.registry import GAMES
+from ledger.model.events import Event, Naming, Reported, Summed, Term
+from ledger.model.state import State, Subject
+from projections.language.blocks import Line, Table
+from projections.language.catalogue import scoped
+
+if TYPE_CHECKING:
+    from projections.language.narrator import Narrator
+
+
+class Odds(NamedTuple):
+    """The chance, before the dice, that `subject` reached `goal`: a key of the catalogue."""
+
+    chance: Fraction
+    subject: int
+    goal: str = "success"
+
+
+class Teller:
+    rules: ClassVar[Mapping[type[Event], Sequence[str]]] = {}
+    """The rules behind the events that do not name theirs."""
+    term_rules: ClassVar[Mapping[str, str]] = {}
+    """The rule behind a term, by its origin."""
+    always_shown: ClassVar[Sequence[str]] = ()
+    """The pools that a table shows even at 0."""
+
+    def sentence(self, event: Event, entry: Entry, narrator: "Narrator") -> str:
+        return narrator.say(event)
+
+    def working(self, event: Event, entry: Entry, narrator: "Narrator") -> Iterator[Line | Table]:
+        """The arithmetic behind an event, for `explain`."""
+        if said := narrator.say(event, "working"):
+            yield Line(said)
+
+    def rules_behind(self, event: Event) -> Sequence[str]:
+        return self.rules.get(type(event), ())
+
+    def follows(self, entry: Entry) -> Sequence[int]:
+        """The earlier entries without which this one cannot be understood."""
+        return ()
+
+    def odds(self, entry: Entry, narrator: "Narrator") -> Odds | None:
+        return None
+
+    def maximum(self, who: Subject, pool: str) -> int | None:
+        return None
+
+    def status(self, who: Subject, status: str, narrator: "Narrator") -> str:
+        return narrator.words.status(status, who.card.system)
+
+    def other_conditions(self, who: Subject, narrator: "Narrator") -> Iterator[str]:
+        """What the GM's screen says of a character, beside its pools and statuses."""
+        yield from ()
+
+    def awaited(self, state: State, narrator: "Narrator") -> Iterator[str]:
+        yield from ()
+
+    def concern(self, event: Event) -> str | None:
+        """The key of what `audit` should say of an event that the rules allow."""
+        return None
+
+
+def sum_of(entry: Entry, subject: int, rule: str) -> Summed | None:
+    """Absent if it is an NPC's, and the reader a player."""
+    return next((s for s in entry.all(Summed) if (s.subject, s.rule) == (subject, rule)), None)
+
+
+def withheld_sum(entry: Entry, subject: int, rule: str, narrator: "Narrator") -> Iterator[Line]:
+    """Says why a total comes with no terms, unless it was only reported."""
+    reported = any(report.subject == subject for report in entry.all(Reported))
+    if not reported and not sum_of(entry, subject, rule):
+        yield Line(narrator.words("event.withheld", name=narrator.name(subject)), "quiet")
+
+
+def itemised(terms: Sequence[Term], narrator: "Narrator") -> Table:
+    rows = []
+    for term in terms:
+        owner = "" if term.subject is None else narrator.name(term.subject)
+        origin = narrator.words(f"{scoped('term', term.origin)}.origin", owner=owner)
+        rows.append((f"{term.value:+}", narrator.term(term), origin))
+    return Table(rows, right=(0,), indent=2)
+
+
+def order_line(order: Iterable[Iterable[int]], name: Naming) -> str:
+    """`Zoé › Marc = Golem`"""
+    return " › ".join(" = ".join(map(name, rank)) for rank in order)
+
+
+@cache
+def teller_named(rule_set: str) -> "Teller":
+    module = import_module(
+        f"projections.games.{rule_set if rule_set in GAMES else 'common'}.teller"
+    )
+    teller: Teller = module.TELLER
+    return teller
+
+
+def teller_of(event: Event) -> "Teller":
+    return teller_named(event.topic.partition(".")[0])

@@ -1,1 +1,0 @@
-"""The reading commands' pages, as blocks that the terminal lays out."""

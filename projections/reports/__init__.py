@@ -1,0 +1,1 @@
+"""One module for each question: its query, its JSON and its blocks."""

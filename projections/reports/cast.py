@@ -1,0 +1,72 @@
+"""Who is in play and how each stands, as `status`, the prompt's bar and the exports show it."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from ledger.engine.registry import game_named
+from ledger.games.common.spans import order_of
+from ledger.model.names import find
+from ledger.model.state import State, Subject
+from projections.language.blocks import Table
+from projections.language.narrator import Narrator
+from projections.language.teller import order_line, teller_named
+
+
+def cast_of(state: State, name: str | None = None) -> list[Subject]:
+    """PCs first; or the one that `name` fits."""
+    cast = sorted(state.in_play("character"), key=lambda who: who.card.npc)
+    return [find(name, ((who.name, who) for who in cast), "character")] if name else cast
+
+
+def order_in(state: State) -> str:
+    return order_line(order_of(state.table), lambda key: state.subjects[key].name)
+
+
+def awaited_in(state: State, narrator: Narrator) -> list[str]:
+    systems = sorted({subject.card.system for subject in state.subjects.values()})
+    return [line for system in systems for line in teller_named(system).awaited(state, narrator)]
+
+
+def balance_tables(cast: Iterable[Subject], narrator: Narrator, indent: int = 0) -> Iterator[Table]:
+    """One table a game, with a column for each pool that matters."""
+    by_system: dict[str, list[Subject]] = {}
+    for who in cast:
+        by_system.setdefault(who.card.system, []).append(who)
+    for system, characters in by_system.items():
+        pools = shown_pools(system, characters)
+        rows = [
+            (
+                label_of(who, narrator),
+                *(gauge(who, pool, narrator) for pool in pools),
+                ", ".join(conditions(who, narrator)),
+            )
+            for who in characters
+        ]
+        head = ("", *(narrator.words.pool(pool, system) for pool in pools), "")
+        yield Table(rows, head, right=range(1, len(pools) + 1), indent=indent)
+
+
+def shown_pools(system: str, characters: Sequence[Subject]) -> list[str]:
+    game, always = game_named(system), teller_named(system).always_shown
+    usual = game.opening({})
+    return [
+        pool
+        for pool in game.pools
+        if pool in always or any(who.pool(pool) not in (0, usual.get(pool)) for who in characters)
+    ]
+
+
+def label_of(who: Subject, narrator: Narrator) -> str:
+    return narrator.words("word.npc", name=who.name) if who.card.npc else who.name
+
+
+def gauge(who: Subject, pool: str, narrator: Narrator) -> str:
+    if not narrator.view.shows_balances(who.id):
+        return "?"
+    most = teller_named(who.card.system).maximum(who, pool)
+    return str(who.pool(pool)) if most is None else f"{who.pool(pool)}/{most}"
+
+
+def conditions(who: Subject, narrator: Narrator) -> list[str]:
+    teller = teller_named(who.card.system)
+    statuses = [teller.status(who, status, narrator) for status in sorted(who.statuses)]
+    return [*statuses, *teller.other_conditions(who, narrator)]

@@ -1,0 +1,152 @@
+"""Everything about one entry, so that a player who reads it has nothing left to ask."""
+
+from collections.abc import Iterator, Sequence
+
+from ledger.engine.entry import Entry
+from ledger.engine.registry import GAMES
+from ledger.model.events import Hinged, PoolMoved, SheetChanged, Summed
+from projections.games.common.movements import movement_reason
+from projections.language.blocks import Line, Object, Section, Table, Told
+from projections.language.catalogue import scoped
+from projections.language.narrator import Narrator
+from projections.language.spelling import sheet_pair
+from projections.language.teller import Odds, teller_named, teller_of
+from projections.reports.entries import entry_object
+
+SOURCES = ("text", "published", "ruling", "ledger")
+"""Where a part of a rule comes from."""
+
+Part = Line | Table | Told
+
+
+def explanation(entry: Entry, narrator: Narrator) -> list[Section]:
+    earlier = steps_before(entry, narrator)
+    rules = rules_of([*earlier, entry])
+    parts: dict[str, Sequence[Part]] = {
+        "declared": list(_declared(entry, narrator)),
+        "earlier": list(_earlier(earlier, entry, narrator)),
+        "working": list(_working(entry, narrator)),
+        "odds": list(_odds(entry, narrator)),
+        "balances": list(_balances(entry, narrator)),
+        "hinges": list(_hinges(entry, narrator)),
+        "rules": [line for rule in rules for line in rule_lines(rule, narrator)],
+        "later": [Line(note, "warning") for note in narrator.notes(entry)],
+        "amended": list(_amended(entry, narrator)),
+    }
+    return [
+        Section(kind, narrator.words(f"page.explain.{kind}"), blocks)
+        for kind, blocks in parts.items()
+        if blocks
+    ]
+
+
+def steps_before(entry: Entry, narrator: Narrator) -> list[Entry]:
+    numbers = [n for game in games_in(entry) for n in teller_named(game).follows(entry)]
+    steps = (narrator.view.find_entry(n) for n in numbers if n < entry.number)
+    return [step for step in steps if step]
+
+
+def games_in(entry: Entry) -> list[str]:
+    named = {event.topic.partition(".")[0] for event in entry.events}
+    return [game for game in GAMES if game in named]
+
+
+def odds_of(entry: Entry, narrator: Narrator) -> Odds | None:
+    found = (teller_named(game).odds(entry, narrator) for game in games_in(entry))
+    return next(filter(None, found), None)
+
+
+def rules_of(entries: Sequence[Entry]) -> list[str]:
+    rules: list[str] = []
+    for event in (event for entry in entries for event in entry.events):
+        if rule := vars(event).get("rule"):
+            rules.append(rule)
+        rules += teller_of(event).rules_behind(event)
+        if isinstance(event, Summed):
+            known = teller_named(event.rule.partition(".")[0]).term_rules
+            rules += [known[term.origin] for term in event.terms if term.origin in known]
+    return list(dict.fromkeys(rules))
+
+
+def rule_lines(rule: str, narrator: Narrator) -> Iterator[Line]:
+    key = scoped("rule", rule)
+    yield Line(f"{narrator.rule_name(rule)} ({rule})")
+    for source in SOURCES:
+        if narrator.words.has(f"{key}.{source}"):
+            label, text = narrator.words(f"page.source.{source}"), narrator.words(f"{key}.{source}")
+            yield Line(narrator.words("word.labelled", label=label, text=text), "quiet", indent=2)
+
+
+def _declared(entry: Entry, narrator: Narrator) -> Iterator[Part]:
+    header, words = entry.header, narrator.words
+    if entry.command and entry.command.line:
+        yield Line(f"> {entry.command.line}")
+    if header.size:
+        when = {"date": words.date(header.at), "time": header.at[11:16]}
+        recorded = words(
+            "page.explain.recorded", by=narrator.recorder(entry), session=entry.session, **when
+        )
+        yield Line(recorded, "quiet")
+    if system := narrator.system(entry.number):
+        changes = [c for c in entry.all(SheetChanged) if c.subject == entry.number > 1]
+        pairs = [sheet_pair(c.key, c.after, system, words) for c in changes if c.after is not None]
+        if pairs and narrator.view.cards[entry.number].kind == "character":
+            yield Line(words("page.status.sheet", values=pairs))
+
+
+def _earlier(steps: Sequence[Entry], entry: Entry, narrator: Narrator) -> Iterator[Part]:
+    for place, step in enumerate(steps):
+        # A sum that a later step announces again is worked out there, once.
+        later = [summed for other in (*steps[place + 1 :], entry) for summed in other.all(Summed)]
+        own = step._replace(events=tuple(event for event in step.events if event not in later))
+        yield narrator.tell(step)
+        for part in (*_working(own, narrator), *_odds(step, narrator)):
+            yield part._replace(indent=part.indent + 4)
+
+
+def _working(entry: Entry, narrator: Narrator) -> Iterator[Line | Table]:
+    for event in entry.events:
+        yield from teller_of(event).working(event, entry, narrator)
+
+
+def _odds(entry: Entry, narrator: Narrator) -> Iterator[Line]:
+    if odds := odds_of(entry, narrator):
+        chance = odds.chance
+        exact = f" ({chance})" if 1 < chance.denominator <= 10_000 else ""
+        percent = narrator.words.percent(float(chance)) + exact
+        yield Line(
+            narrator.words(
+                f"page.odds.{odds.goal}", name=narrator.name(odds.subject), chance=percent
+            )
+        )
+
+
+def _balances(entry: Entry, narrator: Narrator) -> Iterator[Part]:
+    rows = [
+        (
+            f"{narrator.name(move.subject)} {narrator.pool(move.subject, move.pool)}",
+            f"{move.before} → {move.after}",
+            f"{move.change:+}",
+            movement_reason(move, narrator),
+        )
+        for move in entry.all(PoolMoved)
+    ]
+    if rows:
+        yield Table(rows, right=(2,))
+
+
+def _amended(entry: Entry, narrator: Narrator) -> Iterator[Part]:
+    if amended := narrator.view.as_amended(entry):
+        told = narrator.tell(amended)
+        yield Line(f"{told.story}  {told.moves}".strip())
+
+
+def _hinges(entry: Entry, narrator: Narrator) -> Iterator[Part]:
+    for point in dict.fromkeys(hinged.point for hinged in entry.all(Hinged)):
+        yield Line(narrator.words(scoped("hinge", point)), "warning")
+
+
+def explained_object(entry: Entry, narrator: Narrator) -> Object:
+    odds = odds_of(entry, narrator)
+    chance = float(odds.chance) if odds else None
+    return entry_object(entry, narrator) | {"odds": chance, "rules": rules_of([entry])}

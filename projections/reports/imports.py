@@ -1,0 +1,73 @@
+"""What an import brought in, and what it skipped."""
+
+from collections.abc import Iterator, Sequence
+
+from ledger.vtt.chat import Heading, Skipped
+from ledger.writing.imports import Imported
+from projections.language.blocks import Block, Line, Object, Table
+from projections.language.catalogue import Words
+from projections.language.narrator import Narrator
+from projections.reports.rolls import brief_time
+
+_MOST_NAMED = 20
+
+
+def import_page(done: Imported, narrator: Narrator) -> Iterator[Block]:
+    words, counts = narrator.words, _counts(done)
+    if done.entry is None:
+        yield Line(words("rolls.import.nothing", **counts), "good")
+    else:
+        yield narrator.tell(done.entry)
+        numbers = [event.number for event in done.new]
+        key = "rolls.import.new" if len(numbers) > 1 else "rolls.import.one"
+        said = [words(key, first=min(numbers), last=max(numbers), **counts)]
+        said += [words(f"rolls.import.{k}", **counts) for k in ("secret", "known") if counts[k]]
+        yield Line(" ".join(said), "good")
+    yield from skipped_page(done.log.skipped, words)
+    if done.entry:
+        yield Line(words("rolls.import.next"), "quiet")
+
+
+def skipped_page(skipped: Sequence[Skipped], words: Words) -> Iterator[Block]:
+    for reason in dict.fromkeys(each.reason for each in skipped):
+        headings = [each.heading for each in skipped if each.reason == reason]
+        cause = words(f"rolls.reason.{reason}")
+        yield Line(words("rolls.skipped.title", count=len(headings), cause=cause), "warning")
+        yield Table([(_name(heading, words),) for heading in headings[:_MOST_NAMED]], indent=2)
+        if more := headings[_MOST_NAMED:]:
+            yield Line(words("rolls.skipped.more", count=len(more)), "quiet", indent=2)
+
+
+def _name(heading: Heading, words: Words) -> str:
+    parts = (
+        words("rolls.skipped.line", line=heading.line) if heading.line else "",
+        words("rolls.skipped.message", id=heading.message) if heading.message else "",
+        heading.speaker,
+        brief_time(heading.time),
+    )
+    return ", ".join(filter(None, parts)) or words("rolls.skipped.unnamed")
+
+
+def import_object(done: Imported) -> Object:
+    entry = done.entry.number if done.entry else None
+    where = {"entry": entry, "platform": done.log.platform}
+    return _counts(done) | where | skipped_object(done.log.skipped)
+
+
+def skipped_object(skipped: Sequence[Skipped]) -> Object:
+    named = [
+        {key: value or None for key, value in heading._asdict().items()} | {"reason": reason}
+        for heading, reason in skipped
+    ]
+    return {"unreadable": len(named), "skipped": named}
+
+
+def _counts(done: Imported) -> dict[str, int]:
+    rolls = [event.roll for event in done.new]
+    all_secret = done.entry is not None and done.entry.secret
+    return {
+        "rolls": len(rolls),
+        "dice": sum(len(roll.dice) for roll in rolls),
+        "secret": sum(roll.secret or all_secret for roll in rolls),
+        "known": done.known,
+    }

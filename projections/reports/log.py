@@ -1,0 +1,62 @@
+"""Chooses entries: by session, by who is in them, by their words, or the last few."""
+
+from collections.abc import Callable, Iterator
+
+from ledger.engine.entry import Entry
+from ledger.model.names import plain
+from projections.language.narrator import Narrator
+from projections.reports.sessions import entries_in, span_of
+
+
+def select(
+    narrator: Narrator,
+    session: int | None = None,
+    who: str | None = None,
+    grep: str | None = None,
+    last: int | None = None,
+) -> Iterator[Entry]:
+    view = narrator.view
+    key = view.character(who) if who else None
+
+    def wanted(entry: Entry) -> bool:
+        if session not in (None, entry.session):
+            return False
+        if key and not any(key in event.subjects() for event in entry.events):
+            return False
+        # Past the cache, which is for names: whole stories would flush it.
+        return not grep or plain(grep) in plain.__wrapped__(_words_of(entry, narrator))
+
+    if last is None:
+        return filter(wanted, entries_in(view, session))
+    span = span_of(view.history, session)
+    return _between(narrator, _start_of_last(narrator, span, wanted, last), span.stop, wanted)
+
+
+def _words_of(entry: Entry, narrator: Narrator) -> str:
+    told = narrator.tell(entry)
+    line = entry.command.line if entry.command else ""
+    return " ".join((told.story, told.moves, told.why, *told.notes, line))
+
+
+def _between(
+    narrator: Narrator, first: int, stop: int, wanted: Callable[[Entry], bool]
+) -> Iterator[Entry]:
+    for entry in narrator.view.entries(first):
+        if entry.number >= stop:
+            return
+        if wanted(entry):
+            yield entry
+
+
+def _start_of_last(
+    narrator: Narrator, span: range, wanted: Callable[[Entry], bool], count: int
+) -> int:
+    """Reads backwards in growing steps, so that the end of a long campaign costs little."""
+    stop, step = span.stop, 16
+    while count > 0 and stop > span.start:
+        first = max(span.start, stop - step)
+        numbers = [entry.number for entry in _between(narrator, first, stop, wanted)]
+        if len(numbers) >= count:
+            return numbers[-count]
+        count, stop, step = count - len(numbers), first, min(step * 4, 10_000)
+    return stop

@@ -1,0 +1,118 @@
+"""The imported rolls that a reader may see, and the entries that used them."""
+
+from collections import deque
+from collections.abc import Iterable, Iterator
+from itertools import chain, groupby
+
+from ledger.history.reader import Where
+from ledger.model.events import Rolled
+from ledger.model.names import find, plain
+from ledger.model.rolls import ChatRoll
+from projections.audience.view import View
+from projections.games.common.imported_rolls import (
+    ImportedRoll,
+    imported_rolls,
+    local_time,
+    speaker_of,
+)
+from projections.language.blocks import Block, Line, Object, Table
+from projections.language.catalogue import Words
+
+
+def standing_throws(view: View, where: Where | None = None) -> Iterator[tuple[int, Rolled]]:
+    """The dice of each entry as it now reads. An amendment restates those of its line."""
+    remarks = view.remarks
+    latest = {
+        entry: standing[-1]
+        for entry, amendments in remarks.replaced.items()
+        if (standing := [by for by in amendments if by not in remarks.voided])
+    }
+    amending = {by: entry for entry, amendments in remarks.replaced.items() for by in amendments}
+    for number, rolled, _ in view.events(Rolled, where=where):
+        entry = amending.get(number, number)
+        if latest.get(entry, entry) == number and entry not in remarks.voided:
+            yield entry, rolled
+
+
+def select(
+    view: View,
+    *,
+    speaker: str | None = None,
+    sides: int | None = None,
+    day: str | None = None,
+    unused: bool = False,
+    last: int | None = None,
+) -> Iterable[ImportedRoll]:
+    if speaker is not None:
+        speakers = {each.roll.speaker for each in imported_rolls(view)} - {""}
+        speaker = find(speaker, [(name, plain(name)) for name in sorted(speakers)], "speaker")
+    uses = standing_throws(view, ("origin", "imported"))
+    used = {rolled.source: entry for entry, rolled in uses}
+    chosen = (
+        each._replace(used_by=used.get(each.number))
+        for each in imported_rolls(view)
+        if speaker in (None, plain(each.roll.speaker))
+        and (sides is None or any(kind == sides for kind, _ in each.roll.dice))
+        and (day is None or local_time(each.roll.time)[0] == day)
+        and not (unused and each.number in used)
+    )
+    return chosen if last is None else deque(chosen, last)
+
+
+_WIDEST_CELL = 24
+
+
+def rolls_page(found: Iterable[ImportedRoll], filtered: bool, words: Words) -> Iterator[Block]:
+    rolls = iter(found)
+    if first := next(rolls, None):
+        rows = (_row(each, words) for each in chain([first], rolls))
+        yield Table(rows, words("rolls.rolls.head").split("|"), right=(0,))
+    else:
+        yield Line(words("rolls.rolls.no-match" if filtered else "rolls.rolls.none"))
+
+
+def _row(each: ImportedRoll, words: Words) -> tuple[str, ...]:
+    notes = [words("word.secret")] if each.secret else []
+    if each.used_by:
+        notes.append(words("rolls.rolls.used", entry=each.used_by))
+    return (
+        f"@{each.number}",
+        brief_time(each.roll.time),
+        _cut(speaker_of(each.roll.speaker, words)),
+        _cut(each.roll.formula),
+        _faces(each.roll) + "".join(f"  [{note}]" for note in notes),
+    )
+
+
+def _cut(text: str) -> str:
+    return text if len(text) <= _WIDEST_CELL else f"{text[: _WIDEST_CELL - 1]}…"
+
+
+def _faces(roll: ChatRoll) -> str:
+    """`7, 3`, or with several kinds of dice, `7, 3 (d10); 2 (d4)`."""
+    runs = [
+        (sides, ", ".join(str(face) for _, face in dice))
+        for sides, dice in groupby(roll.dice, key=lambda die: die[0])
+    ]
+    return runs[0][1] if len(runs) == 1 else "; ".join(f"{run} (d{sides})" for sides, run in runs)
+
+
+def brief_time(time: str) -> str:
+    return " ".join(filter(None, local_time(time)))
+
+
+def roll_object(each: ImportedRoll) -> "Object":
+    roll = each.roll
+    return {
+        "id": each.number,
+        "platform": roll.platform,
+        "message": roll.message,
+        "speaker": roll.speaker or None,
+        "time": roll.time or None,
+        "formula": roll.formula,
+        "faces": [face for _, face in roll.dice],
+        "sides": [sides for sides, _ in roll.dice],
+        "secret": each.secret,
+        "entry": each.entry,
+        "used_by": each.used_by,
+    }

@@ -1,0 +1,86 @@
+"""What would have differed: the changed and the impossible entries, and the final difference."""
+
+from collections.abc import Iterator, Sequence
+
+from ledger.history.rerun import WhatIf, line_in_force
+from ledger.model.events import Event, PoolMoved
+from ledger.model.state import NOBODY, Subject
+from projections.language.blocks import Block, Line, Object, Table
+from projections.language.narrator import Narrator
+from projections.language.refusals import cause
+
+
+def whatif_page(found: WhatIf, narrator: Narrator) -> Iterator[Block]:
+    words = narrator.words
+    # A supposed line may bring in a character or a context that the record has never had.
+    for key, subject in found.supposed.subjects.items():
+        narrator.view.cards.setdefault(key, subject.card)
+    if found.changed:
+        yield Line(words("page.whatif.changed"), "heading")
+    for number, (before, after) in found.changed.items():
+        yield Line(f"#{number}", indent=2)
+        yield Line(
+            words("page.whatif.was", story=_story(number, before, narrator)), "quiet", indent=4
+        )
+        yield Line(words("page.whatif.would", story=_story(number, after, narrator)), indent=4)
+    if found.impossible:
+        yield Line(words("page.whatif.impossible"), "heading")
+    for number, refusal in found.impossible.items():
+        command = line_in_force(narrator.view.history, number)
+        yield Line(f"#{number} {command.line if command else ''}", indent=2)
+        yield Line(cause(refusal, words), "bad", indent=4)
+    if not found.changed and not found.impossible:
+        yield Line(words("page.whatif.same"))
+    if found.gone:
+        yield Line(words("page.whatif.gone", entries=found.gone))
+    rows = list(_differences(found, narrator))
+    yield Line(
+        words("page.whatif.final" if rows else "page.whatif.no-difference"),
+        "heading" if rows else "",
+    )
+    if rows:
+        yield Table(rows, words("page.whatif.head").split("|"), right=(1, 2), indent=2)
+
+
+def whatif_object(found: WhatIf) -> Object:
+    pools: Object = {}
+    statuses: Object = {}
+    for name, was, would in _characters(found):
+        if moved := _moved(was, would):
+            pools[name] = {p: {"recorded": was.pool(p), "whatif": would.pool(p)} for p in moved}
+        if was.statuses.keys() != would.statuses.keys():
+            statuses[name] = {"recorded": sorted(was.statuses), "whatif": sorted(would.statuses)}
+    entries = {"changed": sorted(found.changed), "impossible": sorted(found.impossible)}
+    return entries | {"pools": pools, "statuses": statuses}
+
+
+def _characters(found: WhatIf) -> Iterator[tuple[str, Subject, Subject]]:
+    for key in sorted(found.recorded.subjects.keys() | found.supposed.subjects.keys()):
+        was, would = (s.subjects.get(key, Subject(key)) for s in (found.recorded, found.supposed))
+        card = would.card if was.card is NOBODY else was.card
+        if card.kind == "character":
+            yield card.name, was, would
+
+
+def _moved(was: Subject, would: Subject) -> list[str]:
+    return [pool for pool in was.pools | would.pools if was.pool(pool) != would.pool(pool)]
+
+
+def _differences(found: WhatIf, narrator: Narrator) -> Iterator[tuple[str, str, str]]:
+    answers = narrator.words("word.no"), narrator.words("word.yes")
+    for name, was, would in _characters(found):
+        for pool in _moved(was, would):
+            yield (
+                f"{name} {narrator.pool(was.id, pool)}",
+                str(was.pool(pool)),
+                str(would.pool(pool)),
+            )
+        for status in sorted(was.statuses.keys() ^ would.statuses.keys()):
+            held = status in was.statuses
+            yield f"{name} {narrator.status(was.id, status)}", answers[held], answers[not held]
+
+
+def _story(number: int, events: Sequence[Event], narrator: Narrator) -> str:
+    entry = narrator.view.entry(number)._replace(events=tuple(events))
+    told = f"{narrator.story(entry)}  {narrator.moves(entry.all(PoolMoved))}".strip()
+    return told or narrator.words("page.whatif.nothing")
