@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING
 
 import click
 
-from cli.commands.dispatch import DONE, REFUSED, own_words, report, run
+from cli.commands.dispatch import run
 from cli.terminal.app import App, usual_language
+from cli.terminal.errors import DONE, REFUSED, own_words, report
 from cli.terminal.screen import err, out
 from ledger.engine.values import read_choice
 from ledger.model.refusals import BadUsage, Refused

@@ -1,4 +1,4 @@
-"""The public door: create or open a campaign, execute commands, read what happened.
+"""The door for writing: create or open a campaign, and submit commands to it.
 
 Methods import what only they need, which spares every other command that time.
 """
@@ -9,17 +9,17 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Self, TypeVar
 
-from ledger.engine.command import Command
 from ledger.engine.entry import Entry
-from ledger.engine.fields import Scope
-from ledger.history.reader import History, changes_in
-from ledger.model.dice import Drawn, TypedOnly
+from ledger.engine.past import Scope
+from ledger.history.reader import History, RemarksFollower, changes_in
+from ledger.model.dice import Dice, Drawn, TypedOnly
 from ledger.model.refusals import Refused
 from ledger.model.state import State
 from ledger.storage.chain import Tip
 from ledger.storage.places import Place, create_store, open_store
 from ledger.storage.store import Conflict, Store
 from ledger.writing.batch import Batch
+from ledger.writing.submission import Asked, Submission
 
 if TYPE_CHECKING:
     from ledger.history.verification import Verification
@@ -35,13 +35,17 @@ class Campaign:
 
     def __init__(self, store: Store) -> None:
         self.store = store
+        self.written = range(0)
+        """The entries of the last write made through this object."""
+        self._follower = RemarksFollower()
         self._state: State | None = None
         self._tip = Tip()
         self._snapshot_at = 0
 
     @classmethod
     def create(cls, place: Place, system: str, title: str = "") -> Self:
-        """Never overwrites. `system` is `ardeur`, `drama` or `orpheus`."""
+        """Never overwrites. `system` is the name of a game."""
+
         from ledger.games.common.house_rules import Init
 
         opening = Init.of(system, title, place)
@@ -77,28 +81,25 @@ class Campaign:
 
     def execute(self, line: str | Sequence[str]) -> Entry | None:
         """Record one command, drawing any dice left out. `None` for `expect`, which only checks."""
-        from ledger.notation.parser import parse
-
-        return self.submit(lambda scope: parse(line, scope))
+        return self.submit(line)
 
     def record(self, lines: Iterable[str], *, draw: bool = False) -> range:
         """Record all the lines or none, and return the numbers of their entries."""
-        from ledger.writing.session_files import record  # which imports this module
 
-        return record(self, list(lines), draw=draw).entries
+        from ledger.writing.session_files import SessionFile
 
-    def submit(self, command_in: Callable[[Scope], Command]) -> Entry | None:
-        """Record the command that `command_in` reads. A retry keeps the dice that were drawn."""
-        dice = Drawn()
-        command: Command | None = None
+        return self.write(SessionFile(list(lines), draw=draw).fill).entries
 
-        def enter(batch: Batch) -> Entry | None:
-            nonlocal command
-            if command is None or not command.pinned:
-                command = command_in(batch.scope)
-            return batch.enter(command, dice)
+    def submit(
+        self, asked: Asked, *, seen: int | None = None, key: str = "", dice: Dice | None = None
+    ) -> Entry | None:
+        """As `execute`. However the command was built, it is checked as its line would be.
 
-        return self.write(enter)
+        `seen` is the last entry that its author saw: `undo` is refused if another has come since.
+        A second submission with the same `key` writes nothing, and gets the first one's entry.
+        """
+
+        return self.write(Submission(asked, dice or Drawn(), seen, key).fill)
 
     def write(self, fill: Callable[[Batch], T]) -> T:
         """Append what `fill` enters. If another writer got there first, fill again on its state."""
@@ -116,14 +117,16 @@ class Campaign:
                 # At random, so that the losers of a race do not meet again.
                 time.sleep(os.urandom(1)[0] / 255 * _LONGEST_PAUSE_SECONDS)
             else:
+                self.written = range(self._tip.entry + 1, batch.history.last + 1)
+                self._follower = batch.history.follower
                 self._state, self._tip = batch.state, batch.history.tip
                 self._snapshot_at = batch.snapshot_at
                 self.store.keep(batch.snapshots)
                 return result
 
     def begin(self) -> Batch:
-        state, history = self.scope()
-        return Batch(history, state.copy(), self._snapshot_at)
+        history = self.history()
+        return Batch(history, self._state_of(history).copy(), self._snapshot_at)
 
     # Reading
 
@@ -148,14 +151,20 @@ class Campaign:
         copy_rows(self.store.campaign, self.history().rows(), place)
 
     def history(self) -> History:
-        return History(self.store, self.store.tip())
+        tip = self.store.tip()
+        if tip.position < self._follower.position:  # an older copy has taken the file's place
+            self._follower = RemarksFollower()
+        return History(self.store, tip, self._follower)
 
     def scope(self) -> Scope:
-        """The state now, folding only what was appended since the last call."""
         history = self.history()
+        return Scope(self._state_of(history), history)
+
+    def _state_of(self, history: History) -> State:
+        """Folds only what was appended since the last call."""
         if self._state is not None and history.tip.position > self._tip.position:
             self._state = self._state.copy().fold(changes_in(history.rows(self._tip)))
         elif self._state is None or history.tip != self._tip:
             self._state, self._snapshot_at = history.load()
         self._tip = history.tip
-        return Scope(self._state, history)
+        return self._state

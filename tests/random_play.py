@@ -5,7 +5,6 @@ from contextlib import suppress
 
 from ledger import Refused
 from ledger.model.dice import Drawn
-from ledger.notation.parser import parse
 
 _SHEETS = {
     "ardeur": "ardeur={0-6} theme:Combat={1-4} theme:Ruse={1-3} tool:Épée=2 trait:Vive=1 "
@@ -113,7 +112,7 @@ class Player:
         """As `execute`, with seeded dice. `None` if the line is refused."""
         dice = Drawn(lambda sides: self.random.randint(1, sides))
         with suppress(Refused):
-            return campaign.write(lambda batch: batch.enter(parse(line, batch.scope), dice))
+            return campaign.submit(line, dice=dice)
         return None
 
     def _fill(self, template):

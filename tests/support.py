@@ -3,6 +3,7 @@
 import io
 import json
 import sys
+from itertools import product
 from pathlib import Path
 from typing import NamedTuple
 from unittest import mock
@@ -14,15 +15,19 @@ from ledger import Campaign, Refused
 from ledger.notation.files import lines_of, read_text
 from ledger.notation.tokens import split
 from projections import api
-from projections.audience import view_of
-from projections.language.catalogue import LANGUAGES, Words
-from projections.language.narrator import Narrator
+from projections.audience import Reader
+from projections.language.catalogue import LANGUAGES
+from projections.queries import Queries
 from projections.reports.explain import explanation
 
 ROOT = Path(__file__).parent.parent
 GREFFIER = [sys.executable, "-m", "cli"]
 """The command, for a test that needs a process of its own."""
 QUIET_CHROMIUM = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+
+
+def ask(campaign, players=False, lang="en"):
+    return Queries(campaign.history(), Reader("players" if players else "gm", lang))
 
 
 def seeds(count, usual=1):
@@ -78,10 +83,9 @@ class Table:
         return [event[field] for event in self.last["events"] if event["type"] == kind]
 
     def _tell(self, number):
-        for players in (False, True):
-            view = view_of(self.campaign.history(), players)
-            for lang in LANGUAGES if (entry := view.find_entry(number)) else ():
-                narrator = Narrator(view, Words(lang))
+        for players, lang in product((False, True), LANGUAGES):
+            narrator = ask(self.campaign, players, lang).narrator
+            if entry := narrator.view.find_entry(number):
                 assert narrator.tell(entry).story
                 explanation(entry, narrator)
 

@@ -1,6 +1,7 @@
 """`demo`: records the invented campaigns, then settles a dispute in one, as a GM would."""
 
 import sys
+import tomllib
 from contextlib import chdir
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -17,17 +18,6 @@ from ledger.notation.tokens import split
 from projections import api
 from projections.language.blocks import Line
 from projections.language.catalogue import Words
-
-_STEPS = (
-    ("ardeur", "find", "hors-jeu open case"),
-    ("ardeur", "weigh", "whatif"),
-    ("ardeur", "rule", "insert settle"),
-    ("ardeur", "check", "audit verify"),
-    ("drama", "debt", "debts"),
-    ("orpheus", "replay", "replay"),
-    ("ardeur", "export", "discord"),
-)
-"""Each step's campaign, then its keys in the catalogue: its title's, and its lines'."""
 
 
 @options.command
@@ -49,17 +39,19 @@ def demo(app: App, keep: str | None) -> int:
 
 def _show_in(folder: Path, words: Words) -> int:
     examples = _examples()
+    plan = tomllib.loads(read_text(examples / "demo.toml"))
     with chdir(folder):
         out().say(words("demo.opening"), "title")
-        for game in GAMES:
+        games = [game for game in GAMES if (examples / game).is_dir()]
+        for game in games:
             _record(game, examples / game, words)
-        facts = _the_dispute()
-        for game, step, commands in _STEPS:
-            out().show([Line(), Line(words(f"demo.step.{step}"), "title")])
-            for command in commands.split():
-                if code := _type(game, words(f"demo.line.{command}", **facts), words):
+        facts = _the_dispute(**plan["dispute"])
+        for step in plan["steps"]:
+            out().show([Line(), Line(words(f"demo.step.{step['title']}"), "title")])
+            for command in step["lines"]:
+                if code := _type(step["campaign"], words(f"demo.line.{command}", **facts), words):
                     return code
-        return max(_type(game, words("demo.line.html", game=game), words) for game in GAMES)
+        return max(_type(game, words("demo.line.html", game=game), words) for game in games)
 
 
 def _file_of(game: str) -> str:
@@ -84,13 +76,13 @@ def _record(game: str, sessions: Path, words: Words) -> None:
     out().say(words("demo.recorded", file=_file_of(game), **facts))
 
 
-def _the_dispute() -> dict[str, object]:
-    """The entry that put Zoé out, the one after the note that nobody followed up, a receipt."""
-    with Campaign.open(_file_of("ardeur")) as campaign:
-        spell = next(spell for spell in api.hors_jeu(campaign) if spell["character"] == "Zoé")
-        notes = [entry for entry in api.log(campaign) if entry["verb"] == "note"]
+def _the_dispute(campaign: str, character: str) -> dict[str, object]:
+    """The entry that put it out, the one after the note that nobody followed up, and a receipt."""
+    with Campaign.open(_file_of(campaign)) as played:
+        spell = next(spell for spell in api.hors_jeu(played) if spell["character"] == character)
+        notes = [entry for entry in api.log(played) if entry["verb"] == "note"]
         note = max(entry["entry"] for entry in notes if entry["entry"] < spell["entry"])
-        return {"out": spell["entry"], "missed": note + 1, "receipt": campaign.receipt()}
+        return {"out": spell["entry"], "missed": note + 1, "receipt": played.receipt()}
 
 
 def _type(game: str, line: str, words: Words) -> int:

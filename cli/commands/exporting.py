@@ -1,9 +1,9 @@
 """`export`."""
 
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
-from importlib import import_module
+from functools import partial
 from pathlib import Path
 from typing import BinaryIO
 
@@ -12,20 +12,8 @@ from cli.terminal.app import App
 from cli.terminal.progress import progress
 from cli.terminal.screen import err, out
 from ledger.model.refusals import BadUsage, Refused
-from projections.exports import Request
+from projections.exports import FOR_PLAYERS, FORMATS, Export
 from projections.exports.discord import messages
-from projections.exports.secrecy import holds_secrets
-from projections.reports.sessions import span_of
-
-FORMATS = {
-    "html": "",
-    "md": "md, markdown",
-    "discord": "",
-    "csv": "",
-    "xlsx": "xlsx, excel",
-    "journal": "",
-    "jsonl": "",
-}
 
 
 @options.command
@@ -51,19 +39,16 @@ def export(
         raise BadUsage("export.address")
     if players and gm:
         raise BadUsage("usage.either", one="players", other="gm")
-    if kind == "jsonl" and session is not None:
-        raise BadUsage("export.session")
     if kind == "xlsx" and path is None and sys.stdout.isatty():
         raise Refused("export.terminal")
-    narrator = app.narrator(players or (kind == "discord" and not gm), until)
-    narrator.view.history.check_end()
-    request = Request(narrator, session)
-    secret = holds_secrets(request)
+    asked = app.ask(players or (kind in FOR_PLAYERS and not gm), until).export(kind, session)
+    secret = asked.holds_secrets()
     if kind == "discord" and path:
-        count = _save_messages(request, path, force)
+        with _watched(asked) as watched:
+            count = saving.save_messages(path, force, messages(watched))
         done = app.words("export.done.messages", path=path, count=count)
     else:
-        saving.save(path, force, _writer(kind, request))
+        saving.save(path, force, partial(_write, asked))
         done = app.words("export.done.file", path=path)
     if path and (path.is_file() or path.is_dir()):  # else it may be standard output itself
         out().say(done, "good")
@@ -72,21 +57,13 @@ def export(
         err().say(app.words(f"export.secrets.{advice}"), "warning")
 
 
-def _writer(kind: str, request: Request) -> Callable[[BinaryIO], None]:
-    def write(file: BinaryIO) -> None:
-        with _watched(request) as watched:
-            import_module(f"projections.exports.{kind}").write(watched, file)
-
-    return write
-
-
-def _save_messages(request: Request, folder: Path, force: bool) -> int:
-    with _watched(request) as watched:
-        return saving.save_messages(folder, force, messages(watched))
+def _write(export: Export, file: BinaryIO) -> None:
+    with _watched(export) as watched:
+        watched.write(file)
 
 
 @contextmanager
-def _watched(request: Request) -> Iterator[Request]:
-    span = span_of(request.narrator.view.history, request.session)
-    with progress(request.narrator.words("export.progress"), len(span)) as watch:
-        yield request._replace(watch=lambda entry: watch(entry - span.start))
+def _watched(export: Export) -> Iterator[Export]:
+    span = export.narrator.view.span(export.session)
+    with progress(export.narrator.words("export.progress"), len(span)) as watch:
+        yield export._replace(watch=lambda entry: watch(entry - span.start))

@@ -4,9 +4,9 @@ import os
 import re
 from pathlib import Path
 
-from cli.commands.dispatch import DONE, REFUSED
 from cli.terminal import options
 from cli.terminal.app import App, campaigns_here
+from cli.terminal.errors import DONE, REFUSED
 from cli.terminal.progress import progress
 from cli.terminal.screen import out
 from ledger import Campaign
@@ -15,11 +15,9 @@ from ledger.history.verification import verify_archive, verify_store
 from ledger.storage.archive import read_archive
 from ledger.storage.places import holds_campaign
 from ledger.writing.copying import copy_rows, rebuild_snapshots, restore_archive
-from projections.audience.view import View
-from projections.language.blocks import Line
-from projections.language.narrator import Narrator
-from projections.reports.entries import entry_object
-from projections.reports.verify import verification_object, verification_page
+from projections.audience import Reader
+from projections.queries import Queries
+from projections.reports.verify import Verified
 
 
 @options.command
@@ -29,13 +27,11 @@ from projections.reports.verify import verification_object, verification_page
 @options.as_json
 def init(app: App, file: str, system: str, title: str, as_json: bool) -> None:
     with Campaign.create(file, system, title) as campaign:
-        narrator, entry = Narrator(View(campaign.history()), app.words), campaign.entry(1)
-        if as_json:
-            out().json(entry_object(entry, narrator))
-        else:
+        ask = Queries(campaign.history(), Reader("gm", app.words.lang))
+        out().report(ask.answer(campaign.entry(1)), as_json)
+        if not as_json:
             example = _naming(campaign.store.label) + app.words(f"{system}.first-character")
-            advice = Line(app.words("page.init.next", example=example), "quiet")
-            out().show([narrator.tell(entry), advice])
+            out().say(app.words("page.init.next", example=example), "quiet")
 
 
 def _naming(label: str) -> str:
@@ -74,10 +70,7 @@ def verify(app: App, archive: str | None, receipt: tuple[str, ...], as_json: boo
             progress(label, campaign.history().last) as watch,
         ):
             found = verify_store(campaign.store, receipt, watch)
-    if as_json:
-        out().json(verification_object(found))
-    else:
-        out().show(verification_page(found, app.words, archive=is_archive))
+    out().report(Verified(app.words, found, is_archive), as_json)
     return DONE if found.ok else REFUSED
 
 

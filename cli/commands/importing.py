@@ -3,28 +3,21 @@
 import sys
 from pathlib import Path
 
-from cli.commands.dispatch import DONE, REFUSED
 from cli.commands.writing import note_unwritten, written
 from cli.terminal import options
 from cli.terminal.app import App
-from cli.terminal.errors import refusal_object, refusal_page
+from cli.terminal.errors import DONE, REFUSED
 from cli.terminal.screen import err, out
-from ledger.model.refusals import BadUsage, Refused
-from ledger.notation.tokens import join, tidy
+from ledger.model.refusals import Refused
 from ledger.vtt.logs import NothingReadable, read_log
-from ledger.writing.imports import import_rolls
+from ledger.writing.imports import LogImport
 from projections.reports import imports
-
-
-def _read_reason(text: str) -> str:
-    if not (reason := tidy(text).strip()):
-        raise BadUsage("usage.empty")
-    return reason
+from projections.reports.refusal import Refusal
 
 
 @options.command
 @options.argument("file", options.PATH)
-@options.option("why", "pourquoi", options.Value("text", _read_reason), "--motif")
+@options.option("why", "pourquoi", options.TEXT, "--motif")
 @options.option("by", "par", options.LABEL)
 @options.flag("secret")
 @options.as_json
@@ -33,23 +26,22 @@ def import_log(
 ) -> int:
 
     campaign = app.campaign
-    line = join(["import", (Path(file).name or file).encode(errors="replace").decode()])
+    name = (Path(file).name or file).encode(errors="replace").decode()
     try:
         log = read_log(sys.stdin.buffer if file == "-" else Path(file))
-        done = import_rolls(campaign, log, line=line, why=why or "", by=by or "", secret=secret)
+        done = campaign.write(LogImport(log, name, why, by, secret).fill)
     except Refused as refusal:
         note_unwritten(refusal)
         if not isinstance(refusal, NothingReadable):
             raise
         skipped = refusal.log.skipped
         if as_json:
-            out().json(refusal_object(refusal, app) | imports.skipped_object(skipped))
+            out().json(Refusal(app.words, refusal).data() | imports.skipped_object(skipped))
         else:
-            err().show([*imports.skipped_page(skipped, app.words), *refusal_page(refusal, app)])
+            err().show(
+                [*imports.skipped_page(skipped, app.words), *Refusal(app.words, refusal).blocks()]
+            )
         return REFUSED
     with written(app, done.entry):
-        if as_json:
-            out().json(imports.import_object(done))
-        else:
-            out().show(imports.import_page(done, app.narrator()))
+        out().report(imports.ImportSummary(app.ask().narrator, done), as_json)
     return DONE

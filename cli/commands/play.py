@@ -5,10 +5,11 @@ import sys
 from collections.abc import Iterator
 from typing import BinaryIO
 
-from cli.commands.dispatch import DONE, REFUSED
+from cli.commands.dispatch import run
 from cli.prompt.loop import PromptApp
 from cli.terminal import options
 from cli.terminal.app import App
+from cli.terminal.errors import DONE, REFUSED
 from ledger.model import limits
 from ledger.model.refusals import BadUsage, Refused
 from ledger.notation.files import read_stream
@@ -18,9 +19,8 @@ from ledger.notation.files import read_stream
 def play(app: App) -> int:
     if isinstance(app, PromptApp):
         raise BadUsage("usage.playing")
-    prompt = PromptApp(app.place, app.words.lang)
+    prompt = PromptApp(app.place, app.words.lang, run)
     try:
-        prompt.begin()
         if sys.stdin.isatty() and sys.stdout.isatty():
             from cli.prompt.editor import converse  # a pipe needs no prompt_toolkit
 

@@ -11,7 +11,6 @@ from cli.terminal.app import App
 from cli.terminal.screen import err, out
 from ledger.model.refusals import BadUsage
 from projections.language.blocks import Block, Told
-from projections.reports.replay import replay_page
 
 _SECONDS_AN_ENTRY = 1.5
 
@@ -35,11 +34,7 @@ def _read_speed(text: str) -> float:
 def replay(
     app: App, session: int | None, step: bool, speed: float | None, until: int | None, players: bool
 ) -> None:
-    narrator = app.narrator(players, until)
-    history = narrator.view.history
-    page = replay_page(
-        history.entry(history.last).session if session is None else session, narrator
-    )
+    page = app.ask(players, until).replay(session).blocks()
     if step and sys.stdin.isatty():
         err().say(app.words("page.replay.keys"), "quiet")
     out().show(_paced(page, step, speed) if step or speed else page)

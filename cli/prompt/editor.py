@@ -20,6 +20,7 @@ from prompt_toolkit.styles import Style
 
 from cli.prompt import toolbar
 from cli.prompt.loop import PromptApp, survivable
+from cli.terminal.directory import LISTED
 from cli.terminal.screen import out
 from ledger.notation.tokens import join, split_unfinished
 from projections.assist.completion import offers, usage_after
@@ -41,7 +42,7 @@ def converse(app: PromptApp) -> None:
         [
             Line(app.words("prompt.keys"), "quiet"),
             Line(app.words("prompt.last"), "quiet"),
-            app.narrator().tell(app.recent[-1]),
+            app.ask().narrator.tell(app.live.recent[-1]),
         ]
     )
     interrupted = False
@@ -63,7 +64,7 @@ class _Prompt(Completer):
         self._app = app
         self._bar: tuple[object, StyleAndTextTuples] = None, []
         # Typed lines hold secrets, so the campaign is their only home: there is no history file.
-        lines = [entry.command.line for entry in app.recent if entry.command]
+        lines = [entry.command.line for entry in app.live.recent if entry.command]
         keys = KeyBindings()
         keys.add("tab", filter=has_focus(DEFAULT_BUFFER))(self._complete)
         self._session: PromptSession[str] = PromptSession(
@@ -118,7 +119,7 @@ class _Prompt(Completer):
 
     def _vocabulary(self) -> Vocabulary:
         app = self._app
-        return Vocabulary(app.words, app.campaign.scope(), app.active())
+        return Vocabulary(app.words, app.campaign.scope(), app.live.active(), LISTED)
 
     def _start_following(self) -> None:
         self._session.app.create_background_task(self._follow())
@@ -133,7 +134,7 @@ class _Prompt(Completer):
     def _toolbar(self) -> StyleAndTextTuples:
         """Asked for at every key, so it is laid out again only when something has changed."""
         size = self._session.output.get_size()
-        showing = self._app.recent[-1].number, size
+        showing = self._app.live.recent[-1].number, size
         if showing != self._bar[0]:
             with suppress(survivable()):
                 self._bar = showing, self._lay_out(size.columns - 1, min(4, size.rows // 8 or 1))
@@ -141,7 +142,7 @@ class _Prompt(Completer):
 
     def _lay_out(self, width: int, height: int) -> StyleAndTextTuples:
         app = self._app
-        state, narrator = app.campaign.scope().state, app.narrator()
+        state, narrator = app.campaign.scope().state, app.ask().narrator
         awaited, clock = toolbar.heading(state, narrator, width)
-        rows = toolbar.pool_rows(state, narrator, app.active(), width, height)
+        rows = toolbar.pool_rows(state, narrator, app.live.active(), width, height)
         return [("class:awaited", awaited), ("", "\n".join([clock, *rows]))]

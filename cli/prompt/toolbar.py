@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from prompt_toolkit.utils import get_cwidth
 
-from ledger.games.common.spans import ABSENT, ROUND, SCENE
+from ledger.model.clock import ABSENT, ROUND, SCENE
 from ledger.model.state import State, Subject
 from projections.language.narrator import Narrator
 from projections.language.safe_text import inert
@@ -18,13 +18,13 @@ _IN_THE_ACTION = 3
 
 def heading(state: State, narrator: Narrator, width: int) -> tuple[str, str]:
     """What is awaited, and then the clock in whatever room is left."""
-    words, marks = narrator.words, state.table.marks
+    words, table = narrator.words, state.table
     awaited = _cut(" · ".join(awaited_in(state, narrator)), width)
     clock = [
-        words("prompt.bar.round", number=marks[ROUND]) if ROUND in marks else "",
+        words("prompt.bar.round", number=table.count(ROUND)) if table.has(ROUND) else "",
         order_in(state),
         words("prompt.bar.session", number=state.session) if state.session else "",
-        str(marks.get(SCENE) or state.table.name),
+        table.marked(SCENE) or table.name,
     ]
     text = _GAP * bool(awaited) + " · ".join(filter(None, clock))
     room = width - get_cwidth(awaited)
@@ -49,7 +49,7 @@ def pool_rows(
 
 
 def _by_interest(state: State, active: Sequence[int]) -> list[Subject]:
-    present = {who.id: who for who in state.in_play("character") if ABSENT not in who.marks}
+    present = {who.id: who for who in state.in_play("character") if not who.has(ABSENT)}
     lately = [key for key in active if key in present]
     first = [*lately[:_IN_THE_ACTION], *(key for key in present if not present[key].card.npc)]
     return [present[key] for key in dict.fromkeys([*first, *lately, *reversed(present)])]

@@ -2,13 +2,11 @@
 
 import os
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from ledger import Campaign, Refused
+from projections.audience import Reader
 from projections.language.catalogue import Words
-
-if TYPE_CHECKING:
-    from projections.language.narrator import Narrator
+from projections.queries import Queries
 
 SUFFIX = ".greffier"
 
@@ -16,6 +14,8 @@ SUFFIX = ".greffier"
 class App:
     def __init__(self, place: str | None, lang: str) -> None:
         self.words = Words(lang)
+        self.seen: int | None = None
+        """The last entry that the GM was shown, where that is known."""
         self._place = place
         self._campaign: Campaign | None = None
 
@@ -36,13 +36,9 @@ class App:
         """The campaign's game if it is open already, as at the prompt; help opens nothing."""
         return self._campaign.scope().state.table.card.system if self._campaign else ""
 
-    def narrator(self, players: bool = False, until: int | None = None) -> "Narrator":
-        # Help starts sooner without these.
-        from projections.audience import view_of
-        from projections.language.narrator import Narrator
-
-        history = self.campaign.history()
-        return Narrator(view_of(history, players, until), self.words)
+    def ask(self, players: bool = False, until: int | None = None) -> Queries:
+        reader = Reader("players" if players else "gm", self.words.lang)
+        return Queries(self.campaign.history(), reader, until)
 
     def close(self) -> None:
         if self._campaign:

@@ -1,12 +1,13 @@
 """The commands that click parses, where each lives, and how help groups them all."""
 
-from collections.abc import Sequence
 from importlib import import_module
 from typing import NamedTuple
 
 import click
 
-from ledger.model.names import plain
+from cli.terminal.options import parameter_of
+from ledger.notation.forms import Form
+from projections.language.manual import Topic
 
 
 class Listing(NamedTuple):
@@ -22,6 +23,11 @@ class Listing(NamedTuple):
             import_module(f"cli.commands.{self.module}"), self.function
         )
         return command
+
+    def topic(self) -> Topic:
+        return Topic(
+            self.name, self.french, "", lambda: Form([*map(parameter_of, self.load().params)])
+        )
 
 
 LISTINGS = {
@@ -55,6 +61,8 @@ LISTINGS = {
     )
 }
 
+LISTED = [listing.topic() for listing in LISTINGS.values()]
+
 TASKS = {
     "start": "init, demo, play, record, import",
     "characters": "character add, character set, character rename, character retire, "
@@ -67,20 +75,5 @@ TASKS = {
     "keep": "export, receipt, verify, backup, restore, rebuild",
 }
 
-HELP_WORDS = ("help", "aide")
 QUIT_WORDS = ("quit", "quitter", "exit", "sortir")
 HELP_FLAGS = ("--help", "-h", "--aide")
-
-_SPELLINGS = {name: each for each in LISTINGS.values() for name in (each.name, each.french) if name}
-
-
-def find_listing(words: Sequence[str]) -> tuple[Listing, list[str]] | None:
-    """The listed command that `words` begin with, and the words left."""
-    for length in (2, 1):
-        if listing := _SPELLINGS.get(" ".join(map(plain, words[:length]))):
-            return listing, list(words[length:])
-    return None
-
-
-def spellings() -> list[str]:
-    return list(_SPELLINGS)

@@ -1,56 +1,60 @@
-"""Shows a refusal, ours or click's."""
+"""Reports whatever goes wrong: our refusals, and click's errors as ours."""
 
-from collections.abc import Iterator
+import os
+import sys
+from collections.abc import Sequence
+from contextlib import suppress
 
 import click
 
 from cli.terminal.app import App
 from cli.terminal.directory import Listing
-from cli.terminal.help import example_of, spelt
+from cli.terminal.options import parameter_of
+from cli.terminal.screen import err, out
+from ledger.history.rerun import Depends
 from ledger.model.names import nearest
 from ledger.model.refusals import BadUsage, Refused
-from projections.language.blocks import Block, Line
+from projections.language.blocks import Report
 from projections.language.catalogue import Words
-from projections.language.refusals import describe, lines_of
+from projections.language.manual import spelt
 
-_NOT_THE_RULES = (
-    "file",
-    "chain",
-    "archive",
-    "usage",
-    "internal",
-    "entry",
-    "session",
-    "export",
-    "secret",
-)
+DONE, REFUSED, BAD_USAGE = 0, 1, 2
 
 
-def refusal_page(refusal: Refused, app: App) -> Iterator[Block]:
-    cause, *advice = lines_of(refusal, app.words)
-    by_the_rules = refusal.rule.partition(".")[0] not in _NOT_THE_RULES
-    kind = "unwritten" if refusal.facts.get("unwritten") else "refused" if by_the_rules else "error"
-    yield Line(app.words(f"refused.frame.{kind}", cause=cause, rule=refusal.rule), "bad")
-    if refusal.rule == "void.depends":
-        # Only this refusal needs the reruns to be loaded.
-        from ledger.games.common.amendments import Depends
-        from projections.reports.whatif import whatif_page
-
-        if isinstance(refusal, Depends):
-            yield from whatif_page(refusal.found, app.narrator())
-    yield from map(Line, advice)
+def report(app: App, refusal: Refused, as_json: bool) -> int:
+    """Returns the exit code."""
+    with suppress(BrokenPipeError):
+        (out() if as_json else err()).report(refusal_report(app, refusal), as_json)
+    silence_output()
+    return BAD_USAGE if isinstance(refusal, BadUsage) else REFUSED
 
 
-def refusal_object(refusal: Refused, app: App) -> dict[str, object]:
-    entries: dict[str, object] = {
-        key: refusal.facts[key] for key in ("changed", "impossible") if key in refusal.facts
-    }
-    return {"refused": refusal.rule, "message": describe(refusal, app.words), **entries}
+def refusal_report(app: App, refusal: Refused) -> Report:
+    from projections.reports.refusal import Refusal  # a command that succeeds starts sooner
+
+    if isinstance(refusal, Depends):
+        return Refusal(app.words, refusal, lambda: app.ask().consequences(refusal.found).blocks())
+    return Refusal(app.words, refusal)
+
+
+def own_words(words: Sequence[str]) -> Sequence[str]:
+    """Those before `--`, after which nothing is an option. A quoted word is not one either."""
+    before = words[: words.index("--")] if "--" in words else words
+    return [word for word in before if type(word) is str]
+
+
+def silence_output() -> None:
+    """Else Python would complain, as it exits, of what it cannot flush."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        with suppress(OSError, ValueError):
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def explained_usage(error: click.UsageError | BadUsage, listing: Listing, words: Words) -> BadUsage:
     mistake = error if isinstance(error, BadUsage) else _ours(error, listing, words)
-    mistake.facts.setdefault("example", example_of(listing, words))
+    mistake.facts.setdefault("example", listing.topic().example(words))
     return mistake
 
 
@@ -63,7 +67,7 @@ def _ours(error: click.UsageError, listing: Listing, words: Words) -> BadUsage:
                 "usage.option", "near" if close else "", text=error.option_name, choices=close
             )
         case click.MissingParameter(param=click.Parameter() as parameter):
-            return BadUsage("usage.missing", parameter=spelt(parameter, words))
+            return BadUsage("usage.missing", parameter=spelt(parameter_of(parameter), words))
         case click.BadOptionUsage():
             is_flag = getattr(parameters.get(error.option_name), "is_flag", False)
             return BadUsage(

@@ -1,14 +1,21 @@
 """Declares click commands and their parameters, with French spellings and our own errors."""
 
+import re
 from collections.abc import Callable, Mapping
-from typing import Any
+from functools import wraps
+from typing import Any, cast
 
 import click
 
+from cli.terminal.app import App
+from cli.terminal.screen import out
+from ledger.engine.fields import ValueType
 from ledger.engine.values import read_choice, read_entry, read_name, read_number
 from ledger.model.names import plain
 from ledger.model.refusals import BadUsage
+from ledger.notation.forms import Parameter
 from ledger.notation.tokens import tidy
+from projections.language.blocks import Report
 
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 
@@ -60,6 +67,26 @@ def command(function: Callable[..., Any]) -> click.Command:
     return click.command(add_help_option=False, context_settings=settings)(click.pass_obj(function))
 
 
+def query(function: Callable[..., Report]) -> click.Command:
+    """A command that asks one question. The function takes the `Queries` first."""
+
+    @wraps(function)
+    def run(app: App, players: bool, as_json: bool, until: int | None = None, **given: Any) -> None:
+        out().report(function(app.ask(players, until), **given), as_json)
+
+    return cast("click.Command", as_json(players(command(run))))
+
+
+def parameter_of(given: click.Parameter) -> Parameter:
+    """As the ledger's grammar would declare it, for help and completion."""
+    names = tuple(name[2:] for name in given.opts if name.startswith("--"))
+    short = tuple(name[1:] for name in given.opts if re.fullmatch(r"-\w", name))
+    value, kind = given.type, None
+    if isinstance(value, Value):
+        kind = ValueType(value.name, lambda text, _: text, value.choices)
+    return Parameter(given.name or "", names, kind, given.required, given.multiple, short=short)
+
+
 def option(name: str, french: str, kind: Value, *short: str, **settings: Any) -> Decorator:
     return click.option(*_spellings(name, french), *short, type=kind, **settings)
 
@@ -80,4 +107,5 @@ def _spellings(name: str, french: str) -> list[str]:
 as_json = flag("json")
 players = flag("players", "joueurs")
 session = option("session", "seance", COUNT)
+at = click.option("--at", "--a", "until", type=ENTRY)
 until = option("until", "jusqua", ENTRY)

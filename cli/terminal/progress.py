@@ -3,8 +3,10 @@
 import sys
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from typing import TypeVar
+
+import click
 
 T = TypeVar("T")
 
@@ -13,31 +15,23 @@ _PATIENCE_SECONDS = 0.5
 
 @contextmanager
 def progress(label: str, total: int) -> Iterator[Callable[[int], None]]:
-    """Gives a function to call with how much is done. Quick work never imports the bar."""
+    """Gives a function to call with how much is done. The bar is wiped at the end."""
     if not sys.stderr.isatty():
         yield lambda _: None
         return
-    began = time.monotonic()
-    update: Callable[[int], None] | None = None
-    with ExitStack() as stack:
+    began, drawn = time.monotonic(), False
+    bar = click.progressbar(length=total, label=label, file=sys.stderr, width=0)
 
-        def watch(done: int) -> None:
-            nonlocal update
-            if update is None and time.monotonic() - began > _PATIENCE_SECONDS:
-                update = _start_bar(stack, label, total)
-            if update:
-                update(done)
+    def watch(done: int) -> None:
+        nonlocal drawn
+        if drawn := time.monotonic() - began > _PATIENCE_SECONDS:
+            bar.update(done - bar.pos)
 
+    try:
         yield watch
-
-
-def _start_bar(stack: ExitStack, label: str, total: int) -> Callable[[int], None]:
-    from rich.console import Console
-    from rich.progress import Progress
-
-    bar = Progress(console=Console(stderr=True), transient=True, redirect_stdout=False)
-    task = stack.enter_context(bar).add_task(label, total=total)
-    return lambda done: bar.update(task, completed=done)
+    finally:
+        if drawn:
+            click.echo("\r\x1b[K\x1b[?25h", err=True, nl=False)  # and shows the cursor again
 
 
 def watched(items: Sequence[T], label: str) -> Iterable[T]:

@@ -12,7 +12,7 @@ from typing import Any, TextIO
 import click
 
 from cli.terminal.transliteration import TRANSLITERATE
-from projections.language.blocks import Block, Line, Section, Table, Told, Tone
+from projections.language.blocks import Block, Line, Object, Report, Section, Table, Told, Tone
 from projections.language.safe_text import escaped_json, inert
 
 _STYLES: dict[Tone | str, dict[str, Any]] = {
@@ -55,20 +55,22 @@ class Screen:
     def say(self, text: str, tone: Tone = "") -> None:
         self.show([Line(text, tone)])
 
-    def json(self, *values: object) -> None:
-        self.json_lines(values)
+    def report(self, report: Report, as_json: bool) -> None:
+        if as_json:
+            self.json(report.data())
+        else:
+            self.show(report.blocks())
 
-    def json_lines(self, values: Iterable[object]) -> None:
-        for value in values:
-            self._stream.write(self._encoded(value) + "\n")
-        self._stream.flush()
-
-    def json_with(self, head: dict[str, object], key: str, items: Iterable[object]) -> None:
-        """One object whose last key is a list too long to hold in memory."""
-        self._stream.write(self._encoded(head | {key: []})[:-2])
-        for place, item in enumerate(items):
-            self._stream.write(", " * bool(place) + self._encoded(item))
-        self._stream.write("]}\n")
+    def json(self, data: Object | Iterator[Object]) -> None:
+        for value in [data] if isinstance(data, dict) else data:
+            key = next(reversed(value), "")
+            if isinstance(items := value.get(key), Iterator):  # a list too long to hold in memory
+                self._stream.write(self._encoded(value | {key: []})[:-2])
+                for place, item in enumerate(items):
+                    self._stream.write(", " * bool(place) + self._encoded(item))
+                self._stream.write("]}\n")
+            else:
+                self._stream.write(self._encoded(value) + "\n")
         self._stream.flush()
 
     def _encoded(self, value: object) -> str:

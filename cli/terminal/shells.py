@@ -9,19 +9,21 @@ from contextlib import closing, suppress
 from click.shell_completion import CompletionItem
 
 from cli.terminal.app import App
+from cli.terminal.directory import LISTED
 from ledger import Refused
-from projections.assist.completion import offers, place_after
+from projections.assist.completion import cursor_after, offers
 from projections.assist.vocabulary import Vocabulary
 from projections.language.safe_text import inert
 
 
 def completions(app: App, before: Sequence[str], typed: str) -> list[CompletionItem]:
     with closing(app):
-        vocabulary = Vocabulary(app.words)
+        vocabulary = Vocabulary(app.words, queries=LISTED)
         with suppress(Refused):  # the commands are worth offering even with no campaign
             vocabulary.scope = app.campaign.scope()
-        place = place_after(before, vocabulary)
-        if place and place.slot and place.slot.kind == "path" and not typed.startswith("-"):
+        cursor = cursor_after(before, vocabulary)
+        kind = cursor and cursor.slot and cursor.slot.kind
+        if kind and kind.name == "path" and not typed.startswith("-"):
             return [CompletionItem(typed, type="file")]
         # A shell puts a space after whatever it completes, which would cut `theme:` short.
         return [

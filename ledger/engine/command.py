@@ -1,15 +1,16 @@
 """A command is what the GM asked for. Its fields also declare how it is typed."""
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Annotated, ClassVar, Self
 
-from ledger.engine.fields import Flag, Option, Scope
+from ledger.engine.fields import Flag, Option
+from ledger.engine.past import Past, Scope
 from ledger.engine.values import LABEL, TEXT
 from ledger.model.dice import Throw
 from ledger.model.records import Record
 
 if TYPE_CHECKING:
     from ledger.engine.draft import Draft
-    from ledger.history.reader import History
 
 
 class Command(Record):
@@ -23,7 +24,7 @@ class Command(Record):
     amendable: ClassVar[bool] = True
     """False for a remark about the record, which has no place in the past."""
     pinned: ClassVar[bool] = False
-    """Whether it keeps its first reading when a race makes the ledger try again."""
+    """Whether it means "the last entry", and so keeps its first reading after a race."""
 
     line: str = ""
     why: Annotated[str, Option(TEXT, "pourquoi, motif")] = ""
@@ -40,12 +41,16 @@ class Command(Record):
             cls.verb = verb.replace("_", " ")
 
     def resolved(self, scope: Scope) -> Self:
-        """Check what the notation cannot, and fix whatever a rerun must not work out again."""
+        """Check what no one field can, and fix whatever a rerun must not work out again."""
         return self
 
     def about(self) -> tuple[int, ...]:
-        """The earlier entries that this one speaks of. It is secret if one of them is."""
+        """The earlier entries that this one speaks of."""
         return ()
+
+    def draws_on(self, history: Past) -> Sequence[int]:
+        """The earlier entries of which it may repeat something."""
+        return self.about()
 
     def goes_with(self) -> int | None:
         """The entry whose voiding voids this one too."""
@@ -67,7 +72,8 @@ class Rewrite(Command):
     amendable = False
 
     def new_line(self) -> Command | None:
+        """The line that it puts in the past."""
         return None
 
-    def rewrite(self, draft: "Draft", history: "History") -> None:
+    def rewrite(self, draft: "Draft", history: Past) -> None:
         raise NotImplementedError

@@ -1,12 +1,12 @@
 """`decide` turns a state, a command and dice into events, and touches nothing else."""
 
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING
+from typing import TypeVar
 
-from pydantic import JsonValue
-
+from ledger.engine import audience
 from ledger.engine.command import Command, Rewrite
 from ledger.engine.game import Game, HouseRule, wrong_game
+from ledger.engine.past import Past
 from ledger.engine.registry import TABLE_RULES_VERSION, game_named
 from ledger.model import limits
 from ledger.model.dice import Dice, checked_faces
@@ -27,12 +27,13 @@ from ledger.model.events import (
     Summed,
     Term,
 )
+from ledger.model.marks import Mark, Span
 from ledger.model.records import Audience
 from ledger.model.refusals import Refused
 from ledger.model.state import NOBODY, TABLE, Change, Score, State, Subject, SubjectKind
 
-if TYPE_CHECKING:
-    from ledger.history.reader import History
+T = TypeVar("T")
+_USED_BY = Mark("roll", int)
 
 
 def decide(state: State, command: Command, dice: Dice, number: int) -> "Draft":
@@ -46,7 +47,7 @@ def decide(state: State, command: Command, dice: Dice, number: int) -> "Draft":
     return draft
 
 
-def decide_next(history: "History", state: State, command: Command, dice: Dice) -> "Draft":
+def decide_next(history: Past, state: State, command: Command, dice: Dice) -> "Draft":
     """As `decide`, for the entry that follows `history`, which may be an amendment."""
     if not isinstance(command, Rewrite):
         return decide(state, command, dice, history.last + 1)
@@ -115,7 +116,10 @@ class Draft:
         return [self.game(system) for system in sorted(systems)]
 
     def house_rule(self, rule: HouseRule) -> Score:
-        return self._state.table.sheet.get(rule.key, rule.default)
+        value = self._state.table.sheet.get(rule.key, rule.default)
+        if value not in rule.choices:
+            raise Refused("file.newer", "topic", topic=f"{rule.key} {value}")
+        return value
 
     # Guarding
 
@@ -134,14 +138,23 @@ class Draft:
 
     # Writing
 
-    def emit(self, event: Event, audience: Audience | None = None) -> None:
+    def emit(
+        self, event: Event, *, shows: Subject | None = None, from_secret: bool = False
+    ) -> None:
         if isinstance(event, Change):
             event.apply(self.subject(event.subject))
-        if audience is None:
-            of_npc = isinstance(event, Confidential) and self.subject(event.subject).card.npc
-            audience = "gm" if of_npc or event.gm_only else "all"
+        if isinstance(event, Confidential):
+            shows = self.subject(event.subject)
         self.events.append(event)
-        self.audiences.append(audience)
+        self.audiences.append(audience.of_event(event, shows, from_secret))
+
+    def quote(self, line: "Draft") -> None:
+        """Restates what a line in the past tells. What it changes is left to the difference."""
+        self.rules |= line.rules
+        for event, heard_by in zip(line.events, line.audiences, strict=True):
+            if not isinstance(event, Change):
+                self.events.append(event)
+                self.audiences.append(heard_by)
 
     def spend(self, who: Subject, pool: str, cost: int, rule: str, to: int | None = None) -> int:
         """Returns what was paid, which is less than `cost` only with `--as-played`."""
@@ -221,14 +234,18 @@ class Draft:
         self, who: Subject, key: str, value: Score | None, copied: bool = False
     ) -> None:
         if who.sheet.get(key) != value:
-            private = copied or value is None  # either may repeat what was written in secret
-            self.emit(SheetChanged(subject=who.id, key=key, after=value), "gm" if private else None)
+            change = SheetChanged(subject=who.id, key=key, after=value)
+            self.emit(change, from_secret=copied or value is None)
 
-    def mark(self, subject: Subject, key: str, value: JsonValue) -> None:
+    def mark(self, subject: Subject, mark: Mark[T], value: T | None) -> None:
         """`None` wipes the mark."""
-        before = subject.marks.get(key)
-        if before != value:
-            self.emit(Marked(subject=subject.id, key=key, before=before, after=value))
+        before, after = subject.marks.get(mark.key), mark.stored(value)
+        if before != after:
+            self.emit(Marked(subject=subject.id, key=mark.key, before=before, after=after))
+
+    def wipe_marks(self, subject: Subject, span: Span) -> None:
+        for key in sorted(key for key in subject.marks if key.startswith(f"{span}/")):
+            self.emit(Marked(subject=subject.id, key=key, before=subject.marks[key], after=None))
 
     def add_up(self, who: Subject, terms: Sequence[Term], rule: str) -> int:
         total = sum([term.value for term in terms])
@@ -237,7 +254,7 @@ class Draft:
 
     def hinge(self, rule: str, point: str, shows: Subject | None = None) -> None:
         """`shows` is the character whose balance the point gives away, if there is one."""
-        self.emit(Hinged(rule=rule, point=point), "gm" if shows and shows.card.npc else None)
+        self.emit(Hinged(rule=rule, point=point), shows=shows)
 
     # Rolling
 
@@ -283,7 +300,7 @@ class Draft:
         self.thrown.update(self.command.throws())
 
     def _use_once(self, roll: int) -> None:
-        used_by = f"roll/{roll}"
+        used_by = _USED_BY.about(roll)
         if used := self.table.count(used_by):
             raise Refused("dice.used", roll=roll, entry=used)
         self.mark(self.table, used_by, self.number)

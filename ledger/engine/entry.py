@@ -25,11 +25,24 @@ class Entered(Record):
     about: tuple[int, ...] = ()
 
 
-class FileRecorded(Event):
+class Postscript(Event):
+    """Says how an entry came to be written. It follows the rules' events, and no rule makes it."""
+
+    gm_only = True
+
+
+class Submitted(Postscript):
+    """The key that its author gave it, so that a repeat is known."""
+
+    topic = "submitted.v1"
+
+    key: str
+
+
+class FileRecorded(Postscript):
     """Closes the last entry taken from a session file, so that the file is known again."""
 
     topic = "file-recorded.v1"
-    gm_only = True
     name: str
     lines: int
     digest: str
@@ -44,7 +57,7 @@ class Entry(NamedTuple):
     events: tuple[Event, ...]
     audiences: tuple[Audience, ...]
     secret: bool
-    """As entered. A later `reveal` or `hide` is in the remarks."""
+    """As entered. A later `reveal` or `hide` is a remark."""
 
     @property
     def verb(self) -> str:

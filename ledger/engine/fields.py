@@ -1,20 +1,10 @@
-"""The marks with which a command's fields say how they are typed."""
+"""The annotations with which a command's fields say how they are typed."""
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, NamedTuple
+from typing import Any
 
-from ledger.model.state import State
-
-if TYPE_CHECKING:
-    from ledger.history.reader import History
-
-
-class Scope(NamedTuple):
-    """What the words of a line can name."""
-
-    state: State
-    history: "History"
+from ledger.engine.past import Scope
 
 
 @dataclass(frozen=True)
@@ -24,6 +14,8 @@ class ValueType:
     name: str
     read: Callable[[str, Scope], object]
     choices: Mapping[str, str] = field(default_factory=dict)
+    spell: Callable[[Any, Scope], str] = lambda value, _: str(value)
+    """The text that `read` takes for a value."""
 
 
 @dataclass(frozen=True)

@@ -1,11 +1,12 @@
 """What a game tells the table's rules about itself."""
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import TYPE_CHECKING, ClassVar, Literal, NamedTuple
+from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
 from ledger.engine.fields import spellings
 from ledger.engine.registry import commands_of
 from ledger.engine.values import read_number
+from ledger.model.marks import Span
 from ledger.model.names import find
 from ledger.model.refusals import Refused
 from ledger.model.state import Score, Subject
@@ -13,8 +14,6 @@ from ledger.model.state import Score, Subject
 if TYPE_CHECKING:
     from ledger.engine.command import Command
     from ledger.engine.draft import Draft
-
-Span = Literal["round", "combat", "scene", "session", "episode", "season"]
 
 
 class HouseRule(NamedTuple):
@@ -53,6 +52,9 @@ class Game:
     """The values of `gain --for`."""
     keys: ClassVar[Sequence[Key]] = ()
     house_rules: ClassVar[Sequence[HouseRule]] = ()
+
+    def defaults(self) -> dict[str, Score]:
+        return {rule.key: rule.default for rule in self.house_rules}
 
     def pool_named(self, typed: str) -> str:
         return typed if typed in self.pools else find(typed, spellings(self.pools), "pool")

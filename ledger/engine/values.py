@@ -1,20 +1,16 @@
 """The kinds of value that commands take, and how each is read."""
 
 import re
-from collections.abc import Mapping
-from typing import TYPE_CHECKING
+from collections.abc import Iterable, Mapping
 
 from ledger.engine.dates import read_date
-from ledger.engine.fields import Scope, ValueType, spellings
+from ledger.engine.fields import ValueType, spellings
+from ledger.engine.past import Past, Scope
 from ledger.model import limits
 from ledger.model.dice import Throw
 from ledger.model.names import plain
 from ledger.model.refusals import BadUsage, Refused
-from ledger.model.remarks import Remarks
 from ledger.model.rolls import RollImported
-
-if TYPE_CHECKING:
-    from ledger.history.reader import History
 
 _NUMBER = re.compile(r"([-+−–—]?)([0-9]+)")
 
@@ -102,26 +98,47 @@ def _read_award(text: str, scope: Scope) -> tuple[int, int]:
     return scope.state.find(name).id, read_number(amount)
 
 
+def spell_character(key: int, scope: Scope) -> str:
+    for who in scope.state.in_play("character"):
+        if who.id == key:
+            return who.name
+    raise Refused("name.unknown", "gone", entry=key)
+
+
+def spell_list(values: Iterable[object], _: Scope) -> str:
+    return ",".join(map(str, values))
+
+
+def _spell_faces(throw: Throw, scope: Scope) -> str:
+    return spell_list(throw.faces, scope) if throw.source is None else f"@{throw.source}"
+
+
+def _spell_award(award: tuple[int, int], scope: Scope) -> str:
+    return f"{spell_character(award[0], scope)}={award[1]}"
+
+
 TEXT = ValueType("text", _read_text)
 LINE = ValueType("line", _read_text)
 NUMBER = ValueType("number", lambda text, _: read_number(text))
 DATE = ValueType("date", lambda text, _: read_date(text))
-PAIR = ValueType("pair", lambda text, _: read_pair(text))
-FACES = ValueType("faces", _read_faces)
+PAIR = ValueType("pair", lambda text, _: read_pair(text), spell=lambda pair, _: "=".join(pair))
+FACES = ValueType("faces", _read_faces, spell=_spell_faces)
 ENTRY = ValueType("entry", _read_past_entry)
-AWARD = ValueType("award", _read_award)
-CHARACTER = ValueType("character", lambda text, scope: scope.state.find(text).id)
+AWARD = ValueType("award", _read_award, spell=_spell_award)
+CHARACTER = ValueType(
+    "character", lambda text, scope: scope.state.find(text).id, spell=spell_character
+)
 LABEL = named("label")
 POOL = named("pool")
 STATUS = named("status")
 SCORE = named("score")
 
 
-def throw_of(history: "History", typed: str) -> Throw:
+def throw_of(history: Past, typed: str) -> Throw:
     """The faces of the roll with this number, or with this id on its platform."""
     is_number = re.fullmatch(r"[0-9]{1,12}", typed)
     where = ("number", int(typed)) if is_number else ("message", typed)
-    remarks = Remarks.of(history)
+    remarks = history.remarks
     for entry, event, audience in history.events(RollImported, where=where):
         if entry not in remarks.voided:
             sides = {sides for sides, _ in event.roll.dice}

@@ -3,60 +3,38 @@
 from collections.abc import Iterator, Mapping
 from typing import TypeVar
 
+from ledger.engine.audience import may_repeat_a_secret
 from ledger.engine.draft import Draft
-from ledger.history.reader import History
+from ledger.engine.past import Past
 from ledger.history.rerun import WhatIf
 from ledger.model.events import (
     Adjusted,
-    CardChange,
     Event,
     HouseRuleSet,
     Introduced,
     Marked,
-    Renamed,
     SheetChanged,
     StatusLifted,
     StatusSet,
     Withdrawn,
 )
-from ledger.model.remarks import Remarks
 from ledger.model.state import NOBODY, TABLE, Subject
 
 AMENDMENT = "void.difference"
 V = TypeVar("V")
 
 
-def append_difference(draft: Draft, found: WhatIf, history: History) -> None:
+def append_difference(draft: Draft, found: WhatIf, history: Past) -> None:
     """Move the draft's subjects as the supposed state differs from the recorded one."""
-    old, new, line = found.recorded, found.supposed, found.line
-    heard = zip(line.events, line.audiences, strict=True) if line else ()
-    said = {_gist(event) for event, audience in heard if audience == "all"}
-    for key in sorted(old.subjects.keys() | new.subjects.keys()):
-        was, becomes = old.subjects.get(key, Subject(key)), new.subjects.get(key, Subject(key))
-        if was == becomes:
-            continue
-        for event in _changes(draft.subject(key), was, becomes):
-            # The rerun went through secret entries too, so text that it brings back is the GM's.
-            public = _gist(event) in said or (
-                _is_plain(event) and not _comes_of_a_secret(event, found, history)
-            )
-            draft.emit(event, None if public else "gm")
-
-
-def _comes_of_a_secret(event: Event, found: WhatIf, history: History) -> bool:
-    """Whether the last entry to set this status or house rule, then or as amended, is secret."""
-    if not isinstance(event, StatusSet | HouseRuleSet):
-        return False
-    gist = _gist(event)
-    written = history.events(type(event), where=("subject", event.subject))
-    setters = {number: audience for number, each, audience in written if _gist(each) == gist}
-    for number, (_, after) in found.changed.items():
-        if gist in map(_gist, after):
-            setters[number] = "secret" if history.entry(number).secret else "all"
-    if not setters:
-        return False
-    last = max(setters)
-    return setters[last] == "gm" or Remarks.of(history).is_secret(last, setters[last] == "secret")
+    old, new = found.recorded.subjects, found.supposed.subjects
+    changed = {number: divergence.after for number, divergence in found.changed.items()}
+    for key in sorted(old.keys() | new.keys()):
+        was, becomes = old.get(key, Subject(key)), new.get(key, Subject(key))
+        if was != becomes:
+            for event in _changes(draft.subject(key), was, becomes):
+                draft.emit(
+                    event, from_secret=may_repeat_a_secret(event, found.line, changed, history)
+                )
 
 
 def _changes(now: Subject, was: Subject, becomes: Subject) -> Iterator[Event]:
@@ -89,24 +67,3 @@ def _changes(now: Subject, was: Subject, becomes: Subject) -> Iterator[Event]:
 
 def _differing(one: Mapping[str, V], other: Mapping[str, V]) -> list[str]:
     return sorted(key for key in one.keys() | other.keys() if one.get(key) != other.get(key))
-
-
-def _gist(event: Event) -> object:
-    """What a change brings into view."""
-    match event:
-        case Introduced() | Renamed():
-            return event.subject, event.name
-        case SheetChanged():
-            return event.subject, event.key, event.after
-        case StatusSet():
-            return event.subject, ("status", event.status)
-    return id(event)
-
-
-def _is_plain(event: Event) -> bool:
-    """Whether it holds nobody's own words."""
-    if isinstance(event, StatusSet):
-        return ":" not in event.status
-    return isinstance(event, Withdrawn | HouseRuleSet) or not isinstance(
-        event, CardChange | SheetChanged
-    )

@@ -1,33 +1,37 @@
 """Reads a campaign up to a fixed point, a page at a time, checking the chain as it goes."""
 
-import json
 import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
 from heapq import merge
 from itertools import groupby, islice
 from typing import TypeVar, cast
 
 from pydantic import ValidationError
+from pydantic_core import to_json
 
 from ledger.engine.command import Command
 from ledger.engine.entry import Entered, Entry
+from ledger.engine.past import Where
 from ledger.engine.registry import decoder
 from ledger.model.events import Event
 from ledger.model.records import UPCASTERS, Audience, Record, topics_of
 from ledger.model.refusals import Damaged, Refused
+from ledger.model.remarks import Remark, Remarks
 from ledger.model.state import Change, State
 from ledger.storage import snapshots
 from ledger.storage.chain import Receipt, Row, Tip, checked
 from ledger.storage.store import Rows
 
 E = TypeVar("E", bound=Event)
-Where = tuple[str, int | str]
-"""A field, other than an event's last, and the value that it must have."""
 Watch = Callable[[int], None]
 """Told now and then which entry a long piece of work has reached."""
 
 _PAGE = 2048
+_FEW = 64
+"""So many rows are read sooner than the index is asked for each topic."""
 _START = Tip()
 
 
@@ -35,12 +39,35 @@ def unwatched(entry: int) -> None:
     pass
 
 
+@dataclass
+class RemarksFollower:
+    """The remarks up to `position`. The past never changes, so only newer rows need reading."""
+
+    position: int = 0
+    remarks: Remarks = field(default_factory=lambda: Remarks(()))
+
+    def follow(self, history: "History") -> Remarks:
+        if history.tip.position > self.position:
+            if new := [found[:2] for found in history.events(Remark, after=self.position)]:
+                self.remarks = Remarks([*self.remarks.all, *new])
+            self.position = history.tip.position
+        return self.remarks.until(history.last)
+
+
 class History:
     """The entries up to `tip`. What other writers append later is not seen."""
 
-    def __init__(self, source: Rows, tip: Tip) -> None:
+    def __init__(self, source: Rows, tip: Tip, follower: RemarksFollower | None = None) -> None:
         self.source = source
         self.tip = tip
+        self.follower = follower or RemarksFollower()
+
+    @cached_property
+    def remarks(self) -> Remarks:
+        return self.follower.follow(self)
+
+    def is_secret(self, number: int) -> bool:
+        return self.remarks.is_secret(number, self.entry(number).secret)
 
     @property
     def last(self) -> int:
@@ -53,7 +80,7 @@ class History:
         return number
 
     def until(self, number: int) -> "History":
-        earlier = History(self.source, self._end_of(self.require(number)))
+        earlier = History(self.source, self._end_of(self.require(number)), self.follower)
         try:
             earlier.check_end()
         except Damaged as damage:
@@ -81,6 +108,18 @@ class History:
                 _read_through(self.rows())
             raise
 
+    def archive(self, watch: Watch, shown: Callable[[Row], bool] | None = None) -> Iterator[str]:
+        """Its lines. Only the rows that are `shown` are given whole."""
+        from ledger.storage.archive import archive_lines  # its models are slow to load
+
+        def rows() -> Iterator[Row]:
+            for row in self.rows():
+                if not row.position % 256:
+                    watch(row.entry)
+                yield row
+
+        return archive_lines(self.source.campaign, self.tip, rows(), shown)
+
     def entries(self, first: int = 1) -> Iterator[Entry]:
         return entries_in(self.rows(self._end_of(min(first - 1, self.last))))
 
@@ -99,29 +138,37 @@ class History:
     # By kind of event
 
     def events(
-        self, *kinds: type[E], where: Where | None = None
+        self, *kinds: type[E], where: Where | None = None, after: int = 0
     ) -> Iterator[tuple[int, E, Audience]]:
         """Each event of these kinds, with its entry's number. Unchecked: an index finds them."""
-        for row in self._find(kinds, where):
+        for row in self.find(kinds, where, after):
             event = record_in(row)
-            if isinstance(event, kinds):
+            # The search also finds the field inside another, which counts if the event lacks it.
+            if isinstance(event, kinds) and (not where or vars(event).get(*where) == where[1]):
                 yield row.entry, event, row.audience
 
     def entries_with(self, *kinds: type[Event], where: Where | None = None) -> Iterator[Entry]:
         """The entries that hold an event of these kinds."""
-        for number, rows in groupby(self._find(kinds, where), key=lambda row: row.entry):
+        for number, rows in groupby(self.find(kinds, where), key=lambda row: row.entry):
             yield next(entries_in(self.rows(self._before(next(rows).position, number))))
 
-    def _find(self, kinds: Iterable[type[Event]], where: Where | None) -> Iterator[Row]:
-        part = b"" if where is None else f'"{where[0]}":{json.dumps(where[1])},'.encode()
+    def find(
+        self, kinds: Iterable[type[Record]], where: Where | None = None, after: int = 0
+    ) -> Iterator[Row]:
+        """The rows past position `after` that may hold such a record."""
+        pair = to_json(dict([where]))[1:-1] if where else b""
 
         def of_topic(topic: str) -> Iterator[Row]:
-            after = 0
-            while page := self.source.find(topic, after, self.tip.position, _PAGE, part):
+            position = after
+            while page := self.source.find(topic, position, self.tip.position, _PAGE, pair):
                 yield from page
-                after = page[-1].position
+                position = page[-1].position
 
         topics = [*topics_of(*kinds), *UPCASTERS]
+        if after and not where and self.tip.position - after <= _FEW:
+            return (
+                row for row in self.source.read(after, self.tip.position) if row.topic in topics
+            )
         return merge(*map(of_topic, topics), key=lambda row: row.position)
 
     # Finding a place
@@ -143,6 +190,11 @@ class History:
         """A binary search of the positions, which gives way to a walk if the rows look damaged."""
         if number == self.last:
             return self.tip
+        if (
+            number == self.last - 1 > 0
+            and (end := self._before(self.tip.position, self.last)).entry == number
+        ):
+            return end  # a follower asks for each entry as it comes
         low, high = _START, self.tip
         while number and high.position - low.position > 1:
             middle = self._tip_at((low.position + high.position) // 2)
@@ -208,7 +260,7 @@ _MOVES_STATE: dict[str, bool] = {}
 def changes_in(rows: Iterable[Row]) -> Iterator[Record]:
     """The records that the fold acts on. The others are not worth decoding."""
     for row in rows:
-        if _MOVES_STATE.get(row.topic, True):
+        if _MOVES_STATE.get(row.topic, True) and not row.topic.startswith("command."):
             record = record_in(row)
             _MOVES_STATE[row.topic] = isinstance(record, Change)
             yield record

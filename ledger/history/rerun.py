@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ledger.engine.command import Command, Rewrite
 from ledger.engine.draft import Draft, decide
 from ledger.engine.entry import Entry, outcome_of
-from ledger.history.reader import History
+from ledger.engine.past import Past
 from ledger.model.dice import Recorded, Throw, throws_in
 from ledger.model.events import Event, PoolMoved, StatusSet
 from ledger.model.refusals import Damaged, Refused
@@ -55,7 +55,7 @@ class WhatIf:
 class _Script:
     """The history as amended by some remarks."""
 
-    def __init__(self, history: History, remarks: Remarks, lines: dict[int, Command]) -> None:
+    def __init__(self, history: Past, remarks: Remarks, lines: dict[int, Command]) -> None:
         self.remarks = remarks
         self.gone = set(remarks.voided)
         self._history = history
@@ -93,10 +93,10 @@ class _Script:
         return self._lines[amendment]
 
 
-def what_if(history: History, proposal: Proposal) -> WhatIf:
+def what_if(history: Past, proposal: Proposal) -> WhatIf:
     """Raises the refusal of the proposed line, if it cannot stand where it is put."""
     number = history.last + 1
-    remarks = Remarks.of(history)
+    remarks = history.remarks
     lines = {number: proposal.line} if proposal.line else {}
     old = _Script(history, remarks, lines)
     new = _Script(history, Remarks([*remarks.all, *((number, r) for r in proposal.remarks)]), lines)
@@ -118,28 +118,28 @@ def what_if(history: History, proposal: Proposal) -> WhatIf:
     return found
 
 
-def state_before(history: History, number: int) -> State:
+def state_before(history: Past, number: int) -> State:
     """The state, as amended, in which entry `number` is decided."""
     return _rerun_to(history, number)[0]
 
 
-def as_amended(history: History, number: int) -> Draft | None:
+def as_amended(history: Past, number: int) -> Draft | None:
     """Entry `number` as the amendments now have it; `None` if it is void."""
     state, script, entry = _rerun_to(history, number)
     decided = _take(script, script.step(number, entry), state)
     return decided if isinstance(decided, Draft) else None
 
 
-def line_in_force(history: History, number: int) -> Command | None:
+def line_in_force(history: Past, number: int) -> Command | None:
     """The command of an entry or an inserted line, as last amended; `None` if it is void."""
-    remarks = Remarks.of(history)
+    remarks = history.remarks
     entry = None if number in remarks.targets else history.entry(number)
     step = _Script(history, remarks, {}).step(number, entry)
     return step.command if step else None
 
 
-def _rerun_to(history: History, number: int) -> tuple[State, _Script, Entry | None]:
-    remarks = Remarks.of(history)
+def _rerun_to(history: Past, number: int) -> tuple[State, _Script, Entry | None]:
+    remarks = history.remarks
     script = _Script(history, remarks, {})
     place = remarks.place_of(number)
     first = _first_unsettled(remarks, place)
@@ -192,3 +192,11 @@ def _effects(events: Sequence[Event]) -> object:
     moves = [(e.subject, e.pool, e.change) for e in events if isinstance(e, PoolMoved) and e.change]
     statuses = [(e.subject, e.status) for e in events if isinstance(e, StatusSet)]
     return outcome_of(events, str), moves, statuses
+
+
+class Depends(Refused):
+    """Later entries would be changed or impossible. `found` has them."""
+
+    def __init__(self, found: WhatIf, changed: list[int]) -> None:
+        super().__init__("void.depends", changed=changed, impossible=list(found.impossible))
+        self.found = found

@@ -264,3 +264,34 @@ class Hinged(Event):
     topic = "hinged.v1"
     point: str
     rule: str
+
+
+# What the GM says
+
+
+class Noted(Event):
+    topic = "noted.v1"
+    text: str
+
+
+class Reconciled(Event):
+    """The paper sheet and the books were compared."""
+
+    topic = "reconciled.v1"
+    subject: int
+    pool: str
+
+
+class KeyDoubted(Event):
+    """A score was added under a name that is nearly one of the game's keys."""
+
+    topic = "key-doubted.v1"
+    gm_only = True
+    name: str
+    near: str
+
+
+class SheetKept(Confidential):
+    """The sheet already had every value that was given."""
+
+    topic = "sheet-kept.v1"

@@ -1,16 +1,15 @@
-"""What later entries say of earlier ones: amendments, rulings, disputes and secrecy."""
+"""What later entries say of earlier ones: amendments, corrections, disputes and secrecy."""
 
+from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 from ledger.model.events import Event
+from ledger.model.marks import Mark
 
-if TYPE_CHECKING:
-    from ledger.history.reader import History
-
-DISPUTED = "dispute/"
-"""With an entry's number after it, the table's mark of a dispute that is open."""
+DISPUTED = Mark("dispute", bool)
+"""On the table, about each entry whose dispute is open."""
 
 
 class Remark(Event):
@@ -20,7 +19,7 @@ class Remark(Event):
 
 
 class Voided(Remark):
-    """It was `asked` for, or it became `impossible`, or it is a ruling whose entry is `gone`."""
+    """It was `asked` for, or it became `impossible`, or its own entry is `gone`."""
 
     topic = "voided.v1"
     cause: Literal["asked", "impossible", "gone"]
@@ -81,7 +80,8 @@ class Remarks:
         self.replaced: dict[int, list[int]] = defaultdict(list)
         self.targets: dict[int, int] = {}
         """For each `amend` and `insert`, its entry."""
-        self._secrecy: dict[int, bool] = {}
+        self.secrecy: dict[int, bool] = {}
+        """Whether each entry that was hidden or revealed is secret now."""
         for by, remark in self.all:
             if isinstance(remark, Replaced | Inserted):
                 self.targets[by] = remark.entry
@@ -93,17 +93,18 @@ class Remarks:
             if isinstance(remark, Replaced):
                 self.replaced[remark.entry].append(by)
             elif isinstance(remark, Hidden | Revealed):
-                self._secrecy[remark.entry] = isinstance(remark, Hidden)
-
-    @classmethod
-    def of(cls, history: "History") -> "Remarks":
-        return cls((by, remark) for by, remark, _ in history.events(Remark))
+                self.secrecy[remark.entry] = isinstance(remark, Hidden)
 
     def is_secret(self, number: int, entered_secret: bool) -> bool:
-        return self._secrecy.get(number, entered_secret)
+        return self.secrecy.get(number, entered_secret)
 
     def place_of(self, number: int) -> int:
         """The ordinary entry at which an amendment acts."""
         while number in self.targets:
             number = self.targets[number]
         return number
+
+    def until(self, last: int) -> "Remarks":
+        """As they stood after entry `last`."""
+        kept = bisect_right(self.all, last, key=lambda pair: pair[0])
+        return self if kept == len(self.all) else Remarks(self.all[:kept])

@@ -25,3 +25,8 @@ class RollImported(Event):
     topic = "roll-imported.v1"
     number: int
     roll: ChatRoll
+
+
+class LogImported(Event):
+    topic = "log-imported.v1"
+    platform: str

@@ -2,19 +2,21 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple, Self
+from typing import Literal, NamedTuple, Self, TypeVar
 
 from pydantic import JsonValue
 
+from ledger.model.marks import Mark
 from ledger.model.names import find, plain
 from ledger.model.records import Record
 
 TABLE = 1
 """The id of the campaign itself. Every subject takes its id from the entry that made it."""
 
-SESSION = "session"
+SESSION = Mark("session", int)
 """The table's mark that holds the number of the latest session."""
 
+T = TypeVar("T")
 Score = int | str
 SubjectKind = Literal["table", "character", "context"]
 
@@ -43,7 +45,7 @@ class Subject:
     """Each status, and the span (`scene`, `round`…) whose end lifts it, or ``""``."""
     sheet: dict[str, Score] = field(default_factory=dict)
     marks: dict[str, JsonValue] = field(default_factory=dict)
-    """The rules' own notes. One named `scene/…` is wiped with the scene, and so for each span."""
+    """As stored. They are read through a `Mark`."""
 
     @property
     def name(self) -> str:
@@ -56,9 +58,19 @@ class Subject:
         value = self.sheet.get(key)
         return value if isinstance(value, int) else default
 
-    def count(self, mark: str) -> int:
-        value = self.marks.get(mark)
-        return value if isinstance(value, int) else 0
+    def marked(self, mark: Mark[T]) -> T | None:
+        return mark.read(self.marks.get(mark.key))
+
+    def has(self, mark: Mark[T]) -> bool:
+        return mark.key in self.marks
+
+    def count(self, mark: Mark[int]) -> int:
+        return self.marked(mark) or 0
+
+    def marked_about(self, family: Mark[T]) -> list[str]:
+        """What each of its marks of that family is about."""
+        start = family.about("").key
+        return sorted(key.removeprefix(start) for key in self.marks if key.startswith(start))
 
     def named(self, prefix: str) -> dict[str, Score]:
         """The sheet's values of one family, such as `theme`, by name."""

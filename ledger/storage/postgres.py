@@ -19,7 +19,7 @@ from ledger.model.names import plain
 from ledger.model.refusals import Refused
 from ledger.storage.address import Address
 from ledger.storage.chain import FORMAT, Row
-from ledger.storage.store import LOCK_WAIT_SECONDS, Conflict, Store, row_from
+from ledger.storage.store import LOCK_WAIT_SECONDS, Conflict, Store, endings, row_from
 
 SCHEMA = "greffier"
 DEFAULT_NAME = "campaign"
@@ -203,14 +203,15 @@ class PostgresStore(Store):
                 raise Refused("file.unconfirmed", path=self.label) from refusal
             raise
 
-    def find(self, topic: str, after: int, until: int, limit: int, part: bytes) -> Sequence[Row]:
+    def find(self, topic: str, after: int, until: int, limit: int, pair: bytes) -> Sequence[Row]:
         with self.guarded():
             found = self._database.run(
                 "SELECT originator_version, state FROM greffier.stored_events "
                 "WHERE originator_id = %s AND topic = %s "
                 "AND originator_version > %s AND originator_version <= %s "
-                "AND position(%s IN state) > 0 ORDER BY originator_version LIMIT %s",
-                (self.name, topic, after, until, part, limit),
+                "AND position(%s IN state) + position(%s IN state) > 0 "
+                "ORDER BY originator_version LIMIT %s",
+                (self.name, topic, after, until, *endings(pair), limit),
             )
         return [row_from(self.campaign, r["originator_version"], topic, r["state"]) for r in found]
 

@@ -13,7 +13,14 @@ from eventsourcing.sqlite import SQLiteAggregateRecorder, SQLiteConnection, SQLi
 from ledger.model.refusals import Refused, unusable
 from ledger.storage.chain import FORMAT, Row
 from ledger.storage.paths import draft_beside, publish
-from ledger.storage.store import LOCK_WAIT_SECONDS, Conflict, Store, row_from, unless_damaged
+from ledger.storage.store import (
+    LOCK_WAIT_SECONDS,
+    Conflict,
+    Store,
+    endings,
+    row_from,
+    unless_damaged,
+)
 
 APPLICATION_ID = int.from_bytes(b"GREF")
 
@@ -122,13 +129,14 @@ class SQLiteStore(Store):
         rows = self.read(after, middle)
         return [*rows, *self.read(middle, until)] if len(rows) == middle - after else rows
 
-    def find(self, topic: str, after: int, until: int, limit: int, part: bytes) -> Sequence[Row]:
+    def find(self, topic: str, after: int, until: int, limit: int, pair: bytes) -> Sequence[Row]:
         found = self._run(
             f"SELECT {_COLUMNS} FROM stored_events INDEXED BY stored_topics "
             "WHERE originator_id=? AND stored_events.topic=? "
             "AND originator_version>? AND originator_version<=? "
-            "AND instr(CAST(state AS BLOB), ?) ORDER BY originator_version LIMIT ?",
-            (self.campaign, topic, after, until, part, limit),
+            "AND (instr(CAST(state AS BLOB), ?) OR instr(CAST(state AS BLOB), ?)) "
+            "ORDER BY originator_version LIMIT ?",
+            (self.campaign, topic, after, until, *endings(pair), limit),
         )
         return list(starmap(row_from, found))
 

@@ -39,6 +39,11 @@ def unless_damaged() -> Iterator[None]:
             raise
 
 
+def endings(pair: bytes) -> tuple[bytes, bytes]:
+    """A JSON key and its value, before another pair or last of all."""
+    return pair + b",", pair + b"}"
+
+
 class Snapshot(NamedTuple):
     originator_id: str
     originator_version: int
@@ -90,8 +95,8 @@ class Rows(ABC):
     def read(self, after: int, until: int) -> Sequence[Row]: ...
 
     @abstractmethod
-    def find(self, topic: str, after: int, until: int, limit: int, part: bytes) -> Sequence[Row]:
-        """The first rows of one topic whose bytes hold `part`, through the index on topics."""
+    def find(self, topic: str, after: int, until: int, limit: int, pair: bytes) -> Sequence[Row]:
+        """The first rows of one topic whose bytes hold one of `endings(pair)`, by the index."""
 
     @abstractmethod
     def snapshot(self, until: int) -> Snapshot | None:

@@ -1,21 +1,23 @@
 """Entries that are decided and sealed, and wait to be appended together."""
 
+from bisect import bisect_right
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import datetime
 
+from ledger.engine import audience
 from ledger.engine.command import Command
 from ledger.engine.draft import decide_next
 from ledger.engine.entry import Entered, Entry
-from ledger.engine.fields import Scope
+from ledger.engine.past import Scope
 from ledger.history.reader import History
 from ledger.model.dice import Dice
 from ledger.model.events import Event
 from ledger.model.records import Audience
-from ledger.model.remarks import Hidden, Remarks
 from ledger.model.state import State
 from ledger.storage import snapshots
 from ledger.storage.chain import Row, Tip, seal
-from ledger.storage.store import Rows, Snapshot
+from ledger.storage.store import Rows, Snapshot, endings
 
 
 class Batch(Rows):
@@ -25,14 +27,17 @@ class Batch(Rows):
         self.campaign = history.source.campaign
         self.state = state
         self.snapshot_at = snapshot_at
-        self.history = History(self, history.tip)
-        self.scope = Scope(state, self.history)
+        self.history = History(self, history.tip, replace(history.follower))
         self.rows: list[Row] = []
         self.snapshots: list[Snapshot] = []
         self._stored = history.source
         self._start = history.tip.position
         self._by_topic: dict[str, list[Row]] = {}
         self._now = datetime.now().astimezone().isoformat(timespec="seconds")
+
+    @property
+    def scope(self) -> Scope:
+        return Scope(self.state, self.history)
 
     def enter(self, command: Command, dice: Dice, closing: Sequence[Event] = ()) -> Entry | None:
         """Decide and seal one entry; `None` for a command that only checks."""
@@ -41,7 +46,7 @@ class Batch(Rows):
             return None
         for event in closing:
             draft.emit(event)
-        secret = self._is_secret(command)
+        secret = audience.is_secret(command, draft, self.history)
         self.state.fold(draft.events)
         header = Entered(
             at=self._now,
@@ -54,33 +59,24 @@ class Batch(Rows):
             why=command.why,
             about=command.about(),
         )
-        audiences = draft.audiences
-        if secret:
-            audiences = list(map(_in_secret, draft.events, audiences))
-        entry = Entry(draft.number, header, command, tuple(draft.events), tuple(audiences), secret)
+        audiences = audience.of_events(draft, secret)
+        entry = Entry(draft.number, header, command, tuple(draft.events), audiences, secret)
         self._seal(entry, command)
         return entry
 
-    def _is_secret(self, command: Command) -> bool:
-        if command.secret or any(throw.secret for throw in command.throws().values()):
-            return True
-        if not (about := command.about()):
-            return False
-        remarks = Remarks.of(self.history)
-        return any(remarks.is_secret(n, self.history.entry(n).secret) for n in about)
-
     def _seal(self, entry: Entry, command: Command) -> None:
         records: list[tuple[str, bytes, Audience]] = [
-            (Entered.topic, entry.header.encode(), "secret" if entry.secret else "all"),
-            (command.topic, command.encode(), "gm"),
+            (Entered.topic, entry.header.encode(), audience.of_header(entry.secret)),
+            (command.topic, command.encode(), audience.COMMAND),
         ]
-        for event, audience in zip(entry.events, entry.audiences, strict=True):
-            records.append((event.topic, event.encode(), audience))
+        for event, heard_by in zip(entry.events, entry.audiences, strict=True):
+            records.append((event.topic, event.encode(), heard_by))
         rows = seal(self.campaign, self.history.tip, records)
         self.rows += rows
         for row in rows[2:]:
             self._by_topic.setdefault(row.topic, []).append(row)
-        tip = self.history.tip = Tip.at(rows[-1])
+        tip = Tip.at(rows[-1])
+        self.history = History(self, tip, self.history.follower)
         if snapshots.is_due(self.state, tip.position - self.snapshot_at):
             self.snapshots.append(snapshots.take(self.campaign, tip, self.state))
             self.snapshot_at = tip.position
@@ -90,17 +86,14 @@ class Batch(Rows):
         stored = self._stored.read(after, min(until, start)) if after < start else ()
         return [*stored, *self.rows[max(0, after - start) : max(0, until - start)]]
 
-    def find(self, topic: str, after: int, until: int, limit: int, part: bytes) -> Sequence[Row]:
-        if stored := self._stored.find(topic, after, min(until, self._start), limit, part):
+    def find(self, topic: str, after: int, until: int, limit: int, pair: bytes) -> Sequence[Row]:
+        stop = min(until, self._start)
+        if after < stop and (stored := self._stored.find(topic, after, stop, limit, pair)):
             return stored
-        waiting = self._by_topic.get(topic, ())
-        return [row for row in waiting if after < row.position <= until and part in row.data]
+        rows, (inner, last) = self._by_topic.get(topic, []), endings(pair)
+        rows = rows[bisect_right(rows, after, key=lambda row: row.position) :]
+        return [r for r in rows if r.position <= until and (inner in r.data or last in r.data)]
 
     def snapshot(self, until: int) -> Snapshot | None:
         waiting = (s for s in reversed(self.snapshots) if s.originator_version <= until)
         return next(waiting, None) or self._stored.snapshot(min(until, self._start))
-
-
-def _in_secret(event: Event, audience: Audience) -> Audience:
-    # The players' archive must be able to show why it withholds an entry that was once public.
-    return "secret" if audience == "all" and not isinstance(event, Hidden) else audience

@@ -1,12 +1,14 @@
 """Writes a log's new rolls into a campaign, as one entry."""
 
-from typing import NamedTuple
+from dataclasses import dataclass
+from typing import Any, NamedTuple
 
-from ledger.campaign import Campaign
 from ledger.engine.entry import Entry
+from ledger.engine.values import LABEL, TEXT
 from ledger.games.common.imports import Import
 from ledger.model.dice import TypedOnly
 from ledger.model.rolls import RollImported
+from ledger.notation.tokens import join, tidy
 from ledger.vtt.chat import ChatLog
 from ledger.writing.batch import Batch
 
@@ -25,19 +27,22 @@ class Imported(NamedTuple):
         return len(self.log.rolls) - len(self.new)
 
 
-def import_rolls(
-    campaign: Campaign,
-    log: ChatLog,
-    *,
-    line: str = "",
-    why: str = "",
-    by: str = "",
-    secret: bool = False,
-) -> Imported:
-    command = Import(rolls=tuple(log.rolls), line=line, why=why, by=by, secret=secret)
+@dataclass
+class LogImport:
+    log: ChatLog
+    name: str = ""
+    why: str | None = None
+    by: str | None = None
+    secret: bool = False
 
-    def enter(batch: Batch) -> Entry | None:
+    def fill(self, batch: Batch) -> Imported:
+        asked = {"why": (self.why, TEXT), "by": (self.by, LABEL)}
+        said: dict[str, Any] = {
+            option: kind.read(tidy(text), batch.scope)
+            for option, (text, kind) in asked.items()
+            if text is not None
+        }
+        line = join(["import", self.name])
+        command = Import(rolls=tuple(self.log.rolls), line=line, secret=self.secret, **said)
         news = command.resolved(batch.scope)
-        return batch.enter(news, TypedOnly()) if news.rolls else None
-
-    return Imported(log, campaign.write(enter))
+        return Imported(self.log, batch.enter(news, TypedOnly()) if news.rolls else None)

@@ -5,17 +5,16 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import cached_property
 from hashlib import sha256
 from typing import NamedTuple
 
-from ledger.campaign import Campaign
 from ledger.engine.command import Command
 from ledger.engine.entry import FileRecorded
 from ledger.history.reader import History
 from ledger.model.dice import Drawn, TypedOnly
 from ledger.model.names import plain
 from ledger.model.refusals import Refused
-from ledger.model.remarks import Remarks
 from ledger.notation.parser import match_verb, parse
 from ledger.notation.tokens import is_comment, split, without_program
 from ledger.writing.batch import Batch
@@ -26,13 +25,13 @@ _SHORTEST_COPY = 3
 """Under this many lines, two files that begin alike may do so by chance."""
 
 
-class Line(NamedTuple):
+class FileLine(NamedTuple):
     number: int
     text: str
 
 
 class BadLines(Refused):
-    def __init__(self, mistakes: Sequence[tuple[Line, Refused]]) -> None:
+    def __init__(self, mistakes: Sequence[tuple[FileLine, Refused]]) -> None:
         super().__init__("record.lines", count=len(mistakes))
         self.mistakes = mistakes
 
@@ -45,39 +44,29 @@ class Recording(NamedTuple):
     """How many of the file's lines were recorded before."""
 
 
-def record(
-    campaign: Campaign,
-    lines: Sequence[str],
-    *,
-    name: str = "",
-    draw: bool = False,
-    again: bool = False,
-    dry_run: bool = False,
-    watch: Callable[[Sequence[Line]], Iterable[Line]] = iter,
-) -> Recording:
-    """A file with a `name` is remembered, so that it is not recorded twice by mistake."""
-    typed = [Line(number, text) for number, text in enumerate(lines, 1) if not is_comment(text)]
-    recorder = _Recorder(typed, name, draw, again, watch)
-    return recorder.fill(campaign.begin()) if dry_run else campaign.write(recorder.fill)
-
-
 @dataclass
-class _Recorder:
-    lines: Sequence[Line]
-    name: str
-    draw: bool
-    again: bool
-    watch: Callable[[Sequence[Line]], Iterable[Line]]
+class SessionFile:
+    """One that has a `name` is remembered, so that it is not recorded twice by mistake."""
+
+    text: Sequence[str]
+    name: str = ""
+    draw: bool = False
+    again: bool = False
+    watch: Callable[[Sequence[FileLine]], Iterable[FileLine]] = iter
     # Kept from one try to the next, should another writer get in first.
     dice: dict[int, Drawn] = field(default_factory=lambda: defaultdict(Drawn))
     pinned: dict[int, tuple[int, Command]] = field(default_factory=dict)
+
+    @cached_property
+    def lines(self) -> list[FileLine]:
+        return [FileLine(n, text) for n, text in enumerate(self.text, 1) if not is_comment(text)]
 
     def fill(self, batch: Batch) -> Recording:
         first = batch.history.last + 1
         known = self._known_lines(batch.history) if self.name and not self.again else 0
         new = self.lines[known:]
         last = next((line for line in reversed(new) if _writes(line.text)), None)
-        mistakes: list[tuple[Line, Refused]] = []
+        mistakes: list[tuple[FileLine, Refused]] = []
         for line in self.watch(new):
             closing = [self._fingerprint(first)] if self.name and line is last else []
             try:
@@ -91,7 +80,7 @@ class _Recorder:
             raise BadLines(mistakes)
         return Recording(batch.history, range(first, batch.history.last + 1), known)
 
-    def _command(self, line: Line, batch: Batch, first: int) -> Command:
+    def _command(self, line: FileLine, batch: Batch, first: int) -> Command:
         command = parse(line.text, batch.scope)
         if command.pinned:
             # On a retry, a target among this file's lines has moved; one before them has not.
@@ -104,7 +93,7 @@ class _Recorder:
         return FileRecorded(name=self.name, lines=len(self.lines), digest=digest, first=first)
 
     def _known_lines(self, history: History) -> int:
-        voided = Remarks.of(history).voided
+        voided = history.remarks.voided
         past = [
             (last, file)
             for last, file, _ in history.events(FileRecorded)
@@ -149,7 +138,7 @@ def _normal(line: str) -> str:
         return line
 
 
-def _digest(lines: Sequence[Line]) -> str:
+def _digest(lines: Sequence[FileLine]) -> str:
     digest = sha256()
     for line in lines:
         digest.update(_normal(line.text).encode(errors="replace") + b"\n")

@@ -4,27 +4,19 @@ import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, NamedTuple
 
 from ledger import Refused
-from ledger.engine.fields import Scope, aliases
-from ledger.engine.registry import game_named
+from ledger.engine.fields import aliases
+from ledger.engine.past import Scope
+from ledger.engine.registry import GAMES, game_named
+from ledger.model.names import plain
 from ledger.model.state import Subject
+from ledger.notation.forms import Parameter
 from projections.language.catalogue import Words
-
-if TYPE_CHECKING:
-    from ledger.games.ardeur.exchange import Exchange
+from projections.language.manual import Topic
+from projections.language.teller import Offer, Typing, context_offers, score_offers, teller_named
 
 _ENTRIES_OFFERED = 8
-
-
-class Offer(NamedTuple):
-    text: str
-    note: str = ""
-    whole: bool = True
-    """False if more must be typed in the same word, as after `theme:`."""
-    others: Sequence[str] = ()
-    """Other spellings, offered only when nothing in the reader's language fits."""
 
 
 @dataclass
@@ -34,6 +26,8 @@ class Vocabulary:
     """Absent when the shell finds no campaign."""
     active: Sequence[int] = ()
     """The subjects to offer first."""
+    queries: Sequence[Topic] = ()
+    """The front end's own commands, beside those that write."""
 
     @property
     def system(self) -> str:
@@ -48,16 +42,21 @@ class Vocabulary:
     def choices(self, choices: Mapping[str, str], form: str = "{}") -> list[Offer]:
         return [self.word(english, french, form=form) for english, french in choices.items()]
 
-    def of(self, kind: str, given: Mapping[str, str], field: str, typed: str) -> Iterable[Offer]:
-        """`given` has the line's other words by field, and `field` is the one being typed."""
+    def of(
+        self, topic: Topic, slot: Parameter, given: Mapping[str, str], typed: str
+    ) -> Iterable[Offer]:
+        """`given` has the line's other words by field, and `slot` is the one being typed."""
+        kind = slot.kind.name if slot.kind else ""
         if kind == "path":
             return _paths(typed)
         if self.scope is None:
             return ()
         who = self._character(given.get("who") or given.get("name"))
+        against = self._character(given.get("against"))
+        typing = Typing(topic.verb, kind, self.scope.state, who, against)
+        if (own := teller_named(topic.game).offers(typing)) is not None:
+            return own
         match kind:
-            case "character" if given.get("verb") == "react" and (exchange := self._exchange()):
-                return [Offer(self.scope.state.subjects[exchange.target].name)]
             case "character":
                 return self._cast()
             case "contributor":
@@ -65,18 +64,18 @@ class Vocabulary:
             case "award":
                 return [Offer(f"{offer.text}=", whole=False) for offer in self._cast()]
             case "context":
-                return self._contexts()
+                return context_offers(self.scope.state)
             case "entry":
                 return _last_entries(self.scope)
             case "house-rule" | "setting":
                 return self._house_rules(given.get("key") if kind == "setting" else None)
-            case "pair" if field == "values":
+            case "pair" if slot.field == "values":
                 return self._keys(self._character(given.get("who")), given.get("system", ""))
             case "terms":  # of a defence, and so the adversary's
-                return _scores(self._character(given.get("against")), "score")
-        return self._of_character(kind, who, given) if who else ()
+                return score_offers(against, "score")
+        return self._of_character(kind, who) if who else ()
 
-    def _of_character(self, kind: str, who: Subject, given: Mapping[str, str]) -> Iterable[Offer]:
+    def _of_character(self, kind: str, who: Subject) -> Iterable[Offer]:
         game = game_named(who.card.system)
         match kind:
             case "pool":
@@ -85,41 +84,18 @@ class Vocabulary:
                 return self.choices({s: fr for s, fr in game.statuses.items() if s[-1] != ":"})
             case "purpose":
                 return self.choices(game.purposes)
-            case "effect":
-                from ledger.games.orpheus.effects import prolongable  # loads Orpheus
-
-                names = [name for name in prolongable(who) if ":" not in name]
-                return [Offer(name) for name in names if name != "manifested"]
-            case "element":
-                own = _scores(who, "theme", "score", "tool", "trait")
-                return [*own, *self._contexts(), *_scores(self._adversary(who, given), "weakness")]
-        return _scores(who, kind)  # any other kind names a family of the sheet
+        return score_offers(who, kind)  # any other kind names a family of the sheet
 
     def _character(self, typed: str | None) -> Subject | None:
         with suppress(Refused):
             return self.scope.state.find(typed) if self.scope and typed else None
         return None
 
-    def _exchange(self) -> "Exchange | None":
-        from ledger.games.ardeur.exchange import open_exchange  # loads Ardeur
-
-        return open_exchange(self.scope.state.table) if self.scope else None
-
-    def _adversary(self, who: Subject, given: Mapping[str, str]) -> Subject | None:
-        exchange = self._exchange()
-        if self.scope and exchange and exchange.target == who.id:
-            return self.scope.state.subjects.get(exchange.initiator)
-        return self._character(given.get("against"))
-
     def _cast(self) -> list[Offer]:
         rank = {key: place for place, key in enumerate(self.active)}
         cast = self.scope.state.in_play("character") if self.scope else ()
         ranked = sorted(cast, key=lambda who: (rank.get(who.id, len(rank)), who.card.npc))
         return [Offer(who.name) for who in ranked]
-
-    def _contexts(self) -> list[Offer]:
-        contexts = self.scope.state.in_play("context") if self.scope else ()
-        return [Offer(context.name, str(context.number("score"))) for context in contexts]
 
     def _house_rules(self, key: str | None) -> list[Offer]:
         """The rules of this campaign's game or, after a `key`, that rule's settings."""
@@ -130,7 +106,9 @@ class Vocabulary:
         return [] if isinstance(settings, range) else self.choices(settings)
 
     def _keys(self, who: Subject | None, system: str) -> Iterator[Offer]:
-        game = game_named(who.card.system if who else system or self.system)
+        game = game_named(
+            who.card.system if who else plain(system) if plain(system) in GAMES else self.system
+        )
         if who is None:
             yield from self.choices(game.pools, "{}=")
         for key in game.keys:
@@ -138,13 +116,8 @@ class Vocabulary:
             yield start
             for name, value in who.named(key.name).items() if who else ():
                 yield Offer(f"{start.text}{name}=", str(value), whole=False)
-        for score in _scores(who, "score"):
+        for score in score_offers(who, "score"):
             yield Offer(f"{score.text}=", score.note, whole=False)
-
-
-def _scores(who: Subject | None, *families: str) -> list[Offer]:
-    named = [who.named(family) for family in families] if who else []
-    return [Offer(name, str(value)) for scores in named for name, value in scores.items()]
 
 
 def _last_entries(scope: Scope) -> list[Offer]:

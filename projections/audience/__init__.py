@@ -1,14 +1,20 @@
-"""The one filter between the record and whoever reads it. Every projection reads a `View`."""
+"""The one filter for reading. Every report reads a `View`, which keeps its history to itself."""
+
+from typing import Literal, NamedTuple
 
 from ledger.history.reader import History
-from ledger.model.remarks import Remarks
-from projections.audience.players import WITHHELD, PlayersView
+from projections.audience.players import PlayersView
 from projections.audience.view import View
 
-__all__ = ["WITHHELD", "PlayersView", "View", "view_of"]
+
+class Reader(NamedTuple):
+    """Who is asking. There is no default, so that nobody gets the GM's view by omission."""
+
+    audience: Literal["gm", "players"]
+    lang: str
 
 
-def view_of(history: History, players: bool = False, until: int | None = None) -> View:
+def view_for(reader: Reader, history: History, until: int | None = None) -> View:
     read = history if until is None else history.until(until)
     # Stopping early must not bring back an entry that was hidden afterwards.
-    return PlayersView(read, Remarks.of(history)) if players else View(read)
+    return View(read) if reader.audience == "gm" else PlayersView(read, history.remarks)

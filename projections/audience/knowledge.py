@@ -1,7 +1,6 @@
 """What players have been told so far of names, statuses and sheets."""
 
 from collections.abc import Callable
-from functools import cached_property
 from typing import Any
 
 from ledger.history.reader import History
@@ -17,6 +16,7 @@ from ledger.model.events import (
 )
 from ledger.model.records import Audience
 from ledger.model.state import NOBODY, Score, Subject
+from projections.audience.cards import Cards
 
 
 class Knowledge:
@@ -24,22 +24,34 @@ class Knowledge:
 
     def __init__(
         self,
-        history: History,
         shows: Callable[[int, Audience], bool],
         is_secret: Callable[[int], bool],
     ) -> None:
         self.changes: list[tuple[int, CardChange | StatusChange]] = []
         """The changes of card and status that they know of, with their entries."""
-        self._history = history
+        self.cards = Cards()
+        self._read = 0
         self._shows = shows
         self._is_secret = is_secret
         self._retold: dict[tuple[int, Event], Event] = {}
         self._heard: set[tuple[int, str]] = set()
         self._holding: set[tuple[int, str]] = set()
         self._names: dict[int, str] = {}
+        self._sheets: dict[int, dict[str, list[tuple[int, Score | None]]]] = {}
+        """Each value that they saw, with its entry, by subject and key."""
+
+    def follow(self, history: History) -> None:
+        """Learns from the entries that it has not yet read."""
         alike: dict[Event, Any] = {}  # a long campaign repeats a few changes many times
-        for entry, event, audience in history.events(CardChange, StatusChange):
-            self._learn(entry, alike.setdefault(event, event), audience)
+        for entry, event, audience in history.events(
+            CardChange, StatusChange, SheetChanged, after=self._read
+        ):
+            if not isinstance(event, SheetChanged):
+                self._learn(entry, alike.setdefault(event, event), audience)
+            elif self._shows(entry, audience):
+                values = self._sheets.setdefault(event.subject, {}).setdefault(event.key, [])
+                values.append((entry, event.after))
+        self._read = history.tip.position
 
     def retold(self, entry: int, event: Event) -> Event | None:
         """A GM's event that tells them nothing new, such as the end of a status that they saw."""
@@ -75,6 +87,8 @@ class Knowledge:
             self._retold[entry, written] = event
         if shown or retold:
             self.changes.append((entry, event))
+            if isinstance(event, CardChange):
+                self.cards.learn(entry, event)
 
     def _under_known_name(self, card: Introduced) -> Introduced:
         """An amendment may restate a card under a secret name."""
@@ -85,14 +99,3 @@ class Knowledge:
     def _values(self, subject: int, key: str, last: int) -> list[Score | None]:
         changes = self._sheets.get(subject, {}).get(key, ())
         return [value for entry, value in changes if entry <= last]
-
-    @cached_property
-    def _sheets(self) -> dict[int, dict[str, list[tuple[int, Score | None]]]]:
-        """Each value that they saw, with its entry, by subject and key."""
-        seen: dict[int, dict[str, list[tuple[int, Score | None]]]] = {}
-        for entry, event, audience in self._history.events(SheetChanged):
-            if self._shows(entry, audience):
-                seen.setdefault(event.subject, {}).setdefault(event.key, []).append(
-                    (entry, event.after)
-                )
-        return seen

@@ -1,24 +1,20 @@
 """The record as the players read it."""
 
 from collections.abc import Iterable, Iterator
-from functools import cached_property
 from typing import Any
 
 from ledger.engine.entry import Entered, Entry
-from ledger.games.common.spans import ORDER, ROUND, OrderSet
-from ledger.history.reader import E, History, Where
-from ledger.model.events import (
-    Adjusted,
-    CardChange,
-    Event,
-    PoolMoved,
-    SheetChanged,
-    StatusLifted,
-)
+from ledger.engine.past import Where
+from ledger.history.audit import Discrepancy
+from ledger.history.reader import E, History, Watch
+from ledger.model.clock import ORDER, ROUND, OrderSet
+from ledger.model.events import Adjusted, Event, PoolMoved, SheetChanged, StatusLifted
 from ledger.model.records import Audience
+from ledger.model.refusals import Refused
 from ledger.model.remarks import Affected, Hidden, Remarks, Replaced
 from ledger.model.state import SESSION, TABLE, State, Subject
 from ledger.storage.chain import Row
+from projections.audience.cards import Cards
 from projections.audience.knowledge import Knowledge
 from projections.audience.view import View
 
@@ -35,19 +31,38 @@ class PlayersView(View):
     def __init__(self, history: History, secrecy: Remarks) -> None:
         super().__init__(history)
         self._secrecy = secrecy
-        self._known = Knowledge(history, self._shows, self._entered_secret)
-        self._card_changes = [(n, e) for n, e in self._known.changes if isinstance(e, CardChange)]
+        self._known = Knowledge(self._shows, self._entered_secret)
+        self._known.follow(history)
+        self._remarks: Remarks | None = None
 
-    @cached_property
+    def follow(self, history: History) -> None:
+        if history.remarks.secrecy != self._secrecy.secrecy:  # they learn the past afresh
+            self._known = Knowledge(self._shows, self._entered_secret)
+        if history.remarks is not self._secrecy:
+            self._secrecy, self._remarks = history.remarks, None
+        super().follow(history)
+        self._known.follow(history)
+
+    @property
     def remarks(self) -> Remarks:
-        remarks = [pair for pair in self._secrecy.all if pair[0] <= self.history.last]
-        secret = {by: self._entered_secret(by) for by, _ in remarks}
-        shown = Remarks(
-            (by, r) for by, r in remarks if not secret[by] and not isinstance(r, Hidden)
-        )
-        # Whatever was voided in secret stays void, though nobody is told by whom or why.
-        shown.voided = Remarks(remarks).voided
-        return shown
+        if self._remarks is None:
+            true = self._history.remarks
+            secret = {by: self._entered_secret(by) for by, _ in true.all}
+            self._remarks = Remarks(
+                (by, r) for by, r in true.all if not secret[by] and not isinstance(r, Hidden)
+            )
+            # Whatever was voided in secret stays void, though nobody is told by whom or why.
+            self._remarks.voided = true.voided
+        return self._remarks
+
+    def holds_secrets(self, session: int | None) -> bool:
+        return False
+
+    def discrepancy(self, number: int) -> Discrepancy | None:
+        found = super().discrepancy(number)
+        return found and Discrepancy(
+            older_rules=False, refusal=None
+        )  # it may quote an NPC's balance
 
     def is_secret(self, entry: Entry) -> bool:
         return entry.secret
@@ -67,13 +82,25 @@ class PlayersView(View):
     ) -> Iterator[tuple[int, E, Audience]]:
         return (found for found in super().events(kind, where) if self._shows(found[0], found[2]))
 
-    def shows_row(self, row: Row) -> bool:
-        """For the archive, which gives a row whole or not at all."""
-        return self._shows(row.entry, row.audience) or row.topic == Hidden.topic
+    def archive(self, watch: Watch) -> Iterator[str]:
+        history = self._history
+        # A public row is withheld only on the word of a `hide`, which a verifier must find.
+        hidden = {hide.entry for _, hide, _ in history.events(Hidden)}
+
+        def shows(row: Row) -> bool:
+            shown = self._shows(row.entry, row.audience) or row.topic == Hidden.topic
+            if not shown and row.audience == "all" and row.entry not in hidden:
+                raise Refused("export.hidden", entry=row.entry, last=self.last)
+            return shown
+
+        return history.archive(watch, shows)
+
+    def _known_cards(self) -> Cards:
+        return self._known.cards
 
     def state(self, at: int | None = None) -> State:
         true = super().state(at)
-        last = self.history.last if at is None else at
+        last = self._history.last if at is None else at
         known = State().fold(event for entry, event in self._known.changes if entry <= last)
         for key, subject in known.subjects.items():
             real = true.subjects.get(key) or Subject(key)  # one removed in secret is still seen
@@ -89,21 +116,23 @@ class PlayersView(View):
 
     def _clock(self, marks: dict[str, Any], known: State, last: int) -> dict[str, Any]:
         """The session, the round, and the initiative order if it was set in public."""
-        shown = {key: marks[key] for key in (SESSION, ROUND) if key in marks}
-        if ORDER in marks:
+        shown = {key: marks[key] for key in (SESSION.key, ROUND.key) if key in marks}
+        if ORDER.key in marks:
             settings = [
-                (n, audience) for n, _, audience in self.history.events(OrderSet) if n <= last
+                (n, audience) for n, _, audience in self._history.events(OrderSet) if n <= last
             ]
-            if self._shows(*settings[-1]):
-                ranks = ([key for key in rank if key in known.subjects] for rank in marks[ORDER])
-                shown[ORDER] = [rank for rank in ranks if rank]
+            if settings and self._shows(*settings[-1]):
+                ranks = (
+                    [key for key in rank if key in known.subjects] for rank in marks[ORDER.key]
+                )
+                shown[ORDER.key] = [rank for rank in ranks if rank]
         return shown
 
     def _shows(self, entry: int, audience: Audience) -> bool:
         return audience != "gm" and not self._secrecy.is_secret(entry, audience == "secret")
 
     def _entered_secret(self, number: int) -> bool:
-        return self._secrecy.is_secret(number, self.history.entry(number).secret)
+        return self._secrecy.is_secret(number, self._history.entry(number).secret)
 
     def _shown(self, entries: Iterable[Entry]) -> Iterator[Entry]:
         for entry in entries:

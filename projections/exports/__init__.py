@@ -1,14 +1,34 @@
-"""One module a format. Each has `write(request, out)`, which writes bytes to `out`."""
+"""One module a format. Each has `write(export, out)`, which writes bytes to `out`."""
 
-from typing import NamedTuple
+from importlib import import_module
+from typing import BinaryIO, NamedTuple
 
 from ledger.history.reader import Watch, unwatched
 from projections.language.narrator import Narrator
 
+FORMATS = {
+    "html": "",
+    "md": "md, markdown",
+    "discord": "",
+    "csv": "",
+    "xlsx": "xlsx, excel",
+    "journal": "",
+    "jsonl": "",
+}
+FOR_PLAYERS = ("discord",)
+"""The formats that are made to be shared, and so are the players' unless the GM asks."""
 
-class Request(NamedTuple):
-    """The narrator's view has chosen the audience already. `session` is `None` for all of them."""
+
+class Export(NamedTuple):
+    """`session` is `None` for all of them."""
 
     narrator: Narrator
+    kind: str
     session: int | None = None
     watch: Watch = unwatched
+
+    def holds_secrets(self) -> bool:
+        return self.narrator.view.holds_secrets(self.session)
+
+    def write(self, out: BinaryIO) -> None:
+        import_module(f"projections.exports.{self.kind}").write(self, out)

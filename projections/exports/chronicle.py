@@ -3,11 +3,10 @@
 from collections.abc import Iterator
 
 from ledger.engine.entry import Entry
-from ledger.games.common.spans import SessionStarted
+from ledger.model.clock import SessionStarted
 from ledger.model.state import State
-from projections.exports import Request
+from projections.exports import Export
 from projections.exports.common import WATCH_EVERY, campaign_title
-from projections.exports.secrecy import holds_secrets
 from projections.language.blocks import Line, Table, Told
 from projections.language.narrator import Narrator
 from projections.reports.cast import balance_tables, cast_of
@@ -15,17 +14,17 @@ from projections.reports.replay import scene_started, scene_title, session_title
 from projections.reports.sessions import session_starts, walk
 
 
-def chronicle(request: Request) -> Iterator[Line | Table | Told]:
+def chronicle(export: Export) -> Iterator[Line | Table | Told]:
     """A line is the `title`, a `warning`, a session's `heading`, a `quiet` caption, or a scene."""
-    narrator, view = request.narrator, request.narrator.view
+    narrator, view = export.narrator, export.narrator.view
     yield Line(campaign_title(view), "title")
-    if holds_secrets(request):
+    if export.holds_secrets():
         yield Line(narrator.words("export.secrets.notice"), "warning")
     starts = session_starts(view)
     session, state, involved = None, State(), set[int]()
-    for entry, state in walk(view, request.session):
+    for entry, state in walk(view, export.session):
         if not entry.number % WATCH_EVERY:
-            request.watch(entry.number)
+            export.watch(entry.number)
         undone = entry.number in view.remarks.voided and entry.verb == "session start"
         if session is None or (entry.session != session and not undone):
             if session is not None:

@@ -7,17 +7,17 @@ from typing import BinaryIO
 from ledger.engine.entry import Entry
 from ledger.model.state import TABLE
 from projections.audience.view import View
-from projections.exports import Request
+from projections.exports import Export
 from projections.reports.sessions import entries_in, session_starts
 
 WATCH_EVERY = 256
 _LINES_AT_ONCE = 512
 
 
-def entries_of(request: Request) -> Iterator[Entry]:
-    for entry in entries_in(request.narrator.view, request.session):
+def entries_of(export: Export) -> Iterator[Entry]:
+    for entry in entries_in(export.narrator.view, export.session):
         if not entry.number % WATCH_EVERY:
-            request.watch(entry.number)
+            export.watch(entry.number)
         yield entry
 
 

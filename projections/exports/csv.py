@@ -4,7 +4,7 @@ import codecs
 import csv
 from typing import BinaryIO
 
-from projections.exports import Request
+from projections.exports import Export
 from projections.exports.common import entries_of, session_dates
 from projections.exports.rows import headings, rows_of
 from projections.language.catalogue import Words
@@ -13,14 +13,14 @@ from projections.language.safe_text import inert
 _FORMULA_SIGNS = tuple("=+-@＝＋－＠")
 
 
-def write(request: Request, out: BinaryIO) -> None:
-    narrator, words = request.narrator, request.narrator.words
+def write(export: Export, out: BinaryIO) -> None:
+    narrator, words = export.narrator, export.narrator.words
     # French Excel splits at semicolons, and reads UTF-8 only after a byte order mark.
     encoding, delimiter = ("utf-8-sig", ";") if words.lang == "fr" else ("utf-8", ",")
     writer = csv.writer(codecs.getwriter(encoding)(out), delimiter=delimiter)
     writer.writerow(headings(words))
     dates = session_dates(narrator.view)
-    for entry in entries_of(request):
+    for entry in entries_of(export):
         for row in rows_of(entry, dates, narrator):
             writer.writerow([_cell(value, words) for value in row])
 

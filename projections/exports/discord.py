@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import BinaryIO
 
-from projections.exports import Request
+from projections.exports import Export
 from projections.exports.chronicle import chronicle
 from projections.exports.common import write_lines
 from projections.language.blocks import Line, Table, Told
@@ -26,15 +26,15 @@ _FRAMES = {
 }
 
 
-def write(request: Request, out: BinaryIO) -> None:
+def write(export: Export, out: BinaryIO) -> None:
     """All the messages in one text, with a line between each and the next."""
-    numbered = enumerate(messages(request))
+    numbered = enumerate(messages(export))
     write_lines((f"\n{_DIVIDER}\n\n{text}" if n else text for n, text in numbered), out)
 
 
-def messages(request: Request) -> Iterator[str]:
+def messages(export: Export) -> Iterator[str]:
     message, size = "", 0
-    for piece in _pieces(request):
+    for piece in _pieces(export):
         if size + length(piece) > LIMIT:
             yield message.strip()
             message, size = "", 0
@@ -47,10 +47,10 @@ def length(text: str) -> int:
     return len(text.encode("utf-16-le")) // 2
 
 
-def _pieces(request: Request) -> Iterator[str]:
+def _pieces(export: Export) -> Iterator[str]:
     """The text, cut wherever a message may end: not inside an entry, nor after a heading."""
     spans: list[str] = []
-    for block in chronicle(request):
+    for block in chronicle(export):
         match block:
             case Line():
                 spans += _spans(block.text, *_FRAMES[block.tone], lead="\n")
@@ -61,9 +61,9 @@ def _pieces(request: Request) -> Iterator[str]:
                 for row in block.rows:
                     yield from _kept_together([*spans, *_balances(block.head, row)])
                     spans = []
-    narrator = request.narrator
+    narrator = export.narrator
     yield from spans
-    yield f"\n\n{narrator.words('export.keep-receipt')}\n{narrator.view.history.receipt()}"
+    yield f"\n\n{narrator.words('export.keep-receipt')}\n{narrator.view.receipt()}"
 
 
 def _kept_together(spans: list[str]) -> list[str]:

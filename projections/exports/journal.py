@@ -9,9 +9,8 @@ from ledger.engine.entry import Entry
 from ledger.model.events import PoolMoved
 from ledger.model.state import State
 from projections.audience.view import View
-from projections.exports import Request
+from projections.exports import Export
 from projections.exports.common import campaign_title, entries_of, session_dates, write_lines
-from projections.exports.secrecy import holds_secrets
 from projections.language.narrator import Narrator
 from projections.language.safe_text import inert
 
@@ -28,24 +27,24 @@ _IN_NAME = str.maketrans({":": _COLON, ";": ","})
 _IN_COMMENT = str.maketrans({":": _COLON, "[": "(", "]": ")"})
 
 
-def write(request: Request, out: BinaryIO) -> None:
-    write_lines(_Journal(request).lines(), out)
+def write(export: Export, out: BinaryIO) -> None:
+    write_lines(_Journal(export).lines(), out)
 
 
 class _Journal:
-    def __init__(self, request: Request) -> None:
-        self._request = request
-        self._narrator, self._view = request.narrator, request.narrator.view
-        self._names = _account_names(request.narrator)
+    def __init__(self, export: Export) -> None:
+        self._export = export
+        self._narrator, self._view = export.narrator, export.narrator.view
+        self._names = _account_names(export.narrator)
         self._days = _Days(self._view)
         self._balances: Balances = {}
         # The whole record never brings a balance forward: a gap in it must fail an assertion.
-        self._partial = self._view.players or request.session is not None
+        self._partial = self._view.players or export.session is not None
 
     def lines(self) -> Iterator[str]:
         yield from self._heading()
         last: Entry | None = None
-        for entry in entries_of(self._request):
+        for entry in entries_of(self._export):
             if last is None or entry.session != last.session:
                 yield from ("", *_comment(self._days.heading(entry.session, self._narrator), ""))
             if last is None and self._partial:
@@ -60,8 +59,8 @@ class _Journal:
     def _heading(self) -> Iterator[str]:
         words = self._narrator.words
         yield from _comment(campaign_title(self._view), "")
-        yield f"; {words('export.receipt')} {self._view.history.receipt()}"
-        if holds_secrets(self._request):
+        yield f"; {words('export.receipt')} {self._view.receipt()}"
+        if self._export.holds_secrets():
             yield f"; {words('export.secrets.notice')}"
 
     def _transaction(self, entry: Entry, moves: list[PoolMoved]) -> Iterator[str]:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import BinaryIO
 
-from projections.exports import Request
+from projections.exports import Export
 from projections.exports.chronicle import chronicle
 from projections.exports.common import write_lines
 from projections.language.blocks import Line, Table, Told
@@ -21,13 +21,13 @@ _FRAMES = {
 }
 
 
-def write(request: Request, out: BinaryIO) -> None:
-    write_lines(_lines(request), out)
+def write(export: Export, out: BinaryIO) -> None:
+    write_lines(_lines(export), out)
 
 
-def _lines(request: Request) -> Iterator[str]:
+def _lines(export: Export) -> Iterator[str]:
     in_list = False
-    for block in chronicle(request):
+    for block in chronicle(export):
         if in_list and not isinstance(block, Told):
             yield ""
         in_list = isinstance(block, Told)
@@ -40,12 +40,12 @@ def _lines(request: Request) -> Iterator[str]:
                 yield from (*_table(block), "")
     if in_list:
         yield ""
-    narrator = request.narrator
+    narrator = export.narrator
     yield from (
         "---",
         "",
         narrator.words("export.keep-receipt"),
-        f"`{narrator.view.history.receipt()}`",
+        f"`{narrator.view.receipt()}`",
     )
 
 

@@ -14,10 +14,9 @@ from xlsxwriter.exceptions import FileCreateError
 from ledger.engine.entry import Entry
 from ledger.engine.registry import game_named
 from ledger.model.events import PoolMoved
-from projections.exports import Request
+from projections.exports import Export
 from projections.exports.common import campaign_title, entries_of, session_dates
 from projections.exports.rows import SpreadsheetRow, headings, rows_of
-from projections.exports.secrecy import holds_secrets
 from projections.language.narrator import Narrator
 from projections.language.safe_text import inert
 from projections.reports.cast import label_of, shown_pools
@@ -33,13 +32,13 @@ _SUMMARY = ("character", "pool", "opening", "gained", "lost", "closing")
 Cell = str | int | None
 
 
-def write(request: Request, out: BinaryIO) -> None:
+def write(export: Export, out: BinaryIO) -> None:
     outlet = _Outlet(out)
     # Rows go to files as they come. In a folder of our own, none outlives a failure.
     with TemporaryDirectory(prefix="greffier-", ignore_cleanup_errors=True) as folder:
         book = Workbook(outlet, {"constant_memory": True, "tmpdir": folder, "use_zip64": True})
         try:
-            _Book(book, request).fill()
+            _Book(book, export).fill()
             book.close()
         except FileCreateError as error:
             raise error.args[0] from None
@@ -78,9 +77,9 @@ class _Totals:
 
 
 class _Book:
-    def __init__(self, book: Any, request: Request) -> None:
-        self._book, self._request = book, request
-        self._narrator, self._words = request.narrator, request.narrator.words
+    def __init__(self, book: Any, export: Export) -> None:
+        self._book, self._export = book, export
+        self._narrator, self._words = export.narrator, export.narrator.words
         self._head = book.add_format({"bold": True, "font_color": "white", "bg_color": "#33475B"})
         self._title = book.add_format({"bold": True, "font_size": 16})
         self._warning = book.add_format({"bold": True, "font_color": "#B00020"})
@@ -92,7 +91,7 @@ class _Book:
         summary = self._book.add_worksheet(self._words("export.sheet.summary"))
         totals, dates = _Totals(), session_dates(self._narrator.view)
         sheet, place = self._add_rows_sheet(), 0
-        for entry in entries_of(self._request):
+        for entry in entries_of(self._export):
             totals.add(entry)
             for row in rows_of(entry, dates, self._narrator):
                 if place == ROWS_A_SHEET - 1:
@@ -121,16 +120,16 @@ class _Book:
             sheet.write_datetime(place, SpreadsheetRow._fields.index("date"), day, self._date)
 
     def _summarise(self, sheet: Any, totals: _Totals) -> None:
-        view, words, session = self._narrator.view, self._words, self._request.session
+        view, words, session = self._narrator.view, self._words, self._export.session
         scope = "export.sheet.scope" if session is None else "export.sheet.scope-session"
         lines = [(campaign_title(view), self._title)]
-        if holds_secrets(self._request):
+        if self._export.holds_secrets():
             lines.append((words("export.secrets.notice"), self._warning))
         if totals.last:
             lines.append(
                 (words(scope, session=session, first=totals.first, last=totals.last), None)
             )
-        lines.append((f"{words('export.receipt')} {view.history.receipt()}", None))
+        lines.append((f"{words('export.receipt')} {view.receipt()}", None))
         for place, (text, style) in enumerate(lines):
             _write_cells(sheet, place, [text], style)
         top = place = len(lines) + 1

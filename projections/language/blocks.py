@@ -1,7 +1,7 @@
-"""What a page is made of. The terminal and the exports each lay these out in their own way."""
+"""What a report is made of. Each front end and each export lays these out in its own way."""
 
-from collections.abc import Iterable, Sequence
-from typing import Any, Literal, NamedTuple
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, Literal, NamedTuple, Protocol
 
 Tone = Literal["", "title", "heading", "quiet", "good", "bad", "warning"]
 
@@ -43,3 +43,13 @@ Block = Line | Table | Told | Section
 
 
 Object = dict[str, Any]
+"""Its keys are the same in every language."""
+
+
+class Report(Protocol):
+    """The result of a query. A long one is read once, as either of these."""
+
+    def blocks(self) -> Iterable[Block]: ...
+
+    def data(self) -> Object | Iterator[Object]:
+        """For scripts: one object, or one a line."""

@@ -5,7 +5,8 @@ A template is a format string whose field may carry one of these:
     {n:point|points}   the singular or the plural     {n:+}        with its sign
     {name:de}          "de Zoé", "d’Alex"             {name:q}     as typed in a command
     {names:and}        "A, B and C"; also `or`        {entries:#}  "#3, #4"
-    {pool:pool}        a pool's label; also `status`  {x:@a.b}     the catalogue's `a.b.X`
+    {pool:pool}        a pool's label; also `status`, `game` and `de-game`
+    {x:@a.b}           the catalogue's `a.b.X`
 """
 
 import tomllib
@@ -122,6 +123,10 @@ class Words:
                 return self.listed(value, spec)
             case "#":
                 return ", ".join(f"#{number}" for number in value)
+            case "game":
+                return self(f"{value}.name")
+            case "de-game":
+                return self._format(self(f"{value}.name"), "de")
             case "pool":
                 return self.pool(value)
             case "status":

@@ -1,51 +1,86 @@
-"""How each writing command is typed, in a language: its usage line, options and example."""
+"""How each command is typed, in a language: its usage line, its options and its example."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import NamedTuple
 
 from ledger.engine.command import Command
-from ledger.engine.fields import ValueType, aliases
+from ledger.engine.fields import aliases
 from ledger.engine.registry import RULE_SETS, commands_of
-from ledger.notation.parser import Parameter, form_of
+from ledger.model.names import plain
+from ledger.notation.forms import Form, Parameter, form_of
 from projections.language.catalogue import Words
 
+HELP_WORDS = ("help", "aide")
 COMMON_FIELDS = frozenset(Command.model_fields)
 
 
-def verb_of(command: type[Command], words: Words) -> str:
-    return words.spelling(command.verb, command.french)
+class Topic(NamedTuple):
+    """A command, as help and completion know it. One that writes nothing has no `game`."""
+
+    verb: str
+    french: str
+    game: str
+    form: Callable[[], Form]
+
+    def name(self, words: Words) -> str:
+        return words.spelling(self.verb, self.french)
+
+    def summary(self, words: Words) -> str:
+        return words(f"{self._key}.does")
+
+    def brief(self, words: Words) -> str:
+        """The summary's first sentence, which is enough for a list."""
+        return self.summary(words).split(". ")[0].rstrip(".")
+
+    def example(self, words: Words) -> str:
+        return words(f"{self._key}.example")
+
+    def usage(self, words: Words) -> str:
+        form = self.form()
+        shown = form.arguments + [option for option in form.options if option.required]
+        parts = [spelt(p, words) if p.required else f"[{spelt(p, words)}]" for p in shown]
+        return " ".join([self.name(words), *parts])
+
+    def option_help(self, option: Parameter, words: Words) -> str:
+        scopes = self._key, f"help-{self.game}.option", "help.option"
+        return words(next(filter(words.has, (f"{scope}.{option.names[0]}" for scope in scopes))))
+
+    def is_common(self, option: Parameter) -> bool:
+        """Whether every writing command takes it."""
+        return bool(self.game) and option.field in COMMON_FIELDS
+
+    @property
+    def _key(self) -> str:
+        scope = f"help-{self.game}" if self.game else "help.command"
+        return f"{scope}.{self.verb.replace(' ', '-')}"
 
 
-def summary_of(command: type[Command], words: Words) -> str:
-    return words(f"{_key(command)}.does")
+def topic_of(command: type[Command]) -> Topic:
+    return Topic(command.verb, command.french, command.game, partial(form_of, command))
 
 
-def example_of(command: type[Command], words: Words) -> str:
-    return words(f"{_key(command)}.example")
+def topics_in(*rule_sets: str) -> list[Topic]:
+    return [topic_of(command) for rule_set in rule_sets for command in commands_of(rule_set)]
 
 
-def usage_of(command: type[Command], words: Words) -> str:
-    form = form_of(command)
-    needed = [option for option in form.options if option.required]
-    parts = [
-        spelt(p, words) if p.required else f"[{spelt(p, words)}]" for p in form.arguments + needed
-    ]
-    return " ".join([verb_of(command, words), *parts])
-
-
-def options_of(command: type[Command], words: Words, common: bool) -> list[tuple[str, str]]:
-    """The command's own options, or those that every writing command takes."""
-    options = [o for o in form_of(command).options if (o.field in COMMON_FIELDS) == common]
-    return [(spelt(option, words), option_help(command, option, words)) for option in options]
-
-
-def option_help(command: type[Command], option: Parameter, words: Words) -> str:
-    name = option.names[0]
-    keys = (f"{_key(command)}.{name}", f"help-{command.game}.option.{name}", f"help.option.{name}")
-    return words(next(key for key in keys if words.has(key)))
+def find_topic(words: Sequence[str], topics: Sequence[Topic]) -> tuple[Topic, list[str]] | None:
+    """The first of `topics` that the words begin with, and the words left."""
+    for length in (2, 1):
+        typed = " ".join(map(plain, words[:length]))
+        for topic in topics:
+            if typed in (topic.verb, *aliases(topic.french)):
+                return topic, list(words[length:])
+    return None
 
 
 def spelt(parameter: Parameter, words: Words) -> str:
-    parts = [f"--{name_of(parameter, words)}"] if parameter.names else []
-    if parameter.kind:
-        parts.append(_placeholder(parameter.kind, words) + "…" * parameter.many)
+    parts = [f"-{letter}," for letter in parameter.short]
+    if parameter.names:
+        parts.append(f"--{name_of(parameter, words)}")
+    if kind := parameter.kind:
+        choices = "|".join(words.spelling(*choice) for choice in kind.choices.items())
+        parts.append((choices or words(f"help.value.{kind.name}")) + "…" * parameter.many)
     return " ".join(parts)
 
 
@@ -56,24 +91,10 @@ def name_of(option: Parameter, words: Words) -> str:
 def option_spelling(name: str, words: Words) -> str:
     """For a message that names an option, whichever command it belongs to."""
     first, space, rest = name.partition(" ")
-    for rule_set in RULE_SETS:
-        for command in commands_of(rule_set):
-            for option in form_of(command).options:
-                if option.names[0] == first:
-                    return name_of(option, words) + space + rest
-    return name
+    options = (option for topic in topics_in(*RULE_SETS) for option in topic.form().options)
+    return next((name_of(o, words) + space + rest for o in options if o.names[0] == first), name)
 
 
 def verb_spelling(rule_set: str, verb: str, words: Words) -> str:
-    twins = (c for c in commands_of(rule_set) if verb in (c.verb, *aliases(c.french)))
-    return next((verb_of(command, words) for command in twins), verb)
-
-
-def _placeholder(kind: ValueType, words: Words) -> str:
-    if kind.choices:
-        return "|".join(words.spelling(*choice) for choice in kind.choices.items())
-    return words(f"help.value.{kind.name}")
-
-
-def _key(command: type[Command]) -> str:
-    return f"help-{command.game}.{command.verb.replace(' ', '-')}"
+    found = find_topic([verb], topics_in(rule_set))
+    return found[0].name(words) if found else verb

@@ -1,11 +1,11 @@
 """Tells entries in sentences, for one reader in one language."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from ledger.engine.entry import Entry
 from ledger.model.events import SUBJECT_FIELDS, Event, PoolMoved, Term
 from ledger.model.remarks import DisputeOpened, Remark, Voided
-from ledger.model.state import TABLE
+from ledger.model.state import TABLE, Card
 from projections.audience.view import View
 from projections.language.blocks import Told
 from projections.language.catalogue import Words, scoped
@@ -13,18 +13,22 @@ from projections.language.teller import teller_of
 
 
 class Narrator:
-    def __init__(self, view: View, words: Words) -> None:
+    def __init__(self, view: View, words: Words, supposed: Mapping[int, Card] = {}) -> None:
         self.view = view
         self.words = words
+        self._supposed = supposed
+
+    def card(self, key: int) -> Card | None:
+        return self.view.cards.get(key) or self._supposed.get(key)
 
     def name(self, key: int) -> str:
         if key == TABLE:
             return self.words("word.gm")
-        card = self.view.cards.get(key)
+        card = self.card(key)
         return card.name if card else self.words("word.unknown")
 
     def system(self, key: int) -> str:
-        card = self.view.cards.get(key)
+        card = self.card(key)
         return card.system if card else ""
 
     def recorder(self, entry: Entry) -> str:

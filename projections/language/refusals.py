@@ -60,7 +60,7 @@ def _spelt(given: Mapping[str, Any], words: Words) -> dict[str, Any]:
     if "words" in facts:
         facts["choices"] = [words.spelling(*choice) for choice in facts["words"].items()]
     if "command" in facts:
-        facts["example"] = manual.example_of(facts["command"], words)
+        facts["example"] = manual.topic_of(facts["command"]).example(words)
     if not isinstance(facts.get("parameter", ""), str):
         facts["parameter"] = manual.spelt(facts["parameter"], words)
     if words.lang != "en":

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 
 from ledger.engine.fields import spellings
 from ledger.engine.registry import GAMES, game_named
-from ledger.games.common.house_rules import house_rules
+from ledger.games.common.house_rules import house_rule
 from ledger.model.state import Score
 from projections.language.catalogue import Words
 
@@ -55,7 +55,14 @@ def sheet_pair(key: str, value: Score, system: str, words: Words) -> str:
 
 
 def house_rule_spelling(key: str, value: Score | None, words: Words) -> tuple[str, str]:
-    rule = house_rules()[key]
+    """One that this release does not know is shown as it is."""
+    if (rule := house_rule(key)) is None:
+        return key, "?" if value is None else str(value)
     setting = str(rule.default if value is None else value)
     french = rule.choices.get(setting, "") if isinstance(rule.choices, Mapping) else ""
     return words.spelling(key, rule.french), words.spelling(setting, french)
+
+
+def house_rule_meaning(key: str, words: Words) -> str:
+    meanings = filter(words.has, (f"{game}.house.{key}" for game in GAMES))
+    return words(next(meanings, "page.rules.unknown"))

@@ -1,6 +1,6 @@
 """What a rule set adds to the telling of its events. The defaults read the catalogue."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import cache
 from importlib import import_module
@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
 from ledger.engine.entry import Entry
 from ledger.engine.registry import GAMES
-from ledger.model.events import Event, Naming, Reported, Summed, Term
+from ledger.model.events import Event, Naming, Reported, Rolled, Summed, Term
 from ledger.model.state import State, Subject
-from projections.language.blocks import Line, Table
+from projections.language.blocks import Line, Report, Table
 from projections.language.catalogue import scoped
 
 if TYPE_CHECKING:
@@ -25,7 +25,34 @@ class Odds(NamedTuple):
     goal: str = "success"
 
 
+class Offer(NamedTuple):
+    """A word that could come next on a line."""
+
+    text: str
+    note: str = ""
+    whole: bool = True
+    """False if more must be typed in the same word, as after `theme:`."""
+    others: Sequence[str] = ()
+    """Other spellings, offered only when nothing in the reader's language fits."""
+
+
+class Typing(NamedTuple):
+    """A line of this game, stopped at a value of some `kind`."""
+
+    verb: str
+    kind: str
+    state: State
+    who: Subject | None
+    against: Subject | None
+
+
 class Teller:
+    reports: ClassVar[Mapping[str, Callable[["Narrator"], Report]]] = {}
+    """The questions that only this game asks, by name."""
+    grave: ClassVar[Sequence[str]] = ()
+    """The statuses that a story and its charts set apart."""
+    owed: ClassVar[Sequence[str]] = ()
+    """The pools that a chart shades while they are above 0."""
     rules: ClassVar[Mapping[type[Event], Sequence[str]]] = {}
     """The rules behind the events that do not name theirs."""
     term_rules: ClassVar[Mapping[str, str]] = {}
@@ -64,9 +91,26 @@ class Teller:
     def awaited(self, state: State, narrator: "Narrator") -> Iterator[str]:
         yield from ()
 
+    def worth(self, face: int, rolled: Rolled, entry: Entry) -> str:
+        """In a pool of dice, whether a face `succeeds`, `fails` or `cancels`."""
+        return ""
+
+    def offers(self, typing: Typing) -> Sequence[Offer] | None:
+        """`None` leaves it to what every game offers."""
+        return None
+
     def concern(self, event: Event) -> str | None:
         """The key of what `audit` should say of an event that the rules allow."""
         return None
+
+
+def score_offers(who: Subject | None, *families: str) -> list[Offer]:
+    named = [who.named(family) for family in families] if who else []
+    return [Offer(name, str(value)) for scores in named for name, value in scores.items()]
+
+
+def context_offers(state: State) -> list[Offer]:
+    return [Offer(each.name, str(each.number("score"))) for each in state.in_play("context")]
 
 
 def sum_of(entry: Entry, subject: int, rule: str) -> Summed | None:

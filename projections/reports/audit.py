@@ -1,29 +1,24 @@
-"""Decides every entry again, and gathers whatever deserves a look."""
+"""`audit`: decides every entry again, and gathers whatever deserves a look."""
 
 from array import array
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Iterator
 from typing import Literal, NamedTuple, get_args
 
-from ledger.engine.command import Rewrite
-from ledger.engine.draft import decide, decide_next
-from ledger.engine.entry import Entry, FileRecorded
-from ledger.engine.registry import TABLE_RULES_VERSION, game_named
-from ledger.history.reader import History, Watch, unwatched
-from ledger.model.dice import Recorded, throws_in
+from ledger.engine.entry import Entry
+from ledger.engine.past import Past
+from ledger.history.audit import Discrepancy, second_decision
+from ledger.history.reader import Watch
 from ledger.model.events import Adjusted, Event, FellShort, Hinged, Overridden, PoolMoved, Reported
-from ledger.model.refusals import Damaged, Refused
+from ledger.model.refusals import Refused
 from ledger.model.remarks import Corrected, DisputeOpened, Inserted, Replaced, Voided
-from ledger.model.state import State
-from projections.audience.view import View
 from projections.language.blocks import Block, Line, Object
 from projections.language.catalogue import scoped
 from projections.language.narrator import Narrator
 from projections.language.refusals import cause
 from projections.language.teller import teller_of
 from projections.reports.disputes import disputes
-from projections.reports.sessions import span_of, walk
+from projections.reports.sessions import walk
 
 FindingKind = Literal[
     "fault",
@@ -48,77 +43,81 @@ class Finding(NamedTuple):
     refusal: Refused | None = None
 
 
-@dataclass
+_NUMBERS_A_LINE = 12
+
+
 class Audit:
-    checked: int = 0
-    findings: dict[Finding, "array[int]"] = field(
-        default_factory=lambda: defaultdict(lambda: array("q"))
-    )
-    """The entries of each note: a long campaign has the same one thousands of times."""
+    def __init__(
+        self, narrator: Narrator, history: Past, session: int | None, watch: Watch
+    ) -> None:
+        self._narrator, view = narrator, narrator.view
+        self.checked = 0
+        self.findings: dict[Finding, array[int]] = defaultdict(lambda: array("q"))
+        """The entries of each finding: a long campaign has the same one thousands of times."""
+        voided, span = view.remarks.voided, view.span(session)
+        for entry, state in walk(view, session):
+            self.checked += 1
+            if not self.checked % 500:
+                watch(entry.number)
+            if discrepancy := second_decision(history, entry, state):
+                self.findings[finding_of(discrepancy)].append(entry.number)
+            for finding in () if entry.number in voided else _findings_in(entry):
+                numbers = self.findings[finding]
+                if not numbers or numbers[-1] != entry.number:
+                    numbers.append(entry.number)
+        for dispute in disputes(view):
+            if dispute.is_open and (dispute.entry in span or dispute.opened.number in span):
+                complaint = DisputeOpened(entry=dispute.entry, text=dispute.text)
+                self.findings[Finding("dispute", "page.audit.dispute", complaint)].append(
+                    dispute.entry
+                )
 
     @property
     def ok(self) -> bool:
-        return all(note.kind != "fault" for note in self.findings)
+        return all(finding.kind != "fault" for finding in self.findings)
+
+    def blocks(self) -> Iterator[Block]:
+        narrator = self._narrator
+        verdict = "page.audit.sound" if self.ok else "page.audit.unsound"
+        yield Line(narrator.words(verdict, count=self.checked), "good" if self.ok else "bad")
+        for kind in get_args(FindingKind):
+            found = [
+                (finding, numbers)
+                for finding, numbers in self.findings.items()
+                if finding.kind == kind
+            ]
+            if found:
+                title = narrator.words(f"page.audit.kind.{kind}")
+                yield Line()
+                yield Line(f"{title} ({sum(len(numbers) for _, numbers in found)})", "heading")
+            for finding, numbers in found:
+                if len(numbers) == 1 or kind == "amendment":
+                    yield from (
+                        Line(f"#{n} {message(finding, narrator)}", indent=2) for n in numbers
+                    )
+                    continue
+                yield Line(message(finding, narrator), indent=2)
+                for start in range(0, len(numbers), _NUMBERS_A_LINE):
+                    some = numbers[start : start + _NUMBERS_A_LINE]
+                    yield Line(" ".join(f"#{number}" for number in some), indent=4)
+
+    def data(self) -> Object:
+        """`findings` may be too long to hold, so it is an iterator."""
+        return {"ok": self.ok, "entries": self.checked, "findings": self._objects()}
+
+    def _objects(self) -> Iterator[Object]:
+        for kind in get_args(FindingKind):
+            for finding, numbers in self.findings.items():
+                if finding.kind == kind:
+                    said = message(finding, self._narrator)
+                    yield from ({"kind": kind, "entry": n, "message": said} for n in numbers)
 
 
-def audit(view: View, session: int | None, watch: Watch = unwatched) -> Audit:
-    found = Audit()
-    voided = view.remarks.voided
-    for entry, state in walk(view, session):
-        found.checked += 1
-        if not found.checked % 500:
-            watch(entry.number)
-        if note := second_decision(view.history, entry, state):
-            found.findings[note].append(entry.number)
-        if entry.number not in voided:
-            for note in _notes(entry):
-                numbers = found.findings[note]
-                if not numbers or numbers[-1] != entry.number:
-                    numbers.append(entry.number)
-    span = span_of(view.history, session)
-    for dispute in disputes(view):
-        if dispute.is_open and (dispute.entry in span or dispute.opened.number in span):
-            complaint = DisputeOpened(entry=dispute.entry, text=dispute.text)
-            found.findings[Finding("dispute", "page.audit.dispute", complaint)].append(
-                dispute.entry
-            )
-    return found
-
-
-def second_decision(history: History, entry: Entry, state: State) -> Finding | None:
-    """`None` if the entry's command, with its dice, gives its events again from `state`."""
-    command = entry.command
-    if command is None:
-        raise ValueError("only the GM's view has the commands")
-    dice, refusal = Recorded(throws_in(entry.events)), None
-    recorded = entry.events
-    if recorded and type(recorded[-1]) is FileRecorded:  # added by `record`, not by a rule
-        recorded = recorded[:-1]
-    try:
-        if isinstance(command, Rewrite):
-            draft = decide_next(history.until(entry.number - 1), state, command, dice)
-        else:
-            draft = decide(state, command, dice, entry.number)
-        if _facts(draft.events) == _facts(recorded):
-            return None
-    except Damaged:
-        raise
-    except Refused as refused:
-        refusal = refused
-    if any(version != _version_of(rules) for rules, version in entry.header.rules.items()):
+def finding_of(discrepancy: Discrepancy) -> Finding:
+    older_rules, refusal = discrepancy
+    if older_rules:
         return Finding("older-rules", "page.audit.older-rules")
-    return Finding(
-        "fault", "page.audit.refused" if refusal else "page.audit.differs", refusal=refusal
-    )
-
-
-def _facts(events: Iterable[Event]) -> list[object]:
-    """Equal when the events are, without the cost of pydantic's own comparison."""
-    return [(type(event), event.__dict__) for event in events]
-
-
-def _version_of(rule_set: str) -> int:
-    return TABLE_RULES_VERSION if rule_set == "table" else game_named(rule_set).version
+    return Finding("fault", f"page.audit.{'refused' if refusal else 'differs'}", refusal=refusal)
 
 
 _NOTED: dict[type[Event], FindingKind] = {
@@ -132,7 +131,7 @@ _NOTED: dict[type[Event], FindingKind] = {
 }
 
 
-def _notes(entry: Entry) -> Iterator[Finding]:
+def _findings_in(entry: Entry) -> Iterator[Finding]:
     for event in entry.events:
         if kind := _NOTED.get(type(event)):
             yield Finding(kind, f"page.audit.{event.topic.partition('.')[0]}", event)
@@ -144,42 +143,12 @@ def _notes(entry: Entry) -> Iterator[Finding]:
             yield Finding("allowed", key, event)
 
 
-_NUMBERS_A_LINE = 12
-
-
-def audit_page(audit: Audit, narrator: Narrator) -> Iterator[Block]:
-    verdict = "page.audit.sound" if audit.ok else "page.audit.unsound"
-    yield Line(narrator.words(verdict, count=audit.checked), "good" if audit.ok else "bad")
-    for kind in get_args(FindingKind):
-        notes = [(note, numbers) for note, numbers in audit.findings.items() if note.kind == kind]
-        if notes:
-            title = narrator.words(f"page.audit.kind.{kind}")
-            yield Line()
-            yield Line(f"{title} ({sum(len(numbers) for _, numbers in notes)})", "heading")
-        for note, numbers in notes:
-            if len(numbers) == 1 or kind == "amendment":
-                yield from (Line(f"#{n} {message(note, narrator)}", indent=2) for n in numbers)
-                continue
-            yield Line(message(note, narrator), indent=2)
-            for start in range(0, len(numbers), _NUMBERS_A_LINE):
-                some = numbers[start : start + _NUMBERS_A_LINE]
-                yield Line(" ".join(f"#{number}" for number in some), indent=4)
-
-
-def finding_objects(audit: Audit, narrator: Narrator) -> Iterator[Object]:
-    for kind in get_args(FindingKind):
-        for note, numbers in audit.findings.items():
-            if note.kind == kind:
-                said = message(note, narrator)
-                yield from ({"kind": kind, "entry": number, "message": said} for number in numbers)
-
-
-def message(note: Finding, narrator: Narrator) -> str:
-    facts = narrator.facts(note.event) if note.event else {}
-    if isinstance(note.event, Overridden):
-        facts["name"] = narrator.rule_name(note.event.rule)
-    if isinstance(note.event, PoolMoved):
-        facts["change"] = note.event.change
-    if note.refusal:
-        facts["cause"] = cause(note.refusal, narrator.words)
-    return narrator.words(note.key, **facts)
+def message(finding: Finding, narrator: Narrator) -> str:
+    facts = narrator.facts(finding.event) if finding.event else {}
+    if isinstance(finding.event, Overridden):
+        facts["name"] = narrator.rule_name(finding.event.rule)
+    if isinstance(finding.event, PoolMoved):
+        facts["change"] = finding.event.change
+    if finding.refusal:
+        facts["cause"] = cause(finding.refusal, narrator.words)
+    return narrator.words(finding.key, **facts)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from ledger.engine.registry import game_named
-from ledger.games.common.spans import order_of
+from ledger.model.clock import order_of
 from ledger.model.names import find
 from ledger.model.state import State, Subject
 from projections.language.blocks import Table

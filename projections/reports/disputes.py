@@ -1,12 +1,13 @@
-"""Complaints about entries, and their verdicts."""
+"""`dispute list`: complaints about entries, and their verdicts."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from ledger.engine.entry import Entry
 from ledger.model.remarks import DisputeOpened, DisputeSettled
 from projections.audience.view import View
-from projections.language.blocks import Block, Line, Object
+from projections.language.blocks import Line, Object
 from projections.language.narrator import Narrator
 
 
@@ -23,6 +24,18 @@ class Dispute:
         return self.settled is None
 
 
+class Disputes(NamedTuple):
+    narrator: Narrator
+    disputes: list[Dispute]
+
+    def blocks(self) -> list[Line]:
+        lines = [line for each in self.disputes for line in complaint_lines(each, self.narrator)]
+        return lines or [Line(self.narrator.words("page.dispute.none"))]
+
+    def data(self) -> Object:
+        return {"disputes": [dispute_object(dispute) for dispute in self.disputes]}
+
+
 def disputes(view: View) -> list[Dispute]:
     """A verdict settles every complaint then open on its entry."""
     found: list[Dispute] = []
@@ -37,13 +50,6 @@ def disputes(view: View) -> list[Dispute]:
                     dispute.settled, dispute.verdict = view.entry(by), remark.verdict
                 waiting = []
     return sorted(found, key=lambda dispute: dispute.opened.number)
-
-
-def list_page(found: list[Dispute], narrator: Narrator) -> Iterator[Block]:
-    if not found:
-        yield Line(narrator.words("page.dispute.none"))
-    for dispute in found:
-        yield from complaint_lines(dispute, narrator)
 
 
 def dispute_object(dispute: Dispute) -> Object:

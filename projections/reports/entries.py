@@ -1,4 +1,4 @@
-"""The JSON objects that scripts rely on. Their keys are the same in every language."""
+"""An entry as the JSON object that scripts rely on."""
 
 from ledger.engine.entry import Entry, outcome_of
 from ledger.model.events import Event
@@ -33,6 +33,6 @@ def _type_of(event: Event) -> str:
 
 def _event_object(event: Event, narrator: Narrator) -> Object:
     fields = event.model_dump(mode="json")
-    card = narrator.view.cards.get(fields.get("subject", 0))
+    card = narrator.card(fields.get("subject", 0))
     named = {"character": card.name} if card and card.kind == "character" else {}
     return {"type": _type_of(event), **named, **fields}

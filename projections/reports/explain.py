@@ -1,12 +1,13 @@
-"""Everything about one entry, so that a player who reads it has nothing left to ask."""
+"""`explain`: everything about one entry, so that a player has nothing left to ask."""
 
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from ledger.engine.entry import Entry
 from ledger.engine.registry import GAMES
 from ledger.model.events import Hinged, PoolMoved, SheetChanged, Summed
 from projections.games.common.movements import movement_reason
-from projections.language.blocks import Line, Object, Section, Table, Told
+from projections.language.blocks import Block, Line, Object, Section, Table, Told
 from projections.language.catalogue import scoped
 from projections.language.narrator import Narrator
 from projections.language.spelling import sheet_pair
@@ -17,6 +18,21 @@ SOURCES = ("text", "published", "ruling", "ledger")
 """Where a part of a rule comes from."""
 
 Part = Line | Table | Told
+
+
+class Explanation(NamedTuple):
+    narrator: Narrator
+    entry: Entry
+
+    def blocks(self) -> list[Block]:
+        narrator, entry = self
+        return [narrator.tell(entry)._replace(notes=()), *explanation(entry, narrator)]
+
+    def data(self) -> Object:
+        narrator, entry = self
+        odds = odds_of(entry, narrator)
+        chance = float(odds.chance) if odds else None
+        return entry_object(entry, narrator) | {"odds": chance, "rules": rules_of([entry])}
 
 
 def explanation(entry: Entry, narrator: Narrator) -> list[Section]:
@@ -144,9 +160,3 @@ def _amended(entry: Entry, narrator: Narrator) -> Iterator[Part]:
 def _hinges(entry: Entry, narrator: Narrator) -> Iterator[Part]:
     for point in dict.fromkeys(hinged.point for hinged in entry.all(Hinged)):
         yield Line(narrator.words(scoped("hinge", point)), "warning")
-
-
-def explained_object(entry: Entry, narrator: Narrator) -> Object:
-    odds = odds_of(entry, narrator)
-    chance = float(odds.chance) if odds else None
-    return entry_object(entry, narrator) | {"odds": chance, "rules": rules_of([entry])}

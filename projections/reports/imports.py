@@ -1,6 +1,7 @@
 """What an import brought in, and what it skipped."""
 
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from ledger.vtt.chat import Heading, Skipped
 from ledger.writing.imports import Imported
@@ -12,20 +13,31 @@ from projections.reports.rolls import brief_time
 _MOST_NAMED = 20
 
 
-def import_page(done: Imported, narrator: Narrator) -> Iterator[Block]:
-    words, counts = narrator.words, _counts(done)
-    if done.entry is None:
-        yield Line(words("rolls.import.nothing", **counts), "good")
-    else:
-        yield narrator.tell(done.entry)
-        numbers = [event.number for event in done.new]
-        key = "rolls.import.new" if len(numbers) > 1 else "rolls.import.one"
-        said = [words(key, first=min(numbers), last=max(numbers), **counts)]
-        said += [words(f"rolls.import.{k}", **counts) for k in ("secret", "known") if counts[k]]
-        yield Line(" ".join(said), "good")
-    yield from skipped_page(done.log.skipped, words)
-    if done.entry:
-        yield Line(words("rolls.import.next"), "quiet")
+class ImportSummary(NamedTuple):
+    narrator: Narrator
+    done: Imported
+
+    def blocks(self) -> Iterator[Block]:
+        narrator, done = self
+        words, counts = narrator.words, _counts(done)
+        if done.entry is None:
+            yield Line(words("rolls.import.nothing", **counts), "good")
+        else:
+            yield narrator.tell(done.entry)
+            numbers = [event.number for event in done.new]
+            key = "rolls.import.new" if len(numbers) > 1 else "rolls.import.one"
+            said = [words(key, first=min(numbers), last=max(numbers), **counts)]
+            said += [words(f"rolls.import.{k}", **counts) for k in ("secret", "known") if counts[k]]
+            yield Line(" ".join(said), "good")
+        yield from skipped_page(done.log.skipped, words)
+        if done.entry:
+            yield Line(words("rolls.import.next"), "quiet")
+
+    def data(self) -> Object:
+        done = self.done
+        entry = done.entry.number if done.entry else None
+        where = {"entry": entry, "platform": done.log.platform}
+        return _counts(done) | where | skipped_object(done.log.skipped)
 
 
 def skipped_page(skipped: Sequence[Skipped], words: Words) -> Iterator[Block]:
@@ -46,12 +58,6 @@ def _name(heading: Heading, words: Words) -> str:
         brief_time(heading.time),
     )
     return ", ".join(filter(None, parts)) or words("rolls.skipped.unnamed")
-
-
-def import_object(done: Imported) -> Object:
-    entry = done.entry.number if done.entry else None
-    where = {"entry": entry, "platform": done.log.platform}
-    return _counts(done) | where | skipped_object(done.log.skipped)
 
 
 def skipped_object(skipped: Sequence[Skipped]) -> Object:

@@ -1,11 +1,27 @@
-"""Chooses entries: by session, by who is in them, by their words, or the last few."""
+"""`log`: entries by session, by who is in them, by their words, or the last few."""
 
 from collections.abc import Callable, Iterator
+from typing import NamedTuple
 
 from ledger.engine.entry import Entry
 from ledger.model.names import plain
+from projections.language.blocks import Block, Line, Object
 from projections.language.narrator import Narrator
-from projections.reports.sessions import entries_in, span_of
+from projections.reports.entries import entry_object
+from projections.reports.sessions import entries_in
+
+
+class Log(NamedTuple):
+    narrator: Narrator
+    entries: Iterator[Entry]
+
+    def blocks(self) -> Iterator[Block]:
+        first = next(self.entries, None)
+        yield self.narrator.tell(first) if first else Line(self.narrator.words("page.log.none"))
+        yield from map(self.narrator.tell, self.entries)
+
+    def data(self) -> Iterator[Object]:
+        return (entry_object(entry, self.narrator) for entry in self.entries)
 
 
 def select(
@@ -28,7 +44,7 @@ def select(
 
     if last is None:
         return filter(wanted, entries_in(view, session))
-    span = span_of(view.history, session)
+    span = view.span(session)
     return _between(narrator, _start_of_last(narrator, span, wanted, last), span.stop, wanted)
 
 

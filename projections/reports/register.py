@@ -1,4 +1,4 @@
-"""Each movement of a character's pools, with its running balance."""
+"""`register`: each movement of a character's pools, with its running balance."""
 
 from collections.abc import Iterator
 
@@ -6,15 +6,27 @@ from ledger.engine.registry import game_named
 from ledger.model.events import PoolMoved
 from ledger.model.refusals import Refused
 from projections.audience.view import View
-from projections.games.common.movements import Movement
+from projections.games.common.movements import Movement, movement_object, register_table
+from projections.language.blocks import Block, Line, Object
+from projections.language.narrator import Narrator
 
 
-def register(view: View, name: str, pool: str | None = None) -> Iterator[Movement]:
-    key = view.character(name)
-    card = view.cards[key]
-    if not view.shows_balances(key):
-        raise Refused("secret.npc", name=card.name)
-    return movements(view, key, pool and game_named(card.system).pool_named(pool))
+class Register:
+    def __init__(self, narrator: Narrator, name: str, pool: str | None) -> None:
+        self._narrator, view = narrator, narrator.view
+        key = view.character(name)
+        self.card = view.cards[key]
+        if not view.shows_balances(key):
+            raise Refused("secret.npc", name=self.card.name)
+        self.movements = movements(
+            view, key, pool and game_named(self.card.system).pool_named(pool)
+        )
+
+    def blocks(self) -> list[Block]:
+        return [Line(self.card.name, "title"), register_table(self.movements, self._narrator)]
+
+    def data(self) -> Iterator[Object]:
+        return (movement_object(movement, self._narrator) for movement in self.movements)
 
 
 def movements(view: View, subject: int, pool: str | None) -> Iterator[Movement]:

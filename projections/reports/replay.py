@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 from itertools import islice
+from typing import NamedTuple
 
 from ledger.engine.entry import Entry
-from ledger.games.common.spans import Ended, SceneStarted, SessionStarted
+from ledger.model.clock import Ended, SceneStarted, SessionStarted
 from ledger.model.events import PoolMoved
 from ledger.model.state import State
 from projections.language.blocks import Block, Line
@@ -15,7 +16,15 @@ from projections.reports.sessions import session_starts, walk
 _SMALL_CAST = 8
 
 
-def replay_page(session: int, narrator: Narrator) -> Iterator[Block]:
+class Replay(NamedTuple):
+    narrator: Narrator
+    session: int
+
+    def blocks(self) -> Iterator[Block]:
+        return _blocks(self.session, self.narrator)
+
+
+def _blocks(session: int, narrator: Narrator) -> Iterator[Block]:
     involved: set[int] | None = None  # who has taken part, while a scene is open
     state, over = State(), False
     for place, (entry, state) in enumerate(walk(narrator.view, session)):

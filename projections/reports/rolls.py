@@ -1,10 +1,11 @@
-"""The imported rolls that a reader may see, and the entries that used them."""
+"""`rolls`: the imported rolls, and the entries that used them."""
 
 from collections import deque
 from collections.abc import Iterable, Iterator
 from itertools import chain, groupby
+from typing import NamedTuple
 
-from ledger.history.reader import Where
+from ledger.engine.past import Where
 from ledger.model.events import Rolled
 from ledger.model.names import find, plain
 from ledger.model.rolls import ChatRoll
@@ -17,6 +18,26 @@ from projections.games.common.imported_rolls import (
 )
 from projections.language.blocks import Block, Line, Object, Table
 from projections.language.catalogue import Words
+
+_WIDEST_CELL = 24
+
+
+class Rolls(NamedTuple):
+    words: Words
+    found: Iterable[ImportedRoll]
+    filtered: bool
+
+    def blocks(self) -> Iterator[Block]:
+        words, found, filtered = self
+        rolls = iter(found)
+        if first := next(rolls, None):
+            rows = (_row(each, words) for each in chain([first], rolls))
+            yield Table(rows, words("rolls.rolls.head").split("|"), right=(0,))
+        else:
+            yield Line(words("rolls.rolls.no-match" if filtered else "rolls.rolls.none"))
+
+    def data(self) -> Iterator[Object]:
+        return map(roll_object, self.found)
 
 
 def standing_throws(view: View, where: Where | None = None) -> Iterator[tuple[int, Rolled]]:
@@ -36,7 +57,6 @@ def standing_throws(view: View, where: Where | None = None) -> Iterator[tuple[in
 
 def select(
     view: View,
-    *,
     speaker: str | None = None,
     sides: int | None = None,
     day: str | None = None,
@@ -57,18 +77,6 @@ def select(
         and not (unused and each.number in used)
     )
     return chosen if last is None else deque(chosen, last)
-
-
-_WIDEST_CELL = 24
-
-
-def rolls_page(found: Iterable[ImportedRoll], filtered: bool, words: Words) -> Iterator[Block]:
-    rolls = iter(found)
-    if first := next(rolls, None):
-        rows = (_row(each, words) for each in chain([first], rolls))
-        yield Table(rows, words("rolls.rolls.head").split("|"), right=(0,))
-    else:
-        yield Line(words("rolls.rolls.no-match" if filtered else "rolls.rolls.none"))
 
 
 def _row(each: ImportedRoll, words: Words) -> tuple[str, ...]:
@@ -101,7 +109,7 @@ def brief_time(time: str) -> str:
     return " ".join(filter(None, local_time(time)))
 
 
-def roll_object(each: ImportedRoll) -> "Object":
+def roll_object(each: ImportedRoll) -> Object:
     roll = each.roll
     return {
         "id": each.number,

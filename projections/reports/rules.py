@@ -1,42 +1,54 @@
-"""The house rules in force, and the entry that set each."""
+"""`rules`: the house rules in force, and the entry that set each."""
+
+from typing import NamedTuple
 
 from ledger.engine.registry import GAMES, game_named
 from ledger.model.events import HouseRuleSet
 from ledger.model.state import Score
-from projections.audience.view import View
 from projections.language.blocks import Object, Table
 from projections.language.narrator import Narrator
-from projections.language.spelling import house_rule_spelling
+from projections.language.spelling import house_rule_meaning, house_rule_spelling
 
 
-def rules_in_force(view: View, at: int | None = None) -> dict[str, Object]:
-    """The house rules of the games in play, and any other that was changed."""
-    state = view.state(at)
-    systems = {subject.card.system for subject in state.subjects.values()}
-    held: dict[str, Score | None] = {}
-    since: dict[str, int] = {}
-    for entry, change, _ in view.events(HouseRuleSet):
-        if (at is None or entry <= at) and held.get(change.key) != change.after:
-            held[change.key], since[change.key] = change.after, entry
-    rules = {}
-    for system in GAMES:
-        for rule in game_named(system).house_rules:
-            value = state.table.sheet.get(rule.key, rule.default)
-            if system in systems or value != rule.default:
-                rules[rule.key] = {
-                    "game": system,
-                    "value": value,
-                    "default": rule.default,
-                    "since": since.get(rule.key, 1),
-                }
-    return rules
+class Setting(NamedTuple):
+    """`game` and `default` are `None` for a rule that this release does not know."""
+
+    game: str | None
+    value: Score
+    default: Score | None
+    since: int
 
 
-def rules_table(rules: dict[str, Object], narrator: Narrator) -> Table:
-    rows = []
-    for key, rule in rules.items():
-        name, value = house_rule_spelling(key, rule["value"], narrator.words)
-        rows.append(
-            (name, value, f"#{rule['since']}", narrator.words(f"{rule['game']}.house.{key}"))
-        )
-    return Table(rows, narrator.words("page.rules.head").split("|"), right=(2,))
+class HouseRules:
+    """Those of the games in play, and any other that was changed."""
+
+    def __init__(self, narrator: Narrator, at: int | None = None) -> None:
+        self._words, state = narrator.words, narrator.view.state(at)
+        systems = {subject.card.system for subject in state.subjects.values()}
+        held: dict[str, Score | None] = {}
+        since: dict[str, int] = {}
+        for entry, change, _ in narrator.view.events(HouseRuleSet):
+            if (at is None or entry <= at) and held.get(change.key) != change.after:
+                held[change.key], since[change.key] = change.after, entry
+        known = {r.key: (game, r.default) for game in GAMES for r in game_named(game).house_rules}
+        values = {key: default for key, (_, default) in known.items()} | state.table.sheet
+        self.settings: dict[str, Setting] = {}
+        for key, value in values.items():
+            game, default = known.get(key, (None, None))
+            if game in systems or value != default:
+                self.settings[key] = Setting(game, value, default, since.get(key, 1))
+
+    def blocks(self) -> list[Table]:
+        words = self._words
+        rows = [
+            (
+                *house_rule_spelling(key, each.value, words),
+                f"#{each.since}",
+                house_rule_meaning(key, words),
+            )
+            for key, each in self.settings.items()
+        ]
+        return [Table(rows, words("page.rules.head").split("|"), right=(2,))]
+
+    def data(self) -> Object:
+        return {"rules": {key: setting._asdict() for key, setting in self.settings.items()}}

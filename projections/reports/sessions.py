@@ -3,31 +3,11 @@
 from collections.abc import Iterator
 from itertools import takewhile
 
-from ledger.engine.command import Rewrite
 from ledger.engine.entry import Entry
-from ledger.games.common.spans import SessionStarted
-from ledger.history.reader import History
-from ledger.model.refusals import Refused
+from ledger.model.clock import SessionStarted
 from ledger.model.remarks import Remarks
 from ledger.model.state import State
 from projections.audience.view import View
-
-
-def span_of(history: History, session: int | None) -> range:
-    """Entries among which are all of the session's: an undone start leaves others between them."""
-    if session is None:
-        return range(1, history.last + 1)
-    starts = [(entry, event.number) for entry, event, _ in history.events(SessionStarted)]
-    first = next((entry for entry, number in starts if number == session), 0) if session else 1
-    if not first:
-        raise Refused("session.unknown", number=session, last=history.entry(history.last).session)
-    remarks = Remarks.of(history)
-    for entry, number in starts:
-        stands = entry not in remarks.voided and entry not in remarks.replaced
-        later = entry > first and number > session
-        if later and stands and not isinstance(history.entry(entry).command, Rewrite):
-            return range(first, entry)
-    return range(first, history.last + 1)
 
 
 def session_starts(view: View, only: int | None = None) -> dict[int, SessionStarted]:
@@ -48,13 +28,13 @@ def _amended_by(entry: int, remarks: Remarks) -> int | None:
 
 def entries_in(view: View, session: int | None) -> Iterator[Entry]:
     """Those of one session, or all."""
-    span = span_of(view.history, session)
+    span = view.span(session)
     return (entry for entry in _within(view, span) if session in (None, entry.session))
 
 
 def walk(view: View, session: int | None) -> Iterator[tuple[Entry, State]]:
     """Each entry with the state just *before* it: one object, which the walk goes on to change."""
-    span = span_of(view.history, session)
+    span = view.span(session)
     state = view.state(span.start - 1)
     for entry in _within(view, span):
         if session in (None, entry.session):

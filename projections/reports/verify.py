@@ -1,52 +1,61 @@
-"""What `verify` checked, and what it did not."""
+"""`verify`: what was checked, and what was not."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from ledger.history.verification import Verification
 from projections.language.blocks import Block, Line, Object
 from projections.language.catalogue import Words
 
 
-def verification_page(found: Verification, words: Words, archive: bool) -> Iterator[Block]:
-    if found.damaged is None:
-        yield Line(words("page.verify.sound", count=found.entries), "good")
-    else:
-        key = "page.verify.unexplained" if found.unexplained else "page.verify.damaged"
-        yield Line(words(key, entry=found.damaged), "bad")
-        if found.entries:
-            key = "page.verify.before-archive" if archive else "page.verify.before"
-            yield Line(words(key, last=found.entries))
-    if found.bad_file:
-        yield Line(words("page.verify.bad-file"), "bad")
-    if found.withheld:
-        yield Line(words("page.verify.withheld", count=found.withheld))
-    if hidden := found.hidden:
-        yield Line(words("page.verify.hidden", entries=hidden, count=len(hidden)), "warning")
-    if found.bad_snapshots:
-        yield Line(words("page.verify.bad-snapshots", entries=found.bad_snapshots), "bad")
-    elif found.snapshots:
-        yield Line(words("page.verify.snapshots", count=found.snapshots), "good")
-    for receipt, verdict in found.receipts.items():
-        said = words(f"page.verify.receipt.{verdict}", entry=receipt.entry, last=found.entries)
-        yield Line(said, "good" if verdict == "matches" else "bad")
-    if found.covered < found.entries:
-        key = "page.verify.uncovered" if found.covered + 1 < found.entries else "page.verify.last"
-        yield Line(words(key, first=found.covered + 1, last=found.entries), "warning")
+class Verified(NamedTuple):
+    words: Words
+    found: Verification
+    archive: bool
 
+    def blocks(self) -> Iterator[Block]:
+        words, found, archive = self
+        if found.damaged is None:
+            yield Line(words("page.verify.sound", count=found.entries), "good")
+        else:
+            key = "page.verify.unexplained" if found.unexplained else "page.verify.damaged"
+            yield Line(words(key, entry=found.damaged), "bad")
+            if found.entries:
+                key = "page.verify.before-archive" if archive else "page.verify.before"
+                yield Line(words(key, last=found.entries))
+        if found.bad_file:
+            yield Line(words("page.verify.bad-file"), "bad")
+        if found.withheld:
+            yield Line(words("page.verify.withheld", count=found.withheld))
+        if hidden := found.hidden:
+            yield Line(words("page.verify.hidden", entries=hidden, count=len(hidden)), "warning")
+        if found.bad_snapshots:
+            yield Line(words("page.verify.bad-snapshots", entries=found.bad_snapshots), "bad")
+        elif found.snapshots:
+            yield Line(words("page.verify.snapshots", count=found.snapshots), "good")
+        for receipt, verdict in found.receipts.items():
+            said = words(f"page.verify.receipt.{verdict}", entry=receipt.entry, last=found.entries)
+            yield Line(said, "good" if verdict == "matches" else "bad")
+        if found.covered < found.entries:
+            key = (
+                "page.verify.uncovered" if found.covered + 1 < found.entries else "page.verify.last"
+            )
+            yield Line(words(key, first=found.covered + 1, last=found.entries), "warning")
 
-def verification_object(found: Verification) -> Object:
-    uncovered = [found.covered + 1, found.entries] if found.covered < found.entries else None
-    return {
-        "ok": found.ok,
-        "entries": found.entries,
-        "damaged": found.damaged,
-        "snapshots": found.snapshots,
-        "bad_snapshots": found.bad_snapshots,
-        "bad_file": found.bad_file,
-        "withheld": found.withheld,
-        "hidden": found.hidden,
-        "receipts": [
-            {"entry": r.entry, "verdict": verdict} for r, verdict in found.receipts.items()
-        ],
-        "uncovered": uncovered,
-    }
+    def data(self) -> Object:
+        found = self.found
+        uncovered = [found.covered + 1, found.entries] if found.covered < found.entries else None
+        return {
+            "ok": found.ok,
+            "entries": found.entries,
+            "damaged": found.damaged,
+            "snapshots": found.snapshots,
+            "bad_snapshots": found.bad_snapshots,
+            "bad_file": found.bad_file,
+            "withheld": found.withheld,
+            "hidden": found.hidden,
+            "receipts": [
+                {"entry": r.entry, "verdict": verdict} for r, verdict in found.receipts.items()
+            ],
+            "uncovered": uncovered,
+        }

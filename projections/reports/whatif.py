@@ -1,57 +1,84 @@
-"""What would have differed: the changed and the impossible entries, and the final difference."""
+"""`whatif`: the changed and the impossible entries, and the difference today."""
 
 from collections.abc import Iterator, Sequence
 
+from ledger.engine.past import Past
+from ledger.games.common.amendments import Amend, Amendment, Insert, Void
 from ledger.history.rerun import WhatIf, line_in_force
 from ledger.model.events import Event, PoolMoved
+from ledger.model.refusals import BadUsage
 from ledger.model.state import NOBODY, Subject
+from ledger.notation.tokens import join
 from projections.language.blocks import Block, Line, Object, Table
 from projections.language.narrator import Narrator
 from projections.language.refusals import cause
 
 
-def whatif_page(found: WhatIf, narrator: Narrator) -> Iterator[Block]:
-    words = narrator.words
-    # A supposed line may bring in a character or a context that the record has never had.
-    for key, subject in found.supposed.subjects.items():
-        narrator.view.cards.setdefault(key, subject.card)
-    if found.changed:
-        yield Line(words("page.whatif.changed"), "heading")
-    for number, (before, after) in found.changed.items():
-        yield Line(f"#{number}", indent=2)
+class Consequences:
+    def __init__(self, narrator: Narrator, history: Past, found: WhatIf) -> None:
+        # A supposed line may bring in a character or a context that the record has never had.
+        supposed = {key: subject.card for key, subject in found.supposed.subjects.items()}
+        self._narrator = Narrator(narrator.view, narrator.words, supposed)
+        self._history, self.found = history, found
+
+    def blocks(self) -> Iterator[Block]:
+        narrator, found = self._narrator, self.found
+        words = narrator.words
+        if found.changed:
+            yield Line(words("page.whatif.changed"), "heading")
+        for number, (before, after) in found.changed.items():
+            yield Line(f"#{number}", indent=2)
+            yield Line(
+                words("page.whatif.was", story=_story(number, before, narrator)), "quiet", indent=4
+            )
+            yield Line(words("page.whatif.would", story=_story(number, after, narrator)), indent=4)
+        if found.impossible:
+            yield Line(words("page.whatif.impossible"), "heading")
+        for number, refusal in found.impossible.items():
+            command = line_in_force(self._history, number)
+            yield Line(f"#{number} {command.line if command else ''}", indent=2)
+            yield Line(cause(refusal, words), "bad", indent=4)
+        if not found.changed and not found.impossible:
+            yield Line(words("page.whatif.same"))
+        if found.gone:
+            yield Line(words("page.whatif.gone", entries=found.gone))
+        rows = list(_differences(found, narrator))
         yield Line(
-            words("page.whatif.was", story=_story(number, before, narrator)), "quiet", indent=4
+            words("page.whatif.final" if rows else "page.whatif.no-difference"),
+            "heading" if rows else "",
         )
-        yield Line(words("page.whatif.would", story=_story(number, after, narrator)), indent=4)
-    if found.impossible:
-        yield Line(words("page.whatif.impossible"), "heading")
-    for number, refusal in found.impossible.items():
-        command = line_in_force(narrator.view.history, number)
-        yield Line(f"#{number} {command.line if command else ''}", indent=2)
-        yield Line(cause(refusal, words), "bad", indent=4)
-    if not found.changed and not found.impossible:
-        yield Line(words("page.whatif.same"))
-    if found.gone:
-        yield Line(words("page.whatif.gone", entries=found.gone))
-    rows = list(_differences(found, narrator))
-    yield Line(
-        words("page.whatif.final" if rows else "page.whatif.no-difference"),
-        "heading" if rows else "",
-    )
-    if rows:
-        yield Table(rows, words("page.whatif.head").split("|"), right=(1, 2), indent=2)
+        if rows:
+            yield Table(rows, words("page.whatif.head").split("|"), right=(1, 2), indent=2)
+
+    def data(self) -> Object:
+        found = self.found
+        pools: Object = {}
+        statuses: Object = {}
+        for name, was, would in _characters(found):
+            if moved := _moved(was, would):
+                pools[name] = {p: {"recorded": was.pool(p), "whatif": would.pool(p)} for p in moved}
+            if was.statuses.keys() != would.statuses.keys():
+                statuses[name] = {
+                    "recorded": sorted(was.statuses),
+                    "whatif": sorted(would.statuses),
+                }
+        entries = {"changed": sorted(found.changed), "impossible": sorted(found.impossible)}
+        return entries | {"pools": pools, "statuses": statuses}
 
 
-def whatif_object(found: WhatIf) -> Object:
-    pools: Object = {}
-    statuses: Object = {}
-    for name, was, would in _characters(found):
-        if moved := _moved(was, would):
-            pools[name] = {p: {"recorded": was.pool(p), "whatif": would.pool(p)} for p in moved}
-        if was.statuses.keys() != would.statuses.keys():
-            statuses[name] = {"recorded": sorted(was.statuses), "whatif": sorted(would.statuses)}
-    entries = {"changed": sorted(found.changed), "impossible": sorted(found.impossible)}
-    return entries | {"pools": pools, "statuses": statuses}
+def supposition(
+    entry: int, without: bool, instead: str | None, insert: str | None, rule: tuple[str, str] | None
+) -> Amendment:
+    """The amendment that would make it so."""
+    if without + sum(given is not None for given in (instead, insert, rule)) != 1:
+        raise BadUsage("usage.whatif")
+    if instead is not None:
+        return Amend(entry=entry, text=instead)
+    if insert is not None:
+        return Insert(entry=entry, text=insert)
+    if rule:
+        return Insert(entry=max(entry, 2), text=join(["rule", *rule]))
+    return Void(entries=(entry,))
 
 
 def _characters(found: WhatIf) -> Iterator[tuple[str, Subject, Subject]]:

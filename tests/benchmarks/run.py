@@ -97,10 +97,10 @@ class Books:
 
     def prompt_seconds(self):
         """What the prompt does with a line, from its text to the printed answer."""
+        from cli.commands.dispatch import run as run_line
         from cli.prompt.loop import PromptApp
 
-        evening, seconds = PromptApp(str(self.path), "en"), []
-        evening.begin()
+        evening, seconds = PromptApp(str(self.path), "en", run_line), []
         with Path(os.devnull).open("w") as nowhere, redirect_stdout(nowhere):
             for turn in range(50):
                 began = time.perf_counter()

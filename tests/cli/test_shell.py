@@ -6,7 +6,7 @@ from pathlib import Path
 import pexpect
 import pytest
 
-from cli.terminal.help import all_topics, example_of, name_of
+from cli.terminal.help import all_topics
 from ledger.engine.registry import commands_of
 from ledger.notation.tokens import split
 from projections.language.catalogue import LANGUAGES, Words
@@ -73,19 +73,19 @@ def test_an_opening_action_shows_neither_its_score_nor_its_dice(shell):
 def test_a_crash_is_an_apology_and_not_a_traceback(shell, monkeypatch):
     shell.campaign("ardeur")
     monkeypatch.delenv("GREFFIER_DEBUG")
-    monkeypatch.setattr("cli.commands.reading.status_page", lambda *_: 1 / 0)
+    monkeypatch.setattr("projections.queries.Queries.status", lambda *_: 1 / 0)
     assert "(internal.error)" in shell("status", code=1).err
 
 
 @pytest.mark.parametrize("lang", LANGUAGES)
 def test_every_command_is_in_the_overview_and_has_help_with_an_example(shell, lang):
     words, overview = Words(lang), shell(f"--help --lang {lang}").out
-    assert set(commands_of("table")) <= set(all_topics())
+    assert {each.verb for each in commands_of("table")} <= {topic.verb for topic in all_topics()}
     for topic in all_topics():
-        game = getattr(topic, "game", "table").replace("table", "")
-        page = shell(f"{game} {name_of(topic, words)} --help --lang {lang}").out
-        assert f"  {name_of(topic, words)}  " in overview
-        assert f"greffier {example_of(topic, words)}" in page
+        game = topic.game.replace("table", "")
+        page = shell(f"{game} {topic.name(words)} --help --lang {lang}").out
+        assert f"  {topic.name(words)}  " in overview
+        assert f"greffier {topic.example(words)}" in page
 
 
 @pytest.mark.parametrize("lang", LANGUAGES)
@@ -96,10 +96,10 @@ def test_every_example_follows_the_notation(shell, lang):
     ]
     fresh = shell.campaign("ardeur", *cast, *["note x"] * 50).read_bytes()
     for topic in all_topics():
-        example = example_of(topic, Words(lang))
-        if getattr(topic, "name", "") not in ("play", "demo"):
+        example = topic.example(Words(lang))
+        if topic.verb not in ("play", "demo"):
             Path("game.greffier").write_bytes(fresh)
-            game = getattr(topic, "game", "table").replace("table", "")
+            game = topic.game.replace("table", "")
             words = map(str, split(f"{game} {example}"))
             assert shell("-f game.greffier", *words, code=None).code != 2, example
 

@@ -6,13 +6,14 @@ import json
 from pydantic import TypeAdapter
 
 from cli.terminal.directory import TASKS
-from cli.terminal.help import name_of, page_of, topics_of
+from cli.terminal.help import page_of, topics_for
 from cli.terminal.screen import Screen
-from ledger.engine.registry import GAMES, commands_of
+from ledger.engine.registry import GAMES
 from ledger.storage.archive import Header, Shown, Withheld
 from projections.language import manual
 from projections.language.blocks import Table
 from projections.language.catalogue import Words
+from projections.language.manual import topics_in
 from tests.support import ROOT
 
 PAGE = ROOT / "docs" / "commands.md"
@@ -38,13 +39,18 @@ def fenced(blocks):
 
 
 def text():
-    parts = [OPENING, fenced([Table(manual.options_of(commands_of("table")[0], ENGLISH, True))])]
-    groups = {ENGLISH(f"help.task.{task}"): topics_of(task) for task in TASKS}
-    groups |= {game.title(): commands_of(game) for game in GAMES}
+    any_one = topics_in("table")[0]
+    common = filter(any_one.is_common, any_one.form().options)
+    rows = [
+        (manual.spelt(option, ENGLISH), any_one.option_help(option, ENGLISH)) for option in common
+    ]
+    parts = [OPENING, fenced([Table(rows)])]
+    groups = {ENGLISH(f"help.task.{task}"): topics_for(task) for task in TASKS}
+    groups |= {game.title(): topics_in(game) for game in GAMES}
     for title, topics in groups.items():
         parts.append(f"## {title}\n")
         for topic in topics:
-            names = dict.fromkeys(name_of(topic, words) for words in (ENGLISH, FRENCH))
+            names = dict.fromkeys(topic.name(words) for words in (ENGLISH, FRENCH))
             parts += [f"### {' · '.join(names)}\n", fenced(page_of(topic, ENGLISH, common=False))]
     return "\n".join(parts)
 

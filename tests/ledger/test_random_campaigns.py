@@ -10,10 +10,8 @@ from ledger.games.orpheus.sheet import maximum, wounds
 from ledger.model.events import Gained, Lost, PoolMoved, Spent
 from ledger.storage import snapshots
 from ledger.storage.archive import archive_lines
-from projections.audience.view import View
-from projections.reports.audit import audit
 from tests.random_play import Player
-from tests.support import seeds
+from tests.support import ask, seeds
 
 
 @pytest.fixture(scope="module", params=seeds(4, usual=2))
@@ -70,7 +68,7 @@ def test_every_entry_follows_from_the_rules_and_the_snapshots_from_the_entries(p
     campaign, _ = played
     checked = campaign.verify(campaign.receipt())
     assert checked.ok and checked.snapshots > 2
-    assert audit(View(campaign.history()), None).ok
+    assert ask(campaign).audit().ok
 
 
 def test_each_movement_starts_where_the_last_one_ended(played):

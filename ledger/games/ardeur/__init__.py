@@ -1,9 +1,10 @@
 """Ardeur: scores without dice, bought with points of ardeur."""
 
 from ledger.engine.draft import Draft
-from ledger.engine.game import Game, Key, Span
+from ledger.engine.game import Game, Key
 from ledger.games.ardeur import contexts, gains, opposition
 from ledger.games.ardeur.sheet import ARDEUR, DIE, HORS_JEU, drain
+from ledger.model.marks import Span
 from ledger.model.state import Subject
 
 

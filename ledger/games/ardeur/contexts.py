@@ -6,16 +6,24 @@ from typing import Annotated
 from ledger.engine.command import Command
 from ledger.engine.draft import Draft
 from ledger.engine.fields import Argument, ValueType
-from ledger.engine.values import LABEL, named
+from ledger.engine.values import LABEL, named, spell_character
 from ledger.games.ardeur.sheet import ACTION_BEGAN, ARDEUR, TOOK_PART
 from ledger.games.common.characters import require_free_name
 from ledger.model.events import Event, Introduced, Withdrawn
+from ledger.model.marks import Mark
 from ledger.model.names import GM, find, is_gm
 from ledger.model.state import TABLE, Subject
 
+FREE_USE = Mark("free", bool)
+"""On a context, about each creator that has not yet taken its free use."""
+HOLDER = Mark("holder", bool)
+"""On a context, about each character that a winner gave it to."""
+
 CONTEXT = named("context")
 CONTRIBUTOR = ValueType(
-    "contributor", lambda text, scope: TABLE if is_gm(text) else scope.state.find(text).id
+    "contributor",
+    lambda text, scope: TABLE if is_gm(text) else scope.state.find(text).id,
+    spell=lambda key, scope: GM if key == TABLE else spell_character(key, scope),
 )
 """Where a rule lets the MJ stand among the characters, the table's id stands for the MJ."""
 
@@ -42,7 +50,7 @@ class AddContext(Command):
     def decide(self, draft: Draft) -> None:
         payers = [draft.character(key) for key in self.contributors if key != TABLE]
         require_free_name(draft, self.name, "context")
-        if ACTION_BEGAN in draft.table.marks:
+        if draft.table.has(ACTION_BEGAN):
             draft.forbid("ardeur.context", "late")
         for key in set(self.contributors):
             if self.contributors.count(key) > 1:
@@ -79,22 +87,12 @@ def create_context(
     draft.emit(created)
     draft.write_sheet(context, "score", score)
     for key in created.creators:
-        draft.mark(context, free_mark(key), True)
+        draft.mark(context, FREE_USE.about(key), True)
     for key in created.holders:
-        draft.mark(context, holder_mark(key), True)
+        draft.mark(context, HOLDER.about(key), True)
 
 
-def free_mark(creator: int) -> str:
-    """On a context, until this creator has taken its free use."""
-    return f"free/{creator}"
-
-
-def holder_mark(holder: int) -> str:
-    """On a context that a winner gave to this character."""
-    return f"holder/{holder}"
-
-
-def free_use(context: Subject, who: Subject) -> str | None:
-    """The mark of the free use that `who` may take: its own, or for an NPC the MJ's."""
+def free_use(context: Subject, who: Subject) -> int | None:
+    """The creator whose free use `who` may take: itself, or for an NPC the MJ."""
     keys = (who.id, TABLE) if who.card.npc else (who.id,)
-    return next((mark for mark in map(free_mark, keys) if mark in context.marks), None)
+    return next((key for key in keys if context.has(FREE_USE.about(key))), None)

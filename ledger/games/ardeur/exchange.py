@@ -2,15 +2,13 @@
 
 from typing import Literal
 
-from ledger.engine.draft import Draft
 from ledger.model.events import Event, Naming, Outcome, Term
+from ledger.model.marks import Mark
 from ledger.model.names import GM
 from ledger.model.records import Model
-from ledger.model.state import TABLE, Subject
+from ledger.model.state import TABLE
 
 Advantage = Literal["drain", "context", "boost", "nothing"]
-
-_OPEN = "scene/exchange"
 
 
 class ActionJudged(Event):
@@ -129,10 +127,4 @@ class Exchange(Model):
     margin: int = 0
 
 
-def open_exchange(table: Subject) -> Exchange | None:
-    return Exchange.model_validate(table.marks[_OPEN]) if _OPEN in table.marks else None
-
-
-def keep_exchange(draft: Draft, exchange: Exchange | None) -> None:
-    stored = exchange.model_dump(mode="json", exclude_defaults=True) if exchange else None
-    draft.mark(draft.table, _OPEN, stored)
+EXCHANGE = Mark("exchange", Exchange, lasts="scene")

@@ -7,7 +7,7 @@ from ledger.engine.draft import Draft
 from ledger.engine.fields import Argument
 from ledger.engine.values import CHARACTER, named
 from ledger.games.ardeur.sheet import ARDEUR, TOOK_PART
-from ledger.games.common.spans import ABSENT
+from ledger.model.clock import ABSENT
 from ledger.model.events import Confidential
 from ledger.model.names import find
 from ledger.model.state import Subject
@@ -41,5 +41,5 @@ def weakness_named(who: Subject, typed: str) -> str:
 
 def reward_absence(draft: Draft) -> None:
     for who in draft.in_play(system="ardeur"):
-        if ABSENT in who.marks and TOOK_PART not in who.marks and not who.card.npc:
+        if who.has(ABSENT) and not who.has(TOOK_PART) and not who.card.npc:
             draft.gain(who, ARDEUR, 1, "ardeur.absent")

@@ -4,10 +4,12 @@ from typing import Annotated, Self
 
 from ledger.engine.command import Command
 from ledger.engine.draft import Draft
-from ledger.engine.fields import Argument, Option, Scope
+from ledger.engine.fields import Argument, Option
+from ledger.engine.past import Scope
 from ledger.engine.values import CHARACTER, NUMBER, choice
 from ledger.games.ardeur.contexts import CONTEXT, context_named, create_context
 from ledger.games.ardeur.exchange import (
+    EXCHANGE,
     ActionJudged,
     Advantage,
     AdvantageTaken,
@@ -20,20 +22,19 @@ from ledger.games.ardeur.exchange import (
     Reacted,
     ResultDescribed,
     ScoresAnnounced,
-    keep_exchange,
-    open_exchange,
 )
 from ledger.games.ardeur.score import Action
 from ledger.games.ardeur.sheet import ARDEUR, HORS_JEU, drain, require_in_play
 from ledger.games.common.characters import require_free_name
+from ledger.model.marks import Mark
 from ledger.model.refusals import BadUsage, Refused
 from ledger.model.state import TABLE, Subject
 
 ADVANTAGE = choice(
     {"drain": "drainer, epuiser", "context": "contexte", "boost": "renforcer", "nothing": "rien"}
 )
-_WON_LAST = "scene/won-last"
-_ENGAGED = "scene/engaged"
+_WON_LAST = Mark("won-last", bool, lasts="scene")
+_ENGAGED = Mark("engaged", bool, lasts="scene")
 
 
 class Act(Action):
@@ -71,9 +72,9 @@ class Act(Action):
         require_in_play(draft, target)
         if who is target:
             raise Refused("ardeur.exchange", "self", name=who.name)
-        if exchange := open_exchange(draft.table):
+        if exchange := draft.table.marked(EXCHANGE):
             raise _out_of_order(draft, exchange)
-        won = who.marks.get(_WON_LAST)
+        won = who.marked(_WON_LAST)
         if won is False and not who.pool(ARDEUR):
             draft.forbid("ardeur.continue", name=who.name)
 
@@ -85,7 +86,7 @@ class Act(Action):
         opened = Exchange(
             entries=(draft.number,), initiator=who.id, target=target.id, terms=tuple(terms)
         )
-        keep_exchange(draft, opened)
+        draft.mark(draft.table, EXCHANGE, opened)
 
 
 class React(Action):
@@ -94,7 +95,7 @@ class React(Action):
 
     def decide(self, draft: Draft) -> None:
         who = draft.character(self.who)
-        exchange = open_exchange(draft.table)
+        exchange = draft.table.marked(EXCHANGE)
         if not exchange or exchange.winner is not None or exchange.target != who.id:
             # With no adversary, there is no telling what its elements name.
             require_in_play(draft, who)
@@ -121,7 +122,7 @@ class React(Action):
             draft.mark(side, _WON_LAST, side.id == won.subject)
         entries = (*exchange.entries, draft.number)
         result = {"entries": entries, "winner": won.subject, "margin": won.margin}
-        keep_exchange(draft, exchange.model_copy(update=result))
+        draft.mark(draft.table, EXCHANGE, exchange.model_copy(update=result))
 
 
 def _winner(initiator: Subject, target: Subject, attack: int, defence: int) -> ExchangeWon:
@@ -154,7 +155,7 @@ class Take(Command):
         boosted = context_named(draft, self.context) if self.advantage == "boost" else None
         if self.advantage == "context":
             require_free_name(draft, self.context, "context")
-        exchange = open_exchange(draft.table)
+        exchange = draft.table.marked(EXCHANGE)
         if not exchange or exchange.winner is None:
             raise _out_of_order(draft, exchange)
         losers = self._losers(draft, exchange)
@@ -178,7 +179,7 @@ class Take(Command):
             create_context(draft, self.context, exchange.margin, [exchange.winner], losers)
         elif boosted:
             draft.write_sheet(boosted, "score", boosted.number("score") + 1)
-        keep_exchange(draft, None)
+        draft.mark(draft.table, EXCHANGE, None)
 
     def _losers(self, draft: Draft, exchange: Exchange) -> list[int]:
         beaten = [key for key in (exchange.initiator, exchange.target) if key != exchange.winner]
@@ -198,9 +199,9 @@ class Concede(Command):
     def decide(self, draft: Draft) -> None:
         who = draft.character(self.who)
         require_in_play(draft, who)
-        if open_exchange(draft.table):
+        if draft.table.marked(EXCHANGE):
             draft.forbid("ardeur.concede", "during")
-        if _ENGAGED not in who.marks:
+        if not who.has(_ENGAGED):
             draft.forbid("ardeur.concede", name=who.name)
 
         draft.emit(Conceded(subject=who.id))
@@ -212,15 +213,15 @@ class Concede(Command):
 
 def drop_exchange(draft: Draft, side: Subject | None = None) -> None:
     """Drop the open exchange: any, or only one that `side` is in."""
-    exchange = open_exchange(draft.table)
+    exchange = draft.table.marked(EXCHANGE)
     if exchange and (side is None or side.id in (exchange.initiator, exchange.target)):
         draft.emit(ExchangeDropped())
-        keep_exchange(draft, None)
+        draft.mark(draft.table, EXCHANGE, None)
 
 
 def drop_if_out(draft: Draft, who: Subject) -> None:
     """An exchange cannot wait on a side that is hors-jeu. Once won, it still waits for `take`."""
-    exchange = open_exchange(draft.table)
+    exchange = draft.table.marked(EXCHANGE)
     if exchange and exchange.winner is None and HORS_JEU in who.statuses:
         drop_exchange(draft, who)
 

@@ -7,16 +7,17 @@ from ledger.engine.command import Command
 from ledger.engine.draft import Draft
 from ledger.engine.fields import Argument, Flag, Option
 from ledger.engine.values import CHARACTER, FACES, NUMBER, choice, is_number, named, read_number
-from ledger.games.ardeur.contexts import free_mark, free_use, holder_mark
+from ledger.games.ardeur.contexts import FREE_USE, HOLDER, free_use
 from ledger.games.ardeur.gains import WEAKNESS, weakness_named
 from ledger.games.ardeur.sheet import ACTION_BEGAN, ARDEUR, DIE, TOOK_PART
 from ledger.model.dice import Throw
 from ledger.model.events import Confidential, Term
+from ledger.model.marks import Mark
 from ledger.model.names import find, plain
 from ledger.model.refusals import Refused
 from ledger.model.state import Subject
 
-PATRON_USES = "session/patron"
+PATRON_USES = Mark("patron", int, lasts="session")
 _MOST = {"theme": 2, "tool": 1, "trait": 1, "weakness": 1}
 _FAMILIES = {"outil": "tool", "faiblesse": "weakness", "contexte": "context", "score": "theme"}
 
@@ -141,7 +142,7 @@ def _check(draft: Draft, who: Subject, elements: list[Element]) -> None:
         if len(earlier) == _MOST.get(element.family):
             rule = "ardeur.weakness" if element.family == "weakness" else "ardeur.score"
             draft.forbid(rule, element.family)
-        if element.family == "context" and holder_mark(who.id) in _owner(draft, element).marks:
+        if element.family == "context" and _owner(draft, element).has(HOLDER.about(who.id)):
             draft.forbid("ardeur.context-use", name=who.name, element=element.name)
 
 
@@ -158,8 +159,8 @@ def _pay(draft: Draft, who: Subject, elements: list[Element]) -> list[Term]:
             origin = "free-theme" if element.name else "number"
         elif is_context and (use := free_use(_owner(draft, element), who)):
             origin = "free-context"
-            draft.mark(_owner(draft, element), use, None)
-            if use != free_mark(who.id):
+            draft.mark(_owner(draft, element), FREE_USE.about(use), None)
+            if use != who.id:
                 draft.hinge("ardeur.context-use", "ardeur.mj-use")
         else:
             paid.append(element)

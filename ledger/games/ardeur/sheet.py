@@ -4,14 +4,15 @@ from ledger.engine.draft import Draft
 from ledger.engine.game import HouseRule
 from ledger.model import limits
 from ledger.model.events import Event
+from ledger.model.marks import Mark
 from ledger.model.state import Subject
 
 ARDEUR = "ardeur"
 HORS_JEU = "hors-jeu"
 DIE = HouseRule("die", "de", 6, range(2, limits.SIDES + 1))
 
-TOOK_PART = "scene/took-part"
-ACTION_BEGAN = "scene/action-began"
+TOOK_PART = Mark("took-part", bool, lasts="scene")
+ACTION_BEGAN = Mark("action-began", bool, lasts="scene")
 
 
 class Overwhelmed(Event):

@@ -1,37 +1,31 @@
 """An amendment is a what-if made real, by appending its difference."""
 
+from collections.abc import Sequence
 from typing import Annotated, ClassVar, Self
 
 from ledger.engine.command import Command, Rewrite
 from ledger.engine.draft import Draft
-from ledger.engine.fields import Argument, Flag, Scope
+from ledger.engine.fields import Argument, Flag
+from ledger.engine.past import Past, Scope
 from ledger.engine.registry import decoder
 from ledger.engine.values import ENTRY, LINE
 from ledger.games.common.clock import StartSession
 from ledger.history.difference import append_difference
-from ledger.history.reader import History
-from ledger.history.rerun import Proposal, WhatIf, line_in_force, state_before, what_if
+from ledger.history.rerun import Depends, Proposal, line_in_force, state_before, what_if
 from ledger.model.refusals import Refused
-from ledger.model.remarks import Affected, Inserted, Remark, Remarks, Replaced, Voided
-from ledger.model.state import Change, State
-from ledger.notation.parser import options_typed, parse
-
-
-class Depends(Refused):
-    """Later entries would be changed or impossible. `found` has them."""
-
-    def __init__(self, found: WhatIf, changed: list[int]) -> None:
-        super().__init__("void.depends", changed=changed, impossible=list(found.impossible))
-        self.found = found
+from ledger.model.remarks import Affected, Inserted, Remark, Replaced, Voided
+from ledger.model.state import State
+from ledger.notation.forms import options_typed
+from ledger.notation.parser import parse
 
 
 class Amendment(Rewrite):
     accept: Annotated[bool, Flag("accepter")] = False
 
-    def proposal(self, history: History) -> Proposal:
+    def proposal(self, history: Past) -> Proposal:
         raise NotImplementedError
 
-    def rewrite(self, draft: Draft, history: History) -> None:
+    def rewrite(self, draft: Draft, history: Past) -> None:
         proposal = self.proposal(history)
         found = what_if(history, proposal)
         rewritten = {_rewritten(history, remark) for remark in proposal.remarks}
@@ -41,11 +35,8 @@ class Amendment(Rewrite):
 
         for remark in proposal.remarks:
             draft.emit(remark)
-        if line := found.line:
-            draft.rules |= line.rules
-            for event, audience in zip(line.events, line.audiences, strict=True):
-                if not isinstance(event, Change):
-                    draft.emit(event, audience)
+        if found.line:
+            draft.quote(found.line)
         for number in changed:
             draft.emit(Affected(entry=number))
         for number in found.impossible:
@@ -56,7 +47,7 @@ class Amendment(Rewrite):
         append_difference(draft, found, history)
 
 
-def _rewritten(history: History, remark: Remark) -> int | None:
+def _rewritten(history: Past, remark: Remark) -> int | None:
     """The entry whose own line the remark changes: that it then differs is no surprise."""
     if isinstance(remark, Voided):
         undone = history.entry(remark.entry).command
@@ -64,16 +55,16 @@ def _rewritten(history: History, remark: Remark) -> int | None:
     return remark.entry if isinstance(remark, Replaced) else None
 
 
-def require_target(history: History, number: int) -> None:
+def require_target(history: Past, number: int) -> None:
     if number == 1:
         raise Refused("void.target", "opening")
-    if number in Remarks.of(history).voided:
+    if number in history.remarks.voided:
         raise Refused("void.target", "voided", entry=number)
     if isinstance(history.entry(number).command, Void | Undo):
         raise Refused("void.target", "void", entry=number)
 
 
-def voiding(history: History, numbers: tuple[int, ...]) -> Proposal:
+def voiding(history: Past, numbers: tuple[int, ...]) -> Proposal:
     for number in numbers:
         require_target(history, number)
     return Proposal([Voided(entry=number, cause="asked") for number in dict.fromkeys(numbers)])
@@ -87,7 +78,7 @@ class Void(Amendment):
     def about(self) -> tuple[int, ...]:
         return self.entries
 
-    def proposal(self, history: History) -> Proposal:
+    def proposal(self, history: Past) -> Proposal:
         return voiding(history, self.entries)
 
 
@@ -98,7 +89,7 @@ class Undo(Amendment):
     entry: int = 0
 
     def resolved(self, scope: Scope) -> Self:
-        voided = Remarks.of(scope.history).voided
+        voided = scope.history.remarks.voided
         for number in range(scope.history.last, 1, -1):
             if number not in voided and not isinstance(
                 scope.history.entry(number).command, Rewrite
@@ -109,7 +100,7 @@ class Undo(Amendment):
     def about(self) -> tuple[int, ...]:
         return (self.entry,)
 
-    def proposal(self, history: History) -> Proposal:
+    def proposal(self, history: Past) -> Proposal:
         return voiding(history, (self.entry,))
 
 
@@ -126,22 +117,16 @@ class Rewording(Amendment):
         history, entry = scope.history, self.entry
         if isinstance(history.entry(entry).command, Amend):
             # To amend an amendment is to amend its entry.
-            entry = Remarks.of(history).targets[entry]
+            entry = history.remarks.targets[entry]
         self.check_target(history, entry)
         line = self.read_line(scope, entry)
         if not line.amendable:
             raise Refused("void.line", verb=line.verb)
-        secret = self.secret or line.secret or any(t.secret for t in line.throws().values())
         stored = {"new_topic": line.topic, "new_command": line.encode().decode()}
-        told = {
-            "entry": entry,
-            "secret": secret,
-            "why": self.why or line.why,
-            "by": self.by or line.by,
-        }
+        told = {"entry": entry, "why": self.why or line.why, "by": self.by or line.by}
         return self.model_copy(update=stored | told)
 
-    def check_target(self, history: History, entry: int) -> None:
+    def check_target(self, history: Past, entry: int) -> None:
         if entry == 1:
             raise Refused("void.target", "opening")
 
@@ -152,7 +137,7 @@ class Rewording(Amendment):
         line = decoder(self.new_topic)(self.new_command.encode())
         return line if isinstance(line, Command) else None
 
-    def proposal(self, history: History) -> Proposal:
+    def proposal(self, history: Past) -> Proposal:
         return Proposal([self.remark(entry=self.entry)], self.new_line())
 
 
@@ -174,12 +159,9 @@ class Amend(Rewording):
     french = "amender"
     remark = Replaced
 
-    def resolved(self, scope: Scope) -> Self:
-        """It may take over the dice of an earlier amendment, and so takes its secrecy."""
-        amend, remarks = super().resolved(scope), Remarks.of(scope.history)
-        earlier = map(scope.history.entry, remarks.replaced.get(amend.entry, ()))
-        secret = amend.secret or any(remarks.is_secret(e.number, e.secret) for e in earlier)
-        return amend.model_copy(update={"secret": secret})
+    def draws_on(self, history: Past) -> Sequence[int]:
+        """It may take over the dice of an earlier amendment."""
+        return self.entry, *history.remarks.replaced.get(self.entry, ())
 
     def read_line(self, scope: Scope, entry: int) -> Command:
         """A session keeps its number, unless the new line gives one."""
@@ -193,7 +175,7 @@ class Amend(Rewording):
     def about(self) -> tuple[int, ...]:
         return (self.entry,)
 
-    def check_target(self, history: History, entry: int) -> None:
+    def check_target(self, history: Past, entry: int) -> None:
         require_target(history, entry)
         command = history.entry(entry).command
         if command and not command.amendable and not isinstance(command, Insert):

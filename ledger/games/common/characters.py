@@ -1,13 +1,14 @@
 """Characters and their sheets."""
 
 from collections.abc import Iterable
-from typing import Annotated, cast
+from typing import Annotated, Self
 
 from ledger.engine.command import Command
 from ledger.engine.draft import Draft
 from ledger.engine.fields import Argument, Flag, Option, spellings
 from ledger.engine.game import Game, Key
-from ledger.engine.registry import GAMES
+from ledger.engine.past import Scope
+from ledger.engine.registry import GAMES, game_named
 from ledger.engine.values import (
     CHARACTER,
     LABEL,
@@ -19,30 +20,16 @@ from ledger.engine.values import (
     require_amount,
 )
 from ledger.games.common.spans import leave_order
-from ledger.model.events import Confidential, Event, Introduced, Renamed, Retired
+from ledger.model.events import HouseRuleSet, Introduced, KeyDoubted, Renamed, Retired, SheetKept
+from ledger.model.marks import Mark
 from ledger.model.names import is_gm, nearest, plain
 from ledger.model.refusals import BadUsage, Refused
-from ledger.model.state import Score, SubjectKind
+from ledger.model.state import TABLE, Score, SubjectKind
 
 Pairs = tuple[tuple[str, str], ...]
 _SCORE = Key("score", "valeur", family=True)
-_OPENING = "opening"
+_OPENING = Mark("opening", dict[str, int])
 """The mark that keeps the balances with which a character was added."""
-
-
-class KeyDoubted(Event):
-    """A score was added under a name that is nearly one of the game's keys."""
-
-    topic = "key-doubted.v1"
-    gm_only = True
-    name: str
-    near: str
-
-
-class SheetKept(Confidential):
-    """The sheet already had every value that was given."""
-
-    topic = "sheet-kept.v1"
 
 
 class AddCharacter(Command):
@@ -53,6 +40,17 @@ class AddCharacter(Command):
     npc: Annotated[bool, Flag("pnj")] = False
     system: Annotated[str, Option(choice(dict.fromkeys(GAMES, "")), "systeme, jeu")] = ""
     like: Annotated[int | None, Option(CHARACTER, "comme")] = None
+    rules: dict[str, Score] = {}
+    """Its game's house rules, if the campaign has not used that game before."""
+
+    def resolved(self, scope: Scope) -> Self:
+        table = scope.state.table
+        if self.system in ("", table.card.system):
+            return self
+        defaults = game_named(self.system).defaults().items()
+        return self.model_copy(
+            update={"rules": {k: v for k, v in defaults if k not in table.sheet}}
+        )
 
     def decide(self, draft: Draft) -> None:
         require_free_name(draft, self.name, "character")
@@ -61,7 +59,7 @@ class AddCharacter(Command):
         if model and model.card.system != game.name:
             raise Refused("game.wrong", "like", name=model.name, system=model.card.system)
         # A copy starts as its model started, not with its wounds.
-        given = model.sheet | cast("dict[str, Score]", model.marks[_OPENING]) if model else {}
+        given = {**model.sheet, **(model.marked(_OPENING) or {})} if model else {}
         changes = read_sheet(draft, game, self.values, given)
         given = {key: value for key, value in (given | changes).items() if value is not None}
         values = game.opening(dict(given))
@@ -81,6 +79,9 @@ class AddCharacter(Command):
         # The game's defaults are left out, so that a copy works out its own.
         draft.mark(who, _OPENING, {pool: balances[pool] for pool in balances if pool in given})
         game.sheet_changed(draft, who)
+        for key, value in self.rules.items():
+            if key not in draft.table.sheet:
+                draft.emit(HouseRuleSet(subject=TABLE, key=key, after=value))
 
 
 class SetCharacter(Command):

@@ -4,21 +4,25 @@ from typing import Annotated, ClassVar, Self
 
 from ledger.engine.command import Command
 from ledger.engine.draft import Draft
-from ledger.engine.fields import Argument, Flag, Option, Scope
-from ledger.engine.game import Span
+from ledger.engine.fields import Argument, Flag, Option
+from ledger.engine.past import Scope
 from ledger.engine.values import AWARD, CHARACTER, DATE, NUMBER, TEXT, require_amount
 from ledger.games.common import spans
-from ledger.games.common.spans import Ended, RoundStarted, SceneStarted, SessionStarted
-from ledger.model.events import Event
+from ledger.model.clock import (
+    ABSENT,
+    ROUND,
+    SCENE,
+    Ended,
+    RoundStarted,
+    SceneStarted,
+    SessionStarted,
+)
+from ledger.model.events import Noted
+from ledger.model.marks import Mark, Span
 from ledger.model.refusals import Refused
 from ledger.model.state import SESSION
 
-_KEPT = "scene/kept"
-
-
-class Noted(Event):
-    topic = "noted.v1"
-    text: str
+_KEPT = Mark("kept", bool, lasts="scene")
 
 
 class StartSession(Command):
@@ -36,7 +40,7 @@ class StartSession(Command):
         return self.model_copy(update={"number": self.number or following})
 
     def decide(self, draft: Draft) -> None:
-        if _KEPT in draft.table.marks:
+        if draft.table.has(_KEPT):
             draft.mark(draft.table, _KEPT, None)
         else:
             spans.end_scene(draft)
@@ -69,9 +73,9 @@ class StartScene(Command):
         absent = [draft.character(key) for key in dict.fromkeys(self.absent)]
         spans.end_scene(draft)
         draft.emit(SceneStarted(title=self.title, absent=tuple(who.id for who in absent)))
-        draft.mark(draft.table, spans.SCENE, self.title)
+        draft.mark(draft.table, SCENE, self.title)
         for who in absent:
-            draft.mark(who, spans.ABSENT, True)
+            draft.mark(who, ABSENT, True)
         spans.start(draft, "scene")
 
 
@@ -99,9 +103,9 @@ class NextRound(Command):
     def decide(self, draft: Draft) -> None:
         spans.require_combat(draft)
         spans.lapse(draft, "round")
-        number = draft.table.count(spans.ROUND) + 1
+        number = draft.table.count(ROUND) + 1
         draft.emit(RoundStarted(number=number))
-        draft.mark(draft.table, spans.ROUND, number)
+        draft.mark(draft.table, ROUND, number)
         spans.start(draft, "round")
 
 

@@ -4,8 +4,9 @@ from typing import Annotated, Self
 
 from ledger.engine.command import Command
 from ledger.engine.draft import Draft
-from ledger.engine.fields import Argument, Scope, spellings
+from ledger.engine.fields import Argument, spellings
 from ledger.engine.game import HouseRule
+from ledger.engine.past import Scope
 from ledger.engine.registry import GAMES, game_named
 from ledger.engine.values import is_number, named, read_choice, read_name, read_number
 from ledger.model import limits
@@ -17,8 +18,10 @@ from ledger.notation.tokens import join, tidy
 from ledger.storage.places import Place, name_of
 
 
-def house_rules() -> dict[str, HouseRule]:
-    return {rule.key: rule for game in GAMES for rule in game_named(game).house_rules}
+def house_rule(key: str) -> HouseRule | None:
+    """`None` for one of a later release."""
+    rules = (rule for game in GAMES for rule in game_named(game).house_rules)
+    return next((rule for rule in rules if rule.key == key), None)
 
 
 class Init(Command):
@@ -34,9 +37,8 @@ class Init(Command):
         system = read_choice(system, dict.fromkeys(GAMES, ""))
         title = title.strip() or name_of(place).strip()[: limits.NAME_LENGTH] or system.title()
         title = read_name(tidy(title))
-        defaults = {key: rule.default for key, rule in house_rules().items()}
         line = join(["init", "--system", system, "--title", title])
-        return cls(line=line, system=system, title=title, rules=defaults)
+        return cls(line=line, system=system, title=title, rules=game_named(system).defaults())
 
     def decide(self, draft: Draft) -> None:
         draft.game(self.system)
@@ -52,11 +54,12 @@ class SetRule(Command):
     value: Annotated[str, Argument(named("setting"))]
 
     def resolved(self, scope: Scope) -> Self:
-        keys = {key: rule.french for key, rule in house_rules().items()}
+        keys = {rule.key: rule.french for game in GAMES for rule in game_named(game).house_rules}
         return self.model_copy(update={"key": find(self.key, spellings(keys), "house-rule")})
 
     def decide(self, draft: Draft) -> None:
-        rule = house_rules()[self.key]
+        if (rule := house_rule(self.key)) is None:
+            raise Refused("file.newer", "topic", topic=self.key)
         draft.emit(HouseRuleSet(subject=TABLE, key=rule.key, after=self._setting(rule)))
 
     def _setting(self, rule: HouseRule) -> Score:

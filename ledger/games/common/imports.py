@@ -5,15 +5,8 @@ from typing import Self
 
 from ledger.engine.command import Command
 from ledger.engine.draft import Draft
-from ledger.engine.fields import Scope
-from ledger.model.events import Event
-from ledger.model.remarks import Remarks
-from ledger.model.rolls import ChatRoll, RollImported
-
-
-class LogImported(Event):
-    topic = "log-imported.v1"
-    platform: str
+from ledger.engine.past import Scope
+from ledger.model.rolls import ChatRoll, LogImported, RollImported
 
 
 class Import(Command):
@@ -25,7 +18,7 @@ class Import(Command):
 
     def resolved(self, scope: Scope) -> Self:
         """Keep the new rolls only, and number them after every roll ever imported."""
-        voided = Remarks.of(scope.history).voided
+        voided = scope.history.remarks.voided
         numbers, known = {}, set()
         for entry, event, _ in scope.history.events(RollImported):
             numbers[_identity(event.roll)] = event.number
@@ -40,9 +33,9 @@ class Import(Command):
     def decide(self, draft: Draft) -> None:
         for platform in dict.fromkeys(roll.platform for roll in self.rolls):
             public = any(roll.platform == platform and not roll.secret for roll in self.rolls)
-            draft.emit(LogImported(platform=platform), "all" if public else "gm")
+            draft.emit(LogImported(platform=platform), from_secret=not public)
         for number, roll in zip(self.numbers, self.rolls, strict=True):
-            draft.emit(RollImported(number=number, roll=roll), "gm" if roll.secret else "all")
+            draft.emit(RollImported(number=number, roll=roll))
 
 
 def _identity(roll: ChatRoll) -> tuple[str, str]:

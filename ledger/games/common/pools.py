@@ -4,21 +4,14 @@ from typing import Annotated, Self
 
 from ledger.engine.command import Command
 from ledger.engine.draft import Draft
-from ledger.engine.fields import Argument, Option, Scope
+from ledger.engine.fields import Argument, Option
 from ledger.engine.game import Game
+from ledger.engine.past import Scope
 from ledger.engine.registry import game_named
 from ledger.engine.values import CHARACTER, NUMBER, POOL, named, read_choice, require_amount
-from ledger.model.events import Adjusted, Event
+from ledger.model.events import Adjusted, Reconciled
 from ledger.model.refusals import Refused
 from ledger.model.state import Subject
-
-
-class Reconciled(Event):
-    """The paper sheet and the books were compared."""
-
-    topic = "reconciled.v1"
-    subject: int
-    pool: str
 
 
 class PoolCommand(Command):

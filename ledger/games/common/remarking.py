@@ -4,8 +4,9 @@ from typing import Annotated, Literal, Self
 
 from ledger.engine.command import Command
 from ledger.engine.draft import Draft
-from ledger.engine.fields import Argument, Option, Scope, spellings
+from ledger.engine.fields import Argument, Option, spellings
 from ledger.engine.game import Game
+from ledger.engine.past import Scope
 from ledger.engine.values import CHARACTER, ENTRY, NUMBER, POOL, STATUS, TEXT, choice, read_name
 from ledger.games.common.pools import adjust
 from ledger.model.names import find, plain
@@ -16,7 +17,6 @@ from ledger.model.remarks import (
     DisputeOpened,
     DisputeSettled,
     Hidden,
-    Remarks,
     Revealed,
 )
 from ledger.model.state import Subject
@@ -49,7 +49,7 @@ class Correct(Remarking):
         if bool(self.pool) != (self.change is not None) or not (self.pool or self.set or self.lift):
             raise BadUsage("usage.correction")
         self.require_reason()
-        if self.entry in Remarks.of(scope.history).voided:
+        if self.entry in scope.history.remarks.voided:
             raise Refused("void.target", "voided", entry=self.entry)
         return self
 
@@ -87,7 +87,7 @@ class OpenDispute(Remarking):
 
     def decide(self, draft: Draft) -> None:
         draft.emit(DisputeOpened(entry=self.entry, text=self.text))
-        draft.mark(draft.table, f"{DISPUTED}{self.entry}", True)
+        draft.mark(draft.table, DISPUTED.about(self.entry), True)
 
 
 class SettleDispute(Remarking):
@@ -100,10 +100,10 @@ class SettleDispute(Remarking):
         return self
 
     def decide(self, draft: Draft) -> None:
-        if f"{DISPUTED}{self.entry}" not in draft.table.marks:
+        if not draft.table.has(DISPUTED.about(self.entry)):
             raise Refused("dispute.none", entry=self.entry)
         draft.emit(DisputeSettled(entry=self.entry, verdict=self.verdict))
-        draft.mark(draft.table, f"{DISPUTED}{self.entry}", None)
+        draft.mark(draft.table, DISPUTED.about(self.entry), None)
 
 
 class Reveal(Remarking):
@@ -114,8 +114,7 @@ class Reveal(Remarking):
         return ()  # else it would be as secret as what it reveals
 
     def resolved(self, scope: Scope) -> Self:
-        secret = scope.history.entry(self.entry).secret
-        if not Remarks.of(scope.history).is_secret(self.entry, secret):
+        if not scope.history.is_secret(self.entry):
             raise Refused("secret.already", "shown", entry=self.entry)
         return self
 
@@ -130,17 +129,15 @@ class Hide(Remarking):
     """The later entries that speak of it, and so would give it away."""
 
     def resolved(self, scope: Scope) -> Self:
-        remarks = Remarks.of(scope.history)
         if self.entry == 1:
             raise Refused("secret.already", "opening")
-        if remarks.is_secret(self.entry, scope.history.entry(self.entry).secret):
+        if scope.history.is_secret(self.entry):
             raise Refused("secret.already", entry=self.entry)
         hidden = {self.entry}
-        for by, remark in remarks.all:
+        for by, remark in scope.history.remarks.all:
             if remark.entry in hidden and not isinstance(remark, Hidden):
                 hidden.add(by)
-        # Its own reason may say what is being hidden.
-        return self.model_copy(update={"also": tuple(sorted(hidden))[1:], "secret": True})
+        return self.model_copy(update={"also": tuple(sorted(hidden))[1:]})
 
     def decide(self, draft: Draft) -> None:
         for entry in (self.entry, *self.also):

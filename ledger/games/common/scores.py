@@ -10,7 +10,11 @@ from ledger.model.names import find, plain
 from ledger.model.refusals import Refused
 from ledger.model.state import Subject
 
-TERMS = ValueType("terms", lambda text, _: tuple(read_name(term) for term in text.split("+")))
+TERMS = ValueType(
+    "terms",
+    lambda text, _: tuple(read_name(term) for term in text.split("+")),
+    spell=lambda terms, _: "+".join(terms),
+)
 """`TERM+TERM`, in one word."""
 
 

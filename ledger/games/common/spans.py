@@ -1,66 +1,16 @@
 """Rounds, combats, scenes and sessions: how each starts and ends, and what lapses with it."""
 
 from collections.abc import Sequence
-from typing import cast
-
-from pydantic import JsonValue
 
 from ledger.engine.draft import Draft
-from ledger.engine.game import Span
-from ledger.model.events import Event, Naming, Outcome
+from ledger.model.clock import ORDER, ROUND, SCENE, CombatStarted, Ended, OrderSet, order_of
+from ledger.model.marks import Span
 from ledger.model.refusals import Refused
 from ledger.model.state import Subject
 
-ROUND = "combat/round"
-ORDER = "combat/order"
-ABSENT = "scene/absent"
-SCENE = "scene/title"
-
-
-class SessionStarted(Event):
-    topic = "session-started.v1"
-    number: int
-    title: str = ""
-    date: str = ""
-
-
-class SceneStarted(Event):
-    topic = "scene-started.v1"
-    title: str = ""
-    absent: tuple[int, ...] = ()
-
-
-class CombatStarted(Event):
-    topic = "combat-started.v1"
-
-
-class RoundStarted(Event):
-    topic = "round-started.v1"
-    number: int
-
-
-class Ended(Event):
-    topic = "ended.v1"
-    span: Span
-
-
-class OrderSet(Event):
-    """Who acts when. Those who share a rank act together. `totals` has each rank's, if rolled."""
-
-    topic = "order-set.v1"
-    order: tuple[tuple[int, ...], ...]
-    rule: str
-    totals: tuple[int, ...] = ()
-
-    def outcome(self, name: Naming) -> Outcome:
-        return {"order": [[name(key) for key in rank] for rank in self.order]}
-
-    def subjects(self) -> list[int]:
-        return [key for rank in self.order for key in rank]
-
 
 def in_combat(draft: Draft) -> bool:
-    return ROUND in draft.table.marks
+    return draft.table.has(ROUND)
 
 
 def require_combat(draft: Draft) -> None:
@@ -80,18 +30,12 @@ def set_order(
 ) -> None:
     ranks = tuple(tuple(who.id for who in rank) for rank in order)
     draft.emit(OrderSet(order=ranks, rule=rule, totals=tuple(totals)))
-    marked: list[JsonValue] = [list(rank) for rank in ranks]
-    draft.mark(draft.table, ORDER, marked)
-
-
-def order_of(table: Subject) -> list[list[int]]:
-    """The initiative order's ranks, each with those who act together."""
-    return cast("list[list[int]]", table.marks.get(ORDER, []))
+    draft.mark(draft.table, ORDER, [list(rank) for rank in ranks])
 
 
 def leave_order(draft: Draft, who: Subject) -> None:
     ranks = order_of(draft.table)
-    left: list[JsonValue] = [[key for key in rank if key != who.id] for rank in ranks]
+    left = [[key for key in rank if key != who.id] for rank in ranks]
     draft.mark(draft.table, ORDER, [rank for rank in left if rank] or None)
 
 
@@ -107,8 +51,7 @@ def lapse(draft: Draft, span: Span) -> None:
     for subject in (draft.table, *draft.in_play(), *draft.in_play("context")):
         for status in sorted(s for s, until in subject.statuses.items() if until == span):
             draft.lift_status(subject, status, "clock.lapse")
-        for key in sorted(key for key in subject.marks if key.startswith(f"{span}/")):
-            draft.mark(subject, key, None)
+        draft.wipe_marks(subject, span)
 
 
 def end_combat(draft: Draft) -> None:
@@ -121,7 +64,7 @@ def end_combat(draft: Draft) -> None:
 def end_scene(draft: Draft, asked: bool = False) -> None:
     """Play that no `scene start` opened is a scene too, though its end goes unannounced."""
     end_combat(draft)
-    if asked or SCENE in draft.table.marks:
+    if asked or draft.table.has(SCENE):
         draft.emit(Ended(span="scene"))
     lapse(draft, "round")
     lapse(draft, "scene")

@@ -1,7 +1,7 @@
 """Drama (Cinematic Unisystem): a d10 plus two scores, and Points Drama to bend the story."""
 
 from ledger.engine.draft import Draft
-from ledger.engine.game import Game, Key, Span
+from ledger.engine.game import Game, Key
 from ledger.games.drama import combat, death, heroic, points, rolls, wounds
 from ledger.games.drama.sheet import (
     DAMAGE,
@@ -15,6 +15,7 @@ from ledger.games.drama.sheet import (
     SUCCESS_FROM,
     require_alive,
 )
+from ledger.model.marks import Span
 from ledger.model.refusals import Refused
 from ledger.model.state import Score, Subject
 

@@ -4,7 +4,8 @@ from typing import Annotated, Literal, Self
 
 from ledger.engine.command import Command
 from ledger.engine.draft import Draft
-from ledger.engine.fields import Argument, Flag, Option, Scope
+from ledger.engine.fields import Argument, Flag, Option
+from ledger.engine.past import Scope
 from ledger.engine.values import CHARACTER, FACES, NUMBER, choice
 from ledger.games.common.scores import TERMS, each_once, modifier, rule_term, typed_term
 from ledger.games.common.spans import ensure_combat, set_order

@@ -9,13 +9,14 @@ from ledger.engine.values import CHARACTER, choice
 from ledger.games.drama.sheet import DAMAGE, DEAD, DEBT, DRAMA, require_alive
 from ledger.games.drama.wounds import heal
 from ledger.model.events import Event
+from ledger.model.marks import Mark
 from ledger.model.state import Subject
 
 When = Literal["now", "episode", "season"]
 
 COSTS: dict[When, int] = {"now": 10, "episode": 5, "season": 1}
 WHEN = choice({"now": "maintenant", "episode": "", "season": "saison"})
-RETURN = "return"
+RETURN = Mark("return", str)
 """The mark of a return that is paid for, and waits for its episode or season to end."""
 
 
@@ -48,7 +49,7 @@ class Revive(Command):
         who = draft.character(self.who)
         if DEAD not in who.statuses:
             draft.forbid("drama.return", name=who.name)
-        elif RETURN in who.marks:
+        elif who.has(RETURN):
             draft.forbid("drama.return", "twice", name=who.name)
 
         cost = COSTS[self.when]
@@ -63,7 +64,7 @@ class Revive(Command):
 
 def bring_back(draft: Draft, span: str) -> None:
     for who in draft.in_play(system="drama"):
-        if who.marks.get(RETURN) == span:
+        if who.marked(RETURN) == span:
             _come_back(draft, who)
 
 

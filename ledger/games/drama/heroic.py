@@ -9,12 +9,13 @@ from ledger.engine.values import CHARACTER
 from ledger.games.common.spans import in_combat
 from ledger.games.drama.sheet import DRAMA, HEROIC, require_alive, use_this_round
 from ledger.model.events import Event, Term
+from ledger.model.marks import Mark
 from ledger.model.state import Subject
 
 Use = Literal["roll", "damage"]
 
 BONUS = 10
-_FOR_DAMAGE = "round/heroic-damage"
+_FOR_DAMAGE = Mark("heroic-damage", bool, lasts="round")
 
 
 class HeroicAnnounced(Event):
@@ -65,7 +66,7 @@ def bonus(draft: Draft, who: Subject, use: Use, asked: bool) -> list[Term]:
 
 
 def awaited_use(who: Subject) -> Use:
-    return "damage" if _FOR_DAMAGE in who.marks else "roll"
+    return "damage" if who.has(_FOR_DAMAGE) else "roll"
 
 
 def _buy(draft: Draft, who: Subject, use: Use, ahead: bool) -> None:

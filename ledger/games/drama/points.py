@@ -10,9 +10,10 @@ from ledger.games.common.spans import in_combat
 from ledger.games.drama.sheet import DAMAGE, DEBT, DRAMA, FURIE, require_alive, use_this_round
 from ledger.games.drama.wounds import heal
 from ledger.model.events import Confidential, Event
+from ledger.model.marks import Mark
 from ledger.model.state import Subject
 
-TWISTED = "session/twist"
+TWISTED = Mark("twist", bool, lasts="session")
 
 
 class PointsGiven(Confidential):
@@ -68,7 +69,7 @@ class Twist(Request):
         if self.denied:
             return
         require_alive(draft, who)
-        if TWISTED in who.marks:
+        if who.has(TWISTED):
             draft.forbid("drama.twist", name=who.name)
         draft.spend(who, DRAMA, 1, "drama.twist")
         draft.mark(who, TWISTED, True)

@@ -5,7 +5,8 @@ from typing import Annotated, Self
 
 from ledger.engine.command import Command
 from ledger.engine.draft import Draft
-from ledger.engine.fields import Argument, Flag, Option, Scope
+from ledger.engine.fields import Argument, Flag, Option
+from ledger.engine.past import Scope
 from ledger.engine.values import CHARACTER, FACES, NUMBER, SCORE, choice
 from ledger.games.common.scores import modifier, typed_term
 from ledger.games.drama import heroic

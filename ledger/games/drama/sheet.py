@@ -3,6 +3,7 @@
 from ledger.engine.draft import Draft
 from ledger.engine.game import HouseRule
 from ledger.games.common.spans import in_combat
+from ledger.model.marks import Mark
 from ledger.model.state import Subject
 
 DRAMA, DEBT, DAMAGE = "drama", "debt", "damage"
@@ -20,8 +21,8 @@ def require_alive(draft: Draft, who: Subject) -> None:
 
 
 def use_this_round(draft: Draft, who: Subject, rule: str) -> None:
-    mark = f"round/{rule}"
-    if mark in who.marks:
+    mark = Mark(rule, bool, lasts="round")
+    if who.has(mark):
         if draft.house_rule(ONCE_PER_ROUND) == "on":
             draft.forbid(rule, "round", name=who.name)
         else:

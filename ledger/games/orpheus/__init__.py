@@ -1,7 +1,7 @@
 """Orpheus: pools of d10, and ghosts who live on Vitalité, Volonté and Rancœur."""
 
 from ledger.engine.draft import Draft
-from ledger.engine.game import Game, Key, Span
+from ledger.engine.game import Game, Key
 from ledger.engine.values import read_choice, read_name
 from ledger.games.orpheus import (
     combat,
@@ -25,6 +25,7 @@ from ledger.games.orpheus.sheet import (
     VITALITE,
     VOLONTE,
 )
+from ledger.model.marks import Span
 from ledger.model.refusals import Refused
 from ledger.model.state import Score, Subject
 

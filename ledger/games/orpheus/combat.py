@@ -4,7 +4,8 @@ from typing import Annotated, Literal, Self
 
 from ledger.engine.command import Command
 from ledger.engine.draft import Draft
-from ledger.engine.fields import Argument, Flag, Option, Scope
+from ledger.engine.fields import Argument, Flag, Option
+from ledger.engine.past import Scope
 from ledger.engine.values import CHARACTER, FACES, NUMBER, choice
 from ledger.games.common.scores import each_once, modifier
 from ledger.games.common.spans import ensure_combat, in_combat, require_combat, set_order
@@ -23,6 +24,7 @@ from ledger.games.orpheus.sheet import (
 )
 from ledger.model.dice import Throw
 from ledger.model.events import Confidential, Event, Naming, Outcome, Term
+from ledger.model.marks import Mark
 from ledger.model.refusals import Refused
 from ledger.model.state import Subject
 
@@ -40,8 +42,8 @@ WEAPON = choice(
 DEFENCE = choice({"dodge": "esquive, esquiver", "parry": "parade, parer"})
 
 _SKILLS = {"unarmed": "Bagarre", "melee": "Mêlée", "thrown": "Athlétisme", "firearm": "Arme à Feu"}
-_DECLARED = "round/declared"
-_ACTIONS = "round/actions"
+_DECLARED = Mark("declared", int, lasts="round")
+_ACTIONS = Mark("actions", int, lasts="round")
 
 
 class ActionsDeclared(Event):
@@ -113,7 +115,7 @@ class Declare(Command):
         require_able(draft, who)
         if self.actions < 2:
             raise Refused("orpheus.action", "few")
-        if _ACTIONS in who.marks:
+        if who.has(_ACTIONS):
             draft.forbid("orpheus.action", "late", name=who.name)
         draft.emit(ActionsDeclared(subject=who.id, actions=self.actions))
         draft.mark(who, _DECLARED, self.actions)

@@ -4,9 +4,9 @@ from typing import Annotated, Self
 
 from ledger.engine.command import Command
 from ledger.engine.draft import Draft
-from ledger.engine.fields import Argument, Flag, Option, Scope
+from ledger.engine.fields import Argument, Flag, Option
+from ledger.engine.past import Scope
 from ledger.engine.values import CHARACTER, LABEL, NUMBER, named
-from ledger.games.common.spans import Ended
 from ledger.games.orpheus import pools
 from ledger.games.orpheus.rolls import MISERY
 from ledger.games.orpheus.scores import DEGREE
@@ -21,12 +21,14 @@ from ledger.games.orpheus.sheet import (
 )
 from ledger.games.orpheus.tapping import Tapped, Tapping, face_test, require_tap
 from ledger.games.orpheus.thefts import end_siphon
+from ledger.model.clock import Ended
 from ledger.model.events import Event
+from ledger.model.marks import Mark
 from ledger.model.names import find, plain
 from ledger.model.refusals import BadUsage, Refused
 from ledger.model.state import Subject
 
-_PROLONGED = "prolonged/"
+_PROLONGED = Mark("prolonged", int)
 
 
 class HorrorUnleashed(Event):
@@ -74,8 +76,8 @@ def return_to_body(draft: Draft, who: Subject, rule: str) -> None:
     _end(draft, who, "manifested", rule)
     draft.lift_status(who, "incorporeal", rule)
     end_siphon(draft, who)
-    for key in sorted(key for key in who.marks if key.startswith(MISERY)):
-        draft.mark(who, key, None)
+    for felt in who.marked_about(MISERY):
+        draft.mark(who, MISERY.about(felt), None)
 
 
 class Horror(Tapping):
@@ -154,7 +156,7 @@ class Prolong(Command):
         draft.emit(Prolonged(subject=who.id, status=status))
         pools.pay(draft, who, VOLONTE, 1, "orpheus.prolong")
         draft.set_status(who, status, "orpheus.prolong")
-        draft.mark(who, _PROLONGED + status, scenes_bought(who, status) + 1)
+        draft.mark(who, _PROLONGED.about(status), scenes_bought(who, status) + 1)
 
 
 def prolongable(who: Subject) -> dict[str, str]:
@@ -167,7 +169,7 @@ def prolongable(who: Subject) -> dict[str, str]:
 
 def scenes_bought(who: Subject, status: str) -> int:
     """The scenes after this one through which Volonté carries the status."""
-    return who.count(_PROLONGED + status)
+    return who.count(_PROLONGED.about(status))
 
 
 class Endure(Command):
@@ -183,23 +185,23 @@ class Endure(Command):
 
 def outlast_scene(draft: Draft) -> None:
     # The gap between `scene end` and `scene start` is no scene, unless someone played in it.
-    is_scene = PLAYED in draft.table.marks or Ended(span="scene") in draft.events
+    is_scene = draft.table.has(PLAYED) or Ended(span="scene") in draft.events
     for who in draft.in_play(system="orpheus"):
-        if _PROLONGED + "manifested" not in who.marks:
+        if not who.has(_PROLONGED.about("manifested")):
             draft.mark(who, DEGREE, None)
-        for key in sorted(key for key in who.marks if is_scene and key.startswith(_PROLONGED)):
-            if scenes := who.count(key):
-                draft.mark(who, key, scenes - 1)
+        for status in who.marked_about(_PROLONGED) if is_scene else ():
+            if scenes := scenes_bought(who, status):
+                draft.mark(who, _PROLONGED.about(status), scenes - 1)
             else:
-                _end(draft, who, key.removeprefix(_PROLONGED), "clock.lapse")
+                _end(draft, who, status, "clock.lapse")
 
 
 def _begin(draft: Draft, who: Subject, status: str, rule: str) -> None:
-    draft.set_status(who, status, rule, until="" if _PROLONGED + status in who.marks else "scene")
+    draft.set_status(who, status, rule, until="" if who.has(_PROLONGED.about(status)) else "scene")
 
 
 def _end(draft: Draft, who: Subject, status: str, rule: str) -> None:
     draft.lift_status(who, status, rule)
-    draft.mark(who, _PROLONGED + status, None)
+    draft.mark(who, _PROLONGED.about(status), None)
     if status == "manifested":
         draft.mark(who, DEGREE, None)

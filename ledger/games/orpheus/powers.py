@@ -5,11 +5,12 @@ from typing import Annotated, Literal, Self
 
 from ledger.engine.command import Command
 from ledger.engine.draft import Draft
-from ledger.engine.fields import Argument, Option, Scope
+from ledger.engine.fields import Argument, Option
+from ledger.engine.past import Scope
 from ledger.engine.values import CHARACTER, NUMBER, choice
 from ledger.games.orpheus import pools
 from ledger.games.orpheus.energy import VITALITE_PER_VOLONTE, Converted
-from ledger.games.orpheus.rolls import USUAL_DIFFICULTY, Opposable, misery_mark
+from ledger.games.orpheus.rolls import MISERY, USUAL_DIFFICULTY, Opposable
 from ledger.games.orpheus.scores import rule_scores, volonte
 from ledger.games.orpheus.sheet import (
     RANCOEUR,
@@ -62,6 +63,7 @@ class VitalityRead(Confidential):
 
 class GroupDetected(Confidential):
     topic = "orpheus.group-detected.v1"
+    gm_only = True  # a sheet's text may have been written in secret, a PC's too
     group: str
     same_nature: bool
 
@@ -101,7 +103,7 @@ class Power(Opposable):
             require_apparition(draft, who)
         if target and self.power in ("misery", "calm"):
             require_same_group(draft, who, target)
-        if target and self.power == "calm" and misery_mark(target.id) not in who.marks:
+        if target and self.power == "calm" and not who.has(MISERY.about(target.id)):
             draft.forbid("orpheus.misery", name=who.name, target=target.name)
 
         rule = _RULES.get(self.power, f"orpheus.{self.power}")
@@ -120,12 +122,9 @@ class Power(Opposable):
                 draft.emit(VitalityRead(subject=target.id, points=target.pool(VITALITE)))
         elif self.power == "detect":
             same = alike(who.sheet.get("nature"), target.sheet.get("nature"))
-            # A sheet's text may have been written in secret, a PC's too.
-            draft.emit(
-                GroupDetected(subject=target.id, group=group_of(target), same_nature=same), "gm"
-            )
+            draft.emit(GroupDetected(subject=target.id, group=group_of(target), same_nature=same))
         elif self.power == "misery":
-            draft.mark(who, misery_mark(target.id), True)
+            draft.mark(who, MISERY.about(target.id), True)
         elif self.power == "calm":
             pool = self.ready(who, volonte(who), USUAL_DIFFICULTY)
             against = self.opposing(target, volonte(target), USUAL_DIFFICULTY)

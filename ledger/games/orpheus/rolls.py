@@ -5,7 +5,8 @@ from typing import Annotated, NamedTuple, Self
 
 from ledger.engine.command import Command
 from ledger.engine.draft import Draft
-from ledger.engine.fields import Argument, Flag, Option, Scope
+from ledger.engine.fields import Argument, Flag, Option
+from ledger.engine.past import Scope
 from ledger.engine.values import CHARACTER, FACES, NUMBER, SCORE
 from ledger.games.common.scores import TERMS, modifier
 from ledger.games.orpheus.scores import typed_scores, wound_penalty
@@ -13,11 +14,12 @@ from ledger.games.orpheus.sheet import BOTCH, VOLONTE, require_able
 from ledger.model import limits
 from ledger.model.dice import Throw
 from ledger.model.events import Event, Naming, Outcome, Reported, Term
+from ledger.model.marks import Mark
 from ledger.model.refusals import BadUsage, Refused
 from ledger.model.state import Subject
 
 USUAL_DIFFICULTY = 6
-MISERY = "scene/misery/"
+MISERY = Mark("misery", bool, lasts="scene")
 
 
 class Counted(Event):
@@ -145,12 +147,8 @@ class Roll(Opposable):
         require_able(draft, who)
         if not 2 <= self.vs <= 10:
             draft.forbid("orpheus.roll", difficulty=self.vs)
-        sympathy = modifier(2 * (misery_mark(self.social) in who.marks), "orpheus.misery")
+        sympathy = modifier(2 * (who.has(MISERY.about(self.social))), "orpheus.misery")
         self.resolve(draft, self.ready(who, scores, self.vs, *sympathy), "orpheus.roll", opposing)
-
-
-def misery_mark(target: int | None) -> str:
-    return f"{MISERY}{target}"
 
 
 def require_result(pool: Pool, reported: int | None) -> None:

@@ -5,12 +5,13 @@ from collections.abc import Iterator, Sequence
 from ledger.games.common.scores import modifier, rule_term, typed_term
 from ledger.games.orpheus.sheet import BOXES, LEVEL, modifiers_in, uses_track, wounds
 from ledger.model.events import Term
+from ledger.model.marks import Mark
 from ledger.model.names import plain
 from ledger.model.state import Subject
 
-DEGREE = "manifestation"
+DEGREE = Mark("manifestation", int)
 """The mark that holds a manifestation's degree."""
-SHOWING = "scene/souillure"
+SHOWING = Mark("souillure", dict[str, int], lasts="scene")
 """Each Souillure that shows alone, and its rounds left."""
 
 _WOUND_PENALTIES = (0, 0, 1, 1, 2, 2, 5, 5)
@@ -56,10 +57,7 @@ def is_half_manifested(who: Subject) -> bool:
 
 
 def rounds_left(who: Subject) -> dict[str, int]:
-    marked = who.marks.get(SHOWING)
-    if "souillure" not in who.statuses or not isinstance(marked, dict):
-        return {}
-    return {name: rounds for name, rounds in marked.items() if isinstance(rounds, int)}
+    return (who.marked(SHOWING) or {}) if "souillure" in who.statuses else {}
 
 
 def _rating(who: Subject) -> Term:

@@ -7,6 +7,7 @@ from ledger.engine.draft import Draft
 from ledger.engine.game import HouseRule
 from ledger.engine.values import read_name, read_number
 from ledger.model import limits
+from ledger.model.marks import Mark
 from ledger.model.names import plain
 from ledger.model.refusals import BadUsage, Refused
 from ledger.model.state import Score, Subject
@@ -16,7 +17,7 @@ SOUILLURES, RANK, BASHING, LETHAL = "souillures", "rank", "bashing", "lethal"
 
 TOP_LEVEL = 10
 BOXES = 7
-PLAYED = "scene/played"
+PLAYED = Mark("played", bool, lasts="scene")
 """The table's mark that someone has acted since the last scene ended."""
 
 BOTCH = HouseRule(

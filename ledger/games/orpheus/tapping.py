@@ -2,11 +2,10 @@
 
 from typing import Annotated, Literal, Self
 
-from pydantic import JsonValue
-
 from ledger.engine.command import Command
 from ledger.engine.draft import Draft
-from ledger.engine.fields import Argument, Flag, Option, Scope
+from ledger.engine.fields import Argument, Flag, Option
+from ledger.engine.past import Scope
 from ledger.engine.values import CHARACTER, FACES, NUMBER, choice, named
 from ledger.games.common.scores import modifier
 from ledger.games.orpheus import pools
@@ -149,8 +148,7 @@ def fade(draft: Draft, at_once: bool) -> None:
 
 
 def _show(draft: Draft, who: Subject, showing: dict[str, int]) -> None:
-    marked: dict[str, JsonValue] = dict(showing)
-    draft.mark(who, SHOWING, marked or None)
+    draft.mark(who, SHOWING, showing or None)
     if showing:
         draft.set_status(who, "souillure", "orpheus.souillure", until="scene")
     else:

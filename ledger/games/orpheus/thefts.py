@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from ledger.engine.command import Command
 from ledger.engine.draft import Draft
 from ledger.engine.fields import Argument, Option, ValueType
-from ledger.engine.values import CHARACTER, choice, read_choice
+from ledger.engine.values import CHARACTER, choice, read_choice, spell_list
 from ledger.games.common.spans import ensure_combat
 from ledger.games.orpheus import pools
 from ledger.games.orpheus.rolls import USUAL_DIFFICULTY, Opposable, Pool, afford, throw
@@ -31,6 +31,7 @@ from ledger.games.orpheus.tapping import (
     require_tap,
 )
 from ledger.model.events import Event
+from ledger.model.marks import Mark
 from ledger.model.records import Model
 from ledger.model.refusals import Refused
 from ledger.model.state import Subject
@@ -39,12 +40,14 @@ Contact = Literal["gaze", "touch", "kiss"]
 CONTACT = choice({"gaze": "regard", "touch": "toucher", "kiss": "baiser"})
 _GAINS = {VOLONTE: "volonte, willpower", VITALITE: "vitalite, vitality"}
 GAINS = ValueType(
-    "choice", lambda text, _: tuple(read_choice(g.strip(), _GAINS) for g in text.split(",")), _GAINS
+    "choice",
+    lambda text, _: tuple(read_choice(g.strip(), _GAINS) for g in text.split(",")),
+    _GAINS,
+    spell_list,
 )
 _DIFFICULTIES = {"gaze": 8, "touch": 7, "kiss": 6}
 _YIELDS = {VOLONTE: 1, VITALITE: 2}
-_SIPHON = "combat/siphon"
-_TRIED_ESCAPE = "round/escape"
+_TRIED_ESCAPE = Mark("escape", bool, lasts="round")
 
 
 class TheftTried(Event):
@@ -69,6 +72,9 @@ class Flow(Model):
     contact: Contact
     left: int
     gains: tuple[str, ...]
+
+
+_SIPHON = Mark("siphon", Flow, lasts="combat")
 
 
 class Rapine(Opposable):
@@ -137,7 +143,7 @@ class Escape(Opposable):
         thieves = _thieves_of(draft, who)
         if not thieves:
             raise Refused("orpheus.escape", name=who.name)
-        if _TRIED_ESCAPE in who.marks:
+        if who.has(_TRIED_ESCAPE):
             draft.forbid("orpheus.escape", "round", name=who.name)
         thief, flow = thieves[0]
         if flow.contact == "gaze":
@@ -165,8 +171,7 @@ class Release(Command):
 
 
 def flow_of(who: Subject) -> Flow | None:
-    under_way = "siphoning" in who.statuses and _SIPHON in who.marks
-    return Flow.model_validate(who.marks[_SIPHON]) if under_way else None
+    return who.marked(_SIPHON) if "siphoning" in who.statuses else None
 
 
 def go_on(draft: Draft) -> None:
@@ -203,6 +208,6 @@ def _draw_one(draft: Draft, who: Subject, flow: Flow) -> None:
             update={"left": flow.left - 1, "gains": flow.gains[1:] or flow.gains}
         )
         draft.set_status(who, "siphoning", "orpheus.siphon", until="combat")
-        draft.mark(who, _SIPHON, rest.model_dump(mode="json"))
+        draft.mark(who, _SIPHON, rest)
     else:
         end_siphon(draft, who)

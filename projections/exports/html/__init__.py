@@ -7,34 +7,34 @@ what Python has worked out: the balances at each entry, and each entry's explana
 from typing import BinaryIO
 
 from ledger.model.state import TABLE, State
-from projections.exports import Request
-from projections.exports.html.balances import Balances
+from projections.exports import Export
+from projections.exports.html.balances import Balances, bands
 from projections.exports.html.explanations import Explanations
 from projections.exports.html.page import render
 from projections.exports.html.story import Story
-from projections.exports.secrecy import holds_secrets
 from projections.reports.explain import explanation
 from projections.reports.sessions import walk
 
 
-def write(request: Request, out: BinaryIO) -> None:
-    narrator = request.narrator
+def write(export: Export, out: BinaryIO) -> None:
+    narrator = export.narrator
     story, balances, explanations = Story(narrator), Balances(narrator), Explanations()
     state = State()
-    for entry, state in walk(narrator.view, request.session):
+    for entry, state in walk(narrator.view, export.session):
         sections = explanation(entry, narrator)
         story.add(entry, state, sections)
         balances.add(entry, state)
         explanations.add(sections)
-        request.watch(entry.number)
+        export.watch(entry.number)
     story.close(state)
     parts = render(
         narrator.words,
         campaign=narrator.view.cards[TABLE],
-        session=request.session,
-        secrets=holds_secrets(request),
-        receipt=narrator.view.history.receipt(),
+        session=export.session,
+        secrets=export.holds_secrets(),
+        receipt=narrator.view.receipt(),
         story=story,
+        bands=bands(),
         balances=balances.data(story.hues),
         explanations=explanations.data(),
     )

@@ -2,13 +2,12 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import cache
 from typing import NamedTuple
 
 from ledger.engine.entry import Entry
-from ledger.engine.registry import game_named
-from ledger.games.ardeur.sheet import HORS_JEU
-from ledger.games.common.spans import ROUND
-from ledger.games.drama.sheet import DEAD, DEBT
+from ledger.engine.registry import GAMES, game_named
+from ledger.model.clock import ROUND
 from ledger.model.state import Card, Change, State, Subject
 from projections.exports.html.shelf import Shelf
 from projections.language.narrator import Narrator
@@ -16,8 +15,12 @@ from projections.language.safe_text import inert
 from projections.language.teller import teller_named
 from projections.reports.cast import conditions, shown_pools
 
-GRAVE = (HORS_JEU, DEAD)
-"""The statuses that the story and the charts set apart."""
+
+@cache
+def bands() -> list[str]:
+    """All that a chart may shade."""
+    tellers = map(teller_named, GAMES)
+    return list(dict.fromkeys(band for teller in tellers for band in (*teller.grave, *teller.owed)))
 
 
 class Look(NamedTuple):
@@ -91,18 +94,18 @@ class Balances:
     def _look(self, who: Subject) -> Look | None:
         narrator, system = self._narrator, who.card.system
         if who.card.kind == "table":
-            if ROUND not in who.marks:
+            if not who.has(ROUND):
                 return None
             return Look(narrator.words("page.status.round", round=who.count(ROUND)))
         if who.card.kind == "context":
             return Look(inert(f"{who.name} {who.number('score')}"))
         pools = game_named(system).pools if narrator.view.shows_balances(who.id) else ()
-        gauges = tuple((who.pool(pool), teller_named(system).maximum(who, pool)) for pool in pools)
-        bands = [status for status in GRAVE if status in who.statuses]
-        if DEBT in pools and who.pool(DEBT):
-            bands.append(DEBT)
+        teller = teller_named(system)
+        gauges = tuple((who.pool(pool), teller.maximum(who, pool)) for pool in pools)
+        shaded = [status for status in teller.grave if status in who.statuses]
+        shaded += [pool for pool in teller.owed if pool in pools and who.pool(pool)]
         said = tuple(map(inert, conditions(who, narrator)))
-        return Look(inert(who.name), gauges, said, tuple(bands))
+        return Look(inert(who.name), gauges, said, tuple(shaded))
 
     def _pools(self, track: Track) -> Iterator[dict[str, object]]:
         system = track.card.system

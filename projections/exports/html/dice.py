@@ -3,25 +3,27 @@
 from typing import NamedTuple
 
 from ledger.engine.entry import Entry
-from ledger.games.orpheus.rolls import Counted
 from ledger.model.events import Rolled
 from projections.language.narrator import Narrator
+from projections.language.teller import teller_named
 
 
-class Throw(NamedTuple):
+class Handful(NamedTuple):
     label: str
     sides: int
     dice: list[tuple[int, str]]
     """Each face and, in a pool that counts successes, what it was worth."""
 
 
-def throws_in(entry: Entry, narrator: Narrator) -> list[Throw]:
-    difficulties = {counted.slot: counted.difficulty for counted in entry.all(Counted)}
+def handfuls_in(entry: Entry, narrator: Narrator) -> list[Handful]:
     return [
-        Throw(
+        Handful(
             _label(rolled, entry, narrator),
             rolled.sides,
-            [(face, _worth(face, difficulties.get(rolled.slot))) for face in rolled.faces],
+            [
+                (face, teller_named(rolled.rule.partition(".")[0]).worth(face, rolled, entry))
+                for face in rolled.faces
+            ],
         )
         for rolled in entry.all(Rolled)
         if rolled.faces
@@ -33,9 +35,3 @@ def _label(rolled: Rolled, entry: Entry, narrator: Narrator) -> str:
     name = narrator.name(rolled.subject)
     rules = {other.rule for other in entry.all(Rolled) if other.subject == rolled.subject}
     return f"{name} · {narrator.rule_name(rolled.rule)}" if len(rules) > 1 else name
-
-
-def _worth(face: int, difficulty: int | None) -> str:
-    if difficulty is None:
-        return ""
-    return "cancels" if face == 1 else "succeeds" if face >= difficulty else "fails"

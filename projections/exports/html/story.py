@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ledger.engine.entry import Entry
-from ledger.games.common.spans import SessionStarted
+from ledger.model.clock import SessionStarted
 from ledger.model.events import PoolMoved, StatusSet
 from ledger.model.remarks import DisputeOpened, DisputeSettled, Remark
 from ledger.model.state import State
-from projections.exports.html.balances import GRAVE
-from projections.exports.html.dice import Throw, throws_in
+from projections.exports.html.balances import bands
+from projections.exports.html.dice import Handful, handfuls_in
 from projections.language.blocks import Section, Table, Told
 from projections.language.narrator import Narrator
 from projections.reports.cast import balance_tables, cast_of
@@ -36,7 +36,7 @@ class Passage(NamedTuple):
     told: Told
     who: Sequence[int]
     moods: Sequence[str]
-    throws: Sequence[Throw]
+    throws: Sequence[Handful]
     moves: Sequence[tuple[int, str]]
     amended: Section | None
     """How the entry reads now, if an amendment has changed it."""
@@ -93,7 +93,7 @@ class Story:
         moves = [(key, narrator.moves(own)) for key, own in moved.items()]
         moods = list(self._moods(entry, told))
         amended = next((section for section in explained if section.kind == "amended"), None)
-        self._rows.append(Passage(told, who, moods, throws_in(entry, narrator), moves, amended))
+        self._rows.append(Passage(told, who, moods, handfuls_in(entry, narrator), moves, amended))
         self.numbers.add(entry.number)
         self._involved.update(who)
 
@@ -135,7 +135,7 @@ class Story:
         moods = {
             "narration": entry.verb == "note",
             "clock": entry.verb.partition(" ")[0] in _CLOCK,
-            "grave": any(change.status in GRAVE for change in entry.all(StatusSet)),
+            "grave": any(change.status in bands() for change in entry.all(StatusSet)),
             "ruling": bool(entry.all(Remark)),
             "disputed": any(isinstance(r, DisputeOpened | DisputeSettled) for r in remarks),
             "secret": view.is_secret(entry),

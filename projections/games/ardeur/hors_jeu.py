@@ -23,7 +23,32 @@ class Spell:
     """The table never played it: an amendment has since shown that it should have."""
 
 
-def spells(view: View) -> list[Spell]:
+class Spells:
+    def __init__(self, narrator: Narrator) -> None:
+        self._narrator = narrator
+        self.spells = spells_in(narrator.view)
+
+    def blocks(self) -> Iterator[Block]:
+        narrator, spells = self._narrator, self.spells
+        if not spells:
+            yield Line(narrator.words("ardeur.spells.none"))
+        for spell in spells:
+            key = "annulled" if spell.annulled else "ended" if spell.ended else "still"
+            key = "by-amendment" if spell.by_amendment else key
+            facts = {"name": narrator.name(spell.subject), "began": spell.began.number}
+            ended = spell.ended.number if spell.ended else None
+            title = narrator.words(
+                f"ardeur.spells.{key}", session=spell.began.session, ended=ended, **facts
+            )
+            yield from (Line(title, "heading"), narrator.tell(spell.began), Line())
+        if spells:
+            yield Line(narrator.words("ardeur.spells.next", entry=spells[-1].began.number), "quiet")
+
+    def data(self) -> Object:
+        return {"spells": [spell_object(spell, self._narrator) for spell in self.spells]}
+
+
+def spells_in(view: View) -> list[Spell]:
     found: list[Spell] = []
     running: dict[int, Spell] = {}
     for entry in view.entries_with(StatusChange, where=("status", HORS_JEU)):
@@ -66,23 +91,7 @@ def _put_out_by(entry: Entry) -> set[int]:
     return {change.subject for change in entry.all(StatusSet) if change.status == HORS_JEU}
 
 
-def spells_page(spells: list["Spell"], narrator: Narrator) -> Iterator[Block]:
-    if not spells:
-        yield Line(narrator.words("page.hors-jeu.none"))
-    for spell in spells:
-        key = "annulled" if spell.annulled else "ended" if spell.ended else "still"
-        key = "by-amendment" if spell.by_amendment else key
-        facts = {"name": narrator.name(spell.subject), "began": spell.began.number}
-        ended = spell.ended.number if spell.ended else None
-        title = narrator.words(
-            f"page.hors-jeu.{key}", session=spell.began.session, ended=ended, **facts
-        )
-        yield from (Line(title, "heading"), narrator.tell(spell.began), Line())
-    if spells:
-        yield Line(narrator.words("page.hors-jeu.next", entry=spells[-1].began.number), "quiet")
-
-
-def spell_object(spell: "Spell", narrator: Narrator) -> Object:
+def spell_object(spell: Spell, narrator: Narrator) -> Object:
     return {
         "character": narrator.name(spell.subject),
         "session": spell.began.session,

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 from operator import ge, gt
-from typing import TYPE_CHECKING
 
 from ledger.engine.entry import Entry
 from ledger.games.ardeur.contexts import ContextCreated
 from ledger.games.ardeur.exchange import (
+    EXCHANGE,
     ActionJudged,
     AdvantageTaken,
     Conceded,
@@ -17,22 +17,31 @@ from ledger.games.ardeur.exchange import (
     Reacted,
     ScoresAnnounced,
     Step,
-    open_exchange,
 )
 from ledger.games.ardeur.gains import Troubled
 from ledger.games.ardeur.score import PATRON_USES, patron_score
-from ledger.games.ardeur.sheet import ARDEUR, Overwhelmed
+from ledger.games.ardeur.sheet import ARDEUR, HORS_JEU, Overwhelmed
 from ledger.model.events import Event, Lost, SheetChanged, Summed
 from ledger.model.state import State, Subject
+from projections.games.ardeur.hors_jeu import Spells
 from projections.games.common import odds
 from projections.language.blocks import Line, Table
-from projections.language.teller import Odds, Teller, sum_of, withheld_sum
-
-if TYPE_CHECKING:
-    from projections.language.narrator import Narrator
+from projections.language.narrator import Narrator
+from projections.language.teller import (
+    Odds,
+    Offer,
+    Teller,
+    Typing,
+    context_offers,
+    score_offers,
+    sum_of,
+    withheld_sum,
+)
 
 
 class ArdeurTeller(Teller):
+    reports = {"hors-jeu": Spells}
+    grave = (HORS_JEU,)
     always_shown = (ARDEUR,)
     term_rules = {"ardeur.free-context": "ardeur.context-use"}
     rules = {
@@ -47,7 +56,7 @@ class ArdeurTeller(Teller):
         Overwhelmed: ("ardeur.hors-jeu",),
     }
 
-    def sentence(self, event: Event, entry: Entry, narrator: "Narrator") -> str:
+    def sentence(self, event: Event, entry: Entry, narrator: Narrator) -> str:
         match event:
             case ActionJudged():
                 case = "success" if event.success else "failure"
@@ -82,7 +91,7 @@ class ArdeurTeller(Teller):
                 return narrator.say(event, case, creators=creators, holders=holders)
         return narrator.say(event)
 
-    def working(self, event: Event, entry: Entry, narrator: "Narrator") -> Iterator[Line | Table]:
+    def working(self, event: Event, entry: Entry, narrator: Narrator) -> Iterator[Line | Table]:
         match event:
             case Continued():
                 yield Line(narrator.say(event, "won" if event.won else "lost"))
@@ -102,14 +111,14 @@ class ArdeurTeller(Teller):
             return ("ardeur.context-use",) if event.holders else ("ardeur.context",)
         return super().rules_behind(event)
 
-    def other_conditions(self, who: Subject, narrator: "Narrator") -> Iterator[str]:
+    def other_conditions(self, who: Subject, narrator: Narrator) -> Iterator[str]:
         if used := who.count(PATRON_USES):
             yield narrator.words("ardeur.remark.patron", used=used, most=patron_score(who))
 
     def follows(self, entry: Entry) -> Sequence[int]:
         return [number for step in entry.all(Step) for number in step.follows]
 
-    def odds(self, entry: Entry, narrator: "Narrator") -> Odds | None:
+    def odds(self, entry: Entry, narrator: Narrator) -> Odds | None:
         sums = {summed.subject: summed for summed in entry.all(Summed)}
         if not any(term.sides for summed in sums.values() for term in summed.terms):
             return None
@@ -128,8 +137,20 @@ class ArdeurTeller(Teller):
                 return Odds(odds.chance(mine, theirs, wins), reacted.subject, "win")
         return None
 
-    def awaited(self, state: State, narrator: "Narrator") -> Iterator[str]:
-        if exchange := open_exchange(state.table):
+    def offers(self, typing: Typing) -> Sequence[Offer] | None:
+        state, who, adversary = typing.state, typing.who, typing.against
+        exchange = state.table.marked(EXCHANGE)
+        if exchange and (typing.verb, typing.kind) == ("react", "character"):
+            return [Offer(state.subjects[exchange.target].name)]
+        if not who or typing.kind != "element":
+            return None
+        if exchange and exchange.target == who.id:
+            adversary = state.subjects.get(exchange.initiator)
+        own = score_offers(who, "theme", "score", "tool", "trait")
+        return [*own, *context_offers(state), *score_offers(adversary, "weakness")]
+
+    def awaited(self, state: State, narrator: Narrator) -> Iterator[str]:
+        if exchange := state.table.marked(EXCHANGE):
             if exchange.winner is None:
                 yield narrator.words("ardeur.awaited.react", name=narrator.name(exchange.target))
             else:
@@ -137,7 +158,7 @@ class ArdeurTeller(Teller):
                 yield narrator.words("ardeur.awaited.take", name=winner, margin=exchange.margin)
 
 
-def _score(entry: Entry, subject: int, score: int, narrator: "Narrator") -> str:
+def _score(entry: Entry, subject: int, score: int, narrator: Narrator) -> str:
     summed = sum_of(entry, subject, "ardeur.score")
     return narrator.addition(summed.terms) if summed else str(score)
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from datetime import datetime
 from typing import NamedTuple
 
-from ledger.history.reader import Where
+from ledger.engine.past import Where
 from ledger.model.rolls import ChatRoll, RollImported
 from projections.audience.view import View
 from projections.language.blocks import Line
@@ -42,7 +42,7 @@ def speaker_of(speaker: str, words: Words) -> str:
     return speaker or words("rolls.nobody")
 
 
-def provenance(number: int, narrator: "Narrator") -> Iterator[Line]:
+def provenance(number: int, narrator: Narrator) -> Iterator[Line]:
     """Nothing if this reader may not see the roll, or its import was voided."""
     words = narrator.words
     if each := next(imported_rolls(narrator.view, ("number", number)), None):

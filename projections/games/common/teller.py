@@ -1,13 +1,10 @@
 """Tells the events that every game shares."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from ledger.engine.entry import Entry
-from ledger.engine.registry import GAMES
-from ledger.games.common.imports import LogImported
-from ledger.games.common.spans import OrderSet, SceneStarted, SessionStarted
 from ledger.history.difference import AMENDMENT
+from ledger.model.clock import OrderSet, SceneStarted, SessionStarted
 from ledger.model.events import (
     Event,
     Gained,
@@ -26,17 +23,20 @@ from ledger.model.events import (
     Withdrawn,
 )
 from ledger.model.remarks import Affected, Hidden, Inserted, Remark, Replaced, Voided
-from ledger.model.rolls import RollImported
+from ledger.model.rolls import LogImported, RollImported
 from ledger.model.state import Change
 from projections.audience.players import WITHHELD
 from projections.games.common.imported_rolls import provenance
 from projections.language.blocks import Line, Table
 from projections.language.catalogue import scoped
-from projections.language.spelling import house_rule_spelling, key_spelling, sheet_pair
+from projections.language.narrator import Narrator
+from projections.language.spelling import (
+    house_rule_meaning,
+    house_rule_spelling,
+    key_spelling,
+    sheet_pair,
+)
 from projections.language.teller import Teller, itemised, order_line
-
-if TYPE_CHECKING:
-    from projections.language.narrator import Narrator
 
 _BY_HAND = ("pool.correct", AMENDMENT, WITHHELD)
 
@@ -44,7 +44,7 @@ _BY_HAND = ("pool.correct", AMENDMENT, WITHHELD)
 class TableTeller(Teller):
     rules = dict.fromkeys((Voided, Replaced, Inserted), (AMENDMENT,))
 
-    def sentence(self, event: Event, entry: Entry, narrator: "Narrator") -> str:
+    def sentence(self, event: Event, entry: Entry, narrator: Narrator) -> str:
         match event:
             case PoolMoved():
                 return _movement(event, narrator)
@@ -73,7 +73,7 @@ class TableTeller(Teller):
                 return narrator.say(event, count=len(entry.all(RollImported)))
         return narrator.say(event)
 
-    def working(self, event: Event, entry: Entry, narrator: "Narrator") -> Iterator[Line | Table]:
+    def working(self, event: Event, entry: Entry, narrator: Narrator) -> Iterator[Line | Table]:
         match event:
             case Rolled():
                 origin = narrator.words(f"event.origin.{event.origin}", source=event.source)
@@ -102,19 +102,23 @@ class TableTeller(Teller):
                     f"{rank} {total}" for rank, total in zip(ranks, event.totals, strict=True)
                 ]
                 yield Line(narrator.say(event, "working", totals=totals))
-            case HouseRuleSet() if entry.number > 1:
+            case HouseRuleSet() if not _opens_a_game(entry):
                 yield Line(_house_rule(event, entry, narrator))
 
 
-def _house_rule(change: HouseRuleSet, entry: Entry, narrator: "Narrator") -> str:
+def _opens_a_game(entry: Entry) -> bool:
+    """Then its house rules are only the defaults, put on record."""
+    return entry.verb in ("init", "character add")
+
+
+def _house_rule(change: HouseRuleSet, entry: Entry, narrator: Narrator) -> str:
     was = narrator.view.state(entry.number - 1).table.sheet.get(change.key)
     key, before = house_rule_spelling(change.key, was, narrator.words)
-    meanings = (f"{game}.house.{change.key}" for game in GAMES)
-    meaning = narrator.words(next(filter(narrator.words.has, meanings)))
+    meaning = house_rule_meaning(change.key, narrator.words)
     return narrator.say(change, "working", key=key, before=before, meaning=meaning)
 
 
-def _movement(move: PoolMoved, narrator: "Narrator") -> str:
+def _movement(move: PoolMoved, narrator: Narrator) -> str:
     excess = move.excess if isinstance(move, Gained | Lost) else 0
     way = "up" if isinstance(move, Gained) or move.change > 0 else "down"
     key = f"{scoped('move', move.rule)}_{way}"
@@ -131,7 +135,7 @@ def _movement(move: PoolMoved, narrator: "Narrator") -> str:
     return said
 
 
-def _status(change: StatusChange, narrator: "Narrator") -> str:
+def _status(change: StatusChange, narrator: Narrator) -> str:
     way = "set" if isinstance(change, StatusSet) else "lifted"
     if change.rule in _BY_HAND:
         return narrator.say(change, status=narrator.status(change.subject, change.status))
@@ -144,16 +148,18 @@ def _status(change: StatusChange, narrator: "Narrator") -> str:
 
 
 def _card_or_sheet(
-    event: Introduced | Withdrawn | Retired | SheetChanged, entry: Entry, narrator: "Narrator"
+    event: Introduced | Withdrawn | Retired | SheetChanged, entry: Entry, narrator: Narrator
 ) -> str:
-    card = narrator.view.cards.get(event.subject)
+    card = narrator.card(event.subject)
     if isinstance(event, Introduced):
         if event.subject != entry.number:
             return _restated(event, entry, narrator)
         return narrator.say(event, "npc" if event.npc else event.kind)
     if isinstance(event, HouseRuleSet):
+        if _opens_a_game(entry):
+            return ""
         key, value = house_rule_spelling(event.key, event.after, narrator.words)
-        return narrator.say(event, key=key, after=value) if entry.number > 1 else ""
+        return narrator.say(event, key=key, after=value)
     if not isinstance(event, SheetChanged):
         return narrator.say(event, "context" if card and card.kind == "context" else "")
     if not card or card.kind == "context" or event.subject == entry.number:
@@ -177,7 +183,7 @@ def _untold_line(entry: Entry) -> str:
     return getattr(entry.command, "text", "")
 
 
-def _restated(card: Introduced, entry: Entry, narrator: "Narrator") -> str:
+def _restated(card: Introduced, entry: Entry, narrator: Narrator) -> str:
     """An amendment gives the whole card again: say what differs."""
     was = narrator.view.card_before(card.subject, entry.number)
     if was is None or card.kind != "character":
@@ -192,7 +198,7 @@ def _restated(card: Introduced, entry: Entry, narrator: "Narrator") -> str:
     return " ".join(narrator.say(card, case, former=was.name) for case in cases)
 
 
-def _start(event: SessionStarted | SceneStarted, narrator: "Narrator") -> str:
+def _start(event: SessionStarted | SceneStarted, narrator: Narrator) -> str:
     said = [narrator.say(event, "titled" if event.title else "")]
     if isinstance(event, SessionStarted) and event.date:
         said.append(narrator.say(event, "dated", date=narrator.words.date(event.date)))

@@ -7,11 +7,7 @@ from ledger.games.drama.sheet import DEBT
 from ledger.history.difference import AMENDMENT
 from ledger.model.events import PoolMoved
 from projections.audience.view import View
-from projections.games.common.movements import (
-    Movement,
-    movement_object,
-    register_table,
-)
+from projections.games.common.movements import Movement, movement_object, register_table
 from projections.language.blocks import Block, Line, Object
 from projections.language.narrator import Narrator
 
@@ -36,7 +32,29 @@ class Debt:
         return None if self.owed else self.movements[-1].entry.number
 
 
-def debts(view: View) -> list[Debt]:
+class Debts:
+    def __init__(self, narrator: Narrator) -> None:
+        self._narrator = narrator
+        self.debts = debts_in(narrator.view)
+
+    def blocks(self) -> Iterator[Block]:
+        narrator, debts = self._narrator, self.debts
+        if not debts:
+            yield Line(narrator.words("drama.debts.none"))
+        for place, debt in enumerate(debts):
+            facts = {"name": narrator.name(debt.subject), "owed": debt.owed, "since": debt.since}
+            key = "drama.debts.owes" if debt.owed else "drama.debts.cleared"
+            if place:
+                yield Line()
+            said = narrator.words(key, cleared=debt.cleared, **facts)
+            yield Line(said, "warning" if debt.owed else "good")
+            yield register_table(debt.movements, narrator, indent=2)
+
+    def data(self) -> Object:
+        return {"debts": [debt_object(debt, self._narrator) for debt in self.debts]}
+
+
+def debts_in(view: View) -> list[Debt]:
     found: list[Debt] = []
     latest: dict[int, Debt] = {}
     for entry in view.entries_with(PoolMoved, where=("pool", DEBT)):
@@ -51,20 +69,7 @@ def debts(view: View) -> list[Debt]:
     return found
 
 
-def debts_page(debts: list["Debt"], narrator: Narrator) -> Iterator[Block]:
-    if not debts:
-        yield Line(narrator.words("page.debts.none"))
-    for place, debt in enumerate(debts):
-        facts = {"name": narrator.name(debt.subject), "owed": debt.owed, "since": debt.since}
-        key = "page.debts.owes" if debt.owed else "page.debts.cleared"
-        if place:
-            yield Line()
-        said = narrator.words(key, cleared=debt.cleared, **facts)
-        yield Line(said, "warning" if debt.owed else "good")
-        yield register_table(debt.movements, narrator, indent=2)
-
-
-def debt_object(debt: "Debt", narrator: Narrator) -> Object:
+def debt_object(debt: Debt, narrator: Narrator) -> Object:
     return {
         "character": narrator.name(debt.subject),
         "owed": debt.owed,

@@ -1,7 +1,6 @@
 """Tells Drama."""
 
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING
 
 from ledger.engine.entry import Entry
 from ledger.games.drama.combat import AttackResolved, CombatScoreFaced, DamageCounted, Defended
@@ -9,19 +8,21 @@ from ledger.games.drama.death import RETURN, ReturnBought
 from ledger.games.drama.heroic import HeroicAnnounced, HeroicApplied, awaited_use
 from ledger.games.drama.points import TWISTED, PointsGiven, PointUsed
 from ledger.games.drama.rolls import BANDS, RollJudged
-from ledger.games.drama.sheet import DAMAGE, DEAD, DRAMA, HEROIC
+from ledger.games.drama.sheet import DAMAGE, DEAD, DEBT, DRAMA, HEROIC
 from ledger.games.drama.wounds import life_of
 from ledger.model.events import Event, Rolled
 from ledger.model.state import Subject
 from projections.games.common import odds
+from projections.games.drama.debts import Debts
 from projections.language.blocks import Line, Table
+from projections.language.narrator import Narrator
 from projections.language.teller import Odds, Teller, itemised, sum_of, withheld_sum
-
-if TYPE_CHECKING:
-    from projections.language.narrator import Narrator
 
 
 class DramaTeller(Teller):
+    reports = {"debts": Debts}
+    grave = (DEAD,)
+    owed = (DEBT,)
     always_shown = (DRAMA, DAMAGE)
     term_rules = {
         "drama.fury": "drama.fury",
@@ -37,7 +38,7 @@ class DramaTeller(Teller):
         PointsGiven: ("drama.award",),
     }
 
-    def sentence(self, event: Event, entry: Entry, narrator: "Narrator") -> str:
+    def sentence(self, event: Event, entry: Entry, narrator: Narrator) -> str:
         match event:
             case RollJudged():
                 case = "success" if event.success else "failure"
@@ -59,7 +60,7 @@ class DramaTeller(Teller):
                 return narrator.say(event, "awarded" if event.awarded else "")
         return narrator.say(event)
 
-    def working(self, event: Event, entry: Entry, narrator: "Narrator") -> Iterator[Line | Table]:
+    def working(self, event: Event, entry: Entry, narrator: Narrator) -> Iterator[Line | Table]:
         match event:
             case HeroicAnnounced(ahead=True):
                 return
@@ -81,7 +82,7 @@ class DramaTeller(Teller):
             return ("drama.hit", "drama.damage")
         return super().rules_behind(event)
 
-    def odds(self, entry: Entry, narrator: "Narrator") -> Odds | None:
+    def odds(self, entry: Entry, narrator: Narrator) -> Odds | None:
         faces = {rolled.slot: rolled.faces[0] for rolled in entry.all(Rolled)}
         judged = next(iter(entry.all(RollJudged)), None)
         if not judged or "dice" not in faces:
@@ -104,22 +105,22 @@ class DramaTeller(Teller):
     def maximum(self, who: Subject, pool: str) -> int | None:
         return life_of(who) if pool == DAMAGE else None
 
-    def status(self, who: Subject, status: str, narrator: "Narrator") -> str:
+    def status(self, who: Subject, status: str, narrator: Narrator) -> str:
         if status == HEROIC and awaited_use(who) == "damage":
             return narrator.words("drama.remark.heroic-damage")
         return super().status(who, status, narrator)
 
-    def other_conditions(self, who: Subject, narrator: "Narrator") -> Iterator[str]:
-        if TWISTED in who.marks:
+    def other_conditions(self, who: Subject, narrator: Narrator) -> Iterator[str]:
+        if who.has(TWISTED):
             yield narrator.words("drama.remark.twisted")
-        if RETURN in who.marks and DEAD in who.statuses:
-            yield narrator.words("drama.remark.return", when=who.marks[RETURN])
+        if who.has(RETURN) and DEAD in who.statuses:
+            yield narrator.words("drama.remark.return", when=who.marked(RETURN))
 
     def concern(self, event: Event) -> str | None:
         return "drama.concern.gain" if type(event) is PointsGiven and not event.awarded else None
 
 
-def _total(roll: RollJudged | Defended, entry: Entry, narrator: "Narrator") -> str:
+def _total(roll: RollJudged | Defended, entry: Entry, narrator: Narrator) -> str:
     summed = sum_of(entry, roll.subject, "drama.roll")
     return narrator.addition(summed.terms) if summed else str(roll.total)
 

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from operator import gt
-from typing import TYPE_CHECKING
 
 from ledger.engine.entry import Entry
 from ledger.games.orpheus.combat import (
@@ -13,7 +12,7 @@ from ledger.games.orpheus.combat import (
     DamageCounted,
     actions_of,
 )
-from ledger.games.orpheus.effects import HorrorUnleashed, Manifested, scenes_bought
+from ledger.games.orpheus.effects import HorrorUnleashed, Manifested, prolongable, scenes_bought
 from ledger.games.orpheus.energy import NIGHT_HOURS, BenefitUsed, Rested
 from ledger.games.orpheus.health import Softened, Wounded
 from ledger.games.orpheus.pools import SpectresDrawn
@@ -27,15 +26,14 @@ from ledger.model.events import Event, Reported, Rolled, Term
 from ledger.model.state import Subject
 from projections.games.common import odds
 from projections.language.blocks import Line, Table
-from projections.language.teller import Odds, Teller, itemised, withheld_sum
-
-if TYPE_CHECKING:
-    from projections.language.narrator import Narrator
+from projections.language.narrator import Narrator
+from projections.language.teller import Odds, Offer, Teller, Typing, itemised, withheld_sum
 
 _GATE = "orpheus.gate"
 
 
 class OrpheusTeller(Teller):
+    grave = ("dead",)
     always_shown = (VITALITE, VOLONTE, RANCOEUR, LEVEL)
     term_rules = {
         "orpheus.wounds": "orpheus.health",
@@ -58,7 +56,7 @@ class OrpheusTeller(Teller):
         HorrorUnleashed: ("orpheus.horror",),
     }
 
-    def sentence(self, event: Event, entry: Entry, narrator: "Narrator") -> str:
+    def sentence(self, event: Event, entry: Entry, narrator: Narrator) -> str:
         match event:
             case Counted():
                 faces = " ".join(map(str, _faces(entry, event.slot)))
@@ -94,7 +92,7 @@ class OrpheusTeller(Teller):
                 return narrator.say(event, kind if event.hit else "")
         return narrator.say(event)
 
-    def working(self, event: Event, entry: Entry, narrator: "Narrator") -> Iterator[Line | Table]:
+    def working(self, event: Event, entry: Entry, narrator: Narrator) -> Iterator[Line | Table]:
         match event:
             case Counted():
                 yield from withheld_sum(entry, event.subject, "orpheus.pool", narrator)
@@ -123,7 +121,7 @@ class OrpheusTeller(Teller):
             return ("orpheus.roll", "orpheus.willpower")
         return super().rules_behind(event)
 
-    def odds(self, entry: Entry, narrator: "Narrator") -> Odds | None:
+    def odds(self, entry: Entry, narrator: Narrator) -> Odds | None:
         verdicts = entry.all(Judged)
         if not verdicts or entry.all(Reported):
             return None
@@ -137,16 +135,29 @@ class OrpheusTeller(Teller):
         goal = {_GATE: "gate", "orpheus.attack": "hit"}.get(last.rule, "success")
         return Odds(chance, last.subject, goal)
 
+    def worth(self, face: int, rolled: Rolled, entry: Entry) -> str:
+        for count in entry.all(Counted):
+            if count.slot == rolled.slot:
+                return (
+                    "cancels" if face == 1 else "succeeds" if face >= count.difficulty else "fails"
+                )
+        return ""
+
+    def offers(self, typing: Typing) -> Sequence[Offer] | None:
+        if not typing.who or typing.kind != "effect":
+            return None
+        return [Offer(n) for n in prolongable(typing.who) if ":" not in n and n != "manifested"]
+
     def maximum(self, who: Subject, pool: str) -> int | None:
         return maximum(who, pool) if f"{pool}-max" in who.sheet else None
 
-    def status(self, who: Subject, status: str, narrator: "Narrator") -> str:
+    def status(self, who: Subject, status: str, narrator: Narrator) -> str:
         label = self._label(who, status, narrator)
         if scenes := scenes_bought(who, status):
             return narrator.words("orpheus.remark.prolonged", effect=label, scenes=scenes)
         return label
 
-    def _label(self, who: Subject, status: str, narrator: "Narrator") -> str:
+    def _label(self, who: Subject, status: str, narrator: Narrator) -> str:
         if status == "manifested" and is_half_manifested(who):
             return narrator.words("orpheus.remark.partial")
         if status == "souillure" and (showing := rounds_left(who)):
@@ -161,12 +172,11 @@ class OrpheusTeller(Teller):
             )
         return super().status(who, status, narrator)
 
-    def other_conditions(self, who: Subject, narrator: "Narrator") -> Iterator[str]:
+    def other_conditions(self, who: Subject, narrator: Narrator) -> Iterator[str]:
         for penalty in wound_penalty(who, []):
             yield narrator.words("orpheus.remark.wounds", dice=-penalty.value)
-        for key in sorted(key for key in who.marks if key.startswith(MISERY)):
-            felt = narrator.name(int(key.removeprefix(MISERY)))
-            yield narrator.words("orpheus.remark.misery", name=felt)
+        for felt in who.marked_about(MISERY):
+            yield narrator.words("orpheus.remark.misery", name=narrator.name(int(felt)))
         declared, used = actions_of(who)
         if declared:
             yield narrator.words("orpheus.remark.actions", used=used, declared=declared)
@@ -183,14 +193,14 @@ def _tested(face: int) -> Term:
     return Term(origin=f"orpheus.test-{gained}", name=f"d10 {face}", value=gained)
 
 
-def _count(count: Counted, narrator: "Narrator") -> str:
+def _count(count: Counted, narrator: Narrator) -> str:
     net = count.successes - count.bought
     cases = ["none" if not count.hits else "cancelled" if count.ones else "plain"]
     cases += ["purchase"] * count.bought + ["botch"] * count.botch
     return " ".join(narrator.say(count, f"working-{case}", net=net) for case in cases)
 
 
-def _verdict(event: Judged, entry: Entry, narrator: "Narrator") -> str:
+def _verdict(event: Judged, entry: Entry, narrator: Narrator) -> str:
     result = "botch" if event.botch else "success" if event.successes else "failure"
     if event.rule == _GATE:
         return narrator.say(event, "gate" if event.successes else "gate-failed")

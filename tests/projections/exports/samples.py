@@ -1,13 +1,9 @@
 """Text that some format would obey, and a way to export without the command line."""
 
 import io
-from importlib import import_module
 
 from ledger import Campaign
-from projections.audience import view_of
-from projections.exports import Request
-from projections.language.catalogue import Words
-from projections.language.narrator import Narrator
+from tests.support import ask
 
 GAMES = ("ardeur", "drama", "orpheus")
 AWKWARD = (
@@ -52,12 +48,12 @@ def awkward_table(given):
     return table
 
 
-def request_for(path_or_table, *, players=False, session=None, lang="en"):
+def request_for(path_or_table, kind="md", *, players=False, session=None, lang="en"):
     campaign = getattr(path_or_table, "campaign", None) or Campaign.open(path_or_table)
-    return Request(Narrator(view_of(campaign.history(), players), Words(lang)), session)
+    return ask(campaign, players, lang).export(kind, session)
 
 
 def exported(kind, source, **choices):
     out = io.BytesIO()
-    import_module(f"projections.exports.{kind}").write(request_for(source, **choices), out)
+    request_for(source, kind, **choices).write(out)
     return out.getvalue()

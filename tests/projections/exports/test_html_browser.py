@@ -10,11 +10,8 @@ from playwright.sync_api import expect, sync_playwright
 
 from ledger import Campaign
 from projections import api
-from projections.audience import view_of
-from projections.language.catalogue import Words
-from projections.language.narrator import Narrator
 from projections.reports.cast import cast_of, conditions, shown_pools
-from tests.support import QUIET_CHROMIUM
+from tests.support import QUIET_CHROMIUM, ask
 
 PHONE = {"viewport": {"width": 360, "height": 740}, "is_mobile": True, "has_touch": True}
 GAMES = ["ardeur", "drama", "orpheus"]
@@ -104,7 +101,7 @@ def test_scrubbing_gives_the_balances_of_status_at_every_entry(
     assert list(moments) == [entry["entry"] for entry in shell("log --json", *options).json_lines]
     players = "--players" in options
     with Campaign.open("game.greffier") as campaign:
-        narrator = Narrator(view_of(campaign.history(), players), Words())
+        narrator = ask(campaign, players).narrator
         for number, cards in moments.items():
             cast = api.status(campaign, at=number, players=players)["characters"]
             assert list(cards) == list(cast), number

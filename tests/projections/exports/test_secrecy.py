@@ -1,6 +1,5 @@
 import pytest
 
-from projections.exports.secrecy import holds_secrets
 from tests.projections.exports.samples import MENDED, exported, request_for
 
 OPEN = ("character add Zoé ardeur=5", "session start", "spend Zoé ardeur 1", "session start")
@@ -20,9 +19,9 @@ OPEN = ("character add Zoé ardeur=5", "session start", "spend Zoé ardeur 1", "
 )
 def test_an_export_holds_secrets_if_its_own_entries_do(given, lines, in_all, in_first):
     table = given("ardeur", *OPEN, *lines)
-    assert holds_secrets(request_for(table)) == in_all
-    assert holds_secrets(request_for(table, session=1)) == in_first
-    assert not holds_secrets(request_for(table, players=True))
+    assert request_for(table).holds_secrets() == in_all
+    assert request_for(table, session=1).holds_secrets() == in_first
+    assert not request_for(table, players=True).holds_secrets()
 
 
 @pytest.mark.parametrize("kind", ["md", "discord", "journal"])

@@ -2,6 +2,8 @@
 
 import pytest
 
+from ledger.engine.registry import GAMES
+
 
 @pytest.fixture
 def table(given):
@@ -63,9 +65,12 @@ def test_a_note_is_told_as_it_was_typed(table):
     assert table.play("note l’eau monte {vite}").last["text"] == "l’eau monte {vite}"
 
 
-def test_the_opening_entry_stores_the_house_rules_of_every_game(table):
-    keys, values = (table.facts("house-rule-set", field) for field in ("key", "after"))
-    assert dict(zip(keys, values, strict=True)) == {
+def test_each_game_stores_the_defaults_of_its_house_rules(given):
+    stored = {}
+    for table in map(given, GAMES):
+        keys, values = (table.facts("house-rule-set", field) for field in ("key", "after"))
+        stored |= zip(keys, values, strict=True)
+    assert stored == {
         "die": 6,
         "success-from": 10,
         "once-per-round": "off",

@@ -3,7 +3,8 @@ import pytest
 from ledger.engine.fields import aliases
 from ledger.engine.registry import RULE_SETS, commands_of
 from ledger.model import limits
-from ledger.notation.parser import form_of, parse, verbs_of
+from ledger.notation.forms import form_of
+from ledger.notation.parser import parse, verbs_of
 from ledger.notation.tokens import split
 
 ZOE = "character add Zoé ardeur=5 theme:Combat=3 trait:Vive=1"

@@ -11,13 +11,13 @@ import pytest
 from cli.commands import dispatch
 from cli.prompt.loop import PromptApp
 from cli.terminal.app import App
-from cli.terminal.directory import LISTINGS
-from cli.terminal.errors import refusal_object, refusal_page
+from cli.terminal.directory import LISTED, LISTINGS
+from cli.terminal.errors import refusal_report
 from ledger import Refused
 from ledger.engine.fields import aliases
 from ledger.engine.registry import GAMES, commands_of
 from ledger.model.dice import Drawn
-from ledger.notation.parser import form_of
+from ledger.notation.forms import form_of
 from ledger.notation.tokens import join, split_unfinished
 from projections.assist.completion import offers
 from projections.assist.vocabulary import Vocabulary
@@ -118,16 +118,17 @@ def evening(examples, game, seed, tmp_path, monkeypatch):
         assert refusal.rule != "internal.error"
         for lang in LANGUAGES:
             with closing(App(app.place, lang)) as reader:
-                cause, *_ = refusal_page(refusal, reader)
+                cause, *_ = refusal_report(reader, refusal).blocks()
                 assert refusal.rule in cause.text
-                assert refusal_object(refusal, reader)["message"]
+                assert refusal_report(reader, refusal).data()["message"]
         return report(app, refusal, as_json)
 
     monkeypatch.setattr("cli.commands.dispatch.report", checked_report)
     monkeypatch.setattr("cli.prompt.loop.report", checked_report)
     place = str(shutil.copy(examples[game], tmp_path))
-    with closing(PromptApp(place, LANGUAGES[(seed + GAMES.index(game)) % 2])) as opened:
-        opened.begin()
+    with closing(
+        PromptApp(place, LANGUAGES[(seed + GAMES.index(game)) % 2], dispatch.run)
+    ) as opened:
         yield opened
 
 
@@ -166,7 +167,7 @@ class TestAnyLine:
             if turn % 4 == 0:
                 read += is_accepted(evening, join(typist.reading(game)))
         assert written > 30 and read > 15  # else only the parser would have been tried
-        for entry in evening.recent:
+        for entry in evening.live.recent:
             assert is_accepted(evening, f"explain {entry.number}")
         assert is_accepted(evening, "audit") and is_accepted(evening, "verify")
 
@@ -177,5 +178,7 @@ class TestAnyLine:
             is_accepted(evening, line)
             with suppress(Refused):
                 before, typed, _ = split_unfinished(line[: typist.random.randint(0, len(line))])
-                offers(before, typed, Vocabulary(evening.words, evening.campaign.scope()))
+                offers(
+                    before, typed, Vocabulary(evening.words, evening.campaign.scope(), (), LISTED)
+                )
         assert is_accepted(evening, "verify")

@@ -6,6 +6,7 @@ from contextlib import closing
 import pytest
 from prompt_toolkit.utils import get_cwidth
 
+from cli.commands.dispatch import run
 from cli.prompt import toolbar
 from cli.prompt.loop import PromptApp
 from ledger import Campaign
@@ -20,8 +21,7 @@ CAST = (
 
 @pytest.fixture
 def evening(shell):
-    with closing(PromptApp(str(shell.campaign("ardeur", *CAST)), "en")) as opened:
-        opened.begin()
+    with closing(PromptApp(str(shell.campaign("ardeur", *CAST)), "en", run)) as opened:
         yield opened
 
 
@@ -54,7 +54,7 @@ def test_an_error_ends_nothing_but_a_script_learns_of_it(shell):
 def test_a_fault_of_ours_does_not_end_the_prompt(evening, monkeypatch, capsys):
     monkeypatch.delenv("GREFFIER_DEBUG")
     with monkeypatch.context() as broken:
-        broken.setattr("cli.prompt.loop.run", lambda *_: 1 / 0)
+        broken.setattr(evening, "_run_command", lambda *_: 1 / 0)
         assert evening.enter("note Rain")
     evening.enter("note Wind")
     assert "internal.error" in (shown := capsys.readouterr()).err and shown.out == "#4 Wind\n"
@@ -142,7 +142,7 @@ def test_an_entry_whose_answer_was_interrupted_is_told_afterwards(evening, monke
     def interrupt(*_):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr("cli.commands.writing.acknowledge", interrupt)
+    monkeypatch.setattr("projections.queries.Queries.answer", interrupt)
     with pytest.raises(KeyboardInterrupt):
         evening.enter("note Rain")
     evening.interrupted()
@@ -150,8 +150,8 @@ def test_an_entry_whose_answer_was_interrupted_is_told_afterwards(evening, monke
 
 
 def bar_of(evening, width=80, height=3):
-    state, narrator = evening.campaign.scope().state, evening.narrator()
-    rows = toolbar.pool_rows(state, narrator, evening.active(), width, height)
+    state, narrator = evening.campaign.scope().state, evening.ask().narrator
+    rows = toolbar.pool_rows(state, narrator, evening.live.active(), width, height)
     return ["".join(toolbar.heading(state, narrator, width)), *rows]
 
 

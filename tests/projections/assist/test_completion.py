@@ -7,7 +7,7 @@ from pathlib import Path
 import pexpect
 import pytest
 
-from cli.terminal.directory import LISTINGS
+from cli.terminal.directory import LISTED, LISTINGS
 from ledger import Campaign
 from ledger.engine.registry import RULE_SETS, commands_of
 from ledger.notation.tokens import split_unfinished
@@ -42,7 +42,7 @@ def complete(place):
 
 def offered(campaign, line, lang="en", active=()):
     before, typed, _ = split_unfinished(line)
-    vocabulary = Vocabulary(Words(lang), campaign.scope(), active)
+    vocabulary = Vocabulary(Words(lang), campaign.scope(), active, LISTED)
     return [offer.text for offer in offers(before, typed, vocabulary, prompting=True)]
 
 

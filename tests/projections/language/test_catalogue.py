@@ -47,7 +47,7 @@ def test_every_refusal_has_its_wording():
     ("lang", "owed", "said"), [("en", 0, "0 points"), ("fr", 0, "0 point,"), ("fr", 2, "2 points")]
 )
 def test_each_language_has_its_own_plural(lang, owed, said):
-    assert said in Words(lang)("page.debts.owes", name="Alex", owed=owed, since=3)
+    assert said in Words(lang)("drama.debts.owes", name="Alex", owed=owed, since=3)
 
 
 @pytest.mark.parametrize(

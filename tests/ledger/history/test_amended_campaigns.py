@@ -6,15 +6,13 @@ import pytest
 
 from ledger import Campaign, Refused
 from ledger.engine.draft import decide
-from ledger.engine.fields import Scope
+from ledger.engine.past import Scope
 from ledger.engine.registry import GAMES
 from ledger.model.dice import Recorded, throws_in
 from ledger.notation.parser import parse
 from projections import api
-from projections.audience.view import View
-from projections.reports.audit import audit
 from tests.random_play import Player
-from tests.support import seeds
+from tests.support import ask, seeds
 
 
 @dataclass
@@ -70,7 +68,7 @@ def test_an_amended_campaign_equals_one_typed_correctly(game, seed, tmp_path):
                 amendments += amend_at_random(player, campaign, notes)
                 assert campaign.scope().state == notes.typed_afresh()
         assert amendments > 5
-        assert audit(View(campaign.history()), None).ok
+        assert ask(campaign).audit().ok
 
         with Campaign.create(tmp_path / "fresh.greffier", game) as fresh:
             for number, line in notes.lines:

@@ -6,7 +6,7 @@ import pytest
 
 from ledger import Campaign
 from ledger.model import limits
-from ledger.writing.session_files import MOST_REPORTED, record
+from ledger.writing.session_files import MOST_REPORTED, SessionFile
 
 EVENING = [
     "character add Zoé ardeur=5 theme:Combat=3",
@@ -157,7 +157,9 @@ def test_a_file_is_decided_again_if_another_writer_gets_in_first(campaign):
             tries.append(tries or other.execute("note Meanwhile"))
             return typed
 
-        assert record(mine, lines, draw=True, watch=interloping).entries == range(3, 5)
+        assert mine.write(SessionFile(lines, draw=True, watch=interloping).fill).entries == range(
+            3, 5
+        )
     assert len(tries) == 2
 
 

@@ -1,0 +1,39 @@
+"""What a command may ask of the entries before it. The rules name no store."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, NamedTuple, Protocol, TypeVar
+
+from ledger.model.events import Event
+from ledger.model.records import Audience
+from ledger.model.remarks import Remarks
+from ledger.model.state import State
+
+if TYPE_CHECKING:
+    from ledger.engine.entry import Entry
+
+E = TypeVar("E", bound=Event)
+Where = tuple[str, int | str]
+"""A field of an event, and the value that it must have, which is not its default."""
+
+
+class Past(Protocol):
+    @property
+    def last(self) -> int: ...
+    @property
+    def remarks(self) -> Remarks: ...
+    def require(self, number: int) -> int: ...
+    def entry(self, number: int) -> "Entry": ...
+    def entries(self, first: int = 1) -> Iterator["Entry"]: ...
+    def events(
+        self, *kinds: type[E], where: Where | None = None
+    ) -> Iterator[tuple[int, E, Audience]]: ...
+    def is_secret(self, number: int) -> bool: ...
+    def until(self, number: int) -> "Past": ...
+    def state(self) -> State: ...
+
+
+class Scope(NamedTuple):
+    """What the words of a line can name."""
+
+    state: State
+    history: Past

@@ -1,0 +1,53 @@
+"""Decides an entry again, to see whether its events follow from its command and its dice."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from ledger.engine.command import Rewrite
+from ledger.engine.draft import decide, decide_next
+from ledger.engine.entry import Entry, Postscript
+from ledger.engine.past import Past
+from ledger.engine.registry import TABLE_RULES_VERSION, game_named
+from ledger.model.dice import Recorded, throws_in
+from ledger.model.events import Event
+from ledger.model.refusals import Damaged, Refused
+from ledger.model.state import State
+
+
+class Discrepancy(NamedTuple):
+    older_rules: bool
+    """It was decided under another version of the rules, so this is no fault."""
+    refusal: Refused | None
+
+
+def second_decision(history: Past, entry: Entry, state: State) -> Discrepancy | None:
+    """`None` if the entry's command, with its dice, gives its events again from `state`."""
+    command = entry.command
+    if command is None:
+        raise ValueError("only the GM's view has the commands")
+    dice, refusal = Recorded(throws_in(entry.events)), None
+    recorded = entry.events
+    while recorded and isinstance(recorded[-1], Postscript):
+        recorded = recorded[:-1]
+    try:
+        if isinstance(command, Rewrite):
+            draft = decide_next(history.until(entry.number - 1), state, command, dice)
+        else:
+            draft = decide(state, command, dice, entry.number)
+        if _facts(draft.events) == _facts(recorded):
+            return None
+    except Damaged:
+        raise
+    except Refused as refused:
+        refusal = refused
+    versions = entry.header.rules.items()
+    return Discrepancy(any(version != _version_of(rules) for rules, version in versions), refusal)
+
+
+def _facts(events: Iterable[Event]) -> list[object]:
+    """Equal when the events are, without the cost of pydantic's own comparison."""
+    return [(type(event), event.__dict__) for event in events]
+
+
+def _version_of(rule_set: str) -> int:
+    return TABLE_RULES_VERSION if rule_set == "table" else game_named(rule_set).version

@@ -1,0 +1,57 @@
+"""The events and marks of the story's clock: sessions, scenes, combats and rounds."""
+
+from ledger.model.events import Event, Naming, Outcome
+from ledger.model.marks import Mark, Span
+from ledger.model.state import Subject
+
+ROUND = Mark("round", int, lasts="combat")
+ORDER = Mark("order", list[list[int]], lasts="combat")
+ABSENT = Mark("absent", bool, lasts="scene")
+SCENE = Mark("title", str, lasts="scene")
+
+
+class SessionStarted(Event):
+    topic = "session-started.v1"
+    number: int
+    title: str = ""
+    date: str = ""
+
+
+class SceneStarted(Event):
+    topic = "scene-started.v1"
+    title: str = ""
+    absent: tuple[int, ...] = ()
+
+
+class CombatStarted(Event):
+    topic = "combat-started.v1"
+
+
+class RoundStarted(Event):
+    topic = "round-started.v1"
+    number: int
+
+
+class Ended(Event):
+    topic = "ended.v1"
+    span: Span
+
+
+class OrderSet(Event):
+    """Who acts when. Those who share a rank act together. `totals` has each rank's, if rolled."""
+
+    topic = "order-set.v1"
+    order: tuple[tuple[int, ...], ...]
+    rule: str
+    totals: tuple[int, ...] = ()
+
+    def outcome(self, name: Naming) -> Outcome:
+        return {"order": [[name(key) for key in rank] for rank in self.order]}
+
+    def subjects(self) -> list[int]:
+        return [key for rank in self.order for key in rank]
+
+
+def order_of(table: Subject) -> list[list[int]]:
+    """The initiative order's ranks, each with those who act together."""
+    return table.marked(ORDER) or []

@@ -1,0 +1,136 @@
+"""A command's form: its arguments and options, and how a line's words are shared among them."""
+
+import re
+from collections.abc import Sequence
+from functools import cache
+from typing import NamedTuple
+
+from ledger.engine.command import Command
+from ledger.engine.fields import Argument, Flag, Option, ValueType, aliases
+from ledger.engine.values import DATE
+from ledger.model.names import nearest, plain
+from ledger.model.refusals import BadUsage
+from ledger.notation.tokens import Quoted, split
+
+_OPTION = re.compile(r"(?:--|[-–—−]{1,2})([^\W\d][^\s=]*)(?:=(.*))?", re.DOTALL)
+
+
+class Parameter(NamedTuple):
+    """One field of a command, as it is typed. A flag has no `kind`."""
+
+    field: str
+    names: tuple[str, ...]
+    """For an option: its English name, then its French ones."""
+    kind: ValueType | None
+    required: bool
+    many: bool = False
+    joined: bool = False
+    short: tuple[str, ...] = ()
+
+
+class Form:
+    def __init__(self, parameters: Sequence[Parameter]) -> None:
+        self.arguments = [each for each in parameters if not each.names]
+        self.options = [each for each in parameters if each.names]
+        self.required = [each for each in (*self.arguments, *self.options) if each.required]
+        self.by_name = {plain(name): o for o in self.options for name in (*o.names, *o.short)}
+
+
+Given = dict[str, tuple[Parameter, list[str]]]
+"""By field, each parameter that a line gives, with its words."""
+
+
+@cache
+def form_of(command: type[Command]) -> Form:
+    parameters = []
+    for field, info in command.model_fields.items():
+        name, needed = field.replace("_", "-"), info.is_required()
+        match info.metadata:
+            case [Argument(kind, many, joined)]:
+                parameters.append(Parameter(field, (), kind, needed, many, joined))
+            case [Option(kind, french, many, other_name)]:
+                names = (other_name or name, *aliases(french))
+                parameters.append(Parameter(field, names, kind, needed, many))
+            case [Flag(french)]:
+                parameters.append(Parameter(field, (name, *aliases(french)), None, needed))
+    return Form(parameters)
+
+
+def option_in(word: str) -> tuple[str, str | None] | None:
+    """The option that `word` is, and its value after `=`. A negative number is not one."""
+    match = None if type(word) is Quoted else _OPTION.fullmatch(word)
+    return (match[1], match[2]) if match else None
+
+
+def options_typed(command: Command) -> set[str]:
+    """The fields that its line gave as options, as against those that were worked out."""
+    by_name = form_of(type(command)).by_name
+    names = (plain(option[0]) for option in map(option_in, split(command.line)) if option)
+    return {by_name[name].field for name in names if name in by_name}
+
+
+def share_out(form: Form, words: Sequence[str], partial: bool = False) -> Given:
+    """Gives each word to its parameter.
+
+    A `partial` line is still being typed. Its mistakes are passed over, and an option that waits
+    for its value is given an empty list.
+    """
+    options, loose = _take_options(form, words, partial)
+    given: Given = {}
+    for argument in form.arguments:
+        size = len(loose) if argument.many or argument.joined else 1
+        if loose:
+            given[argument.field], loose = (argument, loose[:size]), loose[size:]
+    if loose and not partial:
+        raise BadUsage("usage.extra", text=" ".join(loose))
+    given |= options
+    for parameter in form.required:
+        if parameter.field not in given and not partial:
+            raise BadUsage("usage.missing", parameter=parameter)
+    return given
+
+
+def _take_options(form: Form, words: Sequence[str], partial: bool) -> tuple[Given, list[str]]:
+    given: Given = {}
+    loose: list[str] = []
+    left = list(reversed(words))
+    while left:
+        word = left.pop()
+        if word == "--" and type(word) is not Quoted:
+            return given, loose + left[::-1]
+        if word[:1].isalnum() or not (typed := option_in(word)):
+            loose.append(word)
+            continue
+        name, value = typed
+        option = form.by_name.get(plain(name))
+        if partial and option and option.kind and value is None and not left:
+            return given | {option.field: (option, [])}, loose
+        try:
+            if option is None:
+                close = [f"--{near}" for near in nearest(name, form.by_name)]
+                raise BadUsage("usage.option", "near" if close else "", text=word, choices=close)
+            if option.field in given and not option.many:
+                raise BadUsage("usage.twice", option=name)
+            if option.kind is None and value is not None:
+                raise BadUsage("usage.value", "flag", option=name)
+            if option.kind is not None and value is None:
+                value = _take_value(form, option, name, left)
+            given.setdefault(option.field, (option, []))[1].append(value or "")
+        except BadUsage:
+            if not partial:
+                raise
+    return given, loose
+
+
+def _take_value(form: Form, option: Parameter, name: str, left: list[str]) -> str:
+    following = option_in(left[-1]) if left else None
+    if not left or (following and plain(following[0]) in form.by_name):
+        raise BadUsage("usage.value", option=name)
+    value = left.pop()
+    # Unquoted, `3, 5, 6` and `14 mars 2026` are still one value each.
+    while value.endswith(",") and left and left[-1][:1].isdecimal() and option.kind is not DATE:
+        value += left.pop()
+    if option.kind is DATE and len(re.findall(r"[0-9]+", value)) < 2:
+        while left and not re.search(r"[0-9]{4}", value) and not option_in(left[-1]):
+            value += f" {left.pop()}"
+    return value

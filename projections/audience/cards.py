@@ -1,0 +1,23 @@
+"""The cards that a reader knows of, kept up entry by entry."""
+
+from ledger.model.events import CardChange, Introduced
+from ledger.model.state import NOBODY, Card, Subject
+
+
+class Cards:
+    def __init__(self) -> None:
+        self.latest: dict[int, Card] = {}
+        """One that has left the state stays here, as retired."""
+        self._courses: dict[int, list[tuple[int, Card]]] = {}
+
+    def learn(self, entry: int, change: CardChange) -> None:
+        key = change.subject
+        if isinstance(change, Introduced) or key in self.latest:
+            subject = Subject(key, self.latest.get(key, NOBODY))
+            change.apply(subject)
+            gone = subject.card is NOBODY
+            self.latest[key] = self.latest[key]._replace(retired=True) if gone else subject.card
+            self._courses.setdefault(key, []).append((entry, self.latest[key]))
+
+    def before(self, key: int, entry: int) -> Card | None:
+        return next((card for n, card in reversed(self._courses.get(key, ())) if n < entry), None)

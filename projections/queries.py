@@ -1,0 +1,134 @@
+"""The door for reading: every question that a front end can ask of a campaign."""
+
+from typing import TYPE_CHECKING
+
+from ledger.engine.entry import Entry
+from ledger.engine.past import Scope
+from ledger.engine.registry import GAMES
+from ledger.history.reader import History, Watch, unwatched
+from ledger.history.rerun import WhatIf, what_if
+from ledger.model.refusals import BadUsage
+from projections import reports
+from projections.audience import Reader, view_for
+from projections.audience.view import View
+from projections.exports import Export
+from projections.language.blocks import Report
+from projections.language.catalogue import Words
+from projections.language.narrator import Narrator
+from projections.language.teller import teller_named
+
+if TYPE_CHECKING:
+    from ledger.games.common.amendments import Amendment
+    from projections.reports.answer import Answer
+    from projections.reports.audit import Audit
+    from projections.reports.case_file import CaseFile
+    from projections.reports.dice import DiceCounts
+    from projections.reports.disputes import Disputes
+    from projections.reports.explain import Explanation
+    from projections.reports.log import Log
+    from projections.reports.register import Register
+    from projections.reports.replay import Replay
+    from projections.reports.rolls import Rolls
+    from projections.reports.rules import HouseRules
+    from projections.reports.status import Status
+    from projections.reports.whatif import Consequences
+
+
+class Queries:
+    """For one reader, of the entries up to `until`. A follower hands in its own `view`."""
+
+    def __init__(
+        self, history: History, reader: Reader, until: int | None = None, view: View | None = None
+    ) -> None:
+        self._history = history
+        self._view = view or view_for(reader, history, until)
+        self._words = Words(reader.lang)
+        self.narrator = Narrator(self._view, self._words)
+        self.last = self._view.last
+
+    def status(self, name: str | None = None) -> "Status":
+        return reports.status.Status(self.narrator, name)
+
+    def log(
+        self,
+        session: int | None = None,
+        who: str | None = None,
+        grep: str | None = None,
+        last: int | None = None,
+    ) -> "Log":
+        return reports.log.Log(
+            self.narrator, reports.log.select(self.narrator, session, who, grep, last)
+        )
+
+    def explain(self, entry: int) -> "Explanation":
+        return reports.explain.Explanation(self.narrator, self._view.entry(entry))
+
+    def register(self, name: str, pool: str | None = None) -> "Register":
+        return reports.register.Register(self.narrator, name, pool)
+
+    def rules(self) -> "HouseRules":
+        return reports.rules.HouseRules(self.narrator)
+
+    def of_a_game(self, name: str) -> Report:
+        """One of the reports that a game adds."""
+        tellers = map(teller_named, GAMES)
+        return next(each.reports[name] for each in tellers if name in each.reports)(self.narrator)
+
+    def replay(self, session: int | None = None) -> "Replay":
+        return reports.replay.Replay(
+            self.narrator, self._view.session if session is None else session
+        )
+
+    def rolls(
+        self,
+        speaker: str | None = None,
+        sides: int | None = None,
+        day: str | None = None,
+        unused: bool = False,
+        last: int | None = None,
+    ) -> "Rolls":
+        found = reports.rolls.select(self._view, speaker, sides, day, unused, last)
+        return reports.rolls.Rolls(
+            self._words, found, filtered=any((speaker, sides, day, unused, last == 0))
+        )
+
+    def dice(
+        self, name: str | None, sides: int | None, origin: str | None, watch: Watch = unwatched
+    ) -> "DiceCounts":
+        return reports.dice.DiceCounts(
+            self._words, reports.census.census(self.narrator, name, sides, origin, watch)
+        )
+
+    def disputes(self) -> "Disputes":
+        return reports.disputes.Disputes(self.narrator, reports.disputes.disputes(self._view))
+
+    def case_file(self, entry: int) -> "CaseFile":
+        return reports.case_file.CaseFile(self.narrator, self._view.entry(entry))
+
+    def export(self, kind: str, session: int | None = None) -> Export:
+        if kind == "jsonl" and session is not None:
+            raise BadUsage("export.session")
+        self._view.receipt()  # a damaged end is refused before anything is written
+        return Export(self.narrator, kind, session)
+
+    # The GM's alone
+
+    def audit(self, session: int | None = None, watch: Watch = unwatched) -> "Audit":
+        return reports.audit.Audit(self.narrator, self._unfiltered(), session, watch)
+
+    def whatif(self, amendment: "Amendment") -> "Consequences":
+        history = self._unfiltered()
+        proposal = amendment.resolved(Scope(history.state(), history)).proposal(history)
+        return self.consequences(what_if(history, proposal))
+
+    def consequences(self, found: WhatIf) -> "Consequences":
+        return reports.whatif.Consequences(self.narrator, self._unfiltered(), found)
+
+    def answer(self, entry: Entry | None) -> "Answer":
+        self._unfiltered()
+        return reports.answer.Answer(self.narrator, entry)
+
+    def _unfiltered(self) -> History:
+        if self._view.players:
+            raise PermissionError("only the GM may ask this")
+        return self._history
