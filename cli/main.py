@@ -11,6 +11,7 @@ import click
 
 from cli.commands.dispatch import run
 from cli.terminal.app import App, usual_language
+from cli.terminal.directory import SETTINGS
 from cli.terminal.errors import DONE, REFUSED, own_words, report
 from cli.terminal.screen import err, out
 from ledger.engine.values import read_choice
@@ -20,13 +21,6 @@ if TYPE_CHECKING:
     from click.shell_completion import CompletionItem
 
 _LANGUAGES = {"en": "en, english, anglais", "fr": "fr, french, francais"}
-_GLOBAL = {
-    "-f": "file",
-    "--file": "file",
-    "--fichier": "file",
-    "--lang": "lang",
-    "--langue": "lang",
-}
 
 
 def main() -> None:
@@ -50,7 +44,7 @@ class _Root(click.Command):
         from cli.terminal.shells import completions
 
         before = [word for word in ctx.args if word != "="]  # bash cuts `--lang=fr` in three
-        match _GLOBAL.get(before[-1] if before else ""):
+        match SETTINGS.get(before[-1] if before else ""):
             case "file":
                 return [CompletionItem(incomplete, type="file")]
             case "lang":
@@ -110,10 +104,10 @@ def take_settings(arguments: Sequence[str]) -> tuple[dict[str, str], list[str]]:
         name, equals, value = word.partition("=")
         if word == "--":
             words += [word, *left]
-        elif name not in _GLOBAL:
+        elif name not in SETTINGS:
             words.append(word)
         elif value := value if equals else next(left, ""):
-            settings[_GLOBAL[name]] = value
+            settings[SETTINGS[name]] = value
         else:
             raise BadUsage("usage.missing", parameter=f"{name} …")
     return settings, words

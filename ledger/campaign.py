@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Self, TypeVar
 
 from ledger.engine.entry import Entry
 from ledger.engine.past import Scope
-from ledger.history.reader import History, RemarksFollower, changes_in
+from ledger.history.reader import History, Memory, changes_in
 from ledger.model.dice import Dice, Drawn, TypedOnly
 from ledger.model.refusals import Refused
 from ledger.model.state import State
@@ -37,7 +37,7 @@ class Campaign:
         self.store = store
         self.written = range(0)
         """The entries of the last write made through this object."""
-        self._follower = RemarksFollower()
+        self._memory = Memory()
         self._state: State | None = None
         self._tip = Tip()
         self._snapshot_at = 0
@@ -118,7 +118,7 @@ class Campaign:
                 time.sleep(os.urandom(1)[0] / 255 * _LONGEST_PAUSE_SECONDS)
             else:
                 self.written = range(self._tip.entry + 1, batch.history.last + 1)
-                self._follower = batch.history.follower
+                self._memory = batch.history.memory
                 self._state, self._tip = batch.state, batch.history.tip
                 self._snapshot_at = batch.snapshot_at
                 self.store.keep(batch.snapshots)
@@ -152,9 +152,9 @@ class Campaign:
 
     def history(self) -> History:
         tip = self.store.tip()
-        if tip.position < self._follower.position:  # an older copy has taken the file's place
-            self._follower = RemarksFollower()
-        return History(self.store, tip, self._follower)
+        if tip.position < self._memory.position:  # an older copy has taken the file's place
+            self._memory = Memory()
+        return History(self.store, tip, self._memory)
 
     def scope(self) -> Scope:
         history = self.history()

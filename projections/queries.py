@@ -1,5 +1,6 @@
 """The door for reading: every question that a front end can ask of a campaign."""
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from ledger.engine.entry import Entry
@@ -11,7 +12,7 @@ from ledger.model.refusals import BadUsage
 from projections import reports
 from projections.audience import Reader, view_for
 from projections.audience.view import View
-from projections.exports import Export
+from projections.exports import BRIEF, TELLS_THE_STORY, Export
 from projections.language.blocks import Report
 from projections.language.catalogue import Words
 from projections.language.narrator import Narrator
@@ -25,11 +26,13 @@ if TYPE_CHECKING:
     from projections.reports.dice import DiceCounts
     from projections.reports.disputes import Disputes
     from projections.reports.explain import Explanation
+    from projections.reports.find import Found
     from projections.reports.log import Log
     from projections.reports.register import Register
     from projections.reports.replay import Replay
     from projections.reports.rolls import Rolls
     from projections.reports.rules import HouseRules
+    from projections.reports.sessions import Sessions
     from projections.reports.status import Status
     from projections.reports.whatif import Consequences
 
@@ -60,8 +63,16 @@ class Queries:
             self.narrator, reports.log.select(self.narrator, session, who, grep, last)
         )
 
-    def explain(self, entry: int) -> "Explanation":
-        return reports.explain.Explanation(self.narrator, self._view.entry(entry))
+    def explain(self, entry: int | None = None) -> "Explanation":
+        """By default, the last entry that the reader may see."""
+        found = next(self.log(last=1).entries) if entry is None else self._view.entry(entry)
+        return reports.explain.Explanation(self.narrator, found)
+
+    def find(self, words: Sequence[str], watch: Watch = unwatched) -> "Found":
+        return reports.find.Found(self.narrator, words, watch)
+
+    def sessions(self) -> "Sessions":
+        return reports.sessions.Sessions(self.narrator)
 
     def register(self, name: str, pool: str | None = None) -> "Register":
         return reports.register.Register(self.narrator, name, pool)
@@ -69,15 +80,23 @@ class Queries:
     def rules(self) -> "HouseRules":
         return reports.rules.HouseRules(self.narrator)
 
-    def of_a_game(self, name: str) -> Report:
-        """One of the reports that a game adds."""
+    def of_a_game(self, name: str, who: str | None = None) -> Report:
+        """One of the reports that a game adds, for everyone or for one character."""
         tellers = map(teller_named, GAMES)
-        return next(each.reports[name] for each in tellers if name in each.reports)(self.narrator)
+        report = next(each.reports[name] for each in tellers if name in each.reports)
+        return report(self.narrator, self._view.character(who) if who else None)
 
-    def replay(self, session: int | None = None) -> "Replay":
-        return reports.replay.Replay(
-            self.narrator, self._view.session if session is None else session
-        )
+    def replay(
+        self, session: int | None = None, scene: str | None = None, story: bool = False
+    ) -> "Replay":
+        outline = self._view.outline
+        if scene is None:
+            stretch = outline.stretch(self._view.session if session is None else session)
+        else:
+            stretch = outline.stretch_of(reports.replay.scene_named(scene, self._view, session))
+        # What was all entered afterwards has no balances in the record.
+        narrator = self._story() if story or not stretch.numbers else self.narrator
+        return reports.replay.Replay(narrator, outline.session_at(stretch.start), stretch)
 
     def rolls(
         self,
@@ -105,11 +124,19 @@ class Queries:
     def case_file(self, entry: int) -> "CaseFile":
         return reports.case_file.CaseFile(self.narrator, self._view.entry(entry))
 
-    def export(self, kind: str, session: int | None = None) -> Export:
+    def export(
+        self, kind: str, session: int | None = None, story: bool | None = None, brief: bool = False
+    ) -> Export:
+        """`story` is `None` for the format's own choice between the story and the record."""
         if kind == "jsonl" and session is not None:
             raise BadUsage("export.session")
+        if story and kind not in TELLS_THE_STORY:
+            raise BadUsage("export.option", "story", formats=list(TELLS_THE_STORY))
+        if brief and kind not in BRIEF:
+            raise BadUsage("export.option", "brief", formats=BRIEF)
         self._view.receipt()  # a damaged end is refused before anything is written
-        return Export(self.narrator, kind, session)
+        story = TELLS_THE_STORY.get(kind) if story is None else story
+        return Export(self._story() if story else self.narrator, kind, session, brief)
 
     # The GM's alone
 
@@ -127,6 +154,11 @@ class Queries:
     def answer(self, entry: Entry | None) -> "Answer":
         self._unfiltered()
         return reports.answer.Answer(self.narrator, entry)
+
+    def _story(self) -> Narrator:
+        from projections.audience.story import StoryView  # few commands need it
+
+        return Narrator(StoryView(self._view), self._words)
 
     def _unfiltered(self) -> History:
         if self._view.players:

@@ -21,6 +21,8 @@ from projections.exports.discord import messages
 @options.option("output", "sortie", options.PATH, "-o")
 @options.session
 @options.until
+@options.telling
+@options.flag("brief", "bref")
 @options.players
 @options.flag("gm", "mj")
 @options.flag("force", "forcer")
@@ -30,6 +32,8 @@ def export(
     output: str | None,
     session: int | None,
     until: int | None,
+    story: bool | None,
+    brief: bool,
     players: bool,
     gm: bool,
     force: bool,
@@ -41,7 +45,9 @@ def export(
         raise BadUsage("usage.either", one="players", other="gm")
     if kind == "xlsx" and path is None and sys.stdout.isatty():
         raise Refused("export.terminal")
-    asked = app.ask(players or (kind in FOR_PLAYERS and not gm), until).export(kind, session)
+    asked = app.ask(players or (kind in FOR_PLAYERS and not gm), until).export(
+        kind, session, story, brief
+    )
     secret = asked.holds_secrets()
     if kind == "discord" and path:
         with _watched(asked) as watched:

@@ -2,7 +2,10 @@
 
 from typing import Any
 
+import click
+
 from cli.terminal import options
+from cli.terminal.progress import progress
 from projections.language.blocks import Report
 from projections.queries import Queries
 
@@ -25,8 +28,8 @@ def log(ask: Queries, **filters: Any) -> Report:
 
 
 @options.query
-@options.argument("entry", options.ENTRY)
-def explain(ask: Queries, entry: int) -> Report:
+@options.argument("entry", options.ENTRY, required=False)
+def explain(ask: Queries, entry: int | None) -> Report:
     return ask.explain(entry)
 
 
@@ -39,15 +42,29 @@ def register(ask: Queries, name: str, pool: str | None) -> Report:
 
 
 @options.query
-def debts(ask: Queries) -> Report:
-    return ask.of_a_game("debts")
+@options.argument("name", options.CHARACTER, required=False)
+def debts(ask: Queries, name: str | None) -> Report:
+    return ask.of_a_game("debts", name)
 
 
 @options.query
-def hors_jeu(ask: Queries) -> Report:
-    return ask.of_a_game("hors-jeu")
+@options.argument("name", options.CHARACTER, required=False)
+def hors_jeu(ask: Queries, name: str | None) -> Report:
+    return ask.of_a_game("hors-jeu", name)
 
 
 @options.query
 def rules(ask: Queries) -> Report:
     return ask.rules()
+
+
+@options.query
+def sessions(ask: Queries) -> Report:
+    return ask.sessions()
+
+
+@options.query
+@click.argument("words", type=options.TEXT, nargs=-1, required=True)
+def find(ask: Queries, words: tuple[str, ...]) -> Report:
+    with progress(ask.narrator.words("story.find.progress"), ask.last) as watch:
+        return ask.find(words, watch)

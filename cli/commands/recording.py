@@ -10,6 +10,7 @@ from cli.terminal.app import App
 from cli.terminal.errors import DONE, REFUSED, silence_output
 from cli.terminal.progress import watched
 from cli.terminal.screen import err, out
+from ledger.model.refusals import BadUsage
 from ledger.notation.files import lines_of, read_stream, read_text
 from ledger.writing.session_files import BadLines, SessionFile
 from projections.audience import Reader
@@ -23,13 +24,28 @@ from projections.reports.refusal import Mistakes
 @options.flag("dry-run", "essai")
 @options.flag("draw", "tirer")
 @options.flag("again", "encore")
+@options.option("before", "avant", options.ENTRY)
+@options.flag("accept", "accepter")
 @options.as_json
-def record(app: App, file: str, dry_run: bool, draw: bool, again: bool, as_json: bool) -> int:
+def record(
+    app: App,
+    file: str,
+    dry_run: bool,
+    draw: bool,
+    again: bool,
+    before: int | None,
+    accept: bool,
+    as_json: bool,
+) -> int:
+    if accept and before is None:
+        raise BadUsage("usage.needs", one="accept", other="before")
     campaign, piped = app.campaign, file == "-"
     text = read_stream(sys.stdin.buffer, file) if piped else read_text(Path(file))
     label = app.words("page.progress.record")
     name = "" if piped else Path(file).name.encode(errors="replace").decode()
-    lines = SessionFile(lines_of(text), name, draw, again, partial(watched, label=label))
+    lines = SessionFile(
+        lines_of(text), name, draw, again, partial(watched, label=label), before, accept
+    )
     gc.disable()  # the waiting rows are many and hold no cycle: scanning them is all cost
     try:
         done = lines.fill(campaign.begin()) if dry_run else campaign.write(lines.fill)

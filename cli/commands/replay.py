@@ -3,6 +3,7 @@
 import sys
 import time
 from collections.abc import Iterable, Iterator
+from typing import Any
 
 import click
 
@@ -13,6 +14,8 @@ from ledger.model.refusals import BadUsage
 from projections.language.blocks import Block, Told
 
 _SECONDS_AN_ENTRY = 1.5
+_BACK = ("b", "B", "r", "R", "\x7f", "\x08", "\x1b[D", "\x1b[A", "\xe0K", "\xe0H")
+"""Back or retour, Backspace, and the left and up arrows, as Unix and Windows send them."""
 
 
 def _read_speed(text: str) -> float:
@@ -27,28 +30,47 @@ def _read_speed(text: str) -> float:
 
 @options.command
 @options.argument("session", options.COUNT, required=False)
+@options.option("scene", "", options.TEXT)
 @options.flag("step", "pas-a-pas")
 @options.option("speed", "vitesse", options.Value("number", _read_speed))
 @options.until
+@options.telling
 @options.players
 def replay(
-    app: App, session: int | None, step: bool, speed: float | None, until: int | None, players: bool
+    app: App, step: bool, speed: float | None, until: int | None, players: bool, **asked: Any
 ) -> None:
-    page = app.ask(players, until).replay(session).blocks()
+    found = app.ask(players, until).replay(**asked)
+    if sys.stdout.isatty() and found.holds_secrets():
+        err().say(app.words("story.replay.secrets"), "warning")
     if step and sys.stdin.isatty():
         err().say(app.words("page.replay.keys"), "quiet")
-    out().show(_paced(page, step, speed) if step or speed else page)
+    blocks = found.blocks()
+    out().show(_stepped(blocks) if step else _paced(blocks, speed) if speed else blocks)
 
 
-def _paced(page: Iterable[Block], step: bool, speed: float | None) -> Iterator[Block]:
-    for block in page:
+def _paced(blocks: Iterable[Block], speed: float) -> Iterator[Block]:
+    for block in blocks:
         yield block
         if isinstance(block, Told):
             sys.stdout.flush()
-            if not step:
-                time.sleep(_SECONDS_AN_ENTRY / (speed or 1))
-            elif _key().lower()[:1] in ("q", "\x04"):
-                return
+            time.sleep(_SECONDS_AN_ENTRY / speed)
+
+
+def _stepped(blocks: Iterable[Block]) -> Iterator[Block]:
+    """A step back tells the entry before again, and the next steps go on from there."""
+    told: list[Told] = []
+    for block in blocks:
+        yield block
+        if isinstance(block, Told):
+            place = len(told)
+            told.append(block)
+            while place < len(told):
+                sys.stdout.flush()
+                key = _key().strip()
+                if key.lower() in ("q", "\x04"):
+                    return
+                place = max(0, place - 1) if key in _BACK else place + 1
+                yield from told[place : place + 1]
 
 
 def _key() -> str:

@@ -4,11 +4,12 @@ import os
 from collections.abc import Callable, Sequence
 
 from cli.terminal.app import App
-from cli.terminal.directory import QUIT_WORDS
+from cli.terminal.directory import QUIT_WORDS, SETTINGS
 from cli.terminal.errors import own_words, report
 from cli.terminal.screen import err, out
 from ledger import Refused
 from ledger.model.names import plain
+from ledger.model.refusals import BadUsage
 from ledger.notation.files import lines_of
 from ledger.notation.tokens import is_comment, split, without_program
 from ledger.writing.repeats import is_repeat
@@ -72,6 +73,8 @@ class PromptApp(App):
             return []  # the next command meets the same trouble, and says what it is
 
     def _run(self, words: Sequence[str]) -> None:
+        if setting := next((w for w in own_words(words) if w.partition("=")[0] in SETTINGS), ""):
+            raise BadUsage("usage.playing", "setting", option=setting.partition("=")[0])
         # JSON is read by a program, which expects one object for each of its lines.
         asides = err() if "--json" in own_words(words) else out()
         self.seen = self.live.seen

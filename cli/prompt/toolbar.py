@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from prompt_toolkit.utils import get_cwidth
 
-from ledger.model.clock import ABSENT, ROUND, SCENE
+from ledger.model.clock import ABSENT, ASIDE, ROUND, SCENE
 from ledger.model.state import State, Subject
 from projections.language.narrator import Narrator
 from projections.language.safe_text import inert
@@ -19,7 +19,8 @@ _IN_THE_ACTION = 3
 def heading(state: State, narrator: Narrator, width: int) -> tuple[str, str]:
     """What is awaited, and then the clock in whatever room is left."""
     words, table = narrator.words, state.table
-    awaited = _cut(" · ".join(awaited_in(state, narrator)), width)
+    aside = [words("story.aside.short")] * table.has(ASIDE)
+    awaited = _cut(" · ".join([*aside, *awaited_in(state, narrator)]), width)
     clock = [
         words("prompt.bar.round", number=table.count(ROUND)) if table.has(ROUND) else "",
         order_in(state),

@@ -46,6 +46,8 @@ LISTINGS = {
         Listing("hors-jeu", "", "reading", "hors_jeu"),
         Listing("rules", "regles", "reading", "rules"),
         Listing("replay", "rejouer", "replay", "replay"),
+        Listing("sessions", "seances", "reading", "sessions"),
+        Listing("find", "chercher", "reading", "find"),
         Listing("rolls", "jets", "rolls", "rolls"),
         Listing("dice", "des", "rolls", "dice"),
         Listing("dispute show", "litige voir", "disputes", "show"),
@@ -65,11 +67,12 @@ LISTED = [listing.topic() for listing in LISTINGS.values()]
 
 TASKS = {
     "start": "init, demo, play, record, import",
-    "characters": "character add, character set, character rename, character retire, "
-    "spend, gain, lose, expect",
+    "characters": "character add, character set, character rename, character unmask, "
+    "character retire, spend, gain, lose, expect",
     "clock": "session start, session end, scene start, scene end, combat start, round, "
     "combat end, episode end, season end, note, rule",
-    "read": "status, log, explain, register, debts, hors-jeu, rules, replay, rolls, dice",
+    "read": "status, log, find, sessions, explain, register, debts, hors-jeu, rules, replay, "
+    "rolls, dice",
     "dispute": "dispute open, dispute show, dispute settle, dispute list, whatif, audit",
     "mend": "undo, void, amend, insert, correct, reconcile, reveal, hide",
     "keep": "export, receipt, verify, backup, restore, rebuild",
@@ -77,3 +80,12 @@ TASKS = {
 
 QUIT_WORDS = ("quit", "quitter", "exit", "sortir")
 HELP_FLAGS = ("--help", "-h", "--aide")
+
+
+SETTINGS = {
+    "-f": "file",
+    "--file": "file",
+    "--fichier": "file",
+    "--lang": "lang",
+    "--langue": "lang",
+}

@@ -84,7 +84,14 @@ def parameter_of(given: click.Parameter) -> Parameter:
     value, kind = given.type, None
     if isinstance(value, Value):
         kind = ValueType(value.name, lambda text, _: text, value.choices)
-    return Parameter(given.name or "", names, kind, given.required, given.multiple, short=short)
+    return Parameter(
+        given.name or "",
+        names,
+        kind,
+        given.required,
+        given.multiple or given.nargs < 0,
+        short=short,
+    )
 
 
 def option(name: str, french: str, kind: Value, *short: str, **settings: Any) -> Decorator:
@@ -109,3 +116,17 @@ players = flag("players", "joueurs")
 session = option("session", "seance", COUNT)
 at = click.option("--at", "--a", "until", type=ENTRY)
 until = option("until", "jusqua", ENTRY)
+
+
+def telling(function: Callable[..., Any]) -> Callable[..., Any]:
+    """`--story` and `--record`, given to the function as `story`, which is `None` with neither."""
+
+    @flag("story", "recit")
+    @flag("record", "registre")
+    @wraps(function)
+    def run(*context: Any, story: bool, record: bool, **given: Any) -> Any:
+        if story and record:
+            raise BadUsage("usage.either", one="story", other="record")
+        return function(*context, story=story if story or record else None, **given)
+
+    return run

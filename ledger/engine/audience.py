@@ -3,31 +3,48 @@
 The rules say only what an event shows. The filter for reading is `projections/audience/`.
 """
 
-from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, NamedTuple
 
 from ledger.engine.command import Command, Rewrite
 from ledger.engine.past import Past
+from ledger.model.clock import Ended, SceneStarted, SessionStarted
 from ledger.model.events import (
     CardChange,
+    Confidential,
     Event,
     HouseRuleSet,
     Introduced,
+    Masked,
+    PoolMoved,
     Renamed,
     SheetChanged,
     StatusSet,
+    Unmasked,
     Withdrawn,
 )
 from ledger.model.records import Audience
-from ledger.model.remarks import Hidden
+from ledger.model.remarks import Hidden, Remark, Revealed
 from ledger.model.rolls import RollImported
-from ledger.model.state import Subject
+from ledger.model.state import ALIAS, Subject
 
 if TYPE_CHECKING:
     from ledger.engine.draft import Draft
 
+
 COMMAND: Audience = "gm"
 """A typed line may hold anything."""
+
+
+_SETTINGS = {Introduced, Renamed, Masked, Unmasked, SheetChanged, HouseRuleSet, StatusSet}
+
+
+class Setting(NamedTuple):
+    """A name, a status or a sheet value, as set in a rerun. `entry` is 0 for the new line."""
+
+    entry: int
+    gist: object
+    audience: Audience
 
 
 def of_event(event: Event, shows: Subject | None, from_secret: bool) -> Audience:
@@ -37,59 +54,114 @@ def of_event(event: Event, shows: Subject | None, from_secret: bool) -> Audience
     return "gm" if event.gm_only or from_secret or whispered or of_npc else "all"
 
 
-def is_secret(command: Command, draft: "Draft", history: Past) -> bool:
+def is_secret(draft: "Draft", history: Past) -> bool:
     """Whether the whole entry is. Secrecy spreads to whatever could give a secret away."""
-    lines = command, command.new_line() if isinstance(command, Rewrite) else None
-    return (
-        any(line.secret or _is_whispered(line) for line in lines if line)
-        or any(isinstance(event, Hidden) for event in draft.events)  # its reason may say what
-        or any(map(history.is_secret, command.draws_on(history)))
+    line, events = draft.quoted, draft.events
+    hides = any(type(event) is Hidden for event in events)  # its reason may say what
+    renamed = (
+        e.subject
+        for e in (line or draft).events
+        if isinstance(e, Renamed) and type(e) is not Masked
     )
+    return (
+        is_secret_play(draft)
+        or (line is not None and is_secret_play(line))
+        or (hides and not (line and _masks(line)))  # but players must learn a new alias
+        or any(map(history.is_unknown, renamed))
+        or any(map(history.is_secret, draft.command.draws_on(history)))
+    )
+
+
+def is_secret_play(draft: "Draft") -> bool:
+    """What can be told from the line and the state, and so in a rerun too."""
+    command = draft.command
+    renames_masked = any(
+        type(e) is Renamed and draft.subject(e.subject).has(ALIAS) for e in draft.events
+    )
+    return command.secret or _is_whispered(command) or renames_masked or _is_aside(draft)
+
+
+def conceals(before: "Draft", after: "Draft") -> bool:
+    """Whether an entry, decided again after an amendment, keeps more from players than it did."""
+    return is_secret_play(after) > is_secret_play(before) or _masks(after) > _masks(before)
+
+
+def of_events(draft: "Draft", secret: bool, history: Past) -> tuple[Audience, ...]:
+    audiences = []
+    closing_an_aside = not secret and draft.was_aside
+    for event, audience in zip(draft.events, draft.audiences, strict=True):
+        closing_an_aside = closing_an_aside and not _leaves_a_scene(event)
+        # The players' archive must be able to show why it withholds an entry that was once public.
+        if audience == "all" and type(event) is not Hidden:
+            if _is_of_a_secret(event, history, secret) or (
+                closing_an_aside and not isinstance(event, PoolMoved)
+            ):
+                audience = "gm"
+            elif secret:
+                audience = "secret"
+        audiences.append(audience)
+    return tuple(audiences)
+
+
+def gives_away(event: Event, history: Past) -> bool:
+    """Whether a row that was sealed as public says more than players should know."""
+    renames = isinstance(event, Renamed | Introduced) and history.is_unknown(event.subject)
+    return renames or _is_of_a_secret(event, history, secret=False)
+
+
+def settings_in(draft: "Draft", entry: int) -> list[Setting]:
+    said = zip(draft.events, draft.audiences, strict=True)
+    return [Setting(entry, gist(event), heard) for event, heard in said if type(event) in _SETTINGS]
+
+
+def may_repeat_a_secret(change: Event, settings: Sequence[Setting], history: Past) -> bool:
+    """For an amendment's difference, whose rerun went through secret entries too."""
+    set_here = gist(change)
+    if last := next((each for each in reversed(settings) if each.gist == set_here), None):
+        speakers = history.remarks.versions(last.entry)[-1:] if last.entry else []
+        return last.audience == "gm" or any(map(history.is_secret, speakers))
+    if not isinstance(change, StatusSet | HouseRuleSet):
+        return not _is_plain(change)
+    written = history.events(type(change), where=("subject", change.subject))
+    setters = [(number, audience) for number, each, audience in written if gist(each) == set_here]
+    return not _is_plain(change) or any(a == "gm" or history.is_secret(n) for n, a in setters[-1:])
 
 
 def of_header(secret: bool) -> Audience:
     return "secret" if secret else "all"
 
 
-def of_events(draft: "Draft", secret: bool) -> tuple[Audience, ...]:
-    # The players' archive must be able to show why it withholds an entry that was once public.
-    return tuple(
-        "secret" if secret and audience == "all" and type(event) is not Hidden else audience
-        for event, audience in zip(draft.events, draft.audiences, strict=True)
-    )
-
-
-def may_repeat_a_secret(
-    change: Event, line: "Draft | None", changed: Mapping[int, Sequence[Event]], history: Past
-) -> bool:
-    """For an amendment's difference, whose rerun went through secret entries too.
-
-    `line` is the amendment's own, and `changed` has the new events of the entries that it changed.
-    """
-    said = zip(line.events, line.audiences, strict=True) if line else ()
-    if any(_gist(event) == _gist(change) and audience == "all" for event, audience in said):
+def _is_of_a_secret(event: Event, history: Past, secret: bool) -> bool:
+    """A remark on a secret entry, or the sheet or a balance of someone unknown, in public."""
+    if secret or isinstance(event, Hidden | Revealed):
         return False
-    return not _is_plain(change) or _was_set_in_secret(change, changed, history)
+    if isinstance(event, Remark):
+        return history.is_secret(event.entry)
+    return isinstance(event, Confidential) and history.is_unknown(event.subject)
+
+
+def _masks(draft: "Draft") -> bool:
+    return any(type(event) is Masked for event in draft.events)
+
+
+def _is_aside(draft: "Draft") -> bool:
+    """A session, and the next scene unless it is an aside too, begin and end in public."""
+    before, after = draft.was_aside, draft.is_aside
+    if not (before or after) or isinstance(draft.command, Rewrite):
+        return before or after
+    bounds = [event for event in draft.events if _leaves_a_scene(event)]
+    return not bounds or (after and type(bounds[-1]) is SceneStarted)
+
+
+def _leaves_a_scene(event: Event) -> bool:
+    return isinstance(event, SceneStarted | SessionStarted) or event == Ended(span="session")
 
 
 def _is_whispered(line: Command) -> bool:
     return any(throw.secret for throw in line.throws().values())
 
 
-def _was_set_in_secret(
-    change: Event, changed: Mapping[int, Sequence[Event]], history: Past
-) -> bool:
-    """Whether the last entry to set this status or house rule, then or as amended, is secret."""
-    if not isinstance(change, StatusSet | HouseRuleSet):
-        return False
-    gist = _gist(change)
-    written = history.events(type(change), where=("subject", change.subject))
-    setters = {number: audience for number, each, audience in written if _gist(each) == gist}
-    setters |= {number: "all" for number, events in changed.items() if gist in map(_gist, events)}
-    return bool(setters) and (setters[max(setters)] == "gm" or history.is_secret(max(setters)))
-
-
-def _gist(event: Event) -> object:
+def gist(event: Event) -> object:
     """What a change brings into view."""
     match event:
         case Introduced() | Renamed():
@@ -98,7 +170,7 @@ def _gist(event: Event) -> object:
             return event.subject, event.key, event.after
         case StatusSet():
             return event.subject, ("status", event.status)
-    return id(event)
+    return None
 
 
 def _is_plain(event: Event) -> bool:

@@ -1,7 +1,7 @@
 """A command is what the GM asked for. Its fields also declare how it is typed."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Annotated, ClassVar, Self
+from typing import TYPE_CHECKING, Annotated, ClassVar
 
 from ledger.engine.fields import Flag, Option
 from ledger.engine.past import Past, Scope
@@ -40,7 +40,7 @@ class Command(Record):
             _, cls.game, verb, _ = cls.topic.split(".")
             cls.verb = verb.replace("_", " ")
 
-    def resolved(self, scope: Scope) -> Self:
+    def resolved(self, scope: Scope) -> "Command":
         """Check what no one field can, and fix whatever a rerun must not work out again."""
         return self
 

@@ -9,6 +9,7 @@ from ledger.engine.game import Game, HouseRule, wrong_game
 from ledger.engine.past import Past
 from ledger.engine.registry import TABLE_RULES_VERSION, game_named
 from ledger.model import limits
+from ledger.model.clock import ASIDE
 from ledger.model.dice import Dice, checked_faces
 from ledger.model.events import (
     Confidential,
@@ -65,8 +66,10 @@ class Draft:
         self.events: list[Event] = []
         self.audiences: list[Audience] = []
         self.rules = {"table": TABLE_RULES_VERSION}
+        self.quoted: Draft | None = None
         self.thrown: set[str] = set()
         self._state = state
+        self.was_aside = TABLE in state.subjects and state.table.has(ASIDE)
         self._dice = dice
         self._copies: dict[int, Subject] = {}
         if command.game != "table":
@@ -84,6 +87,10 @@ class Draft:
     @property
     def table(self) -> Subject:
         return self.subject(TABLE)
+
+    @property
+    def is_aside(self) -> bool:
+        return self.table.has(ASIDE) if TABLE in self._copies else self.was_aside
 
     def character(self, key: int) -> Subject:
         """A character that the command names. In a rerun, it may not be there any more."""
@@ -150,6 +157,7 @@ class Draft:
 
     def quote(self, line: "Draft") -> None:
         """Restates what a line in the past tells. What it changes is left to the difference."""
+        self.quoted = line
         self.rules |= line.rules
         for event, heard_by in zip(line.events, line.audiences, strict=True):
             if not isinstance(event, Change):
@@ -233,7 +241,8 @@ class Draft:
     def write_sheet(
         self, who: Subject, key: str, value: Score | None, copied: bool = False
     ) -> None:
-        if who.sheet.get(key) != value:
+        """Even a value that is there already, as players may not know it."""
+        if value is not None or key in who.sheet:
             change = SheetChanged(subject=who.id, key=key, after=value)
             self.emit(change, from_secret=copied or value is None)
 

@@ -39,6 +39,14 @@ class Submitted(Postscript):
     key: str
 
 
+class Grouped(Postscript):
+    """Closes entries that were made as one, from `first` on. `undo` takes them all back."""
+
+    topic = "grouped.v1"
+
+    first: int
+
+
 class FileRecorded(Postscript):
     """Closes the last entry taken from a session file, so that the file is known again."""
 

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 GAMES = ("ardeur", "drama", "orpheus")
 RULE_SETS = ("table", *GAMES)
-TABLE_RULES_VERSION = 1
+TABLE_RULES_VERSION = 2
 
 
 @cache

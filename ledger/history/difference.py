@@ -13,12 +13,13 @@ from ledger.model.events import (
     HouseRuleSet,
     Introduced,
     Marked,
+    Masked,
     SheetChanged,
     StatusLifted,
     StatusSet,
     Withdrawn,
 )
-from ledger.model.state import NOBODY, TABLE, Subject
+from ledger.model.state import ALIAS, NOBODY, TABLE, Subject
 
 AMENDMENT = "void.difference"
 V = TypeVar("V")
@@ -27,21 +28,21 @@ V = TypeVar("V")
 def append_difference(draft: Draft, found: WhatIf, history: Past) -> None:
     """Move the draft's subjects as the supposed state differs from the recorded one."""
     old, new = found.recorded.subjects, found.supposed.subjects
-    changed = {number: divergence.after for number, divergence in found.changed.items()}
     for key in sorted(old.keys() | new.keys()):
         was, becomes = old.get(key, Subject(key)), new.get(key, Subject(key))
         if was != becomes:
-            for event in _changes(draft.subject(key), was, becomes):
-                draft.emit(
-                    event, from_secret=may_repeat_a_secret(event, found.line, changed, history)
-                )
+            for event in changes_between(was, becomes, draft.subject(key)):
+                draft.emit(event, from_secret=may_repeat_a_secret(event, found.settings, history))
 
 
-def _changes(now: Subject, was: Subject, becomes: Subject) -> Iterator[Event]:
-    key = now.id
-    if becomes.card not in (was.card, NOBODY):
-        yield Introduced(subject=key, **becomes.card._asdict())
-    if now.card is NOBODY:
+def changes_between(was: Subject, becomes: Subject, now: Subject) -> Iterator[Event]:
+    """`now` is the subject that they are for, whose balances may be other than `was` has them."""
+    key, alias = now.id, becomes.marked(ALIAS)
+    if becomes.card is not NOBODY and (becomes.card, alias) != (was.card, was.marked(ALIAS)):
+        yield Introduced(subject=key, **becomes.card._replace(name=alias or becomes.name)._asdict())
+        if alias:
+            yield Masked(subject=key, name=becomes.name, alias=alias)
+    elif now.card is NOBODY:
         return
     for pool in _differing(was.pools, becomes.pools):
         before = now.pool(pool)

@@ -16,10 +16,11 @@ from ledger.engine.command import Command
 from ledger.engine.entry import Entered, Entry
 from ledger.engine.past import Where
 from ledger.engine.registry import decoder
+from ledger.history.rerun import Resumable, rerun_to
 from ledger.model.events import Event
 from ledger.model.records import UPCASTERS, Audience, Record, topics_of
 from ledger.model.refusals import Damaged, Refused
-from ledger.model.remarks import Remark, Remarks
+from ledger.model.remarks import Hidden, Remark, Remarks
 from ledger.model.state import Change, State
 from ledger.storage import snapshots
 from ledger.storage.chain import Receipt, Row, Tip, checked
@@ -40,34 +41,51 @@ def unwatched(entry: int) -> None:
 
 
 @dataclass
-class RemarksFollower:
-    """The remarks up to `position`. The past never changes, so only newer rows need reading."""
+class Memory:
+    """What the histories of one chain have worked out so far. The past never changes."""
 
     position: int = 0
     remarks: Remarks = field(default_factory=lambda: Remarks(()))
+    """Those up to `position`."""
+    entered_secret: dict[int, bool] = field(default_factory=dict)
+    rerun: Resumable | None = None
 
-    def follow(self, history: "History") -> Remarks:
-        if history.tip.position > self.position:
-            if new := [found[:2] for found in history.events(Remark, after=self.position)]:
-                self.remarks = Remarks([*self.remarks.all, *new])
-            self.position = history.tip.position
-        return self.remarks.until(history.last)
+    def copy(self) -> "Memory":
+        """For entries that may never be appended."""
+        return Memory(self.position, self.remarks, self.entered_secret.copy(), self.rerun)
 
 
 class History:
     """The entries up to `tip`. What other writers append later is not seen."""
 
-    def __init__(self, source: Rows, tip: Tip, follower: RemarksFollower | None = None) -> None:
+    def __init__(self, source: Rows, tip: Tip, memory: Memory | None = None) -> None:
         self.source = source
         self.tip = tip
-        self.follower = follower or RemarksFollower()
+        self.memory = memory or Memory()
 
     @cached_property
     def remarks(self) -> Remarks:
-        return self.follower.follow(self)
+        memory = self.memory
+        if self.tip.position > memory.position:
+            if new := [found[:2] for found in self.events(Remark, after=memory.position)]:
+                memory.remarks = Remarks([*memory.remarks.all, *new])
+            memory.position = self.tip.position
+        return memory.remarks.until(self.last)
 
     def is_secret(self, number: int) -> bool:
-        return self.remarks.is_secret(number, self.entry(number).secret)
+        known = self.memory.entered_secret
+        if number not in known:
+            known[number] = self.entry(number).secret
+        return self.remarks.is_secret(number, known[number])
+
+    def is_unknown(self, subject: int) -> bool:
+        """Whether players have seen no entry that brings the subject in."""
+        return subject <= self.last and all(map(self.is_secret, self.remarks.versions(subject)))
+
+    def state_before(self, number: int) -> State:
+        """The state, as amended, in which entry `number` is decided."""
+        self.memory.rerun = rerun_to(self, number, self.memory.rerun)
+        return self.memory.rerun.state.copy()
 
     @property
     def last(self) -> int:
@@ -80,7 +98,7 @@ class History:
         return number
 
     def until(self, number: int) -> "History":
-        earlier = History(self.source, self._end_of(self.require(number)), self.follower)
+        earlier = History(self.source, self._end_of(self.require(number)), self.memory)
         try:
             earlier.check_end()
         except Damaged as damage:
@@ -88,6 +106,10 @@ class History:
                 raise
             earlier.tip = self._walk_to(number)  # a later row lied about its entry
         return earlier
+
+    def up_to(self, number: int) -> "History":
+        """As `until`, and 0 is before the first entry."""
+        return self.until(number) if number else History(self.source, _START, self.memory)
 
     def receipt(self) -> Receipt:
         self.check_end()
@@ -143,6 +165,8 @@ class History:
         """Each event of these kinds, with its entry's number. Unchecked: an index finds them."""
         for row in self.find(kinds, where, after):
             event = record_in(row)
+            if row.audience != "gm" and type(event) is not Hidden:  # spares reading its entry
+                self.memory.entered_secret.setdefault(row.entry, row.audience == "secret")
             # The search also finds the field inside another, which counts if the event lacks it.
             if isinstance(event, kinds) and (not where or vars(event).get(*where) == where[1]):
                 yield row.entry, event, row.audience

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from ledger.engine.audience import Setting, conceals, settings_in
 from ledger.engine.command import Command, Rewrite
 from ledger.engine.draft import Draft, decide
 from ledger.engine.entry import Entry, outcome_of
@@ -11,7 +12,7 @@ from ledger.engine.past import Past
 from ledger.model.dice import Recorded, Throw, throws_in
 from ledger.model.events import Event, PoolMoved, StatusSet
 from ledger.model.refusals import Damaged, Refused
-from ledger.model.remarks import Inserted, Remark, Remarks, Replaced, Voided
+from ledger.model.remarks import Amending, Inserted, Remark, Remarks, Replaced
 from ledger.model.state import State
 
 
@@ -31,6 +32,16 @@ class Proposal(NamedTuple):
 
     remarks: Sequence[Remark]
     line: Command | None = None
+    waiting: Sequence[int] = ()
+    """The lines that were inserted just before it, whose consequences it settles too."""
+
+
+class Resumable(NamedTuple):
+    """The state before entry `number`, as amended up to entry `last`."""
+
+    number: int
+    last: int
+    state: State
 
 
 class Divergence(NamedTuple):
@@ -50,9 +61,13 @@ class WhatIf:
     impossible: dict[int, Refused] = field(default_factory=dict)
     gone: list[int] = field(default_factory=list)
     """Corrections that go with the entry that they ruled on."""
+    settings: list[Setting] = field(default_factory=list)
+    """Each name, status and sheet value that the supposed rerun set."""
+    concealed: list[int] = field(default_factory=list)
+    """The entries that would have been secret, had they been typed so."""
 
 
-class _Script:
+class Script:
     """The history as amended by some remarks."""
 
     def __init__(self, history: Past, remarks: Remarks, lines: dict[int, Command]) -> None:
@@ -63,11 +78,13 @@ class _Script:
 
     def slots(self, first: int) -> Iterator[tuple[int, Entry | None]]:
         """The number of each step from entry `first` on, and its entry unless it was inserted."""
-        for entry in self._history.entries(first):
-            if entry.number not in self.remarks.targets:
-                yield from ((number, None) for number in self._inserted_before(entry.number))
-                if not isinstance(entry.command, Rewrite):
-                    yield entry.number, entry
+        return (slot for entry in self._history.entries(first) for slot in self.slots_at(entry))
+
+    def slots_at(self, entry: Entry) -> Iterator[tuple[int, Entry | None]]:
+        if entry.number not in self.remarks.targets:
+            yield from ((number, None) for number in self._inserted_before(entry.number))
+            if not isinstance(entry.command, Rewrite):
+                yield entry.number, entry
 
     def step(self, number: int, entry: Entry | None) -> Step | None:
         if number in self.gone:
@@ -78,6 +95,20 @@ class _Script:
             throws |= command.throws()
             command = self._line_of(amendment)
         return Step(number, command, throws)
+
+    def take(self, step: Step | None, state: State) -> Draft | Refused | None:
+        if step is None:
+            return None
+        if step.command.goes_with() in self.gone:
+            self.gone.add(step.number)
+            return None
+        try:
+            draft = step.decide(state)
+        except Refused as refusal:
+            self.gone.add(step.number)
+            return refusal
+        state.fold(draft.events)
+        return draft
 
     def _inserted_before(self, number: int) -> Iterator[int]:
         for inserted in self.remarks.inserted.get(number, ()):
@@ -98,35 +129,47 @@ def what_if(history: Past, proposal: Proposal) -> WhatIf:
     number = history.last + 1
     remarks = history.remarks
     lines = {number: proposal.line} if proposal.line else {}
-    old = _Script(history, remarks, lines)
-    new = _Script(history, Remarks([*remarks.all, *((number, r) for r in proposal.remarks)]), lines)
-    old.gone.add(number)
-    first = _first_unsettled(new.remarks, history.last)
+    old = Script(history, remarks, lines)
+    new = Script(history, Remarks([*remarks.all, *((number, r) for r in proposal.remarks)]), lines)
+    old.gone |= {number, *proposal.waiting}
+    first = first_unsettled(new.remarks, history.last)
     start = history.until(first - 1).state()
     found = WhatIf(start, start.copy())
     proposed = next((r.entry for r in proposal.remarks if isinstance(r, Replaced)), number)
     for slot, entry in new.slots(first):
-        before = _take(old, old.step(slot, entry), found.recorded)
+        before = old.take(old.step(slot, entry), found.recorded)
         step = new.step(slot, entry)
-        after = _take(new, step, found.supposed)
+        after = new.take(step, found.supposed)
         if slot == proposed:
             if isinstance(after, Refused):
                 raise after
             found.line = after
-        if step and slot != number:
+        if step and isinstance(after, Draft):
+            found.settings += settings_in(after, 0 if slot == proposed else slot)
+            if slot != number and isinstance(before, Draft) and conceals(before, after):
+                found.concealed.append(slot)
+        if step and slot != number and not (slot in proposal.waiting and isinstance(after, Draft)):
             _compare(found, slot, before, after)
     return found
 
 
-def state_before(history: Past, number: int) -> State:
-    """The state, as amended, in which entry `number` is decided."""
-    return _rerun_to(history, number)[0]
+def rerun_to(history: Past, number: int, earlier: Resumable | None) -> Resumable:
+    """Goes on from an `earlier` rerun if it can, so that a file of inserts is not quadratic."""
+    last, remarks = history.last, history.remarks
+    if earlier and earlier[:2] == (number, last):
+        return earlier
+    latest = [remark for by, remark in remarks.all[-2:] if by == last]
+    if earlier and earlier[:2] == (number, last - 1) and latest == [Inserted(entry=number)]:
+        script, state = Script(history, remarks, {}), earlier.state.copy()
+        script.take(script.step(last, None), state)
+        return Resumable(number, last, state)
+    return Resumable(number, last, _rerun_to(history, number)[0])
 
 
 def as_amended(history: Past, number: int) -> Draft | None:
     """Entry `number` as the amendments now have it; `None` if it is void."""
     state, script, entry = _rerun_to(history, number)
-    decided = _take(script, script.step(number, entry), state)
+    decided = script.take(script.step(number, entry), state)
     return decided if isinstance(decided, Draft) else None
 
 
@@ -134,44 +177,29 @@ def line_in_force(history: Past, number: int) -> Command | None:
     """The command of an entry or an inserted line, as last amended; `None` if it is void."""
     remarks = history.remarks
     entry = None if number in remarks.targets else history.entry(number)
-    step = _Script(history, remarks, {}).step(number, entry)
+    step = Script(history, remarks, {}).step(number, entry)
     return step.command if step else None
 
 
-def _rerun_to(history: Past, number: int) -> tuple[State, _Script, Entry | None]:
+def _rerun_to(history: Past, number: int) -> tuple[State, Script, Entry | None]:
     remarks = history.remarks
-    script = _Script(history, remarks, {})
+    script = Script(history, remarks, {})
     place = remarks.place_of(number)
-    first = _first_unsettled(remarks, place)
+    first = first_unsettled(remarks, place)
     state = history.until(first - 1).state()
     for slot, entry in script.slots(first):
         if slot == number or remarks.place_of(slot) > place:
             return state, script, entry
-        _take(script, script.step(slot, entry), state)
+        script.take(script.step(slot, entry), state)
     return state, script, None
 
 
-def _first_unsettled(remarks: Remarks, first: int) -> int:
+def first_unsettled(remarks: Remarks, first: int) -> int:
     """An entry no later than `first`, that no amendment at or after it reaches behind."""
     for by, remark in reversed(remarks.all):
-        if by >= first and isinstance(remark, Voided | Replaced | Inserted):
+        if by >= first and isinstance(remark, Amending):
             first = min(first, remarks.place_of(remark.entry))
     return first
-
-
-def _take(script: _Script, step: Step | None, state: State) -> Draft | Refused | None:
-    if step is None:
-        return None
-    if step.command.goes_with() in script.gone:
-        script.gone.add(step.number)
-        return None
-    try:
-        draft = step.decide(state)
-    except Refused as refusal:
-        script.gone.add(step.number)
-        return refusal
-    state.fold(draft.events)
-    return draft
 
 
 def _compare(
@@ -179,7 +207,7 @@ def _compare(
 ) -> None:
     if isinstance(after, Draft):
         events = before.events if isinstance(before, Draft) else []
-        if _effects(events) != _effects(after.events):
+        if effects_of(events) != effects_of(after.events):
             found.changed[number] = Divergence(events, after.events)
     elif after is None:
         found.gone.append(number)
@@ -187,7 +215,7 @@ def _compare(
         found.impossible[number] = after
 
 
-def _effects(events: Sequence[Event]) -> object:
+def effects_of(events: Sequence[Event]) -> object:
     """What makes an entry *changed*: its outcome, the amounts it moves, the statuses it sets."""
     moves = [(e.subject, e.pool, e.change) for e in events if isinstance(e, PoolMoved) and e.change]
     statuses = [(e.subject, e.status) for e in events if isinstance(e, StatusSet)]

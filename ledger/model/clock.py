@@ -7,6 +7,7 @@ from ledger.model.state import Subject
 ROUND = Mark("round", int, lasts="combat")
 ORDER = Mark("order", list[list[int]], lasts="combat")
 ABSENT = Mark("absent", bool, lasts="scene")
+ASIDE = Mark("aside", bool, lasts="scene")
 SCENE = Mark("title", str, lasts="scene")
 
 

@@ -76,6 +76,21 @@ class Renamed(CardChange):
         subject.card = subject.card._replace(name=self.name)
 
 
+class Masked(Renamed):
+    """It came in under an `alias`, and this is its true name."""
+
+    topic = "masked.v1"
+    gm_only = True
+
+    alias: str
+
+
+class Unmasked(Renamed):
+    topic = "unmasked.v1"
+
+    alias: str
+
+
 class Retired(CardChange):
     """A character left play. It keeps its balances, and frees its name."""
 
@@ -295,3 +310,4 @@ class SheetKept(Confidential):
     """The sheet already had every value that was given."""
 
     topic = "sheet-kept.v1"
+    gm_only = True  # they may have been set in secret

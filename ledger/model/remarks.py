@@ -1,5 +1,6 @@
 """What later entries say of earlier ones: amendments, corrections, disputes and secrecy."""
 
+import sys
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable
@@ -23,6 +24,12 @@ class Voided(Remark):
 
     topic = "voided.v1"
     cause: Literal["asked", "impossible", "gone"]
+
+
+class Restored(Remark):
+    """The void that struck it out was taken back."""
+
+    topic = "restored.v1"
 
 
 class Replaced(Remark):
@@ -65,13 +72,22 @@ class Hidden(Remark):
     topic = "hidden.v1"
 
 
+Amending = Voided | Replaced | Inserted
+Rank = tuple[int, ...]
+"""Sorts entries as the story has them."""
+_ITSELF = sys.maxsize
+
+
 class Remarks:
     """The remarks of a campaign, each with the number of the entry that made it."""
 
     def __init__(self, remarks: Iterable[tuple[int, Remark]]) -> None:
         self.all = list(remarks)
         voids = [(by, remark) for by, remark in self.all if isinstance(remark, Voided)]
-        undone = {void.entry for _, void in voids if void.cause == "asked"}
+        undone: set[int] = set()
+        for by, void in reversed(voids):  # a void that is itself voided undoes nothing
+            if void.cause == "asked" and by not in undone:
+                undone.add(void.entry)
         # Voiding an amendment brings back what it had swept away.
         self.voided = {void.entry: by for by, void in voids if by not in undone}
         self.on: dict[int, list[tuple[int, Remark]]] = defaultdict(list)
@@ -80,6 +96,7 @@ class Remarks:
         self.replaced: dict[int, list[int]] = defaultdict(list)
         self.targets: dict[int, int] = {}
         """For each `amend` and `insert`, its entry."""
+        self.amendments = {by for by, remark in self.all if isinstance(remark, Amending)}
         self.secrecy: dict[int, bool] = {}
         """Whether each entry that was hidden or revealed is secret now."""
         for by, remark in self.all:
@@ -104,7 +121,36 @@ class Remarks:
             number = self.targets[number]
         return number
 
+    def slot_of(self, number: int) -> int:
+        """The entry whose line an `amend` gives. Any other entry speaks for itself."""
+        target = self.targets.get(number)
+        return number if target is None or number in self.inserted.get(target, ()) else target
+
+    def versions(self, number: int) -> list[int]:
+        """An entry, then the standing amendments that gave it another line."""
+        return [number, *self.replaced.get(number, ())]
+
+    def rank(self, number: int) -> Rank:
+        """An inserted line comes before its entry, and after those inserted there earlier."""
+        path = [self.slot_of(number), _ITSELF]
+        while path[0] in self.targets:
+            path.insert(0, self.targets[path[0]])
+        return tuple(path)
+
+    def speaking_of(self, entries: Iterable[int]) -> set[int]:
+        """These entries, and the later ones that would give them away."""
+        found = set(entries)
+        for by, remark in self.all:
+            if remark.entry in found and not isinstance(remark, Hidden):
+                found.add(by)
+        return found
+
     def until(self, last: int) -> "Remarks":
         """As they stood after entry `last`."""
         kept = bisect_right(self.all, last, key=lambda pair: pair[0])
         return self if kept == len(self.all) else Remarks(self.all[:kept])
+
+
+def typed_rank(number: int) -> Rank:
+    """Where an entry was typed, even if its line stands earlier."""
+    return number, _ITSELF

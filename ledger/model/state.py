@@ -16,6 +16,9 @@ TABLE = 1
 SESSION = Mark("session", int)
 """The table's mark that holds the number of the latest session."""
 
+ALIAS = Mark("alias", str)
+"""The name by which players know a character, until it is unmasked."""
+
 T = TypeVar("T")
 Score = int | str
 SubjectKind = Literal["table", "character", "context"]
@@ -50,6 +53,9 @@ class Subject:
     @property
     def name(self) -> str:
         return self.card.name
+
+    def names(self) -> list[str]:
+        return [self.name, *filter(None, [self.marked(ALIAS)])]
 
     def pool(self, pool: str) -> int:
         return self.pools.get(pool, 0)
@@ -132,7 +138,7 @@ class State:
             self._cast = {plain(who.name): who.id for who in self.in_play("character")}
         if kind == "character" and (exact := self._cast.get(plain(name))):
             return self.subjects[exact]
-        return find(name, ((subject.name, subject) for subject in self.in_play(kind)), kind)
+        return find(name, ((n, who) for who in self.in_play(kind) for n in who.names()), kind)
 
     def copy(self) -> "State":
         return State({key: subject.copy() for key, subject in self.subjects.items()}, self._cast)

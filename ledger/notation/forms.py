@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from functools import cache
+from itertools import islice
 from typing import NamedTuple
 
 from ledger.engine.command import Command
@@ -10,9 +11,12 @@ from ledger.engine.fields import Argument, Flag, Option, ValueType, aliases
 from ledger.engine.values import DATE
 from ledger.model.names import nearest, plain
 from ledger.model.refusals import BadUsage
-from ledger.notation.tokens import Quoted, split
+from ledger.notation.tokens import Quoted, join, split
 
 _OPTION = re.compile(r"(?:--|[-–—−]{1,2})([^\W\d][^\s=]*)(?:=(.*))?", re.DOTALL)
+
+
+_NEVER_THE_LINES = ("accept", "by", "secret")
 
 
 class Parameter(NamedTuple):
@@ -33,6 +37,9 @@ class Form:
         self.arguments = [each for each in parameters if not each.names]
         self.options = [each for each in parameters if each.names]
         self.required = [each for each in (*self.arguments, *self.options) if each.required]
+        kinds = [each.kind and each.kind.name for each in self.arguments]
+        self.line_at = kinds.index("line") if "line" in kinds else None
+        """Which argument is itself a line, if one is."""
         self.by_name = {plain(name): o for o in self.options for name in (*o.names, *o.short)}
 
 
@@ -99,6 +106,8 @@ def _take_options(form: Form, words: Sequence[str], partial: bool) -> tuple[Give
         if word == "--" and type(word) is not Quoted:
             return given, loose + left[::-1]
         if word[:1].isalnum() or not (typed := option_in(word)):
+            if len(loose) == form.line_at:
+                word, left = _take_line(form, word, left)
             loose.append(word)
             continue
         name, value = typed
@@ -120,6 +129,23 @@ def _take_options(form: Form, words: Sequence[str], partial: bool) -> tuple[Give
             if not partial:
                 raise
     return given, loose
+
+
+def _take_line(form: Form, verb: str, left: list[str]) -> tuple[str, list[str]]:
+    """Several bare words are one line, with their options. Returns it, and the words still left."""
+    line, outer, words = [verb], [], iter(reversed(left))
+    for word in words:
+        typed = option_in(word)
+        option = typed and form.by_name.get(plain(typed[0]))
+        if word == "--":
+            line += [word, *words]
+        elif typed and option and option.field in _NEVER_THE_LINES:
+            outer += [word, *islice(words, int(bool(option.kind) and typed[1] is None))]
+        else:
+            line.append(word)
+    if type(verb) is Quoted or len(verb.split()) != 1 or not line[1:] or option_in(line[1]):
+        return verb, left
+    return join(line), outer[::-1]
 
 
 def _take_value(form: Form, option: Parameter, name: str, left: list[str]) -> str:

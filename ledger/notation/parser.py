@@ -1,6 +1,7 @@
 """Finds the command that a line names, and reads its fields from the line's words."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import cache
 from typing import Any
 
@@ -13,7 +14,8 @@ from ledger.engine.values import CHARACTER
 from ledger.model.names import nearest, plain
 from ledger.model.refusals import BadUsage, Refused
 from ledger.notation.forms import Given, Parameter, form_of, option_in, share_out
-from ledger.notation.tokens import Quoted, join, split, tidy, without_program
+from ledger.notation.readings import Reading, readings_of
+from ledger.notation.tokens import Quoted
 
 
 @cache
@@ -54,10 +56,20 @@ def match_verb(
 
 
 def parse(line: str | Sequence[str], scope: Scope) -> Command:
-    """Read a line, or the words that a shell has already split."""
-    words = without_program(split(line)) if isinstance(line, str) else list(map(tidy, line))
-    typed = tidy(line.strip() if isinstance(line, str) else join(words))
-    command, rest = find_command(words, scope.state.table.card.system)
+    """Reads a line, or the words that a shell has already split, in the strict way."""
+    return command_in(readings_of(line)[0], scope)
+
+
+def command_in(reading: Reading, scope: Scope) -> Command:
+    words, typed = reading
+    try:
+        command, rest = find_command(words, scope.state.table.card.system)
+    except Refused as refusal:
+        if refusal.case == "prefix" and words[1:]:
+            with suppress(Refused):  # the character's own game is the one to suggest
+                system = scope.state.find(words[1]).card.system
+                refusal.facts |= {"game": system} if match_verb(words, [system]) else {}
+        raise
     try:
         _require_own_game(command, rest, scope)
         values = _read(share_out(form_of(command), rest), scope)

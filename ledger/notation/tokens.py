@@ -86,3 +86,8 @@ def _quote(word: str) -> str:
     # No one pair of quotes can hold every other, so quote each run with the pair that it lacks.
     runs = re.findall(r'["”]+|[^"”]+', word) or [""]
     return "".join(f"«{run}»" if run[:1] in ('"', "”") else f'"{run}"' for run in runs)
+
+
+def is_hash(word: str) -> bool:
+    """A `#` between spaces, which may start a comment."""
+    return word == "#" and type(word) is not Quoted

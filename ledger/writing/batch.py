@@ -2,7 +2,6 @@
 
 from bisect import bisect_right
 from collections.abc import Sequence
-from dataclasses import replace
 from datetime import datetime
 
 from ledger.engine import audience
@@ -14,6 +13,7 @@ from ledger.history.reader import History
 from ledger.model.dice import Dice
 from ledger.model.events import Event
 from ledger.model.records import Audience
+from ledger.model.remarks import Remark
 from ledger.model.state import State
 from ledger.storage import snapshots
 from ledger.storage.chain import Row, Tip, seal
@@ -27,7 +27,7 @@ class Batch(Rows):
         self.campaign = history.source.campaign
         self.state = state
         self.snapshot_at = snapshot_at
-        self.history = History(self, history.tip, replace(history.follower))
+        self.history = History(self, history.tip, history.memory.copy())
         self.rows: list[Row] = []
         self.snapshots: list[Snapshot] = []
         self._stored = history.source
@@ -46,7 +46,7 @@ class Batch(Rows):
             return None
         for event in closing:
             draft.emit(event)
-        secret = audience.is_secret(command, draft, self.history)
+        secret = audience.is_secret(draft, self.history)
         self.state.fold(draft.events)
         header = Entered(
             at=self._now,
@@ -59,7 +59,7 @@ class Batch(Rows):
             why=command.why,
             about=command.about(),
         )
-        audiences = audience.of_events(draft, secret)
+        audiences = audience.of_events(draft, secret, self.history)
         entry = Entry(draft.number, header, command, tuple(draft.events), audiences, secret)
         self._seal(entry, command)
         return entry
@@ -76,7 +76,10 @@ class Batch(Rows):
         for row in rows[2:]:
             self._by_topic.setdefault(row.topic, []).append(row)
         tip = Tip.at(rows[-1])
-        self.history = History(self, tip, self.history.follower)
+        memory = self.history.memory
+        if memory.position == self.history.tip.position and not entry.all(Remark):
+            memory.position = tip.position  # spares a search of these rows for remarks
+        self.history = History(self, tip, memory)
         if snapshots.is_due(self.state, tip.position - self.snapshot_at):
             self.snapshots.append(snapshots.take(self.campaign, tip, self.state))
             self.snapshot_at = tip.position

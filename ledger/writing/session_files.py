@@ -5,19 +5,24 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from hashlib import sha256
 from typing import NamedTuple
 
 from ledger.engine.command import Command
 from ledger.engine.entry import FileRecorded
+from ledger.games.common.rewordings import Insert
 from ledger.history.reader import History
+from ledger.history.rerun import Depends
 from ledger.model.dice import Drawn, TypedOnly
+from ledger.model.events import Event
 from ledger.model.names import plain
 from ledger.model.refusals import Refused
-from ledger.notation.parser import match_verb, parse
+from ledger.notation.parser import command_in, match_verb
+from ledger.notation.readings import Reading, first_accepted
 from ledger.notation.tokens import is_comment, split, without_program
 from ledger.writing.batch import Batch
+from ledger.writing.insertion import Insertion
 
 MOST_REPORTED = 100
 _DASHES = re.compile("[-–—−]+")
@@ -53,6 +58,9 @@ class SessionFile:
     draw: bool = False
     again: bool = False
     watch: Callable[[Sequence[FileLine]], Iterable[FileLine]] = iter
+    before: int | None = None
+    """The entry before which it is to stand, if it was forgotten."""
+    accept: bool = False
     # Kept from one try to the next, should another writer get in first.
     dice: dict[int, Drawn] = field(default_factory=lambda: defaultdict(Drawn))
     pinned: dict[int, tuple[int, Command]] = field(default_factory=dict)
@@ -63,16 +71,19 @@ class SessionFile:
 
     def fill(self, batch: Batch) -> Recording:
         first = batch.history.last + 1
+        if self.before is not None:
+            Insert(entry=batch.history.require(self.before), text="").target(batch.history)
         known = self._known_lines(batch.history) if self.name and not self.again else 0
         new = self.lines[known:]
         last = next((line for line in reversed(new) if _writes(line.text)), None)
         mistakes: list[tuple[FileLine, Refused]] = []
         for line in self.watch(new):
-            closing = [self._fingerprint(first)] if self.name and line is last else []
+            closes = line is last and not mistakes
             try:
-                dice = self.dice[line.number] if self.draw else TypedOnly()
-                batch.enter(self._command(line, batch, first), dice, closing)
+                first_accepted(line.text, partial(self._enter, batch, first, line, closes))
             except Refused as refusal:
+                if isinstance(refusal, Depends) and self.before is not None:
+                    raise  # it is the whole file's, and no line's mistake
                 mistakes.append((line, refusal))
                 if len(mistakes) == MOST_REPORTED:
                     break
@@ -80,13 +91,19 @@ class SessionFile:
             raise BadLines(mistakes)
         return Recording(batch.history, range(first, batch.history.last + 1), known)
 
-    def _command(self, line: FileLine, batch: Batch, first: int) -> Command:
-        command = parse(line.text, batch.scope)
+    def _enter(self, batch: Batch, first: int, line: FileLine, closes: bool, read: Reading) -> None:
+        dice = self.dice[line.number] if self.draw else TypedOnly()
+        closing: list[Event] = [self._fingerprint(first)] if self.name and closes else []
+        if self.before is not None:
+            late = Insertion(self.before, first, self.accept)
+            late.enter(batch, read, dice, closing if closes else None)
+            return
+        command = command_in(read, batch.scope)
         if command.pinned:
             # On a retry, a target among this file's lines has moved; one before them has not.
             began, earlier = self.pinned.setdefault(line.number, (first, command))
-            return earlier if max(earlier.about()) < began else command
-        return command
+            command = earlier if max(earlier.about()) < began else command
+        batch.enter(command, dice, closing)
 
     def _fingerprint(self, first: int) -> FileRecorded:
         digest = _digest(self.lines)
@@ -99,7 +116,7 @@ class SessionFile:
             for last, file, _ in history.events(FileRecorded)
             if any(number not in voided for number in range(file.first, last + 1))
         ]
-        for last, file in sorted(past, key=lambda found: -found[1].lines):
+        for last, file in sorted(past, key=lambda found: (-found[1].lines, -found[0])):
             related = file.name == self.name or file.lines >= _SHORTEST_COPY
             if related and file.digest == _digest(self.lines[: file.lines]):
                 if file.lines == len(self.lines):
@@ -119,7 +136,8 @@ class SessionFile:
     def _mostly_holds(self, history: History, first: int) -> bool:
         """Tells an edited file from a new one under an old name."""
         mine = {_normal(line.text) for line in self.lines}
-        kept = [_normal(e.command.line) in mine for e in history.entries(first) if e.command]
+        commands = (entry.command for entry in history.entries(first))
+        kept = [_normal(command.line) in mine for command in commands if command]
         return 2 * sum(kept) >= len(kept)
 
 

@@ -9,7 +9,8 @@ from ledger.engine.past import Scope
 from ledger.engine.values import read_name
 from ledger.model.dice import Dice
 from ledger.model.refusals import Refused
-from ledger.notation.parser import parse, words_of
+from ledger.notation.parser import command_in, words_of
+from ledger.notation.readings import Reading, first_accepted
 from ledger.notation.tokens import tidy
 from ledger.writing.batch import Batch
 
@@ -23,20 +24,23 @@ class Submission:
     dice: Dice
     seen: int | None
     key: str
-    _command: Command | None = None
+    _pinned: Command | None = None
 
     def fill(self, batch: Batch) -> Entry | None:
         closing = [Submitted(key=read_name(tidy(self.key)))] if self.key else []
         for submitted in closing:
             for number, _, _ in batch.history.events(Submitted, where=("key", submitted.key)):
                 return batch.history.entry(number)
-        if self._command is None or not self._command.pinned:
-            self._command = self._read(batch.scope)
-        return batch.enter(self._command, self.dice, closing)
+        if self._pinned:
+            return batch.enter(self._pinned, self.dice, closing)
+        line = words_of(self.asked, batch.scope) if isinstance(self.asked, Command) else self.asked
+        return first_accepted(
+            line, lambda read: batch.enter(self._read(read, batch.scope), self.dice, closing)
+        )
 
-    def _read(self, scope: Scope) -> Command:
-        asked, last = self.asked, scope.history.last
-        command = parse(words_of(asked, scope) if isinstance(asked, Command) else asked, scope)
+    def _read(self, reading: Reading, scope: Scope) -> Command:
+        command, last = command_in(reading, scope), scope.history.last
         if command.pinned and self.seen not in (None, last):
             raise Refused("void.unseen", entry=last)
+        self._pinned = command if command.pinned else None
         return command

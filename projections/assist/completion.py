@@ -21,6 +21,7 @@ class Cursor(NamedTuple):
     """What the next word is, unless it is an option."""
     given: dict[str, str]
     """The first word of each field so far."""
+    words: Sequence[str]
 
     def unused(self) -> list[Parameter]:
         """The options that may still be given: those required, its own, then the common ones."""
@@ -40,11 +41,17 @@ def offers(
     if cursor is None:
         own = _prompt_words(vocabulary, prompting) if not before else []
         return _fitting([*_next_words(before, vocabulary), *own], typed)
+    if (
+        (at := cursor.topic.game and cursor.topic.form().line_at)
+        and cursor.words[at - 1 :]
+        and not any(map(option_in, cursor.words[: at + 1]))
+    ):
+        return offers(cursor.words[at:], typed, vocabulary)
     if (option := option_in(typed)) and option[1] is not None:
         start = typed[: len(typed) - len(option[1])]
         values = offers([*before, f"--{option[0]}"], option[1], vocabulary)
         return [offer._replace(text=start + offer.text) for offer in values]
-    topic, slot, given = cursor
+    topic, slot, given, _ = cursor
     is_value = slot is not None and bool(slot.names)
     if not is_value and re.match(r"[-–—](?![0-9])", typed):
         return _fitting(_options(topic, cursor.unused(), vocabulary), "--" + typed.lstrip("-–—"))
@@ -65,7 +72,7 @@ def cursor_after(before: Sequence[str], vocabulary: Vocabulary) -> Cursor | None
     waiting = [parameter for parameter, words in given.values() if not words]
     open_ = [each for each in form.arguments if each.many or each.joined or each.field not in given]
     first_words = {field: words[0] for field, (_, words) in given.items() if words}
-    return Cursor(topic, next(iter(waiting + open_), None), first_words)
+    return Cursor(topic, next(iter(waiting + open_), None), first_words, words)
 
 
 def usage_after(before: Sequence[str], vocabulary: Vocabulary) -> str:
@@ -113,7 +120,7 @@ def _options(topic: Topic, options: Sequence[Parameter], known: Vocabulary) -> I
 
 
 def _values(cursor: Cursor, typed: str, known: Vocabulary) -> list[Offer]:
-    topic, slot, given = cursor
+    topic, slot, given, _ = cursor
     if not (slot and (kind := slot.kind)):
         return []
     # `Dextérité+Acrobatie` and `vitalite,volonte` are lists: only their last item is completed.

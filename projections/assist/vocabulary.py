@@ -58,7 +58,7 @@ class Vocabulary:
             return own
         match kind:
             case "character":
-                return self._cast()
+                return self._cast(topic.game)
             case "contributor":
                 return [*self._cast(), Offer(self.words("word.gm"))]
             case "award":
@@ -91,15 +91,17 @@ class Vocabulary:
             return self.scope.state.find(typed) if self.scope and typed else None
         return None
 
-    def _cast(self) -> list[Offer]:
+    def _cast(self, game: str = "") -> list[Offer]:
         rank = {key: place for place, key in enumerate(self.active)}
         cast = self.scope.state.in_play("character") if self.scope else ()
         ranked = sorted(cast, key=lambda who: (rank.get(who.id, len(rank)), who.card.npc))
-        return [Offer(who.name) for who in ranked]
+        return [Offer(who.name) for who in ranked if game not in GAMES or who.card.system == game]
 
     def _house_rules(self, key: str | None) -> list[Offer]:
-        """The rules of this campaign's game or, after a `key`, that rule's settings."""
-        rules = game_named(self.system).house_rules
+        """The rules of the games in play or, after a `key`, that rule's settings."""
+        subjects = self.scope.state.subjects.values() if self.scope else ()
+        systems = dict.fromkeys(subject.card.system for subject in subjects)
+        rules = [rule for system in systems for rule in game_named(system).house_rules]
         if key is None:
             return self.choices({rule.key: rule.french for rule in rules})
         settings = next((rule.choices for rule in rules if key in (rule.key, rule.french)), {})

@@ -19,5 +19,7 @@ class Cards:
             self.latest[key] = self.latest[key]._replace(retired=True) if gone else subject.card
             self._courses.setdefault(key, []).append((entry, self.latest[key]))
 
-    def before(self, key: int, entry: int) -> Card | None:
-        return next((card for n, card in reversed(self._courses.get(key, ())) if n < entry), None)
+    def before(self, key: int, entry: int, ordered: bool = True) -> Card | None:
+        """Unless entries came in the order of their numbers, `entry` is the latest learnt."""
+        course = reversed(self._courses.get(key, ()))
+        return next((card for n, card in course if (n < entry if ordered else n != entry)), None)

@@ -1,101 +1,124 @@
-"""What players have been told so far of names, statuses and sheets."""
+"""What players have been told of names, statuses and sheets: a fold, entry by entry.
 
-from collections.abc import Callable
-from typing import Any
+It is built from what they saw, and never from the true state. When an entry is voided they forget
+what it told them, and do not learn whatever a secret entry had set meanwhile.
+"""
 
-from ledger.history.reader import History
+from collections import defaultdict
+from collections.abc import Container, Iterable
+from typing import cast
+
+from ledger.engine.audience import gist
+from ledger.history.difference import changes_between
 from ledger.model.events import (
     CardChange,
     Event,
     Introduced,
-    Renamed,
     SheetChanged,
     StatusChange,
     StatusLifted,
     StatusSet,
 )
 from ledger.model.records import Audience
-from ledger.model.state import NOBODY, Score, Subject
+from ledger.model.state import State, Subject
 from projections.audience.cards import Cards
+
+Learnt = CardChange | StatusChange | SheetChanged
+Heard = tuple[Event, Audience]
 
 
 class Knowledge:
-    """`shows` says whether players see an entry's record of some audience."""
-
-    def __init__(
-        self,
-        shows: Callable[[int, Audience], bool],
-        is_secret: Callable[[int], bool],
-    ) -> None:
-        self.changes: list[tuple[int, CardChange | StatusChange]] = []
-        """The changes of card and status that they know of, with their entries."""
+    def __init__(self) -> None:
         self.cards = Cards()
-        self._read = 0
-        self._shows = shows
-        self._is_secret = is_secret
-        self._retold: dict[tuple[int, Event], Event] = {}
-        self._heard: set[tuple[int, str]] = set()
-        self._holding: set[tuple[int, str]] = set()
-        self._names: dict[int, str] = {}
-        self._sheets: dict[int, dict[str, list[tuple[int, Score | None]]]] = {}
-        """Each value that they saw, with its entry, by subject and key."""
+        self.true_cards = Cards()
+        self.changes: list[tuple[int, Learnt]] = []
+        """All that they have seen change, with its entry."""
+        self.retold: dict[int, list[Event]] = {}
+        """By entry, the changes that they see though no public row has them."""
+        self._state = State()
+        self._told: dict[int, list[tuple[int, Learnt]]] = defaultdict(list)
+        """By subject, each change of card or sheet that was no mere effect of a void."""
+        self._told_in: dict[int, set[int]] = defaultdict(set)
+        self._heard: set[object] = set()
+        """The values whose latest setting was public."""
 
-    def follow(self, history: History) -> None:
-        """Learns from the entries that it has not yet read."""
-        alike: dict[Event, Any] = {}  # a long campaign repeats a few changes many times
-        for entry, event, audience in history.events(
-            CardChange, StatusChange, SheetChanged, after=self._read
-        ):
-            if not isinstance(event, SheetChanged):
-                self._learn(entry, alike.setdefault(event, event), audience)
-            elif self._shows(entry, audience):
-                values = self._sheets.setdefault(event.subject, {}).setdefault(event.key, [])
-                values.append((entry, event.after))
-        self._read = history.tip.position
-
-    def retold(self, entry: int, event: Event) -> Event | None:
-        """A GM's event that tells them nothing new, such as the end of a status that they saw."""
-        changes = isinstance(event, CardChange | StatusChange)
-        return self._retold.get((entry, event)) if changes else None
-
-    def sheet(self, real: Subject, last: int) -> dict[str, Score]:
-        """Each value as it is if they ever saw it so, else as they last saw it."""
-        sheet = {}
-        for key in self._sheets.get(real.id, ()):
-            seen = self._values(real.id, key, last)
-            if seen and (key in real.sheet or real.card is NOBODY):
-                sheet[key] = real.sheet[key] if real.sheet.get(key, NOBODY) in seen else seen[-1]
-        return {key: value for key, value in sheet.items() if value is not None}
-
-    def _learn(self, entry: int, written: CardChange | StatusChange, audience: Audience) -> None:
-        event, shown, retold = written, self._shows(entry, audience), False
-        if isinstance(event, Introduced) and audience == "gm":
-            event = self._under_known_name(event)
-        if isinstance(event, StatusLifted):
-            retold = (event.subject, event.status) in self._holding
-            self._holding.discard((event.subject, event.status))
-        elif isinstance(event, Introduced | Renamed | StatusSet):
-            word = event.subject, event.status if isinstance(event, StatusSet) else event.name
-            retold = audience == "gm" and word in self._heard and not self._is_secret(entry)
-            if shown or retold:
-                self._heard.add(word)
-                if isinstance(event, StatusSet):
-                    self._holding.add(word)
-                else:
-                    self._names[event.subject] = event.name
-        if retold:
-            self._retold[entry, written] = event
-        if shown or retold:
-            self.changes.append((entry, event))
+    def learn(
+        self, entry: int, events: Iterable[Heard], secret: bool, amends: bool = False
+    ) -> None:
+        for event, audience in events:
+            if not isinstance(event, Learnt):
+                continue
             if isinstance(event, CardChange):
-                self.cards.learn(entry, event)
+                self.true_cards.learn(entry, event)
+            if audience != "gm" and not secret and self._may_know(event):
+                self._heard.add(gist(event))
+                self._tell(entry, event)
+            elif known := self._harmless(entry, event, secret, amends):
+                self.retold.setdefault(entry, []).append(known)
+                self._tell(entry, known)
+            elif secret and not amends:
+                self._heard.discard(gist(event))
 
-    def _under_known_name(self, card: Introduced) -> Introduced:
-        """An amendment may restate a card under a secret name."""
-        if (card.subject, card.name) in self._heard or card.subject not in self._names:
-            return card
-        return card.model_copy(update={"name": self._names[card.subject]})
+    def rethink(self, entry: int, flipped: Iterable[int], voided: Container[int]) -> None:
+        """Entry `entry` has voided the `flipped` entries, or brought them back."""
+        for key in sorted({key for number in flipped for key in self._told_in.get(number, ())}):
+            standing = State().fold(e for n, e in self._told[key] if n not in voided)
+            was, becomes = (s.subjects.get(key, Subject(key)) for s in (self._state, standing))
+            becomes.statuses = was.statuses
+            for change in list(changes_between(was, becomes, was)):
+                self.retold.setdefault(entry, []).append(change)
+                self._see(entry, cast("Learnt", change))
 
-    def _values(self, subject: int, key: str, last: int) -> list[Score | None]:
-        changes = self._sheets.get(subject, {}).get(key, ())
-        return [value for entry, value in changes if entry <= last]
+    def is_pc(self, key: int) -> bool:
+        """Both as they know it and in truth."""
+        cards = self.cards.latest.get(key), self.true_cards.latest.get(key)
+        return all(card and not card.npc for card in cards)
+
+    def _may_know(self, event: Learnt) -> bool:
+        """The first release sealed as public the new name of someone unknown."""
+        return isinstance(event, Introduced) or event.subject in self.cards.latest
+
+    def _harmless(self, entry: int, event: Learnt, secret: bool, amends: bool) -> Learnt | None:
+        """What they may see of a change whose row is not for them."""
+        known = self._state.subjects.get(event.subject)
+        if isinstance(event, StatusLifted):
+            return event if known and event.status in known.statuses else None
+        if secret:
+            return None
+        if (
+            amends
+            and isinstance(event, Introduced)
+            and (card := self.cards.latest.get(event.subject))
+        ):
+            name = event.name if gist(event) in self._heard else card.name
+            return event.model_copy(update={"name": name, "npc": card.npc, "system": card.system})
+        if amends:
+            wiped = (
+                isinstance(event, SheetChanged)
+                and event.after is None
+                and known
+                and event.key in known.sheet
+            )
+            return (
+                event
+                if wiped
+                or (isinstance(event, SheetChanged | StatusSet) and gist(event) in self._heard)
+                else None
+            )
+        if isinstance(event, SheetChanged) and known and entry != event.subject:
+            # A removal, or a change that was sealed before its character was revealed.
+            is_news = event.after is not None or event.key in known.sheet
+            return event if is_news and self.is_pc(event.subject) else None
+        return None
+
+    def _tell(self, entry: int, event: Learnt) -> None:
+        if not isinstance(event, StatusChange):
+            self._told[event.subject].append((entry, event))
+            self._told_in[entry].add(event.subject)
+        self._see(entry, event)
+
+    def _see(self, entry: int, event: Learnt) -> None:
+        self.changes.append((entry, event))
+        self._state.apply(event)
+        if isinstance(event, CardChange):
+            self.cards.learn(entry, event)

@@ -1,17 +1,38 @@
 """The record as the players read it."""
 
 from collections.abc import Iterable, Iterator
-from typing import Any
+from itertools import groupby
 
 from ledger.engine.entry import Entered, Entry
 from ledger.engine.past import Where
 from ledger.history.audit import Discrepancy
 from ledger.history.reader import E, History, Watch
-from ledger.model.clock import ORDER, ROUND, OrderSet
-from ledger.model.events import Adjusted, Event, PoolMoved, SheetChanged, StatusLifted
+from ledger.history.story import Story
+from ledger.model.clock import ORDER, ROUND, OrderSet, order_of
+from ledger.model.events import (
+    Adjusted,
+    CardChange,
+    Confidential,
+    Event,
+    Marked,
+    PoolMoved,
+    Renamed,
+    SheetChanged,
+    StatusChange,
+    StatusLifted,
+)
 from ledger.model.records import Audience
 from ledger.model.refusals import Refused
-from ledger.model.remarks import Affected, Hidden, Remarks, Replaced
+from ledger.model.remarks import (
+    Affected,
+    Hidden,
+    Inserted,
+    Remark,
+    Remarks,
+    Replaced,
+    Restored,
+    Voided,
+)
 from ledger.model.state import SESSION, TABLE, State, Subject
 from ledger.storage.chain import Row
 from projections.audience.cards import Cards
@@ -28,29 +49,29 @@ class PlayersView(View):
 
     players = True
 
-    def __init__(self, history: History, secrecy: Remarks) -> None:
+    def __init__(self, history: History, today: History) -> None:
+        """What is secret is decided by `today`, even if `history` stops earlier."""
         super().__init__(history)
-        self._secrecy = secrecy
-        self._known = Knowledge(self._shows, self._entered_secret)
-        self._known.follow(history)
+        self._today = today
+        self._known, self._read_to = Knowledge(), 0
+        self._voided: set[int] = set()
         self._remarks: Remarks | None = None
+        self._learn()
 
     def follow(self, history: History) -> None:
-        if history.remarks.secrecy != self._secrecy.secrecy:  # they learn the past afresh
-            self._known = Knowledge(self._shows, self._entered_secret)
-        if history.remarks is not self._secrecy:
-            self._secrecy, self._remarks = history.remarks, None
+        if history.remarks.secrecy != self._today.remarks.secrecy:  # they learn the past afresh
+            self._known, self._read_to, self._voided = Knowledge(), 0, set()
+        if history.remarks is not self._today.remarks:
+            self._remarks = None
         super().follow(history)
-        self._known.follow(history)
+        self._today = history
+        self._learn()
 
     @property
     def remarks(self) -> Remarks:
         if self._remarks is None:
             true = self._history.remarks
-            secret = {by: self._entered_secret(by) for by, _ in true.all}
-            self._remarks = Remarks(
-                (by, r) for by, r in true.all if not secret[by] and not isinstance(r, Hidden)
-            )
+            self._remarks = Remarks(pair for pair in true.all if self._shows_remark(*pair))
             # Whatever was voided in secret stays void, though nobody is told by whom or why.
             self._remarks.voided = true.voided
         return self._remarks
@@ -71,9 +92,9 @@ class PlayersView(View):
         return key in self.cards and not self.cards[key].npc
 
     def as_amended(self, entry: Entry) -> Entry | None:
-        later = self._secrecy.on.get(entry.number, ())
+        later = self._today.remarks.on.get(entry.number, ())
         amended_by = (by for by, remark in later if isinstance(remark, Affected | Replaced))
-        if entry.secret or any(map(self._entered_secret, amended_by)):
+        if entry.secret or any(map(self._is_secret, amended_by)):
             return None
         return super().as_amended(entry)
 
@@ -100,70 +121,153 @@ class PlayersView(View):
 
     def state(self, at: int | None = None) -> State:
         true = super().state(at)
-        last = self._history.last if at is None else at
+        last = self.last if at is None else at
         known = State().fold(event for entry, event in self._known.changes if entry <= last)
         for key, subject in known.subjects.items():
             real = true.subjects.get(key) or Subject(key)  # one removed in secret is still seen
             subject.statuses = {
                 s: until for s, until in subject.statuses.items() if s in real.statuses
             }
-            if self.shows_balances(key):
-                subject.pools = real.pools
-                subject.sheet = self._known.sheet(real, last)
+            if not self.shows_balances(key):
+                subject.sheet = {}
+            elif subject.card.kind == "character":
+                subject.pools = (
+                    real.pools if self._known.is_pc(key) else self._pools_seen(key, last)
+                )
         if TABLE in known.subjects:
-            known.table.marks = self._clock(true.table.marks, known, last)
+            self._set_clock(known, true.table, last)
         return known
 
-    def _clock(self, marks: dict[str, Any], known: State, last: int) -> dict[str, Any]:
-        """The session, the round, and the initiative order if it was set in public."""
-        shown = {key: marks[key] for key in (SESSION.key, ROUND.key) if key in marks}
-        if ORDER.key in marks:
+    def story_from(self, first: int) -> tuple[Story, View]:
+        """A secret amendment does not change what they were told of a public entry."""
+        remarks = self._history.remarks
+        secret = set(filter(self._is_secret, remarks.targets))
+        unheard = {
+            by
+            for by, remark in remarks.all
+            if by in secret and isinstance(remark, Replaced | Affected | Voided)
+            if any(map(self._knows, remarks.versions(remark.entry)))
+        }
+        story = Story(self._history, first, unheard, quiet=secret)
+        return story, PlayersView(self._history.up_to(story.first - 1), self._today)
+
+    def retell(self, entry: Entry) -> Entry | None:
+        self._known.retold.pop(entry.number, None)
+        self._known.learn(
+            entry.number, zip(entry.events, entry.audiences, strict=True), entry.secret
+        )
+        return self._filtered(entry, entry.secret)
+
+    def _learn(self) -> None:
+        history = self._history
+        found = history.events(CardChange, StatusChange, SheetChanged, Voided, after=self._read_to)
+        for number, rows in groupby(found, key=lambda row: row[0]):
+            events = [(event, audience) for _, event, audience in rows]
+            amends = number in history.remarks.amendments
+            self._known.learn(number, events, self._is_secret(number), amends)
+            if struck := {event.entry for event, _ in events if isinstance(event, Voided)}:
+                if struck & history.remarks.amendments:  # which may bring others back
+                    now = set(history.remarks.until(number).voided)
+                    struck, self._voided = now ^ self._voided, now
+                else:
+                    self._voided |= struck
+                self._known.rethink(number, struck, self._voided)
+        self._read_to = history.tip.position
+
+    def _pools_seen(self, key: int, last: int) -> dict[str, int]:
+        """Of a PC who has become an NPC in secret."""
+        moves = self._history.events(PoolMoved, where=("subject", key))
+        return {m.pool: m.after for n, m, audience in moves if n <= last and audience != "gm"}
+
+    def _set_clock(self, known: State, true: Subject, last: int) -> None:
+        """The session; and the round and the order, as far as they were set in public."""
+        marks, voided = known.table.marks, self._history.remarks.until(last).voided
+        marks[SESSION.key] = true.count(SESSION)
+        if true.has(ROUND):
+            amendments, rounds = self._history.remarks.amendments, list[tuple[int, Marked]]()
+            for number, marked, _ in self._history.events(Marked, where=("key", ROUND.key)):
+                if number <= last and number not in voided:
+                    # A combat that an amendment brings back is the one that they may have seen.
+                    starts = marked.before is None and number not in amendments
+                    rounds = [*([] if starts else rounds), (number, marked)]
+            if all(self._knows(number) for number, _ in rounds):
+                marks[ROUND.key] = true.count(ROUND)
+            elif seen := [m.after for n, m in rounds if self._knows(n) and n not in amendments]:
+                marks[ROUND.key] = seen[-1]
+        if order := order_of(true):
             settings = [
-                (n, audience) for n, _, audience in self._history.events(OrderSet) if n <= last
+                n for n, _, _ in self._history.events(OrderSet) if n <= last and n not in voided
             ]
-            if settings and self._shows(*settings[-1]):
-                ranks = (
-                    [key for key in rank if key in known.subjects] for rank in marks[ORDER.key]
-                )
-                shown[ORDER.key] = [rank for rank in ranks if rank]
-        return shown
+            if settings and self._knows(settings[-1]):
+                ranks = ([key for key in rank if key in known.subjects] for rank in order)
+                marks[ORDER.key] = ORDER.stored([rank for rank in ranks if rank])
 
     def _shows(self, entry: int, audience: Audience) -> bool:
-        return audience != "gm" and not self._secrecy.is_secret(entry, audience == "secret")
+        return audience != "gm" and not self._today.remarks.is_secret(entry, audience == "secret")
 
-    def _entered_secret(self, number: int) -> bool:
-        return self._secrecy.is_secret(number, self._history.entry(number).secret)
+    def _shows_remark(self, by: int, remark: Remark) -> bool:
+        """An amendment's consequences would tie a secret entry to whatever it amends."""
+        ties = isinstance(remark, Voided | Affected | Restored | Inserted)
+        shown = self._knows(by) and not isinstance(remark, Hidden)
+        return shown and not (ties and self._is_secret(remark.entry))
+
+    def _is_secret(self, number: int) -> bool:
+        return self._today.is_secret(number)
+
+    def _knows(self, number: int) -> bool:
+        return not self._is_secret(number)
 
     def _shown(self, entries: Iterable[Entry]) -> Iterator[Entry]:
-        for entry in entries:
-            secret = self._secrecy.is_secret(entry.number, entry.secret)
-            events = list(self._withheld(entry) if secret else self._public(entry))
-            if events or not secret:
-                header = _blank(entry.header) if secret else entry.header
-                audiences = _FOR_ALL * len(events)
-                yield Entry(entry.number, header, None, tuple(events), audiences, secret)
+        secrecy = self._today.remarks
+        shown = (self._filtered(e, secrecy.is_secret(e.number, e.secret)) for e in entries)
+        return filter(None, shown)
+
+    def _filtered(self, entry: Entry, secret: bool) -> Entry | None:
+        events = list(self._withheld(entry) if secret else self._public(entry))
+        if secret and not events:
+            return None
+        header = _blank(entry.header) if secret else entry.header
+        return Entry(entry.number, header, None, tuple(events), _FOR_ALL * len(events), secret)
 
     def _public(self, entry: Entry) -> Iterator[Event]:
+        retold = list(self._known.retold.get(entry.number, ()))
         for event, audience in zip(entry.events, entry.audiences, strict=True):
-            if audience == "gm":
-                yield from filter(None, [self._known.retold(entry.number, event)])
-            elif not isinstance(event, PoolMoved | SheetChanged) or self.shows_balances(
-                event.subject
-            ):
+            if isinstance(event, PoolMoved):
+                shown = self._shows_move(event, audience)
+            elif audience == "gm":
+                shown = retold[:1] == [event] and bool(retold.pop(0))
+            elif isinstance(event, Remark):
+                shown = self._shows_remark(entry.number, event) or isinstance(event, Inserted)
+            elif isinstance(event, Confidential):
+                shown = self.shows_balances(event.subject)
+            else:
+                shown = not isinstance(event, Renamed) or event.subject in self.cards
+            if shown:
                 yield event
+        yield from (
+            e for e in retold if not isinstance(e, SheetChanged) or self.shows_balances(e.subject)
+        )
+
+    def _shows_move(self, move: PoolMoved, audience: Audience) -> bool:
+        """One that was sealed while its character was unknown, or an NPC, shows once it is a PC."""
+        return (
+            self._known.is_pc(move.subject)
+            if audience == "gm"
+            else self.shows_balances(move.subject)
+        )
 
     def _withheld(self, entry: Entry) -> Iterator[Event]:
         spans: dict[tuple[int, str], tuple[int, int]] = {}
-        for move in entry.all(PoolMoved):
-            if self.shows_balances(move.subject):
+        for move, audience in zip(entry.events, entry.audiences, strict=True):
+            if isinstance(move, PoolMoved) and self._shows_move(move, audience):
                 before, _ = spans.get((move.subject, move.pool), (move.before, 0))
                 spans[move.subject, move.pool] = before, move.after
         for (key, pool), (before, after) in spans.items():
             if before != after:
                 yield Adjusted(subject=key, pool=pool, before=before, after=after, rule=WITHHELD)
-        for lifted in entry.all(StatusLifted):
-            if self._known.retold(entry.number, lifted):
-                yield lifted.model_copy(update={"rule": WITHHELD})
+        for change in self._known.retold.get(entry.number, ()):
+            lifted = isinstance(change, StatusLifted)
+            yield change.model_copy(update={"rule": WITHHELD}) if lifted else change
 
 
 def _blank(header: Entered) -> Entered:

@@ -1,20 +1,24 @@
 """The record as the GM reads it."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections import deque
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import takewhile
 
 from ledger.engine.entry import Entered, Entry
 from ledger.engine.past import Where
 from ledger.history.audit import Discrepancy, second_decision
+from ledger.history.outline import Outline, Stretch
 from ledger.history.reader import E, History, Watch
 from ledger.history.rerun import as_amended
-from ledger.history.sessions import span_of
-from ledger.model.events import CardChange, Event
+from ledger.history.story import Story
+from ledger.model.clock import SessionStarted
+from ledger.model.events import CardChange, Event, Masked
 from ledger.model.names import find
 from ledger.model.records import Audience
 from ledger.model.refusals import Refused
-from ledger.model.remarks import Affected, Remarks, Replaced
+from ledger.model.remarks import Affected, Rank, Remarks, Replaced, typed_rank
 from ledger.model.rolls import RollImported
-from ledger.model.state import Card, State
+from ledger.model.state import SESSION, Card, State
 from ledger.storage.chain import Receipt
 from projections.audience.cards import Cards
 
@@ -28,22 +32,78 @@ class View:
         self._history = history
         self._cards = Cards()
         self._cards_read = 0
-        self._entered_in_secret: set[int] = set()
+        self._outline: Outline | None = None
 
     def follow(self, history: History) -> None:
         """Moves on to a later point of the same campaign, and keeps what it has learnt."""
-        self._history = history
+        if history.tip != self._history.tip:
+            self._history, self._outline = history, None
 
     @property
     def last(self) -> int:
         return self._history.last
 
     @property
+    def outline(self) -> Outline:
+        self._outline = self._outline or Outline(self._history, self._knows)
+        return self._outline
+
+    @property
     def session(self) -> int:
-        return self._history.entry(self.last).session
+        return self.outline.sessions[-1].number
 
     def span(self, session: int | None) -> range:
-        return span_of(self._history, session)
+        """Entries among which are all of the session's."""
+        stretch = self.outline.stretch(session)
+        late = (n + 1 for n in self.outline.forgotten if stretch.holds(self.remarks.rank(n)))
+        return range(stretch.numbers.start, max([stretch.numbers.stop, *late]))
+
+    def entries_of(self, session: int | None) -> Iterator[Entry]:
+        """Those of one session, or all, as they were typed."""
+        span = self.span(session)
+        entries = takewhile(lambda entry: entry.number in span, self.entries(span.start))
+        return (entry for entry in entries if session in (None, entry.session))
+
+    def rank(self, entry: Entry) -> Rank:
+        return self.outline.rank_in_record(entry.number)
+
+    def moves_state(self, entry: Entry) -> bool:
+        """False for a line of a forgotten session: the books took it in when it was typed."""
+        return entry.number not in self.outline.forgotten
+
+    def walk(self, stretch: Stretch) -> Iterator[tuple[Entry | None, State]]:
+        """Each entry with the state just *before* it, then `None` with the state at the end.
+
+        The state is one object, which the walk goes on to change.
+        """
+        forgotten, numbers = self.outline.forgotten, stretch.numbers
+        late = deque(
+            sorted((rank, n) for n in forgotten if stretch.holds(rank := self.remarks.rank(n)))
+        )
+        state = self.state(numbers.start - 1)
+        for entry in takewhile(lambda entry: entry.number in numbers, self.entries(numbers.start)):
+            while late and late[0][0] < typed_rank(entry.number):
+                yield self.entry(late.popleft()[1]), state
+            if entry.number not in forgotten:
+                yield entry, state
+            state.fold(entry.events)
+        yield from ((self.entry(number), state) for _, number in late)
+        yield None, state
+
+    def amended_by(self, entry: Entry) -> Sequence[int]:
+        """In the story, the amendments that have made it what it is."""
+        return ()
+
+    def story_from(self, first: int) -> tuple[Story, "View"]:
+        """The story, and this reader's view of what comes before, which can `retell` the rest."""
+        story = Story(self._history, first)
+        return story, View(self._history.up_to(story.first - 1))
+
+    def retell(self, entry: Entry) -> Entry | None:
+        """Takes in the story's next entry, and gives what the reader sees of it."""
+        for change in entry.all(CardChange):
+            self._known_cards().learn(entry.number, change)
+        return entry
 
     def receipt(self, at: int | None = None) -> Receipt:
         return (self._history.until(at) if at else self._history).receipt()
@@ -63,26 +123,24 @@ class View:
 
     def _known_cards(self) -> Cards:
         if self._cards_read < (position := self._history.tip.position):
-            for entry, event, audience in self._history.events(CardChange, after=self._cards_read):
-                if entry == event.subject and audience != "all":
-                    self._entered_in_secret.add(entry)
+            for entry, event, _ in self._history.events(CardChange, after=self._cards_read):
                 self._cards.learn(entry, event)
             self._cards_read = position
         return self._cards
 
     def is_unrevealed(self, key: int) -> bool:
-        """Whether the entry that brought the subject in is secret."""
-        return key in self.cards and self.remarks.is_secret(key, key in self._entered_in_secret)
+        return key in self.cards and self._history.is_unknown(key)
 
     def holds_secrets(self, session: int | None) -> bool:
         """A secret entry or roll, a secret remark on an entry, or an NPC's sheet and balances."""
         span, history = self.span(session), self._history
         cards = (pair for pair in self.cards.items() if pair[0] < span.stop)
-        after = history.until(span.start - 1).tip.position if span.start > 1 else 0
+        after = history.up_to(span.start - 1).tip.position
         # An entry's first row has its audience, so nothing needs decoding.
-        openings = history.until(span.stop - 1).find([Entered], after=after)
+        openings = history.up_to(span.stop - 1).find([Entered], after=after)
         return (
             any(card.npc or self.is_unrevealed(key) for key, card in cards)
+            or any(key < span.stop for key, _, _ in history.events(Masked))
             or any(n in span and event.roll.secret for n, event, _ in self.events(RollImported))
             or any(self.remarks.is_secret(row.entry, row.audience != "all") for row in openings)
             or any(
@@ -93,8 +151,7 @@ class View:
     def discrepancy(self, number: int) -> Discrepancy | None:
         """`None` if the entry follows from the rules."""
         history = self._history
-        state = history.until(number - 1).state() if number > 1 else State()
-        return second_decision(history, history.entry(number), state)
+        return second_decision(history, history.entry(number), history.up_to(number - 1).state())
 
     def archive(self, watch: Watch) -> Iterator[str]:
         return self._history.archive(watch)
@@ -103,10 +160,10 @@ class View:
         return self.remarks.is_secret(entry.number, entry.secret)
 
     def entries(self, first: int = 1) -> Iterator[Entry]:
-        return self._shown(self._history.entries(first))
+        return self._read(self._history.entries(first))
 
     def entries_with(self, *kinds: type[Event], where: Where | None = None) -> Iterator[Entry]:
-        return self._shown(self._history.entries_with(*kinds, where=where))
+        return self._read(self._history.entries_with(*kinds, where=where))
 
     def events(
         self, kind: type[E], where: Where | None = None
@@ -115,12 +172,12 @@ class View:
         return self._history.events(kind, where=where)
 
     def entry(self, number: int) -> Entry:
-        for entry in self._shown([self._history.entry(number)]):
+        for entry in self._read([self._history.entry(number)]):
             return entry
         raise Refused("secret.entry", entry=number)
 
     def find_entry(self, number: int) -> Entry | None:
-        return next(self._shown([self._history.entry(number)]), None)
+        return next(self._read([self._history.entry(number)]), None)
 
     def as_amended(self, entry: Entry) -> Entry | None:
         """What an entry comes to today, if amendments have given it another line or result."""
@@ -130,13 +187,15 @@ class View:
         if (draft := as_amended(self._history, entry.number)) is None:
             return None
         events, audiences = tuple(draft.events), tuple(draft.audiences)
-        return next(self._shown([entry._replace(events=events, audiences=audiences)]), None)
+        return next(self._read([entry._replace(events=events, audiences=audiences)]), None)
 
     def state(self, at: int | None = None) -> State:
         """Now, or just after entry `at`; 0 is before the first."""
-        if at == 0:
-            return State()
-        return (self._history if at is None else self._history.until(at)).state()
+        state = (self._history if at is None else self._history.up_to(at)).state()
+        if state.subjects and self._history.remarks.amendments:
+            session = self.outline.session_at(typed_rank(at or self.last))
+            state.table.marks[SESSION.key] = session.number
+        return state
 
     def character(self, typed: str) -> int:
         """One in play if the name fits one, else one that has left."""
@@ -156,5 +215,28 @@ class View:
     def shows_balances(self, key: int) -> bool:
         return True
 
+    def placed(self, entry: Entry, rank: Rank) -> Entry:
+        """With the session that the story gives it, which an amendment may have changed."""
+        session = self.outline.session_at(rank)
+        if self._history.remarks.slot_of(entry.number) == session.entry:
+            renumbered = {"number": session.number}
+            events = (
+                e.model_copy(update=renumbered) if type(e) is SessionStarted else e
+                for e in entry.events
+            )
+            entry = entry._replace(events=tuple(events))
+        if entry.session == session.number:
+            return entry
+        return entry._replace(header=entry.header.model_copy(update={"session": session.number}))
+
+    def _read(self, entries: Iterable[Entry]) -> Iterator[Entry]:
+        shown = self._shown(entries)
+        if not self._history.remarks.amendments:
+            return shown
+        return (self.placed(entry, self.rank(entry)) for entry in shown)
+
     def _shown(self, entries: Iterable[Entry]) -> Iterator[Entry]:
         return iter(entries)
+
+    def _knows(self, number: int) -> bool:
+        return True

@@ -17,6 +17,9 @@ FORMATS = {
 }
 FOR_PLAYERS = ("discord",)
 """The formats that are made to be shared, and so are the players' unless the GM asks."""
+TELLS_THE_STORY = {"md": True, "discord": True, "html": False}
+"""The formats that can tell the story, and whether they do unless asked for the record."""
+BRIEF = ("md", "discord")
 
 
 class Export(NamedTuple):
@@ -25,6 +28,7 @@ class Export(NamedTuple):
     narrator: Narrator
     kind: str
     session: int | None = None
+    brief: bool = False
     watch: Watch = unwatched
 
     def holds_secrets(self) -> bool:

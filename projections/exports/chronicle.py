@@ -1,47 +1,61 @@
-"""The story by session and scene, as blocks that `md` and `discord` each lay out."""
+"""The campaign by session and scene, as blocks that `md` and `discord` each lay out."""
 
 from collections.abc import Iterator
 
 from ledger.engine.entry import Entry
-from ledger.model.clock import SessionStarted
+from ledger.history.outline import Scene, Session
+from ledger.model.events import Noted
 from ledger.model.state import State
 from projections.exports import Export
 from projections.exports.common import WATCH_EVERY, campaign_title
 from projections.language.blocks import Line, Table, Told
 from projections.language.narrator import Narrator
-from projections.reports.cast import balance_tables, cast_of
-from projections.reports.replay import scene_started, scene_title, session_title
-from projections.reports.sessions import session_starts, walk
+from projections.language.teller import teller_named
+from projections.reports.cast import balance_tables, cast_of, sheet_rows
+from projections.reports.chapters import scene_title, session_title, unfold
 
 
-def chronicle(export: Export) -> Iterator[Line | Table | Told]:
+def chronicle(export: Export, sheets: bool = False) -> Iterator[Line | Table | Told]:
     """A line is the `title`, a `warning`, a session's `heading`, a `quiet` caption, or a scene."""
-    narrator, view = export.narrator, export.narrator.view
+    narrator, view, words = export.narrator, export.narrator.view, export.narrator.words
     yield Line(campaign_title(view), "title")
     if export.holds_secrets():
-        yield Line(narrator.words("export.secrets.notice"), "warning")
-    starts = session_starts(view)
-    session, state, involved = None, State(), set[int]()
-    for entry, state in walk(view, export.session):
-        if not entry.number % WATCH_EVERY:
-            export.watch(entry.number)
-        undone = entry.number in view.remarks.voided and entry.verb == "session start"
-        if session is None or (entry.session != session and not undone):
-            if session is not None:
-                yield from _closing_balances(state, involved, narrator)
-            session, involved = entry.session, set()
-            yield Line(_heading(entry, starts, narrator), "heading")
-        if scene := scene_started(entry, narrator):
-            yield Line(scene_title(scene, narrator))
-        yield narrator.tell(entry)
-        involved.update(key for event in entry.events for key in event.subjects())
-    yield from _closing_balances(state, involved, narrator)
+        yield Line(words("export.secrets.notice"), "warning")
+    if sheets and (rows := sheet_rows(narrator)):
+        yield from (
+            Line(words("story.cast"), "heading"),
+            Table(rows, words("story.cast-head").split("|")),
+        )
+    involved: set[int] | None = None  # who has taken part, once the session has moved the books
+    for part, state in unfold(view, view.outline.stretch(export.session)):
+        if involved is not None and (part is None or isinstance(part, Session)):
+            yield from _closing_balances(state, involved, narrator)
+            involved = None
+        if isinstance(part, Session):
+            prologue = not part.number and len(view.outline.sessions) > 1
+            yield Line(
+                words("export.prologue") if prologue else session_title(part, words), "heading"
+            )
+        elif isinstance(part, Scene):
+            yield Line(scene_title(part, words))
+        elif part:
+            if not part.number % WATCH_EVERY:
+                export.watch(part.number)
+            if not export.brief or _is_turning_point(part, narrator):
+                yield narrator.tell(part)
+            if view.moves_state(part):
+                involved = involved or set()
+                involved.update(key for event in part.events for key in event.subjects())
 
 
-def _heading(first: Entry, starts: dict[int, SessionStarted], narrator: Narrator) -> str:
-    if first.session == 0 and starts:
-        return narrator.words("export.prologue")
-    return session_title(first.session, starts.get(first.session), narrator)
+def _is_turning_point(entry: Entry, narrator: Narrator) -> bool:
+    """Or a note. What a character arrives with is none."""
+    events = (event for event in entry.events if vars(event).get("subject") != entry.number)
+    return entry.number not in narrator.view.remarks.voided and any(
+        type(event) is Noted
+        or teller_named(narrator.system(vars(event).get("subject", 0))).turns(event)
+        for event in events
+    )
 
 
 def _closing_balances(

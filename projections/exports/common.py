@@ -8,14 +8,13 @@ from ledger.engine.entry import Entry
 from ledger.model.state import TABLE
 from projections.audience.view import View
 from projections.exports import Export
-from projections.reports.sessions import entries_in, session_starts
 
 WATCH_EVERY = 256
 _LINES_AT_ONCE = 512
 
 
 def entries_of(export: Export) -> Iterator[Entry]:
-    for entry in entries_in(export.narrator.view, export.session):
+    for entry in export.narrator.view.entries_of(export.session):
         if not entry.number % WATCH_EVERY:
             export.watch(entry.number)
         yield entry
@@ -26,7 +25,7 @@ def campaign_title(view: View) -> str:
 
 
 def session_dates(view: View) -> dict[int, str]:
-    return {number: start.date for number, start in session_starts(view).items() if start.date}
+    return {session.number: session.date for session in view.outline.sessions if session.date}
 
 
 def date_of(entry: Entry, dates: dict[int, str]) -> str:

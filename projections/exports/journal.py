@@ -44,8 +44,10 @@ class _Journal:
     def lines(self) -> Iterator[str]:
         yield from self._heading()
         last: Entry | None = None
+        session = 0
         for entry in entries_of(self._export):
-            if last is None or entry.session != last.session:
+            if last is None or entry.session > session:
+                session = entry.session
                 yield from ("", *_comment(self._days.heading(entry.session, self._narrator), ""))
             if last is None and self._partial:
                 yield from self._brought_forward(entry, _pools(self._view.state(entry.number - 1)))

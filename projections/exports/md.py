@@ -27,7 +27,7 @@ def write(export: Export, out: BinaryIO) -> None:
 
 def _lines(export: Export) -> Iterator[str]:
     in_list = False
-    for block in chronicle(export):
+    for block in chronicle(export, sheets=not export.brief):
         if in_list and not isinstance(block, Told):
             yield ""
         in_list = isinstance(block, Told)

@@ -102,6 +102,8 @@ class Narrator:
         later = view.remarks.on.get(entry.number, [])
         firsts = dict(reversed(later))  # an insert may also affect its entry: say the first
         notes += [self.remark(by, remark) for by, remark in sorted(firsts.items())]
+        if amendments := view.amended_by(entry):
+            notes.append(self.words("story.mark", entries=amendments))
         voided = entry.number in view.remarks.voided
         if voided and not any(isinstance(remark, Voided) for _, remark in later):
             notes.append(self.words("event.later.void"))

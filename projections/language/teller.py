@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
 from ledger.engine.entry import Entry
 from ledger.engine.registry import GAMES
-from ledger.model.events import Event, Naming, Reported, Rolled, Summed, Term
+from ledger.model.events import Event, Naming, PoolMoved, Reported, Rolled, StatusSet, Summed, Term
 from ledger.model.state import State, Subject
 from projections.language.blocks import Line, Report, Table
 from projections.language.catalogue import scoped
@@ -47,8 +47,8 @@ class Typing(NamedTuple):
 
 
 class Teller:
-    reports: ClassVar[Mapping[str, Callable[["Narrator"], Report]]] = {}
-    """The questions that only this game asks, by name."""
+    reports: ClassVar[Mapping[str, Callable[["Narrator", int | None], Report]]] = {}
+    """The questions that only this game asks, by name. Each may be of one character."""
     grave: ClassVar[Sequence[str]] = ()
     """The statuses that a story and its charts set apart."""
     owed: ClassVar[Sequence[str]] = ()
@@ -98,6 +98,12 @@ class Teller:
     def offers(self, typing: Typing) -> Sequence[Offer] | None:
         """`None` leaves it to what every game offers."""
         return None
+
+    def turns(self, event: Event) -> bool:
+        """Whether it is a turning point for one of this game's characters, which a brief keeps."""
+        if isinstance(event, PoolMoved):
+            return event.pool in self.owed and not (event.before and event.after)
+        return isinstance(event, StatusSet) and event.status in self.grave
 
     def concern(self, event: Event) -> str | None:
         """The key of what `audit` should say of an event that the rules allow."""

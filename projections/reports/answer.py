@@ -3,12 +3,22 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from ledger.engine.command import Command
 from ledger.engine.entry import Entry
+from ledger.games.common.clock import StartScene
+from ledger.model.clock import SceneStarted
+from ledger.model.events import Introduced, Noted, Renamed, SheetChanged
+from ledger.model.remarks import Replaced, Voided
+from ledger.notation.tokens import is_hash, split
 from projections.language.blocks import Block, Line, Object
 from projections.language.narrator import Narrator
+from projections.language.refusals import excerpt
 from projections.reports.entries import entry_object
 
 _ENTRIES_SHOWN = 500
+_MOST_QUOTED = 3
+_QUIET_FOR = 20
+"""A notice is not given again within so many entries."""
 
 
 class Answer(NamedTuple):
@@ -27,10 +37,7 @@ class Answer(NamedTuple):
         if self.prompting and words.has(hint := f"{entry.header.game}.next.{entry.verb}"):
             told = told._replace(story=f"{told.story} {words(hint)}")
         yield told
-        # A public entry does not give away a name that came in secret, which may surprise the GM.
-        named = {key for event in entry.events if not event.gm_only for key in event.subjects()}
-        for key in () if entry.secret else sorted(filter(narrator.view.is_unrevealed, named)):
-            yield Line(words("page.write.unrevealed", name=narrator.name(key), entry=key), "quiet")
+        yield from (Line(advice, "quiet") for advice in self._advice(entry))
         if receipt := self._receipt():
             yield from (Line(words("page.write.receipt"), "quiet"), Line(receipt))
 
@@ -40,10 +47,59 @@ class Answer(NamedTuple):
         receipt = self._receipt()
         return entry_object(self.entry, self.narrator) | ({"receipt": receipt} if receipt else {})
 
+    def _advice(self, entry: Entry) -> Iterator[str]:
+        """What may surprise the GM, mostly about what players see."""
+        narrator, view, words = self.narrator, self.narrator.view, self.narrator.words
+        command = entry.command
+        for void in entry.all(Voided)[:_MOST_QUOTED] if entry.verb == "undo" else ():
+            if void.cause == "asked" and (undone := view.entry(void.entry).command):
+                yield words("story.undone", entry=void.entry, line=excerpt(undone.line))
+        struck = [view.entry(v.entry) for v in entry.all(Voided) if v.cause == "asked"]
+        struck += [view.entry(replaced.entry) for replaced in entry.all(Replaced) if entry.secret]
+        if readable := [each.number for each in struck if self._has_public_text(each)]:
+            yield words(
+                "story.still-readable", entries=readable, count=len(readable), entry=readable[0]
+            )
+        if isinstance(command, StartScene) and (command.aside or command.secret):
+            yield words(
+                "story.aside.begins" if command.aside else "story.aside.start-only",
+                entry=entry.number,
+            )
+        if command and not entry.secret and _keeps_a_hash(command):
+            yield words("story.hash")
+        for key in () if entry.secret else self._newly_unrevealed(entry):
+            yield words("page.write.unrevealed", name=narrator.name(key), entry=key)
+
+    def _has_public_text(self, entry: Entry) -> bool:
+        rows = zip(entry.events, entry.audiences, strict=True)
+        kinds = Noted, SheetChanged, Introduced, Renamed, SceneStarted
+        said = any(heard != "gm" and isinstance(event, kinds) for event, heard in rows)
+        return said and not self.narrator.view.is_secret(entry)
+
+    def _newly_unrevealed(self, entry: Entry) -> list[int]:
+        """Those named whom players do not know, unless one of the last entries said so already."""
+        view = self.narrator.view
+        if unknown := set(filter(view.is_unrevealed, _named_in(entry))):
+            for earlier in view.entries(max(1, entry.number - _QUIET_FOR)):
+                if earlier.number >= entry.number:
+                    break
+                unknown -= set() if earlier.secret else _named_in(earlier)
+        return sorted(unknown)
+
     def _receipt(self) -> str | None:
         if self.entry and self.entry.verb == "session end":
             return str(self.narrator.view.receipt(self.entry.number))
         return None
+
+
+def _named_in(entry: Entry) -> set[int]:
+    return {key for event in entry.events if not event.gm_only for key in event.subjects()}
+
+
+def _keeps_a_hash(command: Command) -> bool:
+    """Whether what looks like a comment was taken as part of its text."""
+    texts = (text for field, text in command if field != "line" and isinstance(text, str))
+    return any(" # " in f" {text} " for text in texts) and any(map(is_hash, split(command.line)))
 
 
 class FileAnswer(NamedTuple):

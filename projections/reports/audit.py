@@ -3,26 +3,28 @@
 from array import array
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import takewhile
 from typing import Literal, NamedTuple, get_args
 
+from ledger.engine.audience import gives_away
 from ledger.engine.entry import Entry
-from ledger.engine.past import Past
 from ledger.history.audit import Discrepancy, second_decision
-from ledger.history.reader import Watch
+from ledger.history.reader import History, Watch
 from ledger.model.events import Adjusted, Event, FellShort, Hinged, Overridden, PoolMoved, Reported
 from ledger.model.refusals import Refused
 from ledger.model.remarks import Corrected, DisputeOpened, Inserted, Replaced, Voided
+from ledger.model.state import State
 from projections.language.blocks import Block, Line, Object
 from projections.language.catalogue import scoped
 from projections.language.narrator import Narrator
 from projections.language.refusals import cause
 from projections.language.teller import teller_of
 from projections.reports.disputes import disputes
-from projections.reports.sessions import walk
 
 FindingKind = Literal[
     "fault",
     "older-rules",
+    "exposed",
     "dispute",
     "override",
     "shortfall",
@@ -48,23 +50,18 @@ _NUMBERS_A_LINE = 12
 
 class Audit:
     def __init__(
-        self, narrator: Narrator, history: Past, session: int | None, watch: Watch
+        self, narrator: Narrator, history: History, session: int | None, watch: Watch
     ) -> None:
         self._narrator, view = narrator, narrator.view
         self.checked = 0
         self.findings: dict[Finding, array[int]] = defaultdict(lambda: array("q"))
         """The entries of each finding: a long campaign has the same one thousands of times."""
-        voided, span = view.remarks.voided, view.span(session)
-        for entry, state in walk(view, session):
-            self.checked += 1
-            if not self.checked % 500:
-                watch(entry.number)
-            if discrepancy := second_decision(history, entry, state):
-                self.findings[finding_of(discrepancy)].append(entry.number)
-            for finding in () if entry.number in voided else _findings_in(entry):
-                numbers = self.findings[finding]
-                if not numbers or numbers[-1] != entry.number:
-                    numbers.append(entry.number)
+        span = view.span(session)
+        state = history.up_to(span.start - 1).state()
+        for entry in takewhile(lambda entry: entry.number in span, history.entries(span.start)):
+            if session is None or view.placed(entry, view.rank(entry)).session == session:
+                self._check(entry, state, history, watch)
+            state.fold(entry.events)
         for dispute in disputes(view):
             if dispute.is_open and (dispute.entry in span or dispute.opened.number in span):
                 complaint = DisputeOpened(entry=dispute.entry, text=dispute.text)
@@ -104,6 +101,23 @@ class Audit:
     def data(self) -> Object:
         """`findings` may be too long to hold, so it is an iterator."""
         return {"ok": self.ok, "entries": self.checked, "findings": self._objects()}
+
+    def _check(self, entry: Entry, state: State, history: History, watch: Watch) -> None:
+        view, number = self._narrator.view, entry.number
+        self.checked += 1
+        if not self.checked % 500:
+            watch(number)
+        found = [finding_of(each) for each in [second_decision(history, entry, state)] if each]
+        if number not in view.remarks.voided:
+            # A missed line, once inserted, may have explained the difference.
+            amended = view.as_amended(entry) if entry.verb == "reconcile" else None
+            found += _findings_in(amended or entry)
+        if not view.is_secret(entry):
+            rows = zip(entry.events, entry.audiences, strict=True)
+            if any(heard == "all" and gives_away(event, history) for event, heard in rows):
+                found.append(Finding("exposed", "story.exposed"))
+        for finding in dict.fromkeys(found):
+            self.findings[finding].append(number)
 
     def _objects(self) -> Iterator[Object]:
         for kind in get_args(FindingKind):

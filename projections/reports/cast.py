@@ -5,9 +5,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from ledger.engine.registry import game_named
 from ledger.model.clock import order_of
 from ledger.model.names import find
-from ledger.model.state import State, Subject
+from ledger.model.state import ALIAS, State, Subject
 from projections.language.blocks import Table
 from projections.language.narrator import Narrator
+from projections.language.spelling import sheet_pair
 from projections.language.teller import order_line, teller_named
 
 
@@ -56,7 +57,9 @@ def shown_pools(system: str, characters: Sequence[Subject]) -> list[str]:
 
 
 def label_of(who: Subject, narrator: Narrator) -> str:
-    return narrator.words("word.npc", name=who.name) if who.card.npc else who.name
+    label = narrator.words("word.npc", name=who.name) if who.card.npc else who.name
+    alias = who.marked(ALIAS)
+    return narrator.words("story.alias", label=label, alias=alias) if alias else label
 
 
 def gauge(who: Subject, pool: str, narrator: Narrator) -> str:
@@ -70,3 +73,14 @@ def conditions(who: Subject, narrator: Narrator) -> list[str]:
     teller = teller_named(who.card.system)
     statuses = [teller.status(who, status, narrator) for status in sorted(who.statuses)]
     return [*statuses, *teller.other_conditions(who, narrator)]
+
+
+def sheet_rows(narrator: Narrator) -> list[tuple[str, str]]:
+    """Today's sheet of each character in play, if the reader may see it."""
+    rows = []
+    for who in cast_of(narrator.view.state()):
+        if pairs := [
+            sheet_pair(*pair, who.card.system, narrator.words) for pair in sorted(who.sheet.items())
+        ]:
+            rows.append((label_of(who, narrator), ", ".join(pairs)))
+    return rows

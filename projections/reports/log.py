@@ -8,7 +8,6 @@ from ledger.model.names import plain
 from projections.language.blocks import Block, Line, Object
 from projections.language.narrator import Narrator
 from projections.reports.entries import entry_object
-from projections.reports.sessions import entries_in
 
 
 class Log(NamedTuple):
@@ -40,15 +39,15 @@ def select(
         if key and not any(key in event.subjects() for event in entry.events):
             return False
         # Past the cache, which is for names: whole stories would flush it.
-        return not grep or plain(grep) in plain.__wrapped__(_words_of(entry, narrator))
+        return not grep or plain(grep) in plain.__wrapped__(words_of(entry, narrator))
 
     if last is None:
-        return filter(wanted, entries_in(view, session))
+        return filter(wanted, view.entries_of(session))
     span = view.span(session)
     return _between(narrator, _start_of_last(narrator, span, wanted, last), span.stop, wanted)
 
 
-def _words_of(entry: Entry, narrator: Narrator) -> str:
+def words_of(entry: Entry, narrator: Narrator) -> str:
     told = narrator.tell(entry)
     line = entry.command.line if entry.command else ""
     return " ".join((told.story, told.moves, told.why, *told.notes, line))

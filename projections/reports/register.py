@@ -23,7 +23,10 @@ class Register:
         )
 
     def blocks(self) -> list[Block]:
-        return [Line(self.card.name, "title"), register_table(self.movements, self._narrator)]
+        return [
+            Line(self.card.name, "title"),
+            register_table(self.movements, self._narrator, stamped=True),
+        ]
 
     def data(self) -> Iterator[Object]:
         return (movement_object(movement, self._narrator) for movement in self.movements)

@@ -1,76 +1,85 @@
-"""A session as it unfolded, scene by scene, with the balances at each end of a scene."""
+"""`replay`: a session or a scene as it unfolded, with the balances at each end of a scene."""
 
+import re
 from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
 from ledger.engine.entry import Entry
-from ledger.model.clock import Ended, SceneStarted, SessionStarted
+from ledger.engine.values import read_entry
+from ledger.history.outline import Scene, Session, Stretch
+from ledger.model.clock import Ended, SceneStarted
 from ledger.model.events import PoolMoved
+from ledger.model.names import plain
+from ledger.model.refusals import Refused
 from ledger.model.state import State
+from projections.audience.view import View
 from projections.language.blocks import Block, Line
 from projections.language.narrator import Narrator
 from projections.reports.cast import balance_tables, cast_of
-from projections.reports.sessions import session_starts, walk
+from projections.reports.chapters import scene_title, session_title, unfold
+from projections.reports.find import telling, words_in
 
 _SMALL_CAST = 8
 
 
 class Replay(NamedTuple):
     narrator: Narrator
-    session: int
+    session: Session
+    stretch: Stretch
+
+    def holds_secrets(self) -> bool:
+        return self.narrator.view.holds_secrets(self.session.number)
 
     def blocks(self) -> Iterator[Block]:
-        return _blocks(self.session, self.narrator)
+        narrator, words = self.narrator, self.narrator.words
+        yield from (Line(session_title(self.session, words), "title"), Line())
+        involved: set[int] | None = None  # who has taken part, while a scene is open
+        begun = over = False
+        for part, state in unfold(narrator.view, self.stretch):
+            is_scene = isinstance(part, Scene)
+            if involved is not None and (is_scene or over or part is None):
+                yield from _balances("closing", state, involved, narrator)
+                involved, over = None, False
+            elif is_scene and begun:
+                yield Line()
+            if isinstance(part, Scene):
+                yield Line(scene_title(part, words), "heading")
+            # Play outside any scene has its balances too, once it moves one.
+            if involved is None and (is_scene or (isinstance(part, Entry) and part.all(PoolMoved))):
+                opening = _balances("opening", state, set(), narrator)
+                yield from islice(opening, 0 if begun or is_scene else 1, None)  # one gap at most
+                involved = set()
+            if isinstance(part, Entry):
+                yield narrator.tell(part)
+                if involved is not None:
+                    involved.update(key for event in part.events for key in event.subjects())
+                begun, over = True, _ends_a_scene(part, narrator.view)
 
 
-def _blocks(session: int, narrator: Narrator) -> Iterator[Block]:
-    involved: set[int] | None = None  # who has taken part, while a scene is open
-    state, over = State(), False
-    for place, (entry, state) in enumerate(walk(narrator.view, session)):
-        if not place:
-            started = session_starts(narrator.view, session).get(session)
-            yield from (Line(session_title(session, started, narrator), "title"), Line())
-        scene = scene_started(entry, narrator)
-        if involved is not None and (scene or over):
-            yield from _balances("closing", state, involved, narrator)
-            involved = None
-        elif scene and place:
-            yield Line()
-        if scene:
-            yield Line(scene_title(scene, narrator), "heading")
-        # Play outside any scene has its balances too, once it moves one.
-        if involved is None and (scene or entry.all(PoolMoved)):
-            opening = _balances("opening", state, set(), narrator)
-            yield from islice(opening, 0 if place or scene else 1, None)  # one gap after the title
-            involved = set()
-        yield narrator.tell(entry)
-        if involved is not None:
-            involved.update(key for event in entry.events for key in event.subjects())
-        over = Ended(span="scene") in entry.events and not scene
-    if involved is not None:
-        yield from _balances("closing", state, involved, narrator)
+def scene_named(typed: str, view: View, session: int | None) -> Scene:
+    """By words of its title, or by one of its entries."""
+    outline = view.outline
+    scenes = [scene for scene in outline.scenes if outline.stretch(session).holds(scene.rank)]
+    fits = [scene for scene in scenes if plain(scene.title) == plain(typed)]
+    if re.fullmatch(r"#?[0-9]{1,12}", typed):
+        number = view.entry(read_entry(typed)).number
+        fits = list(filter(None, [outline.scene_at(view.remarks.rank(number))]))
+    elif not fits:
+        wanted = telling(words_in(typed))
+        fits = [scene for scene in scenes if all(word in plain(scene.title) for word in wanted)]
+    if not fits:
+        raise Refused("session.unknown", "scene", text=typed)
+    if len(fits) > 1:
+        choices = [f"#{scene.entry} {scene.title}" for scene in fits[-12:]]
+        raise Refused("name.ambiguous", "scene", text=typed, scenes=choices, entry=fits[-1].entry)
+    return fits[0]
 
 
-def session_title(session: int, started: SessionStarted | None, narrator: Narrator) -> str:
-    parts = [narrator.words("page.replay.session", number=session)]
-    if started:
-        parts += [started.title, started.date and narrator.words.date(started.date)]
-    return " · ".join(filter(None, parts))
-
-
-def scene_started(entry: Entry, narrator: Narrator) -> SceneStarted | None:
-    """As last amended. Not one that an amendment quotes, nor one that was voided."""
-    remarks = narrator.view.remarks
-    if entry.verb != "scene start" or entry.number in remarks.voided:
-        return None
-    if amendments := remarks.replaced.get(entry.number):
-        entry = narrator.view.entry(amendments[-1])
-    return next(iter(entry.all(SceneStarted)), None)
-
-
-def scene_title(scene: SceneStarted, narrator: Narrator) -> str:
-    return scene.title or narrator.words("page.replay.scene")
+def _ends_a_scene(entry: Entry, view: View) -> bool:
+    """Not one that an amendment quotes, that was voided, or that starts the next scene."""
+    stands = entry.verb not in ("amend", "insert") and entry.number not in view.remarks.voided
+    return stands and Ended(span="scene") in entry.events and not entry.all(SceneStarted)
 
 
 def _balances(moment: str, state: State, involved: set[int], narrator: Narrator) -> Iterator[Block]:

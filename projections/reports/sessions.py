@@ -1,46 +1,38 @@
-"""Finds a session's entries, and walks through them with the state at each."""
+"""`sessions`: each session of the story, with its date and its scenes."""
 
 from collections.abc import Iterator
-from itertools import takewhile
 
-from ledger.engine.entry import Entry
-from ledger.model.clock import SessionStarted
-from ledger.model.remarks import Remarks
-from ledger.model.state import State
-from projections.audience.view import View
+from ledger.history.outline import Scene, Session
+from projections.language.blocks import Block, Line, Object, Table
+from projections.language.narrator import Narrator
+from projections.reports.chapters import scene_title, session_title
 
 
-def session_starts(view: View, only: int | None = None) -> dict[int, SessionStarted]:
-    """Each session's title and date, as last amended."""
-    remarks = view.remarks
-    return {
-        started.number: started
-        for entry, started, _ in view.events(SessionStarted, ("number", only) if only else None)
-        if entry not in remarks.voided and _amended_by(entry, remarks) not in remarks.voided
-    }
+class Sessions:
+    def __init__(self, narrator: Narrator) -> None:
+        self._words, outline = narrator.words, narrator.view.outline
+        self.scenes: dict[Session, list[Scene]] = {session: [] for session in outline.sessions[1:]}
+        for scene in outline.scenes:
+            self.scenes.get(outline.session_at(scene.rank), []).append(scene)
 
+    def blocks(self) -> Iterator[Block]:
+        words = self._words
+        for session, scenes in self.scenes.items():
+            yield Line(session_title(session, words), "heading")
+            if scenes:
+                rows = [(f"#{scene.entry}", scene_title(scene, words)) for scene in scenes]
+                yield Table(rows, right=(0,), indent=2)
+        yield Line(words(f"story.sessions.{'next' if self.scenes else 'none'}"), "quiet")
 
-def _amended_by(entry: int, remarks: Remarks) -> int | None:
-    """The entry that an `amend` replaced. An inserted line outlives the one that it precedes."""
-    target = remarks.targets.get(entry)
-    return target if target and entry in remarks.replaced.get(target, ()) else None
-
-
-def entries_in(view: View, session: int | None) -> Iterator[Entry]:
-    """Those of one session, or all."""
-    span = view.span(session)
-    return (entry for entry in _within(view, span) if session in (None, entry.session))
-
-
-def walk(view: View, session: int | None) -> Iterator[tuple[Entry, State]]:
-    """Each entry with the state just *before* it: one object, which the walk goes on to change."""
-    span = view.span(session)
-    state = view.state(span.start - 1)
-    for entry in _within(view, span):
-        if session in (None, entry.session):
-            yield entry, state
-        state.fold(entry.events)
-
-
-def _within(view: View, span: range) -> Iterator[Entry]:
-    return takewhile(lambda entry: entry.number < span.stop, view.entries(span.start))
+    def data(self) -> Object:
+        return {
+            "sessions": [
+                {
+                    "number": session.number,
+                    "title": session.title,
+                    "date": session.date or None,
+                    "scenes": [{"title": scene.title, "entry": scene.entry} for scene in scenes],
+                }
+                for session, scenes in self.scenes.items()
+            ]
+        }

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from ledger.engine.registry import game_named
-from ledger.model.clock import ROUND, SCENE, order_of
+from ledger.model.clock import ASIDE, ROUND, SCENE, order_of
 from ledger.model.remarks import DISPUTED
 from ledger.model.state import State, Subject
 from projections.language.blocks import Block, Line, Object
@@ -27,6 +27,8 @@ class Status:
         )
         if scene := table.marked(SCENE):
             yield Line(words("page.status.scene", title=scene))
+        if table.has(ASIDE):
+            yield Line(words("story.aside.on"), "warning")
         if table.has(ROUND):
             ranks = order_in(state)
             key = "page.status.order" if ranks else "page.status.round"

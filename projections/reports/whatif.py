@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Sequence
 
 from ledger.engine.past import Past
-from ledger.games.common.amendments import Amend, Amendment, Insert, Void
+from ledger.games.common.amendments import Amendment, Void
+from ledger.games.common.rewordings import Amend, Insert
 from ledger.history.rerun import WhatIf, line_in_force
 from ledger.model.events import Event, PoolMoved
 from ledger.model.refusals import BadUsage

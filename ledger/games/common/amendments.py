@@ -1,42 +1,51 @@
-"""An amendment is a what-if made real, by appending its difference."""
+"""An amendment is a what-if made real, by appending its difference. These two take entries back."""
 
 from collections.abc import Sequence
-from typing import Annotated, ClassVar, Self
+from typing import Annotated
 
-from ledger.engine.command import Command, Rewrite
+from ledger.engine.command import Rewrite
 from ledger.engine.draft import Draft
+from ledger.engine.entry import Grouped
 from ledger.engine.fields import Argument, Flag
 from ledger.engine.past import Past, Scope
-from ledger.engine.registry import decoder
-from ledger.engine.values import ENTRY, LINE
-from ledger.games.common.clock import StartSession
+from ledger.engine.values import ENTRY
+from ledger.games.common.remarking import hidden_with
 from ledger.history.difference import append_difference
-from ledger.history.rerun import Depends, Proposal, line_in_force, state_before, what_if
+from ledger.history.rerun import Depends, Proposal, WhatIf, what_if
 from ledger.model.refusals import Refused
-from ledger.model.remarks import Affected, Inserted, Remark, Replaced, Voided
-from ledger.model.state import State
-from ledger.notation.forms import options_typed
-from ledger.notation.parser import parse
+from ledger.model.remarks import Affected, Hidden, Inserted, Remarks, Restored, Voided
 
 
 class Amendment(Rewrite):
     accept: Annotated[bool, Flag("accepter")] = False
 
+    def resolved(self, scope: Scope) -> "Amendment":
+        return self
+
     def proposal(self, history: Past) -> Proposal:
         raise NotImplementedError
+
+    def hidden(self, found: WhatIf) -> Sequence[int]:
+        """The entries that players are no longer to see."""
+        return found.concealed
 
     def rewrite(self, draft: Draft, history: Past) -> None:
         proposal = self.proposal(history)
         found = what_if(history, proposal)
-        rewritten = {_rewritten(history, remark) for remark in proposal.remarks}
-        changed = [number for number in found.changed if number not in rewritten]
+        restored = _restored(history, proposal)
+        # That the entries which it is about then differ is no surprise.
+        spoken_of = [r.entry for r in proposal.remarks if not isinstance(r, Inserted)]
+        meant = set(map(history.remarks.slot_of, (*spoken_of, *restored)))
+        changed = [number for number in found.changed if number not in meant]
         if (changed or found.impossible) and not self.accept:
             raise Depends(found, changed)
-
         for remark in proposal.remarks:
             draft.emit(remark)
         if found.line:
             draft.quote(found.line)
+        for number in restored:
+            if number not in found.impossible:
+                draft.emit(Restored(entry=number))
         for number in changed:
             draft.emit(Affected(entry=number))
         for number in found.impossible:
@@ -45,144 +54,75 @@ class Amendment(Rewrite):
             draft.emit(Voided(entry=number, cause="gone"))
         draft.games()
         append_difference(draft, found, history)
+        if hidden := self.hidden(found):
+            for number in hidden_with(hidden, history):
+                draft.emit(Hidden(entry=number))
 
 
-def _rewritten(history: Past, remark: Remark) -> int | None:
-    """The entry whose own line the remark changes: that it then differs is no surprise."""
-    if isinstance(remark, Voided):
-        undone = history.entry(remark.entry).command
-        return undone.entry if isinstance(undone, Amend) else None
-    return remark.entry if isinstance(remark, Replaced) else None
+def _restored(history: Past, proposal: Proposal) -> list[int]:
+    """The entries that it brings back, by taking back the void that asked for them."""
+    now = history.remarks
+    undone = {remark.entry for remark in proposal.remarks if isinstance(remark, Voided)}
+    if not undone & now.amendments:
+        return []
+    then = Remarks([*now.all, *((history.last + 1, remark) for remark in proposal.remarks)])
+    asked = {r.entry for _, r in now.all if isinstance(r, Voided) and r.cause == "asked"}
+    return sorted(asked & now.voided.keys() - then.voided.keys())
 
 
 def require_target(history: Past, number: int) -> None:
     if number == 1:
         raise Refused("void.target", "opening")
-    if number in history.remarks.voided:
-        raise Refused("void.target", "voided", entry=number)
-    if isinstance(history.entry(number).command, Void | Undo):
-        raise Refused("void.target", "void", entry=number)
+    if by := history.remarks.voided.get(number):
+        raise Refused("void.target", "voided", entry=number, by=by)
 
 
-def voiding(history: Past, numbers: tuple[int, ...]) -> Proposal:
-    for number in numbers:
-        require_target(history, number)
-    return Proposal([Voided(entry=number, cause="asked") for number in dict.fromkeys(numbers)])
+class Voiding(Amendment):
+    hide: Annotated[bool, Flag("cacher")] = False
+
+    def proposal(self, history: Past) -> Proposal:
+        for number in self.about():
+            require_target(history, number)
+        return Proposal([Voided(entry=n, cause="asked") for n in dict.fromkeys(self.about())])
+
+    def hidden(self, found: WhatIf) -> Sequence[int]:
+        return [*dict.fromkeys([*(self.about() if self.hide else ()), *found.concealed])]
 
 
-class Void(Amendment):
+class Void(Voiding):
     topic = "command.table.void.v1"
     french = "invalider"
+
     entries: Annotated[tuple[int, ...], Argument(ENTRY, many=True)]
 
     def about(self) -> tuple[int, ...]:
         return self.entries
 
-    def proposal(self, history: Past) -> Proposal:
-        return voiding(history, self.entries)
 
-
-class Undo(Amendment):
+class Undo(Voiding):
     topic = "command.table.undo.v1"
     french = "annuler"
     pinned = True
-    entry: int = 0
 
-    def resolved(self, scope: Scope) -> Self:
-        voided = scope.history.remarks.voided
-        for number in range(scope.history.last, 1, -1):
-            if number not in voided and not isinstance(
-                scope.history.entry(number).command, Rewrite
-            ):
-                return self.model_copy(update={"entry": number})
+    entries: Annotated[tuple[int, ...], Argument(ENTRY, many=True)] = ()
+    entry: int = 0
+    first: int = 0
+    """If `entry` closes a group, the group's first."""
+
+    def resolved(self, scope: Scope) -> Amendment:
+        if self.entries:
+            return Void(**self.model_dump(exclude={"entry", "first"}))
+        history = scope.history
+        for number in range(history.last, 1, -1):
+            if number in history.remarks.voided:
+                continue
+            last = history.entry(number)
+            if not isinstance(last.command, Undo):
+                first = next((group.first for group in last.all(Grouped)), 0)
+                # Nothing stands after it, so what this changes is what it had changed.
+                accept = self.accept or isinstance(last.command, Rewrite)
+                return self.model_copy(update={"entry": number, "first": first, "accept": accept})
         raise Refused("void.target", "nothing")
 
     def about(self) -> tuple[int, ...]:
-        return (self.entry,)
-
-    def proposal(self, history: Past) -> Proposal:
-        return voiding(history, (self.entry,))
-
-
-class Rewording(Amendment):
-    """An amendment that brings a line, stored as the command that it was read as."""
-
-    remark: ClassVar[type[Replaced | Inserted]]
-    entry: Annotated[int, Argument(ENTRY)]
-    text: Annotated[str, Argument(LINE)]
-    new_topic: str = ""
-    new_command: str = ""
-
-    def resolved(self, scope: Scope) -> Self:
-        history, entry = scope.history, self.entry
-        if isinstance(history.entry(entry).command, Amend):
-            # To amend an amendment is to amend its entry.
-            entry = history.remarks.targets[entry]
-        self.check_target(history, entry)
-        line = self.read_line(scope, entry)
-        if not line.amendable:
-            raise Refused("void.line", verb=line.verb)
-        stored = {"new_topic": line.topic, "new_command": line.encode().decode()}
-        told = {"entry": entry, "why": self.why or line.why, "by": self.by or line.by}
-        return self.model_copy(update=stored | told)
-
-    def check_target(self, history: Past, entry: int) -> None:
-        if entry == 1:
-            raise Refused("void.target", "opening")
-
-    def read_line(self, scope: Scope, entry: int) -> Command:
-        return _read_in_place(self.text, scope, entry)
-
-    def new_line(self) -> Command | None:
-        line = decoder(self.new_topic)(self.new_command.encode())
-        return line if isinstance(line, Command) else None
-
-    def proposal(self, history: Past) -> Proposal:
-        return Proposal([self.remark(entry=self.entry)], self.new_line())
-
-
-def _read_in_place(text: str, scope: Scope, entry: int) -> Command:
-    """Names are those of the time, or failing that today's."""
-    then = state_before(scope.history, entry)
-    try:
-        return parse(text, Scope(then, scope.history))
-    except Refused as refusal:
-        if refusal.rule != "name.unknown":
-            raise
-        for key, subject in then.subjects.items():
-            subject.card = subject.card._replace(name=scope.state.subjects.get(key, subject).name)
-        return parse(text, Scope(State(then.subjects), scope.history))
-
-
-class Amend(Rewording):
-    topic = "command.table.amend.v1"
-    french = "amender"
-    remark = Replaced
-
-    def draws_on(self, history: Past) -> Sequence[int]:
-        """It may take over the dice of an earlier amendment."""
-        return self.entry, *history.remarks.replaced.get(self.entry, ())
-
-    def read_line(self, scope: Scope, entry: int) -> Command:
-        """A session keeps its number, unless the new line gives one."""
-        line = super().read_line(scope, entry)
-        if isinstance(line, StartSession) and "number" not in options_typed(line):
-            old = line_in_force(scope.history, entry)
-            if isinstance(old, StartSession):
-                return line.model_copy(update={"number": old.number})
-        return line
-
-    def about(self) -> tuple[int, ...]:
-        return (self.entry,)
-
-    def check_target(self, history: Past, entry: int) -> None:
-        require_target(history, entry)
-        command = history.entry(entry).command
-        if command and not command.amendable and not isinstance(command, Insert):
-            raise Refused("void.target", "remark", entry=entry)
-
-
-class Insert(Rewording):
-    topic = "command.table.insert.v1"
-    french = "inserer"
-    remark = Inserted
+        return tuple(range(self.first or self.entry, self.entry + 1))

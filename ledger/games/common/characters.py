@@ -20,11 +20,20 @@ from ledger.engine.values import (
     require_amount,
 )
 from ledger.games.common.spans import leave_order
-from ledger.model.events import HouseRuleSet, Introduced, KeyDoubted, Renamed, Retired, SheetKept
+from ledger.model.events import (
+    HouseRuleSet,
+    Introduced,
+    KeyDoubted,
+    Masked,
+    Renamed,
+    Retired,
+    SheetKept,
+    Unmasked,
+)
 from ledger.model.marks import Mark
 from ledger.model.names import is_gm, nearest, plain
 from ledger.model.refusals import BadUsage, Refused
-from ledger.model.state import TABLE, Score, SubjectKind
+from ledger.model.state import ALIAS, TABLE, Score, SubjectKind
 
 Pairs = tuple[tuple[str, str], ...]
 _SCORE = Key("score", "valeur", family=True)
@@ -40,6 +49,7 @@ class AddCharacter(Command):
     npc: Annotated[bool, Flag("pnj")] = False
     system: Annotated[str, Option(choice(dict.fromkeys(GAMES, "")), "systeme, jeu")] = ""
     like: Annotated[int | None, Option(CHARACTER, "comme")] = None
+    known_as: Annotated[str, Option(LABEL, "alias")] = ""
     rules: dict[str, Score] = {}
     """Its game's house rules, if the campaign has not used that game before."""
 
@@ -54,6 +64,8 @@ class AddCharacter(Command):
 
     def decide(self, draft: Draft) -> None:
         require_free_name(draft, self.name, "character")
+        if self.known_as:
+            require_free_name(draft, self.known_as, "character")
         model = None if self.like is None else draft.character(self.like)
         game = draft.game(self.system or (model or draft.table).card.system)
         if model and model.card.system != game.name:
@@ -69,9 +81,13 @@ class AddCharacter(Command):
 
         npc = self.npc or bool(model and model.card.npc)
         who = draft.subject(draft.number)
+        name = self.known_as or self.name
         draft.emit(
-            Introduced(subject=who.id, kind="character", name=self.name, system=game.name, npc=npc)
+            Introduced(subject=who.id, kind="character", name=name, system=game.name, npc=npc)
         )
+        if self.known_as:
+            draft.emit(Masked(subject=who.id, name=self.name, alias=self.known_as))
+            draft.mark(who, ALIAS, self.known_as)
         for key, value in values.items():
             draft.write_sheet(who, key, value, copied=bool(model) and key not in changes)
         for pool, balance in balances.items():
@@ -117,6 +133,20 @@ class RenameCharacter(Command):
         draft.emit(Renamed(subject=who.id, name=self.name))
 
 
+class UnmaskCharacter(Command):
+    topic = "command.table.character_unmask.v1"
+    french = "personnage demasquer, perso demasquer"
+
+    who: Annotated[int, Argument(CHARACTER)]
+
+    def decide(self, draft: Draft) -> None:
+        who = draft.character(self.who)
+        if (alias := who.marked(ALIAS)) is None:
+            raise Refused("secret.already", "unmasked", name=who.name)
+        draft.mark(who, ALIAS, None)
+        draft.emit(Unmasked(subject=who.id, name=who.name, alias=alias))
+
+
 class RetireCharacter(Command):
     topic = "command.table.character_retire.v1"
     french = "personnage retirer, perso retirer"
@@ -133,8 +163,9 @@ def require_free_name(draft: Draft, name: str, kind: SubjectKind) -> None:
     if kind == "character" and is_gm(name):
         raise Refused("name.taken", "gm", name=name)
     for holder in draft.in_play(kind):
-        if plain(holder.name) == plain(name):
-            raise Refused("name.taken", name=holder.name, what=kind)
+        for held in holder.names():
+            if plain(held) == plain(name):
+                raise Refused("name.taken", name=held, what=kind)
 
 
 def read_sheet(

@@ -10,6 +10,7 @@ from ledger.engine.values import AWARD, CHARACTER, DATE, NUMBER, TEXT, require_a
 from ledger.games.common import spans
 from ledger.model.clock import (
     ABSENT,
+    ASIDE,
     ROUND,
     SCENE,
     Ended,
@@ -21,6 +22,7 @@ from ledger.model.events import Noted
 from ledger.model.marks import Mark, Span
 from ledger.model.refusals import Refused
 from ledger.model.state import SESSION
+from ledger.notation.forms import options_typed
 
 _KEPT = Mark("kept", bool, lasts="scene")
 
@@ -33,11 +35,9 @@ class StartSession(Command):
     number: Annotated[int | None, Option(NUMBER, "numero")] = None
 
     def resolved(self, scope: Scope) -> Self:
-        """The number is fixed here, so that no amendment renumbers a session."""
-        following = scope.state.session + 1
-        if self.number is not None and self.number < following:
-            raise Refused("clock.session", number=self.number, least=following)
-        return self.model_copy(update={"number": self.number or following})
+        if self.number is not None and self.number <= scope.state.session:
+            raise Refused("clock.session", number=self.number, least=scope.state.session + 1)
+        return self
 
     def decide(self, draft: Draft) -> None:
         if draft.table.has(_KEPT):
@@ -45,8 +45,11 @@ class StartSession(Command):
         else:
             spans.end_scene(draft)
         spans.lapse(draft, "session")
-        draft.emit(SessionStarted(number=self.number or 1, title=self.title, date=self.date))
-        draft.mark(draft.table, SESSION, self.number)
+        number = draft.table.count(SESSION) + 1
+        if self.number and "number" in options_typed(self):  # the first release stored any number
+            number = max(number, self.number)
+        draft.emit(SessionStarted(number=number, title=self.title, date=self.date))
+        draft.mark(draft.table, SESSION, number)
         spans.start(draft, "session")
 
 
@@ -68,12 +71,14 @@ class StartScene(Command):
     french = "scene debut, scene commencer"
     title: Annotated[str, Argument(TEXT, joined=True)] = ""
     absent: Annotated[tuple[int, ...], Option(CHARACTER, many=True)] = ()
+    aside: Annotated[bool, Flag("aparte")] = False
 
     def decide(self, draft: Draft) -> None:
         absent = [draft.character(key) for key in dict.fromkeys(self.absent)]
         spans.end_scene(draft)
         draft.emit(SceneStarted(title=self.title, absent=tuple(who.id for who in absent)))
         draft.mark(draft.table, SCENE, self.title)
+        draft.mark(draft.table, ASIDE, self.aside or None)
         for who in absent:
             draft.mark(who, ABSENT, True)
         spans.start(draft, "scene")

@@ -8,12 +8,14 @@ from ledger.games.common import (
     imports,
     pools,
     remarking,
+    rewordings,
 )
 
 COMMANDS = (
     characters.AddCharacter,
     characters.SetCharacter,
     characters.RenameCharacter,
+    characters.UnmaskCharacter,
     characters.RetireCharacter,
     pools.Spend,
     pools.Gain,
@@ -32,8 +34,8 @@ COMMANDS = (
     house_rules.SetRule,
     amendments.Undo,
     amendments.Void,
-    amendments.Amend,
-    amendments.Insert,
+    rewordings.Amend,
+    rewordings.Insert,
     remarking.Correct,
     pools.Reconcile,
     remarking.OpenDispute,

@@ -1,13 +1,11 @@
 """Moving a pool by hand. Each game has its say: debt, caps, hors-jeu."""
 
-from typing import Annotated, Self
+from typing import Annotated
 
 from ledger.engine.command import Command
 from ledger.engine.draft import Draft
 from ledger.engine.fields import Argument, Option
 from ledger.engine.game import Game
-from ledger.engine.past import Scope
-from ledger.engine.registry import game_named
 from ledger.engine.values import CHARACTER, NUMBER, POOL, named, read_choice, require_amount
 from ledger.model.events import Adjusted, Reconciled
 from ledger.model.refusals import Refused
@@ -76,16 +74,12 @@ class Reconcile(PoolCommand):
     topic = "command.table.reconcile.v1"
     french = "rapprocher"
     difference: int = 0
-
-    def resolved(self, scope: Scope) -> Self:
-        who = scope.state.subjects[self.who]
-        balance = who.pool(game_named(who.card.system).pool_named(self.pool))
-        return self.model_copy(update={"difference": self.amount - balance})
+    """Unused. The first release stored it."""
 
     def decide(self, draft: Draft) -> None:
         _, who, pool = self.checked(draft, least=0)
         draft.emit(Reconciled(subject=who.id, pool=pool))
-        adjust(draft, who, pool, self.difference, "pool.reconcile")
+        adjust(draft, who, pool, self.amount - who.pool(pool), "pool.reconcile")
 
 
 def adjust(draft: Draft, who: Subject, pool: str, change: int, rule: str) -> None:

@@ -1,14 +1,16 @@
 """What the GM says now about an earlier entry: corrections, disputes, and who may see it."""
 
+from collections.abc import Sequence
 from typing import Annotated, Literal, Self
 
 from ledger.engine.command import Command
 from ledger.engine.draft import Draft
 from ledger.engine.fields import Argument, Option, spellings
 from ledger.engine.game import Game
-from ledger.engine.past import Scope
+from ledger.engine.past import Past, Scope
 from ledger.engine.values import CHARACTER, ENTRY, NUMBER, POOL, STATUS, TEXT, choice, read_name
 from ledger.games.common.pools import adjust
+from ledger.model.events import Renamed
 from ledger.model.names import find, plain
 from ledger.model.refusals import BadUsage, Refused
 from ledger.model.remarks import (
@@ -49,8 +51,8 @@ class Correct(Remarking):
         if bool(self.pool) != (self.change is not None) or not (self.pool or self.set or self.lift):
             raise BadUsage("usage.correction")
         self.require_reason()
-        if self.entry in scope.history.remarks.voided:
-            raise Refused("void.target", "voided", entry=self.entry)
+        if by := scope.history.remarks.voided.get(self.entry):
+            raise Refused("void.target", "voided", entry=self.entry, by=by)
         return self
 
     def goes_with(self) -> int:
@@ -133,12 +135,15 @@ class Hide(Remarking):
             raise Refused("secret.already", "opening")
         if scope.history.is_secret(self.entry):
             raise Refused("secret.already", entry=self.entry)
-        hidden = {self.entry}
-        for by, remark in scope.history.remarks.all:
-            if remark.entry in hidden and not isinstance(remark, Hidden):
-                hidden.add(by)
-        return self.model_copy(update={"also": tuple(sorted(hidden))[1:]})
+        return self.model_copy(update={"also": tuple(hidden_with([self.entry], scope.history)[1:])})
 
     def decide(self, draft: Draft) -> None:
         for entry in (self.entry, *self.also):
             draft.emit(Hidden(entry=entry))
+
+
+def hidden_with(entries: Sequence[int], history: Past) -> list[int]:
+    """Those that are public, of these entries and of all that would give them away."""
+    renames = [n for n, event, _ in history.events(Renamed) if event.subject in entries]
+    others = history.remarks.speaking_of([*entries, *renames]).difference(entries)
+    return [number for number in (*entries, *sorted(others)) if not history.is_secret(number)]

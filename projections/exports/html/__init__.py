@@ -6,27 +6,33 @@ what Python has worked out: the balances at each entry, and each entry's explana
 
 from typing import BinaryIO
 
-from ledger.model.state import TABLE, State
+from ledger.engine.entry import Entry
+from ledger.history.outline import Scene
+from ledger.model.state import TABLE
 from projections.exports import Export
 from projections.exports.html.balances import Balances, bands
 from projections.exports.html.explanations import Explanations
 from projections.exports.html.page import render
 from projections.exports.html.story import Story
+from projections.reports.chapters import unfold
 from projections.reports.explain import explanation
-from projections.reports.sessions import walk
 
 
 def write(export: Export, out: BinaryIO) -> None:
     narrator = export.narrator
     story, balances, explanations = Story(narrator), Balances(narrator), Explanations()
-    state = State()
-    for entry, state in walk(narrator.view, export.session):
-        sections = explanation(entry, narrator)
-        story.add(entry, state, sections)
-        balances.add(entry, state)
-        explanations.add(sections)
-        export.watch(entry.number)
-    story.close(state)
+    view = narrator.view
+    for part, state in unfold(view, view.outline.stretch(export.session)):
+        if isinstance(part, Entry):
+            sections = explanation(part, narrator)
+            story.add(part, sections)
+            balances.add(part if view.moves_state(part) else part._replace(events=()), state)
+            explanations.add(sections)
+            export.watch(part.number)
+        elif isinstance(part, Scene):
+            story.open_scene(part)
+        elif part is None or part.number:
+            story.open_session(part, state)
     parts = render(
         narrator.words,
         campaign=narrator.view.cards[TABLE],
@@ -38,5 +44,5 @@ def write(export: Export, out: BinaryIO) -> None:
         balances=balances.data(story.hues),
         explanations=explanations.data(),
     )
-    for part in parts:
-        out.write(part.encode())
+    for text in parts:
+        out.write(text.encode())

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ledger.engine.entry import Entry
-from ledger.model.clock import SessionStarted
+from ledger.history.outline import Scene, Session
 from ledger.model.events import PoolMoved, StatusSet
 from ledger.model.remarks import DisputeOpened, DisputeSettled, Remark
 from ledger.model.state import State
@@ -14,8 +14,7 @@ from projections.exports.html.dice import Handful, handfuls_in
 from projections.language.blocks import Section, Table, Told
 from projections.language.narrator import Narrator
 from projections.reports.cast import balance_tables, cast_of
-from projections.reports.replay import scene_started, scene_title
-from projections.reports.sessions import session_starts
+from projections.reports.chapters import scene_title
 
 _HUES = 8
 """As many as base.css has."""
@@ -68,8 +67,7 @@ class Story:
     def __init__(self, narrator: Narrator) -> None:
         self._narrator = narrator
         self._rows: list[Piece] = []
-        self._session = 0
-        self._starts = session_starts(narrator.view)
+        self._has_balances = False
         cards = narrator.view.cards
         characters = [key for key, card in cards.items() if card.kind == "character"]
         characters.sort(key=lambda key: cards[key].npc)
@@ -78,12 +76,9 @@ class Story:
         self.numbers: set[int] = set()
         self._involved: set[int] = set()
 
-    def add(self, entry: Entry, before: State, explained: Sequence[Section]) -> None:
+    def add(self, entry: Entry, explained: Sequence[Section]) -> None:
         narrator, told = self._narrator, self._narrator.tell(entry)
-        if entry.session != self._session and not told.voided:
-            self._open_session(entry, before)
-        if scene := scene_started(entry, narrator):
-            self._rows.append(SceneHeading(scene_title(scene, narrator)))
+        self._has_balances |= narrator.view.moves_state(entry)
         who = sorted(
             {key for event in entry.events for key in event.subjects() if key in self.hues}
         )
@@ -119,14 +114,18 @@ class Story:
             elif part:
                 yield Run(part, link=place % 2 == 1 and int(part[1:]) in self.numbers)
 
-    def _open_session(self, first: Entry, before: State) -> None:
-        if self._session:
+    def open_scene(self, scene: Scene) -> None:
+        self._rows.append(SceneHeading(scene_title(scene, self._narrator.words)))
+
+    def open_session(self, session: Session | None, before: State) -> None:
+        """Closes the one before, if there is one. `None` is the end of the page."""
+        if self._has_balances and (self.sessions or session is None):
             self.close(before)
-        self._session = first.session
-        started = self._starts.get(first.session) or SessionStarted(number=first.session)
-        date = started.date and self._narrator.words.date(started.date)
-        self.sessions.append(SessionHeading(first.number, first.session, started.title, date))
-        self._rows.append(self.sessions[-1])
+        self._has_balances = False
+        if session:
+            date = session.date and self._narrator.words.date(session.date)
+            self.sessions.append(SessionHeading(session.entry, session.number, session.title, date))
+            self._rows.append(self.sessions[-1])
 
     def _moods(self, entry: Entry, told: Told) -> Iterator[str]:
         """The classes that set an entry apart."""

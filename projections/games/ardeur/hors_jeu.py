@@ -24,14 +24,15 @@ class Spell:
 
 
 class Spells:
-    def __init__(self, narrator: Narrator) -> None:
-        self._narrator = narrator
-        self.spells = spells_in(narrator.view)
+    def __init__(self, narrator: Narrator, who: int | None) -> None:
+        self._narrator, self._who = narrator, who
+        self.spells = [each for each in spells_in(narrator.view) if who in (None, each.subject)]
 
     def blocks(self) -> Iterator[Block]:
         narrator, spells = self._narrator, self.spells
         if not spells:
-            yield Line(narrator.words("ardeur.spells.none"))
+            key = "ardeur.spells.never" if self._who else "ardeur.spells.none"
+            yield Line(narrator.words(key, name=narrator.name(self._who or 0)))
         for spell in spells:
             key = "annulled" if spell.annulled else "ended" if spell.ended else "still"
             key = "by-amendment" if spell.by_amendment else key

@@ -15,19 +15,30 @@ class Movement(NamedTuple):
     move: PoolMoved
 
 
-def register_table(movements: Iterable[Movement], narrator: Narrator, indent: int = 0) -> Table:
-    head = narrator.words("page.register.head").split("|")
-    return Table((_row(movement, narrator) for movement in movements), head, (0, 1, 3, 4), indent)
+def register_table(
+    movements: Iterable[Movement], narrator: Narrator, indent: int = 0, stamped: bool = False
+) -> Table:
+    """If `stamped`, with who recorded each movement, and when."""
+    head = narrator.words(f"page.register.{'stamped' if stamped else 'head'}").split("|")
+    return Table(
+        (_row(movement, narrator, stamped) for movement in movements), head, (0, 1, 3, 4), indent
+    )
 
 
-def _row(movement: Movement, narrator: Narrator) -> tuple[str, ...]:
+def _row(movement: Movement, narrator: Narrator, stamped: bool) -> tuple[str, ...]:
     entry, move = movement
     reason = movement_reason(move, narrator)
     if entry.header.why:
         reason = narrator.words("word.labelled", label=reason, text=entry.header.why)
     reason += "".join(f" [{note}]" for note in narrator.notes(entry))
     pool = narrator.pool(move.subject, move.pool)
-    return f"#{entry.number}", str(entry.session), pool, f"{move.change:+}", str(move.after), reason
+    # A withheld entry does not say who recorded it.
+    by, when = (
+        narrator.recorder(entry) if entry.header.size else "",
+        entry.header.at[:16].replace("T", " "),
+    )
+    figures = f"{move.change:+}", str(move.after)
+    return f"#{entry.number}", str(entry.session), pool, *figures, *[by, when] * stamped, reason
 
 
 def movement_reason(move: PoolMoved, narrator: Narrator) -> str:
@@ -56,5 +67,7 @@ def movement_object(movement: Movement, narrator: Narrator) -> Object:
         "after": move.after,
         "rule": move.rule,
         "why": entry.header.why or None,
+        "by": entry.header.by or None,
+        "at": entry.header.at,
         "voided": entry.number in narrator.view.remarks.voided,
     }

@@ -11,15 +11,18 @@ from ledger.model.events import (
     HouseRuleSet,
     Introduced,
     Lost,
+    Masked,
     PoolMoved,
     Renamed,
     Reported,
     Retired,
     Rolled,
     SheetChanged,
+    SheetKept,
     StatusChange,
     StatusSet,
     Summed,
+    Unmasked,
     Withdrawn,
 )
 from ledger.model.remarks import Affected, Hidden, Inserted, Remark, Replaced, Voided
@@ -46,12 +49,16 @@ class TableTeller(Teller):
 
     def sentence(self, event: Event, entry: Entry, narrator: Narrator) -> str:
         match event:
+            case SheetChanged() if entry.all(SheetKept):
+                return ""
             case PoolMoved():
                 return _movement(event, narrator)
             case StatusChange():
                 return _status(event, narrator)
             case Introduced() | Withdrawn() | Retired() | SheetChanged():
                 return _card_or_sheet(event, entry, narrator)
+            case Masked() | Unmasked():
+                return narrator.say(event)
             case Renamed() if was := narrator.view.card_before(event.subject, entry.number):
                 return narrator.say(event, "from", former=was.name)
             case Replaced() | Inserted() if line := _untold_line(entry):

@@ -33,14 +33,15 @@ class Debt:
 
 
 class Debts:
-    def __init__(self, narrator: Narrator) -> None:
-        self._narrator = narrator
-        self.debts = debts_in(narrator.view)
+    def __init__(self, narrator: Narrator, who: int | None) -> None:
+        self._narrator, self._who = narrator, who
+        self.debts = [each for each in debts_in(narrator.view) if who in (None, each.subject)]
 
     def blocks(self) -> Iterator[Block]:
         narrator, debts = self._narrator, self.debts
         if not debts:
-            yield Line(narrator.words("drama.debts.none"))
+            key = "drama.debts.never" if self._who else "drama.debts.none"
+            yield Line(narrator.words(key, name=narrator.name(self._who or 0)))
         for place, debt in enumerate(debts):
             facts = {"name": narrator.name(debt.subject), "owed": debt.owed, "since": debt.since}
             key = "drama.debts.owes" if debt.owed else "drama.debts.cleared"

@@ -10,7 +10,7 @@ from ledger.games.drama.points import TWISTED, PointsGiven, PointUsed
 from ledger.games.drama.rolls import BANDS, RollJudged
 from ledger.games.drama.sheet import DAMAGE, DEAD, DEBT, DRAMA, HEROIC
 from ledger.games.drama.wounds import life_of
-from ledger.model.events import Event, Rolled
+from ledger.model.events import Event, Rolled, StatusLifted
 from ledger.model.state import Subject
 from projections.games.common import odds
 from projections.games.drama.debts import Debts
@@ -115,6 +115,11 @@ class DramaTeller(Teller):
             yield narrator.words("drama.remark.twisted")
         if who.has(RETURN) and DEAD in who.statuses:
             yield narrator.words("drama.remark.return", when=who.marked(RETURN))
+
+    def turns(self, event: Event) -> bool:
+        returns = isinstance(event, StatusLifted) and event.status == DEAD
+        twists = isinstance(event, PointUsed) and event.use == "twist" and not event.denied
+        return returns or twists or isinstance(event, ReturnBought) or super().turns(event)
 
     def concern(self, event: Event) -> str | None:
         return "drama.concern.gain" if type(event) is PointsGiven and not event.awarded else None

@@ -22,7 +22,7 @@ from ledger.games.orpheus.scores import is_half_manifested, rounds_left, wound_p
 from ledger.games.orpheus.sheet import LEVEL, RANCOEUR, VITALITE, VOLONTE, maximum
 from ledger.games.orpheus.tapping import SouillureShown, Tapped, TapTested, rancoeur_from
 from ledger.games.orpheus.thefts import TheftTried, flow_of
-from ledger.model.events import Event, Reported, Rolled, Term
+from ledger.model.events import Event, PoolMoved, Reported, Rolled, Term
 from ledger.model.state import Subject
 from projections.games.common import odds
 from projections.language.blocks import Line, Table
@@ -134,6 +134,10 @@ class OrpheusTeller(Teller):
         last = verdicts[-1]
         goal = {_GATE: "gate", "orpheus.attack": "hit"}.get(last.rule, "success")
         return Odds(chance, last.subject, goal)
+
+    def turns(self, event: Event) -> bool:
+        rises = isinstance(event, PoolMoved) and event.pool == LEVEL and event.change > 0
+        return rises or super().turns(event)
 
     def worth(self, face: int, rolled: Rolled, entry: Entry) -> str:
         for count in entry.all(Counted):

@@ -6,13 +6,14 @@ from ledger import Campaign, Refused
 from ledger.engine.registry import GAMES
 from ledger.games.ardeur.contexts import AddContext
 from ledger.games.ardeur.opposition import Act, Take
-from ledger.games.common.amendments import Amend, Undo, Void
+from ledger.games.common.amendments import Undo, Void
 from ledger.games.common.characters import AddCharacter, RenameCharacter, SetCharacter
 from ledger.games.common.clock import EndEpisode, Note, StartSession
 from ledger.games.common.house_rules import Init, SetRule
 from ledger.games.common.imports import Import
 from ledger.games.common.pools import Gain, Reconcile
 from ledger.games.common.remarking import Correct, Hide, SettleDispute
+from ledger.games.common.rewordings import Amend
 from ledger.games.drama.rolls import Roll
 from ledger.model.dice import Throw
 from ledger.notation.parser import parse, words_of

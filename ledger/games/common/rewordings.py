@@ -1,0 +1,106 @@
+"""The amendments that put a line in the past: `amend` and `insert`."""
+
+from collections.abc import Sequence
+from typing import Annotated, Self
+
+from ledger.engine.command import Command
+from ledger.engine.draft import Draft
+from ledger.engine.fields import Argument
+from ledger.engine.past import Past, Scope
+from ledger.engine.registry import decoder
+from ledger.engine.values import ENTRY, LINE
+from ledger.games.common.amendments import Amendment, require_target
+from ledger.history.rerun import Proposal, Step
+from ledger.model.refusals import Refused
+from ledger.model.remarks import Hidden, Inserted, Replaced
+from ledger.model.state import State
+from ledger.notation.parser import parse
+
+
+class Rewording(Amendment):
+    """Its line is stored as the command that it was read as."""
+
+    entry: Annotated[int, Argument(ENTRY)]
+    text: Annotated[str, Argument(LINE)]
+    new_topic: str = ""
+    new_command: str = ""
+
+    def resolved(self, scope: Scope) -> Self:
+        entry = self.target(scope.history)
+        return self.bringing(read_in_place(self.text, scope, entry), entry)
+
+    def target(self, history: Past) -> int:
+        if self.entry == 1:
+            raise Refused("void.target", "opening")
+        return history.remarks.slot_of(self.entry)  # to amend an amendment is to amend its entry
+
+    def bringing(self, line: Command, entry: int) -> Self:
+        if not line.amendable:
+            raise Refused("void.line", verb=line.verb)
+        stored = {"new_topic": line.topic, "new_command": line.encode().decode()}
+        told = {"entry": entry, "why": self.why or line.why, "by": self.by or line.by}
+        return self.model_copy(update=stored | told)
+
+    def new_line(self) -> Command | None:
+        line = decoder(self.new_topic)(self.new_command.encode())
+        return line if isinstance(line, Command) else None
+
+
+def read_in_place(text: str, scope: Scope, entry: int) -> Command:
+    """Names are those of the time, or failing that today's."""
+    then = scope.history.state_before(entry)
+    try:
+        return parse(text, Scope(then, scope.history))
+    except Refused as refusal:
+        if refusal.rule != "name.unknown":
+            raise
+        for key, subject in then.subjects.items():
+            subject.card = subject.card._replace(name=scope.state.subjects.get(key, subject).name)
+        return parse(text, Scope(State(then.subjects), scope.history))
+
+
+class Amend(Rewording):
+    topic = "command.table.amend.v1"
+    french = "amender"
+
+    def about(self) -> tuple[int, ...]:
+        return (self.entry,)
+
+    def draws_on(self, history: Past) -> Sequence[int]:
+        """It may take over the dice of an earlier amendment."""
+        versions = history.remarks.versions(self.entry)
+        # One that gave an alias stands in public for the arrival that it hid.
+        hid = [by for by, r in history.remarks.on.get(self.entry, ()) if type(r) is Hidden]
+        return versions[max((versions.index(by) for by in hid if by in versions), default=0) :]
+
+    def target(self, history: Past) -> int:
+        entry = super().target(history)
+        require_target(history, entry)
+        command = history.entry(entry).command
+        if command and not command.amendable and not isinstance(command, Insert):
+            raise Refused("void.target", "remark", entry=entry)
+        return entry
+
+    def proposal(self, history: Past) -> Proposal:
+        return Proposal([Replaced(entry=self.entry)], self.new_line())
+
+
+class Insert(Rewording):
+    topic = "command.table.insert.v1"
+    french = "inserer"
+
+    waits: bool = False
+    """It is one of several lines, and the last of them settles the consequences of all."""
+    first: int = 0
+    """For that last one, the first of them."""
+
+    def proposal(self, history: Past) -> Proposal:
+        waiting = range(self.first, history.last + 1) if self.first else ()
+        return Proposal([Inserted(entry=self.entry)], self.new_line(), waiting)
+
+    def rewrite(self, draft: Draft, history: Past) -> None:
+        if self.waits and (line := self.new_line()):
+            draft.emit(Inserted(entry=self.entry))
+            draft.quote(Step(draft.number, line, {}).decide(history.state_before(self.entry)))
+        else:
+            super().rewrite(draft, history)

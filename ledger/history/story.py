@@ -1,0 +1,136 @@
+"""The story: the campaign as if it had been typed correctly.
+
+Where no amendment reaches, it is the record. Between an amendment and the entry that it speaks of,
+each line is decided again.
+"""
+
+from collections.abc import Collection, Iterable, Iterator
+
+from ledger.engine.audience import of_event
+from ledger.engine.command import Command
+from ledger.engine.entry import Entry, Postscript
+from ledger.engine.past import Past
+from ledger.history.difference import changes_between
+from ledger.history.rerun import Script, effects_of, first_unsettled
+from ledger.model.events import Event, PoolMoved
+from ledger.model.records import Audience
+from ledger.model.refusals import Refused
+from ledger.model.remarks import Affected, Amending, Inserted, Remark, Remarks
+from ledger.model.state import Change, State, Subject
+
+UNTOLD = 0
+"""The number of an entry that only brings the story back in step with the record."""
+
+
+class Story:
+    """`unheard` amendments are left out, but for their difference. `quiet` ones are played, and
+    the entries that they did not change are told as they were recorded.
+    """
+
+    def __init__(
+        self, history: Past, first: int, unheard: Collection[int] = (), quiet: Collection[int] = ()
+    ) -> None:
+        remarks = history.remarks
+        self.first = first_unsettled(remarks, first)
+        """The entry from which it is told: the latest up to `first` that it can start at."""
+        self.remarks = Remarks(
+            (by, r) for by, r in remarks.all if by not in unheard or type(r) is Inserted
+        )
+        self._history, self._unheard = history, unheard
+        self._script = Script(history, self.remarks, {})
+        self._script.gone.update(unheard)
+        self._affected = {r.entry for _, r in self.remarks.all if type(r) is Affected}
+        reaches = [
+            (remarks.place_of(r.entry), by) for by, r in remarks.all if isinstance(r, Amending)
+        ]
+        self._reached_by = dict(reaches)
+        self._quietly_reached_by = {place: by for place, by in reaches if by in quiet}
+
+    def entries(self) -> Iterator[Entry]:
+        """Each as it now stands, and `secret` if it is so now."""
+        history = self._history
+        record = history.until(self.first - 1).state() if self.first > 1 else State()
+        state, touched = record.copy(), set[int]()
+        unsettled_until = quiet_until = unheard = 0
+        for entry in history.entries(self.first):
+            number = entry.number
+            unsettled_until = max(unsettled_until, self._reached_by.get(number, 0))
+            quiet_until = max(quiet_until, self._quietly_reached_by.get(number, 0))
+            record.fold(entry.events)
+            if number > unsettled_until:
+                state.fold(entry.events)
+                yield entry._replace(secret=history.remarks.is_secret(number, entry.secret))
+                continue
+            touched.update(_changed_by(entry.events))
+            for slot, recorded in self._script.slots_at(entry):
+                if told := self._retold(slot, recorded, state, touched, number < quiet_until):
+                    yield told
+            unheard = number if number in self._unheard else unheard
+            if number == unsettled_until:
+                if (gap := _gap(entry._replace(number=unheard), state, record, touched)).events:
+                    state.fold(gap.events)
+                    yield gap
+                touched, unheard = set(), UNTOLD
+
+    def _retold(
+        self, number: int, recorded: Entry | None, state: State, touched: set[int], quiet: bool
+    ) -> Entry | None:
+        """Folds it into `state`, and adds to `touched` the subjects that it changes."""
+        if (step := self._script.step(number, recorded)) is None:
+            return None
+        history, line, speaker = self._history, step.command, self.remarks.versions(number)[-1]
+        as_typed = recorded is not None and speaker == number
+        entry = recorded if recorded and as_typed else _quoted(history.entry(speaker), line)
+        entry = entry._replace(number=number, secret=history.is_secret(speaker))
+        kept = entry._replace(events=tuple(_rebased(entry.events, state)))
+        try:
+            draft = step.decide(state)
+            played = entry._replace(events=tuple(draft.events), audiences=tuple(draft.audiences))
+        except Refused:
+            played = kept
+        unchanged = as_typed and number not in self._affected
+        if unchanged and effects_of(played.events) != effects_of(entry.events):
+            played = kept  # it was decided under older rules, and their result stands
+        state.fold(played.events)
+        touched.update(_changed_by(played.events))
+        return kept if unchanged and quiet else played
+
+
+def _quoted(amendment: Entry, line: Command) -> Entry:
+    """An amendment's line, as an entry of its own."""
+    said = zip(amendment.events, amendment.audiences, strict=True)
+    own = [pair for pair in said if not isinstance(pair[0], Remark | Change | Postscript)]
+    told = {"verb": line.verb, "game": line.game, "why": line.why, "about": line.about()}
+    events, audiences = tuple(event for event, _ in own), tuple(heard for _, heard in own)
+    return Entry(
+        amendment.number, amendment.header.model_copy(update=told), line, events, audiences, True
+    )
+
+
+def _changed_by(events: Iterable[Event]) -> Iterator[int]:
+    return (event.subject for event in events if isinstance(event, Change))
+
+
+def _rebased(events: Iterable[Event], state: State) -> Iterator[Event]:
+    """Each movement by the same amount, from the balance that the story has."""
+    balances: dict[tuple[int, str], int] = {}
+    for event in events:
+        if isinstance(event, PoolMoved) and (who := state.subjects.get(event.subject)):
+            before = balances.get((who.id, event.pool), who.pool(event.pool))
+            after = balances[who.id, event.pool] = max(0, before + event.change)
+            event = event.model_copy(update={"before": before, "after": after})
+        yield event
+
+
+def _gap(entry: Entry, story: State, record: State, touched: set[int]) -> Entry:
+    """What older rules, or an amendment that this reader may not see, have left different."""
+    events: list[Event] = []
+    audiences: list[Audience] = []
+    for key in sorted(touched):
+        was, becomes = (state.subjects.get(key, Subject(key)) for state in (story, record))
+        for event in changes_between(was, becomes, was):
+            events.append(event)
+            audiences.append(of_event(event, becomes, from_secret=False))
+    return entry._replace(
+        command=None, events=tuple(events), audiences=tuple(audiences), secret=True
+    )

@@ -1,0 +1,53 @@
+"""Puts several lines in the past as one amendment, with an entry for each.
+
+Their consequences are worked out once, with the last. Line by line, a spend could make a later
+entry impossible before the gain that follows it was in.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from ledger.engine.draft import decide
+from ledger.engine.entry import Grouped
+from ledger.games.common.rewordings import Insert, read_in_place
+from ledger.model.dice import Dice, TypedOnly, throws_in
+from ledger.model.events import Event
+from ledger.notation.readings import Reading
+from ledger.notation.tokens import join
+from ledger.writing.batch import Batch
+
+
+class Insertion(NamedTuple):
+    before: int
+    first: int
+    """The number that the first line's entry takes."""
+    accept: bool
+
+    def enter(
+        self, batch: Batch, read: Reading, dice: Dice, closing: Sequence[Event] | None
+    ) -> None:
+        """`closing` is given with the last line."""
+        history = batch.history
+        place = history.remarks.slot_of(self.before)
+        line = read_in_place(join(read.words), batch.scope, place)
+        if line.amendable or not line.writes:
+            decided = decide(history.state_before(place), line, dice, history.last + 1)
+            # A rerun never draws, so the line keeps the faces that were drawn for it.
+            thrown = {
+                s.replace("-", "_"): t
+                for s, t in throws_in(decided.events).items()
+                if t.origin == "drawn"
+            }
+            line = line.model_copy(update=thrown)
+        if line.writes:
+            several = closing is not None and self.first <= history.last
+            insert = Insert(
+                entry=place,
+                text=line.line,
+                line=read.typed,
+                accept=self.accept,
+                waits=closing is None,
+                first=self.first * several,
+            )
+            ending = [Grouped(first=self.first)] * several + list(closing or ())
+            batch.enter(insert.bringing(line, place), TypedOnly(), ending)
