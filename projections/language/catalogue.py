@@ -4,14 +4,17 @@ A template is a format string whose field may carry one of these:
 
     {n:point|points}   the singular or the plural     {n:+}        with its sign
     {name:de}          "de Zoé", "d’Alex"             {name:q}     as typed in a command
+    {name:à}           "à Zoé", "au garde"
     {names:and}        "A, B and C"; also `or`        {entries:#}  "#3, #4"
     {pool:pool}        a pool's label; also `status`, `game` and `de-game`
     {x:@a.b}           the catalogue's `a.b.X`
 """
 
+import re
 import tomllib
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
+from itertools import takewhile
 from pathlib import Path
 from string import Formatter
 from typing import Any
@@ -22,7 +25,18 @@ from ledger.notation.tokens import join
 
 LANGUAGES = ("en", "fr")
 
+_VOWEL = re.compile("[aeiou]|y[^aeiou]")  # "d’Yves", but "de Yann"
 _Template = list[tuple[str, str | None, str | None, str | None]]
+
+
+def figure(number: int) -> str:
+    """With the minus sign that sums use."""
+    return str(number).replace("-", "−")
+
+
+def valued(name: str, value: object) -> str:
+    """`Combat 3`, but `Brigand 1 (3)`: two numbers side by side read as one."""
+    return f"{name} ({value})" if name[-1:].isdigit() else f"{name} {value}"
 
 
 def scoped(kind: str, name: str) -> str:
@@ -65,6 +79,18 @@ class Words:
                 for text, field, spec, _ in template
             ]
         )
+
+    def sentence(self, key: str, /, **facts: object) -> str:
+        """As a call, but a fact that opens a sentence takes a capital, as "the masked man" must."""
+        template = self._template(key)
+        if template is None:
+            raise KeyError(key)
+        said = ""
+        for text, field, spec, _ in template:
+            fact = "" if field is None else self._format(facts[field], spec or "")
+            opens = not (said or text) or text.endswith(". ")
+            said += text + (_capitalised(fact) if opens else fact)
+        return said
 
     def has(self, key: str) -> bool:
         return self._template(key) is not None
@@ -116,7 +142,9 @@ class Words:
             return spec.split("|")[not singular]
         match spec:
             case "de":
-                return f"d’{value}" if plain(value)[:1] in tuple("aeiou") else f"de {value}"
+                return _french_de(self.listed(value) if isinstance(value, list) else value)
+            case "à":
+                return _french_a(self.listed(value) if isinstance(value, list) else value)
             case "q":
                 return join([str(value)])
             case "and" | "or":
@@ -134,6 +162,27 @@ class Words:
         if spec.startswith("@"):
             return self(f"{spec[1:]}.{value}")
         return format(value, spec)
+
+
+def _capitalised(text: str) -> str:
+    """A first word with a capital of its own, like "iBot", is left as it is."""
+    word = "".join(takewhile(str.isalpha, text))
+    return text[:1].title() + text[1:] if word.islower() else text
+
+
+def _french_de(name: str) -> str:
+    """An article with a capital is part of the name, and is not contracted: "de Le Goff"."""
+    article, _, rest = name.partition(" ")
+    if rest and article in ("le", "les"):
+        return f"{'du' if article == 'le' else 'des'} {rest}"
+    return f"d’{name}" if _VOWEL.match(plain(name)) else f"de {name}"
+
+
+def _french_a(name: str) -> str:
+    article, _, rest = name.partition(" ")
+    if rest and article in ("le", "les"):
+        return f"{'au' if article == 'le' else 'aux'} {rest}"
+    return f"à {name}"
 
 
 def _french_spacing(text: str) -> str:

@@ -59,6 +59,10 @@ class Teller:
     """The rule behind a term, by its origin."""
     always_shown: ClassVar[Sequence[str]] = ()
     """The pools that a table shows even at 0."""
+    told_last: ClassVar[Sequence[str]] = ()
+    """The statuses that are set in the middle of an action, and would cut its telling in two."""
+    implied: ClassVar[Mapping[str, str]] = {}
+    """A status that goes without saying when the other comes or goes with it."""
 
     def sentence(self, event: Event, entry: Entry, narrator: "Narrator") -> str:
         return narrator.say(event)
@@ -80,6 +84,10 @@ class Teller:
 
     def maximum(self, who: Subject, pool: str) -> int | None:
         return None
+
+    def usual_opening(self, balances: Mapping[str, int]) -> Mapping[str, int]:
+        """What a newcomer with these balances has by default, and so is not worth telling."""
+        return {}
 
     def status(self, who: Subject, status: str, narrator: "Narrator") -> str:
         return narrator.words.status(status, who.card.system)
@@ -122,7 +130,7 @@ def withheld_sum(entry: Entry, subject: int, rule: str, narrator: "Narrator") ->
     """Says why a total comes with no terms, unless it was only reported."""
     reported = any(report.subject == subject for report in entry.all(Reported))
     if not reported and not sum_of(entry, subject, rule):
-        yield Line(narrator.words("event.withheld", name=narrator.name(subject)), "quiet")
+        yield Line(narrator.words.sentence("event.withheld", name=narrator.name(subject)), "quiet")
 
 
 def itemised(terms: Sequence[Term], narrator: "Narrator") -> Table:

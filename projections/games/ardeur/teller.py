@@ -26,6 +26,7 @@ from ledger.model.state import State, Subject
 from projections.games.ardeur.hors_jeu import Spells
 from projections.games.common import odds
 from projections.language.blocks import Line, Table
+from projections.language.catalogue import figure
 from projections.language.narrator import Narrator
 from projections.language.teller import (
     Odds,
@@ -37,6 +38,8 @@ from projections.language.teller import (
     sum_of,
     withheld_sum,
 )
+
+_WEAKNESS = "ardeur.weakness"
 
 
 class ArdeurTeller(Teller):
@@ -64,28 +67,24 @@ class ArdeurTeller(Teller):
                     event, case, sum=_score(entry, event.subject, event.score, narrator)
                 )
             case ExchangeOpened():
-                summed = sum_of(entry, event.subject, "ardeur.score")
-                terms = summed.terms if summed else ()
-                named = [narrator.term(term) for term in terms if term.name or term.subject]
-                return narrator.say(event, "with" if named else "", elements=named)
+                return _opening(event, entry, narrator)
             case ScoresAnnounced():
                 sides = zip((event.subject, event.target), event.scores, strict=True)
                 first, second = (_score(entry, key, score, narrator) for key, score in sides)
                 return narrator.say(event, first=first, second=second)
             case ExchangeWon():
                 return narrator.say(event, event.tie or "")
+            case AdvantageTaken(advantage="drain", margin=0):
+                return narrator.say(event, "no-margin")
             case AdvantageTaken():
                 losers = [narrator.name(key) for key in event.losers]
                 scores = [c.after for c in entry.all(SheetChanged) if c.subject == event.context]
                 case = "boost-to" if scores else event.advantage
                 return narrator.say(event, case, losers=losers, score=scores)
             case Overwhelmed():
-                lost = next((m for m in entry.all(Lost) if m.subject == event.subject), None)
-                if lost:
-                    due = lost.before + lost.excess
-                    return narrator.say(event, "counted", due=due, had=lost.before)
+                return _overwhelmed(event, entry, narrator)
             case ContextCreated():
-                creators = [narrator.name(key) for key in dict.fromkeys(event.creators)]
+                creators = [narrator.mention(key) for key in dict.fromkeys(event.creators)]
                 holders = [narrator.name(key) for key in event.holders]
                 case = "given" if holders else ""
                 return narrator.say(event, case, creators=creators, holders=holders)
@@ -102,9 +101,8 @@ class ArdeurTeller(Teller):
                     yield from withheld_sum(entry, side, "ardeur.score", narrator)
                 low, high = sorted(event.scores)
                 if high > low:
-                    yield Line(
-                        narrator.say(event, "working", high=high, low=low, margin=high - low)
-                    )
+                    scores = {"high": figure(high), "low": figure(low)}
+                    yield Line(narrator.say(event, "working", margin=high - low, **scores))
 
     def rules_behind(self, event: Event) -> Sequence[str]:
         if isinstance(event, ContextCreated):
@@ -158,9 +156,29 @@ class ArdeurTeller(Teller):
                 yield narrator.words("ardeur.awaited.take", name=winner, margin=exchange.margin)
 
 
+def _opening(opened: ExchangeOpened, entry: Entry, narrator: Narrator) -> str:
+    """The weakness is the target's, so it is not among what the initiator acts with."""
+    summed = sum_of(entry, opened.subject, "ardeur.score")
+    named = [term for term in (summed.terms if summed else ()) if term.name or term.subject]
+    own = [narrator.term(term) for term in named if term.origin != _WEAKNESS]
+    said = [narrator.say(opened, "with" if own else "", elements=own)]
+    for weakness in (term for term in named if term.origin == _WEAKNESS):
+        said.append(narrator.say(opened, "weakness", weakness=narrator.term(weakness)))
+    return " ".join(said)
+
+
+def _overwhelmed(event: Overwhelmed, entry: Entry, narrator: Narrator) -> str:
+    lost = next((move for move in entry.all(Lost) if move.subject == event.subject), None)
+    # A bare loss has just said that there was nothing to lose.
+    if not lost or (lost.rule == "pool.lose" and not lost.before):
+        return narrator.say(event)
+    case = "counted" if lost.before else "empty"
+    return narrator.say(event, case, due=lost.before + lost.excess, had=lost.before)
+
+
 def _score(entry: Entry, subject: int, score: int, narrator: Narrator) -> str:
     summed = sum_of(entry, subject, "ardeur.score")
-    return narrator.addition(summed.terms) if summed else str(score)
+    return narrator.addition(summed.terms) if summed else figure(score)
 
 
 def _spread(summed: Summed) -> odds.Spread:

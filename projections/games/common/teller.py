@@ -11,6 +11,8 @@ from ledger.model.events import (
     HouseRuleSet,
     Introduced,
     Lost,
+    Noted,
+    Overridden,
     PoolMoved,
     Renamed,
     Reported,
@@ -24,11 +26,11 @@ from ledger.model.events import (
 )
 from ledger.model.remarks import Affected, Hidden, Inserted, Remark, Replaced, Voided
 from ledger.model.rolls import LogImported, RollImported
-from ledger.model.state import Change
+from ledger.model.state import Change, Score
 from projections.audience.players import WITHHELD
 from projections.games.common.imported_rolls import provenance
 from projections.language.blocks import Line, Table
-from projections.language.catalogue import scoped
+from projections.language.catalogue import figure, scoped, valued
 from projections.language.narrator import Narrator
 from projections.language.spelling import (
     house_rule_meaning,
@@ -36,7 +38,7 @@ from projections.language.spelling import (
     key_spelling,
     sheet_pair,
 )
-from projections.language.teller import Teller, itemised, order_line
+from projections.language.teller import Teller, itemised, order_line, teller_named
 
 _BY_HAND = ("pool.correct", AMENDMENT, WITHHELD)
 
@@ -46,10 +48,17 @@ class TableTeller(Teller):
 
     def sentence(self, event: Event, entry: Entry, narrator: Narrator) -> str:
         match event:
+            case PoolMoved() | StatusChange() if _comes_or_goes(event.subject, entry, narrator):
+                return ""
             case PoolMoved():
-                return _movement(event, narrator)
+                return _movement(event, entry, narrator)
             case StatusChange():
-                return _status(event, narrator)
+                return _status(event, entry, narrator)
+            case Noted():
+                amends = any(isinstance(other, Replaced | Inserted) for other in entry.events)
+                return narrator.say(event, "quoted") if amends else event.text
+            case Overridden() if narrator.words.has(f"{scoped('rule', event.rule)}.name"):
+                return narrator.say(event, "named", name=narrator.rule_name(event.rule))
             case Introduced() | Withdrawn() | Retired() | SheetChanged():
                 return _card_or_sheet(event, entry, narrator)
             case Renamed() if was := narrator.view.card_before(event.subject, entry.number):
@@ -90,7 +99,8 @@ class TableTeller(Teller):
                 if event.source is not None and event is sharing[-1]:
                     yield from provenance(event.source, narrator)
             case Summed():
-                yield Line(narrator.words(scoped("sum", event.rule), **narrator.facts(event)))
+                facts = narrator.facts(event)
+                yield Line(narrator.words.sentence(scoped("sum", event.rule), **facts))
                 yield itemised(event.terms, narrator)
             case Reported():
                 yield Line(narrator.say(event, "working"))
@@ -99,11 +109,18 @@ class TableTeller(Teller):
             case OrderSet():
                 ranks = (order_line([rank], narrator.name) for rank in event.order)
                 totals = [
-                    f"{rank} {total}" for rank, total in zip(ranks, event.totals, strict=True)
+                    valued(rank, figure(total))
+                    for rank, total in zip(ranks, event.totals, strict=True)
                 ]
                 yield Line(narrator.say(event, "working", totals=totals))
             case HouseRuleSet() if not _opens_a_game(entry):
                 yield Line(_house_rule(event, entry, narrator))
+
+
+def _comes_or_goes(key: int, entry: Entry, narrator: Narrator) -> bool:
+    """Then its pools, statuses and sheet come or go with it: they do not happen to it."""
+    gone = (withdrawn.subject for withdrawn in entry.all(Withdrawn))
+    return key == entry.number or key in narrator.newcomers(entry) or key in gone
 
 
 def _opens_a_game(entry: Entry) -> bool:
@@ -118,33 +135,68 @@ def _house_rule(change: HouseRuleSet, entry: Entry, narrator: Narrator) -> str:
     return narrator.say(change, "working", key=key, before=before, meaning=meaning)
 
 
-def _movement(move: PoolMoved, narrator: Narrator) -> str:
+def _movement(move: PoolMoved, entry: Entry, narrator: Narrator) -> str:
     excess = move.excess if isinstance(move, Gained | Lost) else 0
-    way = "up" if isinstance(move, Gained) or move.change > 0 else "down"
-    key = f"{scoped('move', move.rule)}_{way}"
-    said = ""
-    emptied = () if move.after else (f"{key}_emptied",)
-    for exact in (*emptied, f"{key}_{move.pool}", key):
-        if narrator.words.has(exact):
-            pool = narrator.pool(move.subject, move.pool)
-            amounts = {"amount": abs(move.change) + excess, "moved": abs(move.change)}
-            said = narrator.words(exact, **narrator.facts(move) | amounts | {"pool": pool})
-            break
+    facts = narrator.facts(move) | {
+        "pool": narrator.pool(move.subject, move.pool),
+        "amount": abs(move.change) + excess,
+        "moved": abs(move.change),
+    }
+    said = []
+    if key := next(filter(narrator.words.has, _movement_keys(move, narrator)), ""):
+        alike = [
+            other.subject
+            for other in entry.all(PoolMoved)
+            if (other.rule, other.pool, other.change) == (move.rule, move.pool, move.change)
+        ]
+        said.append(narrator.say_of_all(key, alike, move.subject, **facts))
     if excess and isinstance(move, Gained):
-        return f"{said} {narrator.say(move, 'excess')}".strip()
-    return said
+        said.append(narrator.say(move, "capped" if move.change else "full", **facts))
+    return " ".join(said)
 
 
-def _status(change: StatusChange, narrator: Narrator) -> str:
+def _movement_keys(move: PoolMoved, narrator: Narrator) -> Iterator[str]:
+    """From the most exact. A game may have its own words for a rule that every game shares."""
+    way = "up" if isinstance(move, Gained) or move.change > 0 else "down"
+    for rule in (f"{narrator.system(move.subject)}.{move.rule}", move.rule):
+        key = f"{scoped('move', rule)}_{way}"
+        if not move.change:
+            yield from (f"{key}_{move.pool}_unmoved", f"{key}_unmoved")
+            continue
+        if not move.after:
+            yield f"{key}_emptied"
+        yield from (f"{key}_{move.pool}", key)
+
+
+def _status(change: StatusChange, entry: Entry, narrator: Narrator) -> str:
+    key = _status_key(change, entry, narrator)
+    if not key:
+        return ""
+    alike = [
+        other.subject
+        for other in entry.all(type(change))
+        if other.status == change.status
+        and not _comes_or_goes(other.subject, entry, narrator)
+        and _status_key(other, entry, narrator) == key
+    ]
+    status, name = narrator.status(change.subject, change.status), change.status.partition(":")[2]
+    return narrator.say_of_all(key, alike, change.subject, status=status, name=name)
+
+
+def _status_key(change: StatusChange, entry: Entry, narrator: Narrator) -> str:
+    """Empty if the change is not worth a sentence."""
     way = "set" if isinstance(change, StatusSet) else "lifted"
     if change.rule in _BY_HAND:
-        return narrator.say(change, status=narrator.status(change.subject, change.status))
-    family, _, name = change.status.partition(":")
-    games = [narrator.system(change.subject), change.rule.partition(".")[0]]
+        return f"event.status-{way}"
+    system = narrator.system(change.subject)
+    graver = change.subject, teller_named(system).implied.get(change.status)
+    if any((other.subject, other.status) == graver for other in entry.all(type(change))):
+        return ""
+    family = change.status.partition(":")[0]
+    games = [system, change.rule.partition(".")[0]]
     ways = ("lapsed", way) if change.rule == "clock.lapse" else (way,)
     keys = (f"{game}.{way}.{family}" for game in games if game for way in ways)
-    facts = {"subject": narrator.name(change.subject), "name": name}
-    return next((narrator.words(key, **facts) for key in keys if narrator.words.has(key)), "")
+    return next(filter(narrator.words.has, keys), "")
 
 
 def _card_or_sheet(
@@ -162,10 +214,10 @@ def _card_or_sheet(
         return narrator.say(event, key=key, after=value)
     if not isinstance(event, SheetChanged):
         return narrator.say(event, "context" if card and card.kind == "context" else "")
-    if not card or card.kind == "context" or event.subject == entry.number:
+    if not card or card.kind == "context" or _comes_or_goes(event.subject, entry, narrator):
         return ""
     changes = [
-        sheet_pair(change.key, change.after, card.system, narrator.words)
+        _sheet_value(change.key, change.after, card.system, narrator)
         if change.after is not None
         else narrator.words(
             "event.removed", key=key_spelling(change.key, card.system, narrator.words)
@@ -174,6 +226,12 @@ def _card_or_sheet(
         if change.subject == event.subject
     ]
     return narrator.say(event, changes=changes)
+
+
+def _sheet_value(key: str, value: Score, system: str, narrator: Narrator) -> str:
+    if key[-1:].isdigit():
+        return valued(key_spelling(key, system, narrator.words), value)
+    return sheet_pair(key, value, system, narrator.words)
 
 
 def _untold_line(entry: Entry) -> str:

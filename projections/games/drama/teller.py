@@ -8,13 +8,14 @@ from ledger.games.drama.death import RETURN, ReturnBought
 from ledger.games.drama.heroic import HeroicAnnounced, HeroicApplied, awaited_use
 from ledger.games.drama.points import TWISTED, PointsGiven, PointUsed
 from ledger.games.drama.rolls import BANDS, RollJudged
-from ledger.games.drama.sheet import DAMAGE, DEAD, DEBT, DRAMA, HEROIC
-from ledger.games.drama.wounds import life_of
+from ledger.games.drama.sheet import DAMAGE, DEAD, DEBT, DOWN, DRAMA, HEROIC
+from ledger.games.drama.wounds import LifeCompared, life_of
 from ledger.model.events import Event, Rolled
 from ledger.model.state import Subject
 from projections.games.common import odds
 from projections.games.drama.debts import Debts
 from projections.language.blocks import Line, Table
+from projections.language.catalogue import figure
 from projections.language.narrator import Narrator
 from projections.language.teller import Odds, Teller, itemised, sum_of, withheld_sum
 
@@ -24,6 +25,7 @@ class DramaTeller(Teller):
     grave = (DEAD,)
     owed = (DEBT,)
     always_shown = (DRAMA, DAMAGE)
+    implied = {DOWN: DEAD}
     term_rules = {
         "drama.fury": "drama.fury",
         **{f"drama.band-{band}": "drama.difficulty" for band in BANDS},
@@ -47,7 +49,7 @@ class DramaTeller(Teller):
                 return narrator.say(event, sum=_total(event, entry, narrator))
             case AttackResolved():
                 if event.hit:
-                    return narrator.say(event, "hit")
+                    return narrator.say(event, "hit" if event.damage else "harmless")
                 succeeded = all(roll.success for roll in entry.all(RollJudged))
                 return narrator.say(event, event.bar if succeeded and event.bar else "")
             case HeroicAnnounced():
@@ -56,8 +58,10 @@ class DramaTeller(Teller):
                 return narrator.say(event, event.use)
             case PointUsed():
                 return narrator.say(event, f"{event.use}-denied" if event.denied else event.use)
-            case PointsGiven():
-                return narrator.say(event, "awarded" if event.awarded else "")
+            case PointsGiven(awarded=True):
+                alike = [e.subject for e in entry.all(PointsGiven) if e.amount == event.amount]
+                key = "drama.event.points-given_awarded"
+                return narrator.say_of_all(key, alike, event.subject, amount=event.amount)
         return narrator.say(event)
 
     def working(self, event: Event, entry: Entry, narrator: Narrator) -> Iterator[Line | Table]:
@@ -71,6 +75,9 @@ class DramaTeller(Teller):
                 yield Line(narrator.say(event, "working", blow=blow))
                 yield itemised(event.terms, narrator)
                 return
+            case LifeCompared():
+                case = "down" if event.damage >= event.life else "up" if event.damage else "unhurt"
+                yield Line(narrator.say(event, case))
             case AttackResolved(hit=True) if not entry.all(DamageCounted):
                 yield Line(narrator.say(event, "withheld"), "quiet")
         yield from super().working(event, entry, narrator)
@@ -122,7 +129,7 @@ class DramaTeller(Teller):
 
 def _total(roll: RollJudged | Defended, entry: Entry, narrator: Narrator) -> str:
     summed = sum_of(entry, roll.subject, "drama.roll")
-    return narrator.addition(summed.terms) if summed else str(roll.total)
+    return narrator.addition(summed.terms) if summed else figure(roll.total)
 
 
 def _spread(total: int, face: int | None) -> odds.Spread:

@@ -1,6 +1,6 @@
 """Tells Orpheus."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from operator import gt
 
@@ -12,14 +12,20 @@ from ledger.games.orpheus.combat import (
     DamageCounted,
     actions_of,
 )
-from ledger.games.orpheus.effects import HorrorUnleashed, Manifested, prolongable, scenes_bought
+from ledger.games.orpheus.effects import (
+    HorrorUnleashed,
+    Manifested,
+    Prolonged,
+    prolongable,
+    scenes_bought,
+)
 from ledger.games.orpheus.energy import NIGHT_HOURS, BenefitUsed, Rested
 from ledger.games.orpheus.health import Softened, Wounded
 from ledger.games.orpheus.pools import SpectresDrawn
 from ledger.games.orpheus.powers import GroupDetected, PowerUsed
 from ledger.games.orpheus.rolls import MISERY, Counted, Judged
 from ledger.games.orpheus.scores import is_half_manifested, rounds_left, wound_penalty
-from ledger.games.orpheus.sheet import LEVEL, RANCOEUR, VITALITE, VOLONTE, maximum
+from ledger.games.orpheus.sheet import LEVEL, RANCOEUR, RANK, SOUILLURES, VITALITE, VOLONTE, maximum
 from ledger.games.orpheus.tapping import SouillureShown, Tapped, TapTested, rancoeur_from
 from ledger.games.orpheus.thefts import TheftTried, flow_of
 from ledger.model.events import Event, Reported, Rolled, Term
@@ -35,6 +41,8 @@ _GATE = "orpheus.gate"
 class OrpheusTeller(Teller):
     grave = ("dead",)
     always_shown = (VITALITE, VOLONTE, RANCOEUR, LEVEL)
+    told_last = ("helpless",)
+    implied = {"incapacitated": "dead"}
     term_rules = {
         "orpheus.wounds": "orpheus.health",
         "orpheus.halved": "orpheus.manifest",
@@ -83,12 +91,16 @@ class OrpheusTeller(Teller):
                 return narrator.say(event, "named" if event.benefit else "")
             case Manifested():
                 return narrator.say(event, str(event.degree))
+            case Prolonged():
+                family, _, name = event.status.partition(":")
+                return narrator.say(event, family, name=name)
             case Attacked():
                 return narrator.say(event, "defended" if event.defence else "")
             case Wounded():
                 return narrator.say(event, "lethal" if event.lethal else "")
             case AttackResolved():
-                kind = event.barrier or ("lethal" if event.lethal else "hit")
+                harm = "harmless" if not event.damage else "lethal" if event.lethal else "hit"
+                kind = event.barrier or harm
                 return narrator.say(event, kind if event.hit else "")
         return narrator.say(event)
 
@@ -103,8 +115,9 @@ class OrpheusTeller(Teller):
                     sides = {"mine": counts["dice"], "theirs": counts["defence-dice"]}
                     yield Line(narrator.say(event, "working", **sides))
             case TapTested():
+                faces = _faces(entry, "tap-dice")
                 yield Line(narrator.say(event, "working"))
-                yield itemised([_tested(face) for face in _faces(entry, "tap-dice")], narrator)
+                yield itemised([_tested(face, narrator) for face in faces], narrator)
             case Rested():
                 case = "body" if event.in_body else "apparition"
                 yield Line(narrator.say(event, case, nights=event.hours // NIGHT_HOURS))
@@ -151,6 +164,9 @@ class OrpheusTeller(Teller):
     def maximum(self, who: Subject, pool: str) -> int | None:
         return maximum(who, pool) if f"{pool}-max" in who.sheet else None
 
+    def usual_opening(self, balances: Mapping[str, int]) -> Mapping[str, int]:
+        return {RANK: 1, SOUILLURES: balances.get(LEVEL, 0)}
+
     def status(self, who: Subject, status: str, narrator: Narrator) -> str:
         label = self._label(who, status, narrator)
         if scenes := scenes_bought(who, status):
@@ -188,9 +204,10 @@ def _faces(entry: Entry, slot: str) -> tuple[int, ...]:
     return next((rolled.faces for rolled in entry.all(Rolled) if rolled.slot == slot), ())
 
 
-def _tested(face: int) -> Term:
+def _tested(face: int, narrator: Narrator) -> Term:
     gained = rancoeur_from(face)
-    return Term(origin=f"orpheus.test-{gained}", name=f"d10 {face}", value=gained)
+    name = narrator.words("word.labelled", label="d10", text=face)
+    return Term(origin=f"orpheus.test-{gained}", name=name, value=gained)
 
 
 def _count(count: Counted, narrator: Narrator) -> str:
@@ -208,8 +225,9 @@ def _verdict(event: Judged, entry: Entry, narrator: Narrator) -> str:
         return narrator.say(event, "reported")
     if event.rule == "orpheus.attack" and not event.botch:
         return ""
-    opposed = event.other is not None and not event.botch
-    return narrator.say(event, f"opposed-{result}" if opposed else result)
+    if event.other is not None:
+        return narrator.say(event, f"opposed-{result}")
+    return "" if result == "success" else narrator.say(event, result)  # the count has said it
 
 
 def _spread(entry: Entry, count: Counted | None) -> odds.Spread:

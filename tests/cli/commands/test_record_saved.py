@@ -83,14 +83,16 @@ def test_an_ambiguous_date_is_refused_with_both_readings(shell):
 @pytest.mark.parametrize("console", ["ascii", "cp850", "cp1252", "shift_jis", "utf-16"])
 def test_any_console_shows_what_it_can_and_the_record_loses_nothing(shell, console):
     campaign = shell.campaign("ardeur")
-    Path("é.txt").write_text("character add Zoé雪 ardeur=5\nnote «cœur 🎲»", "utf-8")
+    Path("é.txt").write_text(
+        "character add Zoé雪 ardeur=5\nspend Zoé雪 ardeur 1\nnote «cœur 🎲»", "utf-8"
+    )
     ran = subprocess.run(
         [*GREFFIER, "--lang", "fr", "-f", campaign, "record", "é.txt"],
         env=os.environ | {"PYTHONIOENCODING": console, "PYTHONPATH": str(ROOT)},
         capture_output=True,
         check=True,
     )
-    assert re.search("ardeur 0 (→|->) 5", ran.stdout.decode(console))
+    assert re.search("ardeur 5 (→|->) 4", ran.stdout.decode(console))
     assert "cœur 🎲" in shell("log").out and "Zoé雪" in shell("status").out
 
 

@@ -38,7 +38,7 @@ CLAW = "attack Noyé unarmed --against Hugo --damage 5 --lethal --dice 7,8,9"
         ("ardeur", [*EXCHANGE, "take nothing", EXCHANGE[0]], ["did not win", "(ardeur.continue)"]),
         ("ardeur", ["context add Neige MJ"], ["(ardeur.context)"]),
         ("ardeur", ["context add Neige MJ", *EXCHANGE, "take boost Neige"], ["Neige to 2"]),
-        ("drama", [PUNCH], ["exceed this defence, 5", "× 2 (a blade)", "24 damage", "from 20"]),
+        ("drama", [PUNCH], ["exceed this defence, 5", "× 2 (a blade)", "24 damage", "for 20 life"]),
         ("drama", ["roll Iris 1 --dice 1 --heroic"], ["came with the roll"]),
         ("drama", ["heroic Iris", "roll Iris --total 14"], ["announced ahead", "reported"]),
         ("drama", ["roll Iris 8 --dice 1"], ["exactly 9"]),
@@ -47,7 +47,7 @@ CLAW = "attack Noyé unarmed --against Hugo --damage 5 --lethal --dice 7,8,9"
         ("orpheus", [CLAW], ["3 dice reach 6", "takes it as bashing", "(orpheus.apparition)"]),
         ("orpheus", ["roll Hugo 3 --dice 1,1,6 --willpower"], ["leaves 0", "1 in all"]),
         ("orpheus", ["roll Hugo 2 --dice 1,2"], ["outnumber the successes: a botch"]),
-        ("orpheus", ["tap Hugo 3 --for other --tap-dice 1,4,8"], ["+2 d10 1 a critical failure"]),
+        ("orpheus", ["tap Hugo 3 --for other --tap-dice 1,4,8"], ["+2 d10: 1 a critical failure"]),
         ("orpheus", ["rest Hugo 7"], ["0 whole periods"]),
         (
             "orpheus",
