@@ -58,6 +58,21 @@ def test_french_elides_before_a_vowel(name, said):
 
 
 @pytest.mark.parametrize(
+    ("name", "of", "to"),
+    [
+        ("le garde", "du garde", "au garde"),
+        ("les rats", "des rats", "aux rats"),
+        ("Le Goff", "de Le Goff", "à Le Goff"),
+        ("Yves", "d’Yves", "à Yves"),
+        ("Yann", "de Yann", "à Yann"),
+    ],
+)
+def test_french_contracts_an_article_that_is_not_part_of_a_name(name, of, to):
+    assert of in Words("fr")("event.reconciled", subject=name)
+    assert to in Words("fr")("drama.event.point-used_fury-denied", subject=name)
+
+
+@pytest.mark.parametrize(
     ("chance", "said"), [(0, "0%"), (1e-6, "0.1%"), (0.99999, "99.9%"), (1, "100%")]
 )
 def test_a_chance_is_never_rounded_to_a_certainty(chance, said):
