@@ -9,6 +9,7 @@ from ledger.engine.entry import Entry
 from ledger.engine.registry import GAMES, game_named
 from ledger.model.clock import ROUND
 from ledger.model.state import Card, Change, State, Subject
+from projections.exports.html.names import former_names
 from projections.exports.html.shelf import Shelf
 from projections.language.narrator import Narrator
 from projections.language.safe_text import inert
@@ -65,11 +66,13 @@ class Balances:
 
     def data(self, hues: Mapping[int, int]) -> dict[str, object]:
         ordered = sorted(self._tracks.items(), key=lambda pair: (pair[1].card.npc, pair[0]))
+        former = former_names(self._narrator)
         tracks = [
             {
                 "id": key,
                 "kind": track.card.kind,
                 "name": inert(self._narrator.name(key)),
+                "former": sorted(map(inert, former.get(key, ()))),
                 "npc": track.card.npc,
                 "hue": hues.get(key),
                 "pools": list(self._pools(track)),
@@ -98,7 +101,7 @@ class Balances:
                 return None
             return Look(narrator.words("page.status.round", round=who.count(ROUND)))
         if who.card.kind == "context":
-            return Look(inert(f"{who.name} {who.number('score')}"))
+            return Look(inert(f"{narrator.name(who.id)} {who.number('score')}"))
         pools = game_named(system).pools if narrator.view.shows_balances(who.id) else ()
         teller = teller_named(system)
         gauges = tuple((who.pool(pool), teller.maximum(who, pool)) for pool in pools)

@@ -11,6 +11,7 @@ from ledger.model.remarks import DisputeOpened, DisputeSettled, Remark
 from ledger.model.state import State
 from projections.exports.html.balances import bands
 from projections.exports.html.dice import Handful, handfuls_in
+from projections.exports.html.names import as_named_today
 from projections.language.blocks import Section, Table, Told
 from projections.language.narrator import Narrator
 from projections.reports.cast import balance_tables, cast_of
@@ -99,7 +100,7 @@ class Story:
 
     def close(self, state: State) -> None:
         """Ends a session with the balances of its PCs."""
-        heroes = [who for who in cast_of(state) if not who.card.npc]
+        heroes = [as_named_today(who, self._narrator) for who in cast_of(state) if not who.card.npc]
         if heroes:
             self._rows.append(Closing(list(balance_tables(heroes, self._narrator))))
 
