@@ -13,8 +13,14 @@ from projections.language.catalogue import Words
 from projections.language.safe_text import inert
 
 _HERE = Path(__file__).parent
-_STYLES = ("base", "story", "dice", "explanation", "cast", "charts", "controls", "phone", "print")
-_SCRIPTS = ("common", "tracks", "explanation", "cast", "charts", "search", "timeline", "main")
+_STYLES = (
+    *("base", "story", "dice", "explanation", "cast", "charts", "controls"),
+    *("phone", "landscape", "print"),
+)
+_SCRIPTS = (
+    *("common", "memory", "theme", "tracks", "explanation", "cast", "charts", "folds", "search"),
+    *("scrolling", "timeline", "views", "history", "main"),
+)
 """They become one module, so each may use what those before it declare."""
 
 

@@ -1,19 +1,21 @@
-"""Drives the page in Chromium. Any console error or network request fails the test."""
+"""Drives the page in Chromium."""
 
 import re
 import shutil
 from itertools import product
-from pathlib import Path
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from ledger import Campaign
 from projections import api
 from projections.reports.cast import cast_of, conditions, shown_pools
-from tests.support import QUIET_CHROMIUM, ask
+from tests.projections.exports import test_html_support as support
+from tests.projections.exports.test_html_support import PHONE, is_at, shown
+from tests.support import ask
 
-PHONE = {"viewport": {"width": 360, "height": 740}, "is_mobile": True, "has_touch": True}
+tabs, visit = support.tabs, support.visit
+
 GAMES = ["ardeur", "drama", "orpheus"]
 MENDING = {
     "ardeur": [
@@ -28,11 +30,12 @@ MENDING = {
 SCRUB_THROUGH = """() => {
   const scrubber = document.getElementById("scrubber");
   const all = (node, selector) => [...node.querySelectorAll(selector)];
+  for (const fold of all(document, ".fold")) fold.click();
   return all(document, ".entry").map((_, place) => {
     scrubber.value = place;
     scrubber.dispatchEvent(new Event("input"));
     const cards = all(document, ".card").map((card) => [
-      card.querySelector(".name").textContent,
+      (card.querySelector(".former b") ?? card.querySelector(".name")).textContent,
       {
         pools: Object.fromEntries(all(card, ".pool").map((pool) => [
           pool.dataset.pool, Number(pool.querySelector("b").textContent),
@@ -43,47 +46,6 @@ SCRUB_THROUGH = """() => {
     return [Number(document.querySelector("[aria-current]").id), Object.fromEntries(cards)];
   });
 }"""
-
-
-@pytest.fixture(scope="module")
-def browser():
-    if not (chromium := shutil.which("chromium")):
-        pytest.skip("Chromium is not installed")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=QUIET_CHROMIUM)
-
-
-@pytest.fixture
-def visit(browser, shell, examples):
-    """Exports an example, or else the folder's campaign, and opens the page."""
-    contexts, troubles = [], []
-
-    def opened(game=None, *options, at="", **device):
-        if game:
-            shutil.copy(examples[game], "game.greffier")
-        shell("export html -o page.html --force", *options)
-        address = Path("page.html").absolute().as_uri()
-        contexts.append(browser.new_context(reduced_motion="reduce", **device))
-        page = contexts[-1].new_page()
-        page.on("console", lambda message: troubles.append(message.text))
-        page.on("pageerror", lambda error: troubles.append(error.message))
-        page.on("request", lambda sent: sent.url == address or troubles.append(sent.url))
-        page.goto(address + at)
-        return page
-
-    yield opened
-    for context in contexts:
-        context.close()
-    assert not troubles
-
-
-def is_at(page, number):
-    expect(page.locator("[aria-current]")).to_have_id(str(number))
-    expect(page.locator("[aria-current] .told")).to_be_in_viewport()
-
-
-def shown(page):
-    return page.locator(".entry:visible").evaluate_all("all => all.map(entry => Number(entry.id))")
 
 
 @pytest.mark.parametrize(
@@ -138,13 +100,13 @@ def test_the_keyboard_steps_explains_and_searches(visit):
     page.keyboard.press("ArrowLeft")
     is_at(page, 27)
     page.keyboard.type("/grimoire\n")
-    is_at(page, 19)
-    page.keyboard.press("ArrowRight")
     is_at(page, 44)
+    page.keyboard.press("ArrowLeft")
+    is_at(page, 19)
 
 
 def test_play_goes_on_to_the_end_and_stops(visit):
-    page = visit("ardeur", at="#66")
+    page = visit("ardeur", at="#66", alone=True)
     page.clock.install()
     page.click("#play")
     expect(page.locator("#play")).to_have_attribute("aria-pressed", "true")
@@ -224,7 +186,7 @@ def test_names_and_reasons_stay_text(visit, shell):
 
 
 def test_the_theme_follows_the_system_until_the_button_is_pressed_and_paper_is_white(visit):
-    page = visit("drama", color_scheme="dark")
+    page = visit("drama", alone=True, color_scheme="dark")
     root = page.locator("html")
     expect(root).to_have_css("color-scheme", "dark")
     page.click("#theme")
@@ -248,9 +210,12 @@ def test_a_phone_needs_no_sideways_scrolling(visit, game):
         assert page.evaluate("document.documentElement.scrollWidth") == 360
 
 
-def test_the_story_reads_where_scripts_are_off(visit):
-    page = visit("ardeur", java_script_enabled=False)
-    expect(page.locator(".entry:visible")).to_have_count(70)
+def test_the_story_reads_where_scripts_are_off(visit, shell, examples):
+    shutil.copy(examples["ardeur"], "game.greffier")
+    shell("void 27")
+    page = visit(at="#27", java_script_enabled=False)
+    expect(page.locator(".entry:visible")).to_have_count(71)
+    expect(page.locator(".voided")).to_be_in_viewport()
     expect(page.locator("button:visible, input:visible")).to_have_count(0)
 
 
@@ -263,4 +228,12 @@ def test_a_long_story_is_reached_by_link_scrub_and_search(visit, shell):
     is_at(page, 102)
     expect(page.locator('[data-pool="drama"] b')).to_have_text("100")
     page.fill("#query", "epilogue")
+    is_at(page, 603)
+    page.click('[id="603"] .number')
+    page.evaluate("location.hash = '#300'")
+    is_at(page, 300)
+    page.fill("#scrubber", "449")
+    page.reload()
+    is_at(page, 450)
+    page.go_back()
     is_at(page, 603)

@@ -20,15 +20,17 @@ function layPool(track, pool, look, earlier) {
 }
 
 function makeCard(track) {
-  const parts = { name: element("b", "name"), body: element("div", "pools") };
-  const head = element("p", "head", parts.name);
+  const parts = { former: element("p", "former"), body: element("div", "pools") };
+  parts.former.dataset.says = byId("cast").dataset.former;
+  const head = element("p", "head", element("b", "name", track.name));
+  head.title = track.name; // a long one is cut short
   if (track.npc) head.append(element("small", "", byId("cast").dataset.npc));
   if (track.pools.length) {
     const course = courseOf(track, track.pools[0]);
     parts.cursor = element("i", "cursor");
     head.append(element("span", "spark", drawCourse(course, peakOf(course)), parts.cursor));
   }
-  parts.card = element("div", "", head, parts.body);
+  parts.card = element("div", "", head, parts.former, parts.body);
   cards.set(track, parts);
   return parts;
 }
@@ -43,7 +45,8 @@ function cardAt(track, place) {
     Object.assign(parts, { slot, earlierSlot });
     const moved = slot === earlierSlot ? "" : "moved";
     parts.card.className = ["card", `hue-${track.hue}`, moved, ...look.bands].join(" ");
-    parts.name.textContent = look.name;
+    if (look.name === track.name) parts.former.replaceChildren();
+    else fill(parts.former, look.name);
     parts.body.replaceChildren(
       ...track.pools.map((pool) => layPool(track, pool, look, lookIn(earlierSlot))),
       element("p", "conditions", ...look.conditions.map((text) => element("span", "", text))),

@@ -1,9 +1,12 @@
 // A figure for each pool, with a lane for each character. A lane is drawn when it comes into view.
 
 const MOST_DOTS = 150;
+const DOT_RADIUS = 4;
 const MOST_AXIS_LABELS = 12;
 const BANDS = [...document.querySelectorAll("[data-band]")];
 const lanes = new Map();
+/** The stretch that each band shades. */
+const spells = new Map();
 
 const bandsOf = (track, band) => stretches(track, (look) => look.bands.includes(band) || undefined);
 
@@ -13,11 +16,26 @@ function placed(made, place, end) {
   return made;
 }
 
-function nearestPoint({ course, plot }, event) {
+/** Where a lane can lead: each change of its pool, and each spell's start, which may change none. */
+function pointsOf({ track, pool, course }) {
+  const starts = BANDS.flatMap(({ dataset }) => bandsOf(track, dataset.band));
+  const places = [...new Set([...course, ...starts].map(({ place }) => place))].sort((a, b) => a - b);
+  return places.map((place) => ({ place, value: lookAt(track, place).gauges[pool.gauge]?.[0] ?? 0 }));
+}
+
+/** A spell's mark means its start. Its shading means what follows only on that point's dot, or at
+ *  the far edge of a band wide enough to aim in. */
+function aimedPoint({ points, plot, peak }, { target, clientX, clientY }) {
   const box = plot.getBoundingClientRect();
-  const aim = ((event.clientX - box.left) / box.width) * entries.length;
-  const distance = (point) => Math.abs(point.place - aim);
-  return course.reduce((best, point) => (distance(point) < distance(best) ? point : best));
+  const across = ({ place }) => Math.abs(box.left + (box.width * place) / entries.length - clientX);
+  const down = ({ value }) => Math.abs(box.bottom - (box.height * value) / peak - clientY);
+  const nearest = (among) => among.reduce((best, point) => (across(point) < across(best) ? point : best));
+  const [spell, point] = [spells.get(target.closest(".band")), nearest(points)];
+  if (!spell) return point;
+  if (target.matches(".mark")) return points.find(({ place }) => place === spell.place);
+  const wide = target.offsetWidth > 4 * DOT_RADIUS;
+  if (across(point) <= DOT_RADIUS && (wide || down(point) <= DOT_RADIUS)) return point;
+  return nearest(points.filter(({ place }) => place >= spell.place && place < spell.end));
 }
 
 function pointAt(lane, point) {
@@ -31,23 +49,26 @@ function pointAt(lane, point) {
 function drawLane(lane, visit) {
   const { track, course, plot } = lane;
   for (const { dataset } of BANDS) {
-    for (const { place, end } of bandsOf(track, dataset.band)) {
-      plot.append(placed(element("i", `band ${dataset.band}`), place, end));
+    for (const spell of bandsOf(track, dataset.band)) {
+      const band = element("i", `band ${dataset.band}`, element("i", "mark"));
+      spells.set(band, spell);
+      plot.append(placed(band, spell.place, spell.end));
     }
   }
+  const points = (lane.points = pointsOf(lane));
   const drawing = drawCourse(course, lane.peak, course.length <= MOST_DOTS);
   const d = sessions.map(({ place }) => `M${place} 0V${lane.peak}`).join("");
   drawing.prepend(shape("path", { class: "grid", d }));
   Object.assign(lane, { tip: element("span", "tip"), ring: element("i", "ring") });
   plot.append(drawing, lane.cursor, lane.ring, lane.tip);
-  pointAt(lane, course[0]);
-  plot.addEventListener("pointermove", (event) => pointAt(lane, nearestPoint(lane, event)));
-  plot.addEventListener("click", (event) => visit((event.detail ? nearestPoint(lane, event) : lane.point).place));
+  pointAt(lane, points[0]);
+  plot.addEventListener("pointermove", (event) => pointAt(lane, aimedPoint(lane, event)));
+  plot.addEventListener("click", (event) => visit((event.detail ? aimedPoint(lane, event) : lane.point).place));
   plot.addEventListener("keydown", (event) => {
     const way = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
     if (!way) return;
     event.preventDefault();
-    pointAt(lane, course[course.indexOf(lane.point) + way] ?? lane.point);
+    pointAt(lane, points[points.indexOf(lane.point) + way] ?? lane.point);
   });
 }
 
@@ -102,10 +123,11 @@ function layCharts(visit) {
 }
 
 function showCharts(place, who) {
+  fill(byId("charted"), `#${numbers[place]}`);
   for (const [row, { track, pool, cursor, now }] of lanes) {
     row.hidden = Boolean(who) && row.dataset.who !== who;
     placed(cursor, place);
-    now.textContent = lookAt(track, place)?.gauges[pool.gauge][0] ?? "";
+    now.textContent = lookAt(track, place)?.gauges[pool.gauge]?.[0] ?? "";
   }
   for (const figure of byId("figures").children) figure.hidden = !figure.querySelector(".lane:not([hidden])");
 }

@@ -1,4 +1,5 @@
-// The story as the page holds it. A "place" counts its entries from 0: numbers may have gaps.
+// The story as the page holds it. A "place" counts its entries from 0:
+// numbers may have gaps and come in any order, so they only ever name an entry.
 
 const byId = (id) => document.getElementById(id);
 const dataIn = (id) => JSON.parse(byId(id).textContent);
@@ -9,6 +10,12 @@ function element(tag, className, ...children) {
   if (className) made.className = className;
   made.append(...children);
   return made;
+}
+
+/** Writes a part's sentence, with a value where the catalogue left `{}`. */
+function fill(part, value) {
+  const [before, after] = part.dataset.says.split("{}");
+  part.replaceChildren(before, element("b", "", value), after);
 }
 
 /** The index of the last of the sorted values that is at most `limit`, or -1. */
@@ -34,7 +41,9 @@ for (const leaf of leaves) {
   }
 }
 const numbers = entries.map((entry) => Number(entry.id));
-const placeOf = (entry) => lastAtMost(numbers, Number(entry.id));
+const placeById = new Map(entries.map((entry, place) => [entry.id, place]));
+const placeOf = (entry) => placeById.get(entry.id);
+const headingPlaces = new Set([...sessions, ...scenes].map(({ place }) => place));
 const percent = (place) => `${(100 * place) / entries.length}%`;
 
 /** The session that an entry is in, and its scene if one began in that session. */

@@ -2,11 +2,14 @@
 
 let explanations;
 
+/** A table widens to its longest word, so only a word too long for a phone may break. */
+const breakable = (text) => text.split(/(\S{16,})/).map((part, at) => (at % 2 ? element("span", "breakable", part) : part));
+
 const blockLayouts = {
   line: (text, tone) => element("p", tone, text),
 
   table(rows, right) {
-    const cell = (text, column) => element("td", right.includes(column) ? "figure" : "", text);
+    const cell = (text, column) => element("td", right.includes(column) ? "figure" : "", ...breakable(text));
     return element("table", "", ...rows.map((row) => element("tr", "", ...row.map(cell))));
   },
 

@@ -1,58 +1,30 @@
 // Ties the controls, the keys and the links to all of the above.
 
 const on = (id, type, listener) => byId(id).addEventListener(type, listener);
-let chartsLaid = false;
-
-function show(view) {
-  for (const each of ["story", "charts"]) {
-    byId(each).hidden = each !== view;
-    byId(`show-${each}`).setAttribute("aria-pressed", each === view);
-  }
-  if (view === "charts" && !chartsLaid) layCharts((place) => follow(`#${numbers[place]}`));
-  chartsLaid ||= view === "charts";
-}
-
-function narrow() {
-  search(byId("query").value, byId("who").value);
-  if (byId("story").hidden) return select(current);
-  if (matches.length === entries.length) return go(current);
-  if (matches.length) select(matches[0]);
-  scrollToRow(document.querySelector("main"), "start");
-}
-
-function widen() {
-  byId("query").value = byId("who").value = "";
-  search("", "");
-}
-
-/** `#57` opens that entry, and a session's link goes to its heading. */
-function arrive() {
-  const row = byId(location.hash.slice(1));
-  const session = sessions.find((heading) => heading.row === row);
-  if (!session && !row?.matches(".entry")) return;
-  pause();
-  show("story");
-  if (row.hidden) widen();
-  select(session?.place ?? placeOf(row));
-  if (!session) explain(current, true);
-  scrollToRow(row, "start");
-}
-
-function follow(hash) {
-  if (location.hash !== hash) location.hash = hash;
-  arrive();
-}
+/** What the pointer last pressed. It keeps the focus, but the reader's Enter is not meant for it. */
+let pressed = null;
 
 function stepByHand(way) {
   pause();
   step(way);
 }
 
+function explainInSight(open) {
+  const entry = entries[current];
+  if (entry.hidden) return;
+  pause();
+  explain(current, open);
+  travel(() => toSight(entry), true);
+}
+
 const keys = {
   ArrowLeft: () => stepByHand(-1),
   ArrowRight: () => stepByHand(1),
-  Enter: () => explain(current),
-  Escape: () => explain(current, false),
+  Enter: () => (byId("story").hidden ? follow(`#${numbers[current]}`) : explainInSight()),
+  Escape() {
+    byId("absent").hidden = true;
+    explain(current, false);
+  },
   p: playOrPause,
   P: playOrPause,
   "/": () => byId("query").focus(),
@@ -60,8 +32,10 @@ const keys = {
 
 addEventListener("keydown", (event) => {
   const { key, target } = event;
+  if (key === "Tab" || (target === scrubber && !Object.hasOwn(keys, key))) pressed = null;
   if (event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey) return;
-  if (target.matches("#query, select") || (key === "Enter" && target.matches("a, button"))) return;
+  if (target.matches("#query, select")) return;
+  if (key === "Enter" && target.matches("a, button") && target !== pressed) return;
   if (!Object.hasOwn(keys, key)) {
     reading = target !== scrubber; // the key may well scroll
     return;
@@ -76,21 +50,29 @@ for (const type of ["wheel", "touchmove", "pointerdown"]) {
   const startReading = ({ target }) => (reading = !target.closest(".live"));
   addEventListener(type, startReading, { passive: true });
 }
+addEventListener("pointerdown", ({ target }) => (pressed = target.closest("a, button:not(.plot), input")));
 addEventListener("scroll", followReader, { passive: true });
-addEventListener("hashchange", arrive);
 
 addEventListener("click", (event) => {
-  const [link, entry] = ["a[href]", ".entry"].map((kind) => event.target.closest(kind));
-  if (link?.hash === location.hash) arrive();
-  if (link || !entry) return;
-  pause();
-  select(placeOf(entry));
-  if (event.target.matches(".open")) explain(current);
+  const [link, entry, fold] = ["a[href]", ".entry", ".fold"].map((kind) => event.target.closest(kind));
+  if (link && (event.ctrlKey || event.metaKey || event.shiftKey || event.altKey)) return;
+  if (fold) toggleFold(fold);
+  if (entry) {
+    pause();
+    select(placeOf(entry)); // Back returns to the entry that holds the link
+    if (event.target.matches(".open")) explainInSight();
+  }
+  if (link) {
+    event.preventDefault();
+    follow(link.hash);
+  }
 });
 
 on("scrubber", "input", () => {
   pause();
-  go(scrubber.valueAsNumber);
+  const aim = scrubber.valueAsNumber;
+  // A key moves it by one, and the nearest match would be the one that it is leaving.
+  go(pressed === scrubber ? matchNear(aim) : matchFrom(aim, Math.sign(aim - current)));
 });
 on("previous", "click", keys.ArrowLeft);
 on("next", "click", keys.ArrowRight);
@@ -100,25 +82,17 @@ on("who", "change", narrow);
 on("query", "focus", () => setTimeout(prepareSearch));
 on("query", "keydown", ({ key }) => key === "Enter" && byId("query").blur());
 on("query", "input", () => {
-  show("story");
+  if (byId("story").hidden) turnTo("story");
   narrow();
 });
-on("show-story", "click", () => {
-  show("story");
-  go(current);
-});
-on("show-charts", "click", () => {
-  show("charts");
-  select(current);
-  scrollToRow(document.querySelector("main"), "start");
-});
-on("theme", "click", () => {
-  const sheet = byId("dark");
-  sheet.media = matchMedia(sheet.media).matches ? "not all" : "screen";
-});
+on("show-story", "click", () => turnTo("story"));
+on("show-charts", "click", () => turnTo("charts"));
+on("theme", "click", changeTheme);
+on("dismiss", "click", () => (byId("absent").hidden = true));
 
 document.documentElement.classList.add("scripted");
 layTimeline();
 pause();
-select(openingPlace);
-arrive();
+if (folds.length) refilter();
+select(matchFrom(openingPlace, 1) ?? openingPlace);
+watchHistory();

@@ -7,6 +7,17 @@ let searchable;
 /** The places of the entries that are shown. */
 let matches = entries.map((_, place) => place);
 
+/** The first match from a place on, in a direction; failing that, the last one on the way there. */
+function matchFrom(place, way) {
+  const before = lastAtMost(matches, way > 0 ? place - 1 : place);
+  return way > 0 ? (matches[before + 1] ?? matches[before]) : (matches[before] ?? matches[0]);
+}
+
+function matchNear(place) {
+  const [before, after] = [matchFrom(place, -1), matchFrom(place, 1)];
+  return place - before <= after - place ? before : after;
+}
+
 const plain = (text) =>
   text
     .normalize("NFKD")
@@ -16,13 +27,29 @@ const plain = (text) =>
 
 const sentencesOf = (entry) => [...entry.children].filter((part) => part.tagName === "P");
 
+const renamed = characters
+  .filter(({ former }) => former.length)
+  .map(({ id, name, former }) => {
+    const names = [name, ...former].map(plain);
+    const any = names.map((each) => each.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")).join("|");
+    return { id: `${id}`, names, mention: new RegExp(`(?<![\\p{L}\\p{N}])(?:${any})(?![\\p{L}\\p{N}])`, "u") };
+  });
+
+const involves = (entry, who) => entry.getAttribute("data-who").split(" ").includes(who);
+
+/** One name of a character stands for all. A note involves nobody, and keeps the name as typed. */
+function withOtherNames(text, entry) {
+  const named = renamed.filter(({ id, mention }) => (!entry.dataset.who || involves(entry, id)) && mention.test(text));
+  return [text, ...named.flatMap(({ names }) => names)].join("\n");
+}
+
 function prepareSearch() {
   searchable ??= entries.map((entry) => {
     let text = `#${entry.id}`;
     for (let part = entry.firstElementChild; part; part = part.nextElementSibling) {
       if (part.tagName === "P") text += `\n${part.textContent}`;
     }
-    return plain(text);
+    return withOtherNames(plain(text), entry);
   });
 }
 
@@ -54,19 +81,25 @@ function highlight(words) {
   CSS.highlights.set("found", found);
 }
 
-/** A heading stays if a match is under it, and a leaf knows how many rows it shows. */
-function showMatches(narrowed) {
-  const shown = new Set(matches.map((place) => entries[place]));
+/** A word that finds a character by one name lights up the others. */
+function namesFoundBy(word) {
+  const found = renamed.filter(({ names }) => names.some((name) => name.includes(word)));
+  return found.flatMap(({ names }) => names.filter((name) => !name.includes(word)));
+}
+
+/** A heading stays if something under it fits, and a leaf knows how many rows it shows. */
+function showMatches(fitting, foldRows, narrowed) {
+  const shown = new Set([...matches.map((place) => entries[place]), ...foldRows]);
   for (const headings of [sessions, scenes]) {
     headings.forEach(({ row, place }, index) => {
-      const first = matches[lastAtMost(matches, place - 1) + 1];
+      const first = fitting[lastAtMost(fitting, place - 1) + 1];
       if (first < (headings[index + 1]?.place ?? Infinity)) shown.add(row);
     });
   }
   for (const leaf of leaves) {
     let count = 0;
     for (let row = leaf.firstElementChild; row; row = row.nextElementSibling) {
-      const hidden = narrowed && !shown.has(row);
+      const hidden = (narrowed || row.tagName === "ARTICLE") && !shown.has(row);
       if (row.hidden !== hidden) row.hidden = hidden;
       count += !hidden;
     }
@@ -81,10 +114,11 @@ function search(query, who) {
   if (words.length) prepareSearch();
   const fits = (place) =>
     words.every((word) => searchable[place].includes(word)) &&
-    (!who || entries[place].getAttribute("data-who").split(" ").includes(who));
-  matches = [...entries.keys()].filter(fits);
-  showMatches(narrowed);
-  highlight(words);
-  byId("found").textContent = narrowed ? `${matches.length} / ${entries.length}` : "";
-  byId("unmatched").hidden = matches.length > 0;
+    (!who || involves(entries[place], who));
+  const fitting = [...entries.keys()].filter(fits);
+  matches = fitting.filter((place) => !isFolded(place));
+  showMatches(fitting, labelFolds(fits), narrowed);
+  highlight([...words, ...words.flatMap(namesFoundBy)]);
+  byId("found").textContent = narrowed ? `${fitting.length} / ${entries.length}` : "";
+  byId("unmatched").hidden = fitting.length > 0;
 }

@@ -3,19 +3,19 @@
 const MOST_TICKS = 120;
 const SPEEDS = [1, 2, 4];
 const READING_BAND = [0.3, 0.55]; // of the window's height
-const calm = matchMedia("(prefers-reduced-motion: reduce)");
 const scrubber = byId("scrubber");
 /** The cast is usually in by the time that the first session starts. */
 const openingPlace = sessions[0]?.place < 20 ? sessions[0].place : 0;
 let current = 0;
+/** Where the reader last went. A search moves `current`, and leaves this. */
+let chosen = 0;
 let speed = SPEEDS[0];
 let playing = null;
-/** Whether the reader, and not this script, was the last to scroll. */
-let reading = true;
 
 function select(place) {
   entries[current].removeAttribute("aria-current");
-  current = place;
+  current = chosen = place;
+  byId("absent").hidden = true;
   entries[place].setAttribute("aria-current", "step");
   const { session, scene } = headingsOver(place);
   const titles = [session?.row.firstElementChild, scene?.row].filter(Boolean);
@@ -28,19 +28,13 @@ function select(place) {
   if (!byId("charts").hidden) showCharts(place, byId("who").value);
 }
 
-function scrollToRow(row, block, smooth) {
-  reading = false;
-  row.scrollIntoView({ block, behavior: smooth && !calm.matches ? "smooth" : "instant" });
-  // Leaves that were not laid out yet had only a guessed height.
-  if (!smooth) requestAnimationFrame(() => row.scrollIntoView({ block }));
+function centre(entry, smooth) {
+  travel(() => (entry.querySelector(".explanation") ? toTop : toMiddle)(entry), smooth);
 }
 
 function go(place, smooth = false) {
   select(place);
-  const nearest = matches[Math.max(0, lastAtMost(matches, place))];
-  if (nearest === undefined || byId("story").hidden) return;
-  const entry = entries[nearest];
-  scrollToRow(entry, entry.querySelector(".explanation") ? "start" : "center", smooth);
+  if (!byId("story").hidden) centre(entries[place], smooth);
 }
 
 /** To the next match, or the one before. False if there is none. */
@@ -74,13 +68,6 @@ function changeSpeed() {
   byId("speed").textContent = `${speed}×`;
 }
 
-/** The last entry that starts above a height in the window. */
-function placeAbove(height) {
-  const above = (row) => !row.hidden && row.getBoundingClientRect().top <= height;
-  const entry = [...(leaves.findLast(above)?.querySelectorAll(".entry") ?? [])].findLast(above);
-  return entry ? placeOf(entry) : undefined;
-}
-
 /** Keeps the current entry, and so the balances, where the reader's eyes are. */
 function followReader() {
   if (!reading || byId("story").hidden) return;
@@ -88,7 +75,8 @@ function followReader() {
   const box = entries[current].getBoundingClientRect();
   const atEnd = scrollY + innerHeight >= document.documentElement.scrollHeight - 1;
   if (!atEnd && box.bottom >= top && box.top <= bottom) return;
-  const place = atEnd ? matches.at(-1) : placeAbove(box.top > bottom ? bottom : top);
+  const entry = atEnd ? entries[matches.at(-1)] : entryAbove(box.top > bottom ? bottom : top);
+  const place = entry && placeOf(entry);
   if (place !== undefined && place !== current) select(place);
   else if (!scrollY && matches.includes(openingPlace)) select(openingPlace);
 }

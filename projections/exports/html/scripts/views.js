@@ -1,0 +1,101 @@
+// What is on screen: the story or the charts, narrowed or whole, and where a link leads.
+
+let chartsLaid = false;
+
+function show(view) {
+  for (const each of ["story", "charts"]) {
+    byId(each).hidden = each !== view;
+    byId(`show-${each}`).setAttribute("aria-pressed", each === view);
+  }
+  if (view === "charts" && !chartsLaid) layCharts((place) => follow(`#${numbers[place]}`));
+  chartsLaid ||= view === "charts";
+  labelExtract();
+}
+
+/** Paper has no toolbar to show that something is left out. The charts ignore the search. */
+function labelExtract() {
+  const [query, who] = [byId("story").hidden ? "" : byId("query").value.trim(), byId("who")];
+  const parts = { query, who: who.value && who.selectedOptions[0].text };
+  for (const [name, text] of Object.entries(parts)) {
+    byId(`extract-${name}`).hidden = !text;
+    fill(byId(`extract-${name}`), text);
+  }
+  byId("extract").hidden = !parts.query && !parts.who;
+}
+
+function refilter() {
+  search(byId("query").value, byId("who").value);
+  scrubber.disabled = !matches.length;
+  labelExtract();
+}
+
+/** Moves to the match that follows the reader's own place, which a wider search gives back. */
+function settle() {
+  const place = chosen;
+  select(matchFrom(place, 1) ?? place);
+  chosen = place;
+}
+
+function narrow() {
+  pause();
+  refilter();
+  settle();
+  if (byId("story").hidden) return;
+  // The cover stays away, or the field would slide about under the reader's fingers.
+  const entry = entries[current];
+  travel(() => Math.max(toUnderToolbar(), entry.hidden ? -Infinity : toMiddle(entry)));
+}
+
+function toggleFold(row) {
+  const fold = folds.find((each) => each.row === row);
+  fold.open = !fold.open;
+  reading = false;
+  refilter();
+  if (entries[current].hidden) settle();
+}
+
+/** Lifts whatever hides an entry, and no more. */
+function uncover(place) {
+  if (!entries[place].hidden) return;
+  if (isFolded(place)) foldAt.get(place).open = true;
+  refilter();
+  if (entries[place].hidden) widen();
+}
+
+function widen() {
+  byId("query").value = byId("who").value = "";
+  refilter();
+}
+
+/** `#57` opens that entry, and a session's link goes to its heading. */
+function arrive() {
+  const id = location.hash.slice(1);
+  const row = byId(id);
+  const session = sessions.find((heading) => heading.row === row);
+  if (!session && !row?.matches(".entry")) {
+    fill(byId("absent").firstElementChild, id);
+    byId("absent").hidden = !/^\d{1,12}$/.test(id);
+    return;
+  }
+  pause();
+  show("story");
+  if (!session) uncover(placeOf(row));
+  else if (row.hidden) widen();
+  select(session ? (matchFrom(session.place, 1) ?? session.place) : placeOf(row));
+  if (!session) explain(current, true);
+  travel(() => toTop(row));
+}
+
+function follow(hash) {
+  const there = hash === location.hash && hash === `#${numbers[current]}` && !byId("story").hidden;
+  if (!there) leave(hash);
+  arrive();
+}
+
+function turnTo(view) {
+  if (byId(view).hidden) leave(location.hash);
+  show(view);
+  settle();
+  if (view === "charts") travel(toUnderToolbar);
+  else if (matches.length) centre(entries[current]);
+}
