@@ -62,10 +62,10 @@ class Outline:
     def sessions(self) -> list[Session]:
         sessions = [PROLOGUE]
         for rank, slot, said in self._standing(SessionStarted):
-            by = self._remarks.versions(slot)[-1]
-            if by in said:
+            versions = self._remarks.versions(slot)
+            if (by := versions[-1]) in said:
                 number = sessions[-1].number + 1
-                if said[by].number > number and self._was_numbered(by):
+                if said[by].number > number and any(map(self._was_numbered, versions)):
                     number = said[by].number
                 known = self._as_known(slot, said)
                 told = (known.title, known.date) if known else ()

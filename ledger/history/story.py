@@ -28,7 +28,12 @@ class Story:
     """
 
     def __init__(
-        self, history: Past, first: int, unheard: Collection[int] = (), quiet: Collection[int] = ()
+        self,
+        history: Past,
+        first: int,
+        today: Past,
+        unheard: Collection[int] = (),
+        quiet: Collection[int] = (),
     ) -> None:
         remarks = history.remarks
         self.first = first_unsettled(remarks, first)
@@ -36,7 +41,7 @@ class Story:
         self.remarks = Remarks(
             (by, r) for by, r in remarks.all if by not in unheard or type(r) is Inserted
         )
-        self._history, self._unheard = history, unheard
+        self._history, self._today, self._unheard = history, today, unheard
         self._script = Script(history, self.remarks, {})
         self._script.gone.update(unheard)
         self._affected = {r.entry for _, r in self.remarks.all if type(r) is Affected}
@@ -47,7 +52,7 @@ class Story:
         self._quietly_reached_by = {place: by for place, by in reaches if by in quiet}
 
     def entries(self) -> Iterator[Entry]:
-        """Each as it now stands, and `secret` if it is so now."""
+        """Each as it now stands, and `secret` if it is so `today`."""
         history = self._history
         record = history.until(self.first - 1).state() if self.first > 1 else State()
         state, touched = record.copy(), set[int]()
@@ -59,7 +64,7 @@ class Story:
             record.fold(entry.events)
             if number > unsettled_until:
                 state.fold(entry.events)
-                yield entry._replace(secret=history.remarks.is_secret(number, entry.secret))
+                yield entry._replace(secret=self._today.remarks.is_secret(number, entry.secret))
                 continue
             touched.update(_changed_by(entry.events))
             for slot, recorded in self._script.slots_at(entry):
@@ -81,7 +86,7 @@ class Story:
         history, line, speaker = self._history, step.command, self.remarks.versions(number)[-1]
         as_typed = recorded is not None and speaker == number
         entry = recorded if recorded and as_typed else _quoted(history.entry(speaker), line)
-        entry = entry._replace(number=number, secret=history.is_secret(speaker))
+        entry = entry._replace(number=number, secret=self._today.is_secret(speaker))
         kept = entry._replace(events=tuple(_rebased(entry.events, state)))
         try:
             draft = step.decide(state)

@@ -23,3 +23,6 @@ class Cards:
         """Unless entries came in the order of their numbers, `entry` is the latest learnt."""
         course = reversed(self._courses.get(key, ()))
         return next((card for n, card in course if (n < entry if ordered else n != entry)), None)
+
+    def names(self, key: int) -> set[str]:
+        return {card.name for _, card in self._courses.get(key, ())}

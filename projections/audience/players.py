@@ -148,7 +148,7 @@ class PlayersView(View):
             if by in secret and isinstance(remark, Replaced | Affected | Voided)
             if any(map(self._knows, remarks.versions(remark.entry)))
         }
-        story = Story(self._history, first, unheard, quiet=secret)
+        story = Story(self._history, first, self._today, unheard, quiet=secret)
         return story, PlayersView(self._history.up_to(story.first - 1), self._today)
 
     def retell(self, entry: Entry) -> Entry | None:

@@ -90,6 +90,9 @@ class StoryView(View):
     def card_before(self, key: int, entry: int) -> Card | None:
         return self._so_far._known_cards().before(key, entry, ordered=False)
 
+    def names_of(self, key: int) -> set[str]:
+        return self._so_far.names_of(key)
+
     def state(self, at: int | None = None) -> State:
         """Today's; or, asked for an earlier one, that in which the walk stands."""
         return self._record.state() if at is None else self._state

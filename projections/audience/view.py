@@ -96,7 +96,7 @@ class View:
 
     def story_from(self, first: int) -> tuple[Story, "View"]:
         """The story, and this reader's view of what comes before, which can `retell` the rest."""
-        story = Story(self._history, first)
+        story = Story(self._history, first, self._history)
         return story, View(self._history.up_to(story.first - 1))
 
     def retell(self, entry: Entry) -> Entry | None:
@@ -120,6 +120,10 @@ class View:
     def card_before(self, key: int, entry: int) -> Card | None:
         """A subject's card as this reader knew it just before an entry."""
         return self._known_cards().before(key, entry)
+
+    def names_of(self, key: int) -> set[str]:
+        """Every name that this reader has known it by."""
+        return self._known_cards().names(key)
 
     def _known_cards(self) -> Cards:
         if self._cards_read < (position := self._history.tip.position):

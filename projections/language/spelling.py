@@ -6,7 +6,7 @@ from ledger.engine.fields import spellings
 from ledger.engine.registry import GAMES, game_named
 from ledger.games.common.house_rules import house_rule
 from ledger.model.state import Score
-from projections.language.catalogue import Words
+from projections.language.catalogue import Words, valued
 
 
 def respelt(name: str, what: str, words: Words) -> str:
@@ -51,7 +51,7 @@ def key_spelling(key: str, system: str, words: Words) -> str:
 
 def sheet_pair(key: str, value: Score, system: str, words: Words) -> str:
     label = f"{system}.{key}.{value}"
-    return f"{key_spelling(key, system, words)} {words(label) if words.has(label) else value}"
+    return valued(key_spelling(key, system, words), words(label) if words.has(label) else value)
 
 
 def house_rule_spelling(key: str, value: Score | None, words: Words) -> tuple[str, str]:

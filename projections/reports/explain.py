@@ -141,7 +141,7 @@ def _balances(entry: Entry, narrator: Narrator) -> Iterator[Part]:
     rows = [
         (
             f"{narrator.name(move.subject)} {narrator.pool(move.subject, move.pool)}",
-            f"{move.before} → {move.after}",
+            f"{move.before} → {move.after}" if move.change else str(move.after),
             f"{move.change:+}",
             movement_reason(move, narrator),
         )

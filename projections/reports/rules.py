@@ -26,17 +26,17 @@ class HouseRules:
         self._words, state = narrator.words, narrator.view.state(at)
         systems = {subject.card.system for subject in state.subjects.values()}
         held: dict[str, Score | None] = {}
-        since: dict[str, int] = {}
+        since: dict[tuple[str, Score | None], int] = {}
         for entry, change, _ in narrator.view.events(HouseRuleSet):
             if (at is None or entry <= at) and held.get(change.key) != change.after:
-                held[change.key], since[change.key] = change.after, entry
+                held[change.key], since[change.key, change.after] = change.after, entry
         known = {r.key: (game, r.default) for game in GAMES for r in game_named(game).house_rules}
         values = {key: default for key, (_, default) in known.items()} | state.table.sheet
         self.settings: dict[str, Setting] = {}
         for key, value in values.items():
             game, default = known.get(key, (None, None))
             if game in systems or value != default:
-                self.settings[key] = Setting(game, value, default, since.get(key, 1))
+                self.settings[key] = Setting(game, value, default, since.get((key, value), 1))
 
     def blocks(self) -> list[Table]:
         words = self._words

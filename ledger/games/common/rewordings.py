@@ -10,10 +10,12 @@ from ledger.engine.past import Past, Scope
 from ledger.engine.registry import decoder
 from ledger.engine.values import ENTRY, LINE
 from ledger.games.common.amendments import Amendment, require_target
-from ledger.history.rerun import Proposal, Step
+from ledger.games.common.clock import StartSession
+from ledger.history.rerun import Proposal, Step, line_in_force
 from ledger.model.refusals import Refused
 from ledger.model.remarks import Hidden, Inserted, Replaced
 from ledger.model.state import State
+from ledger.notation.forms import options_typed
 from ledger.notation.parser import parse
 
 
@@ -65,6 +67,18 @@ class Amend(Rewording):
 
     def about(self) -> tuple[int, ...]:
         return (self.entry,)
+
+    def resolved(self, scope: Scope) -> Self:
+        """A session keeps the number that it was given, unless the new line gives another."""
+        amend = super().resolved(scope)
+        old, new = line_in_force(scope.history, amend.entry), amend.new_line()
+        numbered = (
+            old.number if isinstance(old, StartSession) and "number" in options_typed(old) else None
+        )
+        if numbered and isinstance(new, StartSession) and new.number is None:
+            kept = {"number": numbered, "line": f"{new.line} --number {numbered}"}
+            return amend.bringing(new.model_copy(update=kept), amend.entry)
+        return amend
 
     def draws_on(self, history: Past) -> Sequence[int]:
         """It may take over the dice of an earlier amendment."""

@@ -13,14 +13,15 @@ from projections.exports import Export
 from projections.exports.html.balances import Balances, bands
 from projections.exports.html.explanations import Explanations
 from projections.exports.html.page import render
-from projections.exports.html.story import Story
+from projections.exports.html.story import Passages
+from projections.reports.cast import sheet_rows
 from projections.reports.chapters import unfold
 from projections.reports.explain import explanation
 
 
 def write(export: Export, out: BinaryIO) -> None:
     narrator = export.narrator
-    story, balances, explanations = Story(narrator), Balances(narrator), Explanations()
+    story, balances, explanations = Passages(narrator), Balances(narrator), Explanations()
     view = narrator.view
     for part, state in unfold(view, view.outline.stretch(export.session)):
         if isinstance(part, Entry):
@@ -41,6 +42,7 @@ def write(export: Export, out: BinaryIO) -> None:
         receipt=narrator.view.receipt(),
         story=story,
         bands=bands(),
+        sheets=sheet_rows(narrator),
         balances=balances.data(story.hues),
         explanations=explanations.data(),
     )

@@ -9,7 +9,6 @@ from ledger.engine.entry import Entry
 from ledger.engine.registry import GAMES, game_named
 from ledger.model.clock import ROUND
 from ledger.model.state import Card, Change, State, Subject
-from projections.exports.html.names import former_names
 from projections.exports.html.shelf import Shelf
 from projections.language.narrator import Narrator
 from projections.language.safe_text import inert
@@ -66,13 +65,14 @@ class Balances:
 
     def data(self, hues: Mapping[int, int]) -> dict[str, object]:
         ordered = sorted(self._tracks.items(), key=lambda pair: (pair[1].card.npc, pair[0]))
-        former = former_names(self._narrator)
         tracks = [
             {
                 "id": key,
                 "kind": track.card.kind,
                 "name": inert(self._narrator.name(key)),
-                "former": sorted(map(inert, former.get(key, ()))),
+                "former": sorted(
+                    map(inert, self._narrator.view.names_of(key) - {self._narrator.name(key)})
+                ),
                 "npc": track.card.npc,
                 "hue": hues.get(key),
                 "pools": list(self._pools(track)),

@@ -1,4 +1,4 @@
-"""The story by session and scene, ready for the template."""
+"""The entries by session and scene, ready for the template."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -8,10 +8,9 @@ from ledger.engine.entry import Entry
 from ledger.history.outline import Scene, Session
 from ledger.model.events import PoolMoved, StatusSet
 from ledger.model.remarks import DisputeOpened, DisputeSettled, Remark
-from ledger.model.state import State
+from ledger.model.state import State, Subject
 from projections.exports.html.balances import bands
 from projections.exports.html.dice import Handful, handfuls_in
-from projections.exports.html.names import as_named_today
 from projections.language.blocks import Section, Table, Told
 from projections.language.narrator import Narrator
 from projections.reports.cast import balance_tables, cast_of
@@ -64,7 +63,7 @@ class Closing(NamedTuple):
 Piece = Passage | SessionHeading | SceneHeading | Closing
 
 
-class Story:
+class Passages:
     def __init__(self, narrator: Narrator) -> None:
         self._narrator = narrator
         self._rows: list[Piece] = []
@@ -86,7 +85,10 @@ class Story:
         moved: dict[int, list[PoolMoved]] = {}
         for move in entry.all(PoolMoved):
             moved.setdefault(move.subject, []).append(move)
-        moves = [(key, narrator.moves(own)) for key, own in moved.items()]
+        newcomers = narrator.newcomers(entry)
+        moves = [
+            (key, said) for key, own in moved.items() if (said := narrator.moves(own, newcomers))
+        ]
         moods = list(self._moods(entry, told))
         amended = next((section for section in explained if section.kind == "amended"), None)
         self._rows.append(Passage(told, who, moods, handfuls_in(entry, narrator), moves, amended))
@@ -95,7 +97,9 @@ class Story:
 
     def close(self, state: State) -> None:
         """Ends a session with the balances of its PCs."""
-        heroes = [as_named_today(who, self._narrator) for who in cast_of(state) if not who.card.npc]
+        heroes = [
+            _as_named_today(who, self._narrator) for who in cast_of(state) if not who.card.npc
+        ]
         if heroes:
             self._rows.append(Closing(list(balance_tables(heroes, self._narrator))))
 
@@ -136,9 +140,15 @@ class Story:
             "narration": entry.verb == "note",
             "clock": entry.verb.partition(" ")[0] in _CLOCK,
             "grave": any(change.status in bands() for change in entry.all(StatusSet)),
-            "ruling": bool(entry.all(Remark)),
+            "remarking": bool(entry.all(Remark)),
             "disputed": any(isinstance(r, DisputeOpened | DisputeSettled) for r in remarks),
             "secret": view.is_secret(entry),
             "voided": told.voided,
         }
         return (mood for mood, holds in moods.items() if holds)
+
+
+def _as_named_today(who: Subject, narrator: Narrator) -> Subject:
+    named = who.copy()
+    named.card = who.card._replace(name=narrator.name(who.id))
+    return named

@@ -29,7 +29,7 @@ from ledger.model.events import (
 )
 from ledger.model.remarks import Affected, Hidden, Inserted, Remark, Replaced, Voided
 from ledger.model.rolls import LogImported, RollImported
-from ledger.model.state import Change, Score
+from ledger.model.state import Change
 from projections.audience.players import WITHHELD
 from projections.games.common.imported_rolls import provenance
 from projections.language.blocks import Line, Table
@@ -224,7 +224,7 @@ def _card_or_sheet(
     if not card or card.kind == "context" or _comes_or_goes(event.subject, entry, narrator):
         return ""
     changes = [
-        _sheet_value(change.key, change.after, card.system, narrator)
+        sheet_pair(change.key, change.after, card.system, narrator.words)
         if change.after is not None
         else narrator.words(
             "event.removed", key=key_spelling(change.key, card.system, narrator.words)
@@ -233,12 +233,6 @@ def _card_or_sheet(
         if change.subject == event.subject
     ]
     return narrator.say(event, changes=changes)
-
-
-def _sheet_value(key: str, value: Score, system: str, narrator: Narrator) -> str:
-    if key[-1:].isdigit():
-        return valued(key_spelling(key, system, narrator.words), value)
-    return sheet_pair(key, value, system, narrator.words)
 
 
 def _untold_line(entry: Entry) -> str:

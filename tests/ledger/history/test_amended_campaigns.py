@@ -1,17 +1,20 @@
 """After any series of amendments, a campaign is as if it had been typed right the first time."""
 
+import re
 from dataclasses import dataclass, field
+from types import SimpleNamespace
 
 import pytest
 
 from ledger import Campaign, Refused
 from ledger.engine.draft import decide
 from ledger.engine.past import Scope
-from ledger.engine.registry import GAMES
+from ledger.engine.registry import GAMES, game_named
 from ledger.model.dice import Recorded, throws_in
 from ledger.notation.parser import parse
 from projections import api
-from tests.random_play import Player
+from tests.projections.exports.samples import exported
+from tests.random_play import CAST, Player
 from tests.support import ask, seeds
 
 
@@ -22,9 +25,15 @@ class Notes:
     history: object
     lines: list = field(default_factory=list)
     throws: dict = field(default_factory=dict)
+    earlier: list = field(default_factory=list)
+    """The lines as they were before each thing that was done."""
 
     def place_of(self, number):
         return [each for each, _ in self.lines].index(number)
+
+    def rewritten(self):
+        self.earlier.append(list(self.lines))
+        return self.lines
 
     def typed_afresh(self):
         """The state that the lines give. Those that are refused are struck out for good."""
@@ -39,40 +48,68 @@ class Notes:
         return state
 
 
-def amend_at_random(player, campaign, notes):
-    number, _ = player.random.choice(notes.lines[2:])
-    verb, line = player.random.choice(("void", "amend", "insert", "undo")), player.line()
-    words = {"void": [number], "undo": []}.get(verb, [number, line])
+def any_line(player):
+    chance, pool = player.random, next(iter(game_named(player.game).pools))
+    title = f"T{chance.randrange(1000)}"
+    others = (
+        f"session start {title} --date 2026-03-{chance.randint(13, 28)}",
+        f"scene start {title}",
+        f"reconcile {chance.choice(CAST)} {pool} {chance.randint(0, 6)}",
+        f"{player.line()} --secret",
+    )
+    return chance.choice(others) if chance.random() < 0.25 else player.line()
+
+
+def amend_at_random(player, campaign, notes, secrets):
+    number, old = player.random.choice(notes.lines[2:])
+    verb, line = player.random.choice(("void", "amend", "insert", "undo", "redo")), any_line(player)
+    if verb in ("undo", "redo"):
+        undone, undo = notes.lines, campaign.submit("undo")
+        notes.lines = notes.earlier.pop()
+        if verb == "redo":
+            campaign.submit(f"void {undo.number} --accept")
+            notes.rewritten()[:] = undone
+        return True
+    if not secrets and "--secret" in line + old:
+        return False
+    words = [number] if verb == "void" else [number, line]
     if not (entry := player.enter(campaign, [verb, *map(str, words), "--accept"])):
         return False
+    lines, place = notes.rewritten(), notes.place_of(number)
     if verb == "insert":
-        notes.lines.insert(notes.place_of(number), (entry.number, line))
-    elif verb == "amend":
-        notes.lines[notes.place_of(number)] = number, line
+        lines.insert(place, (entry.number, line))
     else:
-        del notes.lines[notes.place_of(entry.header.about[0])]
+        lines[place : place + 1] = [(number, line)] if verb == "amend" else []
     return True
 
 
-@pytest.mark.parametrize("seed", seeds(5, usual=2))
+def story_of(campaign, players):
+    """But for entry numbers, marks and the receipt."""
+    text = exported("md", SimpleNamespace(campaign=campaign), players=players).decode()
+    return re.sub(r"#[0-9]+|  - \*(✎.*|secret)\*\n|`[0-9a-f-]{90,}`|> .*\n+", "", text)
+
+
+@pytest.mark.parametrize("seed", seeds(6, usual=2))
 @pytest.mark.parametrize("game", GAMES)
 def test_an_amended_campaign_equals_one_typed_correctly(game, seed, tmp_path):
-    player = Player(game, seed)
-    with Campaign.create(tmp_path / "amended.greffier", game) as campaign:
+    # An amendment that is secret leaves the players' story as it was, so half the runs have none.
+    player, secrets = Player(game, seed), seed % 2
+    with Campaign.create(tmp_path / "amended.greffier", game, "Title") as campaign:
         notes, amendments = Notes(campaign.history()), 0
-        for line in (*player.cast(), *(player.line() for _ in range(130))):
+        for line in (*player.cast(), *(any_line(player) for _ in range(130))):
             if entry := player.enter(campaign, line):
-                notes.lines.append((entry.number, line))
+                notes.rewritten().append((entry.number, line))
                 notes.throws[entry.number] = throws_in(entry.events)
             if len(notes.lines) > 15 and player.random.random() < 0.25:
-                amendments += amend_at_random(player, campaign, notes)
+                amendments += amend_at_random(player, campaign, notes, secrets)
                 assert campaign.scope().state == notes.typed_afresh()
         assert amendments > 5
         assert ask(campaign).audit().ok
 
-        with Campaign.create(tmp_path / "fresh.greffier", game) as fresh:
+        with Campaign.create(tmp_path / "fresh.greffier", game, "Title") as fresh:
             for number, line in notes.lines:
-                dice = Recorded(notes.throws.get(number, {}))
-                fresh.write(lambda b, line=line, dice=dice: b.enter(parse(line, b.scope), dice))
-            for key in ("characters", "contexts", "order", "round"):
+                fresh.submit(line, dice=Recorded(notes.throws.get(number, {})))
+            for key in ("characters", "contexts", "order", "round", "session"):
                 assert api.status(campaign)[key] == api.status(fresh)[key]
+            for players in (False,) if secrets else (False, True):
+                assert story_of(campaign, players) == story_of(fresh, players)

@@ -1,6 +1,7 @@
 """Marker words are planted in secrets, and no players' view may hold one."""
 
 import json
+import re
 import zipfile
 from pathlib import Path
 
@@ -103,20 +104,21 @@ def planted(shell):
 def readings(last):
     """Every reading command that takes --players, with arguments that reach every entry."""
     lines = {
-        name: [""] for name in ("debts", "hors-jeu", "rules", "rolls", "dispute list", "receipt")
+        name: [""]
+        for name in ("debts", "hors-jeu", "rules", "rolls", "dispute list", "receipt", "sessions")
     }
     lines["status"] = [*NAMES, *(f"--at {n}" for n in range(1, last + 1))]
     lines["log"] = ["", "--session 1", "--last 70", "--until 43", *(f"--who {n}" for n in NAMES)]
-    lines["register"] = lines["dice"] = ["", *NAMES]
+    lines["register"], lines["dice"] = NAMES, ["", *NAMES]
+    lines["find"] = ["e", "zz", "Zoé"]
     lines["explain"] = lines["dispute show"] = list(map(str, range(1, last + 2)))
-    lines["replay"] = ["0", "1", "1 --until 43"]
+    lines["replay"] = ["0", "1", "1 --until 43", "1 --story", "--story --until 43", "--scene zz"]
     return lines
 
 
 def assert_no_secret(text, where):
     assert MARKER not in text.lower(), where
-    words = text.replace('"', " ").replace(",", " ").split()
-    assert "7919" not in words and "7918" not in words, where
+    assert not re.search(r"(?<![0-9a-f.])791[89](?![0-9a-f])", text), where  # outside any hash
 
 
 def test_the_walk_covers_every_command_that_takes_players():
@@ -130,8 +132,11 @@ def test_the_walk_covers_every_command_that_takes_players():
 def test_no_reading_command_gives_a_secret_away(shell, planted, style):
     for command, arguments in readings(planted).items():
         for argument in arguments:
+            if (command, style) == ("replay", "--json"):
+                continue
             line = f"{command} {argument} --players {style}"
             run = shell(line, code=None)
+            assert run.code != 2, line  # bad usage would show nothing, and so prove nothing
             assert_no_secret(run.out + run.err, line)
 
 
@@ -157,6 +162,22 @@ def test_no_export_gives_a_secret_away(shell, planted, form, more):
 def test_the_gm_sees_the_markers_that_the_walk_looks_for(shell, planted):
     assert shell("log").out.lower().count(MARKER) > 30
     assert "7919" in shell("status").out
+
+
+@pytest.mark.parametrize(
+    "text", ["ZZQ", '{"after":7919}', "<b>7918</b>", "ardeur 7919 → 1", "[7919,2]"]
+)
+def test_the_detector_fires_however_a_secret_is_set_out(text):
+    with pytest.raises(AssertionError):
+        assert_no_secret(text, "")
+
+
+@pytest.mark.parametrize("form", [form for form in FORMATS if form != "xlsx"])
+def test_the_detector_finds_both_kinds_of_marker_in_the_gms_export(shell, planted, form):
+    text = shell(f"export {form} --gm").out
+    for one_kind in (text.replace("791", ""), text.lower().replace(MARKER, "")):
+        with pytest.raises(AssertionError):
+            assert_no_secret(one_kind, form)
 
 
 def test_a_search_cannot_probe_for_a_secret(shell, planted):
@@ -225,8 +246,10 @@ def test_an_amendment_keeps_secret_a_status_that_a_secret_entry_now_sets(shell):
     shell.campaign("ardeur", "character add Golem --npc ardeur=4", "lose Golem ardeur 3 --secret")
     shell('amend 2 "character add Golem --npc ardeur=2" --accept')
     assert shell("status --json").json["characters"]["Golem"]["statuses"] == ["hors-jeu"]
-    for line in ("status", "log", "hors-jeu --json", "export jsonl"):
-        assert "hors-jeu" not in shell(f"{line} --players").out.replace('"hors-jeu": []', "")
+    for line in ("status", "log", "export jsonl"):
+        assert "hors-jeu" in shell(line).out and "hors-jeu" not in shell(f"{line} --players").out
+    spells = (shell(f"hors-jeu --json {view}").json["spells"] for view in ("", "--players"))
+    assert list(map(len, spells)) == [1, 0]
 
 
 def test_an_amendment_shows_a_status_that_a_public_entry_now_sets(shell):

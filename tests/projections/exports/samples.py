@@ -48,9 +48,9 @@ def awkward_table(given):
     return table
 
 
-def request_for(path_or_table, kind="md", *, players=False, session=None, lang="en"):
+def request_for(path_or_table, kind="md", *, players=False, session=None, lang="en", **how):
     campaign = getattr(path_or_table, "campaign", None) or Campaign.open(path_or_table)
-    return ask(campaign, players, lang).export(kind, session)
+    return ask(campaign, players, lang).export(kind, session, **how)
 
 
 def exported(kind, source, **choices):

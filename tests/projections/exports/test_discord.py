@@ -44,7 +44,7 @@ def test_it_pings_nobody_and_names_stay_text(given):
 
 
 def test_what_was_mended_is_marked_with_who_and_why(given):
-    [message] = recap(given("ardeur", *MENDED), players=True)
+    [message] = recap(given("ardeur", *MENDED), players=True, story=False)
     assert re.search(r"`#5` ~~.*~~.*voided in #10 by Léa: slip", message)
     assert re.search(r"`#6` .*amended in #11 by Max: miscount", message)
 

@@ -10,11 +10,8 @@ from playwright.sync_api import expect
 from ledger import Campaign
 from projections import api
 from projections.reports.cast import cast_of, conditions, shown_pools
-from tests.projections.exports import test_html_support as support
-from tests.projections.exports.test_html_support import PHONE, is_at, shown
+from tests.projections.exports.browsing import PHONE, is_at, shown
 from tests.support import ask
-
-tabs, visit = support.tabs, support.visit
 
 GAMES = ["ardeur", "drama", "orpheus"]
 MENDING = {

@@ -3,10 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.projections.exports import test_html_support as support
-from tests.projections.exports.test_html_support import LANDSCAPE, PHONE
-
-tabs, visit = support.tabs, support.visit
+from tests.projections.exports.browsing import LANDSCAPE, PHONE
 
 SPACED, SOLID = (
     "Marie-Éléonore de la Tour du Guet-Perdue",

@@ -5,10 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.projections.exports import test_html_support as support
-from tests.projections.exports.test_html_support import is_at, shown
-
-tabs, visit = support.tabs, support.visit
+from tests.projections.exports.browsing import is_at, shown
 
 CAST = "character add Zoé ardeur=5", "character add Marc ardeur=5"
 FILLER = ["note Rain"] * 20

@@ -42,7 +42,7 @@ def test_one_session_for_players_in_french(given):
 
 
 def test_what_was_mended_is_marked_with_who_and_why(given):
-    lines = chronicle(given("ardeur", *MENDED)).splitlines()
+    lines = chronicle(given("ardeur", *MENDED), story=False).splitlines()
     voided = next(n for n, line in enumerate(lines) if line.startswith("- `#5` ~~"))
     assert lines[voided + 1] == "  - *voided in #10 by Léa: slip*"
     assert "  - *amended in #11 by Max: miscount*" in lines

@@ -18,7 +18,7 @@ def test_headings_follow_amendments_and_skip_an_undone_start(shell, reading):
 def test_a_voided_start_takes_its_amended_title_with_it(shell):
     lines = "session start Frist", "note hi", 'amend 2 "session start First"', "void 2"
     shell.campaign("ardeur", *lines)
-    assert shell("replay 1").out.splitlines()[0] == "Session 1"
+    assert shell("sessions --json").json == {"sessions": []}
 
 
 @pytest.mark.parametrize(("option", "session"), [("", 12), ("--number 1", 1), ("--numero=2", 2)])

@@ -75,7 +75,14 @@ def test_the_case_file_has_the_movements_the_rules_and_the_later_rulings(shell, 
 
 def test_every_view_keeps_what_the_table_knew_and_marks_the_amendment(shell, belfry):
     shell(f"insert {MISSED} --accept --by Camille --why oversight", TROUBLE)
-    for line in ("log", "replay 2", "register Zoé", f"explain {OUT}", "hors-jeu", "export md"):
+    for line in (
+        "log",
+        "replay 2",
+        "register Zoé",
+        f"explain {OUT}",
+        "hors-jeu",
+        "export md --record",
+    ):
         assert "by Camille: oversight" in shell(line).out, line
     explained = shell(f"explain {OUT}").out
     assert "Zoé ardeur 3 → 0" in explained and "Zoé ardeur 5 → 1" in explained

@@ -42,8 +42,8 @@ def test_the_last_entries_are_found_far_back(shell):
 
 def test_a_session_goes_on_after_the_next_ones_start_is_undone(shell):
     shell.campaign("ardeur", "session start", "session start", "undo", "note x", "session start")
-    assert numbers(shell("log --json --session 1")) == [2, 4, 5]
-    assert numbers(shell("log --json --session 2")) == [3, 6]
+    assert numbers(shell("log --json --session 1")) == [2, 3, 4, 5]
+    assert numbers(shell("log --json --session 2")) == [6]
 
 
 def test_the_register_follows_a_character_through_a_rename_and_into_retirement(shell):

@@ -1,6 +1,7 @@
 import pytest
 
 from projections import api
+from tests.support import ask
 
 ZOE = "character add Zoé ardeur=3 theme:Combat=2 trait:Vive=1 weakness:Vertige=2"
 ALEX = "character add Alex drama=3 life=30 Force=3"
@@ -20,10 +21,8 @@ def test_undo_stops_at_the_opening_entry(given):
     assert (table.refusal("undo"), table.status["characters"]) == ("void.target", {})
 
 
-@pytest.mark.parametrize(
-    "line", ["void 1", "void 3", "void 4", 'amend 4 "note x"', 'insert 1 "note x"']
-)
-def test_the_opening_a_voided_entry_and_a_void_are_out_of_reach(given, line):
+@pytest.mark.parametrize("line", ["void 1", "void 3", 'amend 4 "note x"', 'insert 1 "note x"'])
+def test_the_opening_and_a_voided_entry_are_out_of_reach_and_a_void_has_no_line(given, line):
     assert given("ardeur", ZOE, "note a", "void 3").refusal(line) == "void.target"
 
 
@@ -100,9 +99,9 @@ def test_a_line_may_use_the_name_of_the_time_or_of_today(given, name):
     assert table.play(f'insert 3 "gain {name} ardeur 1"').pools("Louve", "ardeur") == 4
 
 
-def test_no_session_is_renumbered(given):
+def test_a_voided_session_start_starts_nothing(given):
     table = given("ardeur", "session start", "session start", "session start", "void 3")
-    assert table.play("session start").status["session"] == 4
+    assert table.play("session start").status["session"] == 3
 
 
 def test_an_undone_session_start_frees_its_number(given):
@@ -149,6 +148,66 @@ def test_a_ruling_must_make_sense(given, line, rule):
     assert given("ardeur", ZOE).refusal(line) == rule
 
 
-def test_a_reconciled_difference_stays_fixed_when_the_past_changes(given):
-    table = given("ardeur", ZOE, "spend Zoé ardeur 1", "reconcile Zoé ardeur 4", "void 3")
-    assert table.pools("Zoé", "ardeur") == 5
+def test_a_missed_line_explains_a_reconciled_difference(given):
+    table = given("ardeur", ZOE, "reconcile Zoé ardeur 1")
+    assert [f["kind"] for f in ask(table.campaign).audit().data()["findings"]] == ["difference"]
+    assert table.play("insert 3 spend Zoé ardeur 2 --accept").pools("Zoé", "ardeur") == 1
+    assert [f["kind"] for f in ask(table.campaign).audit().data()["findings"]] == ["amendment"]
+
+
+@pytest.mark.parametrize(
+    "slip",
+    [
+        "amend 3 gain Zoé ardeur 1 --accept",
+        "insert 4 spend Zoé ardeur 1 --accept",
+        "void 3 4",
+        "void 2 --accept",
+    ],
+)
+def test_undo_takes_back_an_amendment_with_all_that_it_swept_away(given, slip):
+    table = given("ardeur", ZOE, "gain Zoé ardeur 2", "spend Zoé ardeur 5")
+    before = table.status["characters"]
+    assert (table.play(slip, "undo").status["characters"], voided(table)) == (before, [5])
+    assert (table.play("undo").pools("Zoé", "ardeur"), voided(table)) == (5, [4, 5])
+
+
+def test_voiding_an_undo_brings_its_entry_back_and_that_can_be_undone_too(given):
+    table = given("ardeur", ZOE, "spend Zoé ardeur 1", "undo", "void 4")
+    assert (table.pools("Zoé", "ardeur"), voided(table)) == (2, [4])
+    assert table.last["text"] == "#4 is voided. #3 is back."
+    assert (table.play("undo").pools("Zoé", "ardeur"), voided(table)) == (3, [3, 5])
+
+
+def test_undo_with_a_number_is_a_void(given):
+    table = given("ardeur", ZOE, "note a", "note b", "undo 3")
+    assert (table.last["verb"], voided(table)) == ("void", [3])
+    assert voided(table.play("undo")) == [5]
+
+
+@pytest.mark.parametrize(
+    ("typed", "line", "why", "by"),
+    [
+        (
+            "amend 3 spend Zoé ardeur 2 --why rope --by Max --accept",
+            "spend Zoé ardeur 2 --why rope",
+            "rope",
+            "Max",
+        ),
+        ('amend 3 "spend Zoé ardeur 2" --why slip', "spend Zoé ardeur 2", "slip", None),
+        ("amend 3 --why slip note it rains", "note it rains", "slip", None),
+        ('amend 3 note "--accept" --by=Max', 'note "--accept"', None, "Max"),
+        ("amend 3 scene start --absent Zoé", "scene start --absent Zoé", None, None),
+    ],
+)
+def test_several_bare_words_are_the_line_with_its_own_options(given, typed, line, why, by):
+    table = given("ardeur", ZOE, "note a", typed)
+    assert (table.campaign.entry(4).command.text, table.last["why"], table.last["by"]) == (
+        line,
+        why,
+        by,
+    )
+
+
+def test_the_options_after_a_line_of_one_word_are_the_amendments(given):
+    table = given("drama", ALEX, "combat start", "note a", "insert 4 round --why missed")
+    assert (table.campaign.entry(5).command.text, table.status["round"]) == ("round", 2)

@@ -1,0 +1,237 @@
+"""The promise itself: two campaigns that differ only in their secrets look the same to players."""
+
+import io
+import json
+import re
+import zipfile
+from random import Random
+from types import SimpleNamespace
+
+import pytest
+
+from ledger import Campaign, Refused
+from ledger.engine.registry import GAMES, game_named
+from ledger.model.dice import Drawn
+from ledger.notation.tokens import join
+from ledger.writing.submission import Submission
+from projections.audience import Reader
+from projections.exports import FORMATS, TELLS_THE_STORY
+from projections.language.refusals import describe
+from projections.queries import Queries
+from tests.random_play import CAST, Player
+from tests.support import ask, seeds
+
+PCS, NPCS, UNKNOWN, MASKED = (2, 3), (4, 5), 6, 7
+# What docs/secrets.md lists: hashes, and roughly how much was withheld. And the time of day.
+NOISE = (
+    r"[0-9a-f]{32}[-0-9a-f]*|[0-9]{4}-[0-9-]{5}[T ][0-9:+-]+|[0-9]{2}:[0-9]{2}|\\\"size\\\":[0-9]+"
+)
+
+
+class Twin:
+    """One of the two. `own` draws whatever is secret, and the script is the same for both."""
+
+    def __init__(self, path, game, own):
+        self.campaign, self.game, self.own = Campaign.create(path, game, "Title"), game, Random(own)
+        self.pool = next(iter(game_named(game).pools))
+
+    def word(self):
+        return f"w{self.own.randrange(10**6)}"
+
+    def name(self, key):
+        known = self.campaign.scope().state.subjects.get(key)
+        return join([known.name]) if known else "Nobody"
+
+    def npc(self, line):
+        """With a hidden score, and a balance too large for its size to show in play."""
+        balance = f"{self.pool}={self.own.randint(500, 900)}"
+        kept = re.sub(rf"{self.pool}=\S+", "", line)
+        return f"{kept} {balance} {self.word()}={self.own.randint(1, 9)}"
+
+    def behind_the_screen(self, pc, npc):
+        """Any line that changes nothing for players."""
+        return self.own.choice(
+            (
+                f"note {self.word()}",
+                f"gain {self.name(npc)} {self.pool} {self.own.randint(1, 9)}",
+                f"character set {self.name(pc)} Luck={self.own.randint(1, 5)}",
+                f"character set {self.name(npc)} {self.word()}=1",
+                f"character rename {self.name(pc)} {self.word()}",
+                f"character rename {self.name(npc)} {self.word()}",
+                f"character add {self.word()} --npc",
+                "rule die 17" if self.game != "ardeur" else "rule botch classic",
+            )
+        )
+
+    def line(self, step, played):
+        kind, pc, npc, past, number = step
+        names = dict(zip(CAST, map(self.name, (*PCS, NPCS[0], npc)), strict=True))
+        play = re.sub("|".join(CAST), lambda name: names[name[0]], played)
+        return {
+            "play": [play],
+            "secret": [f"{self.behind_the_screen(pc, npc)} --secret --why {self.word()}"],
+            "secret play": [f"{play} --secret --why {self.word()} --by {self.word()}"],
+            "same value": [f"character set {self.name(pc)} Luck={number}"],
+            "npc": [f"character set {self.name(npc)} Wit={self.own.randint(1, 2)}"],
+            "rename": [
+                f"character rename {self.name(self.own.choice((UNKNOWN, MASKED)))} {self.word()}"
+            ],
+            "aside": [
+                f"scene start {self.word()} --aside",
+                self.behind_the_screen(pc, npc),
+                "scene start Next",
+            ],
+            "session": [f"session start {self.word()} --secret"],
+            "regret": [f"note {self.word()}", "undo --hide"],
+            "comment": [f'note "It rains" # {self.word()}'],
+            "dispute": [f"dispute open {past} {self.word()} --secret"],
+            "secret amend": [f"amend {past} note {self.word()} --secret --accept"],
+            "secret insert": [f"insert {past} note {self.word()} --secret --accept"],
+            "undo": ["undo"],
+            "void": [f"void {past} --accept"],
+            "insert": [["insert", str(past), play, "--accept"]],
+        }[kind]
+
+    def accepts(self, line, seed):
+        try:
+            Submission(line, dice(seed), None, "").fill(self.campaign.begin())
+        except Refused:
+            return False
+        return True
+
+
+def dice(seed):
+    chance = Random(seed)
+    return Drawn(lambda sides: chance.randint(1, sides))
+
+
+KINDS = [
+    *["play"] * 9,
+    *["secret"] * 4,
+    "secret play",
+    "same value",
+    "npc",
+    "rename",
+    "aside",
+    "session",
+    "regret",
+    "comment",
+    "dispute",
+    "secret amend",
+    "secret insert",
+    "undo",
+    "undo",
+    "void",
+    "insert",
+]
+
+
+def play_both(twins, player):
+    cast = player.cast()
+    for twin in twins:
+        *pcs, one, other = cast
+        others = f"{twin.word()} --secret", f'{twin.word()} --known-as "the stranger"'
+        strangers = [other.replace("Dux", who) for who in others]
+        twin.campaign.record([*pcs, *map(twin.npc, (one, other, *strangers))])
+    chance = player.random
+    for turn in range(90):
+        past = chance.randint(MASKED, twins[0].campaign.history().last) + 1
+        kind, npc = chance.choice(KINDS), chance.choice((NPCS[1], UNKNOWN, MASKED))
+        step, played = (kind, chance.choice(PCS), npc, past, chance.randint(1, 5)), player.line()
+        if kind == "undo" and turn < 10:
+            continue
+        for lines in zip(*(twin.line(step, played) for twin in twins), strict=True):
+            if not all(twin.accepts(line, turn) for twin, line in zip(twins, lines, strict=True)):
+                break
+            for twin, line in zip(twins, lines, strict=True):
+                twin.campaign.submit(line, dice=dice(turn))
+
+
+def shown(report):
+    blocks = [
+        block._replace(rows=list(block.rows)) if hasattr(block, "rows") else block
+        for block in report.blocks()
+    ]
+    return [
+        shown(SimpleNamespace(blocks=lambda b=b: b.blocks)) if hasattr(b, "blocks") else b
+        for b in blocks
+    ]
+
+
+def as_text(export):
+    out = io.BytesIO()
+    export.write(out)
+    if export.kind == "xlsx":
+        book = zipfile.ZipFile(out)
+        return [book.read(part).decode() for part in book.namelist() if part.startswith("xl/")]
+    if export.kind == "jsonl":
+        rows = map(json.loads, out.getvalue().splitlines()[1:])
+        return [
+            json.dumps([row["entry"], row["topic"], row["data"]]) for row in rows if "data" in row
+        ]
+    return out.getvalue().decode().splitlines()
+
+
+def everything(campaign, players):
+    """Each view and export, by name."""
+    reader, last = ask(campaign, players), campaign.history().last
+    numbers, sessions = range(1, last + 1), range(reader.narrator.view.session + 1)
+    reports = {
+        "status": [
+            lambda n=n: Queries(
+                campaign.history(), Reader("players" if players else "gm", "en"), n
+            ).status()
+            for n in (*numbers[::5], last)
+        ],
+        "log": [reader.log, lambda: reader.log(grep="w"), lambda: reader.find(["w"])],
+        "explain": [lambda n=n: reader.explain(n) for n in numbers],
+        "case file": [lambda n=n: reader.case_file(n) for n in numbers[::9]],
+        "register": [lambda name=name: reader.register(name) for name in (*CAST, "w", "the")],
+        "the rest": [
+            reader.rules,
+            reader.sessions,
+            reader.disputes,
+            lambda: reader.dice(None, None, None),
+            lambda: reader.of_a_game("debts"),
+            lambda: reader.of_a_game("hors-jeu"),
+        ],
+        "replay": [
+            lambda n=n, story=story: reader.replay(n, story=story)
+            for n in sessions
+            for story in (False, True)
+        ],
+    }
+    seen = {
+        name: [line for query in queries for line in answers(query, reader)]
+        for name, queries in reports.items()
+    }
+    for kind in FORMATS:
+        for story in (False, True) if kind in TELLS_THE_STORY else (None,):
+            seen[kind, story] = as_text(reader.export(kind, story=story))
+    return {name: [re.sub(NOISE, "", line) for line in lines] for name, lines in seen.items()}
+
+
+def answers(query, reader):
+    try:
+        yield from map(repr, shown(query()))
+        data = query().data() if hasattr(query(), "data") else {}
+    except Refused as refusal:
+        yield describe(refusal, reader.narrator.words)
+    else:
+        yield from map(json.dumps, [data] if isinstance(data, dict) else data)
+
+
+@pytest.mark.parametrize("seed", seeds(6))
+@pytest.mark.parametrize("game", GAMES)
+def test_players_cannot_tell_them_apart_and_the_gm_always_can(game, seed, tmp_path):
+    twins = [Twin(tmp_path / f"{own}.greffier", game, f"{seed}-{own}") for own in (0, 1)]
+    play_both(twins, Player(game, seed))
+    assert twins[0].campaign.history().last > 60
+    one, other = (everything(twin.campaign, players=True) for twin in twins)
+    for name in one:
+        assert one[name] == other[name], name
+    if not seed:  # each comparison can fail
+        one, other = (everything(twin.campaign, players=False) for twin in twins)
+        assert [name for name in one if one[name] == other[name]] == []
+    for twin in twins:
+        twin.campaign.close()

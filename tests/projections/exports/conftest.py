@@ -1,0 +1,3 @@
+from tests.projections.exports.browsing import tabs, visit
+
+__all__ = ["tabs", "visit"]
