@@ -120,7 +120,7 @@ class Outline:
         starts = stops | {session.rank for session in self.sessions}
         for rank, slot, said in self._standing(Ended, ("span", "scene")):
             if self._as_known(slot, said):
-                stops.add(rank if rank in starts else (*rank, 1))
+                stops.add(rank if rank in starts else (*rank[:-2], rank[-2] + 1))
         return sorted(stops)
 
     def _standing(

@@ -84,6 +84,7 @@ class Remarks:
     def __init__(self, remarks: Iterable[tuple[int, Remark]]) -> None:
         self.all = list(remarks)
         voids = [(by, remark) for by, remark in self.all if isinstance(remark, Voided)]
+        struck = {(by, void.entry) for by, void in voids}
         undone: set[int] = set()
         for by, void in reversed(voids):  # a void that is itself voided undoes nothing
             if void.cause == "asked" and by not in undone:
@@ -104,7 +105,11 @@ class Remarks:
                 self.targets[by] = remark.entry
             if isinstance(remark, Inserted):
                 self.inserted[remark.entry].append(by)
-            if by in undone or (by in self.voided and not isinstance(remark, Voided | Affected)):
+            lapsed = by in undone or (
+                by in self.voided and not isinstance(remark, Voided | Affected)
+            )
+            # An entry that was voided with `--hide` comes back as a secret.
+            if lapsed and not (isinstance(remark, Hidden) and (by, remark.entry) in struck):
                 continue
             self.on[remark.entry].append((by, remark))
             if isinstance(remark, Replaced):

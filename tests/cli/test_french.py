@@ -68,7 +68,7 @@ def test_all_help_is_french(french):
     "line",
     [
         # click's own errors
-        *("expliquer", "etat --a", "etat --joueurs=3", "etat --joueur", "etat a b", "journal -x"),
+        *("litige voir", "etat --a", "etat --joueurs=3", "etat --joueur", "etat a b", "journal -x"),
         *("exporter pdf", "creer autre.greffier", "journal --derniers -1", "--lang de", "etat -f"),
         # those that name a command, an option or a word of a game
         *("sence fin", "amender 2 annuler", "jet Kate Force", "orpheus puiser Kate 1"),

@@ -27,10 +27,10 @@ ZOE = "character add Zoé ardeur=3"
         ("statsu", 2, "Did you mean status"),
         ("dispute", 2, "dispute show"),
         ("status --playres", 2, "Did you mean --players?"),
-        ("explain", 2, "ENTRY is missing"),
+        ("dispute show", 2, "ENTRY is missing"),
         ("explain two", 2, "not an entry’s number"),
         ("log --last", 2, "--last needs a value"),
-        ("debts now", 2, "more than this command takes"),
+        ("rules now", 2, "more than this command takes"),
         ("status --lang de", 2, "not one of en or fr"),
     ],
 )

@@ -204,7 +204,7 @@ def run(line, **settings):
 def test_standard_output_is_utf_8_whatever_the_console(game):
     assert (
         "Zoé ardeur 5 → 4".encode()
-        in run("export md", env=os.environ | {"PYTHONIOENCODING": "ascii"}).stdout
+        in run("export md --record", env=os.environ | {"PYTHONIOENCODING": "ascii"}).stdout
     )
 
 

@@ -4,6 +4,7 @@ import io
 import json
 import re
 import zipfile
+from itertools import zip_longest
 from random import Random
 from types import SimpleNamespace
 
@@ -229,7 +230,8 @@ def test_players_cannot_tell_them_apart_and_the_gm_always_can(game, seed, tmp_pa
     assert twins[0].campaign.history().last > 60
     one, other = (everything(twin.campaign, players=True) for twin in twins)
     for name in one:
-        assert one[name] == other[name], name
+        for mine, theirs in zip_longest(one[name], other[name]):
+            assert mine == theirs, name
     if not seed:  # each comparison can fail
         one, other = (everything(twin.campaign, players=False) for twin in twins)
         assert [name for name in one if one[name] == other[name]] == []

@@ -47,6 +47,7 @@ def test_the_page_is_in_french_when_asked(ardeur):
     assert page.css_first("html").attributes["lang"] == "fr"
     assert texts(page, ".cover .kicker, .tabs button") == [
         "Une campagne d’Ardeur",
+        "Les personnages",
         "Récit",
         "Courbes",
     ]
