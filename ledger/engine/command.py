@@ -8,6 +8,7 @@ from ledger.engine.past import Past, Scope
 from ledger.engine.values import LABEL, TEXT
 from ledger.model.dice import Throw
 from ledger.model.records import Record
+from ledger.model.state import State
 
 if TYPE_CHECKING:
     from ledger.engine.draft import Draft
@@ -23,6 +24,8 @@ class Command(Record):
     writes: ClassVar[bool] = True
     amendable: ClassVar[bool] = True
     """False for a remark about the record, which has no place in the past."""
+    implied: ClassVar[bool] = False
+    """Whether the last word of its verb may be left out, where nothing else would fit."""
     pinned: ClassVar[bool] = False
     """Whether it means "the last entry", and so keeps its first reading after a race."""
 
@@ -39,6 +42,11 @@ class Command(Record):
         if "topic" in vars(cls):
             _, cls.game, verb, _ = cls.topic.split(".")
             cls.verb = verb.replace("_", " ")
+
+    @classmethod
+    def obvious_actor(cls, state: State) -> int | None:
+        """The only character who could make it now, whose name may then be left out."""
+        return None
 
     def resolved(self, scope: Scope) -> "Command":
         """Check what no one field can, and fix whatever a rerun must not work out again."""

@@ -33,6 +33,8 @@ class Key(NamedTuple):
     french: str = ""
     read: Callable[[str], Score] = read_number
     family: bool = False
+    or_score: bool = False
+    """Whether its bare name with a number is a score, as it was before the key existed."""
 
 
 class Game:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 
 from ledger.engine.dates import read_date
 from ledger.engine.fields import ValueType, spellings
@@ -117,9 +118,17 @@ def _spell_award(award: tuple[int, int], scope: Scope) -> str:
     return f"{spell_character(award[0], scope)}={award[1]}"
 
 
+def _read_amount(text: str, _: Scope) -> int:
+    return ALL if plain(text) in ("all", "tout", "tous", "toutes") else read_number(text)
+
+
+ALL = limits.AMOUNT
+"""The amount that stands for all that there is."""
+
 TEXT = ValueType("text", _read_text)
 LINE = ValueType("line", _read_text)
 NUMBER = ValueType("number", lambda text, _: read_number(text))
+NUMBER_OR_ALL = ValueType("number", _read_amount)
 DATE = ValueType("date", lambda text, _: read_date(text))
 PAIR = ValueType("pair", lambda text, _: read_pair(text), spell=lambda pair, _: "=".join(pair))
 FACES = ValueType("faces", _read_faces, spell=_spell_faces)
@@ -128,6 +137,8 @@ AWARD = ValueType("award", _read_award, spell=_spell_award)
 CHARACTER = ValueType(
     "character", lambda text, scope: scope.state.find(text).id, spell=spell_character
 )
+GROUP = replace(CHARACTER)
+"""A character, or several: the parser then makes a command for each, or lists them all."""
 LABEL = named("label")
 POOL = named("pool")
 STATUS = named("status")

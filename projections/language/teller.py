@@ -139,6 +139,13 @@ def withheld_sum(entry: Entry, subject: int, rule: str, narrator: "Narrator") ->
         yield Line(narrator.words.sentence("event.withheld", name=narrator.name(subject)), "quiet")
 
 
+def lacking(subject: int, terms: Iterable[Term], narrator: "Narrator") -> str:
+    """Says which scores were counted as 0, since a misnamed one would else go unnoticed."""
+    names = list(dict.fromkeys(term.name for term in terms if term.origin == "absent"))
+    facts = {"subject": narrator.mention(subject), "scores": names, "count": len(names)}
+    return narrator.words.sentence("event.lacking", **facts) if names else ""
+
+
 def itemised(terms: Sequence[Term], narrator: "Narrator") -> Table:
     rows = []
     for term in terms:

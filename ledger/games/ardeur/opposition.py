@@ -28,7 +28,7 @@ from ledger.games.ardeur.sheet import ARDEUR, HORS_JEU, drain, require_in_play
 from ledger.games.common.characters import require_free_name
 from ledger.model.marks import Mark
 from ledger.model.refusals import BadUsage, Refused
-from ledger.model.state import TABLE, Subject
+from ledger.model.state import TABLE, State, Subject
 
 ADVANTAGE = choice(
     {"drain": "drainer, epuiser", "context": "contexte", "boost": "renforcer", "nothing": "rien"}
@@ -93,6 +93,11 @@ class React(Action):
     topic = "command.ardeur.react.v1"
     french = "reagir"
 
+    @classmethod
+    def obvious_actor(cls, state: State) -> int | None:
+        exchange = state.table.marked(EXCHANGE)
+        return exchange.target if exchange and exchange.winner is None else None
+
     def decide(self, draft: Draft) -> None:
         who = draft.character(self.who)
         exchange = draft.table.marked(EXCHANGE)
@@ -140,6 +145,7 @@ def _winner(initiator: Subject, target: Subject, attack: int, defence: int) -> E
 class Take(Command):
     topic = "command.ardeur.take.v1"
     french = "prendre, choisir"
+    implied = True
     advantage: Annotated[Advantage, Argument(ADVANTAGE)]
     context: Annotated[str, Argument(CONTEXT, joined=True)] = ""
     target: Annotated[tuple[int, ...], Option(CHARACTER, "cible", many=True)] = ()

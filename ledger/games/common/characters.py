@@ -11,6 +11,7 @@ from ledger.engine.past import Scope
 from ledger.engine.registry import GAMES, game_named
 from ledger.engine.values import (
     CHARACTER,
+    GROUP,
     LABEL,
     PAIR,
     choice,
@@ -150,7 +151,7 @@ class UnmaskCharacter(Command):
 class RetireCharacter(Command):
     topic = "command.table.character_retire.v1"
     french = "personnage retirer, perso retirer"
-    who: Annotated[int, Argument(CHARACTER)]
+    who: Annotated[int, Argument(GROUP)]
 
     def decide(self, draft: Draft) -> None:
         who = draft.character(self.who)
@@ -182,10 +183,12 @@ def read_sheet(
         head, colon, tail = typed.partition(":")
         word = meanings.get(plain(head), "")
         key = keys.get(word)
+        if key and key.or_score and not colon and (is_number(text) or (key.family and not text)):
+            word, key = "", None
         if bool(colon) != bool(key and key.family) and (colon or key):
             families = [f"{name}:" for name, known in keys.items() if known.family]
             raise BadUsage("usage.key", text=typed, choices=families)
-        if not word:
+        if not word and plain(head) not in meanings:
             _doubt(draft, typed, text, meanings, known=plain(f"score:{typed}") in first_typed)
         name = f"{word}:{read_name(tail)}" if colon else word or f"score:{typed}"
         name = first_typed.setdefault(plain(name), name)

@@ -19,7 +19,12 @@ TERMS = ValueType(
 
 
 def typed_term(who: Subject, typed: str, others: Sequence[Term] = ()) -> Term:
-    """A bare number, a score on the sheet, or one of the `others` that the game knows."""
+    """A bare number, a score on the sheet, or one of the `others` that the game knows.
+
+    With a `?` after it, a score counts 0 if the sheet lacks it.
+    """
+    if typed.endswith("?") and typed[:-1] and not score_key(who, typed):
+        return rule_term(who, typed[:-1])
     if is_number(typed):
         return Term(origin="number", value=read_number(typed))
     if isinstance(exact := who.sheet.get(f"score:{typed}"), int):

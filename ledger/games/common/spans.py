@@ -1,12 +1,14 @@
 """Rounds, combats, scenes and sessions: how each starts and ends, and what lapses with it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from ledger.engine.draft import Draft
 from ledger.model.clock import ORDER, ROUND, SCENE, CombatStarted, Ended, OrderSet, order_of
-from ledger.model.marks import Span
+from ledger.model.marks import Mark, Span
 from ledger.model.refusals import Refused
 from ledger.model.state import Subject
+
+_RANKS = Mark("ranks", dict[str, list[int]], lasts="combat")
 
 
 def in_combat(draft: Draft) -> bool:
@@ -25,12 +27,32 @@ def ensure_combat(draft: Draft) -> None:
         start(draft, "combat")
 
 
-def set_order(
-    draft: Draft, order: Sequence[Sequence[Subject]], rule: str, totals: Sequence[int] = ()
+def take_places(
+    draft: Draft, ranks: Mapping[int, Sequence[int]], rule: str, together: bool = False
 ) -> None:
-    ranks = tuple(tuple(who.id for who in rank) for rank in order)
-    draft.emit(OrderSet(order=ranks, rule=rule, totals=tuple(totals)))
-    draft.mark(draft.table, ORDER, [list(rank) for rank in ranks])
+    """Those named join the order, or take a new place in it. The others keep theirs.
+
+    `ranks` has each one's total, then whatever breaks a tie; or nothing, for a place that the GM
+    gives. With `together`, equal ranks act at once.
+    """
+    known = {int(key): rank for key, rank in (draft.table.marked(_RANKS) or {}).items()}
+    known |= {key: list(rank) for key, rank in ranks.items()}
+    kept = ([key for key in rank if key not in ranks] for rank in order_of(draft.table))
+    order = [rank for rank in kept if rank]
+    for key in ranks:
+        mine, theirs = known[key], [known.get(rank[0], []) for rank in order]
+        if mine and together and mine in theirs:
+            order[theirs.index(mine)].append(key)
+        else:  # before the first who rolled lower, or else last
+            lower = (place for place, other in enumerate(theirs) if other and other < mine)
+            order.insert(next(lower, len(order)), [key])
+    firsts = [known.get(rank[0]) for rank in order]
+    totals = tuple(rank[0] for rank in firsts if rank) if all(firsts) else ()
+    draft.emit(OrderSet(order=tuple(map(tuple, order)), rule=rule, totals=totals))
+    draft.mark(draft.table, ORDER, order)
+    draft.mark(
+        draft.table, _RANKS, {str(key): known.get(key, []) for rank in order for key in rank}
+    )
 
 
 def leave_order(draft: Draft, who: Subject) -> None:

@@ -6,9 +6,9 @@ from ledger.engine.command import Command
 from ledger.engine.draft import Draft
 from ledger.engine.fields import Argument, Flag, Option
 from ledger.engine.past import Scope
-from ledger.engine.values import CHARACTER, FACES, NUMBER, choice
+from ledger.engine.values import CHARACTER, FACES, GROUP, NUMBER, choice
 from ledger.games.common.scores import TERMS, each_once, modifier, rule_term, typed_term
-from ledger.games.common.spans import ensure_combat, set_order
+from ledger.games.common.spans import ensure_combat, take_places
 from ledger.games.drama import heroic
 from ledger.games.drama.rolls import RollJudged, Test, judge, throw
 from ledger.games.drama.sheet import FURIE, HEROIC, require_alive
@@ -68,7 +68,7 @@ class AttackResolved(Event):
 class Initiative(Command):
     topic = "command.drama.initiative.v1"
     french = ""
-    who: Annotated[tuple[int, ...], Argument(CHARACTER, many=True)]
+    who: Annotated[tuple[int, ...], Argument(GROUP, many=True)]
     dice: Annotated[Throw | None, Option(FACES, "des")] = None
     fixed: Annotated[bool, Flag("fixe")] = False
 
@@ -78,7 +78,7 @@ class Initiative(Command):
             require_alive(draft, who)
         ensure_combat(draft)
         if self.fixed:
-            set_order(draft, [[who] for who in fighters], "drama.initiative")
+            take_places(draft, {who.id: () for who in fighters}, "drama.initiative")
         else:
             _roll_order(draft, fighters)
 
@@ -92,9 +92,7 @@ def _roll_order(draft: Draft, fighters: list[Subject]) -> None:
         ranks[who.id] = draft.add_up(who, terms, "drama.initiative"), dexterity.value
     if len({total for total, _ in ranks.values()}) < len(ranks):
         draft.hinge("drama.initiative", "drama.initiative-tie")
-    order = sorted(fighters, key=lambda who: ranks[who.id], reverse=True)
-    totals = [ranks[who.id][0] for who in order]
-    set_order(draft, [[who] for who in order], "drama.initiative", totals)
+    take_places(draft, ranks, "drama.initiative")
 
 
 class Attack(Test):

@@ -5,7 +5,7 @@ from typing import Annotated
 from ledger.engine.command import Command
 from ledger.engine.draft import Draft
 from ledger.engine.fields import Argument
-from ledger.engine.values import CHARACTER, NUMBER, require_amount
+from ledger.engine.values import ALL, GROUP, NUMBER, NUMBER_OR_ALL, require_amount
 from ledger.games.common.scores import score_key
 from ledger.games.drama.sheet import DAMAGE, DOWN
 from ledger.model.events import Confidential
@@ -23,7 +23,7 @@ class LifeCompared(Confidential):
 class Hurt(Command):
     topic = "command.drama.hurt.v1"
     french = "blesser"
-    who: Annotated[int, Argument(CHARACTER)]
+    who: Annotated[int, Argument(GROUP)]
     amount: Annotated[int, Argument(NUMBER)]
 
     def decide(self, draft: Draft) -> None:
@@ -36,13 +36,14 @@ class Hurt(Command):
 class Heal(Command):
     topic = "command.drama.heal.v1"
     french = "soigner"
-    who: Annotated[int, Argument(CHARACTER)]
-    amount: Annotated[int, Argument(NUMBER)]
+    who: Annotated[int, Argument(GROUP)]
+    amount: Annotated[int, Argument(NUMBER_OR_ALL)]
 
     def decide(self, draft: Draft) -> None:
         who = draft.character(self.who)
         require_amount(self.amount)
-        heal(draft, who, self.amount, "drama.heal")
+        amount = max(1, who.pool(DAMAGE)) if self.amount == ALL else self.amount
+        heal(draft, who, amount, "drama.heal")
 
 
 def life_of(who: Subject) -> int | None:

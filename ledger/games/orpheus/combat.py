@@ -6,9 +6,9 @@ from ledger.engine.command import Command
 from ledger.engine.draft import Draft
 from ledger.engine.fields import Argument, Flag, Option
 from ledger.engine.past import Scope
-from ledger.engine.values import CHARACTER, FACES, NUMBER, choice
+from ledger.engine.values import CHARACTER, FACES, GROUP, NUMBER, choice
 from ledger.games.common.scores import each_once, modifier
-from ledger.games.common.spans import ensure_combat, in_combat, require_combat, set_order
+from ledger.games.common.spans import ensure_combat, in_combat, require_combat, take_places
 from ledger.games.orpheus import pools
 from ledger.games.orpheus.health import wound
 from ledger.games.orpheus.rolls import USUAL_DIFFICULTY, Judged, Opposable, Pool
@@ -85,7 +85,7 @@ class AttackResolved(Event):
 class Initiative(Command):
     topic = "command.orpheus.initiative.v1"
     french = ""
-    who: Annotated[tuple[int, ...], Argument(CHARACTER, many=True)]
+    who: Annotated[tuple[int, ...], Argument(GROUP, many=True)]
     dice: Annotated[Throw | None, Option(FACES, "des")] = None
 
     def decide(self, draft: Draft) -> None:
@@ -94,13 +94,12 @@ class Initiative(Command):
             require_able(draft, who)
         ensure_combat(draft)
         faces = draft.roll_each([(who, 1, "orpheus.initiative") for who in fighters], 10)
-        ranks: dict[int, list[Subject]] = {}
+        ranks = {}
         for who, [face] in zip(fighters, faces, strict=True):
             scores = rule_scores(who, "Astuce", "Dextérité")
             terms = [Term(origin="die", value=face, sides=10), *scores, *wound_penalty(who, scores)]
-            ranks.setdefault(draft.add_up(who, terms, "orpheus.initiative"), []).append(who)
-        totals = sorted(ranks, reverse=True)
-        set_order(draft, [ranks[total] for total in totals], "orpheus.initiative", totals)
+            ranks[who.id] = [draft.add_up(who, terms, "orpheus.initiative")]
+        take_places(draft, ranks, "orpheus.initiative", together=True)
 
 
 class Declare(Command):

@@ -6,7 +6,7 @@ from ledger.engine.command import Command
 from ledger.engine.draft import Draft
 from ledger.engine.fields import Argument, Flag, Option
 from ledger.engine.past import Scope
-from ledger.engine.values import CHARACTER, LABEL, NUMBER, named
+from ledger.engine.values import CHARACTER, GROUP, LABEL, NUMBER, named
 from ledger.games.orpheus import pools
 from ledger.games.orpheus.rolls import MISERY
 from ledger.games.orpheus.scores import DEGREE
@@ -53,7 +53,7 @@ class Prolonged(Event):
 class Project(Command):
     topic = "command.orpheus.project.v1"
     french = "projeter"
-    who: Annotated[int, Argument(CHARACTER)]
+    who: Annotated[int, Argument(GROUP)]
     end: Annotated[bool, Flag("fin")] = False
 
     def decide(self, draft: Draft) -> None:

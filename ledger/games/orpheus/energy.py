@@ -5,7 +5,7 @@ from typing import Annotated
 from ledger.engine.command import Command
 from ledger.engine.draft import Draft
 from ledger.engine.fields import Argument
-from ledger.engine.values import CHARACTER, LABEL, NUMBER, SCORE
+from ledger.engine.values import CHARACTER, GROUP, LABEL, NUMBER, SCORE
 from ledger.games.orpheus import pools
 from ledger.games.orpheus.rolls import Rolling
 from ledger.games.orpheus.scores import rule_scores, typed_scores
@@ -120,7 +120,7 @@ class Convert(Command):
 class Rest(Command):
     topic = "command.orpheus.rest.v1"
     french = "repos, reposer"
-    who: Annotated[int, Argument(CHARACTER)]
+    who: Annotated[int, Argument(GROUP)]
     hours: Annotated[int, Argument(NUMBER)]
 
     def decide(self, draft: Draft) -> None:

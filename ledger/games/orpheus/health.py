@@ -5,7 +5,7 @@ from typing import Annotated
 from ledger.engine.command import Command
 from ledger.engine.draft import Draft
 from ledger.engine.fields import Argument, Flag
-from ledger.engine.values import CHARACTER, NUMBER, require_amount
+from ledger.engine.values import ALL, GROUP, NUMBER, NUMBER_OR_ALL, require_amount
 from ledger.games.orpheus import pools
 from ledger.games.orpheus.sheet import (
     BASHING,
@@ -35,7 +35,7 @@ class Softened(Confidential):
 
 
 class Care(Command):
-    who: Annotated[int, Argument(CHARACTER)]
+    who: Annotated[int, Argument(GROUP)]
     amount: Annotated[int, Argument(NUMBER)]
     lethal: Annotated[bool, Flag("letal")] = False
 
@@ -55,12 +55,19 @@ class Heal(Care):
     topic = "command.orpheus.heal.v1"
     french = "soigner"
 
+    amount: Annotated[int, Argument(NUMBER_OR_ALL)]
+
     def decide(self, draft: Draft) -> None:
         who = draft.character(self.who)
         require_amount(self.amount)
         if kind_of(who) == "ghost" and not wounds(who):
             raise Refused("orpheus.apparition", name=who.name)
-        pools.lose(draft, who, LETHAL if self.lethal else BASHING, self.amount, "orpheus.heal")
+        asked = {LETHAL if self.lethal else BASHING: self.amount}
+        if self.amount == ALL:
+            kinds = (LETHAL,) if self.lethal else (BASHING, LETHAL)
+            asked = {kind: who.pool(kind) for kind in kinds if who.pool(kind)} or {kinds[0]: 1}
+        for kind, amount in asked.items():
+            pools.lose(draft, who, kind, amount, "orpheus.heal")
 
 
 def wound(draft: Draft, who: Subject, damage: int, lethal: bool) -> None:

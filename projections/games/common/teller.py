@@ -41,7 +41,7 @@ from projections.language.spelling import (
     key_spelling,
     sheet_pair,
 )
-from projections.language.teller import Teller, itemised, order_line, teller_named
+from projections.language.teller import Teller, itemised, lacking, order_line, teller_named
 
 _BY_HAND = ("pool.correct", AMENDMENT, WITHHELD)
 
@@ -77,6 +77,8 @@ class TableTeller(Teller):
                 return narrator.say(event, entries=hidden, count=len(hidden))
             case SessionStarted() | SceneStarted():
                 return _start(event, narrator)
+            case Summed():
+                return lacking(event.subject, event.terms, narrator)
             case OrderSet():
                 return narrator.say(event, order=order_line(event.order, narrator.name))
             case Voided():
