@@ -80,7 +80,10 @@ class Campaign:
     # Writing
 
     def execute(self, line: str | Sequence[str]) -> Entry | None:
-        """Record one command, drawing any dice left out. `None` for `expect`, which only checks."""
+        """Record one command, drawing any dice left out. Returns its last entry.
+
+        `None` for `expect`, which only checks.
+        """
         return self.submit(line)
 
     def record(self, lines: Iterable[str], *, draw: bool = False) -> range:
@@ -91,7 +94,13 @@ class Campaign:
         return self.write(SessionFile(list(lines), draw=draw).fill).entries
 
     def submit(
-        self, asked: Asked, *, seen: int | None = None, key: str = "", dice: Dice | None = None
+        self,
+        asked: Asked,
+        *,
+        seen: int | None = None,
+        key: str = "",
+        dice: Dice | None = None,
+        in_french: bool = False,
     ) -> Entry | None:
         """As `execute`. However the command was built, it is checked as its line would be.
 
@@ -99,7 +108,7 @@ class Campaign:
         A second submission with the same `key` writes nothing, and gets the first one's entry.
         """
 
-        return self.write(Submission(asked, dice or Drawn(), seen, key).fill)
+        return self.write(Submission(asked, dice or Drawn(), seen, key, in_french).fill)
 
     def write(self, fill: Callable[[Batch], T]) -> T:
         """Append what `fill` enters. If another writer got there first, fill again on its state."""

@@ -19,6 +19,7 @@ from projections.language.narrator import Narrator
 from projections.language.teller import teller_named
 
 if TYPE_CHECKING:
+    import projections.reports.chapters  # noqa: F401
     from ledger.games.common.amendments import Amendment
     from projections.reports.answer import Answer
     from projections.reports.audit import Audit
@@ -33,6 +34,7 @@ if TYPE_CHECKING:
     from projections.reports.rolls import Rolls
     from projections.reports.rules import HouseRules
     from projections.reports.sessions import Sessions
+    from projections.reports.sheet import CastList, Sheet
     from projections.reports.status import Status
     from projections.reports.whatif import Consequences
 
@@ -59,6 +61,8 @@ class Queries:
         grep: str | None = None,
         last: int | None = None,
     ) -> "Log":
+        if session and not self._view.outline.stretch(session).numbers:
+            return reports.log.of_forgotten(self._story(), session, who, grep, last)
         return reports.log.Log(
             self.narrator, reports.log.select(self.narrator, session, who, grep, last)
         )
@@ -70,6 +74,12 @@ class Queries:
 
     def find(self, words: Sequence[str], watch: Watch = unwatched) -> "Found":
         return reports.find.Found(self.narrator, words, watch)
+
+    def sheet(self, name: str) -> "Sheet":
+        return reports.sheet.Sheet(self.narrator, self._view.state().find(name))
+
+    def cast(self) -> "CastList":
+        return reports.sheet.CastList(self.narrator, self.status().cast)
 
     def sessions(self) -> "Sessions":
         return reports.sessions.Sessions(self.narrator)
@@ -94,7 +104,7 @@ class Queries:
             stretch = outline.stretch(self._view.session if session is None else session)
         else:
             stretch = outline.stretch_of(reports.replay.scene_named(scene, self._view, session))
-        # What was all entered afterwards has no balances in the record.
+        # A scene that was all entered afterwards has no entry of its own in the record.
         narrator = self._story() if story or not stretch.numbers else self.narrator
         return reports.replay.Replay(narrator, outline.session_at(stretch.start), stretch)
 
@@ -156,9 +166,7 @@ class Queries:
         return reports.answer.Answer(self.narrator, entry)
 
     def _story(self) -> Narrator:
-        from projections.audience.story import StoryView  # few commands need it
-
-        return Narrator(StoryView(self._view), self._words)
+        return reports.chapters.of_the_story(self.narrator)
 
     def _unfiltered(self) -> History:
         if self._view.players:

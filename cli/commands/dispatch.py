@@ -12,6 +12,7 @@ from cli.terminal.app import App
 from cli.terminal.directory import HELP_FLAGS, LISTED, LISTINGS, Listing
 from cli.terminal.errors import DONE, REFUSED, explained_usage, own_words, report, silence_output
 from cli.terminal.screen import out
+from ledger.engine.fields import aliases
 from ledger.model.names import nearest, plain
 from ledger.model.refusals import BadUsage, Refused, unusable
 from projections.language.manual import HELP_WORDS, find_topic
@@ -69,18 +70,24 @@ def _invoke(app: App, listing: Listing, arguments: list[str]) -> int:
 
 
 def _with_listed_commands(mistake: BadUsage, words: Sequence[str], app: App) -> BadUsage:
-    """The ledger can suggest only the commands that write."""
+    """The ledger knows neither the reader's language, nor the commands that only read."""
     from cli.terminal.help import all_topics
 
-    known = mistake.facts.get("choices")
-    names = [
-        *(known if isinstance(known, list) else []),
-        *(name for topic in LISTED for name in (topic.verb, topic.french) if name),
-    ]
-    family = [name for name in names if name.startswith(f"{plain(words[0])} ")]
-    close = family or nearest(words[0], names)
-    own = {topic.name(app.words) for topic in all_topics()}
-    close = [name for name in close if name in own] or close
+    own = list(
+        dict.fromkeys(
+            topic.name(app.words)
+            for topic in all_topics()
+            if topic.game in ("", "table", app.system or topic.game)
+        )
+    )
+    others = [name for topic in all_topics() for name in (topic.verb, *aliases(topic.french))]
+    first = plain(words[0])
+    family = [name for name in own if name.startswith(f"{first} ")]
+    family = family or [name for name in others if name.startswith(f"{first} ")]
+    close = nearest(" ".join(words[:2]), family, 0.8) or family or nearest(first, own)
+    # A slip in the other language is answered in the reader's, and only if it is a small one.
+    meant = (find_topic(name.split(), all_topics()) for name in nearest(first, others, 0.8))
+    close = close or list(dict.fromkeys(found[0].name(app.words) for found in meant if found))
     return BadUsage(
         "usage.command", "near" if close else "", text=mistake.facts["text"], choices=close
     )

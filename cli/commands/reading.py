@@ -68,3 +68,14 @@ def sessions(ask: Queries) -> Report:
 def find(ask: Queries, words: tuple[str, ...]) -> Report:
     with progress(ask.narrator.words("story.find.progress"), ask.last) as watch:
         return ask.find(words, watch)
+
+
+@options.query
+@options.argument("name", options.CHARACTER)
+def sheet(ask: Queries, name: str) -> Report:
+    return ask.sheet(name)
+
+
+@options.query
+def list_cast(ask: Queries) -> Report:
+    return ask.cast()

@@ -10,8 +10,10 @@ from cli.terminal.app import App
 from cli.terminal.errors import DONE, REFUSED, silence_output
 from cli.terminal.progress import watched
 from cli.terminal.screen import err, out
+from ledger.history.reader import History
 from ledger.model.refusals import BadUsage
 from ledger.notation.files import lines_of, read_stream, read_text
+from ledger.writing.cast import CastFile
 from ledger.writing.session_files import BadLines, SessionFile
 from projections.audience import Reader
 from projections.queries import Queries
@@ -44,7 +46,14 @@ def record(
     label = app.words("page.progress.record")
     name = "" if piped else Path(file).name.encode(errors="replace").decode()
     lines = SessionFile(
-        lines_of(text), name, draw, again, partial(watched, label=label), before, accept
+        lines_of(text),
+        name,
+        draw,
+        again,
+        partial(watched, label=label),
+        before,
+        accept,
+        app.words.lang == "fr",
     )
     gc.disable()  # the waiting rows are many and hold no cycle: scanning them is all cost
     try:
@@ -54,11 +63,31 @@ def record(
         return REFUSED
     finally:
         gc.enable()
-    narrator = Queries(done.history, Reader("gm", app.words.lang)).narrator
-    answer = FileAnswer(narrator, done.entries, done.known, dry_run)
+    _answer(app, done.history, done.entries, done.known, dry_run, as_json)
+    return DONE
+
+
+@options.command
+@options.argument("file", options.PATH)
+@options.flag("dry-run", "essai")
+@options.flag("secret")
+@options.as_json
+def import_cast(app: App, file: str, dry_run: bool, secret: bool, as_json: bool) -> None:
+    cast = CastFile(Path(file), secret)
+    done = cast.fill(app.campaign.begin()) if dry_run else app.campaign.write(cast.fill)
+    _answer(app, done.history, done.entries, 0, dry_run, as_json)
+    if names := [cell.text for cell in done.passed_over]:
+        err().say(app.words("sheet.passed-over", names=names), "warning")
+
+
+def _answer(
+    app: App, history: History, entries: range, known: int, dry_run: bool, as_json: bool
+) -> None:
+    answer = FileAnswer(
+        Queries(history, Reader("gm", app.words.lang)).narrator, entries, known, dry_run
+    )
     try:
         out().report(answer, as_json)
     except OSError:
         silence_output()
         err().show(answer.totals())
-    return DONE

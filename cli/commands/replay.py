@@ -11,7 +11,8 @@ from cli.terminal import options
 from cli.terminal.app import App
 from cli.terminal.screen import err, out
 from ledger.model.refusals import BadUsage
-from projections.language.blocks import Block, Told
+from projections.language.blocks import Block, Line, Told
+from projections.language.catalogue import Words
 
 _SECONDS_AN_ENTRY = 1.5
 _BACK = ("b", "B", "r", "R", "\x7f", "\x08", "\x1b[D", "\x1b[A", "\xe0K", "\xe0H")
@@ -45,7 +46,7 @@ def replay(
     if step and sys.stdin.isatty():
         err().say(app.words("page.replay.keys"), "quiet")
     blocks = found.blocks()
-    out().show(_stepped(blocks) if step else _paced(blocks, speed) if speed else blocks)
+    out().show(_stepped(blocks, app.words) if step else _paced(blocks, speed) if speed else blocks)
 
 
 def _paced(blocks: Iterable[Block], speed: float) -> Iterator[Block]:
@@ -56,7 +57,7 @@ def _paced(blocks: Iterable[Block], speed: float) -> Iterator[Block]:
             time.sleep(_SECONDS_AN_ENTRY / speed)
 
 
-def _stepped(blocks: Iterable[Block]) -> Iterator[Block]:
+def _stepped(blocks: Iterable[Block], words: Words) -> Iterator[Block]:
     """A step back tells the entry before again, and the next steps go on from there."""
     told: list[Told] = []
     for block in blocks:
@@ -70,6 +71,7 @@ def _stepped(blocks: Iterable[Block]) -> Iterator[Block]:
                 if key.lower() in ("q", "\x04"):
                     return
                 place = max(0, place - 1) if key in _BACK else place + 1
+                yield from [Line(words("story.replay.back"), "quiet")] * (key in _BACK)
                 yield from told[place : place + 1]
 
 

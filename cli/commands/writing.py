@@ -15,14 +15,18 @@ def write(app: App, words: Sequence[str]) -> None:
     as_json = "--json" in own_words(words)
     line = [word for word in words if not (as_json and word == "--json")]
     try:
-        entry = app.campaign.submit(line, seen=app.seen)
+        entry = app.campaign.submit(line, seen=app.seen, in_french=app.words.lang == "fr")
     except Refused as refusal:
         if refusal.rule.startswith("file.") and not match_verb(line, RULE_SETS):
             find_command(line, GAMES[0])  # an unknown command is bad usage, campaign or not
         note_unwritten(refusal)
         raise
     with written(app, entry):
-        out().report(app.ask().answer(entry), as_json)
+        ask, others = app.ask(), app.campaign.written[:-1] if entry else ()
+        for answer in map(ask.answer, [*map(ask.narrator.view.entry, others), entry]):
+            out().report(answer, as_json)
+            if as_json:
+                err().show(answer.warnings())
 
 
 def note_unwritten(refusal: Refused) -> None:

@@ -11,8 +11,7 @@ from ledger import Refused
 from ledger.model.names import plain
 from ledger.model.refusals import BadUsage
 from ledger.notation.files import lines_of
-from ledger.notation.tokens import is_comment, split, without_program
-from ledger.writing.repeats import is_repeat
+from ledger.notation.tokens import is_comment, words_of_line
 from projections.audience import Reader
 from projections.language.blocks import Block
 from projections.live import Live
@@ -42,7 +41,7 @@ class PromptApp(App):
         """Runs each line, as a paste may hold several. False once the GM asks to leave."""
         for line in lines_of(text):
             try:
-                words = [] if is_comment(line) else without_program(split(line))
+                words = [] if is_comment(line) else words_of_line(line)
                 if len(words) == 1 and plain(words[0]) in QUIT_WORDS:
                     return False
                 if words:
@@ -82,7 +81,3 @@ class PromptApp(App):
         self.campaign.written = range(0)
         self.refusals += bool(self._run_command(self, words))
         asides.show(self.news())
-        if list(self.campaign.written) == [self.live.recent[-1].number]:
-            earlier, last = self.live.recent[-2], self.live.recent[-1]
-            if is_repeat(last.command, earlier.command):
-                asides.say(self.words("prompt.duplicate", entry=earlier.number), "warning")

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from prompt_toolkit.utils import get_cwidth
 
-from ledger.model.clock import ABSENT, ASIDE, ROUND, SCENE
+from ledger.model.clock import ASIDE, ROUND, SCENE, is_present
 from ledger.model.state import State, Subject
 from projections.language.narrator import Narrator
 from projections.language.safe_text import inert
@@ -50,7 +50,7 @@ def pool_rows(
 
 
 def _by_interest(state: State, active: Sequence[int]) -> list[Subject]:
-    present = {who.id: who for who in state.in_play("character") if not who.has(ABSENT)}
+    present = {who.id: who for who in state.in_play("character") if is_present(who)}
     lately = [key for key in active if key in present]
     first = [*lately[:_IN_THE_ACTION], *(key for key in present if not present[key].card.npc)]
     return [present[key] for key in dict.fromkeys([*first, *lately, *reversed(present)])]

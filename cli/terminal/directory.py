@@ -39,6 +39,13 @@ LISTINGS = {
         Listing("record", "enregistrer", "recording", "record"),
         Listing("import", "importer", "importing", "import_log"),
         Listing("status", "etat", "reading", "status"),
+        Listing("sheet", "fiche", "reading", "sheet"),
+        Listing(
+            "character list", "personnage liste, perso liste, personnages", "reading", "list_cast"
+        ),
+        Listing(
+            "character import", "personnage importer, perso importer", "recording", "import_cast"
+        ),
         Listing("log", "journal", "reading", "log"),
         Listing("explain", "expliquer", "reading", "explain"),
         Listing("register", "registre", "reading", "register"),
@@ -68,7 +75,8 @@ LISTED = [listing.topic() for listing in LISTINGS.values()]
 TASKS = {
     "start": "init, demo, play, record, import",
     "characters": "character add, character set, character rename, character unmask, "
-    "character retire, spend, gain, lose, expect",
+    "character retire, character import, character list, sheet, "
+    "spend, gain, lose, expect",
     "clock": "session start, session end, scene start, scene end, combat start, round, "
     "combat end, episode end, season end, note, rule",
     "read": "status, log, find, sessions, explain, register, debts, hors-jeu, rules, replay, "

@@ -14,6 +14,7 @@ from cli.terminal.screen import err, out
 from ledger.history.rerun import Depends
 from ledger.model.names import nearest
 from ledger.model.refusals import BadUsage, Refused
+from projections.language import manual
 from projections.language.blocks import Report
 from projections.language.catalogue import Words
 from projections.language.manual import spelt
@@ -62,7 +63,11 @@ def _ours(error: click.UsageError, listing: Listing, words: Words) -> BadUsage:
     parameters = {name: p for p in listing.load().params for name in p.opts}
     match error:
         case click.NoSuchOption():
-            close = nearest(error.option_name, [name for name in parameters if name[0] == "-"])
+            close = nearest(
+                error.option_name,
+                [f"--{manual.name_of(o, words)}" for o in listing.topic().form().options],
+                0.7,
+            )
             return BadUsage(
                 "usage.option", "near" if close else "", text=error.option_name, choices=close
             )

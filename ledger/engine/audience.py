@@ -24,7 +24,7 @@ from ledger.model.events import (
     Withdrawn,
 )
 from ledger.model.records import Audience
-from ledger.model.remarks import Hidden, Remark, Revealed
+from ledger.model.remarks import Hidden, Tying
 from ledger.model.rolls import RollImported
 from ledger.model.state import ALIAS, Subject
 
@@ -66,7 +66,7 @@ def is_secret(draft: "Draft", history: Past) -> bool:
     return (
         is_secret_play(draft)
         or (line is not None and is_secret_play(line))
-        or (hides and not (line and _masks(line)))  # but players must learn a new alias
+        or (hides and line is None)  # a line that is put in their place may well be public
         or any(map(history.is_unknown, renamed))
         or any(map(history.is_secret, draft.command.draws_on(history)))
     )
@@ -87,26 +87,25 @@ def conceals(before: "Draft", after: "Draft") -> bool:
 
 
 def of_events(draft: "Draft", secret: bool, history: Past) -> tuple[Audience, ...]:
-    audiences = []
-    closing_an_aside = not secret and draft.was_aside
+    audiences: list[Audience] = []
+    in_aside = draft.was_aside  # a public entry may close one
     for event, audience in zip(draft.events, draft.audiences, strict=True):
-        closing_an_aside = closing_an_aside and not _leaves_a_scene(event)
+        in_aside = in_aside and not _leaves_a_scene(event)
         # The players' archive must be able to show why it withholds an entry that was once public.
-        if audience == "all" and type(event) is not Hidden:
-            if _is_of_a_secret(event, history, secret) or (
-                closing_an_aside and not isinstance(event, PoolMoved)
-            ):
-                audience = "gm"
-            elif secret:
-                audience = "secret"
-        audiences.append(audience)
+        if audience == "gm" or type(event) is Hidden:
+            audiences.append(audience)
+        elif secret:
+            audiences.append("secret")
+        else:
+            closes_aside = in_aside and not isinstance(event, PoolMoved)
+            audiences.append("gm" if closes_aside or _is_of_a_secret(event, history) else "all")
     return tuple(audiences)
 
 
 def gives_away(event: Event, history: Past) -> bool:
     """Whether a row that was sealed as public says more than players should know."""
     renames = isinstance(event, Renamed | Introduced) and history.is_unknown(event.subject)
-    return renames or _is_of_a_secret(event, history, secret=False)
+    return renames or _is_of_a_secret(event, history)
 
 
 def settings_in(draft: "Draft", entry: int) -> list[Setting]:
@@ -131,11 +130,9 @@ def of_header(secret: bool) -> Audience:
     return "secret" if secret else "all"
 
 
-def _is_of_a_secret(event: Event, history: Past, secret: bool) -> bool:
-    """A remark on a secret entry, or the sheet or a balance of someone unknown, in public."""
-    if secret or isinstance(event, Hidden | Revealed):
-        return False
-    if isinstance(event, Remark):
+def _is_of_a_secret(event: Event, history: Past) -> bool:
+    """What ties a secret entry to this one, or a sheet or a balance of someone unknown."""
+    if isinstance(event, Tying):
         return history.is_secret(event.entry)
     return isinstance(event, Confidential) and history.is_unknown(event.subject)
 

@@ -30,6 +30,8 @@ class Command(Record):
     """Whether it means "the last entry", and so keeps its first reading after a race."""
 
     line: str = ""
+    read_as: str = ""
+    """The line as it was understood, if it did not follow the notation."""
     why: Annotated[str, Option(TEXT, "pourquoi, motif")] = ""
     by: Annotated[str, Option(LABEL, "par")] = ""
     secret: Annotated[bool, Flag()] = False
@@ -51,6 +53,10 @@ class Command(Record):
     def resolved(self, scope: Scope) -> "Command":
         """Check what no one field can, and fix whatever a rerun must not work out again."""
         return self
+
+    def spread(self, scope: Scope) -> Sequence["Command"]:
+        """It, resolved; or a command for each of the entries that it makes."""
+        return [self.resolved(scope)]
 
     def about(self) -> tuple[int, ...]:
         """The earlier entries that this one speaks of."""

@@ -1,4 +1,4 @@
-"""Dates as people write them. One that could be read two ways is refused."""
+"""Dates as people write them. One that could be read two ways is refused, except in French."""
 
 import re
 from datetime import date
@@ -23,7 +23,7 @@ _MONTHS = (
 _WEEKDAY = re.compile(r"^(le )?((lun|mar|mercre|jeu|vendre|same)di|dimanche|[a-z]+day),? ")
 
 
-def read_date(text: str) -> str:
+def read_date(text: str, day_first: bool = False) -> str:
     """The date in ISO form."""
     spelt = re.sub(r"(?<=[0-9])(er|st|nd|rd|th)\b", "", _WEEKDAY.sub("", plain(text)))
     parts = re.split(r"[-–/.,\s]+", spelt.removeprefix("le "))
@@ -38,7 +38,7 @@ def read_date(text: str) -> str:
     readings = list(dict.fromkeys(filter(None, (_reading(*order) for order in orders))))
     if not readings:
         raise BadUsage("usage.date", text=text)
-    if len(readings) > 1:
+    if len(readings) > 1 and not day_first:
         raise BadUsage(
             "usage.date", "ambiguous", text=text, day_first=readings[0], month_first=readings[1]
         )

@@ -10,7 +10,7 @@ from ledger.engine.past import Past
 from ledger.engine.registry import TABLE_RULES_VERSION, game_named
 from ledger.model import limits
 from ledger.model.clock import ASIDE
-from ledger.model.dice import Dice, checked_faces
+from ledger.model.dice import Dice, checked_faces, imports_of
 from ledger.model.events import (
     Confidential,
     Event,
@@ -284,11 +284,12 @@ class Draft:
         typed = vars(self.command).get(slot.replace("-", "_"))
         throw = typed or self._dice.throw(slot, sides, count)
         faces = checked_faces(throw, slot, sides, count, self._dice.exact)
-        if throw.source is not None:
-            self._use_once(throw.source)
-        shares = []
+        for roll in imports_of(throw):
+            self._use_once(roll)
+        shares, sources = [], throw.sources
         for who, dice, rule in rolls:
             share, faces = faces[:dice], faces[dice:]
+            own, sources = sources[:dice], sources[dice:]
             shares.append(share)
             if share:
                 self.emit(
@@ -299,7 +300,8 @@ class Draft:
                         faces=tuple(share),
                         origin=throw.origin,
                         rule=rule,
-                        source=throw.source,
+                        source=own[0] if own else throw.source,
+                        sources=own,
                     )
                 )
         return shares

@@ -48,6 +48,8 @@ class Game:
     """Each pool and its French spellings; likewise `statuses` and `purposes`."""
     statuses: ClassVar[Mapping[str, str]]
     """One that ends in `:` is followed by a name."""
+    out_of_groups: ClassVar[Sequence[str]] = ("dead",)
+    """The statuses that leave a character out of `all`."""
     lasts: ClassVar[Mapping[str, Span]] = {}
     """When a status that the GM sets by hand lapses. The others stay until lifted."""
     purposes: ClassVar[Mapping[str, str]] = {}

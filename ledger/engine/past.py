@@ -39,3 +39,4 @@ class Scope(NamedTuple):
 
     state: State
     history: Past
+    in_french: bool = False

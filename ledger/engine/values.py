@@ -8,7 +8,7 @@ from ledger.engine.dates import read_date
 from ledger.engine.fields import ValueType, spellings
 from ledger.engine.past import Past, Scope
 from ledger.model import limits
-from ledger.model.dice import Throw
+from ledger.model.dice import Throw, imports_of, joined
 from ledger.model.names import plain
 from ledger.model.refusals import BadUsage, Refused
 from ledger.model.rolls import RollImported
@@ -79,9 +79,12 @@ def _read_text(text: str, _: Scope) -> str:
 
 
 def _read_faces(text: str, scope: Scope) -> Throw:
+    faces = re.split(r"\s*[,;]\s*|\s+", text.strip().strip("[]()").strip())
+    if all(re.fullmatch(r"[@rR][0-9]+", face) for face in faces):  # PowerShell swallows an @
+        limits.require_within("dice", len(faces), limits.DICE)
+        return joined([throw_of(scope.history, face[1:]) for face in faces])
     if text.startswith("@"):
         return throw_of(scope.history, text[1:])
-    faces = re.split(r"\s*[,;]\s*|\s+", text.strip())
     if not all(map(is_number, faces)):
         raise BadUsage("usage.faces", text=text)
     limits.require_within("dice", len(faces), limits.DICE)
@@ -111,7 +114,7 @@ def spell_list(values: Iterable[object], _: Scope) -> str:
 
 
 def _spell_faces(throw: Throw, scope: Scope) -> str:
-    return spell_list(throw.faces, scope) if throw.source is None else f"@{throw.source}"
+    return spell_list([f"@{roll}" for roll in imports_of(throw)] or throw.faces, scope)
 
 
 def _spell_award(award: tuple[int, int], scope: Scope) -> str:
@@ -129,7 +132,7 @@ TEXT = ValueType("text", _read_text)
 LINE = ValueType("line", _read_text)
 NUMBER = ValueType("number", lambda text, _: read_number(text))
 NUMBER_OR_ALL = ValueType("number", _read_amount)
-DATE = ValueType("date", lambda text, _: read_date(text))
+DATE = ValueType("date", lambda text, scope: read_date(text, scope.in_french))
 PAIR = ValueType("pair", lambda text, _: read_pair(text), spell=lambda pair, _: "=".join(pair))
 FACES = ValueType("faces", _read_faces, spell=_spell_faces)
 ENTRY = ValueType("entry", _read_past_entry)

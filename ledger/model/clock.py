@@ -7,6 +7,8 @@ from ledger.model.state import Subject
 ROUND = Mark("round", int, lasts="combat")
 ORDER = Mark("order", list[list[int]], lasts="combat")
 ABSENT = Mark("absent", bool, lasts="scene")
+AWAY = Mark("absent", bool, lasts="session")
+"""Its player is not at the table tonight."""
 ASIDE = Mark("aside", bool, lasts="scene")
 SCENE = Mark("title", str, lasts="scene")
 
@@ -16,6 +18,7 @@ class SessionStarted(Event):
     number: int
     title: str = ""
     date: str = ""
+    absent: tuple[int, ...] = ()
 
 
 class SceneStarted(Event):
@@ -56,3 +59,7 @@ class OrderSet(Event):
 def order_of(table: Subject) -> list[list[int]]:
     """The initiative order's ranks, each with those who act together."""
     return table.marked(ORDER) or []
+
+
+def is_present(who: Subject) -> bool:
+    return not (who.has(ABSENT) or who.has(AWAY))

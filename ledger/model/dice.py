@@ -1,6 +1,6 @@
 """Dice are handed to a decision, which has no randomness of its own."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Protocol
 
@@ -17,6 +17,8 @@ class Throw(Model):
     sides: int = 0
     source: int | None = None
     secret: bool = False
+    sources: tuple[int, ...] = ()
+    """Each face's, if they come from several imported rolls."""
 
 
 class Dice(Protocol):
@@ -90,3 +92,22 @@ def checked_faces(throw: Throw, slot: str, sides: int, count: int, exact: bool) 
         if not 1 <= face <= sides:
             raise Refused("dice.face", face=face, sides=sides)
     return faces
+
+
+def imports_of(dice: Throw | Rolled) -> list[int]:
+    """The imported rolls that gave the faces."""
+    return list(dict.fromkeys(dice.sources or filter(None, [dice.source])))
+
+
+def joined(throws: Sequence[Throw]) -> Throw:
+    """Several imported rolls of one kind of die, as one."""
+    first, *others = throws
+    for place, throw in enumerate(others, 1):
+        if throw.sides != first.sides:
+            raise Refused("dice.face", "die", given=throw.sides, sides=first.sides)
+        if any(earlier.source == throw.source for earlier in throws[:place]):
+            raise Refused("dice.used", "twice", roll=throw.source)
+    sources = tuple(throw.source for throw in throws for _ in throw.faces) if others else ()
+    faces = tuple(face for throw in throws for face in throw.faces)
+    secret = any(throw.secret for throw in throws)
+    return first.model_copy(update={"faces": faces, "sources": sources, "secret": secret})

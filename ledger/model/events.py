@@ -91,6 +91,15 @@ class Unmasked(Renamed):
     alias: str
 
 
+class SideChanged(CardChange):
+    topic = "side-changed.v1"
+
+    npc: bool
+
+    def apply(self, subject: Subject) -> None:
+        subject.card = subject.card._replace(npc=self.npc)
+
+
 class Retired(CardChange):
     """A character left play. It keeps its balances, and frees its name."""
 
@@ -232,6 +241,8 @@ class Rolled(Event):
     origin: Origin
     rule: str
     source: int | None = None
+    sources: tuple[int, ...] = ()
+    """Each face's, if the option took several imported rolls."""
 
 
 class Reported(Event):
@@ -311,3 +322,15 @@ class SheetKept(Confidential):
 
     topic = "sheet-kept.v1"
     gm_only = True  # they may have been set in secret
+
+
+class SheetWas(Event):
+    """The value that a change replaces. `signed` if the new one was typed as `+N`."""
+
+    topic = "sheet-was.v1"
+    gm_only = True
+
+    subject: int
+    key: str
+    before: Score
+    signed: bool = False

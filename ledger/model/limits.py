@@ -8,6 +8,7 @@ NAME_LENGTH = 100
 AMOUNT = 1_000_000
 DICE = 100
 SIDES = 100
+COUNT = 100
 
 
 def require_within(what: str, size: int, most: int) -> None:

@@ -1,5 +1,6 @@
 """Names match whatever their case, accents, ligatures or kind of apostrophe."""
 
+import re
 import unicodedata
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
@@ -27,21 +28,30 @@ def is_gm(name: str) -> bool:
 
 
 def find(typed: str, known: Mapping[str, T] | Iterable[tuple[str, T]], what: str) -> T:
-    """The one thing that `typed` names: an exact match, else a prefix that fits nothing else."""
+    """The one thing that `typed` names: exactly, by its start, by a word, or without spaces."""
     pairs: list[tuple[str, T]] = list(known.items() if isinstance(known, Mapping) else known)
     wanted = plain(typed)
     fits = [pair for pair in pairs if plain(pair[0]) == wanted]
     if wanted and not fits:
         fits = [pair for pair in pairs if plain(pair[0]).startswith(wanted)]
+    if wanted and not fits:
+        fits = [pair for pair in pairs if _is_loosely(wanted, plain(pair[0]), what)]
     if not fits:
         names = [name for name, _ in pairs]
-        close = nearest(typed, names)
+        close = nearest(typed, names) or [n for n in names if nearest(typed, n.split(), 0.75)][:3]
         case = "near" if close else "among" if names else ""
         raise Refused("name.unknown", case, name=typed, what=what, choices=close or names[:12])
     if any(thing != fits[0][1] for _, thing in fits):
         names = [name for name, _ in fits]
         raise Refused("name.ambiguous", name=typed, what=what, choices=names)
     return fits[0][1]
+
+
+def _is_loosely(wanted: str, name: str, what: str) -> bool:
+    """Only a character goes by one word: `Arme à Feu`, unquoted, would else be three scores."""
+    words = re.split(r"[ '-]+", name)
+    by_word = what == "character" and len(wanted) > 2 and wanted in words
+    return by_word or re.sub(r"[ _-]", "", wanted) == "".join(words)
 
 
 def nearest(typed: str, names: Iterable[str], likeness: float = 0.6) -> list[str]:

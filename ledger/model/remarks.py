@@ -73,6 +73,8 @@ class Hidden(Remark):
 
 
 Amending = Voided | Replaced | Inserted
+Tying = Voided | Affected | Restored | Inserted
+"""In a public entry, these would tie a secret one to whatever is amended."""
 Rank = tuple[int, ...]
 """Sorts entries as the story has them."""
 _ITSELF = sys.maxsize

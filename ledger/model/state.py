@@ -19,6 +19,9 @@ SESSION = Mark("session", int)
 ALIAS = Mark("alias", str)
 """The name by which players know a character, until it is unmasked."""
 
+SQUAD = Mark("squad", str)
+"""The name that it shares with those who were added with it, by `--count`."""
+
 T = TypeVar("T")
 Score = int | str
 SubjectKind = Literal["table", "character", "context"]
@@ -133,12 +136,15 @@ class State:
             if subject.card.kind == kind and not subject.card.retired:
                 yield subject
 
-    def find(self, name: str, kind: SubjectKind = "character") -> Subject:
+    def named(self, name: str) -> Subject | None:
+        """The character in play whose whole name this is."""
         if self._cast is None:
             self._cast = {plain(who.name): who.id for who in self.in_play("character")}
-        if kind == "character" and (exact := self._cast.get(plain(name))):
-            return self.subjects[exact]
-        return find(name, ((n, who) for who in self.in_play(kind) for n in who.names()), kind)
+        return self.subjects.get(self._cast.get(plain(name), 0))
+
+    def find(self, name: str) -> Subject:
+        cast = ((each, who) for who in self.in_play("character") for each in who.names())
+        return self.named(name) or find(name, cast, "character")
 
     def copy(self) -> "State":
         return State({key: subject.copy() for key, subject in self.subjects.items()}, self._cast)

@@ -16,7 +16,7 @@ from ledger.notation.tokens import Quoted, join, split
 _OPTION = re.compile(r"(?:--|[-–—−]{1,2})([^\W\d][^\s=]*)(?:=(.*))?", re.DOTALL)
 
 
-_NEVER_THE_LINES = ("accept", "by", "secret")
+_NEVER_THE_LINES = ("accept", "by", "secret", "hide")
 
 
 class Parameter(NamedTuple):
@@ -72,7 +72,11 @@ def option_in(word: str) -> tuple[str, str | None] | None:
 def options_typed(command: Command) -> set[str]:
     """The fields that its line gave as options, as against those that were worked out."""
     by_name = form_of(type(command)).by_name
-    names = (plain(option[0]) for option in map(option_in, split(command.line)) if option)
+    names = (
+        plain(option[0])
+        for option in map(option_in, split(command.read_as or command.line))
+        if option
+    )
     return {by_name[name].field for name in names if name in by_name}
 
 

@@ -6,16 +6,17 @@ from functools import cache
 from typing import Any
 
 from ledger.engine.command import Command
-from ledger.engine.fields import aliases
+from ledger.engine.fields import ValueType, aliases
 from ledger.engine.game import wrong_game
 from ledger.engine.past import Scope
 from ledger.engine.registry import GAMES, commands_of
-from ledger.engine.values import CHARACTER
+from ledger.engine.values import AWARD, CHARACTER, GROUP, read_number
 from ledger.model.names import nearest, plain
 from ledger.model.refusals import BadUsage, Refused
 from ledger.notation.forms import Given, Parameter, form_of, option_in, share_out
-from ledger.notation.readings import Reading, readings_of
-from ledger.notation.tokens import Quoted
+from ledger.notation.groups import members
+from ledger.notation.readings import Reading, strict_reading
+from ledger.notation.tokens import Quoted, join
 
 
 @cache
@@ -56,12 +57,14 @@ def match_verb(
 
 
 def parse(line: str | Sequence[str], scope: Scope) -> Command:
-    """Reads a line, or the words that a shell has already split, in the strict way."""
-    return command_in(readings_of(line)[0], scope)
+    """Reads in the strict way a line that makes one entry."""
+    [command] = commands_in(strict_reading(line), scope)
+    return command
 
 
-def command_in(reading: Reading, scope: Scope) -> Command:
-    words, typed = reading
+def commands_in(reading: Reading, scope: Scope) -> list[Command]:
+    """One for each entry that the line makes."""
+    words, typed, forgiven = reading
     try:
         command, rest = find_command(words, scope.state.table.card.system)
     except Refused as refusal:
@@ -72,8 +75,14 @@ def command_in(reading: Reading, scope: Scope) -> Command:
         raise
     try:
         _require_own_game(command, rest, scope)
-        values = _read(share_out(form_of(command), rest), scope)
-        return command(line=typed, **values).resolved(scope)
+        if plain(words[0]) not in (*command.verb.split(), command.game, "new"):
+            scope = scope._replace(in_french=True)
+        said: dict[str, Any] = {"line": typed, "read_as": join(words) if forgiven else ""}
+        return [
+            each
+            for values in _read(share_out(form_of(command), rest), scope, command.game)
+            for each in command(**said, **values).spread(scope)
+        ]
     except BadUsage as mistake:
         mistake.facts.setdefault("command", command)
         raise
@@ -112,21 +121,43 @@ def _as_value(text: str) -> str:
 def _require_own_game(command: type[Command], words: Sequence[str], scope: Scope) -> None:
     """Checked first, since the rest of the line then follows the other game's notation."""
     arguments = form_of(command).arguments
-    if command.game == "table" or not (words and arguments and arguments[0].kind is CHARACTER):
+    kind = arguments[0].kind if arguments and words and not option_in(words[0]) else None
+    if command.game == "table" or kind not in (CHARACTER, GROUP):
         return
-    if not option_in(words[0]):
-        who = scope.state.find(words[0])
+    state = scope.state
+    for who in members(words[0], state, command.game) if kind is GROUP else [state.find(words[0])]:
         if who.card.system != command.game:
             raise wrong_game(who, command.game, command.verb)
 
 
-def _read(given: Given, scope: Scope) -> dict[str, Any]:
+def _read(given: Given, scope: Scope, game: str) -> list[dict[str, Any]]:
+    """The fields of the command, once for each member of a group that stands for one name."""
     values: dict[str, Any] = {}
+    each: list[dict[str, Any]] = [{}]
     for field, (parameter, words) in given.items():
-        if parameter.kind is None:
-            values[field] = True
-        elif parameter.many:
-            values[field] = tuple([parameter.kind.read(word, scope) for word in words])
-        else:
-            values[field] = parameter.kind.read(" ".join(words), scope)
-    return values
+        kind = parameter.kind
+        try:
+            if kind is None:
+                values[field] = True
+            elif parameter.many:
+                values[field] = tuple(v for word in words for v in _values(kind, word, scope, game))
+            elif kind is GROUP:
+                each = [{field: key} for key in _values(kind, words[0], scope, game)]
+            else:
+                values[field] = kind.read(" ".join(words), scope)
+        except Refused as refusal:
+            if refusal.rule == "name.unknown" and field in ("against", "target"):
+                foreign = game != scope.state.table.card.system
+                refusal.facts["new_npc"] = join([words[0], *["--system", game] * foreign])
+            raise
+    return [values | own for own in each]
+
+
+def _values(kind: ValueType, word: str, scope: Scope, game: str) -> list[object]:
+    if kind is GROUP:
+        return [who.id for who in members(word, scope.state, game)]
+    if kind is AWARD:
+        names, _, amount = word.rpartition("=")
+        if names:
+            return [(who.id, read_number(amount)) for who in members(names, scope.state, game)]
+    return [kind.read(word, scope)]

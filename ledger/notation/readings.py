@@ -1,36 +1,36 @@
-"""The ways to read a typed line. The first is the strict one; the others only if it is refused."""
+"""A line's words, with or without its comment."""
 
-from collections.abc import Callable, Sequence
-from contextlib import suppress
-from typing import NamedTuple, TypeVar
+from collections.abc import Sequence
+from typing import NamedTuple
 
-from ledger.model.refusals import Refused
 from ledger.notation.forms import option_in
-from ledger.notation.tokens import Quoted, is_hash, join, split, tidy, without_program
-
-T = TypeVar("T")
+from ledger.notation.tokens import Quoted, is_hash, join, tidy, words_of_line
 
 
 class Reading(NamedTuple):
     words: list[str]
     typed: str
     """What the entry keeps as its line."""
+    forgiven: bool = False
+    """Whether the words had to be rewritten to follow the notation."""
 
 
-def readings_of(line: str | Sequence[str]) -> list[Reading]:
-    words = without_program(split(line)) if isinstance(line, str) else list(map(tidy, line))
+def strict_reading(line: str | Sequence[str]) -> Reading:
+    """After a closing quote, a `#` is surely a comment, and one that may well hold a secret."""
+    words = words_of_line(line) if isinstance(line, str) else list(map(tidy, line))
     typed = tidy(line.strip() if isinstance(line, str) else join(words))
-    options = [place for place, word in enumerate(words) if option_in(word)] if "#" in words else []
-    hashes = [p for p, word in enumerate(words) if is_hash(word) and p > max(options, default=0)]
-    # After a closing quote it is surely a comment, and may well hold a secret.
-    end = next((place for place in hashes if type(words[place - 1]) is Quoted), len(words))
-    ends = [end, *(place for place in hashes[:1] if place < end)]
-    return [Reading(words[:end], typed) for end in ends]
+    ends = (place for place in _hashes(words) if type(words[place - 1]) is Quoted)
+    return Reading(words[: next(ends, None)], typed)
 
 
-def first_accepted(line: str | Sequence[str], enter: Callable[[Reading], T]) -> T:
-    *stricter, last = readings_of(line)
-    for reading in stricter:
-        with suppress(Refused):
-            return enter(reading)
-    return enter(last)
+def without_comment(reading: Reading) -> Reading:
+    """For a line that is refused with it."""
+    return reading._replace(words=reading.words[: next(iter(_hashes(reading.words)), None)])
+
+
+def _hashes(words: Sequence[str]) -> list[int]:
+    """Where a comment could start: at a `#` that no option follows."""
+    if "#" not in words:
+        return []
+    last_option = max((place for place, word in enumerate(words) if option_in(word)), default=0)
+    return [place for place, word in enumerate(words) if is_hash(word) and place > last_option]

@@ -16,6 +16,9 @@ _TYPOGRAPHY = str.maketrans(
 )
 # French autocorrection slips a hard space before a colon: `theme :Combat`.
 _SPACED_COLON = re.compile(r"[\xa0\u202f]:(?=\S)")
+_BULLET = re.compile(r"[-*+•◦▪‣·–—]|[0-9]{1,3}[.)]")
+_PROSE = re.compile(r"\s*(?:[-*•]\s+)?>\s*(.*?)(\s+(?:--|[–—])secret)?\s*", re.DOTALL)
+_NOTHING = re.compile(r"\s*(?:[-*•]\s+)?#.*|[-*•_>\s]*", re.DOTALL)
 
 
 class Quoted(str):
@@ -33,7 +36,8 @@ def tidy(text: str) -> str:
 
 
 def is_comment(line: str) -> bool:
-    return (line if line.isascii() else line.translate(_TYPOGRAPHY)).lstrip()[:1] in ("", "#")
+    """Or a line with nothing on it but a bullet or a rule."""
+    return bool(_NOTHING.fullmatch(line if line.isascii() else line.translate(_TYPOGRAPHY)))
 
 
 def split(line: str) -> list[str]:
@@ -57,8 +61,14 @@ def split(line: str) -> list[str]:
     return words
 
 
-def without_program(words: list[str]) -> list[str]:
-    """A line copied from a shell, or from the manual, begins with the program's name."""
+def words_of_line(line: str) -> list[str]:
+    """Of a line in a file or at the prompt, where it may have a bullet, or be prose."""
+    if prose := _PROSE.fullmatch(tidy(line)):
+        return ["note", Quoted(prose[1]), *["--secret"] * bool(prose[2])]
+    words = split(line)
+    if len(words) > 1 and type(words[0]) is str and _BULLET.fullmatch(words[0]):
+        del words[0]
+    # One copied from a shell, or from the manual, begins with the program's name.
     return words[1:] if len(words) > 1 and words[0].lower() == "greffier" else words
 
 

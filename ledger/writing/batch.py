@@ -7,7 +7,7 @@ from datetime import datetime
 from ledger.engine import audience
 from ledger.engine.command import Command
 from ledger.engine.draft import decide_next
-from ledger.engine.entry import Entered, Entry
+from ledger.engine.entry import Entered, Entry, Grouped
 from ledger.engine.past import Scope
 from ledger.history.reader import History
 from ledger.model.dice import Dice
@@ -63,6 +63,15 @@ class Batch(Rows):
         entry = Entry(draft.number, header, command, tuple(draft.events), audiences, secret)
         self._seal(entry, command)
         return entry
+
+    def enter_all(
+        self, commands: Sequence[Command], dice: Dice, closing: Sequence[Event] = ()
+    ) -> Entry | None:
+        """Those of one line, which one `undo` takes back. Returns the last entry."""
+        first, (*others, last) = self.history.last + 1, commands
+        for command in others:
+            self.enter(command, dice)
+        return self.enter(last, dice, [*[Grouped(first=first)] * bool(others), *closing])
 
     def _seal(self, entry: Entry, command: Command) -> None:
         records: list[tuple[str, bytes, Audience]] = [

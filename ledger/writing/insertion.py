@@ -7,29 +7,25 @@ entry impossible before the gain that follows it was in.
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from ledger.engine.command import Command
 from ledger.engine.draft import decide
 from ledger.engine.entry import Grouped
-from ledger.games.common.rewordings import Insert, read_in_place
+from ledger.games.common.rewordings import Insert
 from ledger.model.dice import Dice, TypedOnly, throws_in
 from ledger.model.events import Event
-from ledger.notation.readings import Reading
-from ledger.notation.tokens import join
 from ledger.writing.batch import Batch
 
 
 class Insertion(NamedTuple):
+    batch: Batch
     before: int
     first: int
     """The number that the first line's entry takes."""
     accept: bool
 
-    def enter(
-        self, batch: Batch, read: Reading, dice: Dice, closing: Sequence[Event] | None
-    ) -> None:
+    def enter(self, line: Command, dice: Dice, closing: Sequence[Event] | None) -> None:
         """`closing` is given with the last line."""
-        history = batch.history
-        place = history.remarks.slot_of(self.before)
-        line = read_in_place(join(read.words), batch.scope, place)
+        batch, history, place = self.batch, self.batch.history, self.before
         if line.amendable or not line.writes:
             decided = decide(history.state_before(place), line, dice, history.last + 1)
             # A rerun never draws, so the line keeps the faces that were drawn for it.
@@ -44,7 +40,7 @@ class Insertion(NamedTuple):
             insert = Insert(
                 entry=place,
                 text=line.line,
-                line=read.typed,
+                line=line.line,
                 accept=self.accept,
                 waits=closing is None,
                 first=self.first * several,

@@ -15,7 +15,7 @@ def is_repeat(one: Command | None, other: Command | None) -> bool:
     return all(
         _same(value, getattr(other, field), shortened=field not in in_full)
         for field, value in one
-        if field != "line"
+        if field not in ("line", "read_as")
     )
 
 

@@ -5,24 +5,25 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import cached_property, partial
+from functools import cached_property
 from hashlib import sha256
 from typing import NamedTuple
 
 from ledger.engine.command import Command
-from ledger.engine.entry import FileRecorded
-from ledger.games.common.rewordings import Insert
+from ledger.engine.entry import Entry, FileRecorded
+from ledger.engine.past import Scope
+from ledger.games.common.rewordings import Insert, read_in_place
 from ledger.history.reader import History
 from ledger.history.rerun import Depends
 from ledger.model.dice import Drawn, TypedOnly
 from ledger.model.events import Event
 from ledger.model.names import plain
 from ledger.model.refusals import Refused
-from ledger.notation.parser import command_in, match_verb
-from ledger.notation.readings import Reading, first_accepted
-from ledger.notation.tokens import is_comment, split, without_program
+from ledger.notation.parser import match_verb
+from ledger.notation.tokens import is_comment, split, words_of_line
 from ledger.writing.batch import Batch
 from ledger.writing.insertion import Insertion
+from ledger.writing.lines import enter_line
 
 MOST_REPORTED = 100
 _DASHES = re.compile("[-–—−]+")
@@ -61,6 +62,7 @@ class SessionFile:
     before: int | None = None
     """The entry before which it is to stand, if it was forgotten."""
     accept: bool = False
+    in_french: bool = False
     # Kept from one try to the next, should another writer get in first.
     dice: dict[int, Drawn] = field(default_factory=lambda: defaultdict(Drawn))
     pinned: dict[int, tuple[int, Command]] = field(default_factory=dict)
@@ -80,7 +82,7 @@ class SessionFile:
         for line in self.watch(new):
             closes = line is last and not mistakes
             try:
-                first_accepted(line.text, partial(self._enter, batch, first, line, closes))
+                self._enter(batch, first, line, closes)
             except Refused as refusal:
                 if isinstance(refusal, Depends) and self.before is not None:
                     raise  # it is the whole file's, and no line's mistake
@@ -91,19 +93,26 @@ class SessionFile:
             raise BadLines(mistakes)
         return Recording(batch.history, range(first, batch.history.last + 1), known)
 
-    def _enter(self, batch: Batch, first: int, line: FileLine, closes: bool, read: Reading) -> None:
+    def _enter(self, batch: Batch, first: int, line: FileLine, closes: bool) -> None:
         dice = self.dice[line.number] if self.draw else TypedOnly()
         closing: list[Event] = [self._fingerprint(first)] if self.name and closes else []
-        if self.before is not None:
-            late = Insertion(self.before, first, self.accept)
-            late.enter(batch, read, dice, closing if closes else None)
-            return
-        command = command_in(read, batch.scope)
-        if command.pinned:
-            # On a retry, a target among this file's lines has moved; one before them has not.
-            began, earlier = self.pinned.setdefault(line.number, (first, command))
-            command = earlier if max(earlier.about()) < began else command
-        batch.enter(command, dice, closing)
+        scope = Scope(batch.state, batch.history, self.in_french)
+
+        def enter(commands: list[Command]) -> Entry | None:
+            if commands[0].pinned:
+                # On a retry, a target among this file's lines has moved; one before them has not.
+                began, earlier = self.pinned.setdefault(line.number, (first, commands[0]))
+                commands = [earlier] if max(earlier.about()) < began else commands
+            return batch.enter_all(commands, dice, closing)
+
+        if self.before is None:
+            enter_line(line.text, scope, enter)
+        else:
+            late = Insertion(batch, batch.history.remarks.slot_of(self.before), first, self.accept)
+            *others, last = read_in_place(line.text, scope, late.before)
+            for command in others:
+                late.enter(command, dice, None)
+            late.enter(last, dice, closing if closes else None)
 
     def _fingerprint(self, first: int) -> FileRecorded:
         digest = _digest(self.lines)
@@ -143,7 +152,7 @@ class SessionFile:
 
 def _writes(line: str) -> bool:
     with suppress(Refused):
-        if found := match_verb(without_program(split(line)), ["table"]):
+        if found := match_verb(words_of_line(line), ["table"]):
             return found[0].writes
     return True
 

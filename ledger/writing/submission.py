@@ -5,14 +5,14 @@ from dataclasses import dataclass
 
 from ledger.engine.command import Command
 from ledger.engine.entry import Entry, Submitted
-from ledger.engine.past import Scope
 from ledger.engine.values import read_name
 from ledger.model.dice import Dice
 from ledger.model.refusals import Refused
-from ledger.notation.parser import command_in, words_of
-from ledger.notation.readings import Reading, first_accepted
+from ledger.notation.parser import commands_in, words_of
+from ledger.notation.readings import strict_reading
 from ledger.notation.tokens import tidy
 from ledger.writing.batch import Batch
+from ledger.writing.lines import enter_line
 
 Asked = str | Sequence[str] | Command
 """A line, the words of one, or a command that was built directly."""
@@ -24,6 +24,7 @@ class Submission:
     dice: Dice
     seen: int | None
     key: str
+    in_french: bool = False
     _pinned: Command | None = None
 
     def fill(self, batch: Batch) -> Entry | None:
@@ -33,14 +34,15 @@ class Submission:
                 return batch.history.entry(number)
         if self._pinned:
             return batch.enter(self._pinned, self.dice, closing)
-        line = words_of(self.asked, batch.scope) if isinstance(self.asked, Command) else self.asked
-        return first_accepted(
-            line, lambda read: batch.enter(self._read(read, batch.scope), self.dice, closing)
-        )
+        scope = batch.scope._replace(in_french=self.in_french)
 
-    def _read(self, reading: Reading, scope: Scope) -> Command:
-        command, last = command_in(reading, scope), scope.history.last
-        if command.pinned and self.seen not in (None, last):
-            raise Refused("void.unseen", entry=last)
-        self._pinned = command if command.pinned else None
-        return command
+        def enter(commands: list[Command]) -> Entry | None:
+            if commands[0].pinned:
+                if self.seen not in (None, scope.history.last):
+                    raise Refused("void.unseen", entry=scope.history.last)
+                self._pinned = commands[0]
+            return batch.enter_all(commands, self.dice, closing)
+
+        if isinstance(self.asked, Command):  # which gets no second guess
+            return enter(commands_in(strict_reading(words_of(self.asked, scope)), scope))
+        return enter_line(self.asked, scope, enter)

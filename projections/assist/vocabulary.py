@@ -9,6 +9,7 @@ from ledger import Refused
 from ledger.engine.fields import aliases
 from ledger.engine.past import Scope
 from ledger.engine.registry import GAMES, game_named
+from ledger.games.common.sheets import COMMON_KEYS
 from ledger.model.names import plain
 from ledger.model.state import Subject
 from ledger.notation.forms import Parameter
@@ -113,7 +114,7 @@ class Vocabulary:
         )
         if who is None:
             yield from self.choices(game.pools, "{}=")
-        for key in game.keys:
+        for key in (*game.keys, *COMMON_KEYS[1:]):
             start = self.word(key.name, key.french, form="{}:" if key.family else "{}=")
             yield start
             for name, value in who.named(key.name).items() if who else ():

@@ -17,4 +17,4 @@ class Reader(NamedTuple):
 def view_for(reader: Reader, history: History, until: int | None = None) -> View:
     read = history if until is None else history.until(until)
     # Stopping early must not bring back an entry that was hidden afterwards.
-    return View(read) if reader.audience == "gm" else PlayersView(read, history)
+    return View(read, history) if reader.audience == "gm" else PlayersView(read, history)

@@ -18,6 +18,7 @@ from ledger.model.events import (
     StatusChange,
     StatusLifted,
     StatusSet,
+    Unmasked,
 )
 from ledger.model.records import Audience
 from ledger.model.state import State, Subject
@@ -35,6 +36,7 @@ class Knowledge:
         """All that they have seen change, with its entry."""
         self.retold: dict[int, list[Event]] = {}
         """By entry, the changes that they see though no public row has them."""
+        self.unmasked: list[tuple[int, Unmasked]] = []
         self._state = State()
         self._told: dict[int, list[tuple[int, Learnt]]] = defaultdict(list)
         """By subject, each change of card or sheet that was no mere effect of a void."""
@@ -91,6 +93,8 @@ class Knowledge:
             and (card := self.cards.latest.get(event.subject))
         ):
             name = event.name if gist(event) in self._heard else card.name
+            if (name, event.retired) == (card.name, card.retired):
+                return None
             return event.model_copy(update={"name": name, "npc": card.npc, "system": card.system})
         if amends:
             wiped = (
@@ -120,5 +124,7 @@ class Knowledge:
     def _see(self, entry: int, event: Learnt) -> None:
         self.changes.append((entry, event))
         self._state.apply(event)
+        if isinstance(event, Unmasked):
+            self.unmasked.append((entry, event))
         if isinstance(event, CardChange):
             self.cards.learn(entry, event)

@@ -30,7 +30,7 @@ from ledger.model.remarks import (
     Remark,
     Remarks,
     Replaced,
-    Restored,
+    Tying,
     Voided,
 )
 from ledger.model.state import SESSION, TABLE, State, Subject
@@ -51,8 +51,7 @@ class PlayersView(View):
 
     def __init__(self, history: History, today: History) -> None:
         """What is secret is decided by `today`, even if `history` stops earlier."""
-        super().__init__(history)
-        self._today = today
+        super().__init__(history, today)
         self._known, self._read_to = Knowledge(), 0
         self._voided: set[int] = set()
         self._remarks: Remarks | None = None
@@ -64,7 +63,6 @@ class PlayersView(View):
         if history.remarks is not self._today.remarks:
             self._remarks = None
         super().follow(history)
-        self._today = history
         self._learn()
 
     @property
@@ -75,6 +73,14 @@ class PlayersView(View):
             # Whatever was voided in secret stays void, though nobody is told by whom or why.
             self._remarks.voided = true.voided
         return self._remarks
+
+    def aliases_at(self, entry: Entry) -> dict[int, str]:
+        remarks = self._history.remarks
+        return {
+            unmasked.subject: unmasked.alias
+            for number, unmasked in self._known.unmasked
+            if remarks.rank(entry.number) < remarks.rank(number)
+        }
 
     def holds_secrets(self, session: int | None) -> bool:
         return False
@@ -206,10 +212,8 @@ class PlayersView(View):
         return audience != "gm" and not self._today.remarks.is_secret(entry, audience == "secret")
 
     def _shows_remark(self, by: int, remark: Remark) -> bool:
-        """An amendment's consequences would tie a secret entry to whatever it amends."""
-        ties = isinstance(remark, Voided | Affected | Restored | Inserted)
         shown = self._knows(by) and not isinstance(remark, Hidden)
-        return shown and not (ties and self._is_secret(remark.entry))
+        return shown and not (isinstance(remark, Tying) and self._is_secret(remark.entry))
 
     def _is_secret(self, number: int) -> bool:
         return self._today.is_secret(number)
@@ -233,7 +237,7 @@ class PlayersView(View):
         retold = list(self._known.retold.get(entry.number, ()))
         for event, audience in zip(entry.events, entry.audiences, strict=True):
             if isinstance(event, PoolMoved):
-                shown = self._shows_move(event, audience)
+                shown = self._shows_move(event, audience, entry.number)
             elif audience == "gm":
                 shown = retold[:1] == [event] and bool(retold.pop(0))
             elif isinstance(event, Remark):
@@ -248,18 +252,17 @@ class PlayersView(View):
             e for e in retold if not isinstance(e, SheetChanged) or self.shows_balances(e.subject)
         )
 
-    def _shows_move(self, move: PoolMoved, audience: Audience) -> bool:
-        """One that was sealed while its character was unknown, or an NPC, shows once it is a PC."""
-        return (
-            self._known.is_pc(move.subject)
-            if audience == "gm"
-            else self.shows_balances(move.subject)
-        )
+    def _shows_move(self, move: PoolMoved, audience: Audience, entry: int) -> bool:
+        """One that was sealed while its PC was unknown shows once the PC is revealed."""
+        if audience != "gm":
+            return self.shows_balances(move.subject)
+        was = self._known.true_cards.before(move.subject, entry + 1)
+        return self._known.is_pc(move.subject) and not (was and was.npc)
 
     def _withheld(self, entry: Entry) -> Iterator[Event]:
         spans: dict[tuple[int, str], tuple[int, int]] = {}
         for move, audience in zip(entry.events, entry.audiences, strict=True):
-            if isinstance(move, PoolMoved) and self._shows_move(move, audience):
+            if isinstance(move, PoolMoved) and self._shows_move(move, audience, entry.number):
                 before, _ = spans.get((move.subject, move.pool), (move.before, 0))
                 spans[move.subject, move.pool] = before, move.after
         for (key, pool), (before, after) in spans.items():

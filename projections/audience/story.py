@@ -73,7 +73,10 @@ class StoryView(View):
         remarks = self._record.remarks
         later = remarks.on.get(entry.number, ())
         changed = [by for by, remark in later if isinstance(remark, Replaced | Affected)]
-        return sorted({*changed, *[entry.number] * (entry.number in remarks.targets)})
+        is_missed_line = (
+            entry.number in remarks.targets and entry.number not in self.outline.forgotten
+        )
+        return sorted({*changed, *[entry.number] * is_missed_line})
 
     @property
     def remarks(self) -> Remarks:
@@ -89,6 +92,9 @@ class StoryView(View):
 
     def card_before(self, key: int, entry: int) -> Card | None:
         return self._so_far._known_cards().before(key, entry, ordered=False)
+
+    def aliases_at(self, entry: Entry) -> dict[int, str]:
+        return self._record.aliases_at(entry)
 
     def names_of(self, key: int) -> set[str]:
         return self._so_far.names_of(key)

@@ -28,8 +28,9 @@ class View:
 
     players = False
 
-    def __init__(self, history: History) -> None:
-        self._history = history
+    def __init__(self, history: History, today: History | None = None) -> None:
+        """`today` has the later entries too, if `history` stops early."""
+        self._history, self._today = history, today or history
         self._cards = Cards()
         self._cards_read = 0
         self._outline: Outline | None = None
@@ -37,7 +38,7 @@ class View:
     def follow(self, history: History) -> None:
         """Moves on to a later point of the same campaign, and keeps what it has learnt."""
         if history.tip != self._history.tip:
-            self._history, self._outline = history, None
+            self._history, self._today, self._outline = history, history, None
 
     @property
     def last(self) -> int:
@@ -121,6 +122,10 @@ class View:
         """A subject's card as this reader knew it just before an entry."""
         return self._known_cards().before(key, entry)
 
+    def aliases_at(self, entry: Entry) -> dict[int, str]:
+        """Of those who were still masked then, for a reader who did not know them."""
+        return {}
+
     def names_of(self, key: int) -> set[str]:
         """Every name that this reader has known it by."""
         return self._known_cards().names(key)
@@ -186,7 +191,8 @@ class View:
     def as_amended(self, entry: Entry) -> Entry | None:
         """What an entry comes to today, if amendments have given it another line or result."""
         later = self.remarks.on.get(entry.number, ())
-        if not any(isinstance(remark, Affected | Replaced) for _, remark in later):
+        inserted = entry.verb == "insert"
+        if not inserted and not any(isinstance(remark, Affected | Replaced) for _, remark in later):
             return None
         if (draft := as_amended(self._history, entry.number)) is None:
             return None
@@ -196,8 +202,11 @@ class View:
     def state(self, at: int | None = None) -> State:
         """Now, or just after entry `at`; 0 is before the first."""
         state = (self._history if at is None else self._history.up_to(at)).state()
-        if state.subjects and self._history.remarks.amendments:
-            session = self.outline.session_at(typed_rank(at or self.last))
+        if state.subjects and self._today.remarks.amendments:
+            outline = (
+                self.outline if self._today is self._history else Outline(self._today, self._knows)
+            )
+            session = outline.session_at(typed_rank(at or self.last))
             state.table.marks[SESSION.key] = session.number
         return state
 

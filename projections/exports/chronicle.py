@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from ledger.engine.entry import Entry
 from ledger.history.outline import Scene, Session
-from ledger.model.events import Noted
+from ledger.model.events import Noted, Unmasked
 from ledger.model.state import State
 from projections.exports import Export
 from projections.exports.common import WATCH_EVERY, campaign_title
@@ -27,7 +27,7 @@ def chronicle(export: Export, sheets: bool = False) -> Iterator[Line | Table | T
             Table(rows, words("story.cast-head").split("|")),
         )
     involved: set[int] | None = None  # who has taken part, once the session has moved the books
-    for part, state in unfold(view, view.outline.stretch(export.session)):
+    for part, state, narrator in unfold(export.narrator, view.outline.stretch(export.session)):
         if involved is not None and (part is None or isinstance(part, Session)):
             yield from _closing_balances(state, involved, narrator)
             involved = None
@@ -43,7 +43,7 @@ def chronicle(export: Export, sheets: bool = False) -> Iterator[Line | Table | T
                 export.watch(part.number)
             if not export.brief or _is_turning_point(part, narrator):
                 yield narrator.tell(part)
-            if view.moves_state(part):
+            if narrator.view.moves_state(part):
                 involved = involved or set()
                 involved.update(key for event in part.events for key in event.subjects())
 
@@ -52,7 +52,7 @@ def _is_turning_point(entry: Entry, narrator: Narrator) -> bool:
     """Or a note. What a character arrives with is none."""
     events = (event for event in entry.events if vars(event).get("subject") != entry.number)
     return entry.number not in narrator.view.remarks.voided and any(
-        type(event) is Noted
+        isinstance(event, Noted | Unmasked)
         or teller_named(narrator.system(vars(event).get("subject", 0))).turns(event)
         for event in events
     )

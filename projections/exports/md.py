@@ -56,8 +56,9 @@ def _told(told: Told) -> Iterator[str]:
         line += f" — *{_escaped(told.why)}*"
     if told.moves:
         line += f" · {strike}**{_escaped(told.moves)}**{strike}"
-    yield line
-    yield from (f"  - *{_escaped(note)}*" for note in told.notes)
+    marks = [note for note in told.notes if note.startswith("✎")]
+    yield " ".join([line, *map(_escaped, marks)])
+    yield from (f"  - *{_escaped(note)}*" for note in told.notes if note not in marks)
 
 
 def _table(table: Table) -> Iterator[str]:

@@ -1,10 +1,19 @@
 """Tells entries in sentences, for one reader in one language."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from copy import copy
 
 from ledger.engine.entry import Entry
-from ledger.model.events import SUBJECT_FIELDS, Event, Introduced, PoolMoved, StatusSet, Term
-from ledger.model.remarks import DisputeOpened, Remark, Voided
+from ledger.model.events import (
+    SUBJECT_FIELDS,
+    Event,
+    Introduced,
+    PoolMoved,
+    SheetWas,
+    StatusSet,
+    Term,
+)
+from ledger.model.remarks import DisputeOpened, Inserted, Remark, Voided
 from ledger.model.state import TABLE, Card
 from projections.audience.view import View
 from projections.language.blocks import Told
@@ -19,6 +28,15 @@ class Narrator:
         self.view = view
         self.words = words
         self._supposed = supposed
+        self._aliases: Mapping[int, str] = {}
+
+    def as_of(self, entry: Entry) -> "Narrator":
+        """Names are today's, but a story does not give away who is under a mask before it falls."""
+        if (aliases := self.view.aliases_at(entry)) == self._aliases:
+            return self
+        narrator = copy(self)
+        narrator._aliases = aliases
+        return narrator
 
     def card(self, key: int) -> Card | None:
         return self.view.cards.get(key) or self._supposed.get(key)
@@ -27,7 +45,7 @@ class Narrator:
         if key == TABLE:
             return self.words("word.gm")
         card = self.card(key)
-        return card.name if card else self.words("word.unknown")
+        return self._aliases.get(key, card.name) if card else self.words("word.unknown")
 
     def mention(self, key: int) -> str:
         """A name as it stands in a sentence."""
@@ -57,13 +75,14 @@ class Narrator:
     def tell(self, entry: Entry) -> Told:
         story = self.story(entry) or self.words("event.offstage")
         voided = entry.number in self.view.remarks.voided
-        moves = self.moves(entry.all(PoolMoved), self.newcomers(entry))
+        moves = self.as_of(entry).moves(entry.all(PoolMoved), self.newcomers(entry))
         return Told(entry.number, story, moves, entry.header.why, self.notes(entry), voided)
 
     def story(self, entry: Entry) -> str:
         """Events that are told together each give the same sentence, which is kept once."""
         events = sorted(entry.events, key=_is_told_last)
-        sentences = (teller_of(event).sentence(event, entry, self) for event in events)
+        then = self.as_of(entry)
+        sentences = (teller_of(event).sentence(event, entry, then) for event in events)
         return " ".join(dict.fromkeys(filter(None, sentences)))
 
     def say(self, event: Event, case: str = "", /, **more: object) -> str:
@@ -141,6 +160,16 @@ class Narrator:
         notes = [self.words("word.secret")] if view.is_secret(entry) and not view.players else []
         later = view.remarks.on.get(entry.number, [])
         firsts = dict(reversed(later))  # an insert may also affect its entry: say the first
+        if len(inserts := [by for by, remark in later if type(remark) is Inserted]) > 2:
+            firsts = {by: remark for by, remark in firsts.items() if by not in inserts}
+            notes.append(
+                self.words(
+                    "event.later.inserted_several",
+                    count=len(inserts),
+                    first=inserts[0],
+                    last=inserts[-1],
+                )
+            )
         notes += [self.remark(by, remark) for by, remark in sorted(firsts.items())]
         if amendments := view.amended_by(entry):
             notes.append(self.words("story.mark", entries=amendments))
@@ -161,5 +190,5 @@ class Narrator:
 
 def _is_told_last(event: Event) -> bool:
     if not isinstance(event, StatusSet):
-        return False
+        return isinstance(event, SheetWas)
     return event.status in teller_named(event.rule.partition(".")[0]).told_last

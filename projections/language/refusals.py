@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from ledger.model.refusals import Refused
+from ledger.notation.forms import form_of
 from projections.language import manual
 from projections.language.catalogue import Words, scoped
 from projections.language.safe_text import inert
@@ -24,6 +25,11 @@ def lines_of(refusal: Refused, words: Words) -> list[str]:
     facts = _spelt(refusal.facts, words) | _game_words(refusal, words)
     key = scoped("refused", refusal.rule) + (f"_{refusal.case}" if refusal.case else "")
     lines = words(key, **facts).split("\n")
+    if "new_npc" in facts:  # in place of the advice to add a PC
+        lines = [
+            *(lines if refusal.case else lines[:1]),
+            words("refused.new-npc", name=facts["new_npc"]),
+        ]
     if facts.get("overridable"):
         lines.append(words("refused.overridable"))
     if "example" in facts:
@@ -39,13 +45,20 @@ def _game_words(refusal: Refused, words: Words) -> dict[str, Any]:
     """The facts that are words of a game, which the ledger gives by their ids or in every form."""
     given: Mapping[str, Any] = refusal.facts
     facts: dict[str, Any] = {}
+    if "because" in given:
+        facts["because"] = cause(given["because"], words)
+    if "column" in given:
+        column = given["column"] - 1
+        facts["column"] = (chr(64 + column // 26) if 26 <= column < 702 else "") + chr(
+            65 + column % 26
+        )
     if "pool" in given:
         facts["pool_word"] = respelt(given["pool"], "pool", words)
     if "setting" in given:
         facts["setting"] = respelt(given["setting"], "house-rule", words)
     if what := "choices" in given and ("key" if refusal.rule == "usage.key" else given.get("what")):
         facts["choices"] = respelt_once(given["choices"], what, words)
-    if refusal.rule == "void.line":
+    if refusal.rule == "void.line" and "verb" in given:
         facts["verb"] = manual.verb_spelling("table", given["verb"], words)
     return facts
 
@@ -60,6 +73,15 @@ def _spelt(given: Mapping[str, Any], words: Words) -> dict[str, Any]:
     if "words" in facts:
         facts["choices"] = [words.spelling(*choice) for choice in facts["words"].items()]
     if "command" in facts:
+        options = form_of(facts["command"]).by_name
+        if (
+            all(str(choice)[:2] == "--" for choice in facts.get("choices", ()))
+            and "choices" in facts
+        ):
+            spelt = (
+                f"--{manual.name_of(options[choice[2:]], words)}" for choice in facts["choices"]
+            )
+            facts["choices"] = list(dict.fromkeys(spelt))
         facts["example"] = manual.topic_of(facts["command"]).example(words)
     if not isinstance(facts.get("parameter", ""), str):
         facts["parameter"] = manual.spelt(facts["parameter"], words)

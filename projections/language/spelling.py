@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from ledger.engine.fields import spellings
 from ledger.engine.registry import GAMES, game_named
 from ledger.games.common.house_rules import house_rule
+from ledger.games.common.sheets import COMMON_KEYS
 from ledger.model.state import Score
 from projections.language.catalogue import Words, valued
 
@@ -37,7 +38,8 @@ def _vocabulary(what: str) -> Mapping[str, str]:
             return {rule.key: rule.french for game in games for rule in game.house_rules}
         case "key":
             keys = {key.name: key.french for game in games for key in game.keys}
-            return {**_vocabulary("pool"), **keys, "score": "valeur", "context": "contexte"}
+            keys |= {key.name: key.french for key in COMMON_KEYS}
+            return {**_vocabulary("pool"), **keys, "context": "contexte"}
     return {}
 
 
@@ -45,13 +47,24 @@ def key_spelling(key: str, system: str, words: Words) -> str:
     family, colon, name = key.partition(":")
     if family == "score":
         return name
-    french = next((known.french for known in game_named(system).keys if known.name == family), "")
+    french = next(
+        (
+            known.french
+            for known in (*game_named(system).keys, *COMMON_KEYS)
+            if known.name == family
+        ),
+        "",
+    )
     return words.spelling(family, french) + colon + name
 
 
-def sheet_pair(key: str, value: Score, system: str, words: Words) -> str:
+def value_spelling(key: str, value: Score, system: str, words: Words) -> str:
     label = f"{system}.{key}.{value}"
-    return valued(key_spelling(key, system, words), words(label) if words.has(label) else value)
+    return words(label) if words.has(label) else str(value)
+
+
+def sheet_pair(key: str, value: Score, system: str, words: Words) -> str:
+    return valued(key_spelling(key, system, words), value_spelling(key, value, system, words))
 
 
 def house_rule_spelling(key: str, value: Score | None, words: Words) -> tuple[str, str]:

@@ -4,12 +4,13 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ledger.engine.command import Command
-from ledger.engine.entry import Entry
+from ledger.engine.entry import Entry, Grouped
 from ledger.games.common.clock import StartScene
 from ledger.model.clock import SceneStarted
 from ledger.model.events import Introduced, Noted, Renamed, SheetChanged
 from ledger.model.remarks import Replaced, Voided
-from ledger.notation.tokens import is_hash, split
+from ledger.notation.tokens import is_hash, words_of_line
+from ledger.writing.repeats import is_repeat
 from projections.language.blocks import Block, Line, Object
 from projections.language.narrator import Narrator
 from projections.language.refusals import excerpt
@@ -36,7 +37,10 @@ class Answer(NamedTuple):
         told = narrator.tell(entry)
         if self.prompting and words.has(hint := f"{entry.header.game}.next.{entry.verb}"):
             told = told._replace(story=f"{told.story} {words(hint)}")
+        if entry.command and entry.command.read_as and not self._continues(entry):
+            yield Line(words("page.write.understood", line=entry.command.read_as), "quiet")
         yield told
+        yield from self.warnings()
         yield from (Line(advice, "quiet") for advice in self._advice(entry))
         if receipt := self._receipt():
             yield from (Line(words("page.write.receipt"), "quiet"), Line(receipt))
@@ -47,19 +51,50 @@ class Answer(NamedTuple):
         receipt = self._receipt()
         return entry_object(self.entry, self.narrator) | ({"receipt": receipt} if receipt else {})
 
+    def warnings(self) -> Iterator[Line]:
+        """Of a line that was entered twice. They are for a person, even beside JSON."""
+        entry, view = self.entry, self.narrator.view
+        if entry and entry.command and entry.number > 2 and not self._goes_on(entry):
+            first = next((group.first for group in entry.all(Grouped)), entry.number)
+            earlier = view.entry(first - 1)
+            if is_repeat(entry.command, earlier.command) and (first < entry.number) == bool(
+                earlier.all(Grouped)
+            ):
+                key = "prompt.duplicate" if self.prompting else "prompt.duplicate-line"
+                yield Line(
+                    self.narrator.words(key, entry=earlier.number, last=entry.number), "warning"
+                )
+
+    def _goes_on(self, entry: Entry) -> bool:
+        view = self.narrator.view
+        return entry.number < view.last and self._continues(view.entry(entry.number + 1))
+
+    def _continues(self, entry: Entry) -> bool:
+        """Whether the entry before it came of the same line."""
+        earlier = self.narrator.view.entry(entry.number - 1)
+        same = entry.command and earlier.command and earlier.command.line == entry.command.line
+        return (
+            bool(same)
+            and not earlier.all(Grouped)
+            and not is_repeat(entry.command, earlier.command)
+        )
+
     def _advice(self, entry: Entry) -> Iterator[str]:
         """What may surprise the GM, mostly about what players see."""
         narrator, view, words = self.narrator, self.narrator.view, self.narrator.words
         command = entry.command
-        for void in entry.all(Voided)[:_MOST_QUOTED] if entry.verb == "undo" else ():
-            if void.cause == "asked" and (undone := view.entry(void.entry).command):
-                yield words("story.undone", entry=void.entry, line=excerpt(undone.line))
         struck = [view.entry(v.entry) for v in entry.all(Voided) if v.cause == "asked"]
+        undone = {each.command.line: each.number for each in struck[::-1] if each.command}
+        for line, number in [*undone.items()][::-1][:_MOST_QUOTED] if entry.verb == "undo" else ():
+            yield words("story.undone", entry=number, line=excerpt(line))
         struck += [view.entry(replaced.entry) for replaced in entry.all(Replaced) if entry.secret]
         if readable := [each.number for each in struck if self._has_public_text(each)]:
             yield words(
                 "story.still-readable", entries=readable, count=len(readable), entry=readable[0]
             )
+        for earlier in (view.entry(each.entry) for each in entry.all(Replaced) if not entry.secret):
+            if earlier.all(Noted) and self._has_public_text(earlier):
+                yield words("story.former-readable", entry=earlier.number)
         if isinstance(command, StartScene) and (command.aside or command.secret):
             yield words(
                 "story.aside.begins" if command.aside else "story.aside.start-only",
@@ -67,6 +102,8 @@ class Answer(NamedTuple):
             )
         if command and not entry.secret and _keeps_a_hash(command):
             yield words("story.hash")
+        if command and not entry.secret and _ends_on_secret(command):
+            yield words("page.write.bare-secret")
         for key in () if entry.secret else self._newly_unrevealed(entry):
             yield words("page.write.unrevealed", name=narrator.name(key), entry=key)
 
@@ -96,10 +133,22 @@ def _named_in(entry: Entry) -> set[int]:
     return {key for event in entry.events if not event.gm_only for key in event.subjects()}
 
 
+def _ends_on_secret(command: Command) -> bool:
+    """As in `note "the priest lies" secret`, where the option's dashes were left out."""
+    words = words_of_line(command.line)
+    return words[-1:] == ["secret"] and type(words[-1]) is str and " " in words[-2]
+
+
 def _keeps_a_hash(command: Command) -> bool:
     """Whether what looks like a comment was taken as part of its text."""
-    texts = (text for field, text in command if field != "line" and isinstance(text, str))
-    return any(" # " in f" {text} " for text in texts) and any(map(is_hash, split(command.line)))
+    texts = (
+        text
+        for field, text in command
+        if field not in ("line", "read_as") and isinstance(text, str)
+    )
+    return any(" # " in f" {text} " for text in texts) and any(
+        map(is_hash, words_of_line(command.line))
+    )
 
 
 class FileAnswer(NamedTuple):
@@ -112,10 +161,11 @@ class FileAnswer(NamedTuple):
         narrator = self.narrator
         shown = self.entries[-1:] if len(self.entries) > _ENTRIES_SHOWN else self.entries
         for entry in narrator.view.entries(shown.start):
+            answer = Answer(narrator, entry, prompting=False)
             # A dry run's receipt would vouch for entries that do not exist.
-            yield from (
-                [narrator.tell(entry)] if self.dry_run else Answer(narrator, entry, False).blocks()
-            )
+            if self.dry_run:
+                yield narrator.tell(entry)
+            yield from answer.warnings() if self.dry_run else answer.blocks()
         yield from self.totals()
 
     def totals(self) -> Iterator[Block]:

@@ -4,18 +4,19 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from ledger.engine.registry import game_named
 from ledger.model.clock import order_of
-from ledger.model.names import find
+from ledger.model.names import plain
 from ledger.model.state import ALIAS, State, Subject
-from projections.language.blocks import Table
+from projections.language.blocks import Object, Table
+from projections.language.catalogue import Words, valued
 from projections.language.narrator import Narrator
-from projections.language.spelling import sheet_pair
+from projections.language.spelling import key_spelling, value_spelling
 from projections.language.teller import order_line, teller_named
 
 
 def cast_of(state: State, name: str | None = None) -> list[Subject]:
     """PCs first; or the one that `name` fits."""
     cast = sorted(state.in_play("character"), key=lambda who: who.card.npc)
-    return [find(name, ((who.name, who) for who in cast), "character")] if name else cast
+    return [state.find(name)] if name else cast
 
 
 def order_in(state: State) -> str:
@@ -77,10 +78,36 @@ def conditions(who: Subject, narrator: Narrator) -> list[str]:
 
 def sheet_rows(narrator: Narrator) -> list[tuple[str, str]]:
     """Today's sheet of each character in play, if the reader may see it."""
-    rows = []
+    rows, words = [], narrator.words
     for who in cast_of(narrator.view.state()):
-        if pairs := [
-            sheet_pair(*pair, who.card.system, narrator.words) for pair in sorted(who.sheet.items())
-        ]:
-            rows.append((label_of(who, narrator), ", ".join(pairs)))
+        groups = []
+        for label, values in sheet_groups(who, words).items():
+            text = ", ".join(valued(*pair) for pair in values)
+            groups.append(words("word.labelled", label=label, text=text) if label else text)
+        if groups:
+            rows.append((label_of(who, narrator), words("word.semicolon").join(groups)))
     return rows
+
+
+def sheet_groups(who: Subject, words: Words) -> dict[str, list[tuple[str, str]]]:
+    """The values by family, such as themes. Scores and the game's own keys come first, as `""`."""
+    groups: dict[str, list[tuple[str, str]]] = {"": []}
+    for key, value in sorted(who.sheet.items(), key=lambda pair: plain(pair[0])):
+        family, _, name = key_spelling(key, who.card.system, words).partition(":")
+        known = f"word.family.{key.partition(':')[0]}"
+        label = (words(known) if words.has(known) else family) if name else ""
+        groups.setdefault(label, []).append(
+            (name or family, value_spelling(key, value, who.card.system, words))
+        )
+    return {label: values for label, values in groups.items() if values}
+
+
+def character_object(who: Subject, players: bool) -> Object:
+    pools = () if players and who.card.npc else game_named(who.card.system).pools
+    return {
+        "system": who.card.system,
+        "npc": who.card.npc,
+        "pools": {pool: who.pool(pool) for pool in pools},
+        "statuses": sorted(who.statuses),
+        "sheet": {key.removeprefix("score:"): value for key, value in sorted(who.sheet.items())},
+    }

@@ -3,9 +3,11 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import repeat
 from typing import NamedTuple
 
 from ledger.history.reader import Watch, unwatched
+from ledger.model.dice import imports_of
 from ledger.model.events import Origin
 from ledger.model.names import find, plain
 from projections.games.common.imported_rolls import imported_rolls
@@ -83,13 +85,14 @@ def _throws(narrator: Narrator, watch: Watch) -> Iterator[tuple[Source, Sequence
         source = Source(rolled.sides, rolled.origin, narrator.name(rolled.subject))
         if rolled.source is None:
             yield source, rolled.faces
-        else:
-            uses[rolled.source].append((source, rolled.faces))
+        for roll in imports_of(rolled):
+            faces = zip(rolled.faces, rolled.sources or repeat(roll), strict=False)
+            uses[roll].append((source, tuple(face for face, of in faces if of == roll)))
     for each in imported_rolls(narrator.view):
         taken = 0
-        for source, faces in uses.pop(each.number, ()):
-            taken += len(faces)
-            yield source._replace(speaker=each.roll.speaker), faces
+        for source, used in uses.pop(each.number, ()):
+            taken += len(used)
+            yield source._replace(speaker=each.roll.speaker), used
         for sides, face in each.roll.dice[taken:]:
             yield Source(sides, "imported", speaker=each.roll.speaker), (face,)
     for shares in uses.values():  # their import was voided, or is not for this reader

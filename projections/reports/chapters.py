@@ -6,22 +6,39 @@ from collections.abc import Iterator
 from ledger.engine.entry import Entry
 from ledger.history.outline import Scene, Session, Stretch
 from ledger.model.state import State
-from projections.audience.view import View
+from projections.audience.story import StoryView
 from projections.language.catalogue import Words
+from projections.language.narrator import Narrator
 
 Part = Session | Scene | Entry | None
-"""A heading, an entry, or `None` for the end."""
+"""A heading, an entry, or `None` where a walk ends, as a session does."""
 
 
-def unfold(view: View, stretch: Stretch) -> Iterator[tuple[Part, State]]:
-    """Each part with the state just before it: one object, which the walk goes on to change."""
-    outline = view.outline
-    starts: list[Session | Scene] = [*outline.sessions, *outline.scenes]
-    headings = deque(sorted((s for s in starts if stretch.holds(s.rank)), key=lambda s: s.rank))
-    for entry, state in view.walk(stretch):
-        while headings and (entry is None or headings[0].rank <= view.rank(entry)):
-            yield headings.popleft(), state
-        yield entry, state
+def unfold(narrator: Narrator, stretch: Stretch) -> Iterator[tuple[Part, State, Narrator]]:
+    """Each part, the state just before it, and who tells it. The walk goes on to change the state.
+
+    The record has no balances for a session that was all entered afterwards: the story tells it.
+    """
+    outline, start = narrator.view.outline, stretch.start
+    runs: list[tuple[Stretch, Narrator]] = []
+    for session in () if isinstance(narrator.view, StoryView) else outline.sessions:
+        if session.entry in outline.forgotten and stretch.holds(session.rank):
+            whole = outline.stretch(session.number)
+            if not whole.numbers:
+                runs += [(Stretch(start, whole.start), narrator), (whole, of_the_story(narrator))]
+                start = whole.stop
+    runs.append((Stretch(start, stretch.stop), narrator))
+    for run, told_by in (pair for pair in runs if pair[0].start < pair[0].stop):
+        starts: list[Session | Scene] = [*outline.sessions, *outline.scenes]
+        headings = deque(sorted((s for s in starts if run.holds(s.rank)), key=lambda s: s.rank))
+        for entry, state in told_by.view.walk(run):
+            while headings and (entry is None or headings[0].rank <= told_by.view.rank(entry)):
+                yield headings.popleft(), state, told_by
+            yield entry, state, told_by
+
+
+def of_the_story(narrator: Narrator) -> Narrator:
+    return Narrator(StoryView(narrator.view), narrator.words)
 
 
 def session_title(session: Session, words: Words) -> str:

@@ -70,6 +70,10 @@ def complaint_lines(dispute: Dispute, narrator: Narrator) -> Iterator[Line]:
     yield Line(words("page.dispute.complaint", recorder=narrator.recorder(opened), **facts))
     if settled:
         facts = {"verdict": dispute.verdict, "by": settled.number, "why": settled.header.why}
-        yield Line(words("page.dispute.settled", **facts), "good", indent=2)
+        yield Line(
+            words(f"page.dispute.settled{'' if settled.header.why else '_bare'}", **facts),
+            "good",
+            indent=2,
+        )
     else:
         yield Line(words("page.dispute.open"), "warning", indent=2)

@@ -36,7 +36,7 @@ class Explanation(NamedTuple):
 
 
 def explanation(entry: Entry, narrator: Narrator) -> list[Section]:
-    earlier = steps_before(entry, narrator)
+    narrator, earlier = narrator.as_of(entry), steps_before(entry, narrator)
     rules = rules_of([*earlier, entry])
     parts: dict[str, Sequence[Part]] = {
         "declared": list(_declared(entry, narrator)),

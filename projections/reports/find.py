@@ -9,10 +9,10 @@ from ledger.history.reader import Watch
 from ledger.model.names import plain
 from ledger.model.refusals import BadUsage
 from ledger.model.remarks import Rank
-from projections.language.blocks import Block, Line, Object
+from projections.language.blocks import Block, Line, Object, Told
 from projections.language.catalogue import LANGUAGES, Words
 from projections.language.narrator import Narrator
-from projections.reports.chapters import scene_title, session_title
+from projections.reports.chapters import scene_title, session_title, unfold
 from projections.reports.entries import entry_object
 from projections.reports.log import words_of
 
@@ -20,29 +20,25 @@ from projections.reports.log import words_of
 class Found:
     def __init__(self, narrator: Narrator, typed: Sequence[str], watch: Watch) -> None:
         self._narrator, view = narrator, narrator.view
-        outline, every = view.outline, words_in(" ".join(typed))
-        wanted = telling(every)
-        found: list[tuple[bool, Rank, Entry]] = []
-        for entry in view.entries():
-            watch(entry.number)
-            # An amendment's line is found where it stands in the story.
-            rank = view.remarks.rank(entry.number)
-            scene = outline.scene_at(rank)
-            titles = f"{outline.session_at(rank).title} {scene.title if scene else ''}"
-            text = plain.__wrapped__(f"{titles} {words_of(entry, narrator)}")
-            if all(word in text for word in wanted):
-                found.append((all(word in text for word in every), rank, entry))
-        exact = any(whole for whole, _, _ in found)
-        kept = [(rank, entry) for whole, rank, entry in found if whole or not exact]
-        self.entries = sorted(kept, key=lambda pair: (pair[0], pair[1].number))
-        self.words_kept = None if exact else wanted
+        outline, wanted = view.outline, telling(words_in(" ".join(typed)))
+        self.entries: list[tuple[Rank, Entry, Told]] = []
+        for entry, _, told_by in unfold(narrator, outline.stretch(None)):
+            if isinstance(entry, Entry):
+                watch(entry.number)
+                rank = view.remarks.rank(
+                    entry.number
+                )  # an amendment is found where its line stands
+                scene = outline.scene_at(rank)
+                titles = f"{outline.session_at(rank).title} {scene.title if scene else ''}"
+                text = plain.__wrapped__(f"{titles} {words_of(entry, told_by)}")
+                if all(word in text for word in wanted):
+                    self.entries.append((rank, entry, told_by.tell(entry)))
+        self.entries.sort(key=lambda found: (found[0], found[1].number))
 
     def blocks(self) -> Iterator[Block]:
-        narrator, words, outline = self._narrator, self._narrator.words, self._narrator.view.outline
+        words, outline = self._narrator.words, self._narrator.view.outline
         if not self.entries:
             yield Line(words("story.find.none"))
-        elif self.words_kept:
-            yield Line(words("story.find.fewer", kept=self.words_kept), "quiet")
         scene = None
         by_scene = groupby(
             self.entries, lambda e: (outline.session_at(e[0]), outline.scene_at(e[0]))
@@ -51,16 +47,16 @@ class Found:
             scene = at or scene
             title = session_title(session, words) + (f" › {scene_title(at, words)}" if at else "")
             yield from (*[Line()] * bool(place), Line(title, "heading"))
-            yield from (narrator.tell(entry) for _, entry in found)
+            yield from (told for _, _, told in found)
         if scene:
             yield from (Line(), Line(words("story.find.next", entry=scene.entry), "quiet"))
 
     def data(self) -> Iterator[Object]:
         outline = self._narrator.view.outline
-        for rank, entry in self.entries:
+        for rank, entry, told in self.entries:
             scene = outline.scene_at(rank)
             where = scene and {"title": scene.title, "entry": scene.entry}
-            yield entry_object(entry, self._narrator) | {"scene": where}
+            yield entry_object(entry, self._narrator) | {"text": told.story, "scene": where}
 
 
 def words_in(text: str) -> list[str]:

@@ -1,5 +1,6 @@
 """`log`: entries by session, by who is in them, by their words, or the last few."""
 
+from collections import deque
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
@@ -30,8 +31,28 @@ def select(
     grep: str | None = None,
     last: int | None = None,
 ) -> Iterator[Entry]:
-    view = narrator.view
-    key = view.character(who) if who else None
+    view, wanted = narrator.view, _filter(narrator, session, who, grep)
+    if last is None:
+        return filter(wanted, view.entries_of(session))
+    span = view.span(session)
+    return _between(narrator, _start_of_last(narrator, span, wanted, last), span.stop, wanted)
+
+
+def of_forgotten(
+    narrator: Narrator, session: int, who: str | None, grep: str | None, last: int | None
+) -> Log:
+    """A session that was all entered afterwards, as the story tells it."""
+    walked = (
+        entry for entry, _ in narrator.view.walk(narrator.view.outline.stretch(session)) if entry
+    )
+    entries = filter(_filter(narrator, session, who, grep), walked)
+    return Log(narrator, entries if last is None else iter(deque(entries, last)))
+
+
+def _filter(
+    narrator: Narrator, session: int | None, who: str | None, grep: str | None
+) -> Callable[[Entry], bool]:
+    key = narrator.view.character(who) if who else None
 
     def wanted(entry: Entry) -> bool:
         if session not in (None, entry.session):
@@ -41,10 +62,7 @@ def select(
         # Past the cache, which is for names: whole stories would flush it.
         return not grep or plain(grep) in plain.__wrapped__(words_of(entry, narrator))
 
-    if last is None:
-        return filter(wanted, view.entries_of(session))
-    span = view.span(session)
-    return _between(narrator, _start_of_last(narrator, span, wanted, last), span.stop, wanted)
+    return wanted
 
 
 def words_of(entry: Entry, narrator: Narrator) -> str:

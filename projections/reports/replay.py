@@ -34,9 +34,11 @@ class Replay(NamedTuple):
     def blocks(self) -> Iterator[Block]:
         narrator, words = self.narrator, self.narrator.words
         yield from (Line(session_title(self.session, words), "title"), Line())
+        if not self.stretch.numbers:
+            yield from (Line(words("story.forgotten"), "quiet"), Line())
         involved: set[int] | None = None  # who has taken part, while a scene is open
         begun = over = False
-        for part, state in unfold(narrator.view, self.stretch):
+        for part, state, _ in unfold(narrator, self.stretch):
             is_scene = isinstance(part, Scene)
             if involved is not None and (is_scene or over or part is None):
                 yield from _balances("closing", state, involved, narrator)

@@ -6,6 +6,7 @@ from itertools import chain, groupby
 from typing import NamedTuple
 
 from ledger.engine.past import Where
+from ledger.model.dice import imports_of
 from ledger.model.events import Rolled
 from ledger.model.names import find, plain
 from ledger.model.rolls import ChatRoll
@@ -67,7 +68,7 @@ def select(
         speakers = {each.roll.speaker for each in imported_rolls(view)} - {""}
         speaker = find(speaker, [(name, plain(name)) for name in sorted(speakers)], "speaker")
     uses = standing_throws(view, ("origin", "imported"))
-    used = {rolled.source: entry for entry, rolled in uses}
+    used = {roll: entry for entry, rolled in uses for roll in imports_of(rolled)}
     chosen = (
         each._replace(used_by=used.get(each.number))
         for each in imported_rolls(view)

@@ -2,14 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 
-from ledger.engine.registry import game_named
 from ledger.model.clock import ASIDE, ROUND, SCENE, order_of
 from ledger.model.remarks import DISPUTED
 from ledger.model.state import State, Subject
 from projections.language.blocks import Block, Line, Object
 from projections.language.narrator import Narrator
 from projections.language.spelling import sheet_pair
-from projections.reports.cast import awaited_in, balance_tables, cast_of, order_in
+from projections.reports.cast import awaited_in, balance_tables, cast_of, character_object, order_in
 
 
 class Status:
@@ -51,7 +50,7 @@ class Status:
             "title": state.table.name,
             "round": state.table.marked(ROUND),
             "order": [[state.subjects[key].name for key in rank] for rank in order_of(state.table)],
-            "characters": {who.name: _character_object(who, narrator.view.players) for who in cast},
+            "characters": {who.name: character_object(who, narrator.view.players) for who in cast},
             "contexts": {c.name: {"score": c.number("score")} for c in state.in_play("context")},
             "waiting": awaited_in(state, narrator),
         }
@@ -68,14 +67,3 @@ def _notes(state: State, detailed: Sequence[Subject], narrator: Narrator) -> Ite
         yield Line(words("page.status.awaited", what=awaited), "warning")
     if open_ := sorted(map(int, state.table.marked_about(DISPUTED))):
         yield Line(words("page.status.disputes", entries=open_, count=len(open_)), "warning")
-
-
-def _character_object(who: Subject, players: bool) -> Object:
-    pools = () if players and who.card.npc else game_named(who.card.system).pools
-    return {
-        "system": who.card.system,
-        "npc": who.card.npc,
-        "pools": {pool: who.pool(pool) for pool in pools},
-        "statuses": sorted(who.statuses),
-        "sheet": {key.removeprefix("score:"): value for key, value in sorted(who.sheet.items())},
-    }

@@ -64,7 +64,11 @@ def test_no_stored_topic_loses_a_field_or_changes_a_default(folder):
     shapes = stored_shapes()
     for topic in frozen.keys() - records.UPCASTERS.keys():
         fields = fields_of(shapes[topic])
-        assert holds(fields, frozen[topic]), topic
+        # A field that was required is in every old record, so it may gain a default.
+        assert fields.keys() >= frozen[topic].keys(), topic
+        assert all(old in ("<required>", fields[name]) for name, old in frozen[topic].items()), (
+            topic
+        )
         assert all(fields[new] != "<required>" for new in fields.keys() - frozen[topic].keys())
 
 

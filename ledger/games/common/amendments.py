@@ -12,6 +12,7 @@ from ledger.engine.values import ENTRY
 from ledger.games.common.remarking import hidden_with
 from ledger.history.difference import append_difference
 from ledger.history.rerun import Depends, Proposal, WhatIf, what_if
+from ledger.model.events import Event, Reconciled
 from ledger.model.refusals import Refused
 from ledger.model.remarks import Affected, Hidden, Inserted, Remarks, Restored, Voided
 
@@ -37,7 +38,8 @@ class Amendment(Rewrite):
         spoken_of = [r.entry for r in proposal.remarks if not isinstance(r, Inserted)]
         meant = set(map(history.remarks.slot_of, (*spoken_of, *restored)))
         changed = [number for number in found.changed if number not in meant]
-        if (changed or found.impossible) and not self.accept:
+        surprising = [n for n in changed if not _is_explained(found.changed[n].after)]
+        if (surprising or found.impossible) and not self.accept:
             raise Depends(found, changed)
         for remark in proposal.remarks:
             draft.emit(remark)
@@ -68,6 +70,11 @@ def _restored(history: Past, proposal: Proposal) -> list[int]:
     then = Remarks([*now.all, *((history.last + 1, remark) for remark in proposal.remarks)])
     asked = {r.entry for _, r in now.all if isinstance(r, Voided) and r.cause == "asked"}
     return sorted(asked & now.voided.keys() - then.voided.keys())
+
+
+def _is_explained(events: Sequence[Event]) -> bool:
+    """A reconciliation that now finds no difference."""
+    return [type(event) for event in events] == [Reconciled]
 
 
 def require_target(history: Past, number: int) -> None:

@@ -1,43 +1,44 @@
 """Characters and their sheets."""
 
-from collections.abc import Iterable
+from collections.abc import Container, Sequence
 from typing import Annotated, Self
 
 from ledger.engine.command import Command
 from ledger.engine.draft import Draft
-from ledger.engine.fields import Argument, Flag, Option, spellings
-from ledger.engine.game import Game, Key
+from ledger.engine.fields import Argument, Flag, Option
 from ledger.engine.past import Scope
 from ledger.engine.registry import GAMES, game_named
 from ledger.engine.values import (
     CHARACTER,
     GROUP,
     LABEL,
+    NUMBER,
     PAIR,
     choice,
-    is_number,
     read_name,
-    read_number,
     require_amount,
 )
+from ledger.games.common.sheets import Pairs, read_sheet
 from ledger.games.common.spans import leave_order
+from ledger.model import limits
 from ledger.model.events import (
+    Adjusted,
     HouseRuleSet,
     Introduced,
-    KeyDoubted,
     Masked,
     Renamed,
     Retired,
     SheetKept,
+    SheetWas,
+    SideChanged,
     Unmasked,
 )
 from ledger.model.marks import Mark
-from ledger.model.names import is_gm, nearest, plain
+from ledger.model.names import is_gm, plain
 from ledger.model.refusals import BadUsage, Refused
-from ledger.model.state import ALIAS, TABLE, Score, SubjectKind
+from ledger.model.state import ALIAS, SQUAD, TABLE, Score, Subject, SubjectKind
+from ledger.notation.forms import form_of
 
-Pairs = tuple[tuple[str, str], ...]
-_SCORE = Key("score", "valeur", family=True)
 _OPENING = Mark("opening", dict[str, int])
 """The mark that keeps the balances with which a character was added."""
 
@@ -51,6 +52,9 @@ class AddCharacter(Command):
     system: Annotated[str, Option(choice(dict.fromkeys(GAMES, "")), "systeme, jeu")] = ""
     like: Annotated[int | None, Option(CHARACTER, "comme")] = None
     known_as: Annotated[str, Option(LABEL, "alias")] = ""
+    count: Annotated[int | None, Option(NUMBER, "nombre")] = None
+    squad: str = ""
+    """The name that was given with `--count`, of which this is one."""
     rules: dict[str, Score] = {}
     """Its game's house rules, if the campaign has not used that game before."""
 
@@ -62,6 +66,30 @@ class AddCharacter(Command):
         return self.model_copy(
             update={"rules": {k: v for k, v in defaults if k not in table.sheet}}
         )
+
+    def spread(self, scope: Scope) -> Sequence[Command]:
+        """Reinforcements are numbered after those of their name who are still in play."""
+        one = self.resolved(scope)
+        if self.count is None:
+            return [one]
+        require_amount(self.count)
+        limits.require_within("count", self.count, limits.COUNT)
+        names = (plain(who.name).rpartition(" ") for who in scope.state.in_play("character"))
+        last = max(
+            (int(n) for name, _, n in names if name == plain(self.name) and n.isdecimal()),
+            default=0,
+        )
+        return [
+            one.model_copy(
+                update={
+                    "name": read_name(f"{self.name} {n}"),
+                    "known_as": self.known_as and f"{self.known_as} {n}",
+                    "count": None,
+                    "squad": self.name,
+                }
+            )
+            for n in range(last + 1, last + 1 + self.count)
+        ]
 
     def decide(self, draft: Draft) -> None:
         require_free_name(draft, self.name, "character")
@@ -95,6 +123,7 @@ class AddCharacter(Command):
             draft.gain(who, pool, balance, "pool.opening")
         # The game's defaults are left out, so that a copy works out its own.
         draft.mark(who, _OPENING, {pool: balances[pool] for pool in balances if pool in given})
+        draft.mark(who, SQUAD, self.squad or None)
         game.sheet_changed(draft, who)
         for key, value in self.rules.items():
             if key not in draft.table.sheet:
@@ -104,8 +133,18 @@ class AddCharacter(Command):
 class SetCharacter(Command):
     topic = "command.table.character_set.v1"
     french = "personnage modifier, perso modifier"
+
     who: Annotated[int, Argument(CHARACTER)]
-    values: Annotated[Pairs, Argument(PAIR, many=True)]
+    values: Annotated[Pairs, Argument(PAIR, many=True)] = ()
+    npc: Annotated[bool, Flag("pnj")] = False
+    pc: Annotated[bool, Flag("pj")] = False
+
+    def resolved(self, scope: Scope) -> Self:
+        if self.npc and self.pc:
+            raise BadUsage("usage.either", one="npc", other="pc")
+        if not (self.values or self.npc or self.pc):
+            raise BadUsage("usage.missing", parameter=form_of(type(self)).arguments[-1])
+        return self
 
     def decide(self, draft: Draft) -> None:
         who = draft.character(self.who)
@@ -114,11 +153,30 @@ class SetCharacter(Command):
         if pool := next((key for key in values if key in game.pools), None):
             case = "gauge" if f"{pool}-max" in values else ""
             raise Refused("sheet.pool", case, name=who.name, pool=pool)
-        if all(who.sheet.get(key) == value for key, value in values.items()):
+        changes_side = self.pc if who.card.npc else self.npc
+        if not changes_side and all(who.sheet.get(key) == value for key, value in values.items()):
             draft.emit(SheetKept(subject=who.id))
-        for key, value in values.items():
+        if changes_side:
+            draft.emit(SideChanged(subject=who.id, npc=self.npc))
+        for (key, value), (_, typed) in zip(values.items(), self.values, strict=True):
+            if (before := who.sheet.get(key, value)) != value and before is not None:
+                signed = typed.startswith("+") and isinstance(before, int)
+                draft.emit(SheetWas(subject=who.id, key=key, before=before, signed=signed))
             draft.write_sheet(who, key, value)
+        if changes_side and self.pc:
+            _show_to_players(draft, who, but=values)
         game.sheet_changed(draft, who)
+
+
+def _show_to_players(draft: Draft, who: Subject, but: Container[str]) -> None:
+    """They have seen neither the sheet nor the balances of a former NPC."""
+    for key, value in sorted(who.sheet.items()):
+        if key not in but:
+            draft.write_sheet(who, key, value)
+    for pool, balance in sorted(who.pools.items()):
+        draft.emit(
+            Adjusted(subject=who.id, pool=pool, before=balance, after=balance, rule="pool.opening")
+        )
 
 
 class RenameCharacter(Command):
@@ -167,46 +225,3 @@ def require_free_name(draft: Draft, name: str, kind: SubjectKind) -> None:
         for held in holder.names():
             if plain(held) == plain(name):
                 raise Refused("name.taken", name=held, what=kind)
-
-
-def read_sheet(
-    draft: Draft, game: Game, pairs: Pairs, sheet: Iterable[str]
-) -> dict[str, Score | None]:
-    """Balances and sheet values by key. `KEY=` with nothing after it removes a value."""
-    keys = {key.name: key for key in (*game.keys, _SCORE)}
-    words = {**game.pools, **{name: key.french for name, key in keys.items()}}
-    meanings = {plain(spelling): word for spelling, word in spellings(words)}
-    first_typed = {plain(key): key for key in sheet}
-    values: dict[str, Score | None] = {}
-    seen = set()
-    for typed, text in pairs:
-        head, colon, tail = typed.partition(":")
-        word = meanings.get(plain(head), "")
-        key = keys.get(word)
-        if key and key.or_score and not colon and (is_number(text) or (key.family and not text)):
-            word, key = "", None
-        if bool(colon) != bool(key and key.family) and (colon or key):
-            families = [f"{name}:" for name, known in keys.items() if known.family]
-            raise BadUsage("usage.key", text=typed, choices=families)
-        if not word and plain(head) not in meanings:
-            _doubt(draft, typed, text, meanings, known=plain(f"score:{typed}") in first_typed)
-        name = f"{word}:{read_name(tail)}" if colon else word or f"score:{typed}"
-        name = first_typed.setdefault(plain(name), name)
-        if name in seen:
-            raise BadUsage("usage.twice", "key", text=typed)
-        seen.add(name)
-        if not text:
-            values[name] = None
-        elif word in game.pools:
-            values |= game.read_pool(word, text)
-        else:
-            values[name] = key.read(text) if key else read_number(text)
-    return values
-
-
-def _doubt(draft: Draft, typed: str, text: str, keys: Iterable[str], known: bool) -> None:
-    near = [] if known else nearest(typed, keys, likeness=0.8)
-    if near and text and not is_number(text):
-        raise BadUsage("usage.key", "near", text=typed, choices=near)
-    if near:
-        draft.emit(KeyDoubted(name=typed, near=near[0]))

@@ -6,11 +6,12 @@ from ledger.engine.command import Command
 from ledger.engine.draft import Draft
 from ledger.engine.fields import Argument, Flag, Option
 from ledger.engine.past import Scope
-from ledger.engine.values import AWARD, CHARACTER, DATE, NUMBER, TEXT, require_amount
+from ledger.engine.values import AWARD, DATE, GROUP, NUMBER, TEXT, require_amount
 from ledger.games.common import spans
 from ledger.model.clock import (
     ABSENT,
     ASIDE,
+    AWAY,
     ROUND,
     SCENE,
     Ended,
@@ -29,10 +30,12 @@ _KEPT = Mark("kept", bool, lasts="scene")
 
 class StartSession(Command):
     topic = "command.table.session_start.v1"
-    french = "seance debut, session debut, seance commencer"
+    french = "seance debut, session debut, seance commencer, nouvelle seance, new session"
+    implied = True
     title: Annotated[str, Argument(TEXT, joined=True)] = ""
     date: Annotated[str, Option(DATE)] = ""
     number: Annotated[int | None, Option(NUMBER, "numero")] = None
+    absent: Annotated[tuple[int, ...], Option(GROUP, many=True)] = ()
 
     def resolved(self, scope: Scope) -> Self:
         if self.number is not None and self.number <= scope.state.session:
@@ -40,6 +43,7 @@ class StartSession(Command):
         return self
 
     def decide(self, draft: Draft) -> None:
+        absent = {key: draft.character(key) for key in self.absent}
         if draft.table.has(_KEPT):
             draft.mark(draft.table, _KEPT, None)
         else:
@@ -48,7 +52,11 @@ class StartSession(Command):
         number = draft.table.count(SESSION) + 1
         if self.number and "number" in options_typed(self):  # the first release stored any number
             number = max(number, self.number)
-        draft.emit(SessionStarted(number=number, title=self.title, date=self.date))
+        draft.emit(
+            SessionStarted(number=number, title=self.title, date=self.date, absent=tuple(absent))
+        )
+        for who in absent.values():
+            draft.mark(who, AWAY, True)
         draft.mark(draft.table, SESSION, number)
         spans.start(draft, "session")
 
@@ -68,9 +76,10 @@ class EndSession(Command):
 
 class StartScene(Command):
     topic = "command.table.scene_start.v1"
-    french = "scene debut, scene commencer"
+    french = "scene debut, scene commencer, nouvelle scene, scene suivante, new scene, next scene"
+    implied = True
     title: Annotated[str, Argument(TEXT, joined=True)] = ""
-    absent: Annotated[tuple[int, ...], Option(CHARACTER, many=True)] = ()
+    absent: Annotated[tuple[int, ...], Option(GROUP, many=True)] = ()
     aside: Annotated[bool, Flag("aparte")] = False
 
     def decide(self, draft: Draft) -> None:
@@ -103,7 +112,7 @@ class StartCombat(Command):
 
 class NextRound(Command):
     topic = "command.table.round.v1"
-    french = "tour"
+    french = "tour, tour suivant, nouveau tour, round suivant, next round"
 
     def decide(self, draft: Draft) -> None:
         spans.require_combat(draft)

@@ -6,14 +6,14 @@ from ledger.engine.command import Command
 from ledger.engine.draft import Draft
 from ledger.engine.fields import Argument, Option
 from ledger.engine.game import Game
-from ledger.engine.values import CHARACTER, NUMBER, POOL, named, read_choice, require_amount
+from ledger.engine.values import GROUP, NUMBER, POOL, named, read_choice, require_amount
 from ledger.model.events import Adjusted, Reconciled
 from ledger.model.refusals import Refused
 from ledger.model.state import Subject
 
 
 class PoolCommand(Command):
-    who: Annotated[int, Argument(CHARACTER)]
+    who: Annotated[int, Argument(GROUP)]
     pool: Annotated[str, Argument(POOL)]
     amount: Annotated[int, Argument(NUMBER)]
 

@@ -23,7 +23,13 @@ from ledger.model.remarks import (
 )
 from ledger.model.state import Subject
 
-VERDICT = choice({"stands": "maintenu, maintenue", "overturned": "infirme, infirmee"})
+# A complaint that is upheld overturns its entry.
+VERDICT = choice(
+    {
+        "stands": "maintenu, maintenue, rejete, refuse, rejected, dismissed",
+        "overturned": "infirme, infirmee, accepte, accepted",
+    }
+)
 
 
 class Remarking(Command):
@@ -32,10 +38,6 @@ class Remarking(Command):
 
     def about(self) -> tuple[int, ...]:
         return (self.entry,)
-
-    def require_reason(self) -> None:
-        if not self.why:
-            raise BadUsage("usage.why")
 
 
 class Correct(Remarking):
@@ -50,7 +52,8 @@ class Correct(Remarking):
     def resolved(self, scope: Scope) -> Self:
         if bool(self.pool) != (self.change is not None) or not (self.pool or self.set or self.lift):
             raise BadUsage("usage.correction")
-        self.require_reason()
+        if not self.why:
+            raise BadUsage("usage.why")
         if by := scope.history.remarks.voided.get(self.entry):
             raise Refused("void.target", "voided", entry=self.entry, by=by)
         return self
@@ -96,10 +99,6 @@ class SettleDispute(Remarking):
     topic = "command.table.dispute_settle.v1"
     french = "litige trancher"
     verdict: Annotated[Literal["stands", "overturned"], Argument(VERDICT)]
-
-    def resolved(self, scope: Scope) -> Self:
-        self.require_reason()
-        return self
 
     def decide(self, draft: Draft) -> None:
         if not draft.table.has(DISPUTED.about(self.entry)):

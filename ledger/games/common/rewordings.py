@@ -5,18 +5,18 @@ from typing import Annotated, Self
 
 from ledger.engine.command import Command
 from ledger.engine.draft import Draft
-from ledger.engine.fields import Argument
+from ledger.engine.fields import Argument, Flag
 from ledger.engine.past import Past, Scope
 from ledger.engine.registry import decoder
 from ledger.engine.values import ENTRY, LINE
 from ledger.games.common.amendments import Amendment, require_target
 from ledger.games.common.clock import StartSession
-from ledger.history.rerun import Proposal, Step, line_in_force
+from ledger.history.rerun import Proposal, Step, WhatIf, line_in_force
 from ledger.model.refusals import Refused
 from ledger.model.remarks import Hidden, Inserted, Replaced
 from ledger.model.state import State
 from ledger.notation.forms import options_typed
-from ledger.notation.parser import parse
+from ledger.notation.understanding import understand
 
 
 class Rewording(Amendment):
@@ -29,7 +29,10 @@ class Rewording(Amendment):
 
     def resolved(self, scope: Scope) -> Self:
         entry = self.target(scope.history)
-        return self.bringing(read_in_place(self.text, scope, entry), entry)
+        line, *others = read_in_place(self.text, scope, entry)
+        if others:
+            raise Refused("void.line", "several", entry=entry, count=len(others) + 1)
+        return self.bringing(line, entry)
 
     def target(self, history: Past) -> int:
         if self.entry == 1:
@@ -48,22 +51,24 @@ class Rewording(Amendment):
         return line if isinstance(line, Command) else None
 
 
-def read_in_place(text: str, scope: Scope, entry: int) -> Command:
+def read_in_place(text: str, scope: Scope, entry: int) -> list[Command]:
     """Names are those of the time, or failing that today's."""
     then = scope.history.state_before(entry)
     try:
-        return parse(text, Scope(then, scope.history))
+        return understand(text, scope._replace(state=then))
     except Refused as refusal:
         if refusal.rule != "name.unknown":
             raise
         for key, subject in then.subjects.items():
             subject.card = subject.card._replace(name=scope.state.subjects.get(key, subject).name)
-        return parse(text, Scope(State(then.subjects), scope.history))
+        return understand(text, scope._replace(state=State(then.subjects)))
 
 
 class Amend(Rewording):
     topic = "command.table.amend.v1"
     french = "amender"
+
+    hide: Annotated[bool, Flag("cacher")] = False
 
     def about(self) -> tuple[int, ...]:
         return (self.entry,)
@@ -76,14 +81,14 @@ class Amend(Rewording):
             old.number if isinstance(old, StartSession) and "number" in options_typed(old) else None
         )
         if numbered and isinstance(new, StartSession) and new.number is None:
-            kept = {"number": numbered, "line": f"{new.line} --number {numbered}"}
+            kept = {"number": numbered, "read_as": f"{new.read_as or new.line} --number {numbered}"}
             return amend.bringing(new.model_copy(update=kept), amend.entry)
         return amend
 
     def draws_on(self, history: Past) -> Sequence[int]:
         """It may take over the dice of an earlier amendment."""
         versions = history.remarks.versions(self.entry)
-        # One that gave an alias stands in public for the arrival that it hid.
+        # One that hid the earlier versions stands in public for them.
         hid = [by for by, r in history.remarks.on.get(self.entry, ()) if type(r) is Hidden]
         return versions[max((versions.index(by) for by in hid if by in versions), default=0) :]
 
@@ -98,6 +103,9 @@ class Amend(Rewording):
     def proposal(self, history: Past) -> Proposal:
         return Proposal([Replaced(entry=self.entry)], self.new_line())
 
+    def hidden(self, found: WhatIf) -> Sequence[int]:
+        return sorted({*[self.entry] * self.hide, *found.concealed})
+
 
 class Insert(Rewording):
     topic = "command.table.insert.v1"
@@ -107,6 +115,14 @@ class Insert(Rewording):
     """It is one of several lines, and the last of them settles the consequences of all."""
     first: int = 0
     """For that last one, the first of them."""
+
+    def spread(self, scope: Scope) -> Sequence[Command]:
+        entry, first = self.target(scope.history), scope.history.last + 1
+        *lines, last = (
+            self.bringing(line, entry) for line in read_in_place(self.text, scope, entry)
+        )
+        waiting = [line.model_copy(update={"waits": True}) for line in lines]
+        return [*waiting, last.model_copy(update={"first": first}) if lines else last]
 
     def proposal(self, history: Past) -> Proposal:
         waiting = range(self.first, history.last + 1) if self.first else ()

@@ -23,11 +23,13 @@ def write(export: Export, out: BinaryIO) -> None:
     narrator = export.narrator
     story, balances, explanations = Passages(narrator), Balances(narrator), Explanations()
     view = narrator.view
-    for part, state in unfold(view, view.outline.stretch(export.session)):
+    for part, state, told_by in unfold(narrator, view.outline.stretch(export.session)):
         if isinstance(part, Entry):
-            sections = explanation(part, narrator)
-            story.add(part, sections)
-            balances.add(part if view.moves_state(part) else part._replace(events=()), state)
+            sections = explanation(part, told_by)
+            story.add(part, told_by, sections)
+            balances.add(
+                part if told_by.view.moves_state(part) else part._replace(events=()), state
+            )
             explanations.add(sections)
             export.watch(part.number)
         elif isinstance(part, Scene):

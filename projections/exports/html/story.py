@@ -9,6 +9,7 @@ from ledger.history.outline import Scene, Session
 from ledger.model.events import PoolMoved, StatusSet
 from ledger.model.remarks import DisputeOpened, DisputeSettled, Remark
 from ledger.model.state import State, Subject
+from projections.audience.view import View
 from projections.exports.html.balances import bands
 from projections.exports.html.dice import Handful, handfuls_in
 from projections.language.blocks import Section, Table, Told
@@ -76,8 +77,8 @@ class Passages:
         self.numbers: set[int] = set()
         self._involved: set[int] = set()
 
-    def add(self, entry: Entry, explained: Sequence[Section]) -> None:
-        narrator, told = self._narrator, self._narrator.tell(entry)
+    def add(self, entry: Entry, narrator: Narrator, explained: Sequence[Section]) -> None:
+        narrator, told = narrator.as_of(entry), narrator.tell(entry)
         self._has_balances |= narrator.view.moves_state(entry)
         who = sorted(
             {key for event in entry.events for key in event.subjects() if key in self.hues}
@@ -89,7 +90,7 @@ class Passages:
         moves = [
             (key, said) for key, own in moved.items() if (said := narrator.moves(own, newcomers))
         ]
-        moods = list(self._moods(entry, told))
+        moods = list(self._moods(entry, told, narrator.view))
         amended = next((section for section in explained if section.kind == "amended"), None)
         self._rows.append(Passage(told, who, moods, handfuls_in(entry, narrator), moves, amended))
         self.numbers.add(entry.number)
@@ -132,9 +133,8 @@ class Passages:
             self.sessions.append(SessionHeading(session.entry, session.number, session.title, date))
             self._rows.append(self.sessions[-1])
 
-    def _moods(self, entry: Entry, told: Told) -> Iterator[str]:
+    def _moods(self, entry: Entry, told: Told, view: View) -> Iterator[str]:
         """The classes that set an entry apart."""
-        view = self._narrator.view
         remarks = [remark for _, remark in view.remarks.on.get(entry.number, ())]
         moods = {
             "narration": entry.verb == "note",

@@ -28,6 +28,9 @@ def register_table(
 def _row(movement: Movement, narrator: Narrator, stamped: bool) -> tuple[str, ...]:
     entry, move = movement
     reason = movement_reason(move, narrator)
+    amended = narrator.view.as_amended(entry) if entry.verb == "reconcile" else None
+    if amended and not amended.all(PoolMoved):
+        reason = narrator.words("story.explained")
     if entry.header.why:
         reason = narrator.words("word.labelled", label=reason, text=entry.header.why)
     reason += "".join(f" [{note}]" for note in narrator.notes(entry))

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from ledger.engine.entry import Entry
 from ledger.history.difference import AMENDMENT
 from ledger.model.clock import OrderSet, SceneStarted, SessionStarted
+from ledger.model.dice import imports_of
 from ledger.model.events import (
     Event,
     Gained,
@@ -21,6 +22,8 @@ from ledger.model.events import (
     Rolled,
     SheetChanged,
     SheetKept,
+    SheetWas,
+    SideChanged,
     StatusChange,
     StatusSet,
     Summed,
@@ -29,11 +32,11 @@ from ledger.model.events import (
 )
 from ledger.model.remarks import Affected, Hidden, Inserted, Remark, Replaced, Voided
 from ledger.model.rolls import LogImported, RollImported
-from ledger.model.state import Change
+from ledger.model.state import Change, Score
 from projections.audience.players import WITHHELD
 from projections.games.common.imported_rolls import provenance
 from projections.language.blocks import Line, Table
-from projections.language.catalogue import figure, scoped, valued
+from projections.language.catalogue import Words, figure, scoped, valued
 from projections.language.narrator import Narrator
 from projections.language.spelling import (
     house_rule_meaning,
@@ -66,6 +69,12 @@ class TableTeller(Teller):
                 return narrator.say(event, "named", name=narrator.rule_name(event.rule))
             case Introduced() | Withdrawn() | Retired() | SheetChanged():
                 return _card_or_sheet(event, entry, narrator)
+            case SideChanged():
+                return narrator.say(event, "npc" if event.npc else "pc")
+            case SheetWas(signed=True):
+                key = key_spelling(event.key, narrator.system(event.subject), narrator.words)
+                after = next(c.after for c in entry.all(SheetChanged) if c.key == event.key)
+                return narrator.say(event, "signed", key=key, after=after)
             case Masked() | Unmasked():
                 return narrator.say(event)
             case Renamed() if was := narrator.view.card_before(event.subject, entry.number):
@@ -94,7 +103,9 @@ class TableTeller(Teller):
     def working(self, event: Event, entry: Entry, narrator: Narrator) -> Iterator[Line | Table]:
         match event:
             case Rolled():
-                origin = narrator.words(f"event.origin.{event.origin}", source=event.source)
+                origin = narrator.words(
+                    f"event.origin.{event.origin}", source=", @".join(map(str, imports_of(event)))
+                )
                 slot = scoped("slot", f"{event.rule.partition('.')[0]}.{event.slot}")
                 rule = (
                     narrator.words(slot)
@@ -104,9 +115,12 @@ class TableTeller(Teller):
                 count = len(event.faces)
                 yield Line(narrator.say(event, "working", count=count, origin=origin, rule=rule))
                 # A roll that several characters shared is cited once, after the last of them.
-                sharing = [each for each in entry.all(Rolled) if each.source == event.source]
-                if event.source is not None and event is sharing[-1]:
-                    yield from provenance(event.source, narrator)
+                for roll in imports_of(event):
+                    if (
+                        event
+                        is [each for each in entry.all(Rolled) if roll in imports_of(each)][-1]
+                    ):
+                        yield from provenance(roll, narrator)
             case Summed():
                 facts = narrator.facts(event)
                 yield Line(narrator.words.sentence(scoped("sum", event.rule), **facts))
@@ -225,16 +239,22 @@ def _card_or_sheet(
         return narrator.say(event, "context" if card and card.kind == "context" else "")
     if not card or card.kind == "context" or _comes_or_goes(event.subject, entry, narrator):
         return ""
+    former = {was.key: was.before for was in entry.all(SheetWas) if was.subject == event.subject}
     changes = [
-        sheet_pair(change.key, change.after, card.system, narrator.words)
-        if change.after is not None
-        else narrator.words(
-            "event.removed", key=key_spelling(change.key, card.system, narrator.words)
-        )
+        _sheet_change(change, former.get(change.key), card.system, narrator.words)
         for change in entry.all(SheetChanged)
         if change.subject == event.subject
     ]
     return narrator.say(event, changes=changes)
+
+
+def _sheet_change(change: SheetChanged, before: Score | None, system: str, words: Words) -> str:
+    """Only the GM is given the value `before`."""
+    if change.after is None:
+        said = words("event.removed", key=key_spelling(change.key, system, words))
+    else:
+        said = sheet_pair(change.key, change.after, system, words)
+    return said if before is None else words("event.formerly", change=said, before=before)
 
 
 def _untold_line(entry: Entry) -> str:
@@ -263,7 +283,7 @@ def _start(event: SessionStarted | SceneStarted, narrator: Narrator) -> str:
     said = [narrator.say(event, "titled" if event.title else "")]
     if isinstance(event, SessionStarted) and event.date:
         said.append(narrator.say(event, "dated", date=narrator.words.date(event.date)))
-    if isinstance(event, SceneStarted) and event.absent:
+    if event.absent:
         said.append(
             narrator.say(event, "absent", absent=[narrator.name(key) for key in event.absent])
         )

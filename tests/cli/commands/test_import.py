@@ -243,3 +243,19 @@ def test_hiding_an_import_hides_its_rolls(table):
     table("hide 4")
     assert ids(table, "--players") == []
     assert table(f"{ROLL} @1 --json").json["secret"]
+
+
+def test_one_option_takes_several_rolls_and_each_is_used_once(table):
+    table("character add Kate --system orpheus")
+    faces = [face for roll in table("rolls --json").json_lines[:2] for face in roll["faces"]]
+    told = table("orpheus roll Kate 3 --dice @1,r2 --json").json
+    assert [event["faces"] for event in told["events"] if event["type"] == "rolled"] == [faces]
+    assert [roll["used_by"] for roll in table("rolls --json").json_lines[:2]] == [told["entry"]] * 2
+    assert all(f"@{roll}: " in table("explain").out for roll in (1, 2))
+    assert table("dice Kate --json").json["d10"]["count"] == 3
+    assert table("orpheus roll Kate 2 --dice r2 --json", code=1).json["refused"] == "dice.used"
+
+
+@pytest.mark.parametrize(("typed", "rule"), [("@1,@1", "dice.used"), ("@1,@4", "dice.face")])
+def test_rolls_that_cannot_go_together_are_refused(table, typed, rule):
+    assert table(f"initiative Alex Noor --dice {typed} --json", code=1).json["refused"] == rule

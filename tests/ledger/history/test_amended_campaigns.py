@@ -86,7 +86,7 @@ def amend_at_random(player, campaign, notes, secrets):
 def story_of(campaign, players):
     """But for entry numbers, marks and the receipt."""
     text = exported("md", SimpleNamespace(campaign=campaign), players=players).decode()
-    return re.sub(r"#[0-9]+|  - \*(✎.*|secret)\*\n|`[0-9a-f-]{90,}`|> .*\n+", "", text)
+    return re.sub(r" ✎.*|#[0-9]+|  - \*secret\*\n|`[0-9a-f-]{90,}`|> .*\n+", "", text)
 
 
 @pytest.mark.parametrize("seed", seeds(6, usual=2))

@@ -12,7 +12,7 @@ from ledger.games.common.clock import EndEpisode, Note, StartSession
 from ledger.games.common.house_rules import Init, SetRule
 from ledger.games.common.imports import Import
 from ledger.games.common.pools import Gain, Reconcile
-from ledger.games.common.remarking import Correct, Hide, SettleDispute
+from ledger.games.common.remarking import Correct, Hide
 from ledger.games.common.rewordings import Amend
 from ledger.games.drama.rolls import Roll
 from ledger.model.dice import Throw
@@ -56,7 +56,7 @@ BAD = [
     (Amend(entry=2, text="undo"), "void.line"),
     (Hide(entry=0), "entry.unknown"),
     (Correct(entry=2, who=ZOE, change=1, why="x"), "usage.empty"),
-    (SettleDispute(entry=2, verdict="stands"), "usage.why"),
+    (Correct(entry=2, who=ZOE, pool="ardeur", change=1), "usage.why"),
     (Act(who=ZOE), "usage.either"),
     (Act(who=ALEX, vs=1), "game.wrong"),
     (Take(advantage="boost"), "usage.context"),

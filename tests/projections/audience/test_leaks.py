@@ -55,6 +55,7 @@ def public(table):
         ("ardeur", ["note a", "insert 2 note traitor --secret"], "traitor"),
         ("ardeur", ["note a", 'insert 2 "note traitor --secret"'], "traitor"),
         ("ardeur", ["note traitor", 'amend 2 "note traitor --secret"'], "traitor"),
+        ("ardeur", ["note traitor", "amend 2 note priest --hide"], "traitor"),
         ("ardeur", ["note traitor", "undo --hide", "void 3"], "traitor"),
         ("ardeur", ["note traitor", "dispute open 2 traitor", "void 2 --hide"], "traitor"),
         ("ardeur", ['note "At the gate" # traitor'], "traitor"),
@@ -158,7 +159,9 @@ def test_the_gm_reads_it_and_players_never_do(given, system, lines, secret):
     table = table_of(given, system, *lines)
     assert secret in read_by(table, players=False)
     assert secret not in read_by(table, players=True)
-    assert ask(table.campaign).audit().ok
+    assert not {"fault", "exposed"} & {
+        finding.kind for finding in ask(table.campaign).audit().findings
+    }
 
 
 @pytest.mark.parametrize(
@@ -340,6 +343,7 @@ def test_audit_lists_what_the_first_release_sealed_as_public_by_mistake(given, m
     [
         (["note traitor", "undo"], "Players can still read #3"),
         (["character add Bo theme:Ruse=1", "void 3"], "hide 3"),
+        (["note traitor", "amend 3 note priest"], "amend with --hide"),
         (["scene start A --secret"], "Only the start of the scene is secret"),
         (["scene start A --aside"], "everything is secret"),
         (["note Room # 12"], "what follows # was kept as text"),

@@ -105,11 +105,21 @@ def readings(last):
     """Every reading command that takes --players, with arguments that reach every entry."""
     lines = {
         name: [""]
-        for name in ("debts", "hors-jeu", "rules", "rolls", "dispute list", "receipt", "sessions")
+        for name in (
+            "debts",
+            "hors-jeu",
+            "rules",
+            "rolls",
+            "dispute list",
+            "receipt",
+            "sessions",
+            "character list",
+        )
     }
     lines["status"] = [*NAMES, *(f"--at {n}" for n in range(1, last + 1))]
     lines["log"] = ["", "--session 1", "--last 70", "--until 43", *(f"--who {n}" for n in NAMES)]
     lines["register"], lines["dice"] = NAMES, ["", *NAMES]
+    lines["sheet"] = NAMES
     lines["find"] = ["e", "zz", "Zoé"]
     lines["explain"] = lines["dispute show"] = list(map(str, range(1, last + 2)))
     lines["replay"] = ["0", "1", "1 --until 43", "1 --story", "--story --until 43", "--scene zz"]

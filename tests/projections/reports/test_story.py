@@ -227,7 +227,7 @@ def test_the_chronicle_and_the_page_open_with_the_sheets_that_their_reader_may_s
         shell(f"export {form} {view}").out.partition("The campaign “")[0]
         for view in ("", "--players")
     )
-    assert "theme:Combat 2" in players and "theme:Stone 4" in gm and "Stone" not in players
+    assert "themes: Combat 2" in players and "themes: Stone 4" in gm and "Stone" not in players
 
 
 @pytest.mark.parametrize(
@@ -271,3 +271,46 @@ def test_a_hash_starts_a_comment_after_a_quote_or_if_the_line_would_be_refused(s
     assert (told["line"], told["text"]) == (line, text or told["text"]) and "easy" not in told[
         "text"
     ]
+
+
+def test_a_forgotten_session_is_told_in_full_in_the_record_too(shell, forgotten):
+    for line in (
+        "export html",
+        "export md --record",
+        "log --session 2 --who Zoé",
+        "find rope",
+        "explain 10",
+    ):
+        assert "Zoé ardeur 3 → 1" in shell(f"{line} --players").out, line
+    assert "entered afterwards" in shell("replay 2").out
+    assert "7 lines were inserted before it" in shell("replay 3").out
+
+
+def test_status_at_an_entry_gives_the_session_that_the_story_has(shell):
+    shell.campaign("ardeur", "session start", "session start", "note a", "void 3")
+    assert shell("status --at 4 --json").json["session"] == 1
+
+
+def test_a_difference_that_a_missed_line_explains_needs_no_accept_and_is_said_to_be_explained(
+    shell,
+):
+    shell.campaign("ardeur", ZOE, "reconcile Zoé ardeur 1", "insert 3 spend Zoé ardeur 2")
+    assert "since explained" in shell("register Zoé").out
+
+
+def test_the_story_keeps_a_mask_on_until_it_falls(shell):
+    lines = (
+        "character add Ulric --npc --known-as Monk",
+        "act Ulric 1 --vs 1",
+        "character unmask Ulric",
+    )
+    shell.campaign("ardeur", *lines, "act Ulric 2 --vs 1")
+    assert re.findall("Monk|Ulric", shell("export discord").out) == [
+        "Monk",
+        "Monk",
+        "Monk",
+        "Ulric",
+        "Ulric",
+    ]
+    assert "The mask falls" in shell("export md --brief --players").out
+    assert entries(shell("find monk --players --json")) == [2, 3, 4]

@@ -1,0 +1,97 @@
+"""Reads the `KEY=VALUE` pairs of a sheet."""
+
+import re
+from collections.abc import Iterable, Mapping
+
+from ledger.engine.draft import Draft
+from ledger.engine.fields import spellings
+from ledger.engine.game import Game, Key
+from ledger.engine.values import is_number, read_name, read_number
+from ledger.model.events import KeyDoubted
+from ledger.model.names import nearest, plain
+from ledger.model.refusals import BadUsage, Refused
+from ledger.model.state import Score
+
+Pairs = tuple[tuple[str, str], ...]
+
+
+COMMON_KEYS = (
+    Key("score", "valeur", family=True),
+    Key("player", "joueur, joueuse", read_name, or_score=True),
+    Key("note", read=str.strip, family=True, or_score=True),
+)
+_STEP = re.compile(r"(.+?) ?([-+−–])")
+
+
+def meanings_in(game: Game) -> dict[str, str]:
+    """Each spelling of a pool or of a key, with the word that it stands for."""
+    words = {**game.pools, **{key.name: key.french for key in (*game.keys, *COMMON_KEYS)}}
+    return {plain(spelling): word for spelling, word in spellings(words)}
+
+
+def read_sheet(
+    draft: Draft, game: Game, pairs: Pairs, sheet: Mapping[str, Score]
+) -> dict[str, Score | None]:
+    """Balances and sheet values by key. `KEY=` alone removes a value, and `KEY+=N` raises it."""
+    keys, meanings = {key.name: key for key in (*game.keys, *COMMON_KEYS)}, meanings_in(game)
+    first_typed = {plain(key): key for key in sheet}
+    values: dict[str, Score | None] = {}
+    seen = set()
+    for typed, text in pairs:
+        if step := _STEP.fullmatch(typed):
+            typed, text = _stepped(step[1], read_number(step[2] + text), sheet, meanings)
+        head, colon, tail = typed.partition(":")
+        word = meanings.get(plain(head), "")
+        key = keys.get(word)
+        was_score = not text and (
+            plain(f"score:{typed}") in first_typed or bool(key and key.family)
+        )
+        if key and key.or_score and not colon and (is_number(text) or was_score):
+            word, key = "", None
+        if bool(colon) != bool(key and key.family) and (colon or key):
+            families = [f"{name}:" for name, known in keys.items() if known.family]
+            raise BadUsage("usage.key", text=typed, choices=families)
+        if not word and plain(head) not in meanings:
+            doubtful = [
+                each
+                for each, word in meanings.items()
+                if not (word in keys and keys[word].or_score)
+            ]
+            _doubt(draft, typed, text, doubtful, known=plain(f"score:{typed}") in first_typed)
+        name = f"{word}:{read_name(tail)}" if colon else word or f"score:{typed}"
+        name = first_typed.setdefault(plain(name), name)
+        if name in seen:
+            raise BadUsage("usage.twice", "key", text=typed)
+        seen.add(name)
+        if not text:
+            values[name] = None
+        elif word in game.pools:
+            values |= game.read_pool(word, text)
+        else:
+            values[name] = key.read(text) if key else read_number(text)
+    return values
+
+
+def _stepped(
+    typed: str, step: int, sheet: Mapping[str, Score], meanings: Mapping[str, str]
+) -> tuple[str, str]:
+    """The pair that sets a value `step` away. Its family may be left out."""
+    head, colon, tail = typed.partition(":")
+    whole = plain(meanings.get(plain(head), head) + colon + tail)
+    numbers = {key: value for key, value in sheet.items() if isinstance(value, int)}
+    fits = [key for key in numbers if whole in (plain(key), plain(key.partition(":")[2]))]
+    if len(fits) > 1:
+        raise Refused("name.ambiguous", name=typed, what="key", choices=fits)
+    if fits:
+        return fits[0], str(numbers[fits[0]] + step)
+    if close := nearest(tail or typed, [key.rpartition(":")[2] for key in numbers], 0.75):
+        raise Refused("name.unknown", "near", name=typed, what="score", choices=close)
+    return typed, str(step)
+
+
+def _doubt(draft: Draft, typed: str, text: str, keys: Iterable[str], known: bool) -> None:
+    near = [] if known else nearest(typed, keys, likeness=0.8)
+    if near and text and not is_number(text):
+        raise BadUsage("usage.key", "near", text=typed, choices=near)
+    if near:
+        draft.emit(KeyDoubted(name=typed, near=near[0]))

@@ -1,0 +1,40 @@
+"""A group in place of a name: `A,B`, `all`, or the name that was given with `--count`."""
+
+from ledger.engine.registry import game_named
+from ledger.model.clock import is_present
+from ledger.model.names import plain
+from ledger.model.refusals import Refused
+from ledger.model.state import SQUAD, State, Subject
+
+_EVERYONE = ("all", "tous", "toutes")
+
+
+def members(typed: str, state: State, game: str) -> list[Subject]:
+    """Those whom `typed` names, for a command of `game`. A character's own name comes first."""
+    wanted = plain(typed)
+    if who := state.named(wanted):
+        return [who]
+    cast = list(state.in_play("character"))
+    if wanted in _EVERYONE:
+        if namesakes := [who.name for who in cast if plain(who.name).startswith(wanted)]:
+            raise Refused("name.ambiguous", "all", name=typed, namesakes=namesakes)
+        everyone = [who for who in cast if _is_one_of_all(who, game)]
+        if not everyone:
+            raise Refused("name.unknown", "nobody", name=typed)
+        return everyone
+    squads = (wanted, wanted.removesuffix("s"))
+    if squad := [who for who in cast if (name := who.marked(SQUAD)) and plain(name) in squads]:
+        return squad
+    try:
+        return [state.find(typed)]
+    except Refused:
+        if len(parts := [part for part in map(str.strip, typed.split(",")) if part]) < 2:
+            raise
+    named = [who for part in parts for who in members(part, state, game)]
+    return list({who.id: who for who in named}.values())
+
+
+def _is_one_of_all(who: Subject, game: str) -> bool:
+    """The PCs who are present and alive."""
+    out = any(status in who.statuses for status in game_named(who.card.system).out_of_groups)
+    return not (who.card.npc or out) and is_present(who) and game in ("table", who.card.system)

@@ -1,0 +1,260 @@
+"""The ways in which a line may stray from the notation, each with how to bring it back.
+
+A rewrite only proposes. `understanding.py` keeps the one proposal that the rules can make sense of.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from itertools import takewhile
+
+from ledger.engine.command import Command
+from ledger.engine.fields import spellings
+from ledger.engine.past import Scope
+from ledger.engine.registry import GAMES, game_named
+from ledger.engine.values import GROUP, is_number
+from ledger.model.names import plain
+from ledger.model.refusals import Refused
+from ledger.notation.forms import Parameter, form_of, option_in
+from ledger.notation.groups import members
+from ledger.notation.parser import find_command
+from ledger.notation.verb_rewrites import verb_rewrites
+
+Tokens = list[str]
+_UNITS = r"h|heures?|hours?|hrs?|points?|pts?"
+_NUMBERS = re.compile(r"[\[(]?[@r]?[0-9]+(?:[,;][@r]?[0-9]+)*[,;]?[\])]?|[\])]")
+_TEXTS = ("text", "label")
+
+
+class Parts:
+    """A line whose verb is known. `rest` are the words after it."""
+
+    def __init__(self, command: type[Command], rest: Sequence[str], scope: Scope) -> None:
+        self.command, self.rest, self.scope = command, list(rest), scope
+        self.form = form_of(command)
+        self.loose: list[int] = []
+        """The places of the words that are neither options nor their values."""
+        self.values: dict[int, Parameter] = {}
+        """By place, the option whose value a word is."""
+        for place, word in enumerate(rest):
+            typed = option_in(word)
+            option = self.form.by_name.get(plain(typed[0])) if typed else None
+            if place in self.values:
+                continue
+            if typed and option and option.kind and typed[1] is None:
+                self.values[place + 1] = option
+            elif not typed:
+                self.loose.append(place)
+        self.values.pop(len(rest), None)
+
+    def kinds(self) -> list[str]:
+        return [each.kind.name if each.kind else "" for each in self.form.arguments]
+
+    def spliced(self, start: int, stop: int, *words: str) -> Tokens:
+        return [*self.rest[:start], *words, *self.rest[stop:]]
+
+    def run_from(self, start: int) -> range:
+        """The bare words that follow one another from a place on."""
+        stop = start
+        while stop in self.loose and type(self.rest[stop]) is str:
+            stop += 1
+        return range(start, stop)
+
+    def is_value(self, word: str) -> bool:
+        """A number, a pool, or a name on some sheet."""
+        state = self.scope.state
+        pools = (spelling for spelling, _ in spellings(game_named(state.table.card.system).pools))
+        keys = (key.rpartition(":")[2] for who in state.in_play("character") for key in who.sheet)
+        return is_number(word) or plain(word) in map(plain, (*pools, *keys))
+
+    def is_option(self, place: int) -> bool:
+        """Whether a bare word is surely an option: a last flag, or one before a fitting value."""
+        option = self.form.by_name.get(plain(self.rest[place]))
+        if option is None or option.kind is None:
+            return bool(option) and all(map(self.is_option, self.run_from(place + 1)[:1]))
+        try:
+            option.kind.read(self.rest[place + 1], self.scope)
+        except (Refused, IndexError):
+            return False
+        return option.kind.name not in _TEXTS
+
+
+def rewrites(words: Tokens, refusal: Refused, scope: Scope) -> Iterator[Tokens]:
+    """Each differs in one way from the words that met this refusal."""
+    system = scope.state.table.card.system
+    try:
+        command, rest = find_command(words, system)
+    except Refused:
+        prefix = words[:1] if words and plain(words[0]) in GAMES else []
+        rule_sets = [plain(prefix[0])] if prefix else ["table", system]
+        for verb in verb_rewrites(words[len(prefix) :], rule_sets, scope):
+            yield prefix + verb
+        return
+    line, verb = Parts(command, rest, scope), words[: len(words) - len(rest)]
+    if line.form.line_at is None:  # an amendment's line is understood on its own
+        for rewrite in _REWRITES:
+            yield from (verb + changed for changed in rewrite(line))
+        yield from (verb + changed for changed in _skill_of_another(line, refusal))
+
+
+def _option_without_dashes(line: Parts) -> Iterator[Tokens]:
+    for place in line.loose:
+        word = line.rest[place]
+        name, equals, _ = word.partition("=")
+        is_pair = equals and "pair" in line.kinds()
+        if type(word) is str and plain(name) in line.form.by_name and not is_pair:
+            yield line.spliced(place, place + 1, f"--{word}")
+
+
+def _words_that_are_one(line: Parts) -> Iterator[Tokens]:
+    """`mains nues`, `tel que joué`, `Frère Bastien`, `Arme à Feu`."""
+    parameters = (*line.form.arguments, *line.form.options)
+    choices = (spelling for p in parameters if p.kind for spelling, _ in spellings(p.kind.choices))
+    hyphenated = {*map(plain, choices), *line.form.by_name}
+    subjects = [who for who in line.scope.state.subjects.values() if not who.card.retired]
+    names = {plain(n.rpartition(":")[2]) for who in subjects for n in (*who.names(), *who.sheet)}
+    for start in (*line.loose, *line.values):
+        for stop in range(start + 2, min(start + 5, line.run_from(start + 1).stop) + 1):
+            words = line.rest[start:stop]
+            if plain("-".join(words)) in hyphenated:
+                yield line.spliced(start, stop, "-".join(words))
+            elif plain(" ".join(words)) in names:
+                yield line.spliced(start, stop, " ".join(words))
+
+
+def _new_name_with_spaces(line: Parts) -> Iterator[Tokens]:
+    """With a number or a key among them, the words are more likely a value that lacks its `=`."""
+    kinds = line.kinds()
+    if "label" in kinds and kinds[kinds.index("label") + 1 :] in ([], ["pair"]):
+        for start in line.loose[kinds.index("label") :][:1]:
+            run = takewhile(
+                lambda p: "=" not in line.rest[p] and not line.is_option(p), line.run_from(start)
+            )
+            words = [line.rest[place] for place in run]
+            after = line.rest[start + len(words) :][:1]
+            if len(words) > 1 and not any(map(line.is_value, words[1:])) and after != ["="]:
+                yield line.spliced(start, start + len(words), " ".join(words))
+
+
+def _spaces_around_signs(line: Parts) -> Iterator[Tokens]:
+    """`Force = 3`, `Zoé, Marc`, `Zoé et Marc`, `Dex + Lame`."""
+    takes_groups = any(p.kind is GROUP for p in (*line.form.arguments, *line.form.options))
+    words: Tokens = []
+    for place, word in enumerate(line.rest):
+        word = "," if takes_groups and word in ("et", "and") else word
+        bare = place in line.loose and words and not option_in(words[-1])
+        after_sign = words and (
+            words[-1][-1:] in ("+", ",") or words[-1] == "=" or line.rest[place - 1] == "="
+        )
+        if bare and (
+            word in ("+", ",", "=", "+=", "-=")
+            or after_sign
+            or line.rest[place - 1] in ("+=", "-=")
+        ):
+            words[-1] += word
+        else:
+            words.append(word)
+    yield words
+
+
+def _sum_of_terms(line: Parts) -> Iterator[Tokens]:
+    """`int+occ`, `Volonté x2`, and a last `+2` that no term can take."""
+    if not {"score", "element"} & set(line.kinds()):
+        return
+    for place in line.loose[1:]:
+        word = line.rest[place]
+        if "+" in word[1:] and all(parts := word.split("+")):
+            yield line.spliced(place, place + 1, *(f"+{p}" if is_number(p) else p for p in parts))
+        if times := re.fullmatch(r"(?:(.+)[×*]|[x×*])([23])", word):
+            start = place if times[1] else place - 1
+            yield line.spliced(start, place + 1, *[times[1] or line.rest[start]] * int(times[2]))
+        if is_number(word) and not word[0].isdigit() and place == line.loose[-1]:
+            yield line.spliced(place, place + 1, "--mod", word)
+
+
+def _value_of_several_words(line: Parts) -> Iterator[Tokens]:
+    """`--dice 7 3 10`, `--why he slips`, `--award Al=1 Bo=2`."""
+    for place, option in line.values.items():
+        run, kind = line.run_from(place + 1), option.kind.name if option.kind else ""
+        if kind == "faces":
+            more = list(takewhile(_NUMBERS.fullmatch, line.rest[run.start : run.stop]))
+            faces = re.findall(r"[@r]?[0-9]+", " ".join([line.rest[place], *more]))
+            if more:
+                yield line.spliced(place, run.start + len(more), ",".join(faces))
+        elif option.many and run:
+            yield line.spliced(run.start, run.start, line.rest[place - 1])
+        elif kind in _TEXTS and type(line.rest[place]) is str:
+            stop = next((p for p in run if line.is_option(p)), run.stop)
+            yield line.spliced(place, stop, " ".join(line.rest[place:stop]))
+
+
+def _number_with_a_unit(line: Parts) -> Iterator[Tokens]:
+    """`8h`, `8 heures`, `2 points d'ardeur`, `de 5`."""
+    for place in line.loose if "number" in line.kinds() else ():
+        word, after = plain(line.rest[place]), [plain(w) for w in line.rest[place + 1 : place + 3]]
+        if glued := re.fullmatch(rf"([0-9]+)(?:{_UNITS})", word):
+            yield line.spliced(place, place + 1, glued[1])
+        elif after and is_number(word) and re.fullmatch(rf"{_UNITS}|de|of", after[0]):
+            yield line.spliced(place + 1, place + 2)
+        elif after and is_number(word) and after[0].startswith("d'"):
+            yield line.spliced(place + 1, place + 2, after[0][2:])
+        elif after and word == "de" and is_number(after[0]):
+            yield line.spliced(place, place + 1)
+
+
+def _obvious_actor(line: Parts) -> Iterator[Tokens]:
+    state = line.scope.state
+    if key := line.command.obvious_actor(state):
+        name = state.subjects[key].name
+        if line.rest[:1] != [name]:
+            yield line.spliced(0, 0, name)
+
+
+def _main_pool(line: Parts) -> Iterator[Tokens]:
+    """Left out, it is the first of the game's. It may also follow its amount."""
+    kinds = line.kinds()
+    if "pool" in kinds and len(loose := line.loose[kinds.index("pool") - 1 :]) > 1:
+        name, amount, *after = (line.rest[place] for place in loose)
+        if is_number(amount) and after and not is_number(after[0]):
+            yield line.spliced(loose[1], loose[2] + 1, after[0], *line.rest[loose[1] : loose[2]])
+        elif is_number(amount) and not after:
+            with suppress(Refused):
+                system = members(name, line.scope.state, "table")[0].card.system
+                yield line.spliced(loose[1], loose[1], next(iter(game_named(system).pools)))
+
+
+def _several_names(line: Parts) -> Iterator[Tokens]:
+    """`character retire A B`."""
+    if [each.kind is GROUP for each in line.form.arguments] == [True] and line.loose[1:]:
+        first, second = line.loose[:2]
+        if second == first + 1:
+            yield line.spliced(first, second + 1, f"{line.rest[first]},{line.rest[second]}")
+
+
+def _skill_of_another(line: Parts, refusal: Refused) -> Iterator[Tokens]:
+    """A score that another sheet has is no slip: this character lacks it, and it counts 0."""
+    if refusal.rule == "name.unknown" and refusal.facts.get("what") == "score":
+        lacking = str(refusal.facts["name"])
+        cast = line.scope.state.in_play("character")
+        names = (n for who in cast for n in who.named("score") if plain(n) == plain(lacking))
+        if name := next(names, None):
+            yield [
+                "+".join(f"{name}?" if term == lacking else term for term in word.split("+"))
+                if lacking in word.split("+")
+                else word
+                for word in line.rest
+            ]
+
+
+_REWRITES = (
+    _option_without_dashes,
+    _words_that_are_one,
+    _new_name_with_spaces,
+    _spaces_around_signs,
+    _sum_of_terms,
+    _value_of_several_words,
+    _number_with_a_unit,
+    _obvious_actor,
+    _main_pool,
+    _several_names,
+)

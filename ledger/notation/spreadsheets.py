@@ -1,0 +1,116 @@
+"""Reads a cast from CSV or tab-separated text: a character a row, or a character a column."""
+
+import csv
+import re
+from collections.abc import Callable
+from pathlib import Path
+from typing import NamedTuple
+
+from ledger.model import limits
+from ledger.model.names import plain
+from ledger.model.refusals import Refused
+from ledger.notation.files import lines_of, read_text
+from ledger.notation.tokens import tidy
+
+_NAME_HEADINGS = ("name", "nom", "character", "personnage", "perso", "pj", "pc")
+_TOTALS = ("total", "totals", "totaux", "sum", "somme", "average", "moyenne")
+_NO_VALUE = ("", "-", "–", "—", "−")
+_WHOLE = re.compile(r"([-+−]?[0-9]+)[.,]0*")
+_MOST_CELLS = 200_000
+
+
+class Cell(NamedTuple):
+    row: int
+    column: int
+    """Both from 1, as a spreadsheet counts them."""
+    text: str
+
+
+class CastSheet(NamedTuple):
+    name: Cell
+    values: list[tuple[str, Cell]]
+    """Each heading, with its cell unless that is empty."""
+
+
+def read_cast(path: Path, is_heading: Callable[[str], bool]) -> tuple[list[CastSheet], list[Cell]]:
+    """The sheets, and the names of those passed over: totals, and titles with no value."""
+    try:
+        text = read_text(path)
+    except Refused as refusal:
+        if refusal.case == "document":
+            raise Refused("sheet.file", "workbook", path=str(path)) from None
+        raise
+    grid = _grid(text, str(path))
+    names, first_cells = grid[0], [row[0] for row in grid]
+    across, down = (
+        sum(is_heading(cell.text) for cell in cells[1:]) for cells in (names, first_cells)
+    )
+    if down > across or (down == across and not names[0].text):
+        grid = [list(column) for column in zip(*grid, strict=True)]
+    headings, *lines = grid
+    at = next((n for n, cell in enumerate(headings) if plain(cell.text) in _NAME_HEADINGS), 0)
+    sheets, passed = [], []
+    for line in lines:
+        name, values = line[at], []
+        for heading, cell in zip(headings, line, strict=True):
+            if cell is not name and cell.text not in _NO_VALUE:
+                if not (heading.text and name.text):
+                    raise Refused("sheet.cell", "stray", path=str(path), **cell._asdict())
+                whole = _WHOLE.fullmatch(cell.text)
+                values.append((_key(heading.text), cell._replace(text=whole[1]) if whole else cell))
+        is_repeat = [cell.text for cell in line] == [cell.text for cell in headings]
+        if values and not is_repeat and plain(name.text) not in _TOTALS:
+            sheets.append(CastSheet(name, values))
+        elif name.text:
+            passed.append(name)
+    if not sheets:
+        raise Refused("sheet.file", path=str(path))
+    return sheets, passed
+
+
+def _key(heading: str) -> str:
+    """`FORCE` is the heading's style. `FOR` is a short name."""
+    return heading.capitalize() if heading.isupper() and len(heading) > 3 else heading
+
+
+def _grid(text: str, path: str) -> list[list[Cell]]:
+    """From its row of headings on, without the rows and the columns that are empty."""
+    lines = lines_of(text)
+    if lines[0].lower().startswith("sep="):  # Excel's hint
+        lines[0] = ""
+    try:
+        readings = [
+            list(
+                csv.reader(
+                    [f"{line}\n" for line in lines], delimiter=each, skipinitialspace=each != "\t"
+                )
+            )
+            for each in "\t;,|"
+        ]
+    except csv.Error:
+        raise Refused("sheet.file", path=path) from None
+    rows = max(readings, key=lambda rows: sum(len(row) - 1 for row in rows if row[1:]))
+    width = max(map(len, rows))
+    limits.require_within("cells", width * len(rows), _MOST_CELLS)
+    grid = [
+        [
+            Cell(y, x, " ".join(tidy(text).split()))
+            for x, text in enumerate([*row, *[""] * (width - len(row))], 1)
+        ]
+        for y, row in enumerate(rows, 1)
+    ]
+    filled = [sum(bool(cell.text) for cell in row) for row in grid]
+    # A title is alone on its row. So is the name of a single character over its column.
+    start = next(
+        (
+            n
+            for n, row in enumerate(grid)
+            if filled[n] > 1 or (max(filled) == 2 and filled[n] and not row[0].text)
+        ),
+        None,
+    )
+    if start is None:
+        raise Refused("sheet.file", path=path)
+    kept = [row for row, count in zip(grid[start:], filled[start:], strict=True) if count]
+    columns = [column for column in zip(*kept, strict=True) if any(cell.text for cell in column)]
+    return [list(row) for row in zip(*columns, strict=True)]

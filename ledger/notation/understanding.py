@@ -1,0 +1,98 @@
+"""Finds what a line means. The strict reading comes first, so a line never changes its meaning.
+
+If that is refused for its form or for a name, the line is rewritten in as few steps as will give
+one that the rules can make sense of. If several fit, none is taken.
+"""
+
+from collections.abc import Sequence
+
+from ledger.engine.command import Command, Rewrite
+from ledger.engine.draft import decide
+from ledger.engine.past import Scope
+from ledger.model.dice import Drawn
+from ledger.model.refusals import BadUsage, Refused
+from ledger.notation.parser import commands_in
+from ledger.notation.readings import Reading, strict_reading, without_comment
+from ledger.notation.rewrites import rewrites
+from ledger.notation.tokens import join
+
+_MOST_TRIED = 400
+_MISREADINGS = (
+    "usage.command",
+    "usage.",
+    "game.wrong",
+    "name.same",
+    "name.unknown",
+    "name.ambiguous",
+    "dice.count",
+)
+"""From the one that says least of what was meant, to the one that says most."""
+
+
+def may_be_misread(refusal: Refused) -> bool:
+    return refusal.rule.startswith(_MISREADINGS)
+
+
+def understand(line: str | Sequence[str], scope: Scope) -> list[Command]:
+    """Its commands, which the rules may still refuse."""
+    reading = strict_reading(line)
+    found = _tried(reading, scope)
+    if isinstance(found, Refused) and (bare := without_comment(reading)) != reading:
+        reading, found = bare, _tried(bare, scope)
+    return _forgiven(reading, found, scope) if isinstance(found, Refused) else found
+
+
+def _forgiven(strict: Reading, refusal: Refused, scope: Scope) -> list[Command]:
+    met, level, refusals = {join(strict.words)}, [(strict.words, refusal)], [refusal]
+    while level and len(met) < _MOST_TRIED:
+        fitting: dict[str, list[Command]] = {}
+        proposed = (other for words, why in level for other in rewrites(words, why, scope))
+        level = []
+        for words in proposed:
+            if (text := join(words)) not in met and len(met) < _MOST_TRIED:
+                met.add(text)
+                found = _tried(Reading(words, strict.typed, forgiven=True), scope)
+                if isinstance(found, Refused):
+                    level.append((words, found))
+                elif not any(_alike(found, other) for other in fitting.values()):
+                    fitting[text] = found
+        if len(fitting) > 1:
+            raise BadUsage("usage.readings", readings=[f"“{text}”" for text in fitting])
+        if fitting and len(met) < _MOST_TRIED:
+            return fitting.popitem()[1]
+        refusals += [why for _, why in level]
+    raise _most_telling(refusals)
+
+
+def _tried(reading: Reading, scope: Scope) -> list[Command] | Refused:
+    """The commands, unless they are misread. Any other refusal is theirs to meet when entered."""
+    try:
+        commands = commands_in(reading, scope)
+    except Refused as refusal:
+        if may_be_misread(refusal):
+            return refusal
+        raise
+    try:
+        if not isinstance(commands[0], Rewrite):
+            decide(scope.state, commands[0], Drawn(lambda sides: sides), scope.history.last + 1)
+    except Refused as refusal:
+        if may_be_misread(refusal):
+            return refusal
+    return commands
+
+
+def _alike(one: list[Command], other: list[Command]) -> bool:
+    first, second = ([c.model_copy(update={"read_as": ""}) for c in each] for each in (one, other))
+    return first == second
+
+
+def _most_telling(refusals: Sequence[Refused]) -> Refused:
+    """A name is best blamed once the rest of the line is mended, and a form as it was typed."""
+
+    def telling(place: int) -> tuple[int, bool, int]:
+        refusal = refusals[place]
+        kind = next(n for n, start in enumerate(_MISREADINGS) if refusal.rule.startswith(start))
+        is_usage = isinstance(refusal, BadUsage)
+        return kind, refusal.case == "near" and not is_usage, -place if is_usage else place
+
+    return refusals[max(range(len(refusals)), key=telling)]

@@ -1,0 +1,53 @@
+"""The rewrites of a line whose verb is not in the notation."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import dropwhile
+
+from ledger.engine.fields import aliases, spellings
+from ledger.engine.past import Scope
+from ledger.engine.values import is_number
+from ledger.model.names import nearest, plain
+from ledger.notation.forms import form_of, option_in
+from ledger.notation.parser import verbs_of
+from ledger.notation.tokens import Quoted
+
+_FILLERS = ("de", "du", "la", "le", "of", "the")
+
+
+_NO_TITLES = "list liste show voir next suivante stop close fermer status etat"
+
+
+def verb_rewrites(words: list[str], rule_sets: Sequence[str], scope: Scope) -> Iterator[list[str]]:
+    """`ca va`, `fin de scène`, `Zoé attaque`, `drainer`, `scène "Le pont"`."""
+    known = {verb: c for rule_set in rule_sets for verb, c in verbs_of(rule_set).items()}
+    if not words:
+        return
+    first, rest = plain(words[0]), words[1:]
+    if rest and f"{first}-{plain(rest[0])}" in known:
+        yield [f"{words[0]}-{rest[0]}", *rest[1:]]
+    after = list(dropwhile(lambda word: plain(word) in _FILLERS, rest))
+    if after and f"{plain(after[0])} {first}" in known:
+        yield [after[0], words[0], *after[1:]]
+    if rest and plain(rest[0]) in known and scope.state.named(first):
+        yield [rest[0], words[0], *rest[1:]]
+    for command in {command for command in known.values() if command.implied}:
+        french = aliases(command.french)[0].split()
+        kind = form_of(command).arguments[0].kind
+        if kind and first in {plain(spelling) for spelling, _ in spellings(kind.choices)}:
+            yield [command.verb if first in kind.choices else french[0], *words]
+        elif (
+            first in (command.verb.split()[0], french[0])
+            and french[1:]
+            and _is_a_title(rest, known)
+        ):
+            is_french = words[0].lower() != command.verb.split()[0] or scope.in_french
+            yield [*(french if is_french else command.verb.split()), *rest]
+
+
+def _is_a_title(words: list[str], verbs: Iterable[str]) -> bool:
+    """Not `scene fni` nor `session 2`, which mean something else."""
+    if not words or type(words[0]) is Quoted or option_in(words[0]) or " " in words[0]:
+        return bool(words)
+    others = {*_NO_TITLES.split(), *(verb.split()[-1] for verb in verbs if " " in verb)}
+    anagram = any(sorted(plain(words[0])) == sorted(other) for other in others)
+    return not (is_number(words[0]) or anagram or nearest(words[0], others, 0.75))

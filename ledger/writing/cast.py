@@ -1,0 +1,106 @@
+"""Adds the characters of a spreadsheet, all or none. Those in play get their sheets updated."""
+
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from ledger.engine.command import Command
+from ledger.engine.draft import decide
+from ledger.engine.past import Scope
+from ledger.engine.registry import game_named
+from ledger.games.common.characters import AddCharacter
+from ledger.games.common.sheets import meanings_in
+from ledger.history.reader import History
+from ledger.model.dice import TypedOnly
+from ledger.model.events import SheetKept
+from ledger.model.names import plain
+from ledger.model.refusals import BadUsage, Refused
+from ledger.model.state import Subject
+from ledger.notation.forms import form_of
+from ledger.notation.parser import parse
+from ledger.notation.spreadsheets import CastSheet, Cell, read_cast
+from ledger.writing.batch import Batch
+
+_YES = ("yes", "oui", "x", "y", "o", "true", "vrai", "1", "npc", "pnj")
+_NO = ("no", "non", "n", "false", "faux", "0", "pc", "pj")
+_OPTIONS = {
+    plain(name): option.names[0]
+    for option in form_of(AddCharacter).options
+    if option.field in ("npc", "system", "known_as")
+    for name in option.names
+}
+_USUAL_SCORES = (
+    "force strength dexterite dexterity constitution intelligence perception "
+    "vigueur stamina astuce wits volonte"
+)
+"""These tell headings from names, where no key of the game does."""
+
+
+class CastImported(NamedTuple):
+    history: History
+    entries: range
+    passed_over: list[Cell]
+
+
+class CastFile(NamedTuple):
+    path: Path
+    secret: bool = False
+
+    def fill(self, batch: Batch) -> CastImported:
+        known = {
+            *meanings_in(game_named(batch.state.table.card.system)),
+            *_USUAL_SCORES.split(),
+            *_OPTIONS,
+        }
+        sheets, passed = read_cast(self.path, lambda text: plain(text.partition(":")[0]) in known)
+        first, named = batch.history.last + 1, set[str]()
+        for sheet in sheets:
+            if plain(sheet.name.text) in named:
+                raise Refused("name.same", "twice", name=sheet.name.text)
+            named.add(plain(sheet.name.text))
+        commands = [c for sheet in sheets for c in self._checked(sheet, batch.scope)]
+        if commands:
+            batch.enter_all(commands, TypedOnly())
+        return CastImported(batch.history, range(first, batch.history.last + 1), passed)
+
+    def _checked(self, sheet: CastSheet, scope: Scope) -> list[Command]:
+        """If it is refused, the cell at fault is the first without which it would pass."""
+        try:
+            return self._commands(sheet, scope)
+        except Refused as refusal:
+            for count in range(len(sheet.values) - 1, -1, -1):
+                with suppress(Refused):
+                    self._commands(sheet._replace(values=sheet.values[:count]), scope)
+                    heading, cell = sheet.values[count]
+                    break
+            else:
+                heading, cell = "", sheet.name
+            where = {"path": str(self.path), "heading": heading, "name": sheet.name.text}
+            raise Refused("sheet.cell", because=refusal, **where, **cell._asdict()) from None
+
+    def _commands(self, sheet: CastSheet, scope: Scope) -> list[Command]:
+        """None if a character in play has nothing to change."""
+        who = scope.state.named(sheet.name.text)
+        pairs, options = [], ["--secret"] * self.secret
+        for heading, cell in sheet.values:
+            option = _OPTIONS.get(plain(heading))
+            if option == "npc" and plain(cell.text) not in _YES + _NO:
+                raise BadUsage("usage.choice", text=cell.text, words={"yes": "oui", "no": "non"})
+            if option == "npc" and (plain(cell.text) in _YES) != bool(who and who.card.npc):
+                options.append("--npc" if plain(cell.text) in _YES else "--pc")
+            elif option and option != "npc" and not who:
+                options.append(f"--{option}={cell.text}")
+            elif not option and not (who and _is_pool(heading, who)):
+                pairs.append(f"{heading}={cell.text}")
+        if who and not pairs and options in ([], ["--secret"]):
+            return []
+        command = parse(
+            ["character", "set" if who else "add", *options, "--", sheet.name.text, *pairs], scope
+        )
+        events = decide(scope.state, command, TypedOnly(), scope.history.last + 1).events
+        return [] if any(isinstance(event, SheetKept) for event in events) else [command]
+
+
+def _is_pool(heading: str, who: Subject) -> bool:
+    game = game_named(who.card.system)
+    return meanings_in(game).get(plain(heading)) in game.pools

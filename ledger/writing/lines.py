@@ -1,0 +1,24 @@
+"""Enters a typed line, however it is to be understood."""
+
+from collections.abc import Callable, Sequence
+
+from ledger.engine.command import Command
+from ledger.engine.entry import Entry
+from ledger.engine.past import Scope
+from ledger.model.refusals import Refused
+from ledger.notation.parser import commands_in
+from ledger.notation.readings import strict_reading
+from ledger.notation.understanding import may_be_misread, understand
+
+Enter = Callable[[list[Command]], Entry | None]
+
+
+def enter_line(line: str | Sequence[str], scope: Scope, enter: Enter) -> Entry | None:
+    """Most lines are strict and make one entry. Those are decided only once."""
+    try:
+        if len(commands := commands_in(strict_reading(line), scope)) == 1:
+            return enter(commands)
+    except Refused as refusal:
+        if not may_be_misread(refusal):
+            raise
+    return enter(understand(line, scope))

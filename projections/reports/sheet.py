@@ -1,0 +1,64 @@
+"""`sheet` and `character list`: one character in full, and the cast."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from ledger.model.clock import AWAY
+from ledger.model.state import Subject
+from projections.language.blocks import Block, Line, Object, Section, Table
+from projections.language.narrator import Narrator
+from projections.reports.cast import (
+    character_object,
+    conditions,
+    gauge,
+    label_of,
+    sheet_groups,
+    shown_pools,
+)
+
+
+class Sheet(NamedTuple):
+    narrator: Narrator
+    who: Subject
+
+    def blocks(self) -> Iterator[Block]:
+        narrator, who = self
+        words, system = narrator.words, who.card.system
+        yield Line(f"{label_of(who, narrator)} · {words(f'{system}.name')}", "title")
+        if not narrator.view.shows_balances(who.id):
+            yield Line(words("sheet.withheld"), "quiet")
+        else:
+            pools = shown_pools(system, [who])
+            rows = [(narrator.pool(who.id, pool), gauge(who, pool, narrator)) for pool in pools]
+            yield Section("pools", words("sheet.pools"), [Table(rows, right=(1,))])
+        if held := conditions(who, narrator):
+            yield Section("statuses", words("sheet.statuses"), [Line(", ".join(held))])
+        for label, values in sheet_groups(who, words).items():
+            yield Section("values", label.capitalize() or words("sheet.values"), [Table(values)])
+
+    def data(self) -> Object:
+        return {"name": self.who.name} | character_object(self.who, self.narrator.view.players)
+
+
+class CastList(NamedTuple):
+    narrator: Narrator
+    cast: list[Subject]
+
+    def blocks(self) -> list[Block]:
+        narrator, words = self.narrator, self.narrator.words
+        rows = [
+            (
+                label_of(who, narrator),
+                words(f"{who.card.system}.name"),
+                str(who.sheet.get("player", "")),
+                ", ".join([*conditions(who, narrator), *[words("sheet.away")] * who.has(AWAY)]),
+            )
+            for who in self.cast
+        ]
+        return [
+            Table(rows, words("sheet.head").split("|")) if rows else Line(words("sheet.nobody"))
+        ]
+
+    def data(self) -> Object:
+        players = self.narrator.view.players
+        return {"characters": {who.name: character_object(who, players) for who in self.cast}}
