@@ -84,6 +84,9 @@ class Game:
     def lose(self, draft: "Draft", who: Subject, pool: str, amount: int) -> None:
         draft.lose(who, pool, amount, "pool.lose")
 
+    def reconciled(self, draft: "Draft", who: Subject, pool: str, former: int) -> None:
+        """A balance was set to the paper sheet's. Set right whatever goes with it."""
+
     def award(self, draft: "Draft", who: Subject, amount: int) -> None:
         raise Refused("game.award", name=who.name, game=self.name)
 

@@ -77,9 +77,11 @@ class Reconcile(PoolCommand):
     """Unused. The first release stored it."""
 
     def decide(self, draft: Draft) -> None:
-        _, who, pool = self.checked(draft, least=0)
+        game, who, pool = self.checked(draft, least=0)
+        former = who.pool(pool)
         draft.emit(Reconciled(subject=who.id, pool=pool))
-        adjust(draft, who, pool, self.amount - who.pool(pool), "pool.reconcile")
+        adjust(draft, who, pool, self.amount - former, "pool.reconcile")
+        game.reconciled(draft, who, pool, former)
 
 
 def adjust(draft: Draft, who: Subject, pool: str, change: int, rule: str) -> None:
