@@ -4,16 +4,19 @@ from ledger.engine.draft import Draft
 from ledger.engine.game import Game, Key
 from ledger.engine.values import read_choice, read_name
 from ledger.games.orpheus import (
+    actions,
     combat,
     effects,
     energy,
     health,
+    levels,
     pools,
     powers,
     rolls,
     sheet,
     tapping,
     thefts,
+    weapons,
 )
 from ledger.games.orpheus.sheet import (
     BASHING,
@@ -34,7 +37,7 @@ _KINDS = {"ghost": "fantome", "glisseur": "", "dormeur": "", "living": "vivant"}
 
 class Orpheus(Game):
     name = "orpheus"
-    version = 1
+    version = 2
     pools = {
         VITALITE: "vitalite, vitality",
         VOLONTE: "volonte, willpower",
@@ -79,11 +82,12 @@ class Orpheus(Game):
         Key("vitalite-max"),
         Key("volonte-max"),
         Key("souillure", read=sheet.read_souillure, family=True),
+        Key("weapon", "arme", weapons.read_weapon, family=True, or_score=True),
     )
     commands = (
         rolls.Roll,
         combat.Initiative,
-        combat.Declare,
+        actions.Declare,
         combat.Attack,
         health.Hurt,
         health.Heal,
@@ -117,6 +121,7 @@ class Orpheus(Game):
     def sheet_changed(self, draft: Draft, who: Subject) -> None:
         sheet.check(who)
         if who.id == draft.number:
+            levels.doubt(draft, who)
             pools.raise_levels(draft, who)
         if not sheet.can_project(who):
             effects.return_to_body(draft, who, "orpheus.projected")
@@ -142,6 +147,10 @@ class Orpheus(Game):
     def lose(self, draft: Draft, who: Subject, pool: str, amount: int) -> None:
         _require_no_wound(who, pool)
         pools.lose(draft, who, pool, amount, "pool.lose")
+
+    def reconciled(self, draft: Draft, who: Subject, pool: str, former: int) -> None:
+        if pool == LEVEL:
+            levels.set_right(draft, who, former)
 
     def started(self, draft: Draft, span: Span) -> None:
         if span == "round":

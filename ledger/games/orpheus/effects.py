@@ -88,7 +88,9 @@ class Horror(Tapping):
     tap: Annotated[int, Option(NUMBER, "puiser")] = 0
 
     def resolved(self, scope: Scope) -> Self:
-        if not self.tap and (self.willpower or self.mod or self.successes is not None):
+        if not self.tap and (
+            self.willpower or self.mod or self.botch or self.successes is not None
+        ):
             raise BadUsage("orpheus.roll", "none")
         return self
 

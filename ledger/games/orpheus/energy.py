@@ -142,7 +142,7 @@ class Meditate(Rolling):
 
     def decide(self, draft: Draft) -> None:
         who = draft.character(self.who)
-        scores = typed_scores(who, self.terms) or rule_scores(who, "Méditation")
+        scores = typed_scores(draft, who, self.terms) or rule_scores(draft, who, "Méditation")
         require_able(draft, who)
         draft.emit(Meditated(subject=who.id))
         roll = self.resolve(draft, self.ready(who, scores, 8), "orpheus.meditate")

@@ -10,8 +10,11 @@ from ledger.games.orpheus import pools
 from ledger.games.orpheus.sheet import (
     BASHING,
     BOXES,
+    FELT,
     LETHAL,
     VITALITE,
+    Felt,
+    felt_by,
     is_apparition,
     kind_of,
     uses_track,
@@ -32,6 +35,12 @@ class Softened(Confidential):
     """A projected glisseur took lethal damage as bashing."""
 
     topic = "orpheus.softened.v1"
+
+
+class WoundsDeferred(Confidential):
+    """They came from an attacker of the same initiative, and hinder from the next round."""
+
+    topic = "orpheus.wounds-deferred.v1"
 
 
 class Care(Command):
@@ -70,10 +79,22 @@ class Heal(Care):
             pools.lose(draft, who, kind, amount, "orpheus.heal")
 
 
-def wound(draft: Draft, who: Subject, damage: int, lethal: bool) -> None:
+def wound(draft: Draft, who: Subject, damage: int, lethal: bool, deferred: bool = False) -> None:
     if not uses_track(who):
         pools.lose(draft, who, VITALITE, damage * (2 if lethal else 1), "orpheus.apparition")
         return
+    felt, held = felt_by(who), set(who.statuses)
+    _fill_track(draft, who, damage, lethal)
+    if deferred and damage:
+        brought = sorted((who.statuses.keys() - held) & {"dead", "incapacitated"})
+        draft.emit(WoundsDeferred(subject=who.id))
+        draft.mark(who, FELT, Felt(boxes=felt.boxes, spared=(*felt.spared, *brought)))
+    elif who.has(FELT):
+        boxes = felt.boxes + damage
+        draft.mark(who, FELT, Felt(boxes=boxes, spared=felt.spared) if boxes < BOXES else None)
+
+
+def _fill_track(draft: Draft, who: Subject, damage: int, lethal: bool) -> None:
     if softened := lethal and damage > 0 and is_apparition(who):
         draft.emit(Softened(subject=who.id))
     filled = min(damage, max(0, BOXES - wounds(who)))

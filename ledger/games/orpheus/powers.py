@@ -9,6 +9,7 @@ from ledger.engine.fields import Argument, Option
 from ledger.engine.past import Scope
 from ledger.engine.values import CHARACTER, NUMBER, choice
 from ledger.games.orpheus import pools
+from ledger.games.orpheus.actions import use_action
 from ledger.games.orpheus.energy import VITALITE_PER_VOLONTE, Converted
 from ledger.games.orpheus.rolls import MISERY, USUAL_DIFFICULTY, Opposable
 from ledger.games.orpheus.scores import rule_scores, volonte
@@ -89,9 +90,10 @@ class Power(Opposable):
         if self.target is not None and self.power == "incorporeal":
             raise BadUsage("usage.extra", text=scope.state.subjects[self.target].name)
         rolls = self.power == "calm" or (self.power == "dead-eyes" and self.target is not None)
-        if not rolls and (self.willpower or self.mod or self.successes is not None):
+        if not rolls and (self.willpower or self.mod or self.reported):
             raise BadUsage("orpheus.roll", "none")
-        if self.power != "calm" and (self.defence_willpower or self.defence_mod):
+        opposed = self.defence_willpower or self.defence_mod or self.defence_successes is not None
+        if self.power != "calm" and opposed:
             raise BadUsage("orpheus.roll", "unopposed")
         return self
 
@@ -117,7 +119,8 @@ class Power(Opposable):
 
     def _work_on(self, draft: Draft, who: Subject, target: Subject, rule: str) -> None:
         if self.power == "dead-eyes":
-            pool = self.ready(who, rule_scores(who, "Perception", "Conscience"), USUAL_DIFFICULTY)
+            scores = rule_scores(draft, who, "Perception", "Conscience")
+            pool = self.ready(who, scores, USUAL_DIFFICULTY)
             if self.resolve(draft, pool, rule).successes:
                 draft.emit(VitalityRead(subject=target.id, points=target.pool(VITALITE)))
         elif self.power == "detect":
@@ -144,6 +147,7 @@ class Sever(Command):
         require_same_group(draft, who, target)
         if self.relief < 0:
             raise Refused("orpheus.sever")
+        use_action(draft, who, rolls=False)
 
         draft.emit(Severed(subject=who.id, target=target.id))
         needed = ceil((_SEVERING - who.pool(VITALITE)) / VITALITE_PER_VOLONTE)

@@ -9,7 +9,8 @@ from ledger.engine.fields import Argument, Flag, Option
 from ledger.engine.past import Scope
 from ledger.engine.values import CHARACTER, FACES, NUMBER, SCORE
 from ledger.games.common.scores import TERMS, modifier
-from ledger.games.orpheus.scores import typed_scores, wound_penalty
+from ledger.games.orpheus.actions import use_declared_action
+from ledger.games.orpheus.scores import add_up, typed_scores, wound_penalty
 from ledger.games.orpheus.sheet import BOTCH, VOLONTE, require_able
 from ledger.model import limits
 from ledger.model.dice import Throw
@@ -50,6 +51,17 @@ class Judged(Event):
         return {"successes": self.successes, "success": self.successes > 0, "botch": self.botch}
 
 
+class Report(NamedTuple):
+    """The result of a roll, from notes that lack its dice."""
+
+    successes: int
+    botch: bool = False
+
+
+def report_of(successes: int | None, botch: bool = False) -> Report | None:
+    return Report(successes or 0, botch) if botch or successes is not None else None
+
+
 class Pool(NamedTuple):
     """A roll that is ready to be made."""
 
@@ -58,6 +70,7 @@ class Pool(NamedTuple):
     difficulty: int
     slot: str
     willpower: bool = False
+    reported: Report | None = None
 
     @property
     def size(self) -> int:
@@ -78,18 +91,24 @@ class Rolling(Command):
     mod: Annotated[int, Option(NUMBER)] = 0
     willpower: Annotated[bool, Flag("volonte")] = False
     successes: Annotated[int | None, Option(NUMBER, "succes")] = None
+    botch: Annotated[bool, Flag("echec-critique")] = False
+
+    @property
+    def reported(self) -> Report | None:
+        return report_of(self.successes, self.botch)
 
     def ready(self, who: Subject, scores: list[Term], difficulty: int, *more: Term) -> Pool:
         pool = pool_of(who, scores, difficulty, "dice", self.willpower, *more, *modifier(self.mod))
-        require_result(pool, self.successes)
+        pool = pool._replace(reported=self.reported)
+        require_result(pool)
         return pool
 
     def resolve(self, draft: Draft, pool: Pool, rule: str, against: Pool | None = None) -> Judged:
-        """A reported result is final, unless the opponent's own dice are given beside it."""
+        """A reported result is final, unless the opponent's dice or result are given too."""
         afford(draft, pool, against)
-        successes, botch = result_of(draft, pool, rule, self.successes)
-        if against and (self.successes is None or against.slot in self.throws()):
-            successes = max(0, successes - throw(draft, against, rule).successes)
+        successes, botch = result_of(draft, pool, rule)
+        if against and (not pool.reported or against.reported or against.slot in self.throws()):
+            successes = max(0, successes - result_of(draft, against, rule)[0])
         elif against:
             draft.spend(against.who, VOLONTE, int(against.willpower), "orpheus.willpower")
         other = against.who.id if against else None
@@ -106,16 +125,25 @@ class Opposable(Rolling):
     defence_dice: Annotated[Throw | None, Option(FACES, "des-defense, defense-dice")] = None
     defence_mod: Annotated[int, Option(NUMBER, "mod-defense, defense-mod")] = 0
     defence_willpower: Annotated[bool, Flag("volonte-defense")] = False
+    defence_successes: Annotated[
+        int | None, Option(NUMBER, "succes-defense, defense-successes")
+    ] = None
 
     def require_opponent(self, opposed: bool, option: str) -> None:
         """Else a point of Volonté that the table paid would go unrecorded."""
         if not opposed and (self.defence_willpower or self.defence_mod):
             given = "defence-willpower" if self.defence_willpower else "defence-mod"
             raise BadUsage("usage.needs", one=given, other=option)
+        if not opposed and self.defence_successes is not None:
+            raise BadUsage("usage.needs", one="defence-successes", other=option)
 
     def opposing(self, who: Subject, scores: list[Term], difficulty: int, *more: Term) -> Pool:
         extra = (*more, *modifier(self.defence_mod))
-        return pool_of(who, scores, difficulty, "defence-dice", self.defence_willpower, *extra)
+        pool = pool_of(who, scores, difficulty, "defence-dice", self.defence_willpower, *extra)
+        pool = pool._replace(reported=report_of(self.defence_successes))
+        if pool.reported:
+            require_result(pool)
+        return pool
 
 
 class Roll(Opposable):
@@ -128,48 +156,52 @@ class Roll(Opposable):
     defence: Annotated[tuple[str, ...], Option(TERMS, "defense")] = ()
 
     def resolved(self, scope: Scope) -> Self:
-        if not self.terms and self.successes is None:
+        if not self.terms and not self.reported:
             raise BadUsage("usage.term")
         if self.defence and self.against is None:
             raise BadUsage("usage.needs", one="defence", other="against")
-        if self.against is not None and not self.defence and self.successes is None:
+        settled = self.reported or self.defence_successes is not None
+        if self.against is not None and not self.defence and not settled:
             raise BadUsage("usage.needs", one="against", other="defence")
         self.require_opponent(self.against is not None, "against")
         return self
 
     def decide(self, draft: Draft) -> None:
         who = draft.character(self.who)
-        scores = typed_scores(who, self.terms)
+        scores = typed_scores(draft, who, self.terms)
         opposing = None
         if self.against is not None:
             opponent = draft.target(self.against, of=who)
-            opposing = self.opposing(opponent, typed_scores(opponent, self.defence), self.vs)
+            opposing = self.opposing(opponent, typed_scores(draft, opponent, self.defence), self.vs)
         require_able(draft, who)
         if not 2 <= self.vs <= 10:
             draft.forbid("orpheus.roll", difficulty=self.vs)
         sympathy = modifier(2 * (who.has(MISERY.about(self.social))), "orpheus.misery")
-        self.resolve(draft, self.ready(who, scores, self.vs, *sympathy), "orpheus.roll", opposing)
+        pool = self.ready(who, scores, self.vs, *sympathy, *use_declared_action(draft, who))
+        self.resolve(draft, pool, "orpheus.roll", opposing)
 
 
-def require_result(pool: Pool, reported: int | None) -> None:
+def require_result(pool: Pool) -> None:
     """A roll needs a die to throw, or else a result from old notes."""
-    if reported is not None:
-        if reported < 0:
+    if reported := pool.reported:
+        if reported.successes < 0:
             raise Refused("orpheus.roll", "reported")
+        if reported.botch and (reported.successes or pool.willpower):
+            raise Refused("orpheus.roll", "botch")
     elif pool.size < 1:
         raise Refused("orpheus.pool", name=pool.who.name, size=pool.size)
     else:
         limits.require_within("dice", pool.size, limits.DICE)
 
 
-def result_of(draft: Draft, pool: Pool, rule: str, reported: int | None) -> tuple[int, bool]:
+def result_of(draft: Draft, pool: Pool, rule: str) -> tuple[int, bool]:
     """The successes, and whether it is a botch."""
-    if reported is None:
+    if pool.reported is None:
         count = throw(draft, pool, rule)
         return count.successes, count.botch
     draft.spend(pool.who, VOLONTE, int(pool.willpower), "orpheus.willpower")
-    draft.emit(Reported(subject=pool.who.id, result=reported, rule=rule))
-    return reported, False
+    draft.emit(Reported(subject=pool.who.id, result=pool.reported.successes, rule=rule))
+    return pool.reported
 
 
 def afford(draft: Draft, *pools: Pool | None) -> None:
@@ -181,7 +213,7 @@ def afford(draft: Draft, *pools: Pool | None) -> None:
 def throw(draft: Draft, pool: Pool, rule: str) -> Counted:
     who, bought = pool.who, pool.willpower
     draft.spend(who, VOLONTE, int(bought), "orpheus.willpower")
-    size = max(0, draft.add_up(who, pool.terms, "orpheus.pool"))
+    size = max(0, add_up(draft, who, pool.terms, "orpheus.pool"))
     faces = draft.roll(who, 10, size, rule, pool.slot)
     hits, ones = _hits(faces, pool.difficulty), faces.count(1)
     botches = {"revised": ones > 0 and not hits, "classic": ones > hits}

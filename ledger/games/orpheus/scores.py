@@ -1,12 +1,24 @@
 """A character's scores as they stand: halved, changed by Souillures, lowered by wounds."""
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
+from ledger.engine.draft import Draft
 from ledger.games.common.scores import modifier, rule_term, typed_term
-from ledger.games.orpheus.sheet import BOXES, LEVEL, modifiers_in, uses_track, wounds
+from ledger.games.orpheus.sheet import (
+    BOXES,
+    HALVES,
+    LEVEL,
+    felt_by,
+    modifiers_in,
+    uses_track,
+    wounds,
+)
+from ledger.games.orpheus.spellings import as_on_sheet, is_same_score
 from ledger.model.events import Term
 from ledger.model.marks import Mark
 from ledger.model.names import plain
+from ledger.model.refusals import Refused
 from ledger.model.state import Subject
 
 DEGREE = Mark("manifestation", int)
@@ -15,9 +27,9 @@ SHOWING = Mark("souillure", dict[str, int], lasts="scene")
 """Each Souillure that shows alone, and its rounds left."""
 
 _WOUND_PENALTIES = (0, 0, 1, 1, 2, 2, 5, 5)
-_PHYSICAL = ("force", "dexterite", "vigueur")
+_PHYSICAL = ("Force", "Dextérité", "Vigueur")
 _OF_THE_MIND = {"orpheus.volonte", "orpheus.rancoeur"}
-_SPELLINGS = {"Arme à Feu": ("Armes à Feu", "Arme-à-Feu", "Armes-à-Feu", "Arme_à_Feu")}
+_HALVED = "orpheus.halved"
 
 
 def volonte(who: Subject) -> list[Term]:
@@ -28,19 +40,40 @@ def rancoeur(who: Subject) -> list[Term]:
     return list(_altered(who, _level(who)))
 
 
-def typed_scores(who: Subject, typed: Sequence[str]) -> list[Term]:
+def typed_scores(draft: Draft, who: Subject, typed: Sequence[str]) -> list[Term]:
     lent = [Term(origin="absent", name=score, value=0) for _, score, _ in _showing(who)]
     others = list({plain(term.name): term for term in (*lent, _rating(who), _level(who))}.values())
-    return [term for name in typed for term in _altered(who, typed_term(who, name, others))]
+    scores = (_typed(who, name, others) for name in typed)
+    return [term for score in scores for term in _altered(who, score, rounds_up(draft))]
 
 
-def rule_scores(who: Subject, *names: str) -> list[Term]:
-    scores = (rule_term(who, name, *_SPELLINGS.get(name, ())) for name in names)
-    return [term for score in scores for term in _altered(who, score)]
+def rule_scores(draft: Draft, who: Subject, *names: str) -> list[Term]:
+    return [term for name in names for term in as_it_stands(who, name, rounds_up(draft))]
 
 
-def value_of(who: Subject, name: str) -> int:
-    return sum(term.value for term in rule_scores(who, name))
+def as_it_stands(who: Subject, name: str, up: bool) -> list[Term]:
+    """The score, then whatever alters it. `up` is the way to round a half."""
+    return list(_altered(who, rule_term(who, as_on_sheet(who, name)), up))
+
+
+def value_of(draft: Draft, who: Subject, name: str) -> int:
+    return sum(term.value for term in rule_scores(draft, who, name))
+
+
+def rounds_up(draft: Draft) -> bool:
+    return draft.house_rule(HALVES) == "up"
+
+
+def half(value: int, up: bool) -> int:
+    return (value + up) // 2
+
+
+def add_up(draft: Draft, who: Subject, terms: Sequence[Term], rule: str) -> int:
+    """As the draft's own, with a hinge if the total hung on the rounding of a half."""
+    total = draft.add_up(who, terms, rule)
+    if any(term.origin == _HALVED and score.value % 2 for score, term in pairwise(terms)):
+        draft.hinge("orpheus.manifest", "orpheus.halves", shows=who)
+    return total
 
 
 def wound_penalty(who: Subject, terms: Sequence[Term]) -> list[Term]:
@@ -49,7 +82,9 @@ def wound_penalty(who: Subject, terms: Sequence[Term]) -> list[Term]:
     origins = {term.origin for term in terms} - {"orpheus.souillure"}
     if origins and origins <= _OF_THE_MIND:
         return []
-    return modifier(-_WOUND_PENALTIES[min(wounds(who), BOXES)], "orpheus.wounds")
+    return modifier(
+        -_WOUND_PENALTIES[min(felt_by(who).boxes, wounds(who), BOXES)], "orpheus.wounds"
+    )
 
 
 def is_half_manifested(who: Subject) -> bool:
@@ -68,12 +103,32 @@ def _level(who: Subject) -> Term:
     return Term(origin="orpheus.rancoeur", name="Rancœur", value=who.pool(LEVEL))
 
 
-def _altered(who: Subject, score: Term) -> Iterator[Term]:
+def _typed(who: Subject, typed: str, others: Sequence[Term]) -> Term:
+    """Another spelling is tried only where the typed one finds nothing on the sheet."""
+    try:
+        term = typed_term(who, typed, others)
+    except Refused as refusal:
+        known = (*who.named("score"), *(other.name for other in others))
+        alike = [name for name in known if is_same_score(who, name, typed)]
+        if refusal.rule != "name.unknown" or not alike:
+            raise
+        term = typed_term(who, alike[0], others)
+    if term.origin != "absent":
+        return term
+    respelt = rule_term(who, as_on_sheet(who, term.name))
+    return term if respelt.origin == "absent" else respelt
+
+
+def _altered(who: Subject, score: Term, up: bool = False) -> Iterator[Term]:
     yield score
-    if is_half_manifested(who) and plain(score.name) in _PHYSICAL:
-        yield from modifier(score.value // 2 - score.value, "orpheus.halved")
+    if (
+        score.value
+        and is_half_manifested(who)
+        and any(is_same_score(who, score.name, name) for name in _PHYSICAL)
+    ):
+        yield Term(origin=_HALVED, value=half(score.value, up) - score.value)
     for souillure, name, change in _showing(who):
-        if score.name and plain(name) == plain(score.name):
+        if score.name and is_same_score(who, name, score.name):
             yield Term(origin="orpheus.souillure", name=souillure, value=change)
 
 

@@ -9,6 +9,7 @@ from ledger.engine.values import read_name, read_number
 from ledger.model import limits
 from ledger.model.marks import Mark
 from ledger.model.names import plain
+from ledger.model.records import Model
 from ledger.model.refusals import BadUsage, Refused
 from ledger.model.state import Score, Subject
 
@@ -33,7 +34,30 @@ OPPOSED_DAMAGE = HouseRule(
     "opposed-damage", "degats-opposes", "net-less-one", {"net-less-one": "net-moins-un", "net": ""}
 )
 BREAK_LEVELS = HouseRule("break-levels", "casser-niveaux", "off", {"off": "non", "on": "oui"})
-HOUSE_RULES = (BOTCH, POINTS_PER_LEVEL, MULTI_ACTION, OPPOSED_DAMAGE, BREAK_LEVELS)
+HALVES = HouseRule("halves", "moities", "down", {"down": "inferieur", "up": "superieur"})
+FAILED_RAPINE = HouseRule(
+    "failed-rapine", "rapine-ratee", "rancoeur", {"rancoeur": "", "nothing": "rien"}
+)
+HOUSE_RULES = (
+    BOTCH,
+    POINTS_PER_LEVEL,
+    MULTI_ACTION,
+    OPPOSED_DAMAGE,
+    BREAK_LEVELS,
+    HALVES,
+    FAILED_RAPINE,
+)
+
+
+class Felt(Model):
+    """What hinders someone who was wounded by an attacker of the same initiative."""
+
+    boxes: int
+    spared: tuple[str, ...] = ()
+    """The statuses that those wounds brought, which do not bar it from acting yet."""
+
+
+FELT = Mark("felt", Felt, lasts="round")
 
 _MODIFIER = re.compile(r"(.+?)\s*([-+−–][0-9]+)")
 
@@ -77,6 +101,10 @@ def wounds(who: Subject) -> int:
     return who.pool(BASHING) + who.pool(LETHAL)
 
 
+def felt_by(who: Subject) -> Felt:
+    return who.marked(FELT) or Felt(boxes=wounds(who))
+
+
 def kind_of(who: Subject) -> str:
     return str(who.sheet.get("kind", "ghost"))
 
@@ -104,7 +132,8 @@ def alike(one: Score | None, other: Score | None) -> bool:
 def unable(who: Subject) -> str | None:
     """The status that keeps it from acting. An NPC spectre acts."""
     barring = ("dead", "incapacitated") if who.card.npc else ("dead", "incapacitated", "spectre")
-    return next((status for status in barring if status in who.statuses), None)
+    held = who.statuses.keys() - felt_by(who).spared
+    return next((status for status in barring if status in held), None)
 
 
 def require_able(draft: Draft, who: Subject) -> None:

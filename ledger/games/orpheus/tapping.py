@@ -9,7 +9,7 @@ from ledger.engine.past import Scope
 from ledger.engine.values import CHARACTER, FACES, NUMBER, choice, named
 from ledger.games.common.scores import modifier
 from ledger.games.orpheus import pools
-from ledger.games.orpheus.rolls import Judged, Pool, require_result, result_of
+from ledger.games.orpheus.rolls import Judged, Pool, Report, report_of, require_result, result_of
 from ledger.games.orpheus.scores import SHOWING, rounds_left, volonte
 from ledger.games.orpheus.sheet import LEVEL, RANCOEUR, SOUILLURES, VITALITE, require_able
 from ledger.model.dice import Throw
@@ -59,10 +59,13 @@ class Tapping(Command):
     mod: Annotated[int, Option(NUMBER)] = 0
     willpower: Annotated[bool, Flag("volonte")] = False
     successes: Annotated[int | None, Option(NUMBER, "succes")] = None
+    botch: Annotated[bool, Flag("echec-critique")] = False
 
     def passes(self, draft: Draft, who: Subject, showing: bool = False) -> bool:
         if has_gate(who, showing):
-            return pass_gate(draft, who, self.mod, self.willpower, self.successes)
+            return pass_gate(
+                draft, who, self.mod, self.willpower, report_of(self.successes, self.botch)
+            )
         return True
 
 
@@ -115,13 +118,17 @@ def has_gate(who: Subject, showing: bool = False) -> bool:
 
 
 def pass_gate(
-    draft: Draft, who: Subject, mod: int = 0, willpower: bool = False, reported: int | None = None
+    draft: Draft,
+    who: Subject,
+    mod: int = 0,
+    willpower: bool = False,
+    reported: Report | None = None,
 ) -> bool:
     """Call it once every other check has passed."""
     difficulty = max(2, 10 - who.pool(LEVEL))
-    pool = Pool(who, [*volonte(who), *modifier(mod)], difficulty, "will-dice", willpower)
-    require_result(pool, reported)
-    successes, botch = result_of(draft, pool, "orpheus.gate", reported)
+    pool = Pool(who, [*volonte(who), *modifier(mod)], difficulty, "will-dice", willpower, reported)
+    require_result(pool)
+    successes, botch = result_of(draft, pool, "orpheus.gate")
     draft.emit(Judged(subject=who.id, successes=successes, rule="orpheus.gate", botch=botch))
     if not successes:
         draft.leave_dice()

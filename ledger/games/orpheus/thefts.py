@@ -4,13 +4,15 @@ from typing import Annotated, Literal
 
 from ledger.engine.command import Command
 from ledger.engine.draft import Draft
-from ledger.engine.fields import Argument, Option, ValueType
+from ledger.engine.fields import Argument, Flag, Option, ValueType
 from ledger.engine.values import CHARACTER, choice, read_choice, spell_list
-from ledger.games.common.spans import ensure_combat
+from ledger.games.common.spans import ensure_combat, in_combat
 from ledger.games.orpheus import pools
+from ledger.games.orpheus.actions import use_action
 from ledger.games.orpheus.rolls import USUAL_DIFFICULTY, Opposable, Pool, afford, throw
 from ledger.games.orpheus.scores import rancoeur, rule_scores, volonte
 from ledger.games.orpheus.sheet import (
+    FAILED_RAPINE,
     LEVEL,
     RANCOEUR,
     VITALITE,
@@ -30,7 +32,7 @@ from ledger.games.orpheus.tapping import (
     pass_gate,
     require_tap,
 )
-from ledger.model.events import Event
+from ledger.model.events import Confidential, Event
 from ledger.model.marks import Mark
 from ledger.model.records import Model
 from ledger.model.refusals import Refused
@@ -48,6 +50,7 @@ GAINS = ValueType(
 _DIFFICULTIES = {"gaze": 8, "touch": 7, "kiss": 6}
 _YIELDS = {VOLONTE: 1, VITALITE: 2}
 _TRIED_ESCAPE = Mark("escape", bool, lasts="round")
+_TAKEN = Mark("siphoned", bool, lasts="round")
 
 
 class TheftTried(Event):
@@ -63,6 +66,31 @@ class EscapeTried(Event):
     topic = "orpheus.escape-tried.v1"
     subject: int
     other: int
+
+
+class Overreached(Confidential):
+    """A thief had more successes than its level, and takes on `penalty` Rancœur."""
+
+    topic = "orpheus.overreached.v1"
+    successes: int
+    level: int
+    penalty: int
+
+
+class FoundEmpty(Confidential):
+    """A victim had no point of Rancœur to take, though it may have `levels`."""
+
+    topic = "orpheus.found-empty.v1"
+    levels: int
+
+
+class FlowDelayed(Event):
+    """The thief has had this round's point from the victim already."""
+
+    topic = "orpheus.flow-delayed.v1"
+    gm_only = True  # the earlier theft may be a secret, and this shows that points are left
+    subject: int
+    target: int
 
 
 class Flow(Model):
@@ -87,7 +115,7 @@ class Rapine(Opposable):
         who, victim = actor_and_target(draft, self.who, self.target)
         require_apparition(draft, who)
         require_same_group(draft, who, victim)
-        pool = self.ready(who, volonte(who), USUAL_DIFFICULTY)
+        pool = self.ready(who, volonte(who), USUAL_DIFFICULTY, *use_action(draft, who))
         resistance = self.opposing(victim, volonte(victim), USUAL_DIFFICULTY)
 
         draft.emit(TheftTried(subject=who.id, target=victim.id))
@@ -95,11 +123,19 @@ class Rapine(Opposable):
         taken = pools.lose(draft, victim, VITALITE, successes, "orpheus.rapine", to=who.id)
         pools.gain(draft, who, VITALITE, taken, "orpheus.rapine", giver=victim.id)
         if who.pool(LEVEL):
-            guilt = Pool(who, rancoeur(who), USUAL_DIFFICULTY, "tap-dice")
-            gained = throw(draft, guilt, "orpheus.rapine").successes
-            if gained and not successes:
-                draft.hinge("orpheus.rapine", "orpheus.failed-rapine")
-            pools.gain(draft, who, RANCOEUR, gained, "orpheus.rapine")
+            _roll_guilt(draft, who, failed=not successes)
+
+
+def _roll_guilt(draft: Draft, who: Subject, failed: bool) -> None:
+    if failed and draft.house_rule(FAILED_RAPINE) == "nothing":
+        draft.hinge("orpheus.rapine", "orpheus.failed-rapine", shows=who)
+        draft.thrown.add("tap-dice")  # faces typed before the result was known are no mistake
+        return
+    guilt = Pool(who, rancoeur(who), USUAL_DIFFICULTY, "tap-dice")
+    gained = throw(draft, guilt, "orpheus.rapine").successes
+    if gained and failed:
+        draft.hinge("orpheus.rapine", "orpheus.failed-rapine")
+    pools.gain(draft, who, RANCOEUR, gained, "orpheus.rapine")
 
 
 class Siphon(Opposable):
@@ -109,6 +145,7 @@ class Siphon(Opposable):
     contact: Annotated[Contact, Option(CONTACT)]
     gains: Annotated[tuple[str, ...], Option(GAINS, "pour", name="for")]
     will_dice: WillDice = None
+    gate_willpower: Annotated[bool, Flag("volonte-prealable")] = False
     tap_dice: TapDice = None
 
     def decide(self, draft: Draft) -> None:
@@ -117,19 +154,32 @@ class Siphon(Opposable):
         if flow_of(who):
             raise Refused("orpheus.siphon", "already", name=who.name)
         require_tap(draft, who, 1)
-        pool = self.ready(who, volonte(who), _DIFFICULTIES[self.contact])
+        pool = self.ready(who, volonte(who), _DIFFICULTIES[self.contact], *use_action(draft, who))
         resistance = self.opposing(victim, volonte(victim), 7)
         afford(draft, pool, resistance)
-        if has_gate(who) and not pass_gate(draft, who):
-            return
+        if has_gate(who):
+            draft.afford(who, VOLONTE, self.gate_willpower + self.willpower)
+            if not pass_gate(draft, who, willpower=self.gate_willpower):
+                return
 
         level = who.pool(LEVEL)
-        ensure_combat(draft)
+        if not in_combat(draft):
+            ensure_combat(draft)
+            use_action(draft, who)
         draft.emit(TheftTried(subject=who.id, target=victim.id, contact=self.contact))
         draft.emit(Tapped(subject=who.id, points=1, use="siphon"))
         face_test(draft, who, 1)
         successes = self.resolve(draft, pool, "orpheus.siphon", resistance).successes
-        pools.gain(draft, who, RANCOEUR, 2 * max(0, successes - level), "orpheus.siphon")
+        if successes and not pools.has_rancoeur(draft, victim):
+            draft.emit(FoundEmpty(subject=victim.id, levels=victim.pool(LEVEL)))
+            if victim.pool(LEVEL):
+                draft.hinge("orpheus.level", "orpheus.break-levels", shows=victim)
+        elif successes > level:
+            penalty = 2 * (successes - level)
+            draft.emit(
+                Overreached(subject=who.id, successes=successes, level=level, penalty=penalty)
+            )
+            pools.gain(draft, who, RANCOEUR, penalty, "orpheus.siphon")
         flow = Flow(victim=victim.id, contact=self.contact, left=successes, gains=self.gains)
         _draw_one(draft, who, flow)
 
@@ -147,10 +197,12 @@ class Escape(Opposable):
             draft.forbid("orpheus.escape", "round", name=who.name)
         thief, flow = thieves[0]
         if flow.contact == "gaze":
-            pool, grip = self.ready(who, rule_scores(who, "Astuce", "Conscience"), 5), None
+            if self.defence_successes is not None:
+                raise Refused("orpheus.escape", "gaze")
+            pool, grip = self.ready(who, rule_scores(draft, who, "Astuce", "Conscience"), 5), None
         else:
-            pool = self.ready(who, rule_scores(who, "Force"), 7)
-            grip = self.opposing(thief, rule_scores(thief, "Force"), 7)
+            pool = self.ready(who, rule_scores(draft, who, "Force"), 7)
+            grip = self.opposing(thief, rule_scores(draft, thief, "Force"), 7)
 
         draft.emit(EscapeTried(subject=who.id, other=thief.id))
         draft.mark(who, _TRIED_ESCAPE, True)
@@ -200,14 +252,18 @@ def _thieves_of(draft: Draft, victim: Subject) -> list[tuple[Subject, Flow]]:
 
 def _draw_one(draft: Draft, who: Subject, flow: Flow) -> None:
     victim = draft.subject(flow.victim)
+    taken = _TAKEN.about(victim.id)
     if flow.left and pools.has_rancoeur(draft, victim):
-        pools.lose(draft, victim, RANCOEUR, 1, "orpheus.siphon", to=who.id)
-        pools.gain(draft, who, flow.gains[0], _YIELDS[flow.gains[0]], "orpheus.siphon", victim.id)
-    if flow.left > 1 and pools.has_rancoeur(draft, victim):
-        rest = flow.model_copy(
-            update={"left": flow.left - 1, "gains": flow.gains[1:] or flow.gains}
-        )
+        if who.has(taken):
+            draft.emit(FlowDelayed(subject=who.id, target=victim.id))
+        else:
+            gain, later = flow.gains[0], flow.gains[1:] or flow.gains
+            pools.lose(draft, victim, RANCOEUR, 1, "orpheus.siphon", to=who.id)
+            pools.gain(draft, who, gain, _YIELDS[gain], "orpheus.siphon", victim.id)
+            draft.mark(who, taken, True)
+            flow = flow.model_copy(update={"left": flow.left - 1, "gains": later})
+    if flow.left and pools.has_rancoeur(draft, victim):
         draft.set_status(who, "siphoning", "orpheus.siphon", until="combat")
-        draft.mark(who, _SIPHON, rest)
+        draft.mark(who, _SIPHON, flow)
     else:
         end_siphon(draft, who)

@@ -5,13 +5,9 @@ from fractions import Fraction
 from operator import gt
 
 from ledger.engine.entry import Entry
-from ledger.games.orpheus.combat import (
-    ActionsDeclared,
-    Attacked,
-    AttackResolved,
-    DamageCounted,
-    actions_of,
-)
+from ledger.games.orpheus.actions import ActionsDeclared, actions_of
+from ledger.games.orpheus.combat import Attacked, AttackResolved
+from ledger.games.orpheus.damage import DamageCounted
 from ledger.games.orpheus.effects import (
     HorrorUnleashed,
     Manifested,
@@ -20,20 +16,30 @@ from ledger.games.orpheus.effects import (
     scenes_bought,
 )
 from ledger.games.orpheus.energy import NIGHT_HOURS, BenefitUsed, Rested
-from ledger.games.orpheus.health import Softened, Wounded
+from ledger.games.orpheus.health import Softened, Wounded, WoundsDeferred
+from ledger.games.orpheus.levels import LevelDoubted
 from ledger.games.orpheus.pools import SpectresDrawn
 from ledger.games.orpheus.powers import GroupDetected, PowerUsed
 from ledger.games.orpheus.rolls import MISERY, Counted, Judged
 from ledger.games.orpheus.scores import is_half_manifested, rounds_left, wound_penalty
-from ledger.games.orpheus.sheet import LEVEL, RANCOEUR, RANK, SOUILLURES, VITALITE, VOLONTE, maximum
+from ledger.games.orpheus.sheet import (
+    FELT,
+    LEVEL,
+    RANCOEUR,
+    RANK,
+    SOUILLURES,
+    VITALITE,
+    VOLONTE,
+    maximum,
+)
 from ledger.games.orpheus.tapping import SouillureShown, Tapped, TapTested, rancoeur_from
-from ledger.games.orpheus.thefts import TheftTried, flow_of
+from ledger.games.orpheus.thefts import FoundEmpty, Overreached, TheftTried, flow_of
 from ledger.model.events import Event, PoolMoved, Reported, Rolled, Term
 from ledger.model.state import Subject
 from projections.games.common import odds
 from projections.language.blocks import Line, Table
 from projections.language.narrator import Narrator
-from projections.language.teller import Odds, Offer, Teller, Typing, itemised, withheld_sum
+from projections.language.teller import Odds, Offer, Teller, Typing, itemised, lacking, withheld_sum
 
 _GATE = "orpheus.gate"
 
@@ -55,10 +61,11 @@ class OrpheusTeller(Teller):
         Counted: ("orpheus.roll",),
         SpectresDrawn: ("orpheus.spectres",),
         ActionsDeclared: ("orpheus.action",),
-        DamageCounted: ("orpheus.damage",),
         Tapped: ("orpheus.tap",),
         SouillureShown: ("orpheus.souillure",),
         Softened: ("orpheus.apparition",),
+        WoundsDeferred: ("orpheus.initiative",),
+        LevelDoubted: ("orpheus.level",),
         Rested: ("orpheus.rest",),
         Manifested: ("orpheus.manifest",),
         HorrorUnleashed: ("orpheus.horror",),
@@ -96,6 +103,10 @@ class OrpheusTeller(Teller):
                 return narrator.say(event, family, name=name)
             case Attacked():
                 return narrator.say(event, "defended" if event.defence else "")
+            case DamageCounted():
+                return lacking(event.subject, event.terms, narrator)
+            case FoundEmpty():
+                return narrator.say(event, "levels" if event.levels else "")
             case Wounded():
                 return narrator.say(event, "lethal" if event.lethal else "")
             case AttackResolved():
@@ -110,14 +121,14 @@ class OrpheusTeller(Teller):
                 yield from withheld_sum(entry, event.subject, "orpheus.pool", narrator)
                 yield Line(_count(event, narrator))
             case Judged():
-                counts = {count.slot: count.successes for count in entry.all(Counted)}
-                if event.other is not None and {"dice", "defence-dice"} <= counts.keys():
-                    sides = {"mine": counts["dice"], "theirs": counts["defence-dice"]}
+                if sides := _sides(event, entry):
                     yield Line(narrator.say(event, "working", **sides))
             case TapTested():
                 faces = _faces(entry, "tap-dice")
                 yield Line(narrator.say(event, "working"))
                 yield itemised([_tested(face, narrator) for face in faces], narrator)
+            case Overreached():
+                yield Line(narrator.say(event, "working", beyond=event.successes - event.level))
             case Rested():
                 case = "body" if event.in_body else "apparition"
                 yield Line(narrator.say(event, case, nights=event.hours // NIGHT_HOURS))
@@ -132,6 +143,9 @@ class OrpheusTeller(Teller):
             return ("orpheus.worlds",) if event.barrier else ("orpheus.damage",)
         if isinstance(event, Counted) and event.bought:
             return ("orpheus.roll", "orpheus.willpower")
+        if isinstance(event, DamageCounted):
+            behind = (self.term_rules.get(term.origin) for term in event.terms)
+            return ("orpheus.damage", *filter(None, behind))
         return super().rules_behind(event)
 
     def odds(self, entry: Entry, narrator: Narrator) -> Odds | None:
@@ -195,6 +209,8 @@ class OrpheusTeller(Teller):
     def other_conditions(self, who: Subject, narrator: Narrator) -> Iterator[str]:
         for penalty in wound_penalty(who, []):
             yield narrator.words("orpheus.remark.wounds", dice=-penalty.value)
+        if who.has(FELT):
+            yield narrator.words("orpheus.remark.deferred")
         for felt in who.marked_about(MISERY):
             yield narrator.words("orpheus.remark.misery", name=narrator.name(int(felt)))
         declared, used = actions_of(who)
@@ -221,12 +237,39 @@ def _count(count: Counted, narrator: Narrator) -> str:
     return " ".join(narrator.say(count, f"working-{case}", net=net) for case in cases)
 
 
+def _reports(entry: Entry) -> dict[int, int]:
+    return {report.subject: report.result for report in entry.all(Reported)}
+
+
+def _sides(event: Judged, entry: Entry) -> dict[str, int]:
+    """Each side's own successes, rolled or reported. Empty unless one was set against the other."""
+    slots = ("dice", "defence-dice")
+    own = {c.subject: c.successes for c in entry.all(Counted) if c.slot in slots} | _reports(entry)
+    if event.other is None or not {event.subject, event.other} <= own.keys():
+        return {}
+    return {"mine": own[event.subject], "theirs": own[event.other]}
+
+
 def _verdict(event: Judged, entry: Entry, narrator: Narrator) -> str:
-    result = "botch" if event.botch else "success" if event.successes else "failure"
     if event.rule == _GATE:
         return narrator.say(event, "gate" if event.successes else "gate-failed")
-    if entry.all(Reported):
-        return narrator.say(event, "reported")
+    reports = _reports(entry)
+    said = [
+        narrator.say(
+            event,
+            "reported-botch" if event.botch and key == event.subject else "reported",
+            subject=narrator.mention(key),
+            successes=successes,
+        )
+        for key, successes in reports.items()
+    ]
+    if event.subject not in reports or (_sides(event, entry) and not event.botch):
+        said.append(_result(event, narrator))
+    return " ".join(filter(None, said))
+
+
+def _result(event: Judged, narrator: Narrator) -> str:
+    result = "botch" if event.botch else "success" if event.successes else "failure"
     if event.rule == "orpheus.attack" and not event.botch:
         return ""
     if event.other is not None:

@@ -79,6 +79,8 @@ def test_each_game_stores_the_defaults_of_its_house_rules(given):
         "multi-action": "text",
         "opposed-damage": "net-less-one",
         "break-levels": "off",
+        "halves": "down",
+        "failed-rapine": "rancoeur",
     }
 
 

@@ -1,0 +1,47 @@
+"""The weapons on a sheet, such as `weapon:Couteau=3,lethal,melee`."""
+
+from typing import Literal, NamedTuple, get_args
+
+from ledger.engine.values import is_number, read_choice, read_number
+from ledger.model.names import find
+from ledger.model.refusals import BadUsage
+from ledger.model.state import Subject
+
+Kind = Literal["unarmed", "melee", "thrown", "firearm"]
+KINDS = {
+    "unarmed": "mains-nues",
+    "melee": "arme-blanche",
+    "thrown": "jet, trait",
+    "firearm": "feu, arme-a-feu",
+}
+_HARMS = {"lethal": "letal, letale, letaux", "bashing": "non-letal, non-letale, contondant"}
+_TRAITS = {**_HARMS, **KINDS, "ghostly": "spectral, spectrale"}
+
+
+class Weapon(NamedTuple):
+    damage: int = 0
+    kind: Kind = "melee"
+    lethal: bool = False
+    ghostly: bool = False
+
+
+def read_weapon(text: str) -> str:
+    """As it is stored: in English, and in one order."""
+    damage, *words = (part.strip() for part in text.split(","))
+    try:
+        traits = {read_choice(word, _TRAITS) for word in words}
+    except BadUsage:
+        raise BadUsage("orpheus.attack", "notation", text=text) from None
+    clash = any(len(traits & rivals.keys()) > 1 for rivals in (_HARMS, KINDS))
+    if clash or not is_number(damage) or read_number(damage) < 0:
+        raise BadUsage("orpheus.attack", "notation", text=text)
+    return ",".join([str(read_number(damage)), *(trait for trait in _TRAITS if trait in traits)])
+
+
+def weapon_of(who: Subject, typed: str) -> tuple[str, Weapon]:
+    """The one that `typed` names, with its name on the sheet."""
+    carried = who.named("weapon")
+    name = find(typed, {name: name for name in carried}, "weapon")
+    damage, *traits = str(carried[name]).split(",")
+    kind = next((kind for kind in get_args(Kind) if kind in traits), Weapon().kind)
+    return name, Weapon(int(damage), kind, "lethal" in traits, "ghostly" in traits)
