@@ -14,7 +14,7 @@ from projections.language.spelling import sheet_pair
 from projections.language.teller import Odds, teller_named, teller_of
 from projections.reports.entries import entry_object
 
-SOURCES = ("text", "published", "ruling", "ledger")
+SOURCES = ("text", "published", "departure", "ruling", "ledger")
 """Where a part of a rule comes from."""
 
 Part = Line | Table | Told
