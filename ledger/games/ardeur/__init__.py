@@ -10,7 +10,7 @@ from ledger.model.state import Subject
 
 class Ardeur(Game):
     name = "ardeur"
-    version = 1
+    version = 2
     pools = {ARDEUR: ""}
     statuses = {HORS_JEU: ""}
     lasts = {HORS_JEU: "scene"}

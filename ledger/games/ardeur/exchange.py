@@ -114,6 +114,8 @@ class Conceded(Event):
 
     topic = "ardeur.conceded.v1"
     subject: int
+    won: bool = False
+    """Whether it had won its last exchange."""
 
 
 class Exchange(Model):

@@ -60,7 +60,7 @@ class Act(Action):
         require_in_play(draft, who)
         if not 0 <= difficulty <= 11:
             draft.forbid("ardeur.difficulty", difficulty=difficulty)
-        score = draft.add_up(who, self.score(draft, who, elements), "ardeur.score")
+        score = draft.add_up(who, self.score(draft, who, elements, opposed=False), "ardeur.score")
         success = score >= difficulty
         draft.emit(
             ActionJudged(subject=who.id, score=score, difficulty=difficulty, success=success)
@@ -210,7 +210,7 @@ class Concede(Command):
         if not who.has(_ENGAGED):
             draft.forbid("ardeur.concede", name=who.name)
 
-        draft.emit(Conceded(subject=who.id))
+        draft.emit(Conceded(subject=who.id, won=bool(who.marked(_WON_LAST))))
         draft.mark(who, _ENGAGED, None)
         drop_exchange(draft, who)
         if not who.card.npc:

@@ -27,6 +27,7 @@ class FlawAccepted(Confidential):
 
     topic = "ardeur.flaw-accepted.v1"
     weakness: str
+    opposed: bool = True
 
 
 class Element(NamedTuple):
@@ -64,12 +65,14 @@ class Action(Command):
             weakness_named(who, self.flaw)
         return [_element_named(typed, known) for typed in self.elements]
 
-    def score(self, draft: Draft, who: Subject, elements: list[Element]) -> list[Term]:
+    def score(
+        self, draft: Draft, who: Subject, elements: list[Element], opposed: bool = True
+    ) -> list[Term]:
         """Check, pay and roll. Returns the terms of the score."""
         _check(draft, who, elements)
         dice = self._dice(draft, who, elements)
         if self.flaw:
-            self._accept_flaw(draft, who)
+            self._accept_flaw(draft, who, opposed)
         terms = _pay(draft, who, elements) + _throw(draft, who, dice)
         if self.patron:
             draft.mark(who, PATRON_USES, who.count(PATRON_USES) + 1)
@@ -94,10 +97,11 @@ class Action(Command):
             draft.forbid("ardeur.dice")
         return [Die("plus", 1, "ardeur.dice"), Die("minus", -1, "ardeur.dice"), *dice]
 
-    def _accept_flaw(self, draft: Draft, who: Subject) -> None:
+    def _accept_flaw(self, draft: Draft, who: Subject, opposed: bool) -> None:
         if who.card.npc:
             draft.forbid("ardeur.flaw", name=who.name)
-        draft.emit(FlawAccepted(subject=who.id, weakness=weakness_named(who, self.flaw)))
+        weakness = weakness_named(who, self.flaw)
+        draft.emit(FlawAccepted(subject=who.id, weakness=weakness, opposed=opposed))
         draft.gain(who, ARDEUR, 1, "ardeur.flaw")
 
 

@@ -19,7 +19,7 @@ from ledger.games.ardeur.exchange import (
     Step,
 )
 from ledger.games.ardeur.gains import Troubled
-from ledger.games.ardeur.score import PATRON_USES, patron_score
+from ledger.games.ardeur.score import PATRON_USES, FlawAccepted, patron_score
 from ledger.games.ardeur.sheet import ARDEUR, HORS_JEU, Overwhelmed
 from ledger.model.events import Event, Lost, SheetChanged, Summed
 from ledger.model.state import State, Subject
@@ -112,6 +112,14 @@ class ArdeurTeller(Teller):
     def other_conditions(self, who: Subject, narrator: Narrator) -> Iterator[str]:
         if used := who.count(PATRON_USES):
             yield narrator.words("ardeur.remark.patron", used=used, most=patron_score(who))
+
+    def concern(self, event: Event) -> str | None:
+        match event:
+            case FlawAccepted(opposed=False):
+                return "ardeur.concern.flaw"
+            case Conceded(won=True):
+                return "ardeur.concern.concede"
+        return None
 
     def follows(self, entry: Entry) -> Sequence[int]:
         return [number for step in entry.all(Step) for number in step.follows]
