@@ -2,8 +2,9 @@
 
 from ledger.engine.draft import Draft
 from ledger.engine.game import Game, Key
-from ledger.games.drama import combat, death, heroic, points, rolls, wounds
+from ledger.games.drama import combat, death, heroic, points, rolls, scores, weapons, wounds
 from ledger.games.drama.sheet import (
+    COMBAT_SCORE,
     DAMAGE,
     DEAD,
     DEBT,
@@ -11,8 +12,7 @@ from ledger.games.drama.sheet import (
     DRAMA,
     FURIE,
     HEROIC,
-    ONCE_PER_ROUND,
-    SUCCESS_FROM,
+    HOUSE_RULES,
     require_alive,
 )
 from ledger.model.marks import Span
@@ -22,12 +22,17 @@ from ledger.model.state import Score, Subject
 
 class Drama(Game):
     name = "drama"
-    version = 1
+    version = 2
     pools = {DRAMA: "", DEBT: "dette", DAMAGE: "degats"}
     statuses = {HEROIC: "heroique", FURIE: "furie, fury", DOWN: "a-terre", DEAD: "mort"}
     lasts = {HEROIC: "round", FURIE: "combat"}
-    house_rules = (SUCCESS_FROM, ONCE_PER_ROUND)
-    keys = (Key("life", "vie"), Key("combat-score", "score-combat"), Key("armour", "armure, armor"))
+    house_rules = HOUSE_RULES
+    keys = (
+        Key("life", "vie"),
+        Key(COMBAT_SCORE, "score-combat"),
+        Key("armour", "armure, armor"),
+        weapons.WEAPON,
+    )
     commands = (
         rolls.Roll,
         combat.Initiative,
@@ -50,6 +55,7 @@ class Drama(Game):
     def sheet_changed(self, draft: Draft, who: Subject) -> None:
         if who.number("life", 1) < 1:
             raise Refused("drama.life")
+        scores.doubt_combat_score(draft, who)
         wounds.settle(draft, who)
 
     def spend(self, draft: Draft, who: Subject, pool: str, amount: int) -> None:
@@ -70,7 +76,7 @@ class Drama(Game):
 
     def ending(self, draft: Draft, span: Span) -> None:
         if span in ("episode", "season"):
-            death.bring_back(draft, span)
+            death.time_passes(draft, "episode" if span == "episode" else "season")
 
 
 def _require_points(who: Subject, pool: str) -> None:

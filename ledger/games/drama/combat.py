@@ -1,25 +1,30 @@
-"""Initiative, attack and defence."""
+"""Initiative, attack and damage."""
 
-from typing import Annotated, Literal, Self
+from typing import Annotated, Self
 
 from ledger.engine.command import Command
 from ledger.engine.draft import Draft
 from ledger.engine.fields import Argument, Flag, Option
 from ledger.engine.past import Scope
-from ledger.engine.values import CHARACTER, FACES, GROUP, NUMBER, choice
-from ledger.games.common.scores import TERMS, each_once, modifier, rule_term, typed_term
+from ledger.engine.values import CHARACTER, FACES, GROUP, NUMBER, choice, named
+from ledger.games.common.scores import each_once, modifier
 from ledger.games.common.spans import ensure_combat, take_places
 from ledger.games.drama import heroic
-from ledger.games.drama.rolls import RollJudged, Test, judge, throw
-from ledger.games.drama.sheet import FURIE, HEROIC, require_alive
+from ledger.games.drama.defence import Bar, face_attack
+from ledger.games.drama.dice import RollJudged, judge, throw
+from ledger.games.drama.rolls import Test
+from ledger.games.drama.scores import DEXTERITY, known_score, term_of
+from ledger.games.drama.sheet import COMBAT_SCORE, FURIE, HEROIC, HEROIC_DOUBLED, require_alive
+from ledger.games.drama.weapons import BLOWS, Weapon, take_up
 from ledger.games.drama.wounds import wound
 from ledger.model.dice import Throw
 from ledger.model.events import Confidential, Event, Naming, Outcome, Term
+from ledger.model.records import UPCASTERS
 from ledger.model.refusals import BadUsage, Refused
 from ledger.model.state import Subject
+from ledger.notation.forms import form_of
 
 MULTIPLIERS = {"bash": 1, "blade": 2, "bullet": 2}
-WEAPON = choice({"bash": "contondant", "blade": "lame, tranchant", "bullet": "balle"})
 FURY_BONUS = 5
 
 
@@ -27,17 +32,6 @@ class Attacked(Event):
     topic = "drama.attacked.v1"
     subject: int
     target: int
-
-
-class Defended(Event):
-    topic = "drama.defended.v1"
-    subject: int
-    total: int
-
-
-class CombatScoreFaced(Confidential):
-    topic = "drama.combat-score-faced.v1"
-    score: int
 
 
 class DamageCounted(Confidential):
@@ -49,6 +43,8 @@ class DamageCounted(Confidential):
     damage: int
     type: str = ""
     """The kind of blow that set `times`, unless the GM gave the number."""
+    unmultiplied: int = 0
+    """What an Action Héroïque added after the multiplier."""
 
 
 class AttackResolved(Event):
@@ -57,7 +53,7 @@ class AttackResolved(Event):
     topic = "drama.attack-resolved.v1"
     subject: int
     target: int
-    bar: Literal["defence", "combat-score"] | None
+    bar: Bar | None
     hit: bool
     damage: int
 
@@ -87,7 +83,7 @@ def _roll_order(draft: Draft, fighters: list[Subject]) -> None:
     faces = draft.roll_each([(who, 1, "drama.initiative") for who in fighters], 10)
     ranks = {}
     for who, [face] in zip(fighters, faces, strict=True):
-        dexterity = rule_term(who, "Dextérité", "Dexterity")
+        dexterity = known_score(who, DEXTERITY)
         terms = [Term(origin="die", value=face, sides=10), dexterity]
         ranks[who.id] = draft.add_up(who, terms, "drama.initiative"), dexterity.value
     if len({total for total, _ in ranks.values()}) < len(ranks):
@@ -96,81 +92,102 @@ def _roll_order(draft: Draft, fighters: list[Subject]) -> None:
 
 
 class Attack(Test):
-    topic = "command.drama.attack.v1"
+    topic = "command.drama.attack.v2"
     french = "attaquer, attaque"
     against: Annotated[int, Option(CHARACTER, "contre")]
-    damage: Annotated[int, Option(NUMBER, "degats")]
-    type: Annotated[str, Option(WEAPON)] = ""
+    weapon: Annotated[str, Option(named("weapon"), "avec", name="with")] = ""
+    damage: Annotated[int | None, Option(NUMBER, "degats")] = None
+    type: Annotated[str, Option(choice(BLOWS))] = ""
     times: Annotated[int | None, Option(NUMBER, "fois")] = None
     heroic_damage: Annotated[bool, Flag("degats-heroiques")] = False
-    defence: Annotated[tuple[str, ...], Option(TERMS, "defense")] = ()
-    defence_mod: Annotated[int, Option(NUMBER, "mod-defense, defense-mod")] = 0
-    defence_dice: Annotated[Throw | None, Option(FACES, "des-defense, defense-dice")] = None
-    defence_total: Annotated[int | None, Option(NUMBER, "total-defense")] = None
 
     def resolved(self, scope: Scope) -> Self:
+        if self.damage is None and not self.weapon:
+            raise BadUsage("usage.missing", parameter=form_of(Attack).by_name["damage"])
         if self.type and self.times is not None:
             raise BadUsage("usage.either", one="type", other="times")
-        if self.defence_mod and not self.defence:
-            raise BadUsage("usage.needs", one="defence-mod", other="defence")
         return super().resolved(scope)
 
     def decide(self, draft: Draft) -> None:
         who = draft.character(self.who)
         target = draft.target(self.against, of=who)
-        terms = self.scores(who)
-        guard = [typed_term(target, typed) for typed in self.defence]
-        self._check(draft, who, target)
+        weapon = self._weapon(draft, who)
+        terms = [term_of(who, typed) for typed in weapon.terms]
+        flat = not terms and self.total is None
+        if flat and COMBAT_SCORE not in who.sheet:
+            raise BadUsage("usage.term", command=Attack)
+        guard = self.guard(target)
+        self._check(draft, who, target, weapon)
         terms += self.modifiers(draft)
         terms += modifier(FURY_BONUS if FURIE in who.statuses else 0, "drama.fury")
 
         draft.emit(Attacked(subject=who.id, target=target.id))
         terms += heroic.bonus(draft, who, "roll", self.heroic)
         heavier = heroic.bonus(draft, who, "damage", self.heroic_damage)
-        roll = judge(draft, who, throw(draft, who, terms, self.total))
-        bar, height = self._bar(draft, target, guard)
-        hit = roll.success and (bar is None or roll.total > height)
-        if hit and bar == "defence" and roll.total <= target.number("combat-score"):
-            draft.hinge("drama.hit", "drama.defence-replaces", shows=target)
-        damage = self._damage(draft, target, roll, heavier) if hit else 0
+        if flat:
+            score = Term(origin="drama.combat-score", value=who.number(COMBAT_SCORE))
+            total = draft.add_up(who, [score, *terms], "drama.roll")
+        else:
+            total = throw(draft, who, terms, self.total)
+        roll = judge(draft, who, total)
+        bar, hit = face_attack(draft, target, guard, roll)
+        damage = _damage(draft, target, weapon, roll, heavier) if hit else 0
         draft.emit(
             AttackResolved(subject=who.id, target=target.id, bar=bar, hit=hit, damage=damage)
         )
-        wound(draft, target, damage)
+        wound(draft, target, damage, "drama.damage")
+        heroic.close_intentions(draft)
 
-    def _check(self, draft: Draft, who: Subject, target: Subject) -> None:
+    def _weapon(self, draft: Draft, who: Subject) -> Weapon:
+        """The one on the sheet, if any, under whatever the line says."""
+        weapon = take_up(draft, who, self.weapon) if self.weapon else Weapon()
+        if self.damage is not None:
+            weapon = weapon._replace(damage=self.damage)
+        if self.type or self.times is not None:
+            weapon = weapon._replace(type=self.type, times=self.times)
+        if self.first or self.total is not None:
+            weapon = weapon._replace(terms=tuple(filter(None, (self.first, self.second))))
+        return weapon
+
+    def _check(self, draft: Draft, who: Subject, target: Subject, weapon: Weapon) -> None:
         require_alive(draft, who)
         require_alive(draft, target)
-        if self.damage < 0 or (self.times is not None and self.times < 1):
+        if weapon.damage < 0 or (weapon.times is not None and weapon.times < 1):
             raise Refused("drama.damage", "range")
         if self.heroic_damage and (self.heroic or HEROIC in who.statuses):
             draft.forbid("drama.heroic", "once" if self.heroic else "waiting", name=who.name)
 
-    def _bar(
-        self, draft: Draft, target: Subject, guard: list[Term]
-    ) -> tuple[Literal["defence", "combat-score"] | None, int]:
-        if guard or self.defence_total is not None:
-            terms = guard + modifier(self.defence_mod) + heroic.bonus(draft, target, "roll", False)
-            total = throw(draft, target, terms, self.defence_total, "defence-dice")
-            draft.emit(Defended(subject=target.id, total=total))
-            return "defence", total
-        if "combat-score" in target.sheet:
-            score = target.number("combat-score")
-            draft.emit(CombatScoreFaced(subject=target.id, score=score))
-            return "combat-score", score
-        return None, 0
 
-    def _damage(self, draft: Draft, target: Subject, roll: RollJudged, heavier: list[Term]) -> int:
-        terms = (
-            Term(origin="drama.base", value=self.damage),
-            Term(origin="drama.levels", value=roll.levels),
-            *heavier,
-            *modifier(-target.number("armour"), "armour"),
+# In v1, `damage` had no default.
+UPCASTERS["command.drama.attack.v1"] = Attack.model_validate_json
+
+
+def _damage(
+    draft: Draft, target: Subject, weapon: Weapon, roll: RollJudged, heavier: list[Term]
+) -> int:
+    blow = "" if weapon.times else weapon.type or "bash"
+    times = weapon.times or MULTIPLIERS[blow]
+    apart = bool(heavier) and times > 1 and draft.house_rule(HEROIC_DOUBLED) == "off"
+    terms = (
+        Term(origin="drama.base", value=weapon.damage),
+        Term(origin="drama.levels", value=roll.levels),
+        *([] if apart else heavier),
+        *modifier(-target.number("armour"), "armour"),
+    )
+    total = sum(term.value for term in terms)
+    # Armour that the blow did not use up still counts against the bonus.
+    added = max(0, sum(term.value for term in heavier) + min(0, total)) if apart else 0
+    damage = max(0, total) * times + added
+    draft.emit(
+        DamageCounted(
+            subject=target.id,
+            terms=terms,
+            times=times,
+            damage=damage,
+            type=blow,
+            unmultiplied=added,
         )
-        blow = "" if self.times else self.type or "bash"
-        times = self.times or MULTIPLIERS[blow]
-        damage = max(0, sum(term.value for term in terms)) * times
-        draft.emit(
-            DamageCounted(subject=target.id, terms=terms, times=times, damage=damage, type=blow)
-        )
-        return damage
+    )
+    if heavier and times > 1 and damage:
+        draft.hinge("drama.damage", "drama.heroic-single" if apart else "drama.heroic-doubled")
+    return damage

@@ -1,14 +1,16 @@
 """Death, and the Retour chez les Vivants, on credit if need be."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
 from ledger.engine.command import Command
 from ledger.engine.draft import Draft
 from ledger.engine.fields import Argument
+from ledger.engine.past import Past, Scope
 from ledger.engine.values import CHARACTER, choice
 from ledger.games.drama.sheet import DAMAGE, DEAD, DEBT, DRAMA, require_alive
 from ledger.games.drama.wounds import heal
-from ledger.model.events import Event
+from ledger.model.clock import Ended
+from ledger.model.events import Event, StatusSet
 from ledger.model.marks import Mark
 from ledger.model.state import Subject
 
@@ -18,6 +20,8 @@ COSTS: dict[When, int] = {"now": 10, "episode": 5, "season": 1}
 WHEN = choice({"now": "maintenant", "episode": "", "season": "saison"})
 RETURN = Mark("return", str)
 """The mark of a return that is paid for, and waits for its episode or season to end."""
+_DEAD_FOR = Mark("dead-for", str)
+"""The longest span that has ended since a death, or `now` if none has."""
 
 
 class ReturnBought(Event):
@@ -25,6 +29,8 @@ class ReturnBought(Event):
     subject: int
     when: When
     cost: int
+    elapsed: When = "now"
+    """The longest span that had ended since the death."""
 
 
 class Die(Command):
@@ -37,6 +43,7 @@ class Die(Command):
         require_alive(draft, who)
         draft.set_status(who, DEAD, "drama.dead")
         draft.mark(who, RETURN, None)
+        draft.mark(who, _DEAD_FOR, "now")
 
 
 class Revive(Command):
@@ -44,6 +51,17 @@ class Revive(Command):
     french = "revenir, retour"
     who: Annotated[int, Argument(CHARACTER)]
     when: Annotated[When, Argument(WHEN)]
+    elapsed: When | None = None
+    """Stands in for the mark, on a death that has none. The first release stored neither, and its
+    returns keep the price that they paid."""
+
+    def resolved(self, scope: Scope) -> Self:
+        who = scope.state.subjects[self.who]
+        unmarked = DEAD in who.statuses and not who.has(_DEAD_FOR)
+        # A line that is put in the past must not count the episodes that came after it.
+        looks_back = unmarked and scope.state == scope.history.state()
+        elapsed = _elapsed_in(scope.history, who) if looks_back else "now"
+        return self.model_copy(update={"elapsed": elapsed})
 
     def decide(self, draft: Draft) -> None:
         who = draft.character(self.who)
@@ -52,24 +70,61 @@ class Revive(Command):
         elif who.has(RETURN):
             draft.forbid("drama.return", "twice", name=who.name)
 
-        cost = COSTS[self.when]
-        draft.emit(ReturnBought(subject=who.id, when=self.when, cost=cost))
+        elapsed: When = (_dead_for(who) or self.elapsed) if self.elapsed else "now"
+        priced = _later(self.when, elapsed)
+        cost, when = COSTS[priced], "now" if priced == elapsed else self.when
+        draft.emit(ReturnBought(subject=who.id, when=when, cost=cost, elapsed=elapsed))
         paid = draft.spend(who, DRAMA, min(cost, who.pool(DRAMA)), "drama.return")
         draft.gain(who, DEBT, cost - paid, "drama.debt")
-        if self.when == "now":
+        if when == "now":
             _come_back(draft, who)
         else:
             draft.mark(who, RETURN, self.when)
 
 
-def bring_back(draft: Draft, span: str) -> None:
+def time_passes(draft: Draft, span: When) -> None:
     for who in draft.in_play(system="drama"):
         if who.marked(RETURN) == span:
             _come_back(draft, who)
+        elif elapsed := _dead_for(who):
+            draft.mark(who, _DEAD_FOR, _later(elapsed, span) if DEAD in who.statuses else None)
+
+
+def _dead_for(who: Subject) -> When | None:
+    return next((when for when in COSTS if when == who.marked(_DEAD_FOR)), None)
+
+
+def _later(one: When, other: When) -> When:
+    return max(one, other, key=list(COSTS).index)
+
+
+def _elapsed_in(history: Past, who: Subject) -> When:
+    """From the record, for a death that was set by hand or by the first release."""
+    remarks = history.remarks
+
+    def stands(number: int) -> bool:
+        slot = remarks.slot_of(number)
+        return slot not in remarks.voided and remarks.versions(slot)[-1] == number
+
+    statuses = history.events(StatusSet, where=("subject", who.id))
+    deaths = [
+        remarks.rank(number)
+        for number, event, _ in statuses
+        # A void that brings a death back is not when it happened.
+        if event.status == DEAD and stands(number)
+        if number in remarks.targets or number not in remarks.amendments
+    ]
+    ended = {
+        event.span
+        for number, event, _ in history.events(Ended)
+        if deaths and stands(number) and remarks.rank(number) > max(deaths)
+    }
+    return "season" if "season" in ended else "episode" if "episode" in ended else "now"
 
 
 def _come_back(draft: Draft, who: Subject) -> None:
     draft.mark(who, RETURN, None)
+    draft.mark(who, _DEAD_FOR, None)
     if DEAD in who.statuses:
         draft.lift_status(who, DEAD, "drama.return")
         heal(draft, who, who.pool(DAMAGE), "drama.return")

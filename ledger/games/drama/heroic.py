@@ -7,7 +7,7 @@ from ledger.engine.draft import Draft
 from ledger.engine.fields import Argument, Flag
 from ledger.engine.values import CHARACTER
 from ledger.games.common.spans import in_combat
-from ledger.games.drama.sheet import DRAMA, HEROIC, require_alive, use_this_round
+from ledger.games.drama.sheet import DRAMA, HEROIC, HEROIC_TIMING, require_alive, use_this_round
 from ledger.model.events import Event, Term
 from ledger.model.marks import Mark
 from ledger.model.state import Subject
@@ -16,6 +16,7 @@ Use = Literal["roll", "damage"]
 
 BONUS = 10
 _FOR_DAMAGE = Mark("heroic-damage", bool, lasts="round")
+_ACTION_BEGAN = Mark("intentions-closed", bool, lasts="round")
 
 
 class HeroicAnnounced(Event):
@@ -55,14 +56,22 @@ def bonus(draft: Draft, who: Subject, use: Use, asked: bool) -> list[Term]:
     if asked:
         _buy(draft, who, use, ahead=False)
         terms.append(Term(origin="drama.heroic", value=BONUS))
-        if in_combat(draft):
-            draft.hinge("drama.heroic", "drama.heroic-late")
-    if HEROIC in who.statuses and awaited_use(who) == use:
+    if is_waiting(who, use):
         draft.emit(HeroicApplied(subject=who.id, use=use))
         draft.lift_status(who, HEROIC, "drama.heroic")
         draft.mark(who, _FOR_DAMAGE, None)
         terms.append(Term(origin="drama.heroic-ahead", value=BONUS))
     return terms
+
+
+def close_intentions(draft: Draft) -> None:
+    """The first roll or attack of a round ends the time for announcing."""
+    if in_combat(draft):
+        draft.mark(draft.table, _ACTION_BEGAN, True)
+
+
+def is_waiting(who: Subject, use: Use) -> bool:
+    return HEROIC in who.statuses and awaited_use(who) == use
 
 
 def awaited_use(who: Subject) -> Use:
@@ -72,6 +81,11 @@ def awaited_use(who: Subject) -> Use:
 def _buy(draft: Draft, who: Subject, use: Use, ahead: bool) -> None:
     if HEROIC in who.statuses:
         draft.forbid("drama.heroic", "waiting", name=who.name)
+    late = draft.table.has(_ACTION_BEGAN)
+    if late and draft.house_rule(HEROIC_TIMING) == "intention":
+        draft.forbid("drama.heroic", "late", name=who.name)
     use_this_round(draft, who, "drama.heroic")
     draft.emit(HeroicAnnounced(subject=who.id, use=use, ahead=ahead))
     draft.spend(who, DRAMA, 1, "drama.heroic")
+    if in_combat(draft) and (late or not ahead):
+        draft.hinge("drama.heroic", "drama.heroic-after" if ahead else "drama.heroic-late")

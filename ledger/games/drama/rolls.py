@@ -1,19 +1,31 @@
-"""A d10 plus its terms, against the threshold of success."""
+"""A roll, opposed or not, and what an attack shares with it."""
 
-from collections.abc import Sequence
+from dataclasses import replace
 from typing import Annotated, Self
 
 from ledger.engine.command import Command
 from ledger.engine.draft import Draft
 from ledger.engine.fields import Argument, Flag, Option
 from ledger.engine.past import Scope
-from ledger.engine.values import CHARACTER, FACES, NUMBER, SCORE, choice
-from ledger.games.common.scores import modifier, typed_term
+from ledger.engine.values import (
+    CHARACTER,
+    FACES,
+    NUMBER,
+    SCORE,
+    choice,
+    is_number,
+    read_choice,
+    read_number,
+)
+from ledger.games.common.scores import TERMS, modifier
 from ledger.games.drama import heroic
-from ledger.games.drama.sheet import SUCCESS_FROM, require_alive
+from ledger.games.drama.defence import Guard, defend
+from ledger.games.drama.dice import judge, throw
+from ledger.games.drama.scores import term_of
+from ledger.games.drama.sheet import require_alive
 from ledger.model import limits
 from ledger.model.dice import Throw
-from ledger.model.events import Event, Naming, Outcome, Reported, Term
+from ledger.model.events import Event, Naming, Outcome, Term
 from ledger.model.refusals import BadUsage
 from ledger.model.state import Subject
 
@@ -28,19 +40,33 @@ BANDS = {
     "heroique": (-9, -6),
     "superheroique": (-limits.AMOUNT, -10),
 }
-BAND = choice(dict.fromkeys(BANDS, ""))
+_BAND = choice(dict.fromkeys(BANDS, ""))
 
 
-class RollJudged(Event):
-    topic = "drama.roll-judged.v1"
+def _read_difficulty(text: str, _: Scope) -> str:
+    """A band, or a modifier with its sign."""
+    if not is_number(text):
+        return read_choice(text, _BAND.choices)
+    number = read_number(text)
+    if number and text.isdecimal():  # a difficulty of 3 sounds harder, and +3 is easier
+        raise BadUsage("drama.difficulty", "unsigned", number=number)
+    return f"{number:+}"
+
+
+DIFFICULTY = replace(_BAND, read=_read_difficulty)
+
+
+class OppositionResolved(Event):
+    """It `won` if its roll succeeded, and exceeded the defence."""
+
+    topic = "drama.opposition-resolved.v1"
     subject: int
-    total: int
-    threshold: int
-    success: bool
+    target: int
+    won: bool
     levels: int
 
     def outcome(self, name: Naming) -> Outcome:
-        return {"total": self.total, "success": self.success, "levels": self.levels}
+        return {"success": self.won, "levels": self.levels}
 
 
 class Test(Command):
@@ -50,22 +76,35 @@ class Test(Command):
     first: Annotated[str, Argument(SCORE)] = ""
     second: Annotated[str, Argument(SCORE)] = ""
     mod: Annotated[int | None, Option(NUMBER)] = None
-    difficulty: Annotated[str, Option(BAND, "difficulte, diff")] = ""
+    difficulty: Annotated[str, Option(DIFFICULTY, "difficulte, diff")] = ""
     heroic: Annotated[bool, Flag("heroique")] = False
     dice: Annotated[Throw | None, Option(FACES, "des")] = None
     total: Annotated[int | None, Option(NUMBER)] = None
+    against: Annotated[int | None, Option(CHARACTER, "contre")] = None
+    defence: Annotated[tuple[str, ...], Option(TERMS, "defense")] = ()
+    defence_mod: Annotated[int, Option(NUMBER, "mod-defense, defense-mod")] = 0
+    defence_dice: Annotated[Throw | None, Option(FACES, "des-defense, defense-dice")] = None
+    defence_total: Annotated[int | None, Option(NUMBER, "total-defense")] = None
 
     def resolved(self, scope: Scope) -> Self:
-        if not self.first and self.total is None:
-            raise BadUsage("usage.term")
+        if self.defence_mod and not self.defence:
+            raise BadUsage("usage.needs", one="defence-mod", other="defence")
         return self
 
     def scores(self, who: Subject) -> list[Term]:
-        return [typed_term(who, typed) for typed in (self.first, self.second) if typed]
+        return [term_of(who, typed) for typed in (self.first, self.second) if typed]
+
+    def guard(self, target: Subject) -> Guard | None:
+        if not self.defence and self.defence_total is None:
+            return None
+        terms = [term_of(target, typed) for typed in self.defence]
+        return Guard(terms + modifier(self.defence_mod), self.defence_total)
 
     def modifiers(self, draft: Draft) -> list[Term]:
         if not self.difficulty:
             return modifier(self.mod or 0)
+        if self.difficulty not in BANDS:
+            return modifier(int(self.difficulty), "drama.difficulty") + modifier(self.mod or 0)
         least, most = BANDS[self.difficulty]
         value = min(least, most, key=abs) if self.mod is None else self.mod
         if not least <= value <= most:
@@ -78,39 +117,30 @@ class Roll(Test):
     topic = "command.drama.roll.v1"
     french = "jet, lancer"
 
+    def resolved(self, scope: Scope) -> Self:
+        if not self.first and self.total is None:
+            raise BadUsage("usage.term")
+        defended = bool(self.defence) or self.defence_total is not None
+        if self.against is not None and not defended:
+            raise BadUsage("usage.needs", one="against", other="defence")
+        if self.against is None and defended:
+            option = "defence" if self.defence else "defence-total"
+            raise BadUsage("usage.needs", one=option, other="against")
+        return super().resolved(scope)
+
     def decide(self, draft: Draft) -> None:
         who = draft.character(self.who)
+        target = None if self.against is None else draft.target(self.against, of=who)
         terms = self.scores(who)
+        guard = self.guard(target) if target else None
         require_alive(draft, who)
+        if target:
+            require_alive(draft, target)
         terms += self.modifiers(draft)
         terms += heroic.bonus(draft, who, "roll", self.heroic)
-        judge(draft, who, throw(draft, who, terms, self.total))
-
-
-def throw(
-    draft: Draft, who: Subject, terms: Sequence[Term], reported: int | None, slot: str = "dice"
-) -> int:
-    if reported is not None:
-        draft.emit(Reported(subject=who.id, result=reported, rule="drama.roll"))
-        return reported
-    [face] = draft.roll(who, 10, 1, "drama.roll", slot)
-    return draft.add_up(who, [Term(origin="die", value=face, sides=10), *terms], "drama.roll")
-
-
-def judge(draft: Draft, who: Subject, total: int) -> RollJudged:
-    threshold = int(draft.house_rule(SUCCESS_FROM))
-    success = total >= threshold
-    levels = success_levels(total) if success else 0
-    judged = RollJudged(
-        subject=who.id, total=total, threshold=threshold, success=success, levels=levels
-    )
-    draft.emit(judged)
-    if total == 9:
-        draft.hinge("drama.roll", "drama.success-from")
-    return judged
-
-
-def success_levels(total: int) -> int:
-    if total <= 16:
-        return max(1, (total - 7) // 2)
-    return 5 + max(0, (total - 18) // 3)
+        roll = judge(draft, who, throw(draft, who, terms, self.total))
+        if target and guard:
+            won = defend(draft, target, guard, roll)
+            levels = roll.levels if won else 0
+            draft.emit(OppositionResolved(subject=who.id, target=target.id, won=won, levels=levels))
+        heroic.close_intentions(draft)

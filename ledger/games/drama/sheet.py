@@ -8,10 +8,24 @@ from ledger.model.state import Subject
 
 DRAMA, DEBT, DAMAGE = "drama", "debt", "damage"
 HEROIC, FURIE, DOWN, DEAD = "heroic", "furie", "down", "dead"
+COMBAT_SCORE = "combat-score"
 
 SUCCESS_FROM = HouseRule("success-from", "succes-des", 10, range(9, 11))
-ONCE_PER_ROUND = HouseRule(
-    "once-per-round", "une-fois-par-tour", "off", {"off": "non", "on": "oui"}
+_SWITCH = {"off": "non", "on": "oui"}
+ONCE_PER_ROUND = HouseRule("once-per-round", "une-fois-par-tour", "off", _SWITCH)
+HEROIC_TIMING = HouseRule(
+    "heroic-timing", "heroique-annonce", "any", {"any": "libre", "intention": ""}
+)
+HEROIC_DEFENCE = HouseRule("heroic-defence", "defense-heroique", "on", _SWITCH)
+HEROIC_DOUBLED = HouseRule("heroic-doubled", "heroique-double", "on", _SWITCH)
+DEFENCE_FLOOR = HouseRule("defence-floor", "defense-plancher", "off", _SWITCH)
+HOUSE_RULES = (
+    SUCCESS_FROM,
+    ONCE_PER_ROUND,
+    HEROIC_TIMING,
+    HEROIC_DEFENCE,
+    HEROIC_DOUBLED,
+    DEFENCE_FLOOR,
 )
 
 

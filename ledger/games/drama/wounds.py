@@ -6,9 +6,9 @@ from ledger.engine.command import Command
 from ledger.engine.draft import Draft
 from ledger.engine.fields import Argument
 from ledger.engine.values import ALL, GROUP, NUMBER, NUMBER_OR_ALL, require_amount
-from ledger.games.common.scores import score_key
+from ledger.games.drama.scores import CONSTITUTION, FORCE, known_score
 from ledger.games.drama.sheet import DAMAGE, DOWN
-from ledger.model.events import Confidential
+from ledger.model.events import Confidential, Term
 from ledger.model.state import Subject
 
 
@@ -20,6 +20,13 @@ class LifeCompared(Confidential):
     life: int
 
 
+class LifeUnknown(Confidential):
+    """It took damage, and nothing can say whether it is down. Its sheet lacks `scores`."""
+
+    topic = "drama.life-unknown.v1"
+    scores: tuple[str, ...]
+
+
 class Hurt(Command):
     topic = "command.drama.hurt.v1"
     french = "blesser"
@@ -29,8 +36,7 @@ class Hurt(Command):
     def decide(self, draft: Draft) -> None:
         who = draft.character(self.who)
         require_amount(self.amount)
-        draft.gain(who, DAMAGE, self.amount, "drama.hurt")
-        settle(draft, who)
+        wound(draft, who, self.amount, "drama.hurt")
 
 
 class Heal(Command):
@@ -49,16 +55,23 @@ class Heal(Command):
 def life_of(who: Subject) -> int | None:
     if "life" in who.sheet:
         return who.number("life")
-    force, constitution = score_key(who, "Force", "Strength"), score_key(who, "Constitution")
-    if force is None or constitution is None:
+    terms = _life_terms(who)
+    if any(term.origin == "absent" for term in terms):
         return None
-    return 4 * (who.number(force) + who.number(constitution)) + 10
+    return 4 * sum(term.value for term in terms) + 10
 
 
-def wound(draft: Draft, who: Subject, damage: int) -> None:
+def _life_terms(who: Subject) -> list[Term]:
+    return [known_score(who, FORCE), known_score(who, CONSTITUTION)]
+
+
+def wound(draft: Draft, who: Subject, damage: int, rule: str) -> None:
     if damage:
-        draft.gain(who, DAMAGE, damage, "drama.damage")
+        draft.gain(who, DAMAGE, damage, rule)
         settle(draft, who)
+        if life_of(who) is None:
+            lacking = tuple(term.name for term in _life_terms(who) if term.origin == "absent")
+            draft.emit(LifeUnknown(subject=who.id, scores=lacking))
 
 
 def heal(draft: Draft, who: Subject, amount: int, rule: str) -> None:

@@ -3,14 +3,17 @@
 from collections.abc import Iterator, Sequence
 
 from ledger.engine.entry import Entry
-from ledger.games.drama.combat import AttackResolved, CombatScoreFaced, DamageCounted, Defended
+from ledger.games.drama.combat import Attacked, AttackResolved, DamageCounted
 from ledger.games.drama.death import RETURN, ReturnBought
+from ledger.games.drama.defence import CombatScoreFaced, Defended
+from ledger.games.drama.dice import RollJudged
 from ledger.games.drama.heroic import HeroicAnnounced, HeroicApplied, awaited_use
 from ledger.games.drama.points import TWISTED, PointsGiven, PointUsed
-from ledger.games.drama.rolls import BANDS, RollJudged
+from ledger.games.drama.rolls import BANDS, OppositionResolved
 from ledger.games.drama.sheet import DAMAGE, DEAD, DEBT, DOWN, DRAMA, HEROIC
-from ledger.games.drama.wounds import LifeCompared, life_of
-from ledger.model.events import Event, Rolled, StatusLifted
+from ledger.games.drama.weapons import WeaponUsed
+from ledger.games.drama.wounds import LifeCompared, LifeUnknown, life_of
+from ledger.model.events import Event, Reported, Rolled, StatusLifted
 from ledger.model.state import Subject
 from projections.games.common import odds
 from projections.games.drama.debts import Debts
@@ -28,11 +31,16 @@ class DramaTeller(Teller):
     implied = {DOWN: DEAD}
     term_rules = {
         "drama.fury": "drama.fury",
+        "drama.difficulty": "drama.difficulty",
+        "drama.combat-score": "drama.combat-score",
         **{f"drama.band-{band}": "drama.difficulty" for band in BANDS},
     }
     rules = {
         RollJudged: ("drama.roll", "drama.levels"),
         AttackResolved: ("drama.hit",),
+        OppositionResolved: ("drama.opposed",),
+        WeaponUsed: ("drama.weapon",),
+        LifeUnknown: ("drama.life",),
         HeroicApplied: ("drama.heroic",),
         DamageCounted: ("drama.damage",),
         HeroicAnnounced: ("drama.heroic",),
@@ -42,8 +50,16 @@ class DramaTeller(Teller):
 
     def sentence(self, event: Event, entry: Entry, narrator: Narrator) -> str:
         match event:
+            case Attacked() if used := entry.all(WeaponUsed):
+                return narrator.say(event, "with", weapon=used[0].name)
+            case ReturnBought() if event.elapsed != "now" and event.when == "now":
+                return narrator.say(event, event.elapsed)
+            case OppositionResolved():
+                succeeded = all(roll.success for roll in entry.all(RollJudged))
+                return narrator.say(event, "won" if event.won else "held" if succeeded else "")
             case RollJudged():
                 case = "success" if event.success else "failure"
+                case = "opposed" if entry.all(OppositionResolved) else case
                 return narrator.say(event, case, sum=_total(event, entry, narrator))
             case Defended():
                 return narrator.say(event, sum=_total(event, entry, narrator))
@@ -68,11 +84,20 @@ class DramaTeller(Teller):
         match event:
             case HeroicAnnounced(ahead=True):
                 return
+            case CombatScoreFaced() if entry.all(Defended):
+                yield Line(narrator.say(event, "floor"))
+                return
+            case Defended() if entry.all(OppositionResolved):
+                yield from withheld_sum(entry, event.subject, "drama.roll", narrator)
+                yield Line(narrator.say(event, "opposed"))
+                return
             case RollJudged() | Defended():
                 yield from withheld_sum(entry, event.subject, "drama.roll", narrator)
             case DamageCounted():
                 blow = narrator.words(f"drama.blow.{event.type or 'other'}")
-                yield Line(narrator.say(event, "working", blow=blow))
+                yield Line(
+                    narrator.say(event, "apart" if event.unmultiplied else "working", blow=blow)
+                )
                 yield itemised(event.terms, narrator)
                 return
             case LifeCompared():
@@ -92,22 +117,22 @@ class DramaTeller(Teller):
     def odds(self, entry: Entry, narrator: Narrator) -> Odds | None:
         faces = {rolled.slot: rolled.faces[0] for rolled in entry.all(Rolled)}
         judged = next(iter(entry.all(RollJudged)), None)
-        if not judged or "dice" not in faces:
+        if not judged or not faces or any(r.subject == judged.subject for r in entry.all(Reported)):
             return None
-        threshold = judged.threshold
         attack = next(iter(entry.all(AttackResolved)), None)
-        bars = [
-            _spread(defence.total, faces.get("defence-dice")) for defence in entry.all(Defended)
-        ]
-        bars += [_spread(faced.score, None) for faced in entry.all(CombatScoreFaced)]
-        if attack and attack.bar and not bars:
-            return None  # the odds would give away an NPC's combat score
+        defence = next(iter(entry.all(Defended)), None)
+        scores = [faced.score for faced in entry.all(CombatScoreFaced)]
+        if attack and attack.bar and not scores:
+            hidden = not narrator.view.shows_balances(attack.target)
+            if not defence or (defence.floored and hidden):
+                return None  # the odds would give away an NPC's combat score
+        least = max([judged.threshold - 1, *scores])
         chance = odds.chance(
-            _spread(judged.total, faces["dice"]),
-            bars[0] if bars else _spread(threshold - 1, None),
-            lambda total, bar: total >= threshold and total > bar,
+            _spread(judged.total, faces.get("dice")),
+            _spread(defence.total, faces.get("defence-dice")) if defence else _spread(least, None),
+            lambda total, bar: total > max(least, bar),
         )
-        return Odds(chance, judged.subject, "hit" if attack else "success")
+        return Odds(chance, judged.subject, "hit" if attack else "win" if defence else "success")
 
     def maximum(self, who: Subject, pool: str) -> int | None:
         return life_of(who) if pool == DAMAGE else None

@@ -83,7 +83,7 @@ def offered(campaign, line, lang="en", active=()):
         ("orpheus siphon Kate Zoé --for vitalite,vo", ["vitalite,volonte"]),
         ("gain Kate volonte 1 --for t", ["triumph"]),
         ("episode end --award a", ["Alex="]),
-        ("rule d", ["die"]),
+        ("rule d", ["die", "defence-floor"]),
         ("rule succ", ["success-from"]),
         ("insert 3 spe", ["spend"]),
         ("amend 3 spend Zoé ar", ["ardeur"]),

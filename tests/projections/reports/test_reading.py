@@ -87,6 +87,10 @@ def test_rules_shows_each_house_rule_and_since_when(shell):
     assert {key: (rule["value"], rule["since"]) for key, rule in rules.items()} == {
         "success-from": (9, 3),
         "once-per-round": ("off", 1),
+        "heroic-timing": ("any", 1),
+        "heroic-defence": ("on", 1),
+        "heroic-doubled": ("on", 1),
+        "defence-floor": ("off", 1),
     }
 
 

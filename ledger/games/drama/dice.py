@@ -1,0 +1,49 @@
+"""A d10 plus its terms, against the threshold of success."""
+
+from collections.abc import Sequence
+
+from ledger.engine.draft import Draft
+from ledger.games.drama.sheet import SUCCESS_FROM
+from ledger.model.events import Event, Naming, Outcome, Reported, Term
+from ledger.model.state import Subject
+
+
+class RollJudged(Event):
+    topic = "drama.roll-judged.v1"
+    subject: int
+    total: int
+    threshold: int
+    success: bool
+    levels: int
+
+    def outcome(self, name: Naming) -> Outcome:
+        return {"total": self.total, "success": self.success, "levels": self.levels}
+
+
+def throw(
+    draft: Draft, who: Subject, terms: Sequence[Term], reported: int | None, slot: str = "dice"
+) -> int:
+    if reported is not None:
+        draft.emit(Reported(subject=who.id, result=reported, rule="drama.roll"))
+        return reported
+    [face] = draft.roll(who, 10, 1, "drama.roll", slot)
+    return draft.add_up(who, [Term(origin="die", value=face, sides=10), *terms], "drama.roll")
+
+
+def judge(draft: Draft, who: Subject, total: int) -> RollJudged:
+    threshold = int(draft.house_rule(SUCCESS_FROM))
+    success = total >= threshold
+    levels = success_levels(total) if success else 0
+    judged = RollJudged(
+        subject=who.id, total=total, threshold=threshold, success=success, levels=levels
+    )
+    draft.emit(judged)
+    if total == 9:
+        draft.hinge("drama.roll", "drama.success-from")
+    return judged
+
+
+def success_levels(total: int) -> int:
+    if total <= 16:
+        return max(1, (total - 7) // 2)
+    return 5 + max(0, (total - 18) // 3)

@@ -1,0 +1,65 @@
+"""Weapons on a sheet: `weapon:Hache=14,blade,Dextérité+Lame`."""
+
+import re
+from typing import NamedTuple
+
+from ledger.engine.draft import Draft
+from ledger.engine.fields import spellings
+from ledger.engine.game import Key
+from ledger.engine.values import is_number, read_name, read_number
+from ledger.model.events import Confidential
+from ledger.model.names import find, nearest, plain
+from ledger.model.refusals import BadUsage
+from ledger.model.state import Subject
+
+BLOWS = {"bash": "contondant", "blade": "lame, tranchant", "bullet": "balle"}
+_BLOW_SPELT = dict(spellings(BLOWS))
+_TIMES = re.compile(r"[x×]([1-9][0-9]*)", re.IGNORECASE)
+
+
+class WeaponUsed(Confidential):
+    topic = "drama.weapon-used.v1"
+    name: str
+
+
+class Weapon(NamedTuple):
+    damage: int = 0
+    type: str = ""
+    times: int | None = None
+    terms: tuple[str, ...] = ()
+
+
+def take_up(draft: Draft, who: Subject, typed: str) -> Weapon:
+    weapons = who.named("weapon")
+    name = find(typed, {name: name for name in weapons}, "weapon")
+    draft.emit(WeaponUsed(subject=who.id, name=name))
+    return _weapon_in(str(weapons[name]))
+
+
+def _weapon_in(text: str) -> Weapon:
+    damage, *parts = (part.strip() for part in text.split(","))
+    mistake = BadUsage("drama.weapon", text=text)
+    if not is_number(damage) or read_number(damage) < 0 or not all(parts):
+        raise mistake
+    weapon = Weapon(read_number(damage))
+    # `Lame` is a skill as well as a blow: beside another blow or a multiplier, it is the skill.
+    for part in sorted(parts, key=lambda part: (plain(part) == "lame", not part.islower())):
+        blow, times = _BLOW_SPELT.get(plain(part), ""), _TIMES.fullmatch(part)
+        if (blow or times) and not (weapon.type or weapon.times):
+            weapon = weapon._replace(type=blow, times=read_number(times[1]) if times else None)
+            continue
+        terms = [term.strip() for term in part.split("+")]
+        misspelt = part.islower() and nearest(part, _BLOW_SPELT, likeness=0.8)
+        if times or misspelt or weapon.terms or len(terms) > 2 or not all(terms):
+            raise mistake
+        weapon = weapon._replace(terms=tuple(map(read_name, terms)))
+    return weapon
+
+
+def _checked(text: str) -> str:
+    """Kept in the GM's own words, which is how the sheet shows it."""
+    _weapon_in(text)
+    return ",".join(part.strip() for part in text.split(","))
+
+
+WEAPON = Key("weapon", "arme", _checked, family=True, or_score=True)
