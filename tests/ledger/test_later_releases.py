@@ -56,7 +56,13 @@ def test_a_games_house_rules_are_stored_when_it_is_first_used(given):
     table = given("ardeur")
     assert table.facts("house-rule-set", "key") == ["die"]
     table.play("rule once-per-round on", "character add Alex --system drama")
-    assert table.facts("house-rule-set", "key") == ["success-from"]
+    assert table.facts("house-rule-set", "key") == [
+        "success-from",
+        "heroic-timing",
+        "heroic-defence",
+        "heroic-doubled",
+        "defence-floor",
+    ]
     assert table.last["text"] == "Alex joins the campaign."
     assert table.play("character add Bo --system drama").facts("house-rule-set", "key") == []
     assert ask(table.campaign).audit().ok
