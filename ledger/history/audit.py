@@ -7,7 +7,7 @@ from ledger.engine.command import Rewrite
 from ledger.engine.draft import decide, decide_next
 from ledger.engine.entry import Entry, Postscript
 from ledger.engine.past import Past
-from ledger.engine.registry import TABLE_RULES_VERSION, game_named
+from ledger.history.older_rules import under_older_rules
 from ledger.model.dice import Recorded, throws_in
 from ledger.model.events import Event
 from ledger.model.refusals import Damaged, Refused
@@ -40,14 +40,9 @@ def second_decision(history: Past, entry: Entry, state: State) -> Discrepancy | 
         raise
     except Refused as refused:
         refusal = refused
-    versions = entry.header.rules.items()
-    return Discrepancy(any(version != _version_of(rules) for rules, version in versions), refusal)
+    return Discrepancy(under_older_rules(entry), refusal)
 
 
 def _facts(events: Iterable[Event]) -> list[object]:
     """Equal when the events are, without the cost of pydantic's own comparison."""
     return [(type(event), event.__dict__) for event in events]
-
-
-def _version_of(rule_set: str) -> int:
-    return TABLE_RULES_VERSION if rule_set == "table" else game_named(rule_set).version

@@ -9,10 +9,11 @@ from ledger.engine.command import Command, Rewrite
 from ledger.engine.draft import Draft, decide
 from ledger.engine.entry import Entry, outcome_of
 from ledger.engine.past import Past
+from ledger.history.older_rules import as_recorded, under_older_rules
 from ledger.model.dice import Recorded, Throw, throws_in
 from ledger.model.events import Event, PoolMoved, StatusSet
 from ledger.model.refusals import Damaged, Refused
-from ledger.model.remarks import Amending, Inserted, Remark, Remarks, Replaced
+from ledger.model.remarks import Affected, Amending, Inserted, Remark, Remarks, Replaced, Voided
 from ledger.model.state import State
 
 
@@ -22,6 +23,8 @@ class Step(NamedTuple):
     number: int
     command: Command
     throws: Mapping[str, Throw]
+    older: Entry | None = None
+    """Its entry, if older rules decided it and no amendment has changed it."""
 
     def decide(self, state: State) -> Draft:
         return decide(state, self.command, Recorded(self.throws), self.number)
@@ -74,7 +77,12 @@ class Script:
         self.remarks = remarks
         self.gone = set(remarks.voided)
         self._history = history
+        self.verdicts: dict[int, object] = {}
+        """What today's rules made of each older entry, the first time that it was taken."""
         self._lines = lines
+        self._amended = {
+            r.entry for _, r in remarks.all if isinstance(r, Voided | Replaced | Affected)
+        }
 
     def slots(self, first: int) -> Iterator[tuple[int, Entry | None]]:
         """The number of each step from entry `first` on, and its entry unless it was inserted."""
@@ -94,7 +102,8 @@ class Script:
         for amendment in self.remarks.replaced.get(number, ()):
             throws |= command.throws()
             command = self._line_of(amendment)
-        return Step(number, command, throws)
+        is_older = entry and number not in self._amended and under_older_rules(entry)
+        return Step(number, command, throws, entry if is_older else None)
 
     def take(self, step: Step | None, state: State) -> Draft | Refused | None:
         if step is None:
@@ -103,12 +112,30 @@ class Script:
             self.gone.add(step.number)
             return None
         try:
-            draft = step.decide(state)
+            draft = self._decide(step, state)
         except Refused as refusal:
             self.gone.add(step.number)
             return refusal
         state.fold(draft.events)
         return draft
+
+    def _decide(self, step: Step, state: State) -> Draft:
+        """Where today's rules disagree with an older entry, it stands, unless the proposal
+        changes what they make of it.
+        """
+        if step.older is None:
+            return step.decide(state)
+        try:
+            draft = step.decide(state)
+        except Refused as refusal:
+            if self.verdicts.setdefault(step.number, refusal.rule) != refusal.rule:
+                raise
+        else:
+            verdict = effects_of(draft.events)
+            is_moved = self.verdicts.setdefault(step.number, verdict) != verdict
+            if is_moved or verdict == effects_of(step.older.events):
+                return draft
+        return as_recorded(step.older, step.command, state)
 
     def _inserted_before(self, number: int) -> Iterator[int]:
         for inserted in self.remarks.inserted.get(number, ()):
@@ -131,6 +158,7 @@ def what_if(history: Past, proposal: Proposal) -> WhatIf:
     lines = {number: proposal.line} if proposal.line else {}
     old = Script(history, remarks, lines)
     new = Script(history, Remarks([*remarks.all, *((number, r) for r in proposal.remarks)]), lines)
+    new.verdicts = old.verdicts
     old.gone |= {number, *proposal.waiting}
     first = first_unsettled(new.remarks, history.last)
     start = history.until(first - 1).state()

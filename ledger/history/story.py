@@ -11,8 +11,9 @@ from ledger.engine.command import Command
 from ledger.engine.entry import Entry, Postscript
 from ledger.engine.past import Past
 from ledger.history.difference import changes_between
+from ledger.history.older_rules import rebased
 from ledger.history.rerun import Script, effects_of, first_unsettled
-from ledger.model.events import Event, PoolMoved
+from ledger.model.events import Event
 from ledger.model.records import Audience
 from ledger.model.refusals import Refused
 from ledger.model.remarks import Affected, Amending, Inserted, Remark, Remarks
@@ -87,7 +88,7 @@ class Story:
         as_typed = recorded is not None and speaker == number
         entry = recorded if recorded and as_typed else _quoted(history.entry(speaker), line)
         entry = entry._replace(number=number, secret=self._today.is_secret(speaker))
-        kept = entry._replace(events=tuple(_rebased(entry.events, state)))
+        kept = entry._replace(events=tuple(rebased(entry.events, state)))
         try:
             draft = step.decide(state)
             played = entry._replace(events=tuple(draft.events), audiences=tuple(draft.audiences))
@@ -114,17 +115,6 @@ def _quoted(amendment: Entry, line: Command) -> Entry:
 
 def _changed_by(events: Iterable[Event]) -> Iterator[int]:
     return (event.subject for event in events if isinstance(event, Change))
-
-
-def _rebased(events: Iterable[Event], state: State) -> Iterator[Event]:
-    """Each movement by the same amount, from the balance that the story has."""
-    balances: dict[tuple[int, str], int] = {}
-    for event in events:
-        if isinstance(event, PoolMoved) and (who := state.subjects.get(event.subject)):
-            before = balances.get((who.id, event.pool), who.pool(event.pool))
-            after = balances[who.id, event.pool] = max(0, before + event.change)
-            event = event.model_copy(update={"before": before, "after": after})
-        yield event
 
 
 def _gap(entry: Entry, story: State, record: State, touched: set[int]) -> Entry:

@@ -1,0 +1,41 @@
+"""An entry that older rules decided keeps its result, until an amendment bears on it."""
+
+from collections.abc import Iterable, Iterator
+
+from ledger.engine.command import Command
+from ledger.engine.draft import Draft
+from ledger.engine.entry import Entry, Postscript
+from ledger.engine.registry import TABLE_RULES_VERSION, game_named
+from ledger.model.dice import Recorded
+from ledger.model.events import Event, PoolMoved, Spent
+from ledger.model.state import State
+
+
+def under_older_rules(entry: Entry) -> bool:
+    return any(
+        version != (TABLE_RULES_VERSION if rules == "table" else game_named(rules).version)
+        for rules, version in entry.header.rules.items()
+    )
+
+
+def as_recorded(entry: Entry, command: Command, state: State) -> Draft:
+    """Its own events, from `state`. Refused if it can no longer pay what it paid."""
+    draft = Draft(state, command, Recorded({}), entry.number)
+    for was, event in zip(entry.events, rebased(entry.events, state), strict=True):
+        if isinstance(was, Spent):
+            draft.afford(draft.subject(was.subject), was.pool, -was.change)
+        if not isinstance(event, Postscript):
+            draft.emit(event)
+    draft.audiences = list(entry.audiences[: len(draft.events)])
+    return draft
+
+
+def rebased(events: Iterable[Event], state: State) -> Iterator[Event]:
+    """Each movement by the same amount, from the balance that `state` has."""
+    balances: dict[tuple[int, str], int] = {}
+    for event in events:
+        if isinstance(event, PoolMoved) and (who := state.subjects.get(event.subject)):
+            before = balances.get((who.id, event.pool), who.pool(event.pool))
+            after = balances[who.id, event.pool] = max(0, before + event.change)
+            event = event.model_copy(update={"before": before, "after": after})
+        yield event
