@@ -40,3 +40,5 @@ class Scope(NamedTuple):
     state: State
     history: Past
     in_french: bool = False
+    before: int = 0
+    """For a line that is put in the past, the entry whose place it takes."""

@@ -40,6 +40,7 @@ class Form:
         kinds = [each.kind and each.kind.name for each in self.arguments]
         self.line_at = kinds.index("line") if "line" in kinds else None
         """Which argument is itself a line, if one is."""
+        self.by_field = {each.field: each for each in parameters}
         self.by_name = {plain(name): o for o in self.options for name in (*o.names, *o.short)}
 
 

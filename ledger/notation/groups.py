@@ -30,8 +30,11 @@ def members(typed: str, state: State, game: str) -> list[Subject]:
     except Refused:
         if len(parts := [part for part in map(str.strip, typed.split(",")) if part]) < 2:
             raise
-    named = [who for part in parts for who in members(part, state, game)]
-    return list({who.id: who for who in named}.values())
+    groups = [members(part, state, game) for part in parts]
+    alone = [group[0] for group in groups if len(group) == 1]
+    if twice := [who for who in alone if alone.count(who) > 1]:
+        raise Refused("name.same", name=twice[0].name)
+    return list({who.id: who for group in groups for who in group}.values())
 
 
 def _is_one_of_all(who: Subject, game: str) -> bool:

@@ -53,7 +53,7 @@ class Rewording(Amendment):
 
 def read_in_place(text: str, scope: Scope, entry: int) -> list[Command]:
     """Names are those of the time, or failing that today's."""
-    then = scope.history.state_before(entry)
+    then, scope = scope.history.state_before(entry), scope._replace(before=entry)
     try:
         return understand(text, scope._replace(state=then))
     except Refused as refusal:

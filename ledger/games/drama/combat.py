@@ -19,7 +19,6 @@ from ledger.games.drama.weapons import BLOWS, Weapon, take_up
 from ledger.games.drama.wounds import wound
 from ledger.model.dice import Throw
 from ledger.model.events import Confidential, Event, Naming, Outcome, Term
-from ledger.model.records import UPCASTERS
 from ledger.model.refusals import BadUsage, Refused
 from ledger.model.state import Subject
 from ledger.notation.forms import form_of
@@ -92,7 +91,7 @@ def _roll_order(draft: Draft, fighters: list[Subject]) -> None:
 
 
 class Attack(Test):
-    topic = "command.drama.attack.v2"
+    topic = "command.drama.attack.v1"
     french = "attaquer, attaque"
     against: Annotated[int, Option(CHARACTER, "contre")]
     weapon: Annotated[str, Option(named("weapon"), "avec", name="with")] = ""
@@ -103,7 +102,7 @@ class Attack(Test):
 
     def resolved(self, scope: Scope) -> Self:
         if self.damage is None and not self.weapon:
-            raise BadUsage("usage.missing", parameter=form_of(Attack).by_name["damage"])
+            raise BadUsage("usage.missing", parameter=form_of(Attack).by_field["damage"])
         if self.type and self.times is not None:
             raise BadUsage("usage.either", one="type", other="times")
         return super().resolved(scope)
@@ -156,10 +155,6 @@ class Attack(Test):
             raise Refused("drama.damage", "range")
         if self.heroic_damage and (self.heroic or HEROIC in who.statuses):
             draft.forbid("drama.heroic", "once" if self.heroic else "waiting", name=who.name)
-
-
-# In v1, `damage` had no default.
-UPCASTERS["command.drama.attack.v1"] = Attack.model_validate_json
 
 
 def _damage(

@@ -5,7 +5,7 @@ from typing import Annotated, Literal, Self
 from ledger.engine.command import Command
 from ledger.engine.draft import Draft
 from ledger.engine.fields import Argument
-from ledger.engine.past import Past, Scope
+from ledger.engine.past import Scope
 from ledger.engine.values import CHARACTER, choice
 from ledger.games.drama.sheet import DAMAGE, DEAD, DEBT, DRAMA, require_alive
 from ledger.games.drama.wounds import heal
@@ -58,9 +58,7 @@ class Revive(Command):
     def resolved(self, scope: Scope) -> Self:
         who = scope.state.subjects[self.who]
         unmarked = DEAD in who.statuses and not who.has(_DEAD_FOR)
-        # A line that is put in the past must not count the episodes that came after it.
-        looks_back = unmarked and scope.state == scope.history.state()
-        elapsed = _elapsed_in(scope.history, who) if looks_back else "now"
+        elapsed = _elapsed_in(scope, who) if unmarked else "now"
         return self.model_copy(update={"elapsed": elapsed})
 
     def decide(self, draft: Draft) -> None:
@@ -98,12 +96,14 @@ def _later(one: When, other: When) -> When:
     return max(one, other, key=list(COSTS).index)
 
 
-def _elapsed_in(history: Past, who: Subject) -> When:
+def _elapsed_in(scope: Scope, who: Subject) -> When:
     """From the record, for a death that was set by hand or by the first release."""
-    remarks = history.remarks
+    history, remarks = scope.history, scope.history.remarks
 
     def stands(number: int) -> bool:
         slot = remarks.slot_of(number)
+        if scope.before and remarks.rank(number) >= remarks.rank(scope.before):
+            return False
         return slot not in remarks.voided and remarks.versions(slot)[-1] == number
 
     statuses = history.events(StatusSet, where=("subject", who.id))

@@ -83,7 +83,7 @@ class Initiative(Command):
 class Attack(Opposable):
     """What is typed wins over the weapon that it names."""
 
-    topic = "command.orpheus.attack.v2"
+    topic = "command.orpheus.attack.v1"
     french = "attaquer, attaque"
     weapon: Annotated[Kind | None, Argument(choice(KINDS))] = None
     against: Annotated[int, Option(CHARACTER, "contre")]
@@ -97,13 +97,13 @@ class Attack(Opposable):
     defence: Annotated[Defence | None, Option(DEFENCE, "defense")] = None
 
     def resolved(self, scope: Scope) -> "Attack":
-        for needed in () if self.wielding else form_of(SpeltOutAttack).required:
-            if getattr(self, needed.field) is None:
-                raise BadUsage("usage.missing", parameter=needed)
+        for needed in () if self.wielding else ("weapon", "damage"):
+            if getattr(self, needed) is None:
+                raise BadUsage("usage.missing", parameter=form_of(Attack).by_field[needed])
         self.require_opponent(self.defence is not None, "defence")
         if self.lethal and self.bashing:
             raise BadUsage("orpheus.attack", "harm")
-        return self if self.wielding else SpeltOutAttack(**vars(self))
+        return self
 
     def decide(self, draft: Draft) -> None:
         who, target = actor_and_target(draft, self.who, self.against)
@@ -160,14 +160,6 @@ class Attack(Opposable):
             draft, target, "Dextérité", "Athlétisme" if self.defence == "dodge" else parry
         )
         return self.opposing(target, scores, USUAL_DIFFICULTY, *use_action(draft, target))
-
-
-class SpeltOutAttack(Attack):
-    """How an attack that names no weapon is stored, so that the first release can read it."""
-
-    topic = "command.orpheus.attack.v1"
-    weapon: Annotated[Kind, Argument(choice(KINDS))]
-    damage: Annotated[int, Option(NUMBER, "degats, dmg")]
 
 
 def _barrier(draft: Draft, who: Subject, target: Subject, ghostly: bool) -> Barrier | None:

@@ -51,13 +51,15 @@ def test_an_old_death_is_dated_from_the_record(shell, lines, name, left):
     assert shell("audit --json").json["ok"]
 
 
-def test_a_return_put_in_the_past_does_not_count_what_came_after(shell):
-    shell("restore", DEATHS, "old.greffier")
-    shell("insert 13 revive Noor now")
-    assert points(shell, "Noor") == 1
-
-
 def test_an_old_return_keeps_its_price_in_a_rerun(shell):
     shell("restore", DEATHS, "old.greffier")
     shell("void 9 --accept")  # the death, without which the return goes too
     assert points(shell, "Iris") == 12
+
+
+@pytest.mark.parametrize(("before", "left"), [(13, 1), (14, 6)])
+def test_a_return_put_in_the_past_counts_what_came_before(shell, before, left):
+    shell("restore", DEATHS, "old.greffier")
+    shell("void 14")
+    shell(f"insert {before} revive Noor now")
+    assert points(shell, "Noor") == left
