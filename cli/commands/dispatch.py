@@ -51,7 +51,7 @@ def _dispatch(app: App, words: Sequence[str]) -> int:
         write(app, words)
     except BadUsage as mistake:
         if mistake.rule == "usage.command":
-            raise _with_listed_commands(mistake, words, app) from None
+            raise with_listed_commands(mistake, words, app) from None
         raise
     return DONE
 
@@ -69,7 +69,7 @@ def _invoke(app: App, listing: Listing, arguments: list[str]) -> int:
         raise explained_usage(error, listing, app.words) from None
 
 
-def _with_listed_commands(mistake: BadUsage, words: Sequence[str], app: App) -> BadUsage:
+def with_listed_commands(mistake: Refused, words: Sequence[str], app: App) -> BadUsage:
     """The ledger knows neither the reader's language, nor the commands that only read."""
     from cli.terminal.help import all_topics
 
@@ -84,6 +84,7 @@ def _with_listed_commands(mistake: BadUsage, words: Sequence[str], app: App) -> 
     first = plain(words[0])
     family = [name for name in own if name.startswith(f"{first} ")]
     family = family or [name for name in others if name.startswith(f"{first} ")]
+    family = family or [name for name in own if name.endswith(f" {first}")]
     close = nearest(" ".join(words[:2]), family, 0.8) or family or nearest(first, own)
     # A slip in the other language is answered in the reader's, and only if it is a small one.
     meant = (find_topic(name.split(), all_topics()) for name in nearest(first, others, 0.8))

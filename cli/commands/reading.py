@@ -71,9 +71,9 @@ def find(ask: Queries, words: tuple[str, ...]) -> Report:
 
 
 @options.query
-@options.argument("name", options.CHARACTER)
-def sheet(ask: Queries, name: str) -> Report:
-    return ask.sheet(name)
+@click.argument("name", type=options.CHARACTER, nargs=-1, required=True)
+def sheet(ask: Queries, name: tuple[str, ...]) -> Report:
+    return ask.sheet(" ".join(name))
 
 
 @options.query

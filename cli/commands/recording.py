@@ -5,17 +5,21 @@ import sys
 from functools import partial
 from pathlib import Path
 
+from cli.commands.dispatch import with_listed_commands
 from cli.terminal import options
 from cli.terminal.app import App
+from cli.terminal.directory import LISTED
 from cli.terminal.errors import DONE, REFUSED, silence_output
 from cli.terminal.progress import watched
 from cli.terminal.screen import err, out
 from ledger.history.reader import History
-from ledger.model.refusals import BadUsage
+from ledger.model.refusals import BadUsage, Refused
 from ledger.notation.files import lines_of, read_stream, read_text
+from ledger.notation.tokens import words_of_line
 from ledger.writing.cast import CastFile
 from ledger.writing.session_files import BadLines, SessionFile
 from projections.audience import Reader
+from projections.language.manual import find_topic
 from projections.queries import Queries
 from projections.reports.answer import FileAnswer
 from projections.reports.refusal import Mistakes
@@ -59,6 +63,7 @@ def record(
     try:
         done = lines.fill(campaign.begin()) if dry_run else campaign.write(lines.fill)
     except BadLines as bad:
+        bad.mistakes = [(line, _explained(line.text, why, app)) for line, why in bad.mistakes]
         (out() if as_json else err()).report(Mistakes(app.words, bad, file), as_json)
         return REFUSED
     finally:
@@ -78,6 +83,16 @@ def import_cast(app: App, file: str, dry_run: bool, secret: bool, as_json: bool)
     _answer(app, done.history, done.entries, 0, dry_run, as_json)
     if names := [cell.text for cell in done.passed_over]:
         err().say(app.words("sheet.passed-over", names=names), "warning")
+    if done.balances_left:
+        err().say(app.words("sheet.balances-left"), "warning")
+
+
+def _explained(line: str, refusal: Refused, app: App) -> Refused:
+    if refusal.rule != "usage.command" or not (words := words_of_line(line)):
+        return refusal
+    if found := find_topic(words, LISTED):
+        return BadUsage("usage.command", "reads", text=found[0].name(app.words))
+    return with_listed_commands(refusal, words, app)
 
 
 def _answer(

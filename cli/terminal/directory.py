@@ -41,7 +41,10 @@ LISTINGS = {
         Listing("status", "etat", "reading", "status"),
         Listing("sheet", "fiche", "reading", "sheet"),
         Listing(
-            "character list", "personnage liste, perso liste, personnages", "reading", "list_cast"
+            "character list",
+            "personnage liste, perso liste, personnages, persos",
+            "reading",
+            "list_cast",
         ),
         Listing(
             "character import", "personnage importer, perso importer", "recording", "import_cast"

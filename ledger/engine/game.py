@@ -1,5 +1,6 @@
 """What a game tells the table's rules about itself."""
 
+import re
 from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
@@ -7,7 +8,7 @@ from ledger.engine.fields import spellings
 from ledger.engine.registry import commands_of
 from ledger.engine.values import read_number
 from ledger.model.marks import Span
-from ledger.model.names import find
+from ledger.model.names import find, plain
 from ledger.model.refusals import Refused
 from ledger.model.state import Score, Subject
 
@@ -35,6 +36,8 @@ class Key(NamedTuple):
     family: bool = False
     or_score: bool = False
     """Whether its bare name with a number is a score, as it was before the key existed."""
+    parts: Mapping[str, str] = {}
+    """The game's own words in its value, between commas, with their French spellings."""
 
 
 class Game:
@@ -55,7 +58,12 @@ class Game:
     purposes: ClassVar[Mapping[str, str]] = {}
     """The values of `gain --for`."""
     keys: ClassVar[Sequence[Key]] = ()
+    mistaken: ClassVar[Mapping[str, str]] = {}
+    """For a key or a pool, the names that make a score, though they likely mean it."""
     house_rules: ClassVar[Sequence[HouseRule]] = ()
+
+    def key_mistaken_as(self, typed: str) -> str | None:
+        return dict(spellings(self.mistaken)).get(re.sub("[-_]", " ", plain(typed)))
 
     def defaults(self) -> dict[str, Score]:
         return {rule.key: rule.default for rule in self.house_rules}

@@ -78,11 +78,8 @@ def commands_in(reading: Reading, scope: Scope) -> list[Command]:
         if plain(words[0]) not in (*command.verb.split(), command.game, "new"):
             scope = scope._replace(in_french=True)
         said: dict[str, Any] = {"line": typed, "read_as": join(words) if forgiven else ""}
-        return [
-            each
-            for values in _read(share_out(form_of(command), rest), scope, command.game)
-            for each in command(**said, **values).spread(scope)
-        ]
+        each = _read(share_out(form_of(command), rest), scope, command.game)
+        return [one for values in each for one in command(**said, **values).spread(scope)]
     except BadUsage as mistake:
         mistake.facts.setdefault("command", command)
         raise

@@ -13,7 +13,7 @@ from ledger.engine.fields import spellings
 from ledger.engine.past import Scope
 from ledger.engine.registry import GAMES, game_named
 from ledger.engine.values import GROUP, is_number
-from ledger.model.names import plain
+from ledger.model.names import is_gm, plain
 from ledger.model.refusals import Refused
 from ledger.notation.forms import Parameter, form_of, option_in
 from ledger.notation.groups import members
@@ -23,6 +23,7 @@ from ledger.notation.verb_rewrites import verb_rewrites
 Tokens = list[str]
 _UNITS = r"h|heures?|hours?|hrs?|points?|pts?"
 _NUMBERS = re.compile(r"[\[(]?[@r]?[0-9]+(?:[,;][@r]?[0-9]+)*[,;]?[\])]?|[\])]")
+_COUNT = re.compile(r"[x×]?([0-9]+)")
 _TEXTS = ("text", "label")
 
 
@@ -67,11 +68,19 @@ class Parts:
         keys = (key.rpartition(":")[2] for who in state.in_play("character") for key in who.sheet)
         return is_number(word) or plain(word) in map(plain, (*pools, *keys))
 
+    def is_author(self, place: int) -> bool:
+        """The GM, a player or a character."""
+        cast = self.scope.state.in_play("character")
+        names = (str(name) for who in cast for name in (who.name, who.sheet.get("player", "")))
+        word = " ".join(self.rest[place:][:1])
+        return is_gm(word) or any(plain(word) in plain(name).split() for name in names)
+
     def is_option(self, place: int) -> bool:
         """Whether a bare word is surely an option: a last flag, or one before a fitting value."""
         option = self.form.by_name.get(plain(self.rest[place]))
         if option is None or option.kind is None:
-            return bool(option) and all(map(self.is_option, self.run_from(place + 1)[:1]))
+            after = self.run_from(place + 1)[:1]
+            return bool(option) and all("=" in self.rest[p] or self.is_option(p) for p in after)
         try:
             option.kind.read(self.rest[place + 1], self.scope)
         except (Refused, IndexError):
@@ -102,7 +111,10 @@ def _option_without_dashes(line: Parts) -> Iterator[Tokens]:
         word = line.rest[place]
         name, equals, _ = word.partition("=")
         is_pair = equals and "pair" in line.kinds()
-        if type(word) is str and plain(name) in line.form.by_name and not is_pair:
+        option = line.form.by_name.get(plain(name))
+        if option and option.field == "by" and not line.is_author(place + 1):
+            continue  # `par derrière`, `points par niveau`
+        if type(word) is str and option and not is_pair:
             yield line.spliced(place, place + 1, f"--{word}")
 
 
@@ -110,7 +122,9 @@ def _words_that_are_one(line: Parts) -> Iterator[Tokens]:
     """`mains nues`, `tel que joué`, `Frère Bastien`, `Arme à Feu`."""
     parameters = (*line.form.arguments, *line.form.options)
     choices = (spelling for p in parameters if p.kind for spelling, _ in spellings(p.kind.choices))
-    hyphenated = {*map(plain, choices), *line.form.by_name}
+    rules = game_named(line.scope.state.table.card.system).house_rules
+    keys = (spelling for spelling, _ in spellings({rule.key: rule.french for rule in rules}))
+    hyphenated = {*map(plain, (*choices, *keys)), *line.form.by_name}
     subjects = [who for who in line.scope.state.subjects.values() if not who.card.retired]
     names = {plain(n.rpartition(":")[2]) for who in subjects for n in (*who.names(), *who.sheet)}
     for start in (*line.loose, *line.values):
@@ -132,8 +146,35 @@ def _new_name_with_spaces(line: Parts) -> Iterator[Tokens]:
             )
             words = [line.rest[place] for place in run]
             after = line.rest[start + len(words) :][:1]
-            if len(words) > 1 and not any(map(line.is_value, words[1:])) and after != ["="]:
+            has_value = any(map(line.is_value, words[1:])) or any(map(_COUNT.fullmatch, words))
+            if len(words) > 1 and not has_value and after != ["="]:
                 yield line.spliced(start, start + len(words), " ".join(words))
+
+
+def _count_beside_a_name(line: Parts) -> Iterator[Tokens]:
+    """`Garde x3`, `3 Garde`."""
+    for place in line.loose if "count" in line.form.by_name else ():
+        count = _COUNT.fullmatch(word := line.rest[place])
+        if count and (place == line.loose[0]) == word.isdecimal():
+            yield line.spliced(place, place + 1, "--count", count[1])
+
+
+def _signed_step(line: Parts) -> Iterator[Tokens]:
+    """`Force +1`, on a sheet that exists."""
+    for place in line.loose[2:] if line.kinds() == ["character", "pair"] else ():
+        key, step = line.rest[place - 1 : place + 1]
+        if re.fullmatch("[-+][0-9]+", step) and "=" not in key:
+            yield line.spliced(place - 1, place + 1, f"{key}{step[0]}={step[1:]}")
+
+
+def _opponent(line: Parts) -> Iterator[Tokens]:
+    """`Léa attaque Goule`, and `contre 5` for a difficulty."""
+    for place, option in line.values.items():
+        if option.field == "against" and is_number(line.rest[place]) and "vs" in line.form.by_name:
+            yield line.spliced(place - 1, place, "--vs")
+    if line.command.verb == "attack":
+        for place in line.loose[1:2]:
+            yield line.spliced(place, place, "--against")
 
 
 def _spaces_around_signs(line: Parts) -> Iterator[Tokens]:
@@ -250,6 +291,9 @@ _REWRITES = (
     _option_without_dashes,
     _words_that_are_one,
     _new_name_with_spaces,
+    _count_beside_a_name,
+    _signed_step,
+    _opponent,
     _spaces_around_signs,
     _sum_of_terms,
     _value_of_several_words,

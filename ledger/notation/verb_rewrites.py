@@ -1,19 +1,22 @@
 """The rewrites of a line whose verb is not in the notation."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from itertools import dropwhile
 
 from ledger.engine.fields import aliases, spellings
 from ledger.engine.past import Scope
 from ledger.engine.values import is_number
 from ledger.model.names import nearest, plain
+from ledger.model.refusals import Refused
 from ledger.notation.forms import form_of, option_in
+from ledger.notation.groups import members
 from ledger.notation.parser import verbs_of
 from ledger.notation.tokens import Quoted
 
 _FILLERS = ("de", "du", "la", "le", "of", "the")
-
-
+_LONGEST_NAME = 4
+_ENDINGS = (("", ""), ("", "r"), ("", "re"), ("nt", "r"), ("ent", "re"), ("t", "r"), ("s", ""))
+"""What a conjugated verb loses and gains: `gagne`, `perd`, `gagnent`, `perdent`, `agit`, `acts`."""
 _NO_TITLES = "list liste show voir next suivante stop close fermer status etat"
 
 
@@ -28,8 +31,11 @@ def verb_rewrites(words: list[str], rule_sets: Sequence[str], scope: Scope) -> I
     after = list(dropwhile(lambda word: plain(word) in _FILLERS, rest))
     if after and f"{plain(after[0])} {first}" in known:
         yield [after[0], words[0], *after[1:]]
-    if rest and plain(rest[0]) in known and scope.state.named(first):
-        yield [rest[0], words[0], *rest[1:]]
+    for place, word in enumerate(words[1 : _LONGEST_NAME + 1], start=1):
+        if (verb := _infinitive(word, known)) and _is_someone(
+            name := " ".join(words[:place]), scope
+        ):
+            yield [verb, name, *words[place + 1 :]]
     for command in {command for command in known.values() if command.implied}:
         french = aliases(command.french)[0].split()
         kind = form_of(command).arguments[0].kind
@@ -42,6 +48,22 @@ def verb_rewrites(words: list[str], rule_sets: Sequence[str], scope: Scope) -> I
         ):
             is_french = words[0].lower() != command.verb.split()[0] or scope.in_french
             yield [*(french if is_french else command.verb.split()), *rest]
+
+
+def _infinitive(word: str, verbs: Container[str]) -> str | None:
+    typed = plain(word)
+    forms = (typed.removesuffix(lost) + gained for lost, gained in _ENDINGS if typed.endswith(lost))
+    return next((word if form == typed else form for form in forms if form in verbs), None)
+
+
+def _is_someone(name: str, scope: Scope) -> bool:
+    """Not by its first letters, which may be those of a mistyped verb."""
+    try:
+        found = members(name, scope.state, "table")
+    except Refused:
+        return False
+    is_cut = len(found) == 1 and not f"{plain(found[0].name)} ".startswith(f"{plain(name)} ")
+    return not (is_cut and plain(found[0].name).startswith(plain(name)))
 
 
 def _is_a_title(words: list[str], verbs: Iterable[str]) -> bool:

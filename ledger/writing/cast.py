@@ -6,8 +6,10 @@ from typing import NamedTuple
 
 from ledger.engine.command import Command
 from ledger.engine.draft import decide
+from ledger.engine.game import Game
 from ledger.engine.past import Scope
 from ledger.engine.registry import game_named
+from ledger.engine.values import is_number
 from ledger.games.common.characters import AddCharacter
 from ledger.games.common.sheets import meanings_in
 from ledger.history.reader import History
@@ -23,6 +25,7 @@ from ledger.writing.batch import Batch
 
 _YES = ("yes", "oui", "x", "y", "o", "true", "vrai", "1", "npc", "pnj")
 _NO = ("no", "non", "n", "false", "faux", "0", "pc", "pj")
+_NOTES = ("note", "notes", "remark", "remarks", "remarque", "remarques", "description", "concept")
 _OPTIONS = {
     plain(name): option.names[0]
     for option in form_of(AddCharacter).options
@@ -40,6 +43,8 @@ class CastImported(NamedTuple):
     history: History
     entries: range
     passed_over: list[Cell]
+    balances_left: bool
+    """Whether it gave a balance for a character in play, which no import changes."""
 
 
 class CastFile(NamedTuple):
@@ -47,21 +52,26 @@ class CastFile(NamedTuple):
     secret: bool = False
 
     def fill(self, batch: Batch) -> CastImported:
-        known = {
-            *meanings_in(game_named(batch.state.table.card.system)),
-            *_USUAL_SCORES.split(),
-            *_OPTIONS,
-        }
+        game = game_named(batch.state.table.card.system)
+        known = {*meanings_in(game), *_USUAL_SCORES.split(), *_OPTIONS}
         sheets, passed = read_cast(self.path, lambda text: plain(text.partition(":")[0]) in known)
+        sheets = [
+            sheet._replace(
+                values=[(_key_meant(key, cell, game), cell) for key, cell in sheet.values]
+            )
+            for sheet in sheets
+        ]
         first, named = batch.history.last + 1, set[str]()
         for sheet in sheets:
             if plain(sheet.name.text) in named:
                 raise Refused("name.same", "twice", name=sheet.name.text)
             named.add(plain(sheet.name.text))
         commands = [c for sheet in sheets for c in self._checked(sheet, batch.scope)]
+        in_play = ((_in_play(sheet, batch.scope), sheet) for sheet in sheets)
+        left = any(who and _is_pool(key, who) for who, s in in_play for key, _ in s.values)
         if commands:
             batch.enter_all(commands, TypedOnly())
-        return CastImported(batch.history, range(first, batch.history.last + 1), passed)
+        return CastImported(batch.history, range(first, batch.history.last + 1), passed, left)
 
     def _checked(self, sheet: CastSheet, scope: Scope) -> list[Command]:
         """If it is refused, the cell at fault is the first without which it would pass."""
@@ -80,7 +90,7 @@ class CastFile(NamedTuple):
 
     def _commands(self, sheet: CastSheet, scope: Scope) -> list[Command]:
         """None if a character in play has nothing to change."""
-        who = scope.state.named(sheet.name.text)
+        who = _in_play(sheet, scope)
         pairs, options = [], ["--secret"] * self.secret
         for heading, cell in sheet.values:
             option = _OPTIONS.get(plain(heading))
@@ -94,11 +104,24 @@ class CastFile(NamedTuple):
                 pairs.append(f"{heading}={cell.text}")
         if who and not pairs and options in ([], ["--secret"]):
             return []
-        command = parse(
-            ["character", "set" if who else "add", *options, "--", sheet.name.text, *pairs], scope
-        )
+        verb, name = ("set", who.name) if who else ("add", sheet.name.text)
+        command = parse(["character", verb, *options, "--", name, *pairs], scope)
         events = decide(scope.state, command, TypedOnly(), scope.history.last + 1).events
         return [] if any(isinstance(event, SheetKept) for event in events) else [command]
+
+
+def _key_meant(heading: str, cell: Cell, game: Game) -> str:
+    """Typed on a line, `Points de vie` is a score, since it always was."""
+    if plain(heading) in _NOTES and not is_number(cell.text):
+        return f"note:{heading}"
+    return game.key_mistaken_as(heading) or heading
+
+
+def _in_play(sheet: CastSheet, scope: Scope) -> Subject | None:
+    """`Jean Noel` is Jean-Noël."""
+    wanted, cast = plain(sheet.name.text).replace("-", " "), scope.state.in_play("character")
+    alike = (who for who in cast if plain(who.name).replace("-", " ") == wanted)
+    return scope.state.named(sheet.name.text) or next(alike, None)
 
 
 def _is_pool(heading: str, who: Subject) -> bool:

@@ -60,7 +60,11 @@ def key_spelling(key: str, system: str, words: Words) -> str:
 
 def value_spelling(key: str, value: Score, system: str, words: Words) -> str:
     label = f"{system}.{key}.{value}"
-    return words(label) if words.has(label) else str(value)
+    if words.has(label):
+        return words(label)
+    family = key.partition(":")[0]
+    parts = next((known.parts for known in game_named(system).keys if known.name == family), {})
+    return ",".join(words.spelling(part, parts.get(part, "")) for part in str(value).split(","))
 
 
 def sheet_pair(key: str, value: Score, system: str, words: Words) -> str:

@@ -1,6 +1,7 @@
 """The answer to a line that writes, or to a whole session file."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 from ledger.engine.command import Command
@@ -9,6 +10,8 @@ from ledger.games.common.clock import StartScene
 from ledger.model.clock import SceneStarted
 from ledger.model.events import Introduced, Noted, Renamed, SheetChanged
 from ledger.model.remarks import Replaced, Voided
+from ledger.model.state import SQUAD
+from ledger.notation.free_text import HIDING, name_in_text, options_in_text
 from ledger.notation.tokens import is_hash, words_of_line
 from ledger.writing.repeats import is_repeat
 from projections.language.blocks import Block, Line, Object
@@ -102,10 +105,27 @@ class Answer(NamedTuple):
             )
         if command and not entry.secret and _keeps_a_hash(command):
             yield words("story.hash")
-        if command and not entry.secret and _ends_on_secret(command):
-            yield words("page.write.bare-secret")
+        if command:
+            yield from self._taken_for_text(command, entry.secret)
+        if command and entry.all(Grouped) and (name := self._member_named(command)):
+            yield words("page.write.whole-group", name=name)
         for key in () if entry.secret else self._newly_unrevealed(entry):
             yield words("page.write.unrevealed", name=narrator.name(key), entry=key)
+
+    def _taken_for_text(self, command: Command, secret: bool) -> Iterator[str]:
+        words, typed = self.narrator.words, words_of_line(command.read_as or command.line)
+        for word, option in options_in_text(command, typed):
+            is_leak = option.field in HIDING and not secret
+            yield words("page.write.bare-secret" if is_leak else "page.write.bare", word=word)
+        cast = (self.narrator.name(key) for key in vars(command).get("absent", ()))
+        if name := name_in_text(command, typed, cast):
+            yield words("page.write.cut-name", name=name)
+
+    def _member_named(self, command: Command) -> str | None:
+        """`hurt Sbire 2` is 2 points for them all, but may be Sbire 2 with the amount forgotten."""
+        pairs = pairwise(words_of_line(command.line))
+        named = map(self.narrator.view.state().named, map(" ".join, pairs))
+        return next((who.name for who in named if who and who.has(SQUAD)), None)
 
     def _has_public_text(self, entry: Entry) -> bool:
         rows = zip(entry.events, entry.audiences, strict=True)
@@ -131,12 +151,6 @@ class Answer(NamedTuple):
 
 def _named_in(entry: Entry) -> set[int]:
     return {key for event in entry.events if not event.gm_only for key in event.subjects()}
-
-
-def _ends_on_secret(command: Command) -> bool:
-    """As in `note "the priest lies" secret`, where the option's dashes were left out."""
-    words = words_of_line(command.line)
-    return words[-1:] == ["secret"] and type(words[-1]) is str and " " in words[-2]
 
 
 def _keeps_a_hash(command: Command) -> bool:

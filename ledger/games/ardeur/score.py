@@ -55,7 +55,7 @@ class Action(Command):
     zone: Annotated[
         Literal["plus", "minus"] | None, Option(choice({"plus": "", "minus": "moins"}))
     ] = None
-    dice: Annotated[Throw | None, Option(FACES, "des")] = None
+    dice: Annotated[Throw | None, Option(FACES, "des, de, die")] = None
     mod: Annotated[int, Option(NUMBER)] = 0
     flaw: Annotated[str, Option(WEAKNESS, "faiblesse, defaut")] = ""
 

@@ -68,13 +68,19 @@ class AddCharacter(Command):
         )
 
     def spread(self, scope: Scope) -> Sequence[Command]:
-        """Reinforcements are numbered after those of their name who are still in play."""
+        """Reinforcements are numbered after those of their name who are still in play, and are
+        like them unless the line gives a sheet.
+        """
         one = self.resolved(scope)
         if self.count is None:
             return [one]
         require_amount(self.count)
         limits.require_within("count", self.count, limits.COUNT)
-        names = (plain(who.name).rpartition(" ") for who in scope.state.in_play("character"))
+        cast = list(scope.state.in_play("character"))
+        squad = [who.id for who in cast if plain(who.marked(SQUAD) or "") == plain(self.name)]
+        if squad and not (self.values or self.like or self.system):
+            one = one.model_copy(update={"like": squad[0]})
+        names = (plain(who.name).rpartition(" ") for who in cast)
         last = max(
             (int(n) for name, _, n in names if name == plain(self.name) and n.isdecimal()),
             default=0,
@@ -134,7 +140,7 @@ class SetCharacter(Command):
     topic = "command.table.character_set.v1"
     french = "personnage modifier, perso modifier"
 
-    who: Annotated[int, Argument(CHARACTER)]
+    who: Annotated[int, Argument(GROUP)]
     values: Annotated[Pairs, Argument(PAIR, many=True)] = ()
     npc: Annotated[bool, Flag("pnj")] = False
     pc: Annotated[bool, Flag("pj")] = False

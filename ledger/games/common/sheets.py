@@ -51,13 +51,9 @@ def read_sheet(
         if bool(colon) != bool(key and key.family) and (colon or key):
             families = [f"{name}:" for name, known in keys.items() if known.family]
             raise BadUsage("usage.key", text=typed, choices=families)
-        if not word and plain(head) not in meanings:
-            doubtful = [
-                each
-                for each, word in meanings.items()
-                if not (word in keys and keys[word].or_score)
-            ]
-            _doubt(draft, typed, text, doubtful, known=plain(f"score:{typed}") in first_typed)
+        is_new = not word and plain(f"score:{typed}") not in first_typed
+        if is_new and plain(head) not in meanings:
+            _doubt(draft, typed, text, game, sheet)
         name = f"{word}:{read_name(tail)}" if colon else word or f"score:{typed}"
         name = first_typed.setdefault(plain(name), name)
         if name in seen:
@@ -80,6 +76,7 @@ def _stepped(
     whole = plain(meanings.get(plain(head), head) + colon + tail)
     numbers = {key: value for key, value in sheet.items() if isinstance(value, int)}
     fits = [key for key in numbers if whole in (plain(key), plain(key.partition(":")[2]))]
+    fits = fits or _longer_keys(typed, numbers)
     if len(fits) > 1:
         raise Refused("name.ambiguous", name=typed, what="key", choices=fits)
     if fits:
@@ -89,9 +86,17 @@ def _stepped(
     return typed, str(step)
 
 
-def _doubt(draft: Draft, typed: str, text: str, keys: Iterable[str], known: bool) -> None:
-    near = [] if known else nearest(typed, keys, likeness=0.8)
+def _doubt(draft: Draft, typed: str, text: str, game: Game, sheet: Iterable[str]) -> None:
+    scores_too = {key.name for key in (*game.keys, *COMMON_KEYS) if key.or_score}
+    keys = [spelling for spelling, word in meanings_in(game).items() if word not in scores_too]
+    meant = game.key_mistaken_as(typed)
+    near = [meant] if meant else nearest(typed, keys, likeness=0.8)
     if near and text and not is_number(text):
         raise BadUsage("usage.key", "near", text=typed, choices=near)
-    if near:
-        draft.emit(KeyDoubted(name=typed, near=near[0]))
+    if near := near or (_longer_keys(typed, sheet) if text else []):
+        draft.emit(KeyDoubted(name=typed, near=near[0].removeprefix("score:")))
+
+
+def _longer_keys(typed: str, sheet: Iterable[str]) -> list[str]:
+    """`Dex` is short for `score:Dextérité`, and `Duel` for `theme:Duel`."""
+    return [key for key in sheet if plain(key.partition(":")[2]).startswith(plain(typed))]

@@ -33,6 +33,10 @@ class Drama(Game):
         Key("armour", "armure, armor"),
         weapons.WEAPON,
     )
+    mistaken = {
+        "life": "pv, pdv, points de vie, hp, lp, life points",
+        DRAMA: "pd, points drama, points de drama, dp, drama points",
+    }
     commands = (
         rolls.Roll,
         combat.Initiative,

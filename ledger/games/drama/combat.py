@@ -64,7 +64,7 @@ class Initiative(Command):
     topic = "command.drama.initiative.v1"
     french = ""
     who: Annotated[tuple[int, ...], Argument(GROUP, many=True)]
-    dice: Annotated[Throw | None, Option(FACES, "des")] = None
+    dice: Annotated[Throw | None, Option(FACES, "des, de, die")] = None
     fixed: Annotated[bool, Flag("fixe")] = False
 
     def decide(self, draft: Draft) -> None:

@@ -38,7 +38,7 @@ class HeroicApplied(Event):
 
 class Heroic(Command):
     topic = "command.drama.heroic.v1"
-    french = "heroique"
+    french = "heroique, action heroique"
     who: Annotated[int, Argument(CHARACTER)]
     damage: Annotated[bool, Flag("degats")] = False
 

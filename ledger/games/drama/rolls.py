@@ -78,7 +78,7 @@ class Test(Command):
     mod: Annotated[int | None, Option(NUMBER)] = None
     difficulty: Annotated[str, Option(DIFFICULTY, "difficulte, diff")] = ""
     heroic: Annotated[bool, Flag("heroique")] = False
-    dice: Annotated[Throw | None, Option(FACES, "des")] = None
+    dice: Annotated[Throw | None, Option(FACES, "des, de, die")] = None
     total: Annotated[int | None, Option(NUMBER)] = None
     against: Annotated[int | None, Option(CHARACTER, "contre")] = None
     defence: Annotated[tuple[str, ...], Option(TERMS, "defense")] = ()

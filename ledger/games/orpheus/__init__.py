@@ -82,7 +82,9 @@ class Orpheus(Game):
         Key("vitalite-max"),
         Key("volonte-max"),
         Key("souillure", read=sheet.read_souillure, family=True),
-        Key("weapon", "arme", weapons.read_weapon, family=True, or_score=True),
+        Key(
+            "weapon", "arme", weapons.read_weapon, family=True, or_score=True, parts=weapons.TRAITS
+        ),
     )
     commands = (
         rolls.Roll,

@@ -64,7 +64,7 @@ class Initiative(Command):
     topic = "command.orpheus.initiative.v1"
     french = ""
     who: Annotated[tuple[int, ...], Argument(GROUP, many=True)]
-    dice: Annotated[Throw | None, Option(FACES, "des")] = None
+    dice: Annotated[Throw | None, Option(FACES, "des, de, die")] = None
 
     def decide(self, draft: Draft) -> None:
         fighters = each_once(draft, self.who)

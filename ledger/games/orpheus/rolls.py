@@ -87,7 +87,7 @@ class Rolling(Command):
     """A command with a roll for its actor."""
 
     who: Annotated[int, Argument(CHARACTER)]
-    dice: Annotated[Throw | None, Option(FACES, "des")] = None
+    dice: Annotated[Throw | None, Option(FACES, "des, de, die")] = None
     mod: Annotated[int, Option(NUMBER)] = 0
     willpower: Annotated[bool, Flag("volonte")] = False
     successes: Annotated[int | None, Option(NUMBER, "succes")] = None

@@ -15,7 +15,7 @@ KINDS = {
     "firearm": "feu, arme-a-feu",
 }
 _HARMS = {"lethal": "letal, letale, letaux", "bashing": "non-letal, non-letale, contondant"}
-_TRAITS = {**_HARMS, **KINDS, "ghostly": "spectral, spectrale"}
+TRAITS = {**_HARMS, **KINDS, "ghostly": "spectral, spectrale"}
 
 
 class Weapon(NamedTuple):
@@ -29,13 +29,13 @@ def read_weapon(text: str) -> str:
     """As it is stored: in English, and in one order."""
     damage, *words = (part.strip() for part in text.split(","))
     try:
-        traits = {read_choice(word, _TRAITS) for word in words}
+        traits = {read_choice(word, TRAITS) for word in words}
     except BadUsage:
         raise BadUsage("orpheus.attack", "notation", text=text) from None
     clash = any(len(traits & rivals.keys()) > 1 for rivals in (_HARMS, KINDS))
     if clash or not is_number(damage) or read_number(damage) < 0:
         raise BadUsage("orpheus.attack", "notation", text=text)
-    return ",".join([str(read_number(damage)), *(trait for trait in _TRAITS if trait in traits)])
+    return ",".join([str(read_number(damage)), *(trait for trait in TRAITS if trait in traits)])
 
 
 def weapon_of(who: Subject, typed: str) -> tuple[str, Weapon]:

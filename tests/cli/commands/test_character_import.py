@@ -86,3 +86,19 @@ def test_what_is_passed_over_is_named(shell):
 def test_a_bad_file_adds_nobody_and_says_where(shell, data, said):
     shell.campaign("drama")
     assert said in imported(shell, data, code=1).err and cast(shell) == {}
+
+
+def test_a_heading_in_full_words_is_the_key_that_it_means(shell):
+    shell.campaign("drama")
+    imported(shell, "Nom;Points Drama;Points de vie;Notes\nIris;9;30;hates maths")
+    iris = cast(shell)["Iris"]
+    assert (iris["pools"]["drama"], iris["sheet"]) == (9, {"life": 30, "note:Notes": "hates maths"})
+
+
+def test_a_name_is_known_again_without_its_hyphen_and_its_balances_are_said_to_stay(shell):
+    shell.campaign("drama", "character add Jean-Noël drama=3")
+    assert "left as they are" in imported(shell, "name,drama,Force\nJean Noel,5,2").err
+    assert {name: each["sheet"] for name, each in cast(shell).items()} == {
+        "Jean-Noël": {"Force": 2}
+    }
+    assert not imported(shell, "name,Force\nJean Noel,3").err

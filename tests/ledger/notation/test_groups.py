@@ -103,3 +103,18 @@ def test_those_named_join_the_order_and_the_others_keep_their_places(given, syst
     cast = (f"character add {name}" for name in ("Ana", "Bo", "Rat"))
     table = given(system, *cast, "initiative Ana Bo --dice 8,3", "round", *lines)
     assert api.status(table.campaign)["order"] == order
+
+
+def test_reinforcements_with_no_sheet_are_like_the_first(given):
+    table = given(
+        "drama", "character add Rat --npc --count 2 Force=3 drama=1", "spend Rats drama 1"
+    )
+    table.play("character add Rat --count 1", "character set Rats Force+=1")
+    third = table.status["characters"]["Rat 3"]
+    assert (third["npc"], third["sheet"], third["pools"]["drama"]) == (True, {"Force": 4}, 1)
+
+
+def test_an_amount_that_is_also_a_members_number_is_for_all_and_the_answer_says_so(shell):
+    shell.campaign("drama", *CAST)
+    assert "If you meant Sbire 2 alone" in shell("hurt Sbire 2").out
+    assert "If you meant" not in shell("hurt Sbire 9").out

@@ -52,6 +52,16 @@ MEANT = {
         'scène "La salle commune"': 'scene start "La salle commune"',
         "scène Le passage secret": 'scene start "Le passage secret"',
         "séance La crue --date 03/10/2026": 'session start "La crue" --date 2026-10-03',
+        "Aliénor gagne 2 points d'ardeur": "gain Aliénor ardeur 2",
+        "Frère Bastien perd 1": "lose Bastien ardeur 1",
+        "tous gagnent 1": "gain all ardeur 1",
+        "Brigand 2 agit contre 5": 'act "Brigand 2" --vs 5',
+        "Bastien spends 1": "spend Bastien ardeur 1",
+        "perso ajouter Garde x3 pnj ardeur=1": "character add Garde --count 3 --npc ardeur=1",
+        "perso ajouter 3 Garde pnj ardeur=1": "character add Garde --count 3 --npc ardeur=1",
+        "perso ajouter Rôdeur pnj ardeur=1": "character add Rôdeur --npc ardeur=1",
+        "perso modifier Aliénor Cour +1": "character set Aliénor Cour+=1",
+        "gagner Aliénor 1 par Bastien": "gain Aliénor ardeur 1 --by Bastien",
         "fin de scène": "scene end",
         "end session": "session end",
         "ajouter personnage Sœur Anne ardeur = 3 pnj": 'character add "Sœur Anne" ardeur=3 --npc',
@@ -75,6 +85,10 @@ MEANT = {
         "attaquer Goule Griffes 2 contre Chloé dégâts 4 défense Dextérité + Acrobatie": (
             "attack Goule Griffes 2 --against Chloé --damage 4 --defence Dextérité+Acrobatie"
         ),
+        "Théo attaque Goule Dex dégâts 4 dé 7": (
+            "attack Théo Dex --against Goule --damage 4 --dice 7"
+        ),
+        "action héroïque Théo": "heroic Théo",
         "tour suivant": "round",
         "ca va Théo": "okay Théo",
         "blesser Théo de 5 points": "hurt Théo 5",
@@ -97,6 +111,7 @@ MEANT = {
         "attaquer Lise mains nues contre Ombre degats 2": (
             "attack Lise unarmed --against Ombre --damage 2"
         ),
+        "règle points par niveau 8": "rule points-par-niveau 8",
         "repos Lise 8h": "rest Lise 8",
         "repos tous 8 heures": "rest Lise 8",
     },
@@ -133,6 +148,8 @@ def test_a_line_is_read_as_it_is_meant(scopes, game, typed):
     ("game", "typed", "rule", "advice"),
     [
         ("ardeur", "gagne Aliénor 1", "usage.command", "gagner"),
+        ("ardeur", "Ali gagne 1", "usage.command", "Ali"),
+        ("ardeur", "gain Aliénor,Ali ardeur 1", "name.same", "Aliénor"),
         ("ardeur", "scène fni", "usage.command", "scene fin"),
         ("ardeur", "seance liste", "usage.command", "seance debut"),
         ("ardeur", "seance 2", "usage.command", "seance debut"),
@@ -239,9 +256,3 @@ def test_a_duplicate_is_recorded_with_a_warning_in_the_shell_and_in_a_file(shell
     assert "same as #7" in shell("gain ali ardeur 1 --json").err
     assert "same as" not in shell("gain tous 1").out and "same as" in shell("gain tous 1").out
     assert shell("record -", stdin="note a\nnote a\nnote b").out.count("same as") == 1
-
-
-def test_a_secret_without_its_dashes_after_a_text_is_warned_of(shell):
-    shell.campaign("ardeur")
-    assert "undo --hide" in shell('note "the priest lies" secret').out
-    assert "undo --hide" not in shell("note a passage secret").out

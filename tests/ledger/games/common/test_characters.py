@@ -168,3 +168,27 @@ def test_one_clock_serves_all_three_games(table):
         "hors-jeu",
         "manifested",
     ]
+
+
+@pytest.mark.parametrize(
+    ("game", "sheet", "typed", "meant"),
+    [
+        ("drama", "", "pv=40", "life"),
+        ("drama", "", '"Points Drama=10"', "drama"),
+        ("drama", "Dextérité=4", "Dex=5", "Dextérité"),
+        ("ardeur", "theme:Duel=2", "Duel=3", "theme:Duel"),
+    ],
+)
+def test_a_new_score_that_looks_like_another_key_is_warned_of(given, game, sheet, typed, meant):
+    table = given(game, f"character add Bo {sheet}", f"character set Bo {typed}")
+    assert table.facts("key-doubted", "near") == [meant]
+
+
+def test_a_step_finds_its_score_by_the_first_letters(given):
+    table = given("drama", "character add Bo Dextérité=4", "character set Bo Dex+=1")
+    assert table.status["characters"]["Bo"]["sheet"] == {"Dextérité": 5}
+
+
+def test_a_sheet_is_asked_for_without_quotes_and_shows_a_weapon_in_the_readers_words(shell):
+    shell.campaign("orpheus", 'character add "Sœur Agnès" weapon:Fusil=5,lethal,firearm')
+    assert "5,letal,feu" in shell("--lang fr fiche Sœur Agnès").out
