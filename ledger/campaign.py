@@ -43,15 +43,19 @@ class Campaign:
         self._snapshot_at = 0
 
     @classmethod
-    def create(cls, place: Place, system: str, title: str = "") -> Self:
-        """Never overwrites. `system` is the name of a game."""
+    def create(
+        cls, place: Place, system: str, title: str = "", *, lines: Sequence[str] = ()
+    ) -> Self:
+        """Never overwrites. `system` is the name of a game, and `lines` are its first entries."""
 
         from ledger.games.common.house_rules import Init
+        from ledger.writing.session_files import SessionFile
 
         opening = Init.of(system, title, place)
         with create_store(place, os.urandom(16).hex()) as store:
             batch = Batch(History(store, Tip()), State(), 0)
             batch.enter(opening, TypedOnly())
+            SessionFile(lines).fill(batch)
             store.append(batch.rows)
         return cls.open(place)
 

@@ -76,10 +76,11 @@ class Queries:
         return reports.find.Found(self.narrator, words, watch)
 
     def sheet(self, name: str) -> "Sheet":
-        return reports.sheet.Sheet(self.narrator, self._view.state().find(name))
+        state = self._view.state()
+        return reports.sheet.Sheet(self.narrator, state, state.find(name))
 
     def cast(self) -> "CastList":
-        return reports.sheet.CastList(self.narrator, self.status().cast)
+        return reports.sheet.CastList(self.narrator, self._view.state())
 
     def sessions(self) -> "Sessions":
         return reports.sessions.Sessions(self.narrator)

@@ -4,6 +4,7 @@ import secrets
 import pytest
 from hypothesis import settings
 
+from ledger.engine.registry import GAMES
 from tests.loaded_dice.sitecustomize import loaded
 from tests.support import ROOT, Shell, Table, record_example
 
@@ -62,7 +63,7 @@ def shell(tmp_path, monkeypatch):
 def examples(tmp_path_factory):
     """Each game's example campaign, by name. Copy one before writing to it."""
     folder = tmp_path_factory.mktemp("examples")
-    return {game: record_example(game, folder) for game in ("ardeur", "drama", "orpheus")}
+    return {game: record_example(game, folder) for game in GAMES}
 
 
 @pytest.hookimpl(wrapper=True)

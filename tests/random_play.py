@@ -4,6 +4,7 @@ import random
 from contextlib import suppress
 
 from ledger import Refused
+from ledger.engine.registry import game_named
 from ledger.model.dice import Drawn
 
 _SHEETS = {
@@ -15,7 +16,16 @@ _SHEETS = {
     "{|athanor=Alpha} vitalite={2-10} volonte={1-4}/4 rancoeur-level={1-6} rancoeur={0-9} "
     "Force=2 Dextérité={2-4} Vigueur={1-3} Astuce=2 Perception=2 Bagarre=2 Méditation=2 "
     "souillure:Griffes=Bagarre+2,Astuce-1",
+    "free": "Force={1-3} Ruse={0-2} {|Vigour=7} {|grit=1}",
 }
+_OWN_POOLS = (
+    "pool add grit --start 3 --reset session",
+    "pool add hp --max Vigour --start max --empty fallen",
+)
+_MOVES = (
+    "move add Defy 2d6+Ruse --band ..6=miss --band 7..=hit --then miss=hp-2 --then hit=grit+1",
+    "move add Push (Force)d6t5 --vs 1 --cost grit=1",
+)
 _ANY_GAME = """
 scene start {|--absent A}
 scene end
@@ -26,7 +36,11 @@ combat end
 episode end
 note something happens
 session end {|--keep-scene}
-character set A Force={1-4}
+character set A {Force|Vigour}={1-4}
+{spend|gain|lose} A {grit|hp} {1|2|d4|2d6-Force}
+mark A {wanted|dazed} {|--until round|--until scene|--until session}
+unmark A {wanted|dazed}
+pool set grit {--max 4|--max none|--reset scene|--empty spent|--empty none}
 """
 _PLAY = {
     "ardeur": """
@@ -81,6 +95,14 @@ siphon A B --contact {gaze|kiss} --for {volonte|vitalite,volonte}
 {gain|lose} A {vitalite|volonte|rancoeur|rancoeur-level} {1-4}
 rule {botch classic|break-levels on|points-per-level 4|opposed-damage net}
 """,
+    "free": """
+roll A {Defy|Push} {|Force} {|+1}
+roll A {2d20kh1+Force|4dF+Ruse|(Force)d6+d4-1|3d6kl2} {|--vs 8|--under Force}
+roll A d% --under hp
+initiative A B {|--roll d6+Ruse}
+{spend|gain|lose} A {grit|hp} {1-3}
+move set {Defy|Push} {2d6|2d6+1|--vs 7|--cost none|--cost hp=1}
+""",
 }
 CAST = ("Ana", "Ben", "Cyr", "Dux")
 
@@ -98,6 +120,9 @@ class Player:
             self._fill(f"character add {name} {npc} {_SHEETS[self.game]}")
             for name, npc in zip(CAST, npcs, strict=True)
         ]
+
+    def definitions(self):
+        return [*_OWN_POOLS, *_MOVES * (self.game == "free")]
 
     def line(self):
         template = self.random.choice([template for template in self._templates if template])
@@ -123,3 +148,7 @@ class Player:
         if "|" in choices:
             return head + self.random.choice(choices.split("|")) + self._fill(tail)
         return head + str(self.random.randint(*map(int, choices.split("-")))) + self._fill(tail)
+
+
+def main_pool(game):
+    return next(iter(game_named(game).pools), "grit")

@@ -11,6 +11,7 @@ from unittest import mock
 import pytest
 
 from cli.main import start
+from cli.terminal.examples import preset_lines
 from ledger import Campaign, Refused
 from ledger.notation.files import lines_of, read_text
 from ledger.notation.tokens import split
@@ -127,9 +128,14 @@ class Shell:
         return Path("game.greffier").absolute()
 
 
+def preset_of(game):
+    """The lines from which a game's example campaign starts."""
+    return preset_lines(game, "2d6", "en") if game == "free" else []
+
+
 def record_example(game, folder):
     path = folder / f"{game}.greffier"
-    with Campaign.create(path, game) as campaign:
+    with Campaign.create(path, game, lines=preset_of(game)) as campaign:
         for file in sorted((ROOT / "examples" / game).glob("session-*.txt")):
             campaign.record(lines_of(read_text(file)))
     return path

@@ -9,8 +9,9 @@ from tempfile import TemporaryDirectory
 from cli.commands.dispatch import run
 from cli.terminal import options
 from cli.terminal.app import SUFFIX, App
+from cli.terminal.examples import examples_folder, preset_lines
 from cli.terminal.screen import out
-from ledger import Campaign, Refused
+from ledger import Campaign
 from ledger.engine.registry import GAMES
 from ledger.model.refusals import unusable
 from ledger.notation.files import lines_of, read_text
@@ -38,13 +39,13 @@ def demo(app: App, keep: str | None) -> int:
 
 
 def _show_in(folder: Path, words: Words) -> int:
-    examples = _examples()
+    examples = examples_folder()
     plan = tomllib.loads(read_text(examples / "demo.toml"))
     with chdir(folder):
         out().say(words("demo.opening"), "title")
         games = [game for game in GAMES if (examples / game).is_dir()]
         for game in games:
-            _record(game, examples / game, words)
+            _record(game, examples / game, plan["presets"].get(game), words)
         facts = _the_dispute(**plan["dispute"])
         for step in plan["steps"]:
             out().show([Line(), Line(words(f"demo.step.{step['title']}"), "title")])
@@ -58,18 +59,10 @@ def _file_of(game: str) -> str:
     return f"{game}{SUFFIX}"
 
 
-def _examples() -> Path:
-    """Inside the package once it is installed, and beside it in a checkout."""
-    here = Path(__file__).resolve().parents[1]
-    for folder in (here.parent / "examples", here / "examples"):
-        if (folder / GAMES[0]).is_dir():
-            return folder
-    raise Refused("file.missing", path=str(here / "examples"))
-
-
-def _record(game: str, sessions: Path, words: Words) -> None:
+def _record(game: str, sessions: Path, preset: str | None, words: Words) -> None:
     files, title = sorted(sessions.glob("session-*.txt")), words(f"demo.title.{game}")
-    with Campaign.create(_file_of(game), game, title) as campaign:
+    lines = preset_lines(game, preset, "en") if preset else ()  # the language of its sessions
+    with Campaign.create(_file_of(game), game, title, lines=lines) as campaign:
         for file in files:
             campaign.record(lines_of(read_text(file)))
         facts = {"title": title, "sessions": len(files), "entries": campaign.history().last}

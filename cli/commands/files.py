@@ -7,6 +7,7 @@ from pathlib import Path
 from cli.terminal import options
 from cli.terminal.app import App, campaigns_here
 from cli.terminal.errors import DONE, REFUSED
+from cli.terminal.examples import preset_lines
 from cli.terminal.progress import progress
 from cli.terminal.screen import out
 from ledger import Campaign
@@ -22,13 +23,16 @@ from projections.reports.verify import Verified
 
 @options.command
 @options.argument("file", options.PATH)
-@options.option("system", "systeme", options.one_of(dict.fromkeys(GAMES, "")), required=True)
+@options.option("system", "systeme", options.one_of(GAMES), required=True)
 @options.option("title", "titre", options.TEXT, default="")
+@options.option("preset", "modele", options.LABEL)
 @options.as_json
-def init(app: App, file: str, system: str, title: str, as_json: bool) -> None:
-    with Campaign.create(file, system, title) as campaign:
+def init(app: App, file: str, system: str, title: str, preset: str | None, as_json: bool) -> None:
+    lines = preset_lines(system, preset, app.words.lang) if preset else ()
+    with Campaign.create(file, system, title, lines=lines) as campaign:
         ask = Queries(campaign.history(), Reader("gm", app.words.lang))
-        out().report(ask.answer(campaign.entry(1)), as_json)
+        for entry in campaign.entries():
+            out().report(ask.answer(entry), as_json)
         if not as_json:
             example = _naming(campaign.store.label) + app.words(f"{system}.first-character")
             out().say(app.words("page.init.next", example=example), "quiet")

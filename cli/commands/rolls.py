@@ -6,12 +6,15 @@ from typing import Any
 from cli.terminal import options
 from cli.terminal.progress import progress
 from ledger.engine.dates import read_date
+from ledger.model.dice import FATE
 from ledger.model.refusals import BadUsage
 from projections.language.blocks import Report
 from projections.queries import Queries
 
 
 def _read_die(text: str) -> int:
+    if named := {"df": FATE, "d%": 100}.get(text.lower()):
+        return named
     if not (found := re.fullmatch(r"1?[dD]([1-9][0-9]{0,6})|([1-9][0-9]{0,6})", text)):
         raise BadUsage("usage.die", text=text)
     return int(found[1] or found[2])

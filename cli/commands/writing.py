@@ -18,7 +18,9 @@ def write(app: App, words: Sequence[str]) -> None:
         entry = app.campaign.submit(line, seen=app.seen, in_french=app.words.lang == "fr")
     except Refused as refusal:
         if refusal.rule.startswith("file.") and not match_verb(line, RULE_SETS):
-            find_command(line, GAMES[0])  # an unknown command is bad usage, campaign or not
+            find_command(
+                line, next(iter(GAMES))
+            )  # an unknown command is bad usage, campaign or not
         note_unwritten(refusal)
         raise
     with written(app, entry):

@@ -40,7 +40,7 @@ def pool_rows(
     cells: dict[tuple[bool, int], str] = {}
     rows: list[str] = []
     for count, who in enumerate(cast, 1):
-        cells[who.card.npc, who.id] = _cell(who, narrator, width)
+        cells[who.card.npc, who.id] = _cell(who, state, narrator, width)
         more = [narrator.words("prompt.bar.more", count=len(cast) - count)] * (count < len(cast))
         tried = list(_packed([*(cells[key] for key in sorted(cells)), *more], width))
         if len(tried) > height:
@@ -56,14 +56,16 @@ def _by_interest(state: State, active: Sequence[int]) -> list[Subject]:
     return [present[key] for key in dict.fromkeys([*first, *lately, *reversed(present)])]
 
 
-def _cell(who: Subject, narrator: Narrator, width: int) -> str:
+def _cell(who: Subject, state: State, narrator: Narrator, width: int) -> str:
     """The pools' names are shortened before a status is cut off."""
-    pools = shown_pools(who.card.system, [who])
+    pools = shown_pools(who.card.system, [who], state)
     said = ", ".join(conditions(who, narrator))
 
     def spelt(letters: int | None) -> str:
         labels = {pool: f"{narrator.pool(who.id, pool)[:letters]} " for pool in pools}
-        gauges = [labels[pool] * (len(pools) > 1) + gauge(who, pool, narrator) for pool in pools]
+        gauges = [
+            labels[pool] * (len(pools) > 1) + gauge(who, pool, state, narrator) for pool in pools
+        ]
         return " ".join([who.name, *gauges, *([f"({said})"] if said else [])])
 
     whole = spelt(None)

@@ -80,6 +80,7 @@ TASKS = {
     "characters": "character add, character set, character rename, character unmask, "
     "character retire, character import, character list, sheet, "
     "spend, gain, lose, expect",
+    "own": "pool add, pool set, mark, unmark",
     "clock": "session start, session end, scene start, scene end, combat start, round, "
     "combat end, episode end, season end, note, rule",
     "read": "status, log, find, sessions, explain, register, debts, hors-jeu, rules, replay, "

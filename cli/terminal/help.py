@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from cli.terminal.directory import LISTED, TASKS
 from ledger.engine.fields import aliases
-from ledger.engine.registry import GAMES, RULE_SETS
+from ledger.engine.registry import GAMES, RULE_SETS, game_spelt
 from ledger.model.names import plain
 from ledger.model.refusals import BadUsage
 from projections.language.blocks import Block, Line, Section, Table
@@ -19,8 +19,8 @@ def help_page(asked: Sequence[str], words: Words, system: str = "") -> Iterator[
     if listed := find_topic(asked, LISTED):
         return page_of(listed[0], words)
     rule_sets = ["table", system] if system else list(RULE_SETS)
-    if plain(asked[0]) in GAMES:
-        rule_sets, asked = [plain(asked[0])], asked[1:]
+    if game := game_spelt(asked[0]):
+        rule_sets, asked = [game], asked[1:]
         if not asked:
             return iter([_game_section(rule_sets[0], words)])
     for among in (rule_sets, GAMES):
@@ -73,7 +73,9 @@ def _overview(words: Words, system: str) -> Iterator[Block]:
 
 
 def _game_section(game: str, words: Words) -> Section:
-    title = words("help.task.game", game=game, title=words(f"{game}.name"))
+    title = words(
+        "help.task.game", game=words.spelling(game, GAMES[game]), title=words(f"{game}.name")
+    )
     return Section(game, title, [_summaries(topics_in(game), words)])
 
 

@@ -23,6 +23,7 @@ from ledger.model.events import (
     Unmasked,
     Withdrawn,
 )
+from ledger.model.own_pools import OwnPool
 from ledger.model.records import Audience
 from ledger.model.remarks import Hidden, Tying
 from ledger.model.rolls import RollImported
@@ -67,7 +68,7 @@ def is_secret(draft: "Draft", history: Past) -> bool:
         is_secret_play(draft)
         or (line is not None and is_secret_play(line))
         or (hides and line is None)  # a line that is put in their place may well be public
-        or any(map(history.is_unknown, renamed))
+        or any(map(history.is_unknown, (*renamed, *(line or draft).named)))
         or any(map(history.is_secret, draft.command.draws_on(history)))
     )
 
@@ -89,6 +90,7 @@ def conceals(before: "Draft", after: "Draft") -> bool:
 def of_events(draft: "Draft", secret: bool, history: Past) -> tuple[Audience, ...]:
     audiences: list[Audience] = []
     in_aside = draft.was_aside  # a public entry may close one
+    unknown = [pool for pool in draft.own_pools() if history.is_unknown(pool.id)]
     for event, audience in zip(draft.events, draft.audiences, strict=True):
         in_aside = in_aside and not _leaves_a_scene(event)
         # The players' archive must be able to show why it withholds an entry that was once public.
@@ -98,7 +100,8 @@ def of_events(draft: "Draft", secret: bool, history: Past) -> tuple[Audience, ..
             audiences.append("secret")
         else:
             closes_aside = in_aside and not isinstance(event, PoolMoved)
-            audiences.append("gm" if closes_aside or _is_of_a_secret(event, history) else "all")
+            tells = _is_of_a_secret(event, history) or any(_is_of(p, event) for p in unknown)
+            audiences.append("gm" if closes_aside or tells else "all")
     return tuple(audiences)
 
 
@@ -135,6 +138,12 @@ def _is_of_a_secret(event: Event, history: Past) -> bool:
     if isinstance(event, Tying):
         return history.is_secret(event.entry)
     return isinstance(event, Confidential) and history.is_unknown(event.subject)
+
+
+def _is_of(pool: OwnPool, event: Event) -> bool:
+    if isinstance(event, StatusSet):
+        return event.status in (pool.empty, pool.full)
+    return vars(event).get("pool") == pool.name
 
 
 def _masks(draft: "Draft") -> bool:

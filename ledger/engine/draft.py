@@ -1,7 +1,7 @@
 """`decide` turns a state, a command and dice into events, and touches nothing else."""
 
 from collections.abc import Iterator, Sequence
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from ledger.engine import audience
 from ledger.engine.command import Command, Rewrite
@@ -10,7 +10,7 @@ from ledger.engine.past import Past
 from ledger.engine.registry import TABLE_RULES_VERSION, game_named
 from ledger.model import limits
 from ledger.model.clock import ASIDE
-from ledger.model.dice import Dice, checked_faces, imports_of
+from ledger.model.dice import Dice, dealt, imports_of
 from ledger.model.events import (
     Confidential,
     Event,
@@ -29,12 +29,22 @@ from ledger.model.events import (
     Term,
 )
 from ledger.model.marks import Mark, Span
+from ledger.model.own_pools import OwnPool
 from ledger.model.records import Audience
 from ledger.model.refusals import Refused
 from ledger.model.state import NOBODY, TABLE, Change, Score, State, Subject, SubjectKind
 
 T = TypeVar("T")
 _USED_BY = Mark("roll", int)
+
+
+class Handful(NamedTuple):
+    """Dice of one kind, thrown by one character."""
+
+    who: Subject
+    size: int
+    sides: int
+    rule: str
 
 
 def decide(state: State, command: Command, dice: Dice, number: int) -> "Draft":
@@ -68,6 +78,8 @@ class Draft:
         self.rules = {"table": TABLE_RULES_VERSION}
         self.quoted: Draft | None = None
         self.thrown: set[str] = set()
+        self.named: set[int] = set()
+        """The definitions that the line names. If one is a secret, so is the entry."""
         self._state = state
         self.was_aside = TABLE in state.subjects and state.table.has(ASIDE)
         self._dice = dice
@@ -112,6 +124,10 @@ class Draft:
             if subject.card is not NOBODY and system in ("", subject.card.system):
                 yield subject
 
+    def own_pools(self) -> list[OwnPool]:
+        definitions = {each.id: each for each in self._state.defined_pools()} | self._copies
+        return [OwnPool.of(d) for _, d in sorted(definitions.items()) if d.card.kind == "pool"]
+
     def game(self, system: str) -> Game:
         """Asking for a game records its version among the entry's `rules`."""
         game = game_named(system)
@@ -141,7 +157,8 @@ class Draft:
     def afford(self, who: Subject, pool: str, cost: int) -> None:
         balance = who.pool(pool)
         if cost > balance and not self.command.as_played:
-            raise Refused("pool.short", name=who.name, pool=pool, balance=balance, cost=cost)
+            facts = {"pool": pool, "of_game": who.card.system, "balance": balance, "cost": cost}
+            raise Refused("pool.short", name=who.name, **facts)
 
     # Writing
 
@@ -276,32 +293,34 @@ class Draft:
         self, rolls: Sequence[tuple[Subject, int, str]], sides: int, slot: str = "dice"
     ) -> list[list[int]]:
         """Share one option's faces, in order, among rolls given as (who, dice, rule)."""
-        count = sum([dice for _, dice, _ in rolls])
-        if not count:
-            return [[] for _ in rolls]
-        limits.require_within("dice", count, limits.DICE)
+        return self.throw([Handful(who, dice, sides, rule) for who, dice, rule in rolls], slot)
+
+    def throw(self, handfuls: Sequence[Handful], slot: str = "dice") -> list[list[int]]:
+        """The faces of each handful."""
+        limits.require_within("dice", sum([each.size for each in handfuls]), limits.DICE)
+        if not (dice := [each.sides for each in handfuls for _ in range(each.size)]):
+            return [[] for _ in handfuls]
         self.thrown.add(slot)
-        typed = vars(self.command).get(slot.replace("-", "_"))
-        throw = typed or self._dice.throw(slot, sides, count)
-        faces = checked_faces(throw, slot, sides, count, self._dice.exact)
+        throw = self._dice.throw(slot, dice, vars(self.command).get(slot.replace("-", "_")))
+        left = dealt(throw, slot, dice, self._dice.exact)
         for roll in imports_of(throw):
             self._use_once(roll)
-        shares, sources = [], throw.sources
-        for who, dice, rule in rolls:
-            share, faces = faces[:dice], faces[dice:]
-            own, sources = sources[:dice], sources[dice:]
-            shares.append(share)
+        shares = []
+        for who, size, sides, rule in handfuls:
+            share, left = left[:size], left[size:]
+            sources = tuple(throw.sources[place] for _, place in share if throw.sources)
+            shares.append([face for face, _ in share])
             if share:
                 self.emit(
                     Rolled(
                         subject=who.id,
                         slot=slot,
                         sides=sides,
-                        faces=tuple(share),
+                        faces=tuple(shares[-1]),
                         origin=throw.origin,
                         rule=rule,
-                        source=own[0] if own else throw.source,
-                        sources=own,
+                        source=sources[0] if sources else throw.source,
+                        sources=sources,
                     )
                 )
         return shares

@@ -68,8 +68,16 @@ class Game:
     def defaults(self) -> dict[str, Score]:
         return {rule.key: rule.default for rule in self.house_rules}
 
-    def pool_named(self, typed: str) -> str:
-        return typed if typed in self.pools else find(typed, spellings(self.pools), "pool")
+    def pool_named(self, typed: str, own: Sequence[str] = ()) -> str:
+        """One of the game's, or one of the GM's `own`."""
+        if typed in self.pools or typed in own:
+            return typed
+        try:
+            return find(typed, [*spellings(self.pools), *zip(own, own, strict=True)], "pool")
+        except Refused as refusal:
+            if refusal.rule == "name.unknown" and typed[0].isalpha():
+                refusal.facts["new_pool"] = typed
+            raise
 
     def read_pool(self, pool: str, text: str) -> dict[str, Score]:
         """What `POOL=TEXT` gives a new character: the balance, and any sheet value beside it."""

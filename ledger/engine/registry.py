@@ -5,6 +5,7 @@ from functools import cache
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from ledger.model.names import plain
 from ledger.model.records import TYPES, UPCASTERS, Record
 from ledger.model.refusals import Refused
 
@@ -12,9 +13,16 @@ if TYPE_CHECKING:
     from ledger.engine.command import Command
     from ledger.engine.game import Game
 
-GAMES = ("ardeur", "drama", "orpheus")
+GAMES = {"ardeur": "", "drama": "", "orpheus": "", "free": "libre"}
+"""Each game, with its name in French if that is another."""
 RULE_SETS = ("table", *GAMES)
 TABLE_RULES_VERSION = 2
+
+
+def game_spelt(word: str) -> str | None:
+    """The game that a word names, in either language."""
+    typed = plain(word)
+    return next((game for game, french in GAMES.items() if typed in (game, french or game)), None)
 
 
 @cache

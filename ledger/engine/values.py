@@ -8,12 +8,13 @@ from ledger.engine.dates import read_date
 from ledger.engine.fields import ValueType, spellings
 from ledger.engine.past import Past, Scope
 from ledger.model import limits
-from ledger.model.dice import Throw, imports_of, joined
+from ledger.model.dice import FATE, Throw, imports_of, joined, of_kinds
 from ledger.model.names import plain
 from ledger.model.refusals import BadUsage, Refused
 from ledger.model.rolls import RollImported
 
 _NUMBER = re.compile(r"([-+−–—]?)([0-9]+)")
+_FATE_FACES = {"+": 1, "0": 0} | dict.fromkeys("-−–", -1)
 
 
 def is_number(text: str) -> bool:
@@ -85,6 +86,9 @@ def _read_faces(text: str, scope: Scope) -> Throw:
         return joined([throw_of(scope.history, face[1:]) for face in faces])
     if text.startswith("@"):
         return throw_of(scope.history, text[1:])
+    if (signs := "".join(faces)).strip("0") and set(signs) <= _FATE_FACES.keys():
+        limits.require_within("dice", len(signs), limits.DICE)
+        return Throw(faces=tuple(_FATE_FACES[sign] for sign in signs), sides=FATE)
     if not all(map(is_number, faces)):
         raise BadUsage("usage.faces", text=text)
     limits.require_within("dice", len(faces), limits.DICE)
@@ -155,14 +159,10 @@ def throw_of(history: Past, typed: str) -> Throw:
     remarks = history.remarks
     for entry, event, audience in history.events(RollImported, where=where):
         if entry not in remarks.voided:
-            sides = {sides for sides, _ in event.roll.dice}
-            if len(sides) > 1:
-                raise Refused("dice.face", "mixed", roll=event.number)
             return Throw(
                 faces=tuple(face for _, face in event.roll.dice),
                 origin="imported",
-                sides=sides.pop(),
                 source=event.number,
                 secret=event.roll.secret or remarks.is_secret(entry, audience != "all"),
-            )
+            ).model_copy(update=of_kinds([sides for sides, _ in event.roll.dice]))
     raise Refused("dice.unknown", roll=typed)

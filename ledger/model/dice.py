@@ -1,12 +1,30 @@
 """Dice are handed to a decision, which has no randomness of its own."""
 
+from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import groupby
 from typing import Protocol
 
 from ledger.model.events import Event, Origin, Rolled
 from ledger.model.records import Model
 from ledger.model.refusals import Refused
+
+FATE = -3
+"""Stands for a Fate die wherever a die is given by its number of sides."""
+
+
+def faces_of(sides: int) -> range:
+    return range(-1, 2) if sides == FATE else range(1, sides + 1)
+
+
+def die_name(sides: int) -> str:
+    return "dF" if sides == FATE else f"d{sides}"
+
+
+def dice_names(dice: Iterable[int]) -> str:
+    """`2 d6 + 1 d4`"""
+    return " + ".join(f"{len(list(run))} {die_name(sides)}" for sides, run in groupby(dice))
 
 
 class Throw(Model):
@@ -19,6 +37,11 @@ class Throw(Model):
     secret: bool = False
     sources: tuple[int, ...] = ()
     """Each face's, if they come from several imported rolls."""
+    mixed: tuple[int, ...] = ()
+    """Each face's die, if they are not all of one kind."""
+
+    def dice(self) -> tuple[int, ...]:
+        return self.mixed or (self.sides,) * len(self.faces)
 
 
 class Dice(Protocol):
@@ -26,8 +49,8 @@ class Dice(Protocol):
     def exact(self) -> bool:
         """Whether a surplus face is a mistake. A rerun drops it instead."""
 
-    def throw(self, slot: str, sides: int, count: int) -> Throw:
-        """Faces for a dice option that the command left out."""
+    def throw(self, slot: str, dice: Sequence[int], typed: Throw | None) -> Throw:
+        """Faces for a dice option, which the command may have `typed`."""
 
 
 def draw_face(sides: int) -> int:
@@ -44,17 +67,23 @@ class Drawn:
     drawn: dict[tuple[str, int], list[int]] = field(default_factory=dict)
     exact = True
 
-    def throw(self, slot: str, sides: int, count: int) -> Throw:
-        faces = self.drawn.setdefault((slot, sides), [])
-        faces.extend(self.draw(sides) for _ in range(count - len(faces)))
-        return Throw(faces=tuple(faces[:count]), origin="drawn")
+    def throw(self, slot: str, dice: Sequence[int], typed: Throw | None) -> Throw:
+        if typed:
+            return typed
+        for sides, count in Counter(dice).items():
+            faces, known = faces_of(sides), self.drawn.setdefault((slot, sides), [])
+            known.extend(faces[self.draw(len(faces)) - 1] for _ in range(count - len(known)))
+        left = {sides: iter(self.drawn[slot, sides]) for sides in dice}
+        return Throw(faces=tuple(next(left[sides]) for sides in dice), origin="drawn")
 
 
 class TypedOnly:
     exact = True
 
-    def throw(self, slot: str, sides: int, count: int) -> Throw:
-        raise Refused("dice.missing", option=slot, count=count, sides=sides)
+    def throw(self, slot: str, dice: Sequence[int], typed: Throw | None) -> Throw:
+        if not typed:
+            raise Refused("dice.missing", option=slot, dice=dice_names(dice))
+        return typed
 
 
 @dataclass(slots=True)
@@ -64,34 +93,61 @@ class Recorded:
     throws: Mapping[str, Throw]
     exact = False
 
-    def throw(self, slot: str, sides: int, count: int) -> Throw:
-        if slot not in self.throws:
-            raise Refused("dice.missing", "rerun", option=slot, count=count, sides=sides)
-        return self.throws[slot]
+    def throw(self, slot: str, dice: Sequence[int], typed: Throw | None) -> Throw:
+        known = self.throws.get(slot)
+        if typed and known and len(known.mixed) == len(typed.faces) > len(dice):
+            # A die fewer must not hand its face to a die of another kind.
+            return typed.model_copy(update={"mixed": typed.mixed or known.mixed})
+        if not (throw := typed or known):
+            raise Refused("dice.missing", "rerun", option=slot, dice=dice_names(dice))
+        return throw
 
 
 def throws_in(events: Iterable[Event]) -> dict[str, Throw]:
     throws: dict[str, Throw] = {}
+    kinds: dict[str, tuple[int, ...]] = {}
     for event in events:
         if isinstance(event, Rolled):
             earlier = throws[event.slot].faces if event.slot in throws else ()
+            dice = kinds[event.slot] = kinds.get(event.slot, ()) + (event.sides,) * len(event.faces)
             throws[event.slot] = Throw(
-                faces=earlier + event.faces, origin=event.origin, source=event.source
+                faces=earlier + event.faces,
+                origin=event.origin,
+                source=event.source,
+                mixed=dice if len(set(dice)) > 1 else (),
             )
     return throws
 
 
-def checked_faces(throw: Throw, slot: str, sides: int, count: int, exact: bool) -> list[int]:
+def dealt(throw: Throw, slot: str, dice: Sequence[int], exact: bool) -> list[tuple[int, int]]:
+    """For each die: its face, checked, and that face's place in the throw."""
     given = len(throw.faces)
-    if given < count or (exact and given > count):
-        raise Refused("dice.count", option=slot, count=count, sides=sides, given=given)
-    if throw.sides not in (0, sides):
-        raise Refused("dice.face", "die", given=throw.sides, sides=sides)
-    faces = [10 if (face, sides) == (0, 10) else face for face in throw.faces[:count]]
-    for face in faces:
-        if not 1 <= face <= sides:
-            raise Refused("dice.face", face=face, sides=sides)
-    return faces
+    places = _by_kind(throw, dice) if throw.mixed else range(len(dice))
+    if len(places) < len(dice):
+        if throw.origin == "imported":
+            raise Refused("dice.face", "mixed", roll=throw.source, dice=dice_names(dice))
+        places = range(len(dice))  # the definition of its day had other dice
+    if given < len(dice) or (exact and given > len(dice)):
+        raise Refused("dice.count", option=slot, dice=dice_names(dice), given=given)
+    if throw.sides and set(dice) != {throw.sides}:
+        case = "die" if throw.origin == "imported" else "signs"
+        raise Refused("dice.face", case, given=die_name(throw.sides), dice=dice_names(dice))
+    return [(_checked(throw.faces[at], sides), at) for at, sides in zip(places, dice, strict=True)]
+
+
+def _by_kind(throw: Throw, dice: Sequence[int]) -> Sequence[int]:
+    places: dict[int, deque[int]] = defaultdict(deque)
+    for place, sides in enumerate(throw.mixed):
+        places[sides].append(place)
+    return [places[sides].popleft() for sides in dice if places[sides]]
+
+
+def _checked(face: int, sides: int) -> int:
+    if face == 0 and sides in (10, 100):  # as printed on the die
+        return sides
+    if face not in faces_of(sides):
+        raise Refused("dice.face", "fate" if sides == FATE else "", face=face, sides=sides)
+    return face
 
 
 def imports_of(dice: Throw | Rolled) -> list[int]:
@@ -99,15 +155,19 @@ def imports_of(dice: Throw | Rolled) -> list[int]:
     return list(dict.fromkeys(dice.sources or filter(None, [dice.source])))
 
 
+def of_kinds(dice: Sequence[int]) -> dict[str, object]:
+    """The fields of a throw that say which die showed each face."""
+    return {"sides": 0, "mixed": tuple(dice)} if len(set(dice)) > 1 else {"sides": dice[0]}
+
+
 def joined(throws: Sequence[Throw]) -> Throw:
-    """Several imported rolls of one kind of die, as one."""
+    """Several imported rolls, as one."""
     first, *others = throws
     for place, throw in enumerate(others, 1):
-        if throw.sides != first.sides:
-            raise Refused("dice.face", "die", given=throw.sides, sides=first.sides)
         if any(earlier.source == throw.source for earlier in throws[:place]):
             raise Refused("dice.used", "twice", roll=throw.source)
     sources = tuple(throw.source for throw in throws for _ in throw.faces) if others else ()
     faces = tuple(face for throw in throws for face in throw.faces)
     secret = any(throw.secret for throw in throws)
-    return first.model_copy(update={"faces": faces, "sources": sources, "secret": secret})
+    kinds = of_kinds([sides for throw in throws for sides in throw.dice()])
+    return first.model_copy(update={"faces": faces, "sources": sources, "secret": secret, **kinds})

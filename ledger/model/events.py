@@ -53,7 +53,7 @@ class CardChange(Change, Event):
 
 
 class Introduced(CardChange):
-    """A campaign, a character or a context came into play."""
+    """A campaign, a character, a context or a definition came into play."""
 
     topic = "introduced.v1"
     kind: SubjectKind
@@ -231,7 +231,10 @@ class Marked(Change, Event):
 
 
 class Rolled(Event):
-    """`slot` is the option that takes these faces, and `source` an imported roll's number."""
+    """`slot` is the option that takes these faces, and `source` an imported roll's number.
+
+    A Fate die has −3 `sides`, and its faces are −1, 0 and 1.
+    """
 
     topic = "rolled.v1"
     subject: int

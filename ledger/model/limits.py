@@ -9,6 +9,10 @@ AMOUNT = 1_000_000
 DICE = 100
 SIDES = 100
 COUNT = 100
+FORMULA_LENGTH = 200
+POOLS = 30
+MOVES = 300
+BANDS = 30
 
 
 def require_within(what: str, size: int, most: int) -> None:

@@ -24,7 +24,8 @@ SQUAD = Mark("squad", str)
 
 T = TypeVar("T")
 Score = int | str
-SubjectKind = Literal["table", "character", "context"]
+SubjectKind = Literal["table", "character", "context", "pool", "move"]
+"""A pool or a move that the GM defines is a subject too, whose sheet is its definition."""
 
 
 class Card(NamedTuple):
@@ -42,7 +43,7 @@ NOBODY = Card("character", "", "", retired=True)
 
 @dataclass(slots=True)
 class Subject:
-    """A character, a context or the table."""
+    """A character, a context, a definition or the table."""
 
     id: int
     card: Card = NOBODY
@@ -104,6 +105,7 @@ class Change(Record):
 class State:
     subjects: dict[int, Subject] = field(default_factory=dict)
     _cast: dict[str, int] | None = field(default=None, compare=False, repr=False)
+    _pools: tuple[int, ...] | None = field(default=None, compare=False, repr=False)
 
     def fold(self, events: Iterable[Record]) -> Self:
         for event in events:
@@ -119,6 +121,8 @@ class State:
         change.apply(subject)
         if subject.card is not card:
             self._cast = None
+            if "pool" in (card.kind, subject.card.kind):
+                self._pools = None
         if subject.card is NOBODY:
             del self.subjects[change.subject]
 
@@ -136,6 +140,11 @@ class State:
             if subject.card.kind == kind and not subject.card.retired:
                 yield subject
 
+    def defined_pools(self) -> list[Subject]:
+        if self._pools is None:
+            self._pools = tuple(definition.id for definition in self.in_play("pool"))
+        return [self.subjects[key] for key in self._pools]
+
     def named(self, name: str) -> Subject | None:
         """The character in play whose whole name this is."""
         if self._cast is None:
@@ -147,4 +156,5 @@ class State:
         return self.named(name) or find(name, cast, "character")
 
     def copy(self) -> "State":
-        return State({key: subject.copy() for key, subject in self.subjects.items()}, self._cast)
+        subjects = {key: subject.copy() for key, subject in self.subjects.items()}
+        return State(subjects, self._cast, self._pools)

@@ -9,7 +9,7 @@ from ledger.engine.command import Command
 from ledger.engine.fields import ValueType, aliases
 from ledger.engine.game import wrong_game
 from ledger.engine.past import Scope
-from ledger.engine.registry import GAMES, commands_of
+from ledger.engine.registry import GAMES, commands_of, game_spelt
 from ledger.engine.values import AWARD, CHARACTER, GROUP, read_number
 from ledger.model.names import nearest, plain
 from ledger.model.refusals import BadUsage, Refused
@@ -31,8 +31,8 @@ def verbs_of(rule_set: str) -> dict[str, type[Command]]:
 def find_command(words: Sequence[str], system: str) -> tuple[type[Command], Sequence[str]]:
     """The command that `words` begin with, in a campaign of `system`, and the words left."""
     rule_sets = ["table", system]
-    if len(words) > 1 and plain(words[0]) in GAMES:
-        rule_sets, words = [plain(words[0])], words[1:]
+    if len(words) > 1 and (game := game_spelt(words[0])):
+        rule_sets, words = [game], words[1:]
     if found := match_verb(words, rule_sets):
         return found
     typed = words[0] if words else ""

@@ -11,7 +11,7 @@ from itertools import takewhile
 from ledger.engine.command import Command
 from ledger.engine.fields import spellings
 from ledger.engine.past import Scope
-from ledger.engine.registry import GAMES, game_named
+from ledger.engine.registry import game_named, game_spelt
 from ledger.engine.values import GROUP, is_number
 from ledger.model.names import is_gm, plain
 from ledger.model.refusals import Refused
@@ -23,6 +23,9 @@ from ledger.notation.verb_rewrites import verb_rewrites
 Tokens = list[str]
 _UNITS = r"h|heures?|hours?|hrs?|points?|pts?"
 _NUMBERS = re.compile(r"[\[(]?[@r]?[0-9]+(?:[,;][@r]?[0-9]+)*[,;]?[\])]?|[\])]")
+_SIGNS = re.compile(r"[-+0−,]+")
+_DICE = re.compile(r"[0-9]*d[0-9%f]", re.IGNORECASE)
+_NO_NAME = re.compile(r"=|(?:^|[-+)])[0-9]*d(?:[0-9%]|f\b)", re.IGNORECASE)
 _COUNT = re.compile(r"[x×]?([0-9]+)")
 _TEXTS = ("text", "label")
 
@@ -66,7 +69,8 @@ class Parts:
         state = self.scope.state
         pools = (spelling for spelling, _ in spellings(game_named(state.table.card.system).pools))
         keys = (key.rpartition(":")[2] for who in state.in_play("character") for key in who.sheet)
-        return is_number(word) or plain(word) in map(plain, (*pools, *keys))
+        own = (definition.name for definition in state.defined_pools())
+        return is_number(word) or plain(word) in map(plain, (*pools, *own, *keys))
 
     def is_author(self, place: int) -> bool:
         """The GM, a player or a character."""
@@ -94,8 +98,8 @@ def rewrites(words: Tokens, refusal: Refused, scope: Scope) -> Iterator[Tokens]:
     try:
         command, rest = find_command(words, system)
     except Refused:
-        prefix = words[:1] if words and plain(words[0]) in GAMES else []
-        rule_sets = [plain(prefix[0])] if prefix else ["table", system]
+        game = game_spelt(words[0]) if words else None
+        prefix, rule_sets = (words[:1], [game]) if game else ([], ["table", system])
         for verb in verb_rewrites(words[len(prefix) :], rule_sets, scope):
             yield prefix + verb
         return
@@ -126,7 +130,11 @@ def _words_that_are_one(line: Parts) -> Iterator[Tokens]:
     keys = (spelling for spelling, _ in spellings({rule.key: rule.french for rule in rules}))
     hyphenated = {*map(plain, (*choices, *keys)), *line.form.by_name}
     subjects = [who for who in line.scope.state.subjects.values() if not who.card.retired]
-    names = {plain(n.rpartition(":")[2]) for who in subjects for n in (*who.names(), *who.sheet)}
+    names = {
+        plain(n.rpartition(":")[2])
+        for who in subjects
+        for n in (*who.names(), *who.sheet, *who.statuses)
+    }
     for start in (*line.loose, *line.values):
         for stop in range(start + 2, min(start + 5, line.run_from(start + 1).stop) + 1):
             words = line.rest[start:stop]
@@ -139,10 +147,11 @@ def _words_that_are_one(line: Parts) -> Iterator[Tokens]:
 def _new_name_with_spaces(line: Parts) -> Iterator[Tokens]:
     """With a number or a key among them, the words are more likely a value that lacks its `=`."""
     kinds = line.kinds()
-    if "label" in kinds and kinds[kinds.index("label") + 1 :] in ([], ["pair"]):
+    if "label" in kinds and kinds[kinds.index("label") + 1 :] in ([], ["pair"], ["formula"]):
         for start in line.loose[kinds.index("label") :][:1]:
             run = takewhile(
-                lambda p: "=" not in line.rest[p] and not line.is_option(p), line.run_from(start)
+                lambda p: not (_NO_NAME.search(line.rest[p]) or line.is_option(p)),
+                line.run_from(start),
             )
             words = [line.rest[place] for place in run]
             after = line.rest[start + len(words) :][:1]
@@ -200,7 +209,7 @@ def _spaces_around_signs(line: Parts) -> Iterator[Tokens]:
 
 def _sum_of_terms(line: Parts) -> Iterator[Tokens]:
     """`int+occ`, `Volonté x2`, and a last `+2` that no term can take."""
-    if not {"score", "element"} & set(line.kinds()):
+    if not {"score", "element"} & set(line.kinds()) or "roll" in line.kinds():
         return
     for place in line.loose[1:]:
         word = line.rest[place]
@@ -213,6 +222,20 @@ def _sum_of_terms(line: Parts) -> Iterator[Tokens]:
             yield line.spliced(place, place + 1, "--mod", word)
 
 
+def _formula_of_several_words(line: Parts) -> Iterator[Tokens]:
+    """`2d6 - 1`, `d20 +Force`."""
+    kinds = {each.kind.name for each in (*line.form.arguments, *line.form.options) if each.kind}
+    if kinds & {"formula", "target"} or {"pool", "faces"} <= kinds:
+        words: Tokens = []
+        for place, word in enumerate(line.rest):
+            is_linked = words and {words[-1][-1:], word[:1]} & set("+-−")
+            if place in line.loose[1:] and is_linked and not option_in(words[-1]):
+                words[-1] += word
+            else:
+                words.append(word)
+        yield words
+
+
 def _value_of_several_words(line: Parts) -> Iterator[Tokens]:
     """`--dice 7 3 10`, `--why he slips`, `--award Al=1 Bo=2`."""
     for place, option in line.values.items():
@@ -220,7 +243,10 @@ def _value_of_several_words(line: Parts) -> Iterator[Tokens]:
         if kind == "faces":
             more = list(takewhile(_NUMBERS.fullmatch, line.rest[run.start : run.stop]))
             faces = re.findall(r"[@r]?[0-9]+", " ".join([line.rest[place], *more]))
-            if more:
+            signs = list(takewhile(_SIGNS.fullmatch, line.rest[place : run.stop]))
+            if signs[1:]:  # of Fate dice
+                yield line.spliced(place, place + len(signs), "".join(signs))
+            elif more:
                 yield line.spliced(place, run.start + len(more), ",".join(faces))
         elif option.many and run:
             yield line.spliced(run.start, run.start, line.rest[place - 1])
@@ -252,16 +278,19 @@ def _obvious_actor(line: Parts) -> Iterator[Tokens]:
 
 
 def _main_pool(line: Parts) -> Iterator[Tokens]:
-    """Left out, it is the first of the game's. It may also follow its amount."""
+    """Left out, it is the game's first, or else the GM's only one. It may follow its amount."""
     kinds = line.kinds()
     if "pool" in kinds and len(loose := line.loose[kinds.index("pool") - 1 :]) > 1:
         name, amount, *after = (line.rest[place] for place in loose)
-        if is_number(amount) and after and not is_number(after[0]):
+        is_amount = is_number(amount) or _DICE.match(amount)
+        if is_amount and after and not is_number(after[0]):
             yield line.spliced(loose[1], loose[2] + 1, after[0], *line.rest[loose[1] : loose[2]])
-        elif is_number(amount) and not after:
+        elif is_amount and not after:
             with suppress(Refused):
                 system = members(name, line.scope.state, "table")[0].card.system
-                yield line.spliced(loose[1], loose[1], next(iter(game_named(system).pools)))
+                own = [definition.name for definition in line.scope.state.defined_pools()]
+                for pool in list(game_named(system).pools)[:1] or own:
+                    yield line.spliced(loose[1], loose[1], pool)
 
 
 def _several_names(line: Parts) -> Iterator[Tokens]:
@@ -296,6 +325,7 @@ _REWRITES = (
     _opponent,
     _spaces_around_signs,
     _sum_of_terms,
+    _formula_of_several_words,
     _value_of_several_words,
     _number_with_a_unit,
     _obvious_actor,

@@ -11,13 +11,14 @@ from ledger.engine.past import Scope
 from ledger.engine.registry import game_named
 from ledger.engine.values import is_number
 from ledger.games.common.characters import AddCharacter
-from ledger.games.common.sheets import meanings_in
+from ledger.games.common.sheets import is_own_maximum, meanings_in
 from ledger.history.reader import History
 from ledger.model.dice import TypedOnly
 from ledger.model.events import SheetKept
 from ledger.model.names import plain
+from ledger.model.own_pools import own_pools
 from ledger.model.refusals import BadUsage, Refused
-from ledger.model.state import Subject
+from ledger.model.state import State, Subject
 from ledger.notation.forms import form_of
 from ledger.notation.parser import parse
 from ledger.notation.spreadsheets import CastSheet, Cell, read_cast
@@ -53,11 +54,15 @@ class CastFile(NamedTuple):
 
     def fill(self, batch: Batch) -> CastImported:
         game = game_named(batch.state.table.card.system)
-        known = {*meanings_in(game), *_USUAL_SCORES.split(), *_OPTIONS}
+        own = {plain(definition.name) for definition in batch.state.defined_pools()}
+        known = {*meanings_in(game), *own, *_USUAL_SCORES.split(), *_OPTIONS}
         sheets, passed = read_cast(self.path, lambda text: plain(text.partition(":")[0]) in known)
         sheets = [
             sheet._replace(
-                values=[(_key_meant(key, cell, game), cell) for key, cell in sheet.values]
+                values=[
+                    (key if plain(key) in own else _key_meant(key, cell, game), cell)
+                    for key, cell in sheet.values
+                ]
             )
             for sheet in sheets
         ]
@@ -68,7 +73,9 @@ class CastFile(NamedTuple):
             named.add(plain(sheet.name.text))
         commands = [c for sheet in sheets for c in self._checked(sheet, batch.scope)]
         in_play = ((_in_play(sheet, batch.scope), sheet) for sheet in sheets)
-        left = any(who and _is_pool(key, who) for who, s in in_play for key, _ in s.values)
+        left = any(
+            who and _is_pool(key, who, batch.state) for who, s in in_play for key, _ in s.values
+        )
         if commands:
             batch.enter_all(commands, TypedOnly())
         return CastImported(batch.history, range(first, batch.history.last + 1), passed, left)
@@ -100,7 +107,7 @@ class CastFile(NamedTuple):
                 options.append("--npc" if plain(cell.text) in _YES else "--pc")
             elif option and option != "npc" and not who:
                 options.append(f"--{option}={cell.text}")
-            elif not option and not (who and _is_pool(heading, who)):
+            elif not option and not (who and _is_pool(heading, who, scope.state)):
                 pairs.append(f"{heading}={cell.text}")
         if who and not pairs and options in ([], ["--secret"]):
             return []
@@ -124,6 +131,7 @@ def _in_play(sheet: CastSheet, scope: Scope) -> Subject | None:
     return scope.state.named(sheet.name.text) or next(alike, None)
 
 
-def _is_pool(heading: str, who: Subject) -> bool:
+def _is_pool(heading: str, who: Subject, state: State) -> bool:
     game = game_named(who.card.system)
-    return meanings_in(game).get(plain(heading)) in game.pools
+    own = (plain(pool.name) for pool in own_pools(state) if not is_own_maximum(pool))
+    return meanings_in(game).get(plain(heading)) in game.pools or plain(heading) in own

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from ledger.engine.fields import aliases
-from ledger.engine.registry import GAMES
+from ledger.engine.registry import GAMES, game_spelt
 from ledger.model.names import plain
 from ledger.notation.forms import Parameter, option_in, share_out
 from projections.assist.vocabulary import Vocabulary
@@ -84,8 +84,8 @@ def usage_after(before: Sequence[str], vocabulary: Vocabulary) -> str:
 def _words_and_topics(
     before: Sequence[str], known: Vocabulary
 ) -> tuple[Sequence[str], list[Topic]]:
-    if before and plain(before[0]) in GAMES:
-        return before[1:], topics_in(plain(before[0]))
+    if before and (game := game_spelt(before[0])):
+        return before[1:], topics_in(game)
     return before, [*topics_in(*filter(None, [known.system]), "table"), *known.queries]
 
 
@@ -104,7 +104,7 @@ def _next_words(before: Sequence[str], vocabulary: Vocabulary) -> Iterator[Offer
         family = ", ".join(topic.name(words).split()[-1] for topic, _ in meanings)
         yield Offer(word, family if meanings[1:] else meanings[0][0].brief(words), others=others)
     if not before:
-        yield from (Offer(game) for game in GAMES if game != vocabulary.system)
+        yield from vocabulary.choices({g: fr for g, fr in GAMES.items() if g != vocabulary.system})
 
 
 def _prompt_words(vocabulary: Vocabulary, prompting: bool) -> list[Offer]:

@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from ledger import Refused
 from ledger.engine.fields import aliases
 from ledger.engine.past import Scope
-from ledger.engine.registry import GAMES, game_named
+from ledger.engine.registry import GAMES, game_named, game_spelt
+from ledger.games.common.own_pools import is_status_of
 from ledger.games.common.sheets import COMMON_KEYS
-from ledger.model.names import plain
 from ledger.model.state import Subject
 from ledger.notation.forms import Parameter
 from projections.language.catalogue import Words
@@ -66,6 +66,8 @@ class Vocabulary:
                 return [Offer(f"{offer.text}=", whole=False) for offer in self._cast()]
             case "context":
                 return context_offers(self.scope.state)
+            case "own-pool":
+                return [Offer(name) for name in self._own_pools()]
             case "entry":
                 return _last_entries(self.scope)
             case "house-rule" | "setting":
@@ -74,18 +76,24 @@ class Vocabulary:
                 return self._keys(self._character(given.get("who")), given.get("system", ""))
             case "terms":  # of a defence, and so the adversary's
                 return score_offers(against, "score")
-        return self._of_character(kind, who) if who else ()
+        return self._of_character(topic.verb, kind, who) if who else ()
 
-    def _of_character(self, kind: str, who: Subject) -> Iterable[Offer]:
+    def _of_character(self, verb: str, kind: str, who: Subject) -> Iterable[Offer]:
         game = game_named(who.card.system)
         match kind:
             case "pool":
-                return [self.word(pool, fr, str(who.pool(pool))) for pool, fr in game.pools.items()]
+                pools = {**game.pools, **dict.fromkeys(self._own_pools(), "")}
+                return [self.word(pool, fr, str(who.pool(pool))) for pool, fr in pools.items()]
             case "status":
-                return self.choices({s: fr for s, fr in game.statuses.items() if s[-1] != ":"})
+                own = [Offer(held) for held in who.statuses if not is_status_of(game, held)]
+                ruled = {s: fr for s, fr in game.statuses.items() if s[-1] != ":"}
+                return own if verb == "unmark" else [*self.choices(ruled), *own]
             case "purpose":
                 return self.choices(game.purposes)
         return score_offers(who, kind)  # any other kind names a family of the sheet
+
+    def _own_pools(self) -> list[str]:
+        return [each.name for each in self.scope.state.defined_pools()] if self.scope else []
 
     def _character(self, typed: str | None) -> Subject | None:
         with suppress(Refused):
@@ -109,11 +117,9 @@ class Vocabulary:
         return [] if isinstance(settings, range) else self.choices(settings)
 
     def _keys(self, who: Subject | None, system: str) -> Iterator[Offer]:
-        game = game_named(
-            who.card.system if who else plain(system) if plain(system) in GAMES else self.system
-        )
+        game = game_named(who.card.system if who else game_spelt(system) or self.system)
         if who is None:
-            yield from self.choices(game.pools, "{}=")
+            yield from self.choices({**game.pools, **dict.fromkeys(self._own_pools(), "")}, "{}=")
         for key in (*game.keys, *COMMON_KEYS[1:]):
             start = self.word(key.name, key.french, form="{}:" if key.family else "{}=")
             yield start

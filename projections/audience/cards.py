@@ -8,6 +8,8 @@ class Cards:
     def __init__(self) -> None:
         self.latest: dict[int, Card] = {}
         """One that has left the state stays here, as retired."""
+        self.pools: dict[str, int] = {}
+        """Each name that one of the GM's own pools has had, with the entry that first gave it."""
         self._courses: dict[int, list[tuple[int, Card]]] = {}
 
     def learn(self, entry: int, change: CardChange) -> None:
@@ -17,6 +19,8 @@ class Cards:
             change.apply(subject)
             gone = subject.card is NOBODY
             self.latest[key] = self.latest[key]._replace(retired=True) if gone else subject.card
+            if subject.card.kind == "pool":
+                self.pools.setdefault(subject.name, entry)
             self._courses.setdefault(key, []).append((entry, self.latest[key]))
 
     def before(self, key: int, entry: int, ordered: bool = True) -> Card | None:

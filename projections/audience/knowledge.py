@@ -20,6 +20,7 @@ from ledger.model.events import (
     StatusSet,
     Unmasked,
 )
+from ledger.model.own_pools import HELD
 from ledger.model.records import Audience
 from ledger.model.state import State, Subject
 from projections.audience.cards import Cards
@@ -43,6 +44,7 @@ class Knowledge:
         self._told_in: dict[int, set[int]] = defaultdict(set)
         self._heard: set[object] = set()
         """The values whose latest setting was public."""
+        self._pool_statuses: set[object] = set()
 
     def learn(
         self, entry: int, events: Iterable[Heard], secret: bool, amends: bool = False
@@ -76,9 +78,19 @@ class Knowledge:
         cards = self.cards.latest.get(key), self.true_cards.latest.get(key)
         return all(card and not card.npc for card in cards)
 
+    def knows_pool(self, pool: str) -> bool:
+        return pool in self.cards.pools or pool not in self.true_cards.pools
+
+    def is_of_unknown_pool(self, event: Event) -> bool:
+        """A balance of a pool that was defined in secret, or a status that it holds."""
+        if isinstance(event, StatusSet):
+            return event.rule == HELD and event.status not in self._pool_statuses
+        return not self.knows_pool(vars(event).get("pool", ""))
+
     def _may_know(self, event: Learnt) -> bool:
         """The first release sealed as public the new name of someone unknown."""
-        return isinstance(event, Introduced) or event.subject in self.cards.latest
+        is_known = isinstance(event, Introduced) or event.subject in self.cards.latest
+        return is_known and not self.is_of_unknown_pool(event)
 
     def _harmless(self, entry: int, event: Learnt, secret: bool, amends: bool) -> Learnt | None:
         """What they may see of a change whose row is not for them."""
@@ -87,6 +99,8 @@ class Knowledge:
             return event if known and event.status in known.statuses else None
         if secret:
             return None
+        if isinstance(event, StatusSet) and event.rule == HELD:  # its pool was revealed since
+            return event if known and not self.is_of_unknown_pool(event) else None
         if (
             amends
             and isinstance(event, Introduced)
@@ -124,6 +138,8 @@ class Knowledge:
     def _see(self, entry: int, event: Learnt) -> None:
         self.changes.append((entry, event))
         self._state.apply(event)
+        if isinstance(event, SheetChanged) and event.key in ("empty", "full"):
+            self._pool_statuses.add(event.after)
         if isinstance(event, Unmasked):
             self.unmasked.append((entry, event))
         if isinstance(event, CardChange):

@@ -137,9 +137,8 @@ class PlayersView(View):
             if not self.shows_balances(key):
                 subject.sheet = {}
             elif subject.card.kind == "character":
-                subject.pools = (
-                    real.pools if self._known.is_pc(key) else self._pools_seen(key, last)
-                )
+                pools = real.pools if self._known.is_pc(key) else self._pools_seen(key, last)
+                subject.pools = {p: n for p, n in pools.items() if self._known.knows_pool(p)}
         if TABLE in known.subjects:
             self._set_clock(known, true.table, last)
         return known
@@ -236,7 +235,9 @@ class PlayersView(View):
     def _public(self, entry: Entry) -> Iterator[Event]:
         retold = list(self._known.retold.get(entry.number, ()))
         for event, audience in zip(entry.events, entry.audiences, strict=True):
-            if isinstance(event, PoolMoved):
+            if self._known.is_of_unknown_pool(event):
+                shown = False
+            elif isinstance(event, PoolMoved):
                 shown = self._shows_move(event, audience, entry.number)
             elif audience == "gm":
                 shown = retold[:1] == [event] and bool(retold.pop(0))
@@ -253,9 +254,13 @@ class PlayersView(View):
         )
 
     def _shows_move(self, move: PoolMoved, audience: Audience, entry: int) -> bool:
-        """One that was sealed while its PC was unknown shows once the PC is revealed."""
+        """One that was sealed while its PC or its pool was unknown shows once that is revealed."""
+        if not self._known.knows_pool(move.pool):
+            return False
         if audience != "gm":
             return self.shows_balances(move.subject)
+        if entry < self._known.cards.pools.get(move.pool, 0):  # a secret pool once had its name
+            return False
         was = self._known.true_cards.before(move.subject, entry + 1)
         return self._known.is_pc(move.subject) and not (was and was.npc)
 

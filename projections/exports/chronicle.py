@@ -69,4 +69,4 @@ def _closing_balances(
     ]
     if cast:
         yield Line(narrator.words("page.replay.closing"), "quiet")
-        yield from balance_tables(cast, narrator)
+        yield from balance_tables(cast, state, narrator)

@@ -89,7 +89,7 @@ class _Journal:
 
     def _posting(self, subject: int, pool: str, change: int, balance: int) -> str:
         self._balances[subject, pool] = balance
-        return f"{_line(f'pools:{self._names[subject]}:{pool}', change)} = {balance}"
+        return f"{_line(f'pools:{self._names[subject]}:{_account_name(pool)}', change)} = {balance}"
 
 
 class _Days:

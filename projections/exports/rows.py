@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ledger.engine.entry import Entry
+from ledger.model.dice import die_name
 from ledger.model.events import PoolMoved, Reported, Rolled
 from projections.exports.common import date_of
 from projections.games.common.movements import movement_reason
@@ -61,7 +62,7 @@ def rows_of(entry: Entry, dates: dict[int, str], narrator: Narrator) -> Iterator
             change=move.change if move else None,
             before=move.before if move else None,
             after=move.after if move else None,
-            dice=f"{len(roll.faces)}d{roll.sides}" if roll else None,
+            dice=f"{len(roll.faces)}{die_name(roll.sides)}" if roll else None,
             # Without its brackets, a spreadsheet would take `7, 3` for a date or a decimal.
             faces=str(list(roll.faces)) if roll else None,
             rule=event.rule,

@@ -12,14 +12,13 @@ from xlsxwriter import Workbook
 from xlsxwriter.exceptions import FileCreateError
 
 from ledger.engine.entry import Entry
-from ledger.engine.registry import game_named
 from ledger.model.events import PoolMoved
 from projections.exports import Export
 from projections.exports.common import campaign_title, entries_of, session_dates
 from projections.exports.rows import SpreadsheetRow, headings, rows_of
 from projections.language.narrator import Narrator
 from projections.language.safe_text import inert
-from projections.reports.cast import label_of, shown_pools
+from projections.reports.cast import label_of, pools_of, shown_pools
 
 ROWS_A_SHEET = 1_048_576
 """Excel's limit."""
@@ -149,10 +148,10 @@ def _balances(totals: _Totals, narrator: Narrator) -> Iterator[Sequence[Cell]]:
     for who in sorted(cast, key=lambda who: (who.card.retired, who.card.npc, who.id)):
         if not narrator.view.shows_balances(who.id):
             continue
-        name, usual = label_of(who, narrator), shown_pools(who.card.system, [who])
+        name, usual = label_of(who, narrator), shown_pools(who.card.system, [who], after)
         if who.card.retired:
             name, usual = narrator.words("export.sheet.retired", name=name), []
-        for pool in game_named(who.card.system).pools:
+        for pool in pools_of(who.card.system, after):
             key = who.id, pool
             if key in moved or pool in usual:
                 opening = before.subjects[who.id].pool(pool) if who.id in before.subjects else 0

@@ -7,7 +7,7 @@ A template is a format string whose field may carry one of these:
     {name:à}           "à Zoé", "au garde"
     {names:and}        "A, B and C"; also `or`        {entries:#}  "#3, #4"
     {pool:pool}        a pool's label; also `status`, `game` and `de-game`
-    {x:@a.b}           the catalogue's `a.b.X`
+    {x:@a.b}           the catalogue's `a.b.X`        {sides:die}  "d6", "dF"
 """
 
 import re
@@ -20,6 +20,7 @@ from string import Formatter
 from typing import Any
 
 from ledger.engine.registry import GAMES
+from ledger.model.dice import FATE, die_name
 from ledger.model.names import plain
 from ledger.notation.tokens import join
 
@@ -32,6 +33,10 @@ _Template = list[tuple[str, str | None, str | None, str | None]]
 def figure(number: int) -> str:
     """With the minus sign that sums use."""
     return str(number).replace("-", "−")
+
+
+def faces_shown(faces: Iterable[int], sides: int) -> list[str]:
+    return ["−0+"[face + 1] if sides == FATE else str(face) for face in faces]
 
 
 def valued(name: str, value: object) -> str:
@@ -145,6 +150,8 @@ class Words:
                 return _french_de(self.listed(value) if isinstance(value, list) else value)
             case "à":
                 return _french_a(self.listed(value) if isinstance(value, list) else value)
+            case "die":
+                return die_name(value)
             case "q":
                 return join([str(value)])
             case "and" | "or":

@@ -151,7 +151,7 @@ class Narrator:
 
     def _addend(self, term: Term) -> str:
         size = abs(term.value)
-        if term.origin.endswith("number"):
+        if term.origin.endswith("number") or term.origin == "dice":
             return str(size)
         return f"{size} ({self.term(term)})" if term.sides else valued(self.term(term), size)
 

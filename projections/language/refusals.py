@@ -3,8 +3,10 @@
 from collections.abc import Mapping
 from typing import Any
 
+from ledger.engine.registry import game_named
 from ledger.model.refusals import Refused
 from ledger.notation.forms import form_of
+from ledger.notation.tokens import join
 from projections.language import manual
 from projections.language.catalogue import Words, scoped
 from projections.language.safe_text import inert
@@ -30,6 +32,11 @@ def lines_of(refusal: Refused, words: Words) -> list[str]:
             *(lines if refusal.case else lines[:1]),
             words("refused.new-npc", name=facts["new_npc"]),
         ]
+    if "new_pool" in facts:
+        lines = [
+            *(lines if refusal.case else lines[:1]),
+            words("refused.new-pool", name=facts["new_pool"]),
+        ]
     if facts.get("overridable"):
         lines.append(words("refused.overridable"))
     if "example" in facts:
@@ -53,7 +60,10 @@ def _game_words(refusal: Refused, words: Words) -> dict[str, Any]:
             65 + column % 26
         )
     if "pool" in given:
-        facts["pool_word"] = respelt(given["pool"], "pool", words)
+        is_own = "of_game" in given and given["pool"] not in game_named(given["of_game"]).pools
+        facts["pool_word"] = (
+            join([given["pool"]]) if is_own else respelt(given["pool"], "pool", words)
+        )
     if "setting" in given:
         facts["setting"] = respelt(given["setting"], "house-rule", words)
     if what := "choices" in given and ("key" if refusal.rule == "usage.key" else given.get("what")):

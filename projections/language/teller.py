@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, ClassVar, NamedTuple
 from ledger.engine.entry import Entry
 from ledger.engine.registry import GAMES
 from ledger.model.events import Event, Naming, PoolMoved, Reported, Rolled, StatusSet, Summed, Term
-from ledger.model.state import State, Subject
+from ledger.model.state import Score, State, Subject
 from projections.language.blocks import Line, Report, Table
 from projections.language.catalogue import scoped
 
@@ -18,11 +18,15 @@ if TYPE_CHECKING:
 
 
 class Odds(NamedTuple):
-    """The chance, before the dice, that `subject` reached `goal`: a key of the catalogue."""
+    """The chance, before the dice, that `subject` reached `goal`: a key of the catalogue.
 
-    chance: Fraction
+    With no `chance`, a `goal` says why there is none.
+    """
+
+    chance: Fraction | None
     subject: int
     goal: str = "success"
+    bands: Mapping[str, Fraction] | None = None
 
 
 class Offer(NamedTuple):
@@ -99,9 +103,13 @@ class Teller:
     def awaited(self, state: State, narrator: "Narrator") -> Iterator[str]:
         yield from ()
 
-    def worth(self, face: int, rolled: Rolled, entry: Entry) -> str:
-        """In a pool of dice, whether a face `succeeds`, `fails` or `cancels`."""
-        return ""
+    def worths(self, rolled: Rolled, entry: Entry) -> Sequence[str]:
+        """For each face, whether it `succeeds`, `fails`, `cancels` or is `dropped`."""
+        return ()
+
+    def definition(self, sheet: Mapping[str, Score | None], narrator: "Narrator") -> list[str]:
+        """The clauses that say what the GM has defined. `None` is for a part taken away."""
+        return []
 
     def offers(self, typing: Typing) -> Sequence[Offer] | None:
         """`None` leaves it to what every game offers."""

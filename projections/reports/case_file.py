@@ -44,8 +44,8 @@ class CaseFile(NamedTuple):
                 words("page.dispute.trail", **facts),
                 [*cut, register_table(trail, narrator)],
             )
-        rules = HouseRules(narrator, entry.number).blocks()
-        yield Section("house-rules", words("page.dispute.house-rules"), rules)
+        if rules := HouseRules(narrator, entry).blocks():
+            yield Section("house-rules", words("page.dispute.house-rules"), rules)
         found = narrator.view.discrepancy(entry.number)
         said = found and message(finding_of(found), narrator)
         verdict = Line(said, "bad") if said else Line(words("page.dispute.follows"), "good")
@@ -63,7 +63,7 @@ class CaseFile(NamedTuple):
             "movements": [
                 movement_object(movement, narrator) for trail in trails for movement in trail
             ],
-            **HouseRules(narrator, entry.number).data(),
+            **HouseRules(narrator, entry).data(),
             "follows": narrator.view.discrepancy(entry.number) is None,
             "rulings": [entry_object(ruling, narrator) for ruling in _rulings(entry, narrator)],
         }

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from ledger.engine.registry import game_named
 from ledger.model.clock import order_of
 from ledger.model.names import plain
+from ledger.model.own_pools import own_pools
 from ledger.model.state import ALIAS, State, Subject
 from projections.language.blocks import Object, Table
 from projections.language.catalogue import Words, valued
@@ -28,17 +29,19 @@ def awaited_in(state: State, narrator: Narrator) -> list[str]:
     return [line for system in systems for line in teller_named(system).awaited(state, narrator)]
 
 
-def balance_tables(cast: Iterable[Subject], narrator: Narrator, indent: int = 0) -> Iterator[Table]:
+def balance_tables(
+    cast: Iterable[Subject], state: State, narrator: Narrator, indent: int = 0
+) -> Iterator[Table]:
     """One table a game, with a column for each pool that matters."""
     by_system: dict[str, list[Subject]] = {}
     for who in cast:
         by_system.setdefault(who.card.system, []).append(who)
     for system, characters in by_system.items():
-        pools = shown_pools(system, characters)
+        pools = shown_pools(system, characters, state)
         rows = [
             (
                 label_of(who, narrator),
-                *(gauge(who, pool, narrator) for pool in pools),
+                *(gauge(who, pool, state, narrator) for pool in pools),
                 ", ".join(conditions(who, narrator)),
             )
             for who in characters
@@ -47,14 +50,30 @@ def balance_tables(cast: Iterable[Subject], narrator: Narrator, indent: int = 0)
         yield Table(rows, head, right=range(1, len(pools) + 1), indent=indent)
 
 
-def shown_pools(system: str, characters: Sequence[Subject]) -> list[str]:
+def pools_of(system: str, state: State) -> list[str]:
+    """The game's, then the GM's own."""
+    return [*game_named(system).pools, *(definition.name for definition in state.defined_pools())]
+
+
+def shown_pools(system: str, characters: Sequence[Subject], state: State) -> list[str]:
+    """Of the GM's own, an NPC shows only those in which it has a balance or a maximum."""
     game, always = game_named(system), teller_named(system).always_shown
     usual = game.opening({})
-    return [
+    shown = [
         pool
         for pool in game.pools
         if pool in always or any(who.pool(pool) not in (0, usual.get(pool)) for who in characters)
     ]
+    return shown + [
+        own.name
+        for own in own_pools(state)
+        if any(not who.card.npc or who.pool(own.name) or own.maximum(who) for who in characters)
+    ]
+
+
+def maximum(who: Subject, pool: str, state: State) -> int | None:
+    own = next((own for own in own_pools(state) if own.name == pool), None)
+    return own.maximum(who) if own else teller_named(who.card.system).maximum(who, pool)
 
 
 def label_of(who: Subject, narrator: Narrator) -> str:
@@ -63,10 +82,10 @@ def label_of(who: Subject, narrator: Narrator) -> str:
     return narrator.words("story.alias", label=label, alias=alias) if alias else label
 
 
-def gauge(who: Subject, pool: str, narrator: Narrator) -> str:
+def gauge(who: Subject, pool: str, state: State, narrator: Narrator) -> str:
     if not narrator.view.shows_balances(who.id):
         return "?"
-    most = teller_named(who.card.system).maximum(who, pool)
+    most = maximum(who, pool, state)
     return str(who.pool(pool)) if most is None else f"{who.pool(pool)}/{most}"
 
 
@@ -102,8 +121,8 @@ def sheet_groups(who: Subject, words: Words) -> dict[str, list[tuple[str, str]]]
     return {label: values for label, values in groups.items() if values}
 
 
-def character_object(who: Subject, players: bool) -> Object:
-    pools = () if players and who.card.npc else game_named(who.card.system).pools
+def character_object(who: Subject, state: State, players: bool) -> Object:
+    pools = () if players and who.card.npc else pools_of(who.card.system, state)
     return {
         "system": who.card.system,
         "npc": who.card.npc,

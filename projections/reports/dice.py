@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from ledger.model import limits
+from ledger.model.dice import die_name
 from projections.games.common.imported_rolls import speaker_of
 from projections.language.blocks import Block, Line, Object, Section, Table, Tone
 from projections.language.catalogue import Words
@@ -33,12 +34,12 @@ class DiceCounts(NamedTuple):
             yield Section("die", _heading(tally.all, words), list(_die(tally, words)))
         if rest := [tally.all for tally in others if not _fills_a_chart(tally.all)]:
             yield Section("rest", words("rolls.dice.rest"), [_rest(rest, words)])
-        if first.all.sides > 1 or len(charted) > 1:
+        if first.all.sides != 1 or len(charted) > 1:
             yield from (Line(), Line(words("rolls.dice.legend"), "quiet"))
 
     def data(self) -> Object:
         return {
-            f"d{tally.all.sides}": _sample_object(tally.all)
+            die_name(tally.all.sides): _sample_object(tally.all)
             | {
                 "by_character": {who: _sample_object(s) for who, s in sorted(tally.by_who.items())},
                 "by_origin": {key: _sample_object(s) for key, s in sorted(tally.by_origin.items())},
@@ -48,7 +49,7 @@ class DiceCounts(NamedTuple):
 
 
 def _fills_a_chart(sample: Sample) -> bool:
-    return sample.sides > 1 and sample.count >= len(sample.bands())
+    return sample.sides != 1 and sample.count >= len(sample.bands())
 
 
 def _heading(sample: Sample, words: Words) -> str:
@@ -121,7 +122,7 @@ def _rest(samples: list[Sample], words: Words) -> Table:
     for sample in sorted(samples, key=lambda sample: sample.sides):
         counts = sorted(sample.faces.items())
         faces = ", ".join(f"{face} ×{times}" if times > 1 else str(face) for face, times in counts)
-        rows.append((f"d{sample.sides}", str(sample.count), faces))
+        rows.append((die_name(sample.sides), str(sample.count), faces))
     return Table(rows, words("rolls.dice.rest_head").split("|"), right=(0, 1))
 
 
@@ -130,7 +131,7 @@ def _decimal(number: float, words: Words) -> str:
 
 
 def _sample_object(sample: Sample) -> Object:
-    faces = range(1, sample.sides + 1) if sample.sides <= limits.SIDES else sorted(sample.faces)
+    faces = sample.possible if sample.sides <= limits.SIDES else sorted(sample.faces)
     test = sample.test()
     return {
         "count": sample.count,

@@ -1,6 +1,7 @@
 """`explain`: everything about one entry, so that a player has nothing left to ask."""
 
 from collections.abc import Iterator, Sequence
+from fractions import Fraction
 from typing import NamedTuple
 
 from ledger.engine.entry import Entry
@@ -8,7 +9,7 @@ from ledger.engine.registry import GAMES
 from ledger.model.events import Hinged, PoolMoved, SheetChanged, Summed
 from projections.games.common.movements import movement_reason
 from projections.language.blocks import Block, Line, Object, Section, Table, Told
-from projections.language.catalogue import scoped
+from projections.language.catalogue import Words, scoped
 from projections.language.narrator import Narrator
 from projections.language.spelling import sheet_pair
 from projections.language.teller import Odds, teller_named, teller_of
@@ -31,8 +32,12 @@ class Explanation(NamedTuple):
     def data(self) -> Object:
         narrator, entry = self
         odds = odds_of(entry, narrator)
-        chance = float(odds.chance) if odds else None
-        return entry_object(entry, narrator) | {"odds": chance, "rules": rules_of([entry])}
+        chance, bands = (odds.chance, odds.bands) if odds else (None, None)
+        return entry_object(entry, narrator) | {
+            "odds": None if chance is None else float(chance),
+            "bands": {label: float(each) for label, each in bands.items()} if bands else None,
+            "rules": rules_of([entry]),
+        }
 
 
 def explanation(entry: Entry, narrator: Narrator) -> list[Section]:
@@ -125,16 +130,21 @@ def _working(entry: Entry, narrator: Narrator) -> Iterator[Line | Table]:
         yield from teller_of(event).working(event, entry, narrator)
 
 
-def _odds(entry: Entry, narrator: Narrator) -> Iterator[Line]:
+def _odds(entry: Entry, narrator: Narrator) -> Iterator[Line | Table]:
     if odds := odds_of(entry, narrator):
-        chance = odds.chance
-        exact = f" ({chance})" if 1 < chance.denominator <= 10_000 else ""
-        percent = narrator.words.percent(float(chance)) + exact
-        yield Line(
-            narrator.words(
-                f"page.odds.{odds.goal}", name=narrator.name(odds.subject), chance=percent
-            )
-        )
+        words, name = narrator.words, narrator.name(odds.subject)
+        if odds.goal:
+            chance = "" if odds.chance is None else exactly(odds.chance, words)
+            yield Line(words(f"page.odds.{odds.goal}", name=name, chance=chance))
+        if odds.bands:
+            yield Line(words("page.odds.bands"))
+            rows = [(label, exactly(chance, words)) for label, chance in odds.bands.items()]
+            yield Table(rows, indent=2)
+
+
+def exactly(chance: Fraction, words: Words) -> str:
+    exact = f" ({chance})" if 1 < chance.denominator <= 10_000 else ""
+    return words.percent(float(chance)) + exact
 
 
 def _balances(entry: Entry, narrator: Narrator) -> Iterator[Part]:

@@ -6,6 +6,8 @@ from itertools import pairwise
 from math import ceil, erfc, exp, gamma, sqrt
 from typing import Literal, NamedTuple
 
+from ledger.model.dice import faces_of
+
 _MOST_BANDS = 20
 _BANDS_OF_A_LARGE_DIE = 10
 _LEAST_EXPECTED = 5
@@ -37,6 +39,10 @@ class Sample:
     faces: Counter[int] = field(default_factory=Counter)
 
     @property
+    def possible(self) -> range:
+        return faces_of(self.sides)
+
+    @property
     def count(self) -> int:
         return self.faces.total()
 
@@ -46,12 +52,12 @@ class Sample:
 
     @property
     def fair_mean(self) -> float:
-        return (self.sides + 1) / 2
+        return (self.possible[0] + self.possible[-1]) / 2
 
     @property
     def needed(self) -> int:
         """The fewest dice that the test can judge."""
-        return ceil(_LEAST_EXPECTED * self.sides / min(map(len, self._runs())))
+        return ceil(_LEAST_EXPECTED * len(self.possible) / min(map(len, self._runs())))
 
     def bands(self) -> list[Band]:
         count = self.count
@@ -59,7 +65,7 @@ class Sample:
             Band(
                 run,
                 sum(times for face, times in self.faces.items() if face in run),
-                count * len(run) / self.sides,
+                count * len(run) / len(self.possible),
             )
             for run in self._runs()
         ]
@@ -77,8 +83,9 @@ class Sample:
         return "ordinary" if test.p >= 0.05 else "odd" if test.p >= 0.01 else "suspect"
 
     def _runs(self) -> list[range]:
-        number = self.sides if self.sides <= _MOST_BANDS else _BANDS_OF_A_LARGE_DIE
-        edges = (1 + self.sides * place // number for place in range(number + 1))
+        first, size = self.possible[0], len(self.possible)
+        number = size if size <= _MOST_BANDS else _BANDS_OF_A_LARGE_DIE
+        edges = (first + size * place // number for place in range(number + 1))
         return [range(first, stop) for first, stop in pairwise(edges)]
 
 

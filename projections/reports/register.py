@@ -18,9 +18,9 @@ class Register:
         self.card = view.cards[key]
         if not view.shows_balances(key):
             raise Refused("secret.npc", name=self.card.name)
-        self.movements = movements(
-            view, key, pool and game_named(self.card.system).pool_named(pool)
-        )
+        own = [card.name for card in view.cards.values() if card.kind == "pool"]
+        named = pool and game_named(self.card.system).pool_named(pool, own)
+        self.movements = movements(view, key, named)
 
     def blocks(self) -> list[Block]:
         return [

@@ -90,5 +90,5 @@ def _balances(moment: str, state: State, involved: set[int], narrator: Narrator)
         cast = [who for who in cast if not who.card.npc or who.id in involved]
     if cast:
         yield from (Line(), Line(narrator.words(f"page.replay.{moment}"), "quiet", indent=2))
-        yield from balance_tables(cast, narrator, indent=2)
+        yield from balance_tables(cast, state, narrator, indent=2)
         yield Line()

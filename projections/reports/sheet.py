@@ -4,10 +4,11 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ledger.model.clock import AWAY
-from ledger.model.state import Subject
+from ledger.model.state import State, Subject
 from projections.language.blocks import Block, Line, Object, Section, Table
 from projections.language.narrator import Narrator
 from projections.reports.cast import (
+    cast_of,
     character_object,
     conditions,
     gauge,
@@ -19,30 +20,36 @@ from projections.reports.cast import (
 
 class Sheet(NamedTuple):
     narrator: Narrator
+    state: State
     who: Subject
 
     def blocks(self) -> Iterator[Block]:
-        narrator, who = self
+        narrator, state, who = self
         words, system = narrator.words, who.card.system
         yield Line(f"{label_of(who, narrator)} · {words(f'{system}.name')}", "title")
         if not narrator.view.shows_balances(who.id):
             yield Line(words("sheet.withheld"), "quiet")
         else:
-            pools = shown_pools(system, [who])
-            rows = [(narrator.pool(who.id, pool), gauge(who, pool, narrator)) for pool in pools]
-            yield Section("pools", words("sheet.pools"), [Table(rows, right=(1,))])
+            pools = shown_pools(system, [who], state)
+            rows = [
+                (narrator.pool(who.id, pool), gauge(who, pool, state, narrator)) for pool in pools
+            ]
+            if rows:
+                yield Section("pools", words("sheet.pools"), [Table(rows, right=(1,))])
         if held := conditions(who, narrator):
             yield Section("statuses", words("sheet.statuses"), [Line(", ".join(held))])
         for label, values in sheet_groups(who, words).items():
             yield Section("values", label.capitalize() or words("sheet.values"), [Table(values)])
 
     def data(self) -> Object:
-        return {"name": self.who.name} | character_object(self.who, self.narrator.view.players)
+        return {"name": self.who.name} | character_object(
+            self.who, self.state, self.narrator.view.players
+        )
 
 
 class CastList(NamedTuple):
     narrator: Narrator
-    cast: list[Subject]
+    state: State
 
     def blocks(self) -> list[Block]:
         narrator, words = self.narrator, self.narrator.words
@@ -53,7 +60,7 @@ class CastList(NamedTuple):
                 str(who.sheet.get("player", "")),
                 ", ".join([*conditions(who, narrator), *[words("sheet.away")] * who.has(AWAY)]),
             )
-            for who in self.cast
+            for who in cast_of(self.state)
         ]
         return [
             Table(rows, words("sheet.head").split("|")) if rows else Line(words("sheet.nobody"))
@@ -61,4 +68,8 @@ class CastList(NamedTuple):
 
     def data(self) -> Object:
         players = self.narrator.view.players
-        return {"characters": {who.name: character_object(who, players) for who in self.cast}}
+        return {
+            "characters": {
+                who.name: character_object(who, self.state, players) for who in cast_of(self.state)
+            }
+        }

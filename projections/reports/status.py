@@ -36,7 +36,7 @@ class Status:
             yield Line(
                 words("page.status.nobody", example=words(f"{table.card.system}.first-character"))
             )
-        for block in balance_tables(cast, narrator):
+        for block in balance_tables(cast, state, narrator):
             yield from (Line(), block)
         notes = list(_notes(state, cast if self._detailed else [], narrator))
         if notes:
@@ -50,7 +50,9 @@ class Status:
             "title": state.table.name,
             "round": state.table.marked(ROUND),
             "order": [[state.subjects[key].name for key in rank] for rank in order_of(state.table)],
-            "characters": {who.name: character_object(who, narrator.view.players) for who in cast},
+            "characters": {
+                who.name: character_object(who, state, narrator.view.players) for who in cast
+            },
             "contexts": {c.name: {"score": c.number("score")} for c in state.in_play("context")},
             "waiting": awaited_in(state, narrator),
         }

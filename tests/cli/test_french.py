@@ -87,7 +87,7 @@ def test_a_refusal_is_french_down_to_the_words_that_it_suggests(french, line):
 
 def test_a_suggestion_is_given_once_whatever_its_spellings(shell):
     shell.campaign("drama", *CAST)
-    assert shell("spend Alex x 1", code=1).err.endswith("drama, debt, damage\n")
+    assert ": drama, debt, damage\n" in shell("spend Alex x 1", code=1).err
 
 
 def test_a_name_of_the_gms_is_never_translated(french):

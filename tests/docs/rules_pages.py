@@ -7,7 +7,13 @@ from projections.language.catalogue import section
 
 PAGES = Path(__file__).parents[2] / "docs" / "rules"
 START, END = "<!-- rules: written by `make docs` -->", "<!-- end of rules -->"
-SOURCES = {"text": "Text", "published": "Published", "departure": "Departure", "ruling": "Ruling"}
+SOURCES = {
+    "text": "Text",
+    "published": "Published",
+    "departure": "Departure",
+    "ruling": "Ruling",
+    "ledger": "Greffier",
+}
 
 
 def rule_ids(game, lang="en"):

@@ -1,6 +1,6 @@
 """A campaign or an archive written by a release opens, whole, in every later one.
 
-The files in tests/frozen/ are never made again. A new format version gets a new folder.
+The files in tests/frozen/ are never made again. New topics, or a new format, get a new folder.
 """
 
 import json
@@ -9,13 +9,14 @@ import shutil
 import pytest
 
 from ledger import Campaign
-from ledger.engine.registry import GAMES, RULE_SETS, commands_of, decoder
+from ledger.engine.registry import RULE_SETS, commands_of, decoder
 from ledger.model import records
 from ledger.model.events import Gained
 from projections import api
 from tests.support import ROOT
 
 VERSIONS = sorted((ROOT / "tests" / "frozen").glob("v*"))
+CAMPAIGNS = sorted(path for folder in VERSIONS for path in folder.glob("*.greffier"))
 each_version = pytest.mark.parametrize("folder", VERSIONS, ids=lambda folder: folder.name)
 
 
@@ -26,10 +27,10 @@ def holds(found, frozen):
     return found == frozen
 
 
-@each_version
 @pytest.mark.parametrize("form", ["greffier", "jsonl"])
-@pytest.mark.parametrize("game", GAMES)
-def test_a_frozen_campaign_opens_verifies_and_audits_clean(shell, folder, game, form):
+@pytest.mark.parametrize("path", CAMPAIGNS, ids=lambda path: f"{path.parent.name}-{path.stem}")
+def test_a_frozen_campaign_opens_verifies_and_audits_clean(shell, path, form):
+    folder, game = path.parent, path.stem
     frozen = json.loads((folder / f"{game}.json").read_text("utf-8"))
     if form == "jsonl":
         shell("restore", folder / f"{game}.jsonl", "old.greffier")
@@ -69,7 +70,9 @@ def test_no_stored_topic_loses_a_field_or_changes_a_default(folder):
         assert all(old in ("<required>", fields[name]) for name, old in frozen[topic].items()), (
             topic
         )
-        assert all(fields[new] != "<required>" for new in fields.keys() - frozen[topic].keys())
+        models = {name.rpartition(".")[0] for name in frozen[topic]}
+        added = (n for n in fields.keys() - frozen[topic].keys() if n.rpartition(".")[0] in models)
+        assert all(fields[name] != "<required>" for name in added), topic
 
 
 def test_a_retired_topic_is_read_through_its_upcaster(given, monkeypatch):

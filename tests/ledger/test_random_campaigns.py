@@ -29,7 +29,7 @@ def played(request, seed, tmp_path_factory):
         Campaign.create(tmp_path_factory.mktemp("random") / "game.greffier", game) as campaign,
     ):
         patch.setattr(snapshots, "is_due", lambda state, rows: rows > 150)
-        campaign.record(player.cast())
+        campaign.record([*player.definitions(), *player.cast()])
         states = {}
         for turn in range(300):
             before = campaign.receipt(), campaign.scope().state.copy()

@@ -18,7 +18,9 @@ from ledger.engine.values import (
     read_name,
     require_amount,
 )
-from ledger.games.common.sheets import Pairs, read_sheet
+from ledger.games.common.own_pools import open_pools, require_no_clash, settle, without_maximum
+from ledger.games.common.scores import score_key
+from ledger.games.common.sheets import Pairs, is_own_maximum, read_own_balances, read_sheet
 from ledger.games.common.spans import leave_order
 from ledger.model import limits
 from ledger.model.events import (
@@ -49,7 +51,7 @@ class AddCharacter(Command):
     name: Annotated[str, Argument(LABEL)]
     values: Annotated[Pairs, Argument(PAIR, many=True)] = ()
     npc: Annotated[bool, Flag("pnj")] = False
-    system: Annotated[str, Option(choice(dict.fromkeys(GAMES, "")), "systeme, jeu")] = ""
+    system: Annotated[str, Option(choice(GAMES), "systeme, jeu")] = ""
     like: Annotated[int | None, Option(CHARACTER, "comme")] = None
     known_as: Annotated[str, Option(LABEL, "alias")] = ""
     count: Annotated[int | None, Option(NUMBER, "nombre")] = None
@@ -107,11 +109,17 @@ class AddCharacter(Command):
             raise Refused("game.wrong", "like", name=model.name, system=model.card.system)
         # A copy starts as its model started, not with its wounds.
         given = {**model.sheet, **(model.marked(_OPENING) or {})} if model else {}
-        changes = read_sheet(draft, game, self.values, given)
+        pools = draft.own_pools()
+        own, pairs = read_own_balances(draft, self.values)
+        for defined in pools:
+            require_no_clash(defined, game)
+            if defined.name in given:
+                own.setdefault(defined.name, int(given.pop(defined.name)))
+        changes = read_sheet(draft, game, pairs, given)
         given = {key: value for key, value in (given | changes).items() if value is not None}
         values = game.opening(dict(given))
         balances = {pool: int(values.pop(pool)) for pool in game.pools if pool in values}
-        for balance in balances.values():
+        for balance in (*balances.values(), *own.values()):
             require_amount(balance, least=0)
 
         npc = self.npc or bool(model and model.card.npc)
@@ -128,8 +136,9 @@ class AddCharacter(Command):
         for pool, balance in balances.items():
             draft.gain(who, pool, balance, "pool.opening")
         # The game's defaults are left out, so that a copy works out its own.
-        draft.mark(who, _OPENING, {pool: balances[pool] for pool in balances if pool in given})
+        draft.mark(who, _OPENING, {p: balances[p] for p in balances if p in given} | own)
         draft.mark(who, SQUAD, self.squad or None)
+        open_pools(draft, who, pools, own)
         game.sheet_changed(draft, who)
         for key, value in self.rules.items():
             if key not in draft.table.sheet:
@@ -159,6 +168,13 @@ class SetCharacter(Command):
         if pool := next((key for key in values if key in game.pools), None):
             case = "gauge" if f"{pool}-max" in values else ""
             raise Refused("sheet.pool", case, name=who.name, pool=pool)
+        for own in draft.own_pools():
+            is_score = score_key(who, own.name) or is_own_maximum(own)
+            if not is_score and any(
+                plain(k).rstrip("+- ") == plain(own.name) for k, _ in self.values
+            ):
+                raise Refused("sheet.pool", name=who.name, pool=own.name, of_game=game.name)
+        unbounded = without_maximum(draft, who)
         changes_side = self.pc if who.card.npc else self.npc
         if not changes_side and all(who.sheet.get(key) == value for key, value in values.items()):
             draft.emit(SheetKept(subject=who.id))
@@ -172,6 +188,7 @@ class SetCharacter(Command):
         if changes_side and self.pc:
             _show_to_players(draft, who, but=values)
         game.sheet_changed(draft, who)
+        settle(draft, who, unbounded)
 
 
 def _show_to_players(draft: Draft, who: Subject, but: Container[str]) -> None:

@@ -34,7 +34,7 @@ class Init(Command):
 
     @classmethod
     def of(cls, system: str, title: str, place: Place) -> Self:
-        system = read_choice(system, dict.fromkeys(GAMES, ""))
+        system = read_choice(system, GAMES)
         title = title.strip() or name_of(place).strip()[: limits.NAME_LENGTH] or system.title()
         title = read_name(tidy(title))
         line = join(["init", "--system", system, "--title", title])

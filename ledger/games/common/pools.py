@@ -1,87 +1,152 @@
-"""Moving a pool by hand. Each game has its say: debt, caps, hors-jeu."""
+"""Moving a pool by hand. Each game has its say on its own: debt, caps, hors-jeu."""
 
 from typing import Annotated
 
 from ledger.engine.command import Command
 from ledger.engine.draft import Draft
-from ledger.engine.fields import Argument, Option
+from ledger.engine.fields import Argument, Option, ValueType
 from ledger.engine.game import Game
-from ledger.engine.values import GROUP, NUMBER, POOL, named, read_choice, require_amount
+from ledger.engine.past import Scope
+from ledger.engine.values import (
+    FACES,
+    GROUP,
+    NUMBER,
+    POOL,
+    is_number,
+    named,
+    read_choice,
+    read_number,
+    require_amount,
+)
+from ledger.games.common.formula_rolls import filled, roll_formulas
+from ledger.games.common.formulas import parse_formula
+from ledger.games.common.own_pools import pool_meant, settle
+from ledger.model.dice import Throw
 from ledger.model.events import Adjusted, Reconciled
-from ledger.model.refusals import Refused
+from ledger.model.own_pools import OwnPool
+from ledger.model.refusals import BadUsage, Refused
 from ledger.model.state import Subject
+
+
+def _read_amount(text: str, scope: Scope) -> int | str:
+    if is_number(text) or not scope.state.defined_pools():
+        return read_number(text)
+    parse_formula(text)
+    return text
 
 
 class PoolCommand(Command):
     who: Annotated[int, Argument(GROUP)]
     pool: Annotated[str, Argument(POOL)]
-    amount: Annotated[int, Argument(NUMBER)]
 
-    def checked(self, draft: Draft, least: int = 1) -> tuple[Game, Subject, str]:
+
+class Movement(PoolCommand):
+    amount: Annotated[int | str, Argument(ValueType("number", _read_amount))]
+    """A number; or, for one of the GM's own pools, a formula."""
+    dice: Annotated[Throw | None, Option(FACES, "des, de, die")] = None
+
+    def decide(self, draft: Draft) -> None:
         who = draft.character(self.who)
-        game = draft.game(who.card.system)
-        pool = game.pool_named(self.pool)
-        require_amount(self.amount, least)
-        return game, who, pool
+        name, own = pool_meant(draft, who, self.pool)
+        if isinstance(self.amount, int):
+            require_amount(amount := self.amount)
+        elif own:
+            parts = filled(draft, who, parse_formula(self.amount))
+            amount = max(0, *roll_formulas(draft, [(who, parts)], "pool.formula"))
+        else:
+            raise BadUsage("usage.number", text=self.amount)
+        if own:
+            self.move_own(draft, who, own, amount)
+            settle(draft, who)
+        else:
+            self.move(draft, draft.game(who.card.system), who, name, amount)
+
+    def move(self, draft: Draft, game: Game, who: Subject, pool: str, amount: int) -> None:
+        raise NotImplementedError
+
+    def move_own(self, draft: Draft, who: Subject, pool: OwnPool, amount: int) -> None:
+        raise NotImplementedError
 
 
-class Spend(PoolCommand):
+class Spend(Movement):
     topic = "command.table.spend.v1"
     french = "depenser"
 
-    def decide(self, draft: Draft) -> None:
-        game, who, pool = self.checked(draft)
-        game.spend(draft, who, pool, self.amount)
+    def move(self, draft: Draft, game: Game, who: Subject, pool: str, amount: int) -> None:
+        game.spend(draft, who, pool, amount)
+
+    def move_own(self, draft: Draft, who: Subject, pool: OwnPool, amount: int) -> None:
+        draft.spend(who, pool.name, amount, "pool.spend")
 
 
-class Gain(PoolCommand):
+class Gain(Movement):
     topic = "command.table.gain.v1"
     french = "gagner"
+
     purpose: Annotated[str, Option(named("purpose"), "pour", name="for")] = ""
 
-    def decide(self, draft: Draft) -> None:
-        game, who, pool = self.checked(draft)
+    def move(self, draft: Draft, game: Game, who: Subject, pool: str, amount: int) -> None:
         if self.purpose and not game.purposes:
             raise Refused("game.purpose", name=who.name, game=game.name)
         purpose = self.purpose and read_choice(self.purpose, game.purposes)
-        game.gain(draft, who, pool, self.amount, purpose)
+        game.gain(draft, who, pool, amount, purpose)
+
+    def move_own(self, draft: Draft, who: Subject, pool: OwnPool, amount: int) -> None:
+        if self.purpose:
+            raise Refused("game.purpose", "own", own=pool.name)
+        draft.gain(who, pool.name, amount, "pool.gain", cap=pool.maximum(who))
 
 
-class Lose(PoolCommand):
+class Lose(Movement):
     topic = "command.table.lose.v1"
     french = "perdre"
 
-    def decide(self, draft: Draft) -> None:
-        game, who, pool = self.checked(draft)
-        game.lose(draft, who, pool, self.amount)
+    def move(self, draft: Draft, game: Game, who: Subject, pool: str, amount: int) -> None:
+        game.lose(draft, who, pool, amount)
+
+    def move_own(self, draft: Draft, who: Subject, pool: OwnPool, amount: int) -> None:
+        draft.lose(who, pool.name, amount, "pool.lose")
 
 
-class Expect(PoolCommand):
+class Comparison(PoolCommand):
+    amount: Annotated[int, Argument(NUMBER)]
+
+    def checked(self, draft: Draft) -> tuple[Subject, str, OwnPool | None]:
+        who = draft.character(self.who)
+        name, own = pool_meant(draft, who, self.pool)
+        require_amount(self.amount, least=0)
+        return who, name, own
+
+
+class Expect(Comparison):
     topic = "command.table.expect.v1"
     french = "attendre, controler"
     writes = False
     amendable = False
 
     def decide(self, draft: Draft) -> None:
-        _, who, pool = self.checked(draft, least=0)
+        who, pool, _ = self.checked(draft)
         if (balance := who.pool(pool)) != self.amount:
-            raise Refused(
-                "pool.expect", name=who.name, pool=pool, balance=balance, amount=self.amount
-            )
+            facts = {"pool": pool, "of_game": who.card.system, "balance": balance}
+            raise Refused("pool.expect", name=who.name, amount=self.amount, **facts)
 
 
-class Reconcile(PoolCommand):
+class Reconcile(Comparison):
     topic = "command.table.reconcile.v1"
     french = "rapprocher"
+
     difference: int = 0
     """Unused. The first release stored it."""
 
     def decide(self, draft: Draft) -> None:
-        game, who, pool = self.checked(draft, least=0)
+        who, pool, own = self.checked(draft)
         former = who.pool(pool)
         draft.emit(Reconciled(subject=who.id, pool=pool))
         adjust(draft, who, pool, self.amount - former, "pool.reconcile")
-        game.reconciled(draft, who, pool, former)
+        if own:
+            settle(draft, who)
+        else:
+            draft.game(who.card.system).reconciled(draft, who, pool, former)
 
 
 def adjust(draft: Draft, who: Subject, pool: str, change: int, rule: str) -> None:

@@ -9,6 +9,7 @@ from ledger.engine.fields import Argument, Option, spellings
 from ledger.engine.game import Game
 from ledger.engine.past import Past, Scope
 from ledger.engine.values import CHARACTER, ENTRY, NUMBER, POOL, STATUS, TEXT, choice, read_name
+from ledger.games.common.own_pools import is_status_of, pool_meant, settle
 from ledger.games.common.pools import adjust
 from ledger.model.events import Renamed
 from ledger.model.names import find, plain
@@ -66,7 +67,8 @@ class Correct(Remarking):
         game = draft.game(who.card.system)
         draft.emit(Corrected(entry=self.entry))
         if self.change is not None:
-            adjust(draft, who, game.pool_named(self.pool), self.change, "pool.correct")
+            adjust(draft, who, pool_meant(draft, who, self.pool)[0], self.change, "pool.correct")
+            settle(draft, who)
         for typed in self.lift:
             status = _status_named(game, who, typed)
             if status not in who.statuses:
@@ -81,6 +83,7 @@ class Correct(Remarking):
 def _status_named(game: Game, who: Subject, typed: str) -> str:
     family, colon, name = typed.partition(":")
     known = [pair for pair in spellings(game.statuses) if pair[1].endswith(":") == bool(colon)]
+    known += [(own, own) for own in who.statuses if not (colon or is_status_of(game, own))]
     status = find(family, known, "status") + (read_name(name) if colon else "")
     return next((held for held in who.statuses if plain(held) == plain(status)), status)
 

@@ -9,6 +9,7 @@ from ledger.engine.game import Game, Key
 from ledger.engine.values import is_number, read_name, read_number
 from ledger.model.events import KeyDoubted
 from ledger.model.names import nearest, plain
+from ledger.model.own_pools import OwnPool
 from ledger.model.refusals import BadUsage, Refused
 from ledger.model.state import Score
 
@@ -66,6 +67,32 @@ def read_sheet(
         else:
             values[name] = key.read(text) if key else read_number(text)
     return values
+
+
+def read_own_balances(draft: Draft, pairs: Pairs) -> tuple[dict[str, int], Pairs]:
+    """The opening balances of the GM's own pools, and the pairs that are left for the sheet.
+
+    `hp=5/9` also gives 9 to the score that is the pool's maximum.
+    """
+    pools = {plain(pool.name): pool for pool in draft.own_pools()}
+    balances: dict[str, int] = {}
+    left = []
+    for typed, text in pairs:
+        if not (pool := pools.get(plain(typed))) or not text:
+            left.append((typed, text))
+            continue
+        if pool.name in balances:
+            raise BadUsage("usage.twice", "key", text=typed)
+        balance, _, most = text.partition("/") if isinstance(pool.max, str) else (text, "", "")
+        balances[pool.name] = read_number(balance)
+        if most or is_own_maximum(pool):
+            left.append((f"score:{pool.max}", most or balance))
+    return balances, tuple(left)
+
+
+def is_own_maximum(pool: OwnPool) -> bool:
+    """Whether its maximum is a score of the same name, as Volonté often is."""
+    return plain(str(pool.max)) == plain(pool.name)
 
 
 def _stepped(

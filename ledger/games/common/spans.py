@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from ledger.engine.draft import Draft
+from ledger.games.common.own_pools import reset_pools
 from ledger.model.clock import ORDER, ROUND, SCENE, CombatStarted, Ended, OrderSet, order_of
 from ledger.model.marks import Mark, Span
 from ledger.model.refusals import Refused
@@ -64,6 +65,7 @@ def leave_order(draft: Draft, who: Subject) -> None:
 def start(draft: Draft, span: Span) -> None:
     for game in draft.games():
         game.started(draft, span)
+    reset_pools(draft, span)
 
 
 def lapse(draft: Draft, span: Span) -> None:
@@ -71,9 +73,13 @@ def lapse(draft: Draft, span: Span) -> None:
     for game in draft.games():
         game.ending(draft, span)
     for subject in (draft.table, *draft.in_play(), *draft.in_play("context")):
-        for status in sorted(s for s, until in subject.statuses.items() if until == span):
-            draft.lift_status(subject, status, "clock.lapse")
+        lift_statuses(draft, subject, span)
         draft.wipe_marks(subject, span)
+
+
+def lift_statuses(draft: Draft, subject: Subject, span: Span) -> None:
+    for status in sorted(s for s, until in subject.statuses.items() if until == span):
+        draft.lift_status(subject, status, "clock.lapse")
 
 
 def end_combat(draft: Draft) -> None:

@@ -8,12 +8,13 @@ from typing import NamedTuple
 from ledger.engine.entry import Entry
 from ledger.engine.registry import GAMES, game_named
 from ledger.model.clock import ROUND
+from ledger.model.events import Introduced
 from ledger.model.state import Card, Change, State, Subject
 from projections.exports.html.shelf import Shelf
 from projections.language.narrator import Narrator
 from projections.language.safe_text import inert
 from projections.language.teller import teller_named
-from projections.reports.cast import conditions, shown_pools
+from projections.reports.cast import conditions, maximum, pools_of, shown_pools
 
 
 @cache
@@ -27,8 +28,8 @@ class Look(NamedTuple):
     """A subject at one moment. For a context or the table, the name says it all."""
 
     name: str
-    gauges: tuple[tuple[int, int | None], ...] = ()
-    """The balance and the maximum of each pool of the game; none if the reader may not know."""
+    gauges: tuple[tuple[int, int | None] | None, ...] = ()
+    """The balance and the maximum of each pool that is defined; none if the reader may not know."""
     conditions: tuple[str, ...] = ()
     bands: tuple[str, ...] = ()
     """What a chart shades."""
@@ -50,6 +51,8 @@ class Balances:
         self._narrator = narrator
         self._tracks: dict[int, Track] = {}
         self._looks: Shelf[Look | None] = Shelf()
+        self._own: dict[str, None] = {}
+        """The GM's own pools so far, each of which keeps its place among a look's gauges."""
         self._place = 0
         self._next_number = 0
 
@@ -57,10 +60,14 @@ class Balances:
         touched = {event.subject for event in entry.events if isinstance(event, Change)}
         if entry.number != self._next_number:  # entries that the page skips may have moved anyone
             touched |= before.subjects.keys() | self._tracks.keys()
-        known = touched & before.subjects.keys()
+        definitions = {definition.id for definition in before.defined_pools()}
+        if touched & definitions or any(card.kind == "pool" for card in entry.all(Introduced)):
+            touched |= before.subjects.keys()
+        known = (touched | definitions) & before.subjects.keys()
         after = State({key: before.subjects[key].copy() for key in known}).fold(entry.events)
+        self._own |= dict.fromkeys(definition.name for definition in after.defined_pools())
         for key in touched:
-            self._note(key, after.subjects.get(key))
+            self._note(key, after)
         self._place, self._next_number = self._place + 1, entry.number + 1
 
     def data(self, hues: Mapping[int, int]) -> dict[str, object]:
@@ -83,8 +90,9 @@ class Balances:
         ]
         return {"tracks": tracks, "looks": self._looks.items()}
 
-    def _note(self, key: int, who: Subject | None) -> None:
-        look = self._look(who) if who and not who.card.retired else None
+    def _note(self, key: int, state: State) -> None:
+        who = state.subjects.get(key)
+        look = self._look(who, state) if who and not who.card.retired else None
         if who and look and key not in self._tracks:
             self._tracks[key] = Track(who.card)
         track, slot = self._tracks.get(key), self._looks.slot_of(look)
@@ -92,9 +100,9 @@ class Balances:
             track.places.append(self._place)
             track.looks.append(slot)
             if who and look and look.gauges:
-                track.pools.update(shown_pools(who.card.system, [who]))
+                track.pools.update(shown_pools(who.card.system, [who], state))
 
-    def _look(self, who: Subject) -> Look | None:
+    def _look(self, who: Subject, state: State) -> Look | None:
         narrator, system = self._narrator, who.card.system
         if who.card.kind == "table":
             if not who.has(ROUND):
@@ -102,17 +110,26 @@ class Balances:
             return Look(narrator.words("page.status.round", round=who.count(ROUND)))
         if who.card.kind == "context":
             return Look(inert(f"{narrator.name(who.id)} {who.number('score')}"))
-        pools = game_named(system).pools if narrator.view.shows_balances(who.id) else ()
-        teller = teller_named(system)
-        gauges = tuple((who.pool(pool), teller.maximum(who, pool)) for pool in pools)
+        if who.card.kind != "character":
+            return None
+        pools = self._gauged(system) if narrator.view.shows_balances(who.id) else []
+        teller, defined = teller_named(system), pools_of(system, state)
+        gauges = tuple(
+            (who.pool(pool), maximum(who, pool, state)) if pool in defined else None
+            for pool in pools
+        )
         shaded = [status for status in teller.grave if status in who.statuses]
         shaded += [pool for pool in teller.owed if pool in pools and who.pool(pool)]
         said = tuple(map(inert, conditions(who, narrator)))
         return Look(inert(who.name), gauges, said, tuple(shaded))
 
+    def _gauged(self, system: str) -> list[str]:
+        return [*game_named(system).pools, *self._own]
+
     def _pools(self, track: Track) -> Iterator[dict[str, object]]:
         system = track.card.system
-        for gauge, pool in enumerate(game_named(system).pools):
+        for gauge, pool in enumerate(self._gauged(system)):
             if pool in track.pools:
                 label = self._narrator.words.pool(pool, system)
-                yield {"key": pool, "game": system, "label": label, "gauge": gauge}
+                game = "" if pool in self._own else system
+                yield {"key": inert(pool), "game": game, "label": inert(label), "gauge": gauge}

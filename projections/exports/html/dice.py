@@ -1,33 +1,34 @@
 """The dice of an entry, as the page draws them."""
 
+from itertools import zip_longest
 from typing import NamedTuple
 
 from ledger.engine.entry import Entry
+from ledger.model.dice import die_name
 from ledger.model.events import Rolled
+from projections.language.catalogue import faces_shown
 from projections.language.narrator import Narrator
 from projections.language.teller import teller_named
 
 
 class Handful(NamedTuple):
     label: str
-    sides: int
-    dice: list[tuple[int, str]]
-    """Each face and, in a pool that counts successes, what it was worth."""
+    die: str
+    dice: list[tuple[str, str]]
+    """Each face and, where not all count alike, what it was worth."""
 
 
 def handfuls_in(entry: Entry, narrator: Narrator) -> list[Handful]:
     return [
-        Handful(
-            _label(rolled, entry, narrator),
-            rolled.sides,
-            [
-                (face, teller_named(rolled.rule.partition(".")[0]).worth(face, rolled, entry))
-                for face in rolled.faces
-            ],
-        )
+        Handful(_label(rolled, entry, narrator), die_name(rolled.sides), _dice(rolled, entry))
         for rolled in entry.all(Rolled)
         if rolled.faces
     ]
+
+
+def _dice(rolled: Rolled, entry: Entry) -> list[tuple[str, str]]:
+    worths = teller_named(rolled.rule.partition(".")[0]).worths(rolled, entry)
+    return list(zip_longest(faces_shown(rolled.faces, rolled.sides), worths, fillvalue=""))
 
 
 def _label(rolled: Rolled, entry: Entry, narrator: Narrator) -> str:

@@ -102,7 +102,7 @@ class Passages:
             _as_named_today(who, self._narrator) for who in cast_of(state) if not who.card.npc
         ]
         if heroes:
-            self._rows.append(Closing(list(balance_tables(heroes, self._narrator))))
+            self._rows.append(Closing(list(balance_tables(heroes, state, self._narrator))))
 
     def leaves(self) -> Iterator[Sequence[Piece]]:
         return (self._rows[start : start + _LEAF] for start in range(0, len(self._rows), _LEAF))

@@ -8,7 +8,7 @@ Spread = Counter[int]
 
 
 def added(constant: int, dice: Iterable[Iterable[int]]) -> Spread:
-    """`dice` gives, for each die, what each of its faces adds."""
+    """`dice` gives, for each die, what each of its faces adds; or a whole spread."""
     spread = Counter({constant: 1})
     for die in dice:
         faces, wider = Counter(die), Spread()

@@ -1,8 +1,11 @@
 """Tells the events that every game shares."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from ledger.engine.entry import Entry
+from ledger.engine.registry import game_named
+from ledger.games.common.formula_rolls import DiceCounted, DiceRead
+from ledger.games.common.own_pools import is_status_of
 from ledger.history.difference import AMENDMENT
 from ledger.model.clock import OrderSet, SceneStarted, SessionStarted
 from ledger.model.dice import imports_of
@@ -30,13 +33,16 @@ from ledger.model.events import (
     Unmasked,
     Withdrawn,
 )
+from ledger.model.own_pools import HELD
 from ledger.model.remarks import Affected, Hidden, Inserted, Remark, Replaced, Voided
 from ledger.model.rolls import LogImported, RollImported
 from ledger.model.state import Change, Score
 from projections.audience.players import WITHHELD
+from projections.games.common.definitions import defines, definition_sentence
+from projections.games.common.formula_rolls import dice_shown, reading_lines, worths_of
 from projections.games.common.imported_rolls import provenance
 from projections.language.blocks import Line, Table
-from projections.language.catalogue import Words, figure, scoped, valued
+from projections.language.catalogue import Words, faces_shown, figure, scoped, valued
 from projections.language.narrator import Narrator
 from projections.language.spelling import (
     house_rule_meaning,
@@ -46,13 +52,15 @@ from projections.language.spelling import (
 )
 from projections.language.teller import Teller, itemised, lacking, order_line, teller_named
 
-_BY_HAND = ("pool.correct", AMENDMENT, WITHHELD)
+_BY_HAND = ("pool.correct", AMENDMENT, WITHHELD, HELD, "status.own")
 
 
 class TableTeller(Teller):
     rules = dict.fromkeys((Voided, Replaced, Inserted), (AMENDMENT,))
 
     def sentence(self, event: Event, entry: Entry, narrator: Narrator) -> str:
+        if card := defines(event, narrator):
+            return definition_sentence(vars(event)["subject"], card, entry, narrator)
         match event:
             case SheetChanged() if entry.all(SheetKept):
                 return ""
@@ -86,7 +94,10 @@ class TableTeller(Teller):
                 return narrator.say(event, entries=hidden, count=len(hidden))
             case SessionStarted() | SceneStarted():
                 return _start(event, narrator)
-            case Summed():
+            case Summed(rule="pool.formula"):
+                dice, added = dice_shown(entry, event.subject), narrator.addition(event.terms)
+                return narrator.say(event, "dice" if dice else "formula", dice=dice, sum=added)
+            case Summed() | DiceCounted():
                 return lacking(event.subject, event.terms, narrator)
             case OrderSet():
                 return narrator.say(event, order=order_line(event.order, narrator.name))
@@ -113,7 +124,9 @@ class TableTeller(Teller):
                     else narrator.rule_name(event.rule)
                 )
                 count = len(event.faces)
-                yield Line(narrator.say(event, "working", count=count, origin=origin, rule=rule))
+                faces = faces_shown(event.faces, event.sides)
+                facts = {"count": count, "origin": origin, "rule": rule, "faces": faces}
+                yield Line(narrator.say(event, "working", **facts))
                 # A roll that several characters shared is cited once, after the last of them.
                 for roll in imports_of(event):
                     if (
@@ -125,6 +138,11 @@ class TableTeller(Teller):
                 facts = narrator.facts(event)
                 yield Line(narrator.words.sentence(scoped("sum", event.rule), **facts))
                 yield itemised(event.terms, narrator)
+            case DiceCounted():
+                yield Line(narrator.say(event, "working"))
+                yield itemised(event.terms, narrator)
+            case DiceRead():
+                yield from reading_lines(event, narrator)
             case Reported():
                 yield Line(narrator.say(event, "working"))
             case OrderSet(totals=()):
@@ -138,6 +156,9 @@ class TableTeller(Teller):
                 yield Line(narrator.say(event, "working", totals=totals))
             case HouseRuleSet() if not _opens_a_game(entry):
                 yield Line(_house_rule(event, entry, narrator))
+
+    def worths(self, rolled: Rolled, entry: Entry) -> Sequence[str]:
+        return worths_of(rolled, entry)
 
 
 def _comes_or_goes(key: int, entry: Entry, narrator: Narrator) -> bool:
@@ -203,15 +224,19 @@ def _status(change: StatusChange, entry: Entry, narrator: Narrator) -> str:
         and _status_key(other, entry, narrator) == key
     ]
     status, name = narrator.status(change.subject, change.status), change.status.partition(":")[2]
-    return narrator.say_of_all(key, alike, change.subject, status=status, name=name)
+    until = change.until if isinstance(change, StatusSet) else ""
+    return narrator.say_of_all(key, alike, change.subject, status=status, name=name, until=until)
 
 
 def _status_key(change: StatusChange, entry: Entry, narrator: Narrator) -> str:
     """Empty if the change is not worth a sentence."""
     way = "set" if isinstance(change, StatusSet) else "lifted"
-    if change.rule in _BY_HAND:
-        return f"event.status-{way}"
     system = narrator.system(change.subject)
+    if isinstance(change, StatusSet) and change.until and change.rule == "status.own":
+        return "event.status-set_until"
+    lapses = change.rule == "clock.lapse" and system
+    if change.rule in _BY_HAND or (lapses and not is_status_of(game_named(system), change.status)):
+        return f"event.status-{way}"
     graver = change.subject, teller_named(system).implied.get(change.status)
     if any((other.subject, other.status) == graver for other in entry.all(type(change))):
         return ""

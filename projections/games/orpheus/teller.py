@@ -166,13 +166,14 @@ class OrpheusTeller(Teller):
         rises = isinstance(event, PoolMoved) and event.pool == LEVEL and event.change > 0
         return rises or super().turns(event)
 
-    def worth(self, face: int, rolled: Rolled, entry: Entry) -> str:
+    def worths(self, rolled: Rolled, entry: Entry) -> Sequence[str]:
         for count in entry.all(Counted):
             if count.slot == rolled.slot:
-                return (
+                return [
                     "cancels" if face == 1 else "succeeds" if face >= count.difficulty else "fails"
-                )
-        return ""
+                    for face in rolled.faces
+                ]
+        return ()
 
     def offers(self, typing: Typing) -> Sequence[Offer] | None:
         if not typing.who or typing.kind != "effect":

@@ -45,7 +45,7 @@ class Typist:
 
     def writing(self, game):
         pick = self.random.choice
-        rule_set = pick([game] * 6 + ["table"] * 3 + [pick(GAMES)])
+        rule_set = pick([game] * 6 + ["table"] * 3 + [pick(list(GAMES))])
         command = pick(commands_of(rule_set))
         words = [rule_set] if rule_set in GAMES and self.sometimes(0.3) else []
         words += pick([command.verb, *aliases(command.french)]).split()
@@ -127,7 +127,7 @@ def evening(examples, game, seed, tmp_path, monkeypatch):
     monkeypatch.setattr("cli.prompt.loop.report", checked_report)
     place = str(shutil.copy(examples[game], tmp_path))
     with closing(
-        PromptApp(place, LANGUAGES[(seed + GAMES.index(game)) % 2], dispatch.run)
+        PromptApp(place, LANGUAGES[(seed + list(GAMES).index(game)) % 2], dispatch.run)
     ) as opened:
         yield opened
 

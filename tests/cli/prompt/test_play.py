@@ -11,7 +11,7 @@ from cli.prompt import toolbar
 from cli.prompt.loop import PromptApp
 from ledger import Campaign
 from ledger.engine.registry import GAMES
-from tests.support import ROOT
+from tests.support import ROOT, preset_of
 
 CAST = (
     "character add Zoé ardeur=4 theme:Combat=3 tool:Épée=2",
@@ -34,7 +34,11 @@ def elsewhere(evening):
 @pytest.mark.parametrize("game", GAMES)
 def test_the_prompt_answers_as_one_shot_commands_do(shell, game):
     text = "".join(f.read_text("utf-8") for f in sorted((ROOT / "examples" / game).glob("*.txt")))
-    lines = [line for line in text.splitlines() if line[:1].isalpha() and line != "session end"]
+    lines = [
+        line
+        for line in (*preset_of(game), *text.splitlines())
+        if line[:1].isalpha() and line != "session end"
+    ]
     lines += ["note Rain --secret", "undo", "hide 9", "log --last 3", "status --players"]
     for name in ("one", "other"):
         shell(f"init {name}.greffier --system {game} --title Same")

@@ -9,12 +9,12 @@ import pytest
 from ledger import Campaign, Refused
 from ledger.engine.draft import decide
 from ledger.engine.past import Scope
-from ledger.engine.registry import GAMES, game_named
+from ledger.engine.registry import GAMES
 from ledger.model.dice import Recorded, throws_in
 from ledger.notation.parser import parse
 from projections import api
 from tests.projections.exports.samples import exported
-from tests.random_play import CAST, Player
+from tests.random_play import CAST, Player, main_pool
 from tests.support import ask, seeds
 
 
@@ -49,7 +49,7 @@ class Notes:
 
 
 def any_line(player):
-    chance, pool = player.random, next(iter(game_named(player.game).pools))
+    chance, pool = player.random, main_pool(player.game)
     title = f"T{chance.randrange(1000)}"
     others = (
         f"session start {title} --date 2026-03-{chance.randint(13, 28)}",
@@ -61,7 +61,7 @@ def any_line(player):
 
 
 def amend_at_random(player, campaign, notes, secrets):
-    number, old = player.random.choice(notes.lines[2:])
+    number, old = player.random.choice(notes.lines[4:])
     verb, line = player.random.choice(("void", "amend", "insert", "undo", "redo")), any_line(player)
     if verb in ("undo", "redo"):
         undone, undo = notes.lines, campaign.submit("undo")
@@ -96,7 +96,11 @@ def test_an_amended_campaign_equals_one_typed_correctly(game, seed, tmp_path):
     player, secrets = Player(game, seed), seed % 2
     with Campaign.create(tmp_path / "amended.greffier", game, "Title") as campaign:
         notes, amendments = Notes(campaign.history()), 0
-        for line in (*player.cast(), *(any_line(player) for _ in range(130))):
+        for line in (
+            *player.definitions(),
+            *player.cast(),
+            *(any_line(player) for _ in range(130)),
+        ):
             if entry := player.enter(campaign, line):
                 notes.rewritten().append((entry.number, line))
                 notes.throws[entry.number] = throws_in(entry.events)

@@ -97,7 +97,7 @@ def test_what_the_ledger_works_out_cannot_be_forged(given):
 @pytest.mark.parametrize("game", GAMES)
 def test_any_command_reads_back_from_its_words(given, game):
     player, campaign = Player(game, 0), given(game).campaign
-    campaign.record(player.cast())
+    campaign.record([*player.definitions(), *player.cast()])
     verbs = set()
     for _ in range(200):
         scope = campaign.scope()

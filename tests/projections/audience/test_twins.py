@@ -11,7 +11,7 @@ from types import SimpleNamespace
 import pytest
 
 from ledger import Campaign, Refused
-from ledger.engine.registry import GAMES, game_named
+from ledger.engine.registry import GAMES
 from ledger.model.dice import Drawn
 from ledger.notation.tokens import join
 from ledger.writing.submission import Submission
@@ -19,10 +19,11 @@ from projections.audience import Reader
 from projections.exports import FORMATS, TELLS_THE_STORY
 from projections.language.refusals import describe
 from projections.queries import Queries
-from tests.random_play import CAST, Player
+from tests.random_play import CAST, Player, main_pool
 from tests.support import ask, seeds
 
-PCS, NPCS, UNKNOWN, MASKED = (2, 3), (4, 5), 6, 7
+PCS, NPCS, UNKNOWN, MASKED = (5, 6), (7, 8), 9, 10
+"""Their entries, after two pools and a secret one."""
 # What docs/secrets.md lists: hashes, and roughly how much was withheld. And the time of day.
 NOISE = (
     r"[0-9a-f]{32}[-0-9a-f]*|[0-9]{4}-[0-9-]{5}[T ][0-9:+-]+|[0-9]{2}:[0-9]{2}|\\\"size\\\":[0-9]+"
@@ -34,10 +35,16 @@ class Twin:
 
     def __init__(self, path, game, own):
         self.campaign, self.game, self.own = Campaign.create(path, game, "Title"), game, Random(own)
-        self.pool = next(iter(game_named(game).pools))
+        self.pool = main_pool(game)
 
     def word(self):
         return f"w{self.own.randrange(10**6)}"
+
+    def secret_pool(self):
+        """Every character has a balance in it, and a status, which each scene brings back."""
+        self.hidden, most = self.word(), self.own.randint(1, 9)
+        settings = f"--max {most} --start max --reset scene --full {self.word()}"
+        return f"pool add {self.hidden} {settings} --secret"
 
     def name(self, key):
         known = self.campaign.scope().state.subjects.get(key)
@@ -60,6 +67,7 @@ class Twin:
                 f"character rename {self.name(pc)} {self.word()}",
                 f"character rename {self.name(npc)} {self.word()}",
                 f"character add {self.word()} --npc",
+                f"mark {self.name(pc)} {self.word()}",
                 "rule die 17" if self.game != "ardeur" else "rule botch classic",
             )
         )
@@ -72,6 +80,7 @@ class Twin:
             "play": [play],
             "secret": [f"{self.behind_the_screen(pc, npc)} --secret --why {self.word()}"],
             "secret play": [f"{play} --secret --why {self.word()} --by {self.word()}"],
+            "secret pool": [f"lose {self.name(pc)} {self.hidden} {self.own.randint(1, 3)}"],
             "same value": [f"character set {self.name(pc)} Luck={number}"],
             "npc": [f"character set {self.name(npc)} Wit={self.own.randint(1, 2)}"],
             "rename": [
@@ -110,6 +119,7 @@ KINDS = [
     *["play"] * 9,
     *["secret"] * 4,
     "secret play",
+    "secret pool",
     "same value",
     "npc",
     "rename",
@@ -133,7 +143,9 @@ def play_both(twins, player):
         *pcs, one, other = cast
         others = f"{twin.word()} --secret", f'{twin.word()} --known-as "the stranger"'
         strangers = [other.replace("Dux", who) for who in others]
-        twin.campaign.record([*pcs, *map(twin.npc, (one, other, *strangers))])
+        grit, hp, *moves = player.definitions()
+        npcs = map(twin.npc, (one, other, *strangers))
+        twin.campaign.record([grit, hp, twin.secret_pool(), *pcs, *npcs, *moves])
     chance = player.random
     for turn in range(90):
         past = chance.randint(MASKED, twins[0].campaign.history().last) + 1

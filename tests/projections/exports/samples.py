@@ -5,7 +5,7 @@ import io
 from ledger import Campaign
 from tests.support import ask
 
-GAMES = ("ardeur", "drama", "orpheus")
+GAMES = ("ardeur", "drama", "orpheus", "free")
 AWKWARD = (
     "=1+1",
     "+SUM(A1)",

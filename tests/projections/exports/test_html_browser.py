@@ -13,7 +13,7 @@ from projections.reports.cast import cast_of, conditions, shown_pools
 from tests.projections.exports.browsing import PHONE, is_at, shown
 from tests.support import ask
 
-GAMES = ["ardeur", "drama", "orpheus"]
+GAMES = ["ardeur", "drama", "orpheus", "free"]
 MENDING = {
     "ardeur": [
         'insert 35 "trouble Zoé Vertige" --accept',
@@ -22,6 +22,7 @@ MENDING = {
     ],
     "drama": ["void 44 --accept", "gain Noor drama 2 --secret", "character add Lou", "undo"],
     "orpheus": ["void 53 --accept", "spend Tom vitalite 1 --secret", "hide 47"],
+    "free": ["pool add doom --start 2 --secret", "pool add gold --start 3", "void 2 --accept"],
 }
 
 SCRUB_THROUGH = """() => {
@@ -64,9 +65,10 @@ def test_scrubbing_gives_the_balances_of_status_at_every_entry(
         for number, cards in moments.items():
             cast = api.status(campaign, at=number, players=players)["characters"]
             assert list(cards) == list(cast), number
-            for who in cast_of(narrator.view.state(number)):
+            state = narrator.view.state(number)
+            for who in cast_of(state):
                 card, pools = cards[who.name], cast[who.name]["pools"]
-                wanted = shown_pools(game, [who]) if pools else []
+                wanted = shown_pools(game, [who], state) if pools else []
                 assert set(wanted) <= set(card["pools"]), (number, who.name)
                 assert card["pools"].items() <= pools.items(), (number, who.name)
                 assert card["conditions"] == conditions(who, narrator), (number, who.name)

@@ -48,7 +48,7 @@ function cardAt(track, place) {
     if (look.name === track.name) parts.former.replaceChildren();
     else fill(parts.former, look.name);
     parts.body.replaceChildren(
-      ...track.pools.map((pool) => layPool(track, pool, look, lookIn(earlierSlot))),
+      ...track.pools.filter((pool) => look.gauges[pool.gauge]).map((pool) => layPool(track, pool, look, lookIn(earlierSlot))),
       element("p", "conditions", ...look.conditions.map((text) => element("span", "", text))),
     );
   }

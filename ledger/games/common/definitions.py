@@ -1,0 +1,36 @@
+"""What the GM defines is a subject, so it is amended, audited and kept secret like any other."""
+
+from collections.abc import Mapping
+
+from ledger.engine.draft import Draft
+from ledger.model import limits
+from ledger.model.events import Introduced
+from ledger.model.names import plain
+from ledger.model.refusals import BadUsage, Refused
+from ledger.model.state import Score, Subject, SubjectKind
+
+
+def define(draft: Draft, kind: SubjectKind, name: str, most: int, system: str = "") -> Subject:
+    known = [each.name for each in draft.in_play(kind)]
+    for held in known:
+        if plain(held) == plain(name):
+            raise Refused("name.taken", kind, name=held)
+    limits.require_within(f"{kind}s", len(known) + 1, most)
+    system = system or draft.table.card.system
+    draft.emit(Introduced(subject=draft.number, kind=kind, name=name, system=system))
+    return draft.subject(draft.number)
+
+
+def write_definition(draft: Draft, definition: Subject, values: Mapping[str, Score | None]) -> None:
+    for key, value in values.items():
+        draft.write_sheet(definition, key, value)
+
+
+def require_plain_name(name: str) -> None:
+    """It must not read as a number, a formula or a pair."""
+    if not name[0].isalpha() or set(name) & set("+=:,()/?"):
+        raise BadUsage("usage.name", text=name)
+
+
+def is_nothing(text: str) -> bool:
+    return plain(text) in ("none", "aucun", "aucune", "never", "jamais")

@@ -1,0 +1,118 @@
+"""Works a formula out for a character: its scores from the sheet, then its dice."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from ledger.engine.draft import Draft, Handful
+from ledger.games.common.formulas import Addend, DiceTerm, Formula, Reading
+from ledger.games.common.scores import rule_term, score_key, typed_term
+from ledger.model.events import Confidential, Event, Term
+from ledger.model.names import plain
+from ledger.model.state import Subject
+
+
+class DiceRead(Event):
+    """What one handful of a formula came to."""
+
+    topic = "dice-read.v1"
+
+    subject: int
+    reading: Reading
+    faces: tuple[int, ...]
+    value: int
+
+
+class DiceCounted(Confidential):
+    """The scores that said how many dice to throw."""
+
+    topic = "dice-counted.v1"
+
+    terms: tuple[Term, ...]
+    count: int
+
+
+class Filled(NamedTuple):
+    """A term of dice, with the scores that give their number."""
+
+    size: list[Term]
+    reading: Reading
+
+    @property
+    def dice(self) -> int:
+        return max(0, sum(term.value for term in self.size))
+
+
+def filled(
+    draft: Draft, who: Subject, formula: Formula, defined: bool = False
+) -> list[Term | Filled]:
+    """A score that is lacking counts 0 in what was `defined` for everyone. Typed, it is a slip."""
+    parts: list[Term | Filled] = []
+    for term in formula:
+        if isinstance(term, DiceTerm):
+            parts.append(Filled(terms_of(draft, who, term.size, defined), term.reading))
+        else:
+            parts += terms_of(draft, who, [term], defined)
+    return parts
+
+
+def terms_of(draft: Draft, who: Subject, addends: Sequence[Addend], defined: bool) -> list[Term]:
+    terms = []
+    for sign, value in (each for addend in addends for each in _apart(who, addend)):
+        if isinstance(value, int):
+            term = Term(origin="number", value=value)
+        else:
+            term = _named(draft, who, value, defined)
+        terms.append(term.model_copy(update={"value": sign * term.value}))
+    return terms
+
+
+def roll_formulas(
+    draft: Draft, rolls: Sequence[tuple[Subject, Sequence[Term | Filled]]], rule: str
+) -> list[int]:
+    """Each one's total. They share `--dice`, in order."""
+    handfuls = [
+        Handful(who, part.dice, part.reading.sides, rule)
+        for who, parts in rolls
+        for part in parts
+        if isinstance(part, Filled)
+    ]
+    faces = iter(draft.throw(handfuls))
+    return [
+        draft.add_up(
+            who,
+            [p if isinstance(p, Term) else _read(draft, who, p, next(faces)) for p in parts],
+            rule,
+        )
+        for who, parts in rolls
+    ]
+
+
+def _read(draft: Draft, who: Subject, part: Filled, faces: Sequence[int]) -> Term:
+    if any(term.origin != "number" for term in part.size):
+        draft.emit(DiceCounted(subject=who.id, terms=tuple(part.size), count=part.dice))
+    value = part.reading.value(faces)
+    draft.emit(DiceRead(subject=who.id, reading=part.reading, faces=tuple(faces), value=value))
+    return Term(origin="dice", name=part.reading.spelt(len(faces)), value=value)
+
+
+def _named(draft: Draft, who: Subject, name: str, defined: bool) -> Term:
+    if not score_key(who, name):
+        for pool in draft.own_pools():
+            if plain(pool.name) == plain(name):
+                draft.named.add(pool.id)
+                return Term(origin="pool", name=pool.name, value=who.pool(pool.name))
+    return rule_term(who, name.removesuffix("?")) if defined else typed_term(who, name)
+
+
+def _apart(who: Subject, addend: Addend) -> Iterator[Addend]:
+    """`Sang-froid` is one score, and `Force-Peur` a difference: the sheet tells which."""
+    pieces = str(addend.value).split("-")
+    known = [plain(name) for name in who.named("score")]
+    for size in range(len(pieces), 0, -1):
+        head, tail = "-".join(pieces[:size]), "-".join(pieces[size:])
+        if not tail and any(name.startswith(plain(head)) for name in known):
+            break
+        if tail and (plain(head) in known or plain(tail) in known):
+            yield from (*_apart(who, Addend(addend.sign, head)), *_apart(who, Addend(-1, tail)))
+            return
+    yield addend

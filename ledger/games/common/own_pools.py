@@ -1,0 +1,187 @@
+"""The GM's own pools: defining one, and what follows from it for every character."""
+
+from collections.abc import Container, Iterable, Mapping
+from typing import Annotated, Self
+
+from ledger.engine.command import Command
+from ledger.engine.draft import Draft
+from ledger.engine.fields import Argument, Option, ValueType, spellings
+from ledger.engine.game import Game
+from ledger.engine.past import Scope
+from ledger.engine.values import (
+    LABEL,
+    is_number,
+    named,
+    read_choice,
+    read_name,
+    read_number,
+    require_amount,
+)
+from ledger.games.common.definitions import define, is_nothing, require_plain_name, write_definition
+from ledger.games.common.sheets import meanings_in
+from ledger.model import limits
+from ledger.model.marks import Mark, Span
+from ledger.model.names import find, plain
+from ledger.model.own_pools import HELD, MAX, OwnPool
+from ledger.model.refusals import BadUsage, Refused
+from ledger.model.state import Score, Subject
+
+_HELD = Mark("held", list[str])
+"""The statuses that a character's pools hold, as against those given by hand."""
+_SPANS = {"scene": "", "session": "seance"}
+
+
+def _read_maximum(text: str, _: Scope) -> Score:
+    if is_number(text):
+        require_amount(most := read_number(text))
+        return most
+    if not read_name(text)[0].isalpha() or set(text) & set("+*/=:"):
+        raise BadUsage("usage.maximum", text=text)
+    return "" if is_nothing(text) else read_name(text)
+
+
+def _read_start(text: str, _: Scope) -> Score:
+    if plain(text) in (MAX, "maximum", "full", "plein", "pleine"):
+        return MAX
+    if not is_number(text):
+        raise BadUsage("usage.start", text=text)
+    require_amount(start := read_number(text), least=0)
+    return start
+
+
+_MAXIMUM = ValueType("maximum", _read_maximum, spell=lambda most, _: str(most) or "none")
+_RESET = ValueType(
+    "choice",
+    lambda text, _: "" if is_nothing(text) else read_choice(text, _SPANS),
+    _SPANS,
+    lambda span, _: span or "none",
+)
+_STATUS = ValueType(
+    "status",
+    lambda text, _: "" if is_nothing(text) else read_name(text),
+    spell=lambda status, _: status or "none",
+)
+
+
+class PoolDefinition(Command):
+    """An option that is `None` was not given. One that is empty was given as `none`."""
+
+    name: str
+    max: Annotated[Score | None, Option(_MAXIMUM, "max, maximum")] = None
+    start: Annotated[Score | None, Option(ValueType("start", _read_start), "depart, debut")] = None
+    reset: Annotated[str | None, Option(_RESET, "retour, recharge")] = None
+    empty: Annotated[str | None, Option(_STATUS, "vide")] = None
+    full: Annotated[str | None, Option(_STATUS, "plein, pleine")] = None
+
+    def settings(self) -> dict[str, Score | None]:
+        given = {key: vars(self)[key] for key in ("max", "start", "reset", "empty", "full")}
+        return {key: None if v == "" else v for key, v in given.items() if v is not None}
+
+    def write(self, draft: Draft, definition: Subject) -> OwnPool:
+        write_definition(draft, definition, self.settings())
+        pool = OwnPool.of(definition)
+        if pool.max is None and (pool.full or pool.start == MAX):
+            raise BadUsage("usage.needs", one="full" if pool.full else "start max", other="max")
+        if isinstance(pool.max, int) and isinstance(pool.start, int) and pool.start > pool.max:
+            raise Refused("pool.start", start=pool.start, most=pool.max)
+        for game in draft.games():
+            require_no_clash(pool, game)
+        return pool
+
+
+class AddPool(PoolDefinition):
+    topic = "command.table.pool_add.v1"
+    french = "reserve ajouter, jauge ajouter"
+
+    name: Annotated[str, Argument(LABEL)]
+
+    def decide(self, draft: Draft) -> None:
+        require_plain_name(self.name)
+        pool = self.write(draft, define(draft, "pool", self.name, limits.POOLS))
+        for who in draft.in_play():
+            open_pools(draft, who, [pool], {})
+
+
+class SetPool(PoolDefinition):
+    topic = "command.table.pool_set.v1"
+    french = "reserve modifier, jauge modifier"
+
+    name: Annotated[str, Argument(named("own-pool"))]
+
+    def resolved(self, scope: Scope) -> Self:
+        if not self.settings():
+            raise BadUsage("usage.unchanged")
+        return self
+
+    def decide(self, draft: Draft) -> None:
+        known = find(self.name, {pool.name: pool for pool in draft.own_pools()}, "own-pool")
+        draft.named.add(known.id)
+        cast = [(who, without_maximum(draft, who)) for who in draft.in_play()]
+        self.write(draft, draft.subject(known.id))
+        for who, unbounded in cast:
+            settle(draft, who, unbounded)
+
+
+def require_no_clash(pool: OwnPool, game: Game) -> None:
+    """A word of the game's rules cannot also be one of the GM's."""
+    if plain(pool.name) in meanings_in(game):
+        raise Refused("name.taken", "rules", name=pool.name, game=game.name)
+    for status in filter(None, (pool.empty, pool.full)):
+        if is_status_of(game, status):
+            raise Refused("name.taken", "rules", name=status, game=game.name)
+
+
+def is_status_of(game: Game, status: str) -> bool:
+    typed = plain("".join(status.partition(":")[:2])).replace(" ", "-")
+    return typed in dict(spellings(game.statuses))
+
+
+def pool_meant(draft: Draft, who: Subject, typed: str) -> tuple[str, OwnPool | None]:
+    """The pool that a line names, and its definition unless it is the game's."""
+    own = {pool.name: pool for pool in draft.own_pools()}
+    name = draft.game(who.card.system).pool_named(typed, list(own))
+    if name in own:
+        draft.named.add(own[name].id)
+    return name, own.get(name)
+
+
+def open_pools(
+    draft: Draft, who: Subject, pools: Iterable[OwnPool], given: Mapping[str, int]
+) -> None:
+    for pool in pools:
+        balance, most = given.get(pool.name, pool.opening(who) or 0), pool.maximum(who)
+        if most is not None and balance > most:
+            raise Refused(
+                "sheet.maximum", name=who.name, pool=pool.name, balance=balance, most=most
+            )
+        draft.gain(who, pool.name, balance, "pool.opening")
+    settle(draft, who)
+
+
+def without_maximum(draft: Draft, who: Subject) -> set[str]:
+    return {pool.name for pool in draft.own_pools() if pool.maximum(who) is None}
+
+
+def settle(draft: Draft, who: Subject, unbounded: Container[str] = ()) -> None:
+    """Brings the statuses up to date. An empty pool that was `unbounded` may now start full."""
+    pools = draft.own_pools()
+    for pool in pools:
+        if pool.name in unbounded and pool.start == MAX and not who.pool(pool.name):
+            draft.gain(who, pool.name, pool.maximum(who) or 0, "pool.opening")
+    held = sorted({status for pool in pools for status in pool.statuses(who)})
+    for status in who.marked(_HELD) or ():
+        if status not in held:
+            draft.lift_status(who, status, HELD)
+    for status in held:
+        draft.set_status(who, status, HELD)
+    draft.mark(who, _HELD, held or None)
+
+
+def reset_pools(draft: Draft, span: Span) -> None:
+    pools = [pool for pool in draft.own_pools() if pool.reset == span]
+    for who in draft.in_play() if pools else ():
+        for pool in pools:
+            if (start := pool.opening(who)) is not None:
+                move = draft.gain if start > who.pool(pool.name) else draft.lose
+                move(who, pool.name, abs(start - who.pool(pool.name)), "pool.reset")
+        settle(draft, who)

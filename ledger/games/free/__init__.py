@@ -1,0 +1,16 @@
+"""A game with no rule but the GM's: formulas, named moves, and the GM's own pools."""
+
+from ledger.engine.game import Game
+from ledger.games.free import initiative, moves, rolls
+
+
+class Free(Game):
+    name = "free"
+    version = 1
+    pools = {}
+    statuses = {}
+    out_of_groups = ("dead", "mort", "morte")
+    commands = (rolls.Roll, moves.AddMove, moves.SetMove, initiative.Initiative)
+
+
+GAME = Free()

@@ -1,0 +1,58 @@
+"""A pool that the GM has defined, beside those of the game."""
+
+from typing import NamedTuple, Self
+
+from ledger.model.names import plain
+from ledger.model.state import Score, State, Subject
+
+MAX = "max"
+"""The `start` of a pool that starts full."""
+
+HELD = "pool.status"
+"""The rule of a status that is held while a pool is empty, or full."""
+
+
+class OwnPool(NamedTuple):
+    id: int
+    name: str
+    max: Score | None
+    """A number, or the name of a score."""
+    start: Score
+    reset: str
+    empty: str
+    full: str
+
+    @classmethod
+    def of(cls, definition: Subject) -> Self:
+        sheet = definition.sheet
+        reset, empty, full = (str(sheet.get(key, "")) for key in ("reset", "empty", "full"))
+        most, start = sheet.get("max"), sheet.get("start", 0)
+        return cls(definition.id, definition.name, most, start, reset, empty, full)
+
+    def maximum(self, who: Subject) -> int | None:
+        if not isinstance(self.max, str):
+            return self.max
+        wanted = plain(self.max)
+        keys = (key for key in sorted(who.sheet) if plain(key.rpartition(":")[2]) == wanted)
+        return next((max(0, n) for key in keys if isinstance(n := who.sheet[key], int)), None)
+
+    def lacks_maximum(self, who: Subject) -> bool:
+        return self.max is not None and self.maximum(who) is None
+
+    def opening(self, who: Subject) -> int | None:
+        """`None` if it starts at a maximum that this character lacks."""
+        most = self.maximum(who)
+        if isinstance(self.start, str):
+            return most
+        return self.start if most is None else min(self.start, most)
+
+    def statuses(self, who: Subject) -> list[str]:
+        """Those that the balance holds."""
+        balance, most = who.pool(self.name), self.maximum(who)
+        is_empty = not balance and not self.lacks_maximum(who)
+        is_full = most is not None and balance >= most
+        return [s for s, holds in ((self.empty, is_empty), (self.full, is_full)) if s and holds]
+
+
+def own_pools(state: State) -> list[OwnPool]:
+    return [OwnPool.of(definition) for definition in state.defined_pools()]

@@ -1,0 +1,53 @@
+"""Tells what the GM has defined: pools in any game, and whatever a game lets them add."""
+
+from collections.abc import Mapping
+
+from ledger.engine.entry import Entry
+from ledger.model.events import Event, Introduced, SheetChanged, Withdrawn
+from ledger.model.own_pools import MAX
+from ledger.model.state import Card, Score, SubjectKind
+from projections.language.catalogue import Words
+from projections.language.narrator import Narrator
+from projections.language.teller import teller_named
+
+KINDS: tuple[SubjectKind, ...] = ("pool", "move")
+
+
+def defines(event: Event, narrator: Narrator) -> Card | None:
+    is_change = isinstance(event, Introduced | Withdrawn | SheetChanged)
+    card = narrator.card(vars(event)["subject"]) if is_change else None
+    return card if card and card.kind in KINDS else None
+
+
+def definition_sentence(key: int, card: Card, entry: Entry, narrator: Narrator) -> str:
+    """The same for each of the entry's events about it."""
+    changes = {c.key: c.after for c in entry.all(SheetChanged) if c.subject == key}
+    named = next((each for each in entry.all(Introduced) if each.subject == key), None)
+    if any(gone.subject == key for gone in entry.all(Withdrawn)):
+        case, changes = "gone", {}
+    else:
+        was = narrator.view.card_before(key, entry.number)
+        case = "new" if named and (not was or was.retired or key == entry.number) else "changed"
+    said = narrator.words(f"definition.{card.kind}.{case}", name=(named or card).name)
+    if clauses := definition_clauses(card, changes, narrator):
+        said = narrator.words("word.labelled", label=said, text=clauses)
+    return f"{said}."
+
+
+def definition_clauses(card: Card, sheet: Mapping[str, Score | None], narrator: Narrator) -> str:
+    if card.kind == "pool":
+        clauses = _pool_clauses(sheet, narrator.words)
+    else:
+        clauses = teller_named(card.system).definition(sheet, narrator)
+    return narrator.words("word.semicolon").join(clauses)
+
+
+def _pool_clauses(sheet: Mapping[str, Score | None], words: Words) -> list[str]:
+    clauses = []
+    for key in ("max", "start", "reset", "empty", "full"):
+        if key in sheet:
+            value = sheet[key]
+            is_word = key == "reset" or (key, value) == ("start", MAX)
+            case = "_none" if value is None else f"_{value}" if is_word else ""
+            clauses.append(words(f"definition.clause.{key}{case}", value=value))
+    return clauses

@@ -1,0 +1,1 @@
+"""Tells the game that has no rule but the GM's."""

@@ -1,0 +1,157 @@
+"""Tells rolls and moves."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from fractions import Fraction
+
+from ledger.engine.entry import Entry
+from ledger.games.common.formula_rolls import DiceRead
+from ledger.games.free.bands import Band
+from ledger.games.free.moves import VERDICTS
+from ledger.games.free.rolls import Attempted, Judged, TargetRead, TargetSet
+from ledger.model.events import Event, Rolled
+from ledger.model.state import Score
+from projections.games.common.formula_rolls import dice_shown, worths_of
+from projections.games.free.odds import spread_of
+from projections.language.blocks import Line, Table
+from projections.language.catalogue import Words, figure
+from projections.language.narrator import Narrator
+from projections.language.teller import (
+    Odds,
+    Offer,
+    Teller,
+    Typing,
+    itemised,
+    lacking,
+    score_offers,
+    sum_of,
+    withheld_sum,
+)
+
+_RULE = "free.roll"
+
+
+class FreeTeller(Teller):
+    rules = {Judged: (_RULE,)}
+
+    def sentence(self, event: Event, entry: Entry, narrator: Narrator) -> str:
+        match event:
+            case Attempted(move=""):
+                return ""
+            case TargetRead():
+                return lacking(event.subject, event.terms, narrator)
+            case Judged():
+                return " ".join(_told(event, entry, narrator))
+        return narrator.say(event)
+
+    def working(self, event: Event, entry: Entry, narrator: Narrator) -> Iterator[Line | Table]:
+        match event:
+            case TargetSet():
+                yield Line(narrator.words(f"free.target.{_way(event)}", value=figure(event.value)))
+                if isinstance(event, TargetRead):
+                    yield itemised(event.terms, narrator)
+            case Judged():
+                yield from withheld_sum(entry, event.subject, _RULE, narrator)
+                if bands := entry.all(Attempted)[0].bands:
+                    listed = [_band(band, narrator.words) for band in bands]
+                    case = "band" if event.band else "no-band"
+                    yield Line(narrator.say(event, case, total=figure(event.total)))
+                    yield from (Line(text, indent=2) for text in listed)
+
+    def rules_behind(self, event: Event) -> Sequence[str]:
+        if isinstance(event, Attempted):
+            return ["free.move"] * bool(event.move) + ["free.band"] * bool(event.bands)
+        return super().rules_behind(event)
+
+    def odds(self, entry: Entry, narrator: Narrator) -> Odds | None:
+        """Whatever was not thrown is the total less the dice, so no sheet is needed."""
+        reads, targets = entry.all(DiceRead), entry.all(TargetSet)
+        for attempt, judged in zip(entry.all(Attempted), entry.all(Judged), strict=True):
+            if not reads or not (targets or attempt.bands):
+                break
+            spread = spread_of(tuple((len(read.faces), read.reading) for read in reads))
+            if spread is None:
+                return Odds(None, judged.subject, "too-long")
+            constant = judged.total - sum(read.value for read in reads)
+            totals = Counter({constant + thrown: ways for thrown, ways in spread.items()})
+            bands = dict.fromkeys((band.label for band in attempt.bands), Fraction())
+            for band in attempt.bands:
+                bands[band.label] += _chance(totals, band.holds)
+            chance = _chance(totals, targets[0].is_met_by) if targets else None
+            return Odds(chance, judged.subject, "success" if targets else "", bands or None)
+        return None
+
+    def worths(self, rolled: Rolled, entry: Entry) -> Sequence[str]:
+        return worths_of(rolled, entry)
+
+    def definition(self, sheet: Mapping[str, Score | None], narrator: Narrator) -> list[str]:
+        words, said = narrator.words, list[str]()
+        for family in ("formula", "vs", "under", "cost", "band", "then"):
+            parts = {key.partition(":")[2]: v for key, v in sheet.items() if _is_of(family, key)}
+            given = {name: value for name, value in sorted(parts.items()) if value is not None}
+            if given:
+                said += _clauses(family, given, words)
+            elif parts and not (
+                family in ("vs", "under") and (sheet.get("vs") or sheet.get("under"))
+            ):
+                said.append(words(f"free.clause.{family}_none"))
+        return said
+
+    def offers(self, typing: Typing) -> Sequence[Offer] | None:
+        moves = [
+            Offer(m.name, str(m.sheet.get("formula", ""))) for m in typing.state.in_play("move")
+        ]
+        pools = [Offer(definition.name) for definition in typing.state.defined_pools()]
+        return {
+            "roll": moves,
+            "move": moves,
+            "target": [*score_offers(typing.who, "score"), *pools],
+            "cost": [Offer(f"{pool.text}=", whole=False) for pool in pools],
+        }.get(typing.kind)
+
+
+def _told(judged: Judged, entry: Entry, narrator: Narrator) -> Iterator[str]:
+    words, summed = narrator.words, sum_of(entry, judged.subject, _RULE)
+    dice = dice_shown(entry, judged.subject)
+    total = narrator.addition(summed.terms) if summed else figure(judged.total)
+    for target in entry.all(TargetSet):
+        total = words(f"free.against.{_way(target)}", sum=total, value=figure(target.value))
+    if dice or (summed and summed.total):
+        case = "no-dice" if not dice else "of-move" if entry.all(Attempted)[0].move else ""
+        yield narrator.say(judged, case, dice=dice, sum=total)
+    if judged.success is not None:
+        yield narrator.say(judged, "success" if judged.success else "failure")
+    if judged.band:
+        yield narrator.say(judged, "result")
+
+
+def _way(target: TargetSet) -> str:
+    return "under" if target.under else "vs"
+
+
+def _chance(totals: Counter[int], holds: Callable[[int], bool]) -> Fraction:
+    return Fraction(sum(ways for total, ways in totals.items() if holds(total)), totals.total())
+
+
+def _is_of(family: str, key: str) -> bool:
+    return key.partition(":")[0] == family
+
+
+def _clauses(family: str, given: Mapping[str, Score], words: Words) -> Iterator[str]:
+    if family == "band":
+        bands = (Band.read(f"{totals}={label}") for totals, label in given.items())
+        yield from (_band(band, words) for band in sorted(bands, key=lambda band: band.ends))
+        return
+    for name, value in given.items():
+        label, _, pool = name.rpartition("=")
+        label = words(f"free.verdict.{label}") if label in VERDICTS else label
+        yield words(f"free.clause.{family}", value=value, label=label, own=pool)
+
+
+def _band(band: Band, words: Words) -> str:
+    ends = {end: figure(n) for end, n in (("low", band.low), ("high", band.high)) if n is not None}
+    case = "one" if band.ends[0] == band.ends[1] else "-".join(ends) or "any"
+    return words(f"free.totals.{case}", label=band.label, **ends)
+
+
+TELLER = FreeTeller()

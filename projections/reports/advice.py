@@ -1,0 +1,129 @@
+"""What may surprise the GM about an entry just written, mostly about what players see."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import NamedTuple
+
+from ledger.engine.command import Command
+from ledger.engine.entry import Entry, Grouped
+from ledger.games.common.clock import StartScene
+from ledger.games.common.own_pools import PoolDefinition
+from ledger.games.common.scores import score_key
+from ledger.games.common.sheets import is_own_maximum
+from ledger.model.clock import SceneStarted
+from ledger.model.events import Introduced, Noted, Renamed, SheetChanged
+from ledger.model.own_pools import own_pools
+from ledger.model.remarks import Replaced, Voided
+from ledger.model.state import SQUAD, Change
+from ledger.notation.free_text import HIDING, name_in_text, options_in_text
+from ledger.notation.tokens import is_hash, words_of_line
+from projections.games.common.definitions import KINDS
+from projections.language.narrator import Narrator
+from projections.language.refusals import excerpt
+
+_MOST_QUOTED = 3
+_QUIET_FOR = 20
+"""A notice is not given again within so many entries."""
+
+
+class Advice(NamedTuple):
+    narrator: Narrator
+
+    def on(self, entry: Entry) -> Iterator[str]:
+        narrator, view, words = self.narrator, self.narrator.view, self.narrator.words
+        command = entry.command
+        struck = [view.entry(v.entry) for v in entry.all(Voided) if v.cause == "asked"]
+        undone = {each.command.line: each.number for each in struck[::-1] if each.command}
+        for line, number in [*undone.items()][::-1][:_MOST_QUOTED] if entry.verb == "undo" else ():
+            yield words("story.undone", entry=number, line=excerpt(line))
+        struck += [view.entry(replaced.entry) for replaced in entry.all(Replaced) if entry.secret]
+        if readable := [each.number for each in struck if self._has_public_text(each)]:
+            yield words(
+                "story.still-readable", entries=readable, count=len(readable), entry=readable[0]
+            )
+        for earlier in (view.entry(each.entry) for each in entry.all(Replaced) if not entry.secret):
+            if earlier.all(Noted) and self._has_public_text(earlier):
+                yield words("story.former-readable", entry=earlier.number)
+        if isinstance(command, StartScene) and (command.aside or command.secret):
+            yield words(
+                "story.aside.begins" if command.aside else "story.aside.start-only",
+                entry=entry.number,
+            )
+        if command and not entry.secret and _keeps_a_hash(command):
+            yield words("story.hash")
+        if command:
+            yield from self._taken_for_text(command, entry.secret)
+        if command and entry.all(Grouped) and (name := self._member_named(command)):
+            yield words("page.write.whole-group", name=name)
+        if isinstance(command, PoolDefinition):
+            yield from self._on_a_pool(command, entry)
+        if entry.secret and any(card.kind in KINDS for card in entry.all(Introduced)):
+            yield words("definition.secret", entry=entry.number)
+        for key in () if entry.secret else self._newly_unrevealed(entry):
+            yield words("page.write.unrevealed", name=narrator.name(key), entry=key)
+
+    def _taken_for_text(self, command: Command, secret: bool) -> Iterator[str]:
+        words, typed = self.narrator.words, words_of_line(command.read_as or command.line)
+        for word, option in options_in_text(command, typed):
+            is_leak = option.field in HIDING and not secret
+            yield words("page.write.bare-secret" if is_leak else "page.write.bare", word=word)
+        cast = (self.narrator.name(key) for key in vars(command).get("absent", ()))
+        if name := name_in_text(command, typed, cast):
+            yield words("page.write.cut-name", name=name)
+
+    def _on_a_pool(self, command: PoolDefinition, entry: Entry) -> Iterator[str]:
+        """Of the sheets that lack its maximum, or that have a score of its name."""
+        words, state = self.narrator.words, self.narrator.view.state(entry.number)
+        changed = {event.subject for event in entry.events if isinstance(event, Change)}
+        cast = list(state.in_play("character"))
+        for pool in (pool for pool in own_pools(state) if pool.id in changed):
+            lacking = [who.name for who in cast if pool.lacks_maximum(who)]
+            if lacking and command.max:
+                yield words(
+                    "definition.no-maximum", names=lacking, count=len(lacking), score=pool.max
+                )
+            for who in cast if pool.id == entry.number and not is_own_maximum(pool) else ():
+                if key := score_key(who, pool.name):
+                    yield words(
+                        "definition.score", name=who.name, own=pool.name, score=who.number(key)
+                    )
+            if pool.id != entry.number and command.start is not None and cast:
+                yield words("definition.balances-kept")
+
+    def _member_named(self, command: Command) -> str | None:
+        """`hurt Sbire 2` is 2 points for them all, but may be Sbire 2 with the amount forgotten."""
+        pairs = pairwise(words_of_line(command.line))
+        named = map(self.narrator.view.state().named, map(" ".join, pairs))
+        return next((who.name for who in named if who and who.has(SQUAD)), None)
+
+    def _has_public_text(self, entry: Entry) -> bool:
+        rows = zip(entry.events, entry.audiences, strict=True)
+        kinds = Noted, SheetChanged, Introduced, Renamed, SceneStarted
+        said = any(heard != "gm" and isinstance(event, kinds) for event, heard in rows)
+        return said and not self.narrator.view.is_secret(entry)
+
+    def _newly_unrevealed(self, entry: Entry) -> list[int]:
+        """Those named whom players do not know, unless one of the last entries said so already."""
+        view = self.narrator.view
+        if unknown := set(filter(view.is_unrevealed, _named_in(entry))):
+            for earlier in view.entries(max(1, entry.number - _QUIET_FOR)):
+                if earlier.number >= entry.number:
+                    break
+                unknown -= set() if earlier.secret else _named_in(earlier)
+        return sorted(unknown)
+
+
+def _named_in(entry: Entry) -> set[int]:
+    return {key for event in entry.events if not event.gm_only for key in event.subjects()}
+
+
+def _keeps_a_hash(command: Command) -> bool:
+    """Whether what looks like a comment was taken as part of its text."""
+    texts = (
+        text
+        for field, text in command
+        if field not in ("line", "read_as") and isinstance(text, str)
+    )
+    return any(" # " in f" {text} " for text in texts) and any(
+        map(is_hash, words_of_line(command.line))
+    )
