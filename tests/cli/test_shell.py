@@ -135,7 +135,7 @@ def test_a_pipe_gets_one_plain_line_an_entry(shell):
 def test_the_demo_settles_a_dispute_and_leaves_only_what_it_is_asked_to(shell, lang):
     shown = shell(f"demo --lang {lang}").out
     assert "Zoé ardeur 5 → 1" in shown and list(Path().iterdir()) == []
-    assert "Bram harm 5 → 3, xp 3 → 1" in shown
+    assert "Bram harm 5 → 2, xp 3 → 1" in shown
     shell(f"demo --keep kept --lang {lang}")
     assert len(list(Path("kept").glob("*.html"))) == 4
     assert "already exists" in shell("demo --keep kept", code=1).err

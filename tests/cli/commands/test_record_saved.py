@@ -10,7 +10,7 @@ import pytest
 
 from ledger import Campaign
 from ledger.engine.registry import GAMES
-from tests.support import GREFFIER, ROOT
+from tests.support import GREFFIER, ROOT, preset_of
 
 
 def word_processed(text, opening, closing, dash, minus):
