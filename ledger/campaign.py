@@ -105,14 +105,16 @@ class Campaign:
         key: str = "",
         dice: Dice | None = None,
         in_french: bool = False,
+        exact: bool = False,
     ) -> Entry | None:
         """As `execute`. However the command was built, it is checked as its line would be.
 
         `seen` is the last entry that its author saw: `undo` is refused if another has come since.
         A second submission with the same `key` writes nothing, and gets the first one's entry.
+        An `exact` line comes from a form: it is read strictly, and `seen` holds for any amendment.
         """
 
-        return self.write(Submission(asked, dice or Drawn(), seen, key, in_french).fill)
+        return self.write(Submission(asked, dice or Drawn(), seen, key, in_french, exact).fill)
 
     def write(self, fill: Callable[[Batch], T]) -> T:
         """Append what `fill` enters. If another writer got there first, fill again on its state."""
@@ -172,6 +174,9 @@ class Campaign:
     def scope(self) -> Scope:
         history = self.history()
         return Scope(self._state_of(history), history)
+
+    def state_at(self, tip: Tip) -> State:
+        return self._state_of(History(self.store, tip, self._memory))
 
     def _state_of(self, history: History) -> State:
         """Folds only what was appended since the last call."""

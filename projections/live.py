@@ -4,31 +4,76 @@ from collections import deque
 
 from ledger.campaign import Campaign
 from ledger.engine.entry import Entry
+from ledger.engine.past import Scope
+from ledger.model.events import CardChange, Retired
+from ledger.model.remarks import Restored
+from ledger.model.state import State
+from ledger.storage.chain import Tip
 from projections.audience import Reader, view_for
 from projections.language.blocks import Block, Line
 from projections.queries import Queries
+from projections.reports.log import last_entries
 
 _ENTRIES_KEPT = 200
 _MOST_TOLD = 20
+_STANDING = 30
 
 
 class Live:
     def __init__(self, campaign: Campaign, reader: Reader) -> None:
         self.campaign, self.reader = campaign, reader
-        self._view = view_for(reader, campaign.history())
+        history = campaign.history()
+        self._view, self._tip = view_for(reader, history), history.tip
         self.seen = 0
         """The last entry that `news` has gone through."""
         self.recent: deque[Entry] = deque(maxlen=_ENTRIES_KEPT)
         """The last entries that the reader may see, whoever made them."""
+        self.retellings = 0
+        """Goes up whenever entries that were already told may now read otherwise."""
+        self._remarks = self._view.remarks
+        self._state: tuple[Tip, State] | None = None
+        self._standing: deque[Entry] = deque(maxlen=_STANDING)
+        self._standing_to = 0
         self._catch_up(self._view.last)
 
-    def queries(self) -> Queries:
+    def queries(self, lang: str = "") -> Queries:
         """Of the campaign as it is now. Only what was appended since the last call is read."""
         history = self.campaign.history()
         if history.last < self._view.last:
             self._view = view_for(self.reader, history)
         self._view.follow(history)
-        return Queries(history, self.reader, view=self._view)
+        self._tip = history.tip
+        return Queries(
+            history, self.reader._replace(lang=lang or self.reader.lang), view=self._view
+        )
+
+    def scope(self) -> Scope:
+        """As of the last call to `queries`. Its state is shared, and must not be changed."""
+        if not self._state or self._state[0] != self._tip:
+            own = None if self._view.players else self.campaign.state_at(self._tip)
+            self._state = self._tip, own or self._view.state()
+        return self._view.scope(self._state[1])
+
+    def standing(self) -> list[Entry]:
+        """The last entries that the reader may see, less the slips and their undoing."""
+        view = self._view
+        new = (
+            list(view.entries(self._standing_to + 1))
+            if 0 < view.last - self._standing_to <= _STANDING
+            else []
+        )
+        is_far = not 0 <= view.last - self._standing_to <= _STANDING
+        if is_far or view.remarks is not self._remarks or any(map(_renames, new)):
+            self._remarks, self.retellings = view.remarks, self.retellings + 1
+            self._standing.clear()
+            new = list(last_entries(view, self._stands, _STANDING))
+        self._standing.extend(filter(self._stands, new))
+        self._standing_to = view.last
+        return list(self._standing)
+
+    def _stands(self, entry: Entry) -> bool:
+        takes_back = entry.verb in ("undo", "void") and not entry.all(Restored)
+        return not takes_back and entry.number not in self._view.remarks.voided
 
     def news(self) -> list[Block]:
         """Tells, once each, the new entries that were not just written through this campaign."""
@@ -55,3 +100,8 @@ class Live:
         self.recent.extend(new)
         self.seen = last
         return new
+
+
+def _renames(entry: Entry) -> bool:
+    changes = (change for change in entry.all(CardChange) if not isinstance(change, Retired))
+    return any(change.subject != entry.number for change in changes)

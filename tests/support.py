@@ -11,9 +11,8 @@ from unittest import mock
 import pytest
 
 from cli.main import start
-from cli.terminal.examples import preset_lines
+from cli.terminal import examples
 from ledger import Campaign, Refused
-from ledger.notation.files import lines_of, read_text
 from ledger.notation.tokens import split
 from projections import api
 from projections.audience import Reader
@@ -130,12 +129,10 @@ class Shell:
 
 def preset_of(game):
     """The lines from which a game's example campaign starts."""
-    return preset_lines(game, "2d6", "en") if game == "free" else []
+    return examples.preset_lines(game, "2d6", "en") if game == "free" else []
 
 
 def record_example(game, folder):
     path = folder / f"{game}.greffier"
-    with Campaign.create(path, game, lines=preset_of(game)) as campaign:
-        for file in sorted((ROOT / "examples" / game).glob("session-*.txt")):
-            campaign.record(lines_of(read_text(file)))
+    examples.record_example(game, path, game)
     return path

@@ -1,7 +1,6 @@
 """`demo`: records the invented campaigns, then settles a dispute in one, as a GM would."""
 
 import sys
-import tomllib
 from contextlib import chdir
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -9,12 +8,10 @@ from tempfile import TemporaryDirectory
 from cli.commands.dispatch import run
 from cli.terminal import options
 from cli.terminal.app import SUFFIX, App
-from cli.terminal.examples import examples_folder, preset_lines
+from cli.terminal.examples import demo_plan, example_sessions, record_example
 from cli.terminal.screen import out
 from ledger import Campaign
-from ledger.engine.registry import GAMES
 from ledger.model.refusals import unusable
-from ledger.notation.files import lines_of, read_text
 from ledger.notation.tokens import split
 from projections import api
 from projections.language.blocks import Line
@@ -39,13 +36,14 @@ def demo(app: App, keep: str | None) -> int:
 
 
 def _show_in(folder: Path, words: Words) -> int:
-    examples = examples_folder()
-    plan = tomllib.loads(read_text(examples / "demo.toml"))
+    plan, games = demo_plan(), example_sessions()
     with chdir(folder):
         out().say(words("demo.opening"), "title")
-        games = [game for game in GAMES if (examples / game).is_dir()]
-        for game in games:
-            _record(game, examples / game, plan["presets"].get(game), words)
+        for game, sessions in games.items():
+            title = words(f"demo.title.{game}")
+            entries = record_example(game, Path(_file_of(game)), title)
+            facts = {"title": title, "sessions": len(sessions), "entries": entries}
+            out().say(words("demo.recorded", file=_file_of(game), **facts))
         facts = _the_dispute(**plan["dispute"])
         for step in plan["steps"]:
             out().show([Line(), Line(words(f"demo.step.{step['title']}"), "title")])
@@ -57,16 +55,6 @@ def _show_in(folder: Path, words: Words) -> int:
 
 def _file_of(game: str) -> str:
     return f"{game}{SUFFIX}"
-
-
-def _record(game: str, sessions: Path, preset: str | None, words: Words) -> None:
-    files, title = sorted(sessions.glob("session-*.txt")), words(f"demo.title.{game}")
-    lines = preset_lines(game, preset, "en") if preset else ()  # the language of its sessions
-    with Campaign.create(_file_of(game), game, title, lines=lines) as campaign:
-        for file in files:
-            campaign.record(lines_of(read_text(file)))
-        facts = {"title": title, "sessions": len(files), "entries": campaign.history().last}
-    out().say(words("demo.recorded", file=_file_of(game), **facts))
 
 
 def _the_dispute(campaign: str, character: str) -> dict[str, object]:

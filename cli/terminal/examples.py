@@ -1,7 +1,11 @@
 """The session files that come with Greffier: invented campaigns, and presets."""
 
+import tomllib
 from pathlib import Path
+from typing import Any
 
+from ledger import Campaign
+from ledger.engine.registry import GAMES
 from ledger.engine.values import read_choice
 from ledger.model.refusals import BadUsage, Refused
 from ledger.notation.files import lines_of, read_text
@@ -25,3 +29,22 @@ def preset_lines(game: str, name: str, lang: str) -> list[str]:
     if not (presets := presets_of(game, lang)):
         raise BadUsage("usage.preset", game=game)
     return list(lines_of(read_text(presets[read_choice(name, dict.fromkeys(presets, ""))])))
+
+
+def demo_plan() -> dict[str, Any]:
+    return tomllib.loads(read_text(examples_folder() / "demo.toml"))
+
+
+def example_sessions() -> dict[str, list[Path]]:
+    """The session files of each game's invented campaign."""
+    found = {game: sorted((examples_folder() / game).glob("session-*.txt")) for game in GAMES}
+    return {game: files for game, files in found.items() if files}
+
+
+def record_example(game: str, place: Path, title: str) -> int:
+    """Returns how many entries it has."""
+    preset = demo_plan()["presets"].get(game)
+    lines = preset_lines(game, preset, "en") if preset else []  # the language of its sessions
+    lines += (line for file in example_sessions()[game] for line in lines_of(read_text(file)))
+    with Campaign.create(place, game, title, lines=lines) as campaign:
+        return campaign.history().last

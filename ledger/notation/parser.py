@@ -93,7 +93,7 @@ def words_of(command: Command, scope: Scope) -> list[str]:
         value, kind = getattr(command, parameter.field), parameter.kind
         values = value if parameter.many else [value]
         try:
-            return [_as_value(kind.spell(each, scope)) for each in values if kind]
+            return [as_value(kind.spell(each, scope)) for each in values if kind]
         except (TypeError, AttributeError, LookupError) as error:
             raise BadUsage("usage.line") from error
 
@@ -111,8 +111,9 @@ def words_of(command: Command, scope: Scope) -> list[str]:
     return words
 
 
-def _as_value(text: str) -> str:
-    return Quoted(text) if text == "--" or option_in(text) else text
+def as_value(text: str) -> str:
+    """A word that cannot be taken for an option or a comment."""
+    return Quoted(text) if text in ("--", "#") or option_in(text) else text
 
 
 def _require_own_game(command: type[Command], words: Sequence[str], scope: Scope) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ledger.engine.command import Command
+from ledger.engine.command import Command, Rewrite
 from ledger.engine.entry import Entry, Submitted
 from ledger.engine.values import read_name
 from ledger.model.dice import Dice
@@ -18,6 +18,10 @@ Asked = str | Sequence[str] | Command
 """A line, the words of one, or a command that was built directly."""
 
 
+_KEYS_LAST_ROWS = 20_000
+"""A repeat comes within minutes, and this is many evenings."""
+
+
 @dataclass
 class Submission:
     asked: Asked
@@ -25,24 +29,32 @@ class Submission:
     seen: int | None
     key: str
     in_french: bool = False
+    exact: bool = False
     _pinned: Command | None = None
 
     def fill(self, batch: Batch) -> Entry | None:
         closing = [Submitted(key=read_name(tidy(self.key)))] if self.key else []
         for submitted in closing:
-            for number, _, _ in batch.history.events(Submitted, where=("key", submitted.key)):
+            since = max(0, batch.history.tip.position - _KEYS_LAST_ROWS)
+            for number, _, _ in batch.history.events(
+                Submitted, where=("key", submitted.key), after=since
+            ):
                 return batch.history.entry(number)
         if self._pinned:
             return batch.enter(self._pinned, self.dice, closing)
         scope = batch.scope._replace(in_french=self.in_french)
 
         def enter(commands: list[Command]) -> Entry | None:
-            if commands[0].pinned:
-                if self.seen not in (None, scope.history.last):
-                    raise Refused("void.unseen", entry=scope.history.last)
-                self._pinned = commands[0]
+            first = commands[0]
+            was_weighed = first.pinned or (self.exact and isinstance(first, Rewrite))
+            if was_weighed and self.seen not in (None, scope.history.last):
+                raise Refused("void.unseen", entry=scope.history.last)
+            if first.pinned:
+                self._pinned = first
             return batch.enter_all(commands, self.dice, closing)
 
         if isinstance(self.asked, Command):  # which gets no second guess
             return enter(commands_in(strict_reading(words_of(self.asked, scope)), scope))
+        if self.exact:
+            return enter(commands_in(strict_reading(self.asked), scope))
         return enter_line(self.asked, scope, enter)

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby
 
 from ledger.engine.entry import Entered, Entry
-from ledger.engine.past import Where
+from ledger.engine.past import Scope, Where
 from ledger.history.audit import Discrepancy
 from ledger.history.reader import E, History, Watch
 from ledger.history.story import Story
@@ -142,6 +142,9 @@ class PlayersView(View):
         if TABLE in known.subjects:
             self._set_clock(known, true.table, last)
         return known
+
+    def scope(self, state: State) -> Scope:
+        return Scope(state, self._history.up_to(0))
 
     def story_from(self, first: int) -> tuple[Story, View]:
         """A secret amendment does not change what they were told of a public entry."""

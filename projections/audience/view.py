@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import takewhile
 
 from ledger.engine.entry import Entered, Entry
-from ledger.engine.past import Where
+from ledger.engine.past import Scope, Where
 from ledger.history.audit import Discrepancy, second_decision
 from ledger.history.outline import Outline, Stretch
 from ledger.history.reader import E, History, Watch
@@ -209,6 +209,10 @@ class View:
             session = outline.session_at(typed_rank(at or self.last))
             state.table.marks[SESSION.key] = session.number
         return state
+
+    def scope(self, state: State) -> Scope:
+        """What this reader's lines can name, given the state that they know."""
+        return Scope(state, self._history)
 
     def character(self, typed: str) -> int:
         """One in play if the name fits one, else one that has left."""

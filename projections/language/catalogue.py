@@ -52,7 +52,7 @@ def scoped(kind: str, name: str) -> str:
 
 @cache
 def section(lang: str, name: str) -> dict[str, str]:
-    game, here = name.removeprefix("help-"), Path(__file__).parent
+    game, here = name.removeprefix("help-").removeprefix("label-"), Path(__file__).parent
     path = (here.parent / "games" / game if game in GAMES else here) / lang / f"{name}.toml"
     return dict(_flattened(name, tomllib.loads(path.read_text("utf-8")))) if path.exists() else {}
 

@@ -67,6 +67,14 @@ class Teller:
     """The statuses that are set in the middle of an action, and would cut its telling in two."""
     implied: ClassVar[Mapping[str, str]] = {}
     """A status that goes without saying when the other comes or goes with it."""
+    actions: ClassVar[Mapping[str, str]] = {}
+    """What a character commonly does, the commonest first, each with the fields to show at once."""
+    rulings: ClassVar[Sequence[str]] = ()
+    """The `actions` that are the GM's to decide, and that no player proposes."""
+    numbers: ClassVar[Mapping[str, range]] = {}
+    """The usual values of a field, by `verb.field`."""
+    steps: ClassVar[Mapping[str, tuple[str, str]]] = {}
+    """For a pool that is not just spent and gained: the verbs, with any flag, for −1 and +1."""
 
     def sentence(self, event: Event, entry: Entry, narrator: "Narrator") -> str:
         return narrator.say(event)
@@ -102,6 +110,10 @@ class Teller:
 
     def awaited(self, state: State, narrator: "Narrator") -> Iterator[str]:
         yield from ()
+
+    def next_action(self, state: State) -> tuple[str, int | None] | None:
+        """The verb that play is waiting for, and whose it is."""
+        return None
 
     def worths(self, rolled: Rolled, entry: Entry) -> Sequence[str]:
         """For each face, whether it `succeeds`, `fails`, `cancels` or is `dropped`."""

@@ -47,12 +47,12 @@ def explanation(entry: Entry, narrator: Narrator) -> list[Section]:
         "declared": list(_declared(entry, narrator)),
         "earlier": list(_earlier(earlier, entry, narrator)),
         "working": list(_working(entry, narrator)),
-        "odds": list(_odds(entry, narrator)),
+        "odds": list(odds_lines(entry, narrator)),
         "balances": list(_balances(entry, narrator)),
         "hinges": list(_hinges(entry, narrator)),
         "rules": [line for rule in rules for line in rule_lines(rule, narrator)],
         "later": [Line(note, "warning") for note in narrator.notes(entry)],
-        "amended": list(_amended(entry, narrator)),
+        "amended": list(amended_lines(entry, narrator)),
     }
     return [
         Section(kind, narrator.words(f"page.explain.{kind}"), blocks)
@@ -121,7 +121,7 @@ def _earlier(steps: Sequence[Entry], entry: Entry, narrator: Narrator) -> Iterat
         later = [summed for other in (*steps[place + 1 :], entry) for summed in other.all(Summed)]
         own = step._replace(events=tuple(event for event in step.events if event not in later))
         yield narrator.tell(step)
-        for part in (*_working(own, narrator), *_odds(step, narrator)):
+        for part in (*_working(own, narrator), *odds_lines(step, narrator)):
             yield part._replace(indent=part.indent + 4)
 
 
@@ -130,7 +130,7 @@ def _working(entry: Entry, narrator: Narrator) -> Iterator[Line | Table]:
         yield from teller_of(event).working(event, entry, narrator)
 
 
-def _odds(entry: Entry, narrator: Narrator) -> Iterator[Line | Table]:
+def odds_lines(entry: Entry, narrator: Narrator) -> Iterator[Line | Table]:
     if odds := odds_of(entry, narrator):
         words, name = narrator.words, narrator.name(odds.subject)
         if odds.goal:
@@ -161,7 +161,7 @@ def _balances(entry: Entry, narrator: Narrator) -> Iterator[Part]:
         yield Table(rows, right=(2,))
 
 
-def _amended(entry: Entry, narrator: Narrator) -> Iterator[Part]:
+def amended_lines(entry: Entry, narrator: Narrator) -> Iterator[Part]:
     if amended := narrator.view.as_amended(entry):
         told = narrator.tell(amended)
         yield Line(f"{told.story}  {told.moves}".strip())

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from ledger.engine.entry import Entry
 from ledger.model.names import plain
+from projections.audience.view import View
 from projections.language.blocks import Block, Line, Object
 from projections.language.narrator import Narrator
 from projections.reports.entries import entry_object
@@ -34,8 +35,14 @@ def select(
     view, wanted = narrator.view, _filter(narrator, session, who, grep)
     if last is None:
         return filter(wanted, view.entries_of(session))
+    return last_entries(view, wanted, last, session)
+
+
+def last_entries(
+    view: View, wanted: Callable[[Entry], bool], count: int, session: int | None = None
+) -> Iterator[Entry]:
     span = view.span(session)
-    return _between(narrator, _start_of_last(narrator, span, wanted, last), span.stop, wanted)
+    return _between(view, _start_of_last(view, span, wanted, count), span.stop, wanted)
 
 
 def of_forgotten(
@@ -71,24 +78,20 @@ def words_of(entry: Entry, narrator: Narrator) -> str:
     return " ".join((told.story, told.moves, told.why, *told.notes, line))
 
 
-def _between(
-    narrator: Narrator, first: int, stop: int, wanted: Callable[[Entry], bool]
-) -> Iterator[Entry]:
-    for entry in narrator.view.entries(first):
+def _between(view: View, first: int, stop: int, wanted: Callable[[Entry], bool]) -> Iterator[Entry]:
+    for entry in view.entries(first):
         if entry.number >= stop:
             return
         if wanted(entry):
             yield entry
 
 
-def _start_of_last(
-    narrator: Narrator, span: range, wanted: Callable[[Entry], bool], count: int
-) -> int:
+def _start_of_last(view: View, span: range, wanted: Callable[[Entry], bool], count: int) -> int:
     """Reads backwards in growing steps, so that the end of a long campaign costs little."""
     stop, step = span.stop, 16
     while count > 0 and stop > span.start:
         first = max(span.start, stop - step)
-        numbers = [entry.number for entry in _between(narrator, first, stop, wanted)]
+        numbers = [entry.number for entry in _between(view, first, stop, wanted)]
         if len(numbers) >= count:
             return numbers[-count]
         count, stop, step = count - len(numbers), first, min(step * 4, 10_000)

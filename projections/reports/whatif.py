@@ -23,16 +23,24 @@ class Consequences:
         self._history, self.found = history, found
 
     def blocks(self) -> Iterator[Block]:
+        words = self._narrator.words
+        if self.found.changed:
+            yield Line(words("page.whatif.changed"), "heading")
+        for number, was, would in self.changes():
+            yield Line(f"#{number}", indent=2)
+            yield Line(words("page.whatif.was", story=was), "quiet", indent=4)
+            yield Line(words("page.whatif.would", story=would), indent=4)
+        yield from self.aftermath()
+
+    def changes(self) -> Iterator[tuple[int, str, str]]:
+        """Each entry that would change: how it reads, and how it would."""
+        for number, events in self.found.changed.items():
+            was, would = (_story(number, each, self._narrator) for each in events)
+            yield number, was, would
+
+    def aftermath(self) -> Iterator[Line | Table]:
         narrator, found = self._narrator, self.found
         words = narrator.words
-        if found.changed:
-            yield Line(words("page.whatif.changed"), "heading")
-        for number, (before, after) in found.changed.items():
-            yield Line(f"#{number}", indent=2)
-            yield Line(
-                words("page.whatif.was", story=_story(number, before, narrator)), "quiet", indent=4
-            )
-            yield Line(words("page.whatif.would", story=_story(number, after, narrator)), indent=4)
         if found.impossible:
             yield Line(words("page.whatif.impossible"), "heading")
         for number, refusal in found.impossible.items():

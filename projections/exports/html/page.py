@@ -18,24 +18,28 @@ _STYLES = (
     *("phone", "landscape", "print"),
 )
 _SCRIPTS = (
-    *("common", "memory", "theme", "tracks", "explanation", "cast", "charts", "folds", "search"),
+    *(
+        "dom",
+        "common",
+        "memory",
+        "theme",
+        "tracks",
+        "explanation",
+        "cast",
+        "charts",
+        "folds",
+        "search",
+    ),
     *("scrolling", "timeline", "views", "history", "main"),
 )
 """They become one module, so each may use what those before it declare."""
 
 
 def render(words: Words, **facts: object) -> Iterable[str]:
-    styles = _joined("styles/{}.css", _STYLES)
-    dark = _joined("styles/{}.css", ["dark"])
-    script = _joined("scripts/{}.js", _SCRIPTS)
-    environment = Environment(
-        loader=FileSystemLoader(_HERE / "templates"),
-        autoescape=True,
-        undefined=StrictUndefined,
-        finalize=_inert,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
+    styles = joined("styles/{}.css", _STYLES)
+    dark = joined("styles/{}.css", ["dark"])
+    script = joined("scripts/{}.js", _SCRIPTS)
+    environment = templates()
     environment.filters["json"] = _json
     environment.globals.update(words=words, **facts)
     return environment.get_template("page.html").generate(
@@ -43,7 +47,19 @@ def render(words: Words, **facts: object) -> Iterable[str]:
     )
 
 
-def _joined(pattern: str, names: Iterable[str]) -> Markup:
+def templates(*others: Path) -> Environment:
+    """Whatever they are given stays text."""
+    return Environment(
+        loader=FileSystemLoader([*others, _HERE / "templates"]),
+        autoescape=True,
+        undefined=StrictUndefined,
+        finalize=_inert,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+
+
+def joined(pattern: str, names: Iterable[str]) -> Markup:
     return Markup("\n".join((_HERE / pattern.format(name)).read_text("utf-8") for name in names))
 
 

@@ -1,46 +1,19 @@
 """The entries by session and scene, ready for the template."""
 
-import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ledger.engine.entry import Entry
 from ledger.history.outline import Scene, Session
-from ledger.model.events import PoolMoved, StatusSet
-from ledger.model.remarks import DisputeOpened, DisputeSettled, Remark
 from ledger.model.state import State, Subject
-from projections.audience.view import View
-from projections.exports.html.balances import bands
-from projections.exports.html.dice import Handful, handfuls_in
-from projections.language.blocks import Section, Table, Told
+from projections.exports.html.passages import HUES, Passage, Run, passage_of, runs_in
+from projections.language.blocks import Section, Table
 from projections.language.narrator import Narrator
 from projections.reports.cast import balance_tables, cast_of
 from projections.reports.chapters import scene_title
 
-_HUES = 8
-"""As many as base.css has."""
 _LEAF = 50
 """A browser lays out a long story one leaf at a time, as it comes into view."""
-_CLOCK = ("init", "session", "scene", "combat", "round")
-
-
-class Run(NamedTuple):
-    """A stretch of a sentence: plain words, a character's name, or a link to an entry."""
-
-    text: str
-    hue: int | None = None
-    link: bool = False
-
-
-class Passage(NamedTuple):
-    told: Told
-    who: Sequence[int]
-    moods: Sequence[str]
-    throws: Sequence[Handful]
-    moves: Sequence[tuple[int, str]]
-    amended: Section | None
-    """How the entry reads now, if an amendment has changed it."""
-    kind: str = "passage"
 
 
 class SessionHeading(NamedTuple):
@@ -72,29 +45,17 @@ class Passages:
         cards = narrator.view.cards
         characters = [key for key, card in cards.items() if card.kind == "character"]
         characters.sort(key=lambda key: cards[key].npc)
-        self.hues = {key: rank % _HUES for rank, key in enumerate(characters)}
+        self.hues = {key: rank % HUES for rank, key in enumerate(characters)}
         self.sessions: list[SessionHeading] = []
         self.numbers: set[int] = set()
         self._involved: set[int] = set()
 
     def add(self, entry: Entry, narrator: Narrator, explained: Sequence[Section]) -> None:
-        narrator, told = narrator.as_of(entry), narrator.tell(entry)
+        passage = passage_of(entry, narrator, explained)
         self._has_balances |= narrator.view.moves_state(entry)
-        who = sorted(
-            {key for event in entry.events for key in event.subjects() if key in self.hues}
-        )
-        moved: dict[int, list[PoolMoved]] = {}
-        for move in entry.all(PoolMoved):
-            moved.setdefault(move.subject, []).append(move)
-        newcomers = narrator.newcomers(entry)
-        moves = [
-            (key, said) for key, own in moved.items() if (said := narrator.moves(own, newcomers))
-        ]
-        moods = list(self._moods(entry, told, narrator.view))
-        amended = next((section for section in explained if section.kind == "amended"), None)
-        self._rows.append(Passage(told, who, moods, handfuls_in(entry, narrator), moves, amended))
+        self._rows.append(passage)
         self.numbers.add(entry.number)
-        self._involved.update(who)
+        self._involved.update(passage.who)
 
     def close(self, state: State) -> None:
         """Ends a session with the balances of its PCs."""
@@ -113,12 +74,7 @@ class Passages:
 
     def runs(self, text: str, who: Sequence[int] = ()) -> Iterator[Run]:
         hues = {self._narrator.name(key): self.hues[key] for key in who}
-        marked = [*map(re.escape, sorted(hues, key=len, reverse=True)), "#[0-9]{1,12}"]
-        for place, part in enumerate(re.split(rf"(?<!\w)({'|'.join(marked)})(?!\w)", text)):
-            if place % 2 and part in hues:
-                yield Run(part, hues[part])
-            elif part:
-                yield Run(part, link=place % 2 == 1 and int(part[1:]) in self.numbers)
+        return runs_in(text, hues, self.numbers.__contains__)
 
     def open_scene(self, scene: Scene) -> None:
         self._rows.append(SceneHeading(scene_title(scene, self._narrator.words)))
@@ -132,20 +88,6 @@ class Passages:
             date = session.date and self._narrator.words.date(session.date)
             self.sessions.append(SessionHeading(session.entry, session.number, session.title, date))
             self._rows.append(self.sessions[-1])
-
-    def _moods(self, entry: Entry, told: Told, view: View) -> Iterator[str]:
-        """The classes that set an entry apart."""
-        remarks = [remark for _, remark in view.remarks.on.get(entry.number, ())]
-        moods = {
-            "narration": entry.verb == "note",
-            "clock": entry.verb.partition(" ")[0] in _CLOCK,
-            "grave": any(change.status in bands() for change in entry.all(StatusSet)),
-            "remarking": bool(entry.all(Remark)),
-            "disputed": any(isinstance(r, DisputeOpened | DisputeSettled) for r in remarks),
-            "secret": view.is_secret(entry),
-            "voided": told.voided,
-        }
-        return (mood for mood, holds in moods.items() if holds)
 
 
 def _as_named_today(who: Subject, narrator: Narrator) -> Subject:

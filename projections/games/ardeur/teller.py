@@ -43,6 +43,14 @@ _WEAKNESS = "ardeur.weakness"
 
 
 class ArdeurTeller(Teller):
+    actions = {
+        "act": "elements against vs roll",
+        "react": "elements roll",
+        "take": "advantage context target",
+        "concede": "",
+        "trouble": "weakness",
+    }
+    numbers = {"act.vs": range(12)}
     reports = {"hors-jeu": Spells}
     grave = (HORS_JEU,)
     always_shown = (ARDEUR,)
@@ -154,6 +162,11 @@ class ArdeurTeller(Teller):
             adversary = state.subjects.get(exchange.initiator)
         own = score_offers(who, "theme", "score", "tool", "trait")
         return [*own, *context_offers(state), *score_offers(adversary, "weakness")]
+
+    def next_action(self, state: State) -> tuple[str, int | None] | None:
+        if not (exchange := state.table.marked(EXCHANGE)):
+            return None
+        return ("react", exchange.target) if exchange.winner is None else ("take", None)
 
     def awaited(self, state: State, narrator: Narrator) -> Iterator[str]:
         if exchange := state.table.marked(EXCHANGE):

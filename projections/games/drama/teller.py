@@ -29,6 +29,20 @@ class DramaTeller(Teller):
     owed = (DEBT,)
     always_shown = (DRAMA, DAMAGE)
     implied = {DOWN: DEAD}
+    actions = {
+        "roll": "first second difficulty heroic",
+        "attack": "against weapon first second damage type heroic heroic_damage defence",
+        "heroic": "damage",
+        "okay": "",
+        "twist": "",
+        "fury": "",
+        "revive": "when",
+        "hurt": "amount",
+        "heal": "amount",
+        "die": "",
+    }
+    rulings = ("hurt", "heal", "die")
+    steps = {DAMAGE: ("heal", "hurt"), DEBT: ("", "")}
     term_rules = {
         "drama.fury": "drama.fury",
         "drama.difficulty": "drama.difficulty",

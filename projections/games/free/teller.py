@@ -33,6 +33,7 @@ _RULE = "free.roll"
 
 class FreeTeller(Teller):
     rules = {Judged: (_RULE,)}
+    actions = {"roll": "what terms vs under"}
 
     def sentence(self, event: Event, entry: Entry, narrator: Narrator) -> str:
         match event:

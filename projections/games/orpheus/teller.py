@@ -45,6 +45,36 @@ _GATE = "orpheus.gate"
 
 
 class OrpheusTeller(Teller):
+    actions = {
+        "roll": "terms vs willpower",
+        "attack": "against wielding weapon damage lethal defence willpower",
+        "power": "power target",
+        "horror": "horror cost tap",
+        "rapine": "target willpower",
+        "siphon": "target contact gains",
+        "manifest": "degree",
+        "tap": "points use name",
+        "project": "end",
+        "escape": "willpower",
+        "rest": "hours",
+        "hurt": "amount lethal",
+        "heal": "amount lethal",
+    }
+    rulings = ("hurt", "heal")
+    numbers = {
+        "roll.vs": range(3, 11),
+        "horror.cost": range(6),
+        "horror.tap": range(1, 6),
+        "manifest.degree": range(3),
+        "attack.damage": range(1, 7),
+        "rest.hours": range(4, 25, 4),
+    }
+    steps = {
+        "rancoeur": ("lose", "gain"),
+        "bashing": ("heal", "hurt"),
+        "lethal": ("heal lethal", "hurt lethal"),
+        **dict.fromkeys((LEVEL, SOUILLURES, RANK), ("", "")),
+    }
     grave = ("dead",)
     always_shown = (VITALITE, VOLONTE, RANCOEUR, LEVEL)
     told_last = ("helpless",)

@@ -1,23 +1,6 @@
 // The story as the page holds it. A "place" counts its entries from 0:
 // numbers may have gaps and come in any order, so they only ever name an entry.
 
-const byId = (id) => document.getElementById(id);
-const dataIn = (id) => JSON.parse(byId(id).textContent);
-
-/** Strings among the children become text, never markup. */
-function element(tag, className, ...children) {
-  const made = document.createElement(tag);
-  if (className) made.className = className;
-  made.append(...children);
-  return made;
-}
-
-/** Writes a part's sentence, with a value where the catalogue left `{}`. */
-function fill(part, value) {
-  const [before, after] = part.dataset.says.split("{}");
-  part.replaceChildren(before, element("b", "", value), after);
-}
-
 /** The index of the last of the sorted values that is at most `limit`, or -1. */
 function lastAtMost(values, limit) {
   let [low, high] = [0, values.length];

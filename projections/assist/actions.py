@@ -1,0 +1,80 @@
+"""What can be done from a character's card, as the values that a form starts from."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from ledger.engine.command import Command
+from ledger.engine.registry import RULE_SETS, commands_of
+from ledger.model.own_pools import own_pools
+from ledger.model.refusals import BadUsage
+from ledger.model.state import State, Subject
+from ledger.notation.forms import form_of
+from projections.language.catalogue import Words
+from projections.language.teller import teller_named
+
+Values = Mapping[str, Sequence[str]]
+"""A form's, by field. `command` reads `GAME.VERB`, and `actor` is a character's id."""
+
+_ANYONES = ("spend", "gain", "lose", "mark", "unmark", "character set", "character retire")
+_PROPOSED = ("spend",)
+
+
+def name_of(command: type[Command]) -> str:
+    return f"{command.game}.{command.verb}"
+
+
+def command_named(name: str) -> type[Command]:
+    game, _, verb = name.partition(".")
+    for command in commands_of(game) if game in RULE_SETS else ():
+        if command.verb == verb:
+            return command
+    raise BadUsage("usage.command", text=name)
+
+
+def label_of(command: type[Command], words: Words) -> str:
+    return words(f"label-{command.game}.verb.{command.verb.replace(' ', '-')}")
+
+
+def actions_of(who: Subject, proposing: bool = False) -> list[type[Command]]:
+    """The commonest first. A player who is `proposing` has fewer."""
+    system = who.card.system
+    teller = teller_named(system)
+    own = [verb for verb in teller.actions if not (proposing and verb in teller.rulings)]
+    common = [f"table.{verb}" for verb in (_PROPOSED if proposing else _ANYONES)]
+    return [command_named(name) for name in (*(f"{system}.{verb}" for verb in own), *common)]
+
+
+def start(command: type[Command] | str, who: Subject | None = None, **given: object) -> Values:
+    name = command if isinstance(command, str) else name_of(command)
+    values = {"command": name, "actor": who and who.id, **given}
+    return {field: [str(value)] for field, value in values.items() if value is not None}
+
+
+def awaited_action(state: State) -> Values | None:
+    for system in sorted({who.card.system for who in state.in_play("character")}):
+        if found := teller_named(system).next_action(state):
+            return start(f"{system}.{found[0]}", state.subjects.get(found[1] or 0))
+    return None
+
+
+def first_action(who: Subject, state: State) -> Values:
+    """What a tap on the character most likely means."""
+    awaited = awaited_action(state)
+    if awaited and awaited.get("actor") == [str(who.id)]:
+        return awaited
+    return start(actions_of(who)[0], who)
+
+
+def steps_of(who: Subject, pool: str, state: State) -> Iterator[Values | None]:
+    """What takes 1 from a pool, then what adds 1. `None` where only a rule moves it."""
+    system = who.card.system
+    own = next((each for each in own_pools(state) if each.name == pool), None)
+    suffered = own and (own.empty or own.full)
+    lines = teller_named(system).steps.get(pool, ("lose" if suffered else "spend", "gain"))
+    for line in lines:
+        verb, _, flag = line.partition(" ")
+        if not verb:
+            yield None
+            continue
+        command = command_named(f"{'table' if verb in _ANYONES else system}.{verb}")
+        given = {"pool": pool} if "pool" in form_of(command).by_field else {}
+        yield start(command, who, amount=1, **given, **{flag: "on"} if flag else {})

@@ -1,0 +1,244 @@
+"""A command as a form: a widget for each of its fields, and the line that their values make."""
+
+from collections.abc import Iterator, Sequence
+from typing import Literal, NamedTuple
+
+from ledger.engine.command import Command
+from ledger.engine.past import Scope
+from ledger.engine.registry import game_named
+from ledger.engine.values import GROUP
+from ledger.model.refusals import BadUsage, Refused
+from ledger.model.state import Subject
+from ledger.notation.forms import Parameter, form_of
+from ledger.notation.parser import as_value
+from ledger.notation.tokens import split
+from projections.assist.actions import Values, command_named, label_of
+from projections.assist.vocabulary import Vocabulary
+from projections.language import manual
+from projections.language.catalogue import Words
+from projections.language.spelling import key_spelling, value_spelling
+from projections.language.teller import teller_named
+
+WidgetKind = Literal["flag", "chips", "text", "dice", "pairs"]
+
+_CLOSED = ("character", "contributor", "pool", "own-pool", "move", "weakness", "weapon", "purpose")
+"""The kinds whose every value is offered."""
+_TYPED = ("entry", "pair", "line", "date", "cost")
+_SEVERAL_IN_ONE = ("pair", "cost", "band", "consequence")
+"""Their values are typed in one box, as on a line."""
+_NEVER_SHOWN = ("accept", "secret", "by")
+_THE_GMS = ("override", "as_played", "denied", "total", "successes", "botch", "pool")
+_ON_DEMAND = ("override", "as_played")
+
+
+class Chip(NamedTuple):
+    value: str
+    label: str
+    note: str = ""
+
+
+class Widget(NamedTuple):
+    field: str
+    kind: WidgetKind
+    label: str
+    hint: str = ""
+    chips: Sequence[Chip] = ()
+    """For `pairs`: each key, its label and its present value."""
+    many: bool = False
+    is_open: bool = False
+    """Whether another value can be typed beside the chips."""
+    numeric: bool = False
+    at_once: bool = True
+
+
+class CommandForm:
+    """One that is `proposing` is a player's, who speaks for one character and rules on nothing."""
+
+    def __init__(self, values: Values, scope: Scope, words: Words, proposing: bool = False) -> None:
+        self.values = {field: [v for v in given if v.strip()] for field, given in values.items()}
+        self._emptied = {field for field in values if not self.values[field]}
+        self.command: type[Command] = command_named(self.value("command"))
+        self._scope, self._words, self._proposing = scope, words, proposing
+        self._form, self._topic = form_of(self.command), manual.topic_of(self.command)
+        self.actor = self._actor()
+        if self.actor and "who" in self._form.by_field:
+            self.values["who"] = [self.actor.name]
+
+    @property
+    def title(self) -> str:
+        return label_of(self.command, self._words)
+
+    @property
+    def summary(self) -> str:
+        return self._topic.brief(self._words)
+
+    def value(self, field: str) -> str:
+        """The last, since what is typed comes after the chips."""
+        return next(reversed(self.values.get(field, ())), "")
+
+    def widgets(self, demanded: Sequence[str] = ()) -> list[Widget]:
+        """`demanded` are the fields that a refusal has just pointed to."""
+        listed = teller_named(self.command.game).actions.get(self.command.verb)
+        first = None if listed is None else listed.split()
+        widgets = []
+        for parameter in self._parameters():
+            field = parameter.field
+            if field in _NEVER_SHOWN or (field == "who" and self.actor):
+                continue
+            usual = not self._topic.is_common(parameter) if first is None else field in first
+            at_once = usual or parameter.required or field in ("why", *demanded)
+            at_once = at_once or (field in _ON_DEMAND and bool(self.value(field)))
+            if widget := self._widget(parameter):
+                widgets.append(widget._replace(at_once=at_once))
+        order = ["who", *(first or ())]
+        return sorted(
+            widgets, key=lambda w: order.index(w.field) if w.field in order else len(order)
+        )
+
+    def line(self, without: Sequence[str] = ()) -> list[str]:
+        """Its words, as the reader would type them."""
+        command, words = self.command, self._words
+        line = [command.game] * (command.game not in ("table", self._scope.state.table.card.system))
+        line += self._topic.name(words).split()
+        for parameter in self._parameters():
+            given = [] if parameter.field in without else list(self._given(parameter))
+            if parameter.required and not given:
+                raise BadUsage("usage.missing", "field", label=self._label(parameter))
+            if not parameter.names:
+                line += map(as_value, given)
+                continue
+            option = f"--{manual.name_of(parameter, words)}"
+            for value in given:
+                line += [option, as_value(value)] if parameter.kind else [option]
+        return line
+
+    def _actor(self) -> Subject | None:
+        if not (key := self.value("actor")):
+            return None
+        who = self._scope.state.subjects.get(int(key)) if _is_id(key) else None
+        if who is None or who.card.kind != "character" or who.card.retired:
+            raise Refused("name.unknown", "gone", entry=key[:12])
+        return who
+
+    def _parameters(self) -> list[Parameter]:
+        options = sorted(self._form.options, key=self._topic.is_common)
+        if self._proposing:
+            withheld = (*_THE_GMS, *_NEVER_SHOWN)
+            options = [o for o in options if o.field not in withheld and "defence" not in o.field]
+        return [*self._form.arguments, *options]
+
+    def _given(self, parameter: Parameter) -> Iterator[str]:
+        values, kind = self.values.get(parameter.field, []), parameter.kind
+        if kind and kind.name in ("pair", "award"):
+            yield from self._changed_pairs(parameter)
+        if not values:
+            return
+        if kind and kind.name in _SEVERAL_IN_ONE:
+            yield from (word for value in values for word in split(value))
+        elif parameter.many:
+            yield from values
+        elif kind is GROUP or (kind and kind.name == "terms"):
+            yield ("," if kind is GROUP else "+").join(values)
+        else:
+            yield values[-1].strip()
+
+    def _changed_pairs(self, parameter: Parameter) -> Iterator[str]:
+        for key, _, was in self._pairs(parameter):
+            field = f"{parameter.field}:{key}"
+            if (value := self.value(field).strip()) != was and (value or field in self._emptied):
+                yield f"{key}={value}"
+
+    def _pairs(self, parameter: Parameter) -> list[Chip]:
+        state, words = self._scope.state, self._words
+        if parameter.kind and parameter.kind.name == "award":
+            return [
+                Chip(who.name, who.name) for who in state.in_play("character") if not who.card.npc
+            ]
+        if not (who := self.actor):
+            return []
+        system = who.card.system
+        return [
+            Chip(key, key_spelling(key, system, words), _typed_value(key, who, words))
+            for key in sorted(who.sheet, key=lambda key: (not key.startswith("score:"), key))
+        ]
+
+    def _widget(self, parameter: Parameter) -> Widget | None:
+        kind, field, words = parameter.kind, parameter.field, self._words
+        hint = self._topic.option_help(parameter, words) if parameter.names else ""
+        widget = Widget(field, "flag", self._label(parameter), hint)
+        if kind is None:
+            return widget
+        if kind.name == "faces":
+            return widget._replace(kind="dice")
+        if kind.name in ("pair", "award"):
+            system = self.actor.card.system if self.actor else self._scope.state.table.card.system
+            example = " ".join(words(f"{system}.first-character").split()[3:])
+            pairs, is_sheet = self._pairs(parameter), kind.name == "pair"
+            return widget._replace(kind="pairs", chips=pairs, is_open=is_sheet, hint=example)
+        chips = self._chips(parameter)
+        is_closed = kind.name in _CLOSED or bool(kind.choices)
+        if not chips and is_closed and not parameter.required:
+            return None
+        return widget._replace(
+            kind="chips" if chips else "text",
+            chips=chips,
+            many=parameter.many or kind is GROUP or kind.name == "terms",
+            is_open=not is_closed or field in ("against", "target"),
+            numeric=kind.name in ("number", "entry"),
+        )
+
+    def _chips(self, parameter: Parameter) -> list[Chip]:
+        kind, field, words = parameter.kind, parameter.field, self._words
+        if kind is None or kind.name in _TYPED:
+            return []
+        if kind.choices:
+            return [
+                Chip(words.spelling(word, french), self._named(f"choice.{word}") or word)
+                for word, french in kind.choices.items()
+            ]
+        if kind.name == "number":
+            usual = range(1, 7) if parameter.required or field == "count" else range(0)
+            numbers = teller_named(self.command.game).numbers.get(f"{self.command.verb}.{field}")
+            signed = [Chip(f"{n:+}", f"{n:+}") for n in (-3, -2, -1, 1, 2, 3)]
+            return (
+                signed
+                if field.endswith("mod")
+                else [Chip(str(n), str(n)) for n in numbers or usual]
+            )
+        given = {name: self.value(name) for name in self.values}
+        offers = Vocabulary(words, self._scope).of(self._topic, parameter, given, "")
+        labels = self._pool_labels() if kind.name == "pool" else {}
+        own = self.actor.name if self.actor and field != "like" else ""
+        return [
+            Chip(
+                offer.text,
+                next(filter(None, map(labels.get, offer.others)), offer.text),
+                offer.note,
+            )
+            for offer in offers
+            if offer.whole and not (kind.name == "character" and offer.text == own)
+        ]
+
+    def _pool_labels(self) -> dict[str, str]:
+        who = self.actor or self._scope.state.named(self.value("who"))
+        pools = game_named(who.card.system).pools if who else {}
+        return {pool: self._words.pool(pool, who.card.system) for pool in pools if who}
+
+    def _label(self, parameter: Parameter) -> str:
+        verb, field = self.command.verb.replace(" ", "-"), parameter.field
+        return self._named(f"{verb}.{field}") or self._named(f"field.{field}") or field
+
+    def _named(self, key: str) -> str:
+        keys = (f"label-{scope}.{key}" for scope in (self.command.game, "table"))
+        return next(map(self._words, filter(self._words.has, keys)), "")
+
+
+def _is_id(text: str) -> bool:
+    return text.isascii() and text.isdecimal() and len(text) < 13
+
+
+def _typed_value(key: str, who: Subject, words: Words) -> str:
+    """A value that has a label of its own is still typed as it is stored."""
+    value = who.sheet[key]
+    has_label = words.has(f"{who.card.system}.{key}.{value}")
+    return str(value) if has_label else value_spelling(key, value, who.card.system, words)

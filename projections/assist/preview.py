@@ -1,0 +1,86 @@
+"""What a form would record: its line, its dice, its cost and its odds. Nothing is written."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from ledger.engine.draft import Draft, decide
+from ledger.engine.entry import Entered, Entry
+from ledger.engine.past import Scope
+from ledger.games.common.amendments import Amendment
+from ledger.model.dice import Drawn
+from ledger.model.events import Introduced, PoolMoved, Rolled, Spent
+from ledger.model.refusals import Refused
+from ledger.model.state import Card
+from ledger.notation.parser import commands_in
+from ledger.notation.readings import strict_reading
+from ledger.notation.tokens import join
+from projections.assist.forms import CommandForm
+from projections.language.narrator import Narrator
+from projections.language.teller import Odds
+from projections.reports.explain import odds_of
+
+
+@dataclass
+class Preview:
+    line: str = ""
+    refusal: Refused | None = None
+    dice: dict[str, list[int]] = field(default_factory=dict)
+    """By field, the dice that the line throws if all goes well."""
+    cost: str = ""
+    odds: Odds | None = None
+    result: str = ""
+    """Only if no die is left to draw."""
+    amendment: Amendment | None = None
+
+
+def preview(form: CommandForm, scope: Scope, narrator: Narrator) -> Preview:
+    found = Preview()
+    unfinished: list[str] = []
+    while True:
+        try:
+            found.line = join(form.line())
+            _try(found, form.line(without=unfinished), scope, narrator)
+            return found
+        except Refused as refusal:
+            # Dice are tapped in one at a time: until they are all there, they are left out.
+            slot = str(refusal.facts.get("option", "")).replace("-", "_")
+            found.refusal = found.refusal or refusal
+            if refusal.rule != "dice.count" or slot in unfinished:
+                found.refusal = refusal
+                return found
+            unfinished.append(slot)
+
+
+def _try(found: Preview, line: Sequence[str], scope: Scope, narrator: Narrator) -> None:
+    command = commands_in(strict_reading(line), scope)[0]
+    if isinstance(command, Amendment):
+        found.amendment = command
+        return
+    # The highest faces lead through every roll that the action may need.
+    draft = decide(scope.state, command, Drawn(lambda sides: sides), scope.history.last + 1)
+    entry = _unwritten(draft)
+    for rolled in entry.all(Rolled):
+        found.dice.setdefault(rolled.slot.replace("-", "_"), []).extend(
+            [rolled.sides] * len(rolled.faces)
+        )
+    narrator = Narrator(narrator.view, narrator.words, _arrivals(entry))
+    found.cost, found.odds = narrator.moves(entry.all(Spent)), odds_of(entry, narrator)
+    is_certain = all(rolled.origin != "drawn" for rolled in entry.all(Rolled))
+    if narrator.view.players:
+        # They know too little of anyone else for the odds or the result to be true.
+        others = {key for event in entry.events for key in event.subjects()}
+        found.odds = found.odds if len(others - {scope.state.table.id}) == 1 else None
+    elif is_certain and (found.dice or command.game != "table"):
+        found.result = f"{narrator.story(entry)}  {narrator.moves(entry.all(PoolMoved))}".strip()
+
+
+def _unwritten(draft: Draft) -> Entry:
+    command = draft.command
+    header = Entered(at="", verb=command.verb, game=command.game, rules={}, session=0, size=0)
+    return Entry(draft.number, header, command, tuple(draft.events), tuple(draft.audiences), False)
+
+
+def _arrivals(entry: Entry) -> dict[int, Card]:
+    return {
+        new.subject: Card(new.kind, new.name, new.system, new.npc) for new in entry.all(Introduced)
+    }
