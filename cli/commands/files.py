@@ -34,7 +34,9 @@ def init(app: App, file: str, system: str, title: str, preset: str | None, as_js
         for entry in campaign.entries():
             out().report(ask.answer(entry), as_json)
         if not as_json:
-            example = _naming(campaign.store.label) + app.words(f"{system}.first-character")
+            # A preset's second line shows the sheet that its definitions expect.
+            first = lines[1].partition(": ")[2] if lines else app.words(f"{system}.first-character")
+            example = _naming(campaign.store.label) + first
             out().say(app.words("page.init.next", example=example), "quiet")
 
 

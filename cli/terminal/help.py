@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from cli.terminal.directory import LISTED, TASKS
 from ledger.engine.fields import aliases
-from ledger.engine.registry import GAMES, RULE_SETS, game_spelt
+from ledger.engine.registry import GAMES, RULE_SETS, game_named, game_spelt
 from ledger.model.names import plain
 from ledger.model.refusals import BadUsage
 from projections.language.blocks import Block, Line, Section, Table
@@ -22,7 +22,8 @@ def help_page(asked: Sequence[str], words: Words, system: str = "") -> Iterator[
     if game := game_spelt(asked[0]):
         rule_sets, asked = [game], asked[1:]
         if not asked:
-            return iter([_game_section(rule_sets[0], words)])
+            tasks = () if game_named(game).pools else ("own", "characters")
+            return iter([_game_section(game, words), *(_task_section(t, words) for t in tasks)])
     for among in (rule_sets, GAMES):
         if matches := [found for each in among if (found := find_topic(asked, topics_in(each)))]:
             return (block for topic, _ in matches for block in (*page_of(topic, words), Line()))
@@ -62,7 +63,7 @@ def _overview(words: Words, system: str) -> Iterator[Block]:
     yield Line(words("help.usage", usage=words("help.synopsis")), "heading")
     yield Line(words("help.about"))
     for task in TASKS:
-        yield Section(task, words(f"help.task.{task}"), [_summaries(topics_for(task), words)])
+        yield _task_section(task, words)
         if task == "clock":
             yield from (_game_section(game, words) for game in ([system] if system else GAMES))
     options = [
@@ -70,6 +71,10 @@ def _overview(words: Words, system: str) -> Iterator[Block]:
     ]
     yield Section("options", words("help.options"), [Table(options)])
     yield from (Line(), Line(words("help.more")))
+
+
+def _task_section(task: str, words: Words) -> Section:
+    return Section(task, words(f"help.task.{task}"), [_summaries(topics_for(task), words)])
 
 
 def _game_section(game: str, words: Words) -> Section:

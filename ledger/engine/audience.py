@@ -23,7 +23,7 @@ from ledger.model.events import (
     Unmasked,
     Withdrawn,
 )
-from ledger.model.own_pools import OwnPool
+from ledger.model.own_pools import OwnPool, is_score_of
 from ledger.model.records import Audience
 from ledger.model.remarks import Hidden, Tying
 from ledger.model.rolls import RollImported
@@ -143,6 +143,8 @@ def _is_of_a_secret(event: Event, history: Past) -> bool:
 def _is_of(pool: OwnPool, event: Event) -> bool:
     if isinstance(event, StatusSet):
         return event.status in (pool.empty, pool.full)
+    if isinstance(event, SheetChanged):
+        return is_score_of(pool.name, event.key)
     return vars(event).get("pool") == pool.name
 
 

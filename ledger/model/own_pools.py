@@ -56,3 +56,8 @@ class OwnPool(NamedTuple):
 
 def own_pools(state: State) -> list[OwnPool]:
     return [OwnPool.of(definition) for definition in state.defined_pools()]
+
+
+def is_score_of(pool: str, key: str) -> bool:
+    """Whether a key of a sheet is a score that has the pool's name."""
+    return plain(key) == plain(f"score:{pool}")

@@ -15,6 +15,7 @@ from ledger.engine.registry import game_named, game_spelt
 from ledger.engine.values import GROUP, is_number
 from ledger.model.names import is_gm, plain
 from ledger.model.refusals import Refused
+from ledger.model.state import SQUAD
 from ledger.notation.forms import Parameter, form_of, option_in
 from ledger.notation.groups import members
 from ledger.notation.parser import find_command
@@ -135,12 +136,13 @@ def _words_that_are_one(line: Parts) -> Iterator[Tokens]:
         for who in subjects
         for n in (*who.names(), *who.sheet, *who.statuses)
     }
+    squads = {plain(name) for who in subjects if (name := who.marked(SQUAD))}
     for start in (*line.loose, *line.values):
         for stop in range(start + 2, min(start + 5, line.run_from(start + 1).stop) + 1):
             words = line.rest[start:stop]
             if plain("-".join(words)) in hyphenated:
                 yield line.spliced(start, stop, "-".join(words))
-            elif plain(" ".join(words)) in names:
+            elif plain(" ".join(words)) in names or plain(" ".join(words)) in squads:
                 yield line.spliced(start, stop, " ".join(words))
 
 

@@ -20,7 +20,7 @@ from ledger.model.events import (
     StatusSet,
     Unmasked,
 )
-from ledger.model.own_pools import HELD
+from ledger.model.own_pools import HELD, is_score_of
 from ledger.model.records import Audience
 from ledger.model.state import State, Subject
 from projections.audience.cards import Cards
@@ -47,7 +47,12 @@ class Knowledge:
         self._pool_statuses: set[object] = set()
 
     def learn(
-        self, entry: int, events: Iterable[Heard], secret: bool, amends: bool = False
+        self,
+        entry: int,
+        events: Iterable[Heard],
+        secret: bool,
+        amends: bool = False,
+        voids: bool = False,
     ) -> None:
         for event, audience in events:
             if not isinstance(event, Learnt):
@@ -60,7 +65,7 @@ class Knowledge:
             elif known := self._harmless(entry, event, secret, amends):
                 self.retold.setdefault(entry, []).append(known)
                 self._tell(entry, known)
-            elif secret and not amends:
+            elif not voids and (secret or not amends):
                 self._heard.discard(gist(event))
 
     def rethink(self, entry: int, flipped: Iterable[int], voided: Container[int]) -> None:
@@ -85,7 +90,13 @@ class Knowledge:
         """A balance of a pool that was defined in secret, or a status that it holds."""
         if isinstance(event, StatusSet):
             return event.rule == HELD and event.status not in self._pool_statuses
-        return not self.knows_pool(vars(event).get("pool", ""))
+        return not self.knows_pool(self._pool_named_in(event))
+
+    def _pool_named_in(self, event: Event) -> str:
+        if isinstance(event, SheetChanged):  # a score of its name is its maximum
+            named = (pool for pool in self.true_cards.pools if is_score_of(pool, event.key))
+            return next(named, "")
+        return str(vars(event).get("pool", ""))
 
     def _may_know(self, event: Learnt) -> bool:
         """The first release sealed as public the new name of someone unknown."""
@@ -99,8 +110,11 @@ class Knowledge:
             return event if known and event.status in known.statuses else None
         if secret:
             return None
-        if isinstance(event, StatusSet) and event.rule == HELD:  # its pool was revealed since
-            return event if known and not self.is_of_unknown_pool(event) else None
+        if self.is_of_unknown_pool(event):
+            return None
+        is_held = isinstance(event, StatusSet) and event.rule == HELD
+        if is_held or (self._pool_named_in(event) and self.is_pc(event.subject)):
+            return event if known else None  # its pool was revealed since
         if (
             amends
             and isinstance(event, Introduced)

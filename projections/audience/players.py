@@ -98,7 +98,8 @@ class PlayersView(View):
         return key in self.cards and not self.cards[key].npc
 
     def as_amended(self, entry: Entry) -> Entry | None:
-        later = self._today.remarks.on.get(entry.number, ())
+        both = self._today.remarks, self._history.remarks  # one may have been undone since
+        later = (pair for remarks in both for pair in remarks.on.get(entry.number, ()))
         amended_by = (by for by, remark in later if isinstance(remark, Affected | Replaced))
         if entry.secret or any(map(self._is_secret, amended_by)):
             return None
@@ -172,7 +173,8 @@ class PlayersView(View):
         for number, rows in groupby(found, key=lambda row: row[0]):
             events = [(event, audience) for _, event, audience in rows]
             amends = number in history.remarks.amendments
-            self._known.learn(number, events, self._is_secret(number), amends)
+            voids = amends and number not in history.remarks.targets
+            self._known.learn(number, events, self._is_secret(number), amends, voids)
             if struck := {event.entry for event, _ in events if isinstance(event, Voided)}:
                 if struck & history.remarks.amendments:  # which may bring others back
                     now = set(history.remarks.until(number).voided)

@@ -133,6 +133,10 @@ class Teller:
             return event.pool in self.owed and not (event.before and event.after)
         return isinstance(event, StatusSet) and event.status in self.grave
 
+    def doubts(self, entry: Entry, narrator: "Narrator") -> Iterator[str]:
+        """What the GM, who has just typed it, may have meant instead."""
+        yield from ()
+
     def concern(self, event: Event) -> str | None:
         """The key of what `audit` should say of an event that the rules allow."""
         return None

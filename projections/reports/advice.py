@@ -20,6 +20,7 @@ from ledger.notation.tokens import is_hash, words_of_line
 from projections.games.common.definitions import KINDS
 from projections.language.narrator import Narrator
 from projections.language.refusals import excerpt
+from projections.language.teller import teller_named
 
 _MOST_QUOTED = 3
 _QUIET_FOR = 20
@@ -55,6 +56,7 @@ class Advice(NamedTuple):
             yield from self._taken_for_text(command, entry.secret)
         if command and entry.all(Grouped) and (name := self._member_named(command)):
             yield words("page.write.whole-group", name=name)
+        yield from teller_named(entry.header.game).doubts(entry, narrator)
         if isinstance(command, PoolDefinition):
             yield from self._on_a_pool(command, entry)
         if entry.secret and any(card.kind in KINDS for card in entry.all(Introduced)):

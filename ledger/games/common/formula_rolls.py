@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ledger.engine.draft import Draft, Handful
 from ledger.games.common.formulas import Addend, DiceTerm, Formula, Reading
-from ledger.games.common.scores import rule_term, score_key, typed_term
+from ledger.games.common.scores import rule_term, typed_term
 from ledger.model.events import Confidential, Event, Term
 from ledger.model.names import plain
 from ledger.model.state import Subject
@@ -96,12 +96,15 @@ def _read(draft: Draft, who: Subject, part: Filled, faces: Sequence[int]) -> Ter
 
 
 def _named(draft: Draft, who: Subject, name: str, defined: bool) -> Term:
-    if not score_key(who, name):
-        for pool in draft.own_pools():
-            if plain(pool.name) == plain(name):
-                draft.named.add(pool.id)
-                return Term(origin="pool", name=pool.name, value=who.pool(pool.name))
-    return rule_term(who, name.removesuffix("?")) if defined else typed_term(who, name)
+    """A pool comes before a score of its name, which is only its maximum."""
+    pools = {plain(pool.name): pool for pool in draft.own_pools()}
+    if plain(name) not in pools:
+        term = rule_term(who, name.removesuffix("?")) if defined else typed_term(who, name)
+        if plain(name := term.name) not in pools:
+            return term
+    pool = pools[plain(name)]
+    draft.named.add(pool.id)
+    return Term(origin="pool", name=pool.name, value=who.pool(pool.name))
 
 
 def _apart(who: Subject, addend: Addend) -> Iterator[Addend]:

@@ -11,7 +11,7 @@ from ledger.engine.past import Past, Scope
 from ledger.engine.values import CHARACTER, ENTRY, NUMBER, POOL, STATUS, TEXT, choice, read_name
 from ledger.games.common.own_pools import is_status_of, pool_meant, settle
 from ledger.games.common.pools import adjust
-from ledger.model.events import Renamed
+from ledger.model.events import Introduced, PoolMoved, Renamed
 from ledger.model.names import find, plain
 from ledger.model.refusals import BadUsage, Refused
 from ledger.model.remarks import (
@@ -28,7 +28,7 @@ from ledger.model.state import Subject
 VERDICT = choice(
     {
         "stands": "maintenu, maintenue, rejete, refuse, rejected, dismissed",
-        "overturned": "infirme, infirmee, accepte, accepted",
+        "overturned": "infirmé, infirmee, accepte, accepted",
     }
 )
 
@@ -146,6 +146,11 @@ class Hide(Remarking):
 
 def hidden_with(entries: Sequence[int], history: Past) -> list[int]:
     """Those that are public, of these entries and of all that would give them away."""
-    renames = [n for n, event, _ in history.events(Renamed) if event.subject in entries]
-    others = history.remarks.speaking_of([*entries, *renames]).difference(entries)
+    cards = [(n, e) for n, e, _ in history.events(Renamed, Introduced) if e.subject in entries]
+    pools = {e.name for _, e in cards if isinstance(e, Introduced) and e.kind == "pool"}
+    moved = {n for pool in pools for n, _, _ in history.events(PoolMoved, where=("pool", pool))}
+    by_hand = (n for n in moved if "pool" in vars(history.entry(n).command))
+    others = history.remarks.speaking_of([*entries, *(n for n, _ in cards), *by_hand]).difference(
+        entries
+    )
     return [number for number in (*entries, *sorted(others)) if not history.is_secret(number)]

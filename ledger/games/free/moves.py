@@ -121,6 +121,12 @@ class MoveDefinition(Targeted):
             targets = {"vs": self.vs, "under": self.under}
             parts |= {key: x if x and not is_nothing(x) else None for key, x in targets.items()}
         write_definition(draft, definition, parts)
+        words = f" {plain(re.sub(r'[-+−()]', ' ', ' '.join(map(str, parts.values()))))} "
+        draft.named.update(
+            pool.id
+            for pool in draft.own_pools()
+            if f" {plain(pool.name.replace('-', ' '))} " in words
+        )
         if self.cost:
             costs = [(_pool(draft, pool), cost) for pool, cost in filter(None, self.cost)]
             _replace(draft, definition, "cost", costs)

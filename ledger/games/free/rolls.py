@@ -10,12 +10,12 @@ from ledger.engine.values import CHARACTER, FACES, NUMBER, named
 from ledger.games.common.formula_rolls import filled, roll_formulas, terms_of
 from ledger.games.common.formulas import Formula, has_dice, parse_formula, parse_sum
 from ledger.games.common.own_pools import settle
-from ledger.games.common.scores import modifier
+from ledger.games.common.scores import modifier, score_key
 from ledger.games.free.bands import Band
 from ledger.games.free.moves import Move, Targeted, is_a_move, move_named
 from ledger.model.dice import Throw
 from ledger.model.events import Confidential, Event, Naming, Outcome, Term
-from ledger.model.refusals import BadUsage
+from ledger.model.refusals import BadUsage, Refused
 from ledger.model.state import Subject
 
 
@@ -73,7 +73,7 @@ class Roll(Targeted):
 
     def decide(self, draft: Draft) -> None:
         who = draft.character(self.who)
-        move, typed = self._meant(draft)
+        move, typed = self._meant(draft, who)
         parts = filled(draft, who, parse_formula(move.formula), defined=True) if move.name else []
         parts += [*filled(draft, who, typed), *modifier(self.mod)]
         draft.emit(Attempted(subject=who.id, move=move.name, bands=move.bands))
@@ -88,7 +88,7 @@ class Roll(Targeted):
         _follow(draft, who, move, band, success)
         settle(draft, who)
 
-    def _meant(self, draft: Draft) -> tuple[Move, Formula]:
+    def _meant(self, draft: Draft, who: Subject) -> tuple[Move, Formula]:
         """The move, if it is one, and whatever the line adds to it."""
         if not is_a_move(draft, self.what) and _may_be_dice([self.what, *self.terms]):
             formula = parse_formula(_sum_of([self.what, *self.terms], numbers=0))
@@ -97,6 +97,8 @@ class Roll(Targeted):
         name, plus, more = (
             (self.what, "", "") if is_a_move(draft, self.what) else self.what.partition("+")
         )
+        if score_key(who, name) and not is_a_move(draft, name):
+            raise Refused("name.unknown", "score-alone", name=name)
         added = _sum_of(["0", *[plus + more] * bool(plus), *self.terms], numbers=1)
         return Move.of(move_named(draft, name)), parse_formula(added)[1:]
 

@@ -202,7 +202,9 @@ def _movement(move: PoolMoved, entry: Entry, narrator: Narrator) -> str:
 def _movement_keys(move: PoolMoved, narrator: Narrator) -> Iterator[str]:
     """From the most exact. A game may have its own words for a rule that every game shares."""
     way = "up" if isinstance(move, Gained) or move.change > 0 else "down"
-    for rule in (f"{narrator.system(move.subject)}.{move.rule}", move.rule):
+    system = narrator.system(move.subject)
+    is_own = bool(system) and move.pool not in game_named(system).pools
+    for rule in (f"{'own' if is_own else system}.{move.rule}", move.rule):
         key = f"{scoped('move', rule)}_{way}"
         if not move.change:
             yield from (f"{key}_{move.pool}_unmoved", f"{key}_unmoved")

@@ -8,7 +8,7 @@ from ledger.engine.entry import Entry
 from ledger.games.common.formula_rolls import DiceRead
 from ledger.games.free.bands import Band
 from ledger.games.free.moves import VERDICTS
-from ledger.games.free.rolls import Attempted, Judged, TargetRead, TargetSet
+from ledger.games.free.rolls import Attempted, Judged, Roll, TargetRead, TargetSet
 from ledger.model.events import Event, Rolled
 from ledger.model.state import Score
 from projections.games.common.formula_rolls import dice_shown, worths_of
@@ -82,6 +82,24 @@ class FreeTeller(Teller):
             return Odds(chance, judged.subject, "success" if targets else "", bands or None)
         return None
 
+    def doubts(self, entry: Entry, narrator: Narrator) -> Iterator[str]:
+        roll, words = entry.command, narrator.words
+        if not isinstance(roll, Roll) or not (summed := sum_of(entry, roll.who, _RULE)):
+            return
+        scores = [term.name for term in summed.terms if term.origin == "score"]
+        target = next(iter(entry.all(TargetSet)), None)
+        is_percentile = any(read.reading.sides == 100 for read in entry.all(DiceRead))
+        if twice := [name for name in scores if scores.count(name) > 1]:
+            yield words("free.doubt.twice", name=twice[0])
+        if not roll.dice and (bare := [term for term in roll.terms if term.isdecimal()]):
+            yield words("free.doubt.number", text=bare[0])
+        elif target and target.under and roll.terms:
+            yield words("free.doubt.added")
+        elif is_percentile and scores and not target:
+            yield words("free.doubt.under", name=scores[0])
+        elif is_percentile and isinstance(target, TargetRead) and not target.under:
+            yield words("free.doubt.under", name=target.terms[0].name)
+
     def worths(self, rolled: Rolled, entry: Entry) -> Sequence[str]:
         return worths_of(rolled, entry)
 
@@ -92,6 +110,8 @@ class FreeTeller(Teller):
             given = {name: value for name, value in sorted(parts.items()) if value is not None}
             if given:
                 said += _clauses(family, given, words)
+                if len(given) < len(parts):
+                    said.append(words(f"free.clause.{family}_only"))
             elif parts and not (
                 family in ("vs", "under") and (sheet.get("vs") or sheet.get("under"))
             ):
@@ -116,7 +136,12 @@ def _told(judged: Judged, entry: Entry, narrator: Narrator) -> Iterator[str]:
     dice = dice_shown(entry, judged.subject)
     total = narrator.addition(summed.terms) if summed else figure(judged.total)
     for target in entry.all(TargetSet):
-        total = words(f"free.against.{_way(target)}", sum=total, value=figure(target.value))
+        value = (
+            narrator.addition(target.terms)
+            if isinstance(target, TargetRead)
+            else figure(target.value)
+        )
+        total = words(f"free.against.{_way(target)}", sum=total, value=value)
     if dice or (summed and summed.total):
         case = "no-dice" if not dice else "of-move" if entry.all(Attempted)[0].move else ""
         yield narrator.say(judged, case, dice=dice, sum=total)

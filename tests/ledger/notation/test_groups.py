@@ -118,3 +118,8 @@ def test_an_amount_that_is_also_a_members_number_is_for_all_and_the_answer_says_
     shell.campaign("drama", *CAST)
     assert "If you meant Sbire 2 alone" in shell("hurt Sbire 2").out
     assert "If you meant" not in shell("hurt Sbire 9").out
+
+
+def test_a_groups_name_of_two_words_needs_no_quotes(given):
+    table = given("drama", "character add Garde noir --npc --count 2", "hurt Garde noir 5")
+    assert column(table, "damage") == [5, 5]

@@ -365,3 +365,28 @@ def test_and_says_nothing_when_they_cannot(shell, lines):
 def test_the_notice_of_an_unknown_name_is_not_repeated_line_after_line(shell):
     shell.campaign("ardeur", SPY)
     assert ["reveal 2" in shell("act Spy 1 --vs 1").out for _ in range(3)] == [True, False, False]
+
+
+def test_an_export_that_stops_early_keeps_a_secret_amendment_that_was_undone_later(shell):
+    shell.campaign("drama", "note a", "amend 2 note b", "amend 2 note traitor --secret", "undo")
+    assert "traitor" not in shell("export html --players --until 4").out
+
+
+def test_hiding_an_arrival_hides_a_rename_that_an_amendment_made(shell):
+    lines = "character add Ulric --npc", "note a", "amend 3 character rename Ulric Wolf", "hide 2"
+    shell.campaign("drama", *lines)
+    assert "Wolf" not in shell("status --players").out
+
+
+@pytest.mark.parametrize(
+    ("lines", "seen"),
+    [
+        (["F=5", "F=7", "amend 4 F={} --secret", "F=8", "amend 6 note a"], 8),
+        (["F=5", "F=6", "character set Al --npc --secret", "F={}", "F=7", "amend 7 note a"], 6),
+    ],
+)
+@pytest.mark.parametrize("secret", [5, 9])
+def test_a_secret_value_stays_secret_though_it_was_once_public(shell, lines, secret, seen):
+    typed = (line.format(secret).replace("F=", "character set Al Force=") for line in lines)
+    shell.campaign("drama", "character add Al Force=1", *typed)
+    assert shell("status --players --json").json["characters"]["Al"]["sheet"]["Force"] == seen

@@ -193,3 +193,23 @@ def test_a_spreadsheet_gives_opening_balances_and_never_changes_them(shell, tmp_
         shell("character import cast.csv")
     ana = shell("status --json").json["characters"]["Ana"]
     assert (ana["pools"]["xp"], ana["pools"]["pv"], ana["sheet"]) == (4, 7, {"Force": 9})
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["pool add doom --secret", "move add Resist d20+1 --under doom"],
+        ["pool add doom --secret", "move add Resist (doom)d6"],
+        ["pool add doom --max doom --secret", "character add Bo doom=7", "character set Bo doom=8"],
+        [
+            "pool add doom --max doom --secret",
+            "character add Bo doom=7",
+            "roll Bo d6 --vs doo --dice 1",
+        ],
+        ["pool add doom", "gain Ana doom 2 --why doom", "hide 3"],
+    ],
+)
+def test_nothing_else_gives_a_secret_pool_away(shell, lines):
+    shell.campaign("free", ANA, *lines, "note a", "amend 2 character add Ana Vigour=1 --accept")
+    for view in ("status --json", "log", "export md", "export html", "export jsonl"):
+        assert "doom" in shell(view).out and "doom" not in shell(f"{view} --players").out, view

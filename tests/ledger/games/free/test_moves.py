@@ -136,3 +136,30 @@ def test_a_preset_starts_a_campaign_in_which_the_lines_of_its_comments_work(shel
 def test_a_wrong_preset_creates_nothing(shell, tmp_path, options):
     shell(f"init game.greffier --system {options}", code=2)
     assert list(tmp_path.iterdir()) == []
+
+
+@pytest.mark.parametrize(
+    ("line", "said"),
+    [
+        ("roll Ana Defy Cool Cool --dice 3,3", "Cool was counted twice"),
+        ("roll Ana Defy 9", "9 was added as a bonus"),
+        ("roll Ana d% --under Cool -20", "added to the dice, not to the target"),
+        ("roll Ana d% Cool", "roll with --under Cool"),
+        ("roll Ana d% --vs Cool", "against Cool 1"),
+        ("roll Ana d% --vs Cool", "roll with --under Cool"),
+        ("roll Ana Cool", "d% --under Cool"),
+        ("move set Defy --band 12=hit --band 2=miss", "no other band any more"),
+        ("help free", "Take from a pool"),
+    ],
+)
+def test_what_is_likely_a_slip_is_pointed_out(shell, line, said):
+    shell.campaign("free", *START)
+    run = shell(line, code=None)
+    assert said in " ".join((run.out + run.err).split())
+
+
+def test_a_pool_that_is_named_as_its_maximum_is_rolled_by_its_balance(given):
+    table = given("free", "pool add nerve --max nerve", "character add Ana nerve=60")
+    assert not table.play("lose Ana nerve 20").outcome(
+        "roll Ana d% --under nerve --dice 50", "success"
+    )
