@@ -7,7 +7,12 @@ PIP = $(BIN)/python -m pip install --quiet --disable-pip-version-check
 # Many tests start a process, which would compile the source again if bytecode were not kept.
 PYTEST = PYTHONDONTWRITEBYTECODE= $(BIN)/pytest -n auto --dist worksteal
 
-.PHONY: demo test test-all lint docs bench
+.PHONY: serve demo test test-all lint docs bench
+
+# On the demo's campaigns, which stay in .demo/ with whatever you add to them.
+serve: $(VENV)/.base
+	@test -d .demo || $(BIN)/greffier demo --keep .demo >/dev/null
+	@cd .demo && $(abspath $(BIN))/greffier serve $(SERVE)
 
 demo: $(VENV)/.base
 	@$(BIN)/greffier demo

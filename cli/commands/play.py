@@ -17,7 +17,7 @@ from ledger.notation.files import read_stream
 
 @options.command
 def play(app: App) -> int:
-    if isinstance(app, PromptApp):
+    if app.is_prompt:
         raise BadUsage("usage.playing")
     prompt = PromptApp(app.place, app.words.lang, run)
     try:

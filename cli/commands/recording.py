@@ -22,6 +22,7 @@ from projections.audience import Reader
 from projections.language.manual import find_topic
 from projections.queries import Queries
 from projections.reports.answer import FileAnswer
+from projections.reports.imports import cast_notices
 from projections.reports.refusal import Mistakes
 
 
@@ -81,10 +82,7 @@ def import_cast(app: App, file: str, dry_run: bool, secret: bool, as_json: bool)
     cast = CastFile(Path(file), secret)
     done = cast.fill(app.campaign.begin()) if dry_run else app.campaign.write(cast.fill)
     _answer(app, done.history, done.entries, 0, dry_run, as_json)
-    if names := [cell.text for cell in done.passed_over]:
-        err().say(app.words("sheet.passed-over", names=names), "warning")
-    if done.balances_left:
-        err().say(app.words("sheet.balances-left"), "warning")
+    err().show(cast_notices(done, app.words))
 
 
 def _explained(line: str, refusal: Refused, app: App) -> Refused:

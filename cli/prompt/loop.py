@@ -24,6 +24,8 @@ def survivable() -> type[Exception]:
 
 
 class PromptApp(App):
+    is_prompt = True
+
     def __init__(self, place: str, lang: str, run: Callable[[App, Sequence[str]], int]) -> None:
         super().__init__(place, lang)
         self.refusals = 0

@@ -12,6 +12,8 @@ SUFFIX = ".greffier"
 
 
 class App:
+    is_prompt = False
+
     def __init__(self, place: str | None, lang: str) -> None:
         self.words = Words(lang)
         self.seen: int | None = None
@@ -20,9 +22,13 @@ class App:
         self._campaign: Campaign | None = None
 
     @property
+    def named(self) -> str | None:
+        return self._place or os.environ.get("GREFFIER_FILE") or None
+
+    @property
     def place(self) -> str:
         if self._place is None:
-            self._place = os.environ.get("GREFFIER_FILE") or _only_campaign_here()
+            self._place = self.named or _only_campaign_here()
         return self._place
 
     @property
@@ -45,9 +51,9 @@ class App:
             self._campaign.close()
 
 
-def campaigns_here() -> list[str]:
+def campaigns_here(folder: Path = Path()) -> list[str]:
     """Less the `._` companion that macOS leaves beside a file on a foreign disk."""
-    names = (path.name for path in Path().glob(f"*{SUFFIX}"))
+    names = (path.name for path in folder.glob(f"*{SUFFIX}"))
     return sorted(name for name in names if not name.startswith("._"))
 
 

@@ -33,6 +33,7 @@ class Listing(NamedTuple):
 LISTINGS = {
     listing.name: listing
     for listing in (
+        Listing("serve", "servir", "serve", "serve"),
         Listing("init", "creer", "files", "init"),
         Listing("demo", "", "demo", "demo"),
         Listing("play", "jouer", "play", "play"),
@@ -76,7 +77,7 @@ LISTINGS = {
 LISTED = [listing.topic() for listing in LISTINGS.values()]
 
 TASKS = {
-    "start": "init, demo, play, record, import",
+    "start": "serve, init, demo, play, record, import",
     "characters": "character add, character set, character rename, character unmask, "
     "character retire, character import, character list, sheet, "
     "spend, gain, lose, expect",

@@ -11,6 +11,7 @@ from cli.terminal.app import App
 from cli.terminal.screen import out
 from ledger.engine.fields import ValueType
 from ledger.engine.values import read_choice, read_entry, read_name, read_number
+from ledger.model import limits
 from ledger.model.names import plain
 from ledger.model.refusals import BadUsage
 from ledger.notation.forms import Parameter
@@ -44,6 +45,11 @@ def one_of(choices: Mapping[str, str]) -> Value:
 def _read_count(text: str) -> int:
     if (count := read_number(text)) < 0:
         raise BadUsage("usage.count", text=text)
+    return count
+
+
+def read_within(text: str, most: int) -> int:
+    limits.require_within("amount", count := _read_count(text), most)
     return count
 
 

@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from ledger.engine.command import Command
 from ledger.engine.past import Scope
-from ledger.engine.registry import game_named
+from ledger.engine.registry import GAMES, game_named
 from ledger.engine.values import GROUP
 from ledger.model.refusals import BadUsage, Refused
 from ledger.model.state import Subject
@@ -49,6 +49,7 @@ class Widget(NamedTuple):
     """Whether another value can be typed beside the chips."""
     numeric: bool = False
     at_once: bool = True
+    example: str = ""
 
 
 class CommandForm:
@@ -63,6 +64,9 @@ class CommandForm:
         self.actor = self._actor()
         if self.actor and "who" in self._form.by_field:
             self.values["who"] = [self.actor.name]
+        pool = self._form.by_field.get("pool")
+        if pool and pool.required and len(chips := self._chips(pool)) == 1:
+            self.values.setdefault("pool", [chips[0].value])
 
     @property
     def title(self) -> str:
@@ -75,6 +79,11 @@ class CommandForm:
     def value(self, field: str) -> str:
         """The last, since what is typed comes after the chips."""
         return next(reversed(self.values.get(field, ())), "")
+
+    def given(self) -> dict[str, list[str]]:
+        """The values that it has a use for."""
+        fields = ("command", "actor", *(parameter.field for parameter in self._parameters()))
+        return {field: self.values[field] for field in fields if self.values.get(field)}
 
     def widgets(self, demanded: Sequence[str] = ()) -> list[Widget]:
         """`demanded` are the fields that a refusal has just pointed to."""
@@ -174,7 +183,7 @@ class CommandForm:
             system = self.actor.card.system if self.actor else self._scope.state.table.card.system
             example = " ".join(words(f"{system}.first-character").split()[3:])
             pairs, is_sheet = self._pairs(parameter), kind.name == "pair"
-            return widget._replace(kind="pairs", chips=pairs, is_open=is_sheet, hint=example)
+            return widget._replace(kind="pairs", chips=pairs, is_open=is_sheet, example=example)
         chips = self._chips(parameter)
         is_closed = kind.name in _CLOSED or bool(kind.choices)
         if not chips and is_closed and not parameter.required:
@@ -184,7 +193,8 @@ class CommandForm:
             chips=chips,
             many=parameter.many or kind is GROUP or kind.name == "terms",
             is_open=not is_closed or field in ("against", "target"),
-            numeric=kind.name in ("number", "entry"),
+            numeric=kind.name in ("number", "entry") and field != "change",
+            example=self._named(f"example.{kind.name}"),
         )
 
     def _chips(self, parameter: Parameter) -> list[Chip]:
@@ -193,7 +203,7 @@ class CommandForm:
             return []
         if kind.choices:
             return [
-                Chip(words.spelling(word, french), self._named(f"choice.{word}") or word)
+                Chip(words.spelling(word, french), self._choice(word))
                 for word, french in kind.choices.items()
             ]
         if kind.name == "number":
@@ -224,9 +234,12 @@ class CommandForm:
         pools = game_named(who.card.system).pools if who else {}
         return {pool: self._words.pool(pool, who.card.system) for pool in pools if who}
 
+    def _choice(self, word: str) -> str:
+        return self._words(f"label-{word}.name") if word in GAMES else self._named(f"choice.{word}")
+
     def _label(self, parameter: Parameter) -> str:
         verb, field = self.command.verb.replace(" ", "-"), parameter.field
-        return self._named(f"{verb}.{field}") or self._named(f"field.{field}") or field
+        return self._named(f"{verb}.{field}") or self._named(f"field.{field}")
 
     def _named(self, key: str) -> str:
         keys = (f"label-{scope}.{key}" for scope in (self.command.game, "table"))

@@ -31,6 +31,7 @@ class Preview:
     result: str = ""
     """Only if no die is left to draw."""
     amendment: Amendment | None = None
+    is_decided: bool = False
 
 
 def preview(form: CommandForm, scope: Scope, narrator: Narrator) -> Preview:
@@ -58,7 +59,7 @@ def _try(found: Preview, line: Sequence[str], scope: Scope, narrator: Narrator) 
         return
     # The highest faces lead through every roll that the action may need.
     draft = decide(scope.state, command, Drawn(lambda sides: sides), scope.history.last + 1)
-    entry = _unwritten(draft)
+    entry, found.is_decided = _unwritten(draft), True
     for rolled in entry.all(Rolled):
         found.dice.setdefault(rolled.slot.replace("-", "_"), []).extend(
             [rolled.sides] * len(rolled.faces)

@@ -47,7 +47,7 @@ def explanation(entry: Entry, narrator: Narrator) -> list[Section]:
         "declared": list(_declared(entry, narrator)),
         "earlier": list(_earlier(earlier, entry, narrator)),
         "working": list(_working(entry, narrator)),
-        "odds": list(odds_lines(entry, narrator)),
+        "odds": list(_odds(entry, narrator)),
         "balances": list(_balances(entry, narrator)),
         "hinges": list(_hinges(entry, narrator)),
         "rules": [line for rule in rules for line in rule_lines(rule, narrator)],
@@ -121,7 +121,7 @@ def _earlier(steps: Sequence[Entry], entry: Entry, narrator: Narrator) -> Iterat
         later = [summed for other in (*steps[place + 1 :], entry) for summed in other.all(Summed)]
         own = step._replace(events=tuple(event for event in step.events if event not in later))
         yield narrator.tell(step)
-        for part in (*_working(own, narrator), *odds_lines(step, narrator)):
+        for part in (*_working(own, narrator), *_odds(step, narrator)):
             yield part._replace(indent=part.indent + 4)
 
 
@@ -130,7 +130,7 @@ def _working(entry: Entry, narrator: Narrator) -> Iterator[Line | Table]:
         yield from teller_of(event).working(event, entry, narrator)
 
 
-def odds_lines(entry: Entry, narrator: Narrator) -> Iterator[Line | Table]:
+def _odds(entry: Entry, narrator: Narrator) -> Iterator[Line | Table]:
     if odds := odds_of(entry, narrator):
         words, name = narrator.words, narrator.name(odds.subject)
         if odds.goal:

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ledger.vtt.chat import Heading, Skipped
+from ledger.writing.cast import CastImported
 from ledger.writing.imports import Imported
 from projections.language.blocks import Block, Line, Object, Table
 from projections.language.catalogue import Words
@@ -38,6 +39,14 @@ class ImportSummary(NamedTuple):
         entry = done.entry.number if done.entry else None
         where = {"entry": entry, "platform": done.log.platform}
         return _counts(done) | where | skipped_object(done.log.skipped)
+
+
+def cast_notices(done: CastImported, words: Words) -> Iterator[Line]:
+    """What the import of a spreadsheet left aside."""
+    if names := [cell.text for cell in done.passed_over]:
+        yield Line(words("sheet.passed-over", names=names), "warning")
+    if done.balances_left:
+        yield Line(words("sheet.balances-left"), "warning")
 
 
 def skipped_page(skipped: Sequence[Skipped], words: Words) -> Iterator[Block]:

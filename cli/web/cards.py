@@ -1,0 +1,90 @@
+"""The cast and the clock, as the parts of a page."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from cli.web.pages import part
+from cli.web.sides import Side
+from cli.web.streams import Part
+from ledger.model.clock import ASIDE, ROUND, SCENE, is_present, order_of
+from ledger.model.state import ALIAS, State, Subject
+from projections.assist.actions import Values, first_action, steps_of
+from projections.exports.html.passages import HUES
+from projections.language.narrator import Narrator
+from projections.language.teller import teller_named
+from projections.reports.cast import cast_of, conditions, maximum, shown_pools
+
+
+class Gauge(NamedTuple):
+    label: str
+    value: int
+    most: int | None
+    steps: Sequence[Values | None]
+
+
+class CastCard(NamedTuple):
+    who: Subject
+    hue: int
+    alias: str | None
+    gauges: Sequence[Gauge]
+    conditions: Sequence[str]
+    is_out: bool
+    is_away: bool
+    is_unknown: bool
+    """To players."""
+    action: Values | None
+
+
+class Clock(NamedTuple):
+    title: str
+    session: int
+    scene: str | None
+    round: int | None
+    is_aside: bool
+    order: Sequence[Sequence[tuple[str, int]]]
+    contexts: Sequence[tuple[str, int]]
+
+
+def card_of(who: Subject, state: State, narrator: Narrator, hues: dict[int, int]) -> CastCard:
+    view, system = narrator.view, who.card.system
+    gauges = [
+        Gauge(
+            narrator.pool(who.id, pool),
+            who.pool(pool),
+            maximum(who, pool, state),
+            () if view.players else list(steps_of(who, pool, state)),
+        )
+        for pool in (shown_pools(system, [who], state) if view.shows_balances(who.id) else ())
+    ]
+    return CastCard(
+        who,
+        hues.get(who.id, HUES),
+        who.marked(ALIAS),
+        gauges,
+        conditions(who, narrator),
+        is_out=any(status in who.statuses for status in teller_named(system).grave),
+        is_away=not is_present(who),
+        is_unknown=not view.players and view.is_unrevealed(who.id),
+        action=None if view.players else first_action(who, state),
+    )
+
+
+def cast_parts(side: Side, narrator: Narrator) -> list[Part]:
+    def make() -> list[Part]:
+        state, hues = side.scope().state, side.hues(narrator)
+        cards = (card_of(who, state, narrator, hues) for who in cast_of(state))
+        return [Part.of(card.who.id, part(narrator.words, "cards.card", card)) for card in cards]
+
+    return side.kept(("cast", narrator.words.lang), make)
+
+
+def clock_of(side: Side, narrator: Narrator) -> Clock:
+    def make() -> Clock:
+        state, hues = side.scope().state, side.hues(narrator)
+        table = state.table
+        ranks = [[(narrator.name(k), hues.get(k, HUES)) for k in rank] for rank in order_of(table)]
+        contexts = [(each.name, each.number("score")) for each in state.in_play("context")]
+        moment = narrator.view.session, table.marked(SCENE), table.marked(ROUND)
+        return Clock(table.name, *moment, table.has(ASIDE), ranks, contexts)
+
+    return side.kept(("clock", narrator.words.lang), make)

@@ -1,0 +1,75 @@
+"""The folder that is served. The browser names its campaigns, and never a path."""
+
+import re
+from collections.abc import Callable
+from pathlib import Path
+from threading import Lock
+
+from cli.terminal.app import SUFFIX, campaigns_here
+from cli.web.table import Table
+from ledger.model.names import plain
+from ledger.model.refusals import Refused
+from ledger.storage.places import Place, is_url, name_of
+
+
+class Folder:
+    def __init__(self, named: str | None) -> None:
+        """`named` is the campaign that the command gave, if any. It need not be in the folder."""
+        self.path = Path.cwd() if not named or is_url(named) else Path(named).absolute().parent
+        self._named: dict[str, Place] = {}
+        if named:
+            self._named[name_of(named) or "campaign"] = (
+                named if is_url(named) else Path(named).absolute()
+            )
+        self._open: dict[str, Table] = {}
+        self._made: dict[str, Path] = {}
+        self._lock = Lock()
+
+    @property
+    def opening(self) -> str | None:
+        """The campaign that any command would mean: the one named, or the only one."""
+        meant = self._named or self.places()
+        return next(iter(meant)) if len(meant) == 1 else None
+
+    def places(self) -> dict[str, Place]:
+        files: dict[str, Place] = {name_of(path): path for path in self._files()}
+        return {name: place for name, place in files.items() if name.strip(".")} | self._named
+
+    def _files(self) -> list[Path]:
+        return [self.path / name for name in campaigns_here(self.path)]
+
+    def table(self, name: str) -> Table:
+        with self._lock:
+            if name not in self._open:
+                if (place := self.places().get(name)) is None:
+                    raise Refused("web.missing")
+                self._open[name] = Table(
+                    name,
+                    place,
+                    self.path / f"{name if place in self._files() else _slug(name)}-backups",
+                )
+            return self._open[name]
+
+    def made_once(self, key: str, title: str, make: Callable[[Path], None]) -> Path:
+        """A new campaign, under a name that is free. A second tap has the first one's `key`."""
+        with self._lock:
+            if not (key and key in self._made):
+                stem, taken = _slug(title), {name.casefold() for name in self.places()}
+                names = (f"{stem}-{n}" if n > 1 else stem for n in range(1, len(taken) + 2))
+                make(path := self.path / f"{next(n for n in names if n not in taken)}{SUFFIX}")
+                self._made[key] = path
+            return self._made[key]
+
+    def end_streams(self) -> None:
+        for table in self._open.values():
+            table.end_streams()
+
+    def close(self) -> None:
+        for table in self._open.values():
+            table.close()
+
+
+def _slug(title: str) -> str:
+    """Safe as a file's name on any system."""
+    slug = "-".join(re.findall(r"[^\W_]+", plain(title)))[:50].strip("-")
+    return slug if slug and not re.fullmatch(r"con|prn|aux|nul|(com|lpt)\d", slug) else "campaign"

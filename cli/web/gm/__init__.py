@@ -1,0 +1,1 @@
+"""The GM's application, which listens on loopback only."""

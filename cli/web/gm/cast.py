@@ -1,0 +1,43 @@
+"""The Cast page: sheets, the GM's own pools and moves, and the house rules."""
+
+from collections.abc import Iterator
+
+from starlette.responses import Response
+
+from cli.web.cards import card_of
+from cli.web.gm.desk import Desk
+from ledger.engine.registry import commands_of
+from ledger.model.state import State, Subject
+from projections.assist.actions import Values, label_of, start
+from projections.games.common.definitions import KINDS, definition_clauses
+from projections.language.narrator import Narrator
+from projections.language.spelling import house_rule_meaning, house_rule_spelling
+from projections.reports.cast import cast_of, sheet_groups
+
+
+def page(desk: Desk) -> Response:
+    side, words = desk.table.gm, desk.words
+    with side.asking(words) as ask:
+        state, narrator = side.scope().state, ask.narrator
+        sheets = [
+            (card_of(who, state, narrator, side.hues(narrator)), sheet_groups(who, words))
+            for who in cast_of(state)
+        ]
+        rules = [
+            (*house_rule_spelling(key, setting.value, words), house_rule_meaning(key, words))
+            for key, setting in ask.rules().settings.items()
+        ]
+        own = (c for rules in ("table", state.table.card.system) for c in commands_of(rules))
+        adding = [
+            (label_of(c, words), start(c)) for c in own if c.verb in [f"{k} add" for k in KINDS]
+        ]
+        definitions = list(_definitions(state, narrator))
+    return desk.page("cast", sheets=sheets, rules=rules, definitions=definitions, adding=adding)
+
+
+def _definitions(state: State, narrator: Narrator) -> Iterator[tuple[Subject, str, Values]]:
+    for kind in KINDS:
+        for each in state.in_play(kind):
+            command = f"{'table' if kind == 'pool' else each.card.system}.{kind} set"
+            clauses = definition_clauses(each.card, each.sheet, narrator)
+            yield each, clauses, start(command, name=each.name)

@@ -1,0 +1,87 @@
+"""What every route of one campaign is given, and the frame of its pages."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+from urllib.parse import quote
+
+from starlette.responses import Response
+
+from cli.web.cards import clock_of
+from cli.web.pages import part
+from cli.web.seats import Proposal, Seat
+from cli.web.sharing import Sharing
+from cli.web.streams import Part, Regions
+from cli.web.table import Table
+from cli.web.visits import Visit
+from ledger.model.refusals import Refused
+from ledger.model.remarks import DISPUTED
+from projections.assist.forms import CommandForm
+from projections.assist.preview import preview
+from projections.language.catalogue import Words
+from projections.language.narrator import Narrator
+from projections.language.refusals import cause, lines_of
+
+
+def address_of(name: str) -> str:
+    return f"/c/{quote(name, safe='')}/"
+
+
+@dataclass
+class Desk:
+    visit: Visit
+    table: Table
+    sharing: Sharing
+
+    @property
+    def words(self) -> Words:
+        return self.visit.words
+
+    @property
+    def link(self) -> str | None:
+        """The players', if this is the table that is shared."""
+        return self.sharing.url if self.sharing.table is self.table else None
+
+    def page(self, name: str, regions: Regions | None = None, /, **facts: Any) -> Response:
+        side = self.table.gm
+        with side.asking(self.words) as ask:
+            title = clock_of(side, ask.narrator).title
+        return self.visit.html(
+            f"gm/{name}.html",
+            page=name,
+            base=address_of(self.table.name),
+            campaign=title,
+            regions={**self.frame(), **(regions or {})},
+            **facts,
+        )
+
+    def frame(self) -> Regions:
+        """The parts of every page: whatever waits for the GM."""
+        side = self.table.gm
+        with side.asking(self.words) as ask:
+            disputed = sorted(map(int, side.scope().state.table.marked_about(DISPUTED)))
+            badge = part(self.words, "gm.badge", len(disputed))
+            return {"inbox": list(self._inbox(ask.narrator)), "disputed": [Part.of("n", badge)]}
+
+    def _inbox(self, narrator: Narrator) -> Iterator[Part]:
+        words, seats = self.words, self.table.seating.seats
+        if failure := self.table.backups.failure:
+            yield Part.of("backup", part(words, "gm.backup_failed", lines_of(failure, words)))
+        if not self.link and any(seat.admitted for seat in seats):
+            yield Part.of("share", part(words, "gm.share_again"))
+        for seat in seats:
+            if not seat.admitted:
+                yield Part.of(seat.id, part(words, "gm.knock", seat, narrator.name(seat.character)))
+            for proposal in seat.waiting():
+                yield self._proposal(seat, proposal, narrator)
+
+    def _proposal(self, seat: Seat, proposal: Proposal, narrator: Narrator) -> Part:
+        scope, words = self.table.gm.scope(), self.words
+        try:
+            found = preview(CommandForm(proposal.values, scope, words), scope, narrator)
+            line, refusal, said = found.line, found.refusal, found.result or found.cost
+        except Refused as gone:
+            line, refusal, said = "", gone, ""
+        values = proposal.values | {"proposal": [proposal.id]}
+        facts = seat, line or proposal.line, said, refusal and cause(refusal, words), values
+        return Part.of(proposal.id, part(words, "gm.proposal", *facts))

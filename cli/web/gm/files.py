@@ -1,0 +1,127 @@
+"""Downloads, and the files that the GM brings: a chat log, a session file, a spreadsheet."""
+
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from starlette.responses import JSONResponse, Response
+
+from cli.terminal.app import SUFFIX
+from cli.web import reading
+from cli.web.gm.desk import Desk
+from cli.web.pages import part
+from cli.web.visits import Visit, done
+from ledger import Campaign, Refused
+from ledger.engine.values import read_choice
+from ledger.history.rerun import Depends
+from ledger.notation.files import lines_of, read_text
+from ledger.vtt.logs import NothingReadable, read_log
+from ledger.writing.cast import CastFile
+from ledger.writing.imports import LogImport
+from ledger.writing.session_files import BadLines, SessionFile
+from projections.exports import BRIEF, FORMATS, TELLS_THE_STORY
+from projections.language.blocks import Block, Line
+from projections.reports.answer import FileAnswer
+from projections.reports.imports import ImportSummary, cast_notices, skipped_page
+from projections.reports.refusal import Mistakes, Refusal
+
+_SUFFIXES = {"discord": "txt"}
+
+
+def page(desk: Desk) -> Response:
+    with desk.table.gm.asking(desk.words) as ask:
+        view = ask.narrator.view
+        sessions, receipt = [each.number for each in view.outline.sessions[:0:-1]], view.receipt()
+    backups = desk.table.backups
+    facts = {"folder": str(backups.folder), "backups": [path.name for path in backups.files()]}
+    return desk.page("files", formats=FORMATS, sessions=sessions, receipt=receipt, **facts)
+
+
+def export(desk: Desk) -> Response:
+    """For the players, unless the GM asks for the secrets."""
+    visit, table = desk.visit, desk.table
+    kind, for_gm = read_choice(visit.value("kind"), FORMATS), visit.value("for") == "gm"
+    session = None if kind == "jsonl" else visit.number("session")
+    story = visit.value("telling") != "record" if kind in TELLS_THE_STORY else None
+    brief = visit.value("telling") == "brief" and kind in BRIEF
+    with (table.gm if for_gm else table.players).asking_at_length(desk.words) as ask:
+        data = reading.exported(ask.export(kind, session, story, brief))
+    parts = table.name, session, desk.words(f"web.files.{'gm' if for_gm else 'players'}-suffix")
+    name = "-".join(str(each) for each in parts if each is not None)
+    return reading.download(data, f"{name}.{_SUFFIXES.get(kind, kind)}")
+
+
+def backup(desk: Desk) -> Response:
+    with TemporaryDirectory() as folder, Campaign.open(desk.table.place) as campaign:
+        campaign.backup(copy := Path(folder, "copy"))
+        return reading.download(copy.read_bytes(), f"{desk.table.name}{SUFFIX}")
+
+
+def upload(desk: Desk) -> Response:
+    visit, words = desk.visit, desk.words
+    take = {"log": _chat_log, "session": _session_file, "cast": _spreadsheet}.get(
+        visit.value("kind")
+    )
+    if take is None:
+        raise Refused("web.missing")
+    try:
+        with uploaded(visit) as path, desk.table.gm.writing() as campaign:
+            blocks = list(take(desk, campaign, path))
+    except BadLines as bad:
+        blocks = list(Mistakes(words, bad, visit.value("name")).blocks())
+    except NothingReadable as empty:
+        blocks = [*skipped_page(empty.log.skipped, words), *Refusal(words, empty).blocks()]
+    except Depends as depends:
+        with desk.table.gm.asking(words) as ask:
+            blocks = [
+                *ask.consequences(depends.found).blocks(),
+                Line(words("web.files.depends"), "bad"),
+            ]
+    else:
+        desk.table.changed()
+        return done(part(words, "entries.blocks", blocks))
+    return JSONResponse({"refused": "upload", "said": part(words, "entries.blocks", blocks)}, 422)
+
+
+@contextmanager
+def uploaded(visit: Visit) -> Iterator[Path]:
+    """As a file. A refusal speaks of it by the name that the GM knows."""
+    name = re.sub(r"[^\w. -]", "_", visit.value("name"))[-60:].strip(". ") or "file"
+    with TemporaryDirectory() as folder:
+        (path := Path(folder, name)).write_bytes(visit.upload)
+        try:
+            yield path
+        except Refused as refusal:
+            if refusal.facts.get("path") == str(path):
+                refusal.facts["path"] = name
+            raise
+
+
+def _chat_log(desk: Desk, campaign: Campaign, path: Path) -> Iterable[Block]:
+    imported = campaign.write(LogImport(read_log(path), path.name).fill)
+    with desk.table.gm.asking(desk.words) as ask:
+        return list(ImportSummary(ask.narrator, imported).blocks())
+
+
+def _session_file(desk: Desk, campaign: Campaign, path: Path) -> Iterable[Block]:
+    visit = desk.visit
+    file = SessionFile(
+        lines_of(read_text(path)),
+        path.name,
+        draw=bool(visit.value("draw")),
+        before=visit.number("before"),
+        accept=bool(visit.value("accept")),
+        in_french=desk.words.lang == "fr",
+    )
+    recorded = campaign.write(file.fill)
+    with desk.table.gm.asking(desk.words) as ask:
+        return list(FileAnswer(ask.narrator, recorded.entries, recorded.known, False).blocks())
+
+
+def _spreadsheet(desk: Desk, campaign: Campaign, path: Path) -> Iterable[Block]:
+    imported = campaign.write(CastFile(path).fill)
+    with desk.table.gm.asking(desk.words) as ask:
+        answer = FileAnswer(ask.narrator, imported.entries, 0, False)
+        return [*answer.blocks(), *cast_notices(imported, desk.words)]

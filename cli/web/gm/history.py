@@ -1,0 +1,108 @@
+"""Reading the past: sessions, search, registers, a case file, and the audit."""
+
+from collections import deque
+from collections.abc import Iterator
+
+from starlette.responses import Response
+
+from cli.web import reading
+from cli.web.gm.desk import Desk
+from cli.web.sides import Side
+from ledger.engine.entry import Entry
+from ledger.history.outline import Scene
+from ledger.history.rerun import line_in_force
+from ledger.model.refusals import Refused
+from ledger.model.remarks import DISPUTED
+from projections.games.common.movements import register_table
+from projections.queries import Queries
+from projections.reports.cast import cast_of
+from projections.reports.chapters import scene_title, session_title, unfold
+from projections.reports.disputes import complaint_lines, disputes
+from projections.reports.register import movements
+
+MOST_SHOWN = 300
+"""Of a search's entries, or of a register's movements: the latest."""
+
+
+def page(desk: Desk) -> Response:
+    visit, side, words = desk.visit, desk.table.gm, desk.words
+    story, query = not visit.value("record"), visit.value("q").strip()
+    with side.asking(words) as ask:
+        outline, hues = ask.narrator.view.outline, side.hues(ask.narrator)
+        sessions = [(each.number, session_title(each, words)) for each in outline.sessions]
+        number = visit.number("session")
+        number = ask.narrator.view.session if number is None else number
+        cast = [(who.id, who.name) for who in cast_of(side.scope().state)]
+    with side.asking_at_length(words) as ask:
+        found = ask.find([query]) if query else None
+        rows = [] if found else list(_session(ask, number, story, hues))
+        if found:
+            found.entries = found.entries[-MOST_SHOWN:]
+        facts = {"sessions": sessions, "number": number, "story": story, "query": query}
+        return desk.page(
+            "history", rows=rows, found=found and list(found.blocks()), cast=cast, **facts
+        )
+
+
+def _session(
+    ask: Queries, number: int, story: bool, hues: dict[int, int]
+) -> Iterator[tuple[Scene | None, str]]:
+    """Each scene with its title, and each entry as HTML."""
+    replay = ask.replay(number, story=story)
+    for each, _, narrator in unfold(replay.narrator, replay.stretch):
+        if isinstance(each, Scene):
+            yield each, scene_title(each, narrator.words)
+        elif isinstance(each, Entry):
+            yield None, Side.passage(each, narrator, hues).html
+
+
+def replay(desk: Desk) -> Response:
+    visit = desk.visit
+    with desk.table.gm.asking_at_length(desk.words) as ask:
+        export = ask.export("html", visit.number("session"), story=not visit.value("record"))
+        return reading.replay_page(export)
+
+
+def register(desk: Desk) -> Response:
+    with desk.table.gm.asking_at_length(desk.words) as ask:
+        card = ask.narrator.view.cards.get(key := desk.visit.number("who") or 0)
+        if not card or card.kind != "character":
+            raise Refused("web.missing")
+        latest = deque(movements(ask.narrator.view, key, None), MOST_SHOWN)
+        table = register_table(reversed(latest), ask.narrator, stamped=True)
+        return desk.page(
+            "register", name=card.name, blocks=[table], is_cut=len(latest) == MOST_SHOWN
+        )
+
+
+def case_file(desk: Desk) -> Response:
+    side, number = desk.table.gm, desk.visit.number("entry") or 0
+    with side.asking(desk.words) as ask:
+        view, scope = ask.narrator.view, side.scope()
+        entry = view.entry(number)
+        standing = line_in_force(scope.history, view.remarks.slot_of(number))
+        facts = {
+            "number": number,
+            "line": standing.line if standing and standing.amendable else "",
+            "is_disputed": scope.state.table.has(DISPUTED.about(number)),
+            "is_secret": view.is_secret(entry),
+            "voided_by": view.remarks.voided.get(number),
+        }
+    with side.asking_at_length(desk.words) as ask:
+        _, *blocks = ask.case_file(number).blocks()
+        return desk.page("entry", blocks=blocks, **facts)
+
+
+def dispute_list(desk: Desk) -> Response:
+    with desk.table.gm.asking(desk.words) as ask:
+        found = disputes(ask.narrator.view)[::-1]
+        listed = [(each, list(complaint_lines(each, ask.narrator))) for each in found[:MOST_SHOWN]]
+        session = ask.narrator.view.session
+    listed.sort(key=lambda pair: not pair[0].is_open)
+    return desk.page("disputes", disputes=listed, session=session)
+
+
+def audit(desk: Desk) -> Response:
+    with desk.table.gm.asking_at_length(desk.words) as ask:
+        blocks = list(ask.audit(desk.visit.number("session")).blocks())
+    return desk.page("audit", blocks=blocks)

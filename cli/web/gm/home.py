@@ -1,0 +1,82 @@
+"""Home: the folder's campaigns, and the ways to get a new one."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from starlette.responses import Response
+
+from cli.terminal.app import SUFFIX
+from cli.terminal.examples import example_sessions, preset_lines, presets_of, record_example
+from cli.web.folder import Folder
+from cli.web.gm.desk import address_of
+from cli.web.gm.files import uploaded
+from cli.web.visits import Visit, done
+from ledger import Campaign, Refused
+from ledger.engine.registry import GAMES
+from ledger.engine.values import read_name
+from ledger.model.events import Introduced
+from ledger.model.refusals import BadUsage
+from ledger.notation.tokens import tidy
+from ledger.storage.places import holds_campaign, name_of
+from projections.language.catalogue import Words
+from projections.language.refusals import cause
+
+
+def page(visit: Visit, folder: Folder) -> Response:
+    words = visit.words
+    games = [(game, list(presets_of(game, words.lang))) for game in GAMES]
+    campaigns = list(_campaigns(folder, words))
+    return visit.html("gm/home.html", campaigns=campaigns, games=games, folder=str(folder.path))
+
+
+def create(visit: Visit, folder: Folder) -> Response:
+    words, (game, _, preset) = visit.words, visit.value("game").partition(" ")
+    for field, given in (("title", visit.value("title").strip()), ("game", game in GAMES)):
+        if not given:
+            raise BadUsage("usage.missing", "field", label=words(f"web.home.{field}"))
+    title = read_name(tidy(visit.value("title")))
+    lines = preset_lines(game, preset, words.lang) if preset else ()
+    path = folder.made_once(
+        visit.value("key"),
+        title,
+        lambda path: Campaign.create(path, game, title, lines=lines).close(),
+    )
+    return _open(path)
+
+
+def demo(visit: Visit, folder: Folder) -> Response:
+    for game in example_sessions():
+        if not (path := folder.path / f"demo-{game}{SUFFIX}").exists():
+            record_example(game, path, visit.words(f"demo.title.{game}"))
+    return done(go="/home")
+
+
+def restore(visit: Visit, folder: Folder) -> Response:
+    """From an archive, or from a backup."""
+    with uploaded(visit) as source:
+
+        def copy(path: Path) -> None:
+            if holds_campaign(source):
+                with Campaign.open(source) as backup:
+                    backup.backup(path)
+            else:
+                Campaign.restore(source, path).close()
+
+        return _open(folder.made_once(visit.value("key"), source.stem, copy))
+
+
+def _open(path: Path) -> Response:
+    return done(go=f"{address_of(name_of(path))}play")
+
+
+def _campaigns(folder: Folder, words: Words) -> Iterator[tuple[str, str, str]]:
+    """The address of each, its title, and a few words on it."""
+    for name, place in folder.places().items():
+        try:
+            with Campaign.open(place) as campaign:
+                history = campaign.history()
+                [card] = history.entry(1).all(Introduced)
+                facts = {"system": card.system, "count": history.last, "name": name}
+                yield address_of(name), card.name, words("web.home.about", **facts)
+        except Refused as refusal:
+            yield address_of(name), name, cause(refusal, words)

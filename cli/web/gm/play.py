@@ -1,0 +1,161 @@
+"""The Play screen, and the one route through which the GM's entries are written."""
+
+from collections.abc import Iterator, Sequence
+from datetime import date
+from urllib.parse import urlencode
+
+from starlette.responses import Response
+
+from cli.web.cards import cast_parts, clock_of
+from cli.web.gm.desk import Desk
+from cli.web.pages import part
+from cli.web.panel import panel_of
+from cli.web.streams import Part, Regions, as_data
+from cli.web.visits import done
+from ledger.engine.entry import Entry
+from ledger.engine.registry import commands_of
+from ledger.games.common.amendments import Amendment
+from ledger.model.refusals import Refused
+from ledger.notation.readings import strict_reading
+from ledger.notation.tokens import join, split_unfinished
+from projections.assist.actions import Values, awaited_action, label_of, start
+from projections.assist.completion import offers, usage_after
+from projections.assist.forms import CommandForm
+from projections.assist.preview import preview
+from projections.assist.vocabulary import Vocabulary
+from projections.language.blocks import Block
+from projections.language.manual import HELP_WORDS
+from projections.language.narrator import Narrator
+from projections.queries import Queries
+from projections.reports.cast import awaited_in
+
+_MOST_OFFERED = 12
+
+
+def page(desk: Desk) -> Response:
+    with desk.table.gm.asking(desk.words):
+        state = desk.table.gm.scope().state
+        systems = dict.fromkeys(
+            who.card.system for who in (state.table, *state.in_play("character"))
+        )
+    commands = [
+        (rule_set, [(label_of(c, desk.words), start(c)) for c in commands_of(rule_set)])
+        for rule_set in (*systems, "table")
+    ]
+    ordering = (c for system in systems for c in commands_of(system) if c.verb == "initiative")
+    initiative = next(map(start, ordering), None)
+    return desk.page("play", regions(desk), commands=commands, initiative=initiative)
+
+
+def regions(desk: Desk) -> Regions:
+    side = desk.table.gm
+    with side.asking(desk.words) as ask:
+        return side.kept(("play", desk.words.lang), lambda: _regions(desk, ask.narrator))
+
+
+def _regions(desk: Desk, narrator: Narrator) -> Regions:
+    side, words = desk.table.gm, desk.words
+    state, clock = side.scope().state, clock_of(side, narrator)
+    awaited = awaited_in(state, narrator), awaited_action(state)
+    return {
+        "clock": [
+            Part.of("bar", part(words, "gm.clock", clock, date.today().isoformat())),
+            Part.of("order", part(words, "cards.order", clock)),
+            Part.of("awaited", part(words, "gm.awaited", *awaited)),
+        ],
+        "undo": [Part.of("undo", part(words, "gm.undo", narrator.view.last))],
+        "cast": cast_parts(side, narrator),
+        "story": side.story(narrator),
+    }
+
+
+def form(desk: Desk) -> Response:
+    side = desk.table.gm
+    with side.asking(desk.words) as ask:
+        filled = _form_of(desk, desk.visit.values)
+        found, consequences = preview(filled, side.scope(), ask.narrator), None
+        if found.amendment:
+            try:
+                consequences = ask.whatif(found.amendment)
+            except Refused as refusal:
+                found.refusal = refusal
+        regions = as_data(panel_of(filled, found, ask.narrator, consequences), {})
+        return done(regions=regions, seen=ask.last)
+
+
+def record(desk: Desk) -> Response:
+    """From a form, a single tap, a proposal or a typed line."""
+    visit, table = desk.visit, desk.table
+    values, key, proposal = visit.values, visit.value("key"), None
+    with table.gm.writing() as campaign:
+        if visit.value("proposal"):
+            seat, proposal = table.seating.proposal(visit.value("proposal"))
+            values, key = values | {"by": [seat.name]}, f"proposal {proposal.id}"
+        before, is_typed = campaign.history().last, "line" in values
+        with table.gm.asking(desk.words):
+            line = (
+                _typed(visit.value("line"), values) if is_typed else _form_of(desk, values).line()
+            )
+        in_french = desk.words.lang == "fr"
+        entry = campaign.submit(
+            line, seen=visit.number("seen"), key=key, in_french=in_french, exact=not is_typed
+        )
+        table.changed()
+        if proposal:
+            table.seating.settle(proposal, "accepted")
+            table.changed()
+        with table.gm.asking(desk.words) as ask:
+            written = campaign.written if entry and entry.number > before else ()
+            said = part(desk.words, "entries.answer", list(_answers(ask, written, entry)))
+            awaited = (
+                awaited_action(table.gm.scope().state)
+                if entry and entry.header.game != "table"
+                else None
+            )
+        return done(said, next=urlencode(awaited, doseq=True) if awaited and not proposal else None)
+
+
+def decline(desk: Desk) -> Response:
+    seating = desk.table.seating
+    seating.settle(seating.proposal(desk.visit.value("proposal"))[1], "declined")
+    desk.table.changed()
+    return done()
+
+
+def complete(desk: Desk) -> Response:
+    line, side = desk.visit.value("line"), desk.table.gm
+    before, typed, length = split_unfinished(line)
+    with side.asking(desk.words):
+        vocabulary = Vocabulary(desk.words, side.scope())
+        found = [o for o in offers(before, typed, vocabulary) if o.text not in HELP_WORDS]
+        lines = [
+            (offer, f"{line[: len(line) - length]}{join([offer.text])}{' ' * offer.whole}")
+            for offer in found[:_MOST_OFFERED]
+        ]
+        return done(part(desk.words, "gm.offers", usage_after(before, vocabulary), lines))
+
+
+def _form_of(desk: Desk, values: Values) -> CommandForm:
+    """While `asking`. An amendment is only ever sent once its consequences have been shown."""
+    scope = desk.table.gm.scope()
+    filled = CommandForm(values, scope, desk.words)
+    if issubclass(filled.command, Amendment) and not filled.command.pinned:
+        filled.values["accept"] = ["on"] * (desk.visit.number("seen") is not None)
+    if filled.command.pinned or filled.value("proposal"):
+        filled.values.pop("secret", None)
+    elif filled.command.verb == "scene start" and filled.value("secret"):
+        filled.values["aside"] = filled.values.pop("secret")
+    return filled
+
+
+def _typed(line: str, values: Values) -> str | list[str]:
+    """With the switch on, it is secret whatever it says."""
+    if not any(values.get("secret", ())) or "--secret" in (words := strict_reading(line).words):
+        return line
+    end = words.index("--") if "--" in words else len(words)
+    return [*words[:end], "--secret", *words[end:]]
+
+
+def _answers(ask: Queries, written: Sequence[int], last: Entry | None) -> Iterator[Block]:
+    for entry in (*map(ask.narrator.view.entry, written[:-1]), last):
+        yield from ask.answer(entry)._replace(prompting=False).blocks()

@@ -1,0 +1,61 @@
+"""The Players page: sharing the table, the seats, and seeing what players see."""
+
+import segno
+from markupsafe import Markup
+from starlette.responses import Response
+
+from cli.web.gm.desk import Desk, address_of
+from cli.web.pages import part
+from cli.web.players_pages import regions_for
+from cli.web.streams import Part, Regions
+from cli.web.visits import done
+from ledger.model.refusals import Refused
+
+
+def page(desk: Desk) -> Response:
+    return desk.page("players", regions(desk))
+
+
+def regions(desk: Desk) -> Regions:
+    words, link = desk.words, desk.link
+    code = link and Markup(
+        segno.make(link, micro=False).svg_inline(border=4, omitsize=True, light="#fff")
+    )
+    with desk.table.gm.asking(words) as ask:
+        seats = [(seat, ask.narrator.name(seat.character)) for seat in desk.table.seating.seats]
+    return {
+        "link": [Part.of("link", part(words, "gm.link", link, code))],
+        "seats": [Part.of(seat.id, part(words, "gm.seat", seat, name)) for seat, name in seats],
+    }
+
+
+def screen(desk: Desk) -> Response:
+    base = address_of(desk.table.name)
+    shown = regions_for(desk.table.players, desk.words)
+    return desk.visit.html(
+        "screen.html", regions=shown, stream=f"{base}screen/stream", back=f"{base}players"
+    )
+
+
+def screen_stream(desk: Desk) -> Response:
+    side = desk.table.players
+    return side.bell.stream(lambda: regions_for(side, desk.words))
+
+
+def change(desk: Desk) -> Response:
+    table, sharing, seat = desk.table, desk.sharing, desk.visit.value("seat")
+    match desk.visit.value("to"):
+        case "share":
+            sharing.start(table)
+        case "stop":
+            sharing.stop()
+        case "change-code":
+            sharing.change_code()
+        case "admit":
+            table.seating.admit(seat)
+        case "remove":
+            table.seating.remove(seat)
+        case _:
+            raise Refused("web.missing")
+    table.changed()
+    return done()

@@ -1,0 +1,73 @@
+"""Sockets, and a server on each. A port that is in use is no failure."""
+
+import socket
+from contextlib import suppress
+from threading import Thread
+
+import uvicorn
+from starlette.types import ASGIApp
+
+from ledger.model.refusals import Refused
+
+LOOPBACK = "127.0.0.1"
+_PORTS_TRIED = 20
+
+
+class Listener:
+    def __init__(self, address: str, *ports: int) -> None:
+        """On the first of `ports` that is free, or else one near the last, or else any."""
+        self.address = address
+        near = range(ports[-1], ports[-1] + _PORTS_TRIED) if ports[-1] else ()
+        self._socket = _bound(address, [*ports, *near])
+        self.port: int = self._socket.getsockname()[1]
+
+    def serve(self, app: ASGIApp) -> None:
+        # Nothing is logged, as an address may hold a token.
+        settings = uvicorn.Config(
+            app,
+            log_config=None,
+            log_level="critical",
+            access_log=False,
+            lifespan="off",
+            ws="none",
+            proxy_headers=False,
+            server_header=False,
+            timeout_graceful_shutdown=3,
+        )
+        self._server = uvicorn.Server(settings)
+        self._thread = Thread(target=self._server.run, args=[[self._socket]], daemon=True)
+        self._thread.start()
+
+    def stop(self) -> None:
+        self._server.should_exit = True
+        self._thread.join()
+
+    def host(self, name: str = "") -> str:
+        name = (name or self.address).lower()
+        name = f"[{name}]" if ":" in name else name
+        return name if self.port == 80 else f"{name}:{self.port}"
+
+
+def _bound(address: str, ports: list[int]) -> socket.socket:
+    family = socket.AF_INET6 if ":" in address else socket.AF_INET
+    for port in filter(None, ports):
+        with suppress(OSError, OverflowError):
+            return _quick(socket.create_server((address, port), family=family))
+    try:
+        return _quick(socket.create_server((address, 0), family=family))
+    except (OSError, UnicodeError, TypeError) as error:
+        raise Refused("web.address", address=address) from error
+
+
+def _quick(listening: socket.socket) -> socket.socket:
+    """Its connections inherit this. Without it, each small answer waits 40 ms for the last."""
+    listening.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listening
+
+
+def local_address() -> str:
+    """This machine's, on the network that it would use. Connecting over UDP sends nothing."""
+    with suppress(OSError), socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as probe:
+        probe.connect(("192.0.2.1", 9))  # an address that is reserved for examples
+        return str(probe.getsockname()[0])
+    raise Refused("web.address", "none")

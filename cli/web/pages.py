@@ -1,0 +1,72 @@
+"""Templates, styles and scripts. The look is the replay page's, whose files come first."""
+
+from collections.abc import Iterator
+from functools import cache
+from hashlib import sha256
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlencode
+
+from jinja2 import Environment
+from markupsafe import Markup
+
+from projections.assist.actions import Values, start
+from projections.exports.html.page import joined, templates
+from projections.exports.html.passages import Run, runs_in
+from projections.language.catalogue import Words
+
+_HERE = Path(__file__).parent
+_SHARED_STYLES = ("base", "story", "dice", "explanation")
+_OWN_STYLES = ("frame", "controls", "cards", "panel", "pages")
+_SHARED_SCRIPTS = ("dom", "memory", "theme")
+
+words_in = cache(Words)
+
+
+def render(template: str, words: Words, **facts: Any) -> str:
+    return _environment(words.lang).get_template(template).render(**facts)
+
+
+def part(words: Words, macro: str, *facts: Any) -> Markup:
+    """`macro` reads `FILE.NAME`."""
+    file, _, name = macro.partition(".")
+    module = _environment(words.lang).get_template(f"{file}.html").module
+    return Markup(getattr(module, name)(*facts))
+
+
+def digest(html: str) -> str:
+    return sha256(html.encode(errors="replace")).hexdigest()[:12]
+
+
+@cache
+def assets() -> dict[str, str]:
+    """By name. Nothing is ever fetched from another host."""
+    own = (_HERE / "static" / f"{name}.css" for name in _OWN_STYLES)
+    shared = joined("scripts/{}.js", _SHARED_SCRIPTS)
+    return {
+        "style.css": "\n".join([joined("styles/{}.css", _SHARED_STYLES), *map(_text, own)]),
+        "dark.css": joined("styles/{}.css", ["dark"]),
+        "shared.js": f"{shared}\nexport {{ byId, element, recall, remember, changeTheme }};\n",
+        **{path.name: _text(path) for path in (_HERE / "static").glob("*.js")},
+    }
+
+
+@cache
+def _environment(lang: str) -> Environment:
+    environment = templates(_HERE / "templates")
+    environment.auto_reload = False
+    environment.globals.update(words=words_in(lang), start=start, runs=_runs)
+    environment.filters.update(query=_query, kind=lambda block: type(block).__name__)
+    return environment
+
+
+def _query(values: Values) -> str:
+    return urlencode(values, doseq=True)
+
+
+def _runs(text: str, hues: dict[str, int], linked: bool) -> Iterator[Run]:
+    return runs_in(text, hues, lambda _: linked)
+
+
+def _text(path: Path) -> str:
+    return path.read_text("utf-8")

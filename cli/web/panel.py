@@ -1,0 +1,99 @@
+"""The panel in which a command is filled in, on the GM's screen and on a phone."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from markupsafe import Markup
+
+from cli.web.pages import part
+from cli.web.streams import Part, Regions
+from ledger.model.dice import dice_names, faces_of
+from ledger.model.refusals import BadUsage, Refused
+from projections.assist.actions import Values, actions_of, label_of, start
+from projections.assist.forms import CommandForm, Widget
+from projections.assist.preview import Preview
+from projections.language.catalogue import Words, faces_shown
+from projections.language.narrator import Narrator
+from projections.language.refusals import lines_of
+from projections.language.teller import Odds
+from projections.reports.whatif import Consequences
+
+_LARGEST_PAD = 20
+
+
+class Outlook(NamedTuple):
+    """What is shown just above the button."""
+
+    preview: Preview
+    odds: Sequence[tuple[str, str]]
+    refusal: Sequence[str]
+    is_unfinished: bool
+    new_npc: Values | None
+    consequences: Consequences | None
+
+
+def panel_of(
+    form: CommandForm,
+    found: Preview,
+    narrator: Narrator,
+    consequences: Consequences | None = None,
+) -> Regions:
+    words, proposing = narrator.words, narrator.view.players
+    widgets = form.widgets(_demanded(found.refusal))
+    fields = [(w, p) for w in widgets if (p := _field(w, form, found, words, proposing))]
+    at_once = [p for w, p in fields if w.at_once or w.field in found.dice]
+    actions = actions_of(form.actor, proposing) if form.actor else []
+    tabs = [(label_of(c, words), start(c, form.actor), c is form.command) for c in actions]
+    refusal = found.refusal
+    is_unfinished = isinstance(refusal, BadUsage) or bool(refusal and refusal.rule == "dice.count")
+    outlook = Outlook(
+        found,
+        list(_odds(found.odds, words)),
+        lines_of(refusal, words) if refusal else (),
+        is_unfinished,
+        _new_npc(refusal, form),
+        consequences,
+    )
+    return {
+        "panel-head": [Part.of("head", part(words, "forms.head", form, tabs))],
+        "panel-fields": at_once,
+        "panel-more": [p for _, p in fields if p not in at_once],
+        "panel-outlook": [Part.of("outlook", part(words, "forms.outlook", outlook))],
+    }
+
+
+def _field(
+    widget: Widget, form: CommandForm, found: Preview, words: Words, proposing: bool
+) -> Part | None:
+    """Its part changes with its choices, not with its value, so that typing is never disturbed."""
+    key = f"{form.value('command')} {form.value('actor')} {widget.field}"
+    if widget.kind != "dice":
+        return Part.of(key, part(words, "forms.field", widget, form), repr(widget))
+    dice, typed = found.dice.get(widget.field, []), form.value(widget.field)
+    if not (dice or typed or (proposing and not found.is_decided)):
+        return None
+    sides = dice[min(len(typed.replace(",", " ").split()), len(dice) - 1)] if dice else 0
+    faces = faces_of(sides) if sides <= _LARGEST_PAD else range(0)
+    pad = list(zip(faces, faces_shown(faces, sides), strict=True))
+    html: Markup = part(words, "forms.dice", widget, typed, dice_names(dice), len(dice), pad)
+    return Part.of(key, html, repr((widget, dice, pad)))
+
+
+def _odds(odds: Odds | None, words: Words) -> Iterator[tuple[str, str]]:
+    if odds and odds.chance is not None:
+        yield words(f"web.odds.{odds.goal}"), words.percent(float(odds.chance))
+    for label, chance in ((odds and odds.bands) or {}).items():
+        yield label, words.percent(float(chance))
+
+
+def _demanded(refusal: Refused | None) -> list[str]:
+    if refusal and refusal.facts.get("overridable"):
+        return ["override"]
+    return ["as_played"] if refusal and refusal.rule == "pool.short" else []
+
+
+def _new_npc(refusal: Refused | None, form: CommandForm) -> Values | None:
+    if not refusal or "new_npc" not in refusal.facts:
+        return None
+    system = form.actor.card.system if form.actor else None
+    return start("table.character add", name=refusal.facts["name"], npc="on", system=system)

@@ -1,0 +1,53 @@
+"""What players are shown: built from their side alone, for a phone or for a shared screen."""
+
+from cli.web.cards import cast_parts, clock_of
+from cli.web.pages import part
+from cli.web.seats import Seat
+from cli.web.sides import Side
+from cli.web.streams import Part, Regions
+from ledger.model.state import State, Subject
+from projections.assist.actions import actions_of, label_of, start
+from projections.language.catalogue import Words
+from projections.language.narrator import Narrator
+from projections.reports.cast import cast_of, sheet_groups
+
+
+def heroes_of(state: State) -> list[Subject]:
+    return [who for who in cast_of(state) if not who.card.npc]
+
+
+def hero_of(seat: Seat, state: State) -> Subject | None:
+    return next((who for who in heroes_of(state) if who.id == seat.character), None)
+
+
+def regions_for(side: Side, words: Words, seat: Seat | None = None) -> Regions:
+    with side.asking(words) as ask:
+        narrator, state = ask.narrator, side.scope().state
+        shared = side.kept(("regions", words.lang), lambda: _shared(side, narrator))
+        if seat is None:
+            return shared
+        who = hero_of(seat, state) if seat.admitted else None
+        mine = [card for card in shared["cast"] if who and card.key == str(who.id)]
+        actions = [(label_of(c, words), start(c)) for c in actions_of(who, True)] if who else []
+        sheet = sheet_groups(who, words) if who else {}
+        return {
+            **shared,
+            "mine": mine,
+            "seat": [Part.of("seat", part(words, "phone.seat", seat, who, actions, sheet))],
+            "proposals": [Part.of("all", part(words, "phone.proposals", seat))],
+            "cast": [card for card in shared["cast"] if card not in mine],
+        }
+
+
+def _shared(side: Side, narrator: Narrator) -> Regions:
+    words, standing = narrator.words, side.standing()
+    # That of the last entry that they see: the very last would tell of each secret one.
+    receipt = narrator.view.receipt(standing[-1].number)
+    heroes = [(who.id, who.name) for who in heroes_of(side.scope().state)]
+    return {
+        "clock": [Part.of("clock", part(words, "cards.clock", clock_of(side, narrator)))],
+        "cast": cast_parts(side, narrator),
+        "story": side.story(narrator),
+        "heroes": [Part.of("heroes", part(words, "phone.heroes", heroes))],
+        "receipt": [Part.of("receipt", part(words, "phone.receipt", receipt))],
+    }

@@ -1,0 +1,57 @@
+"""The routes that both listeners have."""
+
+from collections.abc import Sequence
+from io import BytesIO
+from pathlib import PurePosixPath
+from urllib.parse import quote
+
+from starlette.responses import Response
+from starlette.routing import BaseRoute
+
+from cli.web.guards import UNFRAMED
+from cli.web.pages import assets, part
+from cli.web.sides import Side
+from cli.web.visits import Router, Visit, done
+from ledger.model.refusals import Refused
+from projections.exports import Export
+from projections.reports.explain import explanation
+
+_TYPES = {".css": "text/css", ".js": "text/javascript"}
+_SHOWN_IN_PLACE = ("later", "amended")
+
+
+def public_routes(lang: str = "") -> Sequence[BaseRoute]:
+    """They hold nothing of any campaign, and a refusal's page needs them."""
+    return [Router(lambda _: True, lang).get("/static/{name}", _asset)]
+
+
+def why(visit: Visit, side: Side) -> Response:
+    with side.asking(visit.words) as ask:
+        entry = ask.narrator.view.entry(visit.number("entry") or 0)
+        sections = [s for s in explanation(entry, ask.narrator) if s.kind not in _SHOWN_IN_PLACE]
+        return done(
+            part(visit.words, "entries.why", entry.number, sections, ask.narrator.view.players)
+        )
+
+
+def exported(export: Export) -> bytes:
+    out = BytesIO()
+    export.write(out)
+    return out.getvalue()
+
+
+def replay_page(export: Export) -> Response:
+    """It carries its own policy, which cannot forbid framing."""
+    return Response(exported(export), 200, {"Content-Security-Policy": UNFRAMED}, "text/html")
+
+
+def download(data: bytes, name: str) -> Response:
+    attachment = {"Content-Disposition": f"attachment; filename*=UTF-8''{quote(name, safe='')}"}
+    return Response(data, 200, attachment, "application/octet-stream")
+
+
+def _asset(visit: Visit) -> Response:
+    name = visit.request.path_params["name"]
+    if name not in assets():
+        raise Refused("web.missing")
+    return Response(assets()[name], media_type=_TYPES[PurePosixPath(name).suffix])

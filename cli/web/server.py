@@ -1,0 +1,55 @@
+"""Puts the two listeners up, and takes them down."""
+
+from contextlib import ExitStack
+from typing import Self
+
+from cli.web.folder import Folder
+from cli.web.gm.app import GMApp
+from cli.web.guards import Guarded
+from cli.web.keys import Keys
+from cli.web.listening import LOOPBACK, Listener
+from cli.web.private import PrivateFile
+from cli.web.sharing import Sharing
+
+USUAL_PORT = 8470
+
+
+class Server:
+    """`port` is `None` for the usual one, and 0 for any."""
+
+    def __init__(
+        self,
+        named: str | None = None,
+        lang: str = "",
+        port: int | None = None,
+        share: bool = False,
+        share_host: str = "",
+        share_name: str = "",
+    ) -> None:
+        with ExitStack() as stack:
+            self.folder = folder = Folder(named)
+            stack.callback(folder.close)
+            table = folder.table(folder.opening) if folder.opening and (named or share) else None
+            keys = PrivateFile(Keys, str(folder.path))
+            wanted = USUAL_PORT if port is None else port
+            self.sharing = Sharing(keys, wanted and wanted + 1, share_host, share_name)
+            # The port of last time comes first, so that a page that was left open finds us again.
+            listener = Listener(LOOPBACK, port or keys.data.gm_port, wanted)
+            self.gm = GMApp(folder, keys.data, self.sharing, lang)
+            hosts = {listener.host(), listener.host("localhost")}
+            listener.serve(Guarded(self.gm.app, lambda: hosts))
+            stack.callback(listener.stop)
+            stack.callback(self.sharing.stop)
+            stack.callback(folder.end_streams)
+            keys.data.gm_port = listener.port
+            keys.save()
+            if share:
+                self.sharing.start(table)
+            self.url = f"http://{listener.host()}/enter/{self.gm.token}"
+            self.close = stack.pop_all().close
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()

@@ -1,0 +1,114 @@
+"""One reader's side of a campaign, kept up to date, with the parts that all its pages share."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from threading import RLock
+from typing import Literal, TypeVar
+
+from cli.web.pages import part
+from cli.web.streams import Bell, Part
+from ledger import Campaign
+from ledger.engine.entry import Entry
+from ledger.engine.past import Scope
+from ledger.storage.places import Place
+from projections.audience import Reader
+from projections.exports.html.passages import HUES, passage_of
+from projections.language.blocks import Section
+from projections.language.catalogue import Words
+from projections.language.narrator import Narrator
+from projections.live import Live
+from projections.queries import Queries
+from projections.reports.explain import amended_lines
+
+T = TypeVar("T")
+
+
+class Side:
+    def __init__(self, place: Place, audience: Literal["gm", "players"]) -> None:
+        self._place, self._reader = place, Reader(audience, "en")
+        self._campaign = Campaign.open(place)
+        try:
+            self._live = Live(self._campaign, self._reader)
+        except BaseException:
+            self._campaign.close()
+            raise
+        self._lock = RLock()
+        self._kept: dict[object, object] = {}
+        self._passages: dict[tuple[str, int], Part] = {}
+        self._as_of = 0, 0
+        self.bell = Bell()
+
+    @contextmanager
+    def asking(self, words: Words) -> Iterator[Queries]:
+        """For what is quick, as everyone on this side waits meanwhile."""
+        with self._lock:
+            ask = self._live.queries(words.lang)
+            if ask.last != self._as_of[0]:
+                self._kept.clear()
+                self._as_of = ask.last, self._as_of[1]
+            yield ask
+
+    @contextmanager
+    def asking_at_length(self, words: Words) -> Iterator[Queries]:
+        with Campaign.open(self._place) as campaign:
+            yield Queries(campaign.history(), self._reader._replace(lang=words.lang))
+
+    def scope(self) -> Scope:
+        """While `asking`."""
+        return self._live.scope()
+
+    def standing(self) -> list[Entry]:
+        """While `asking`."""
+        return self.kept("standing", self._live.standing)
+
+    def kept(self, key: object, make: Callable[[], T]) -> T:
+        """While `asking`: made once for each entry, however many pages want it."""
+        if key not in self._kept:
+            self._kept[key] = make()
+        return self._kept[key]  # type: ignore[return-value]
+
+    def hues(self, narrator: Narrator) -> dict[int, int]:
+        """Of the PCs, in the order in which they came. NPCs share one."""
+        cards = narrator.view.cards.items()
+        heroes = (key for key, card in cards if card.kind == "character" and not card.npc)
+        return self.kept("hues", lambda: {key: n % HUES for n, key in enumerate(sorted(heroes))})
+
+    def story(self, narrator: Narrator) -> list[Part]:
+        """The last entries, latest first."""
+        entries, lang = self.standing()[::-1], narrator.words.lang
+        if self._as_of[1] != self._live.retellings:
+            self._passages.clear()
+            self._as_of = self._as_of[0], self._live.retellings
+        shown = {entry.number for entry in entries}
+        self._passages = {key: told for key, told in self._passages.items() if key[1] in shown}
+        for entry in entries:
+            if (lang, entry.number) not in self._passages:
+                self._passages[lang, entry.number] = self.passage(
+                    entry, narrator, self.hues(narrator)
+                )
+        return [self._passages[lang, entry.number] for entry in entries]
+
+    @staticmethod
+    def passage(entry: Entry, narrator: Narrator, hues: dict[int, int]) -> Part:
+        words, amended = narrator.words, list(amended_lines(entry, narrator))
+        explained = [Section("amended", words("page.explain.amended"), amended)] if amended else []
+        passage = passage_of(entry, narrator, explained)
+        names = {narrator.as_of(entry).name(key): hues.get(key, HUES) for key in passage.who}
+        html = part(words, "entries.passage", passage, names, hues, not narrator.view.players)
+        return Part.of(entry.number, html)
+
+    def close(self) -> None:
+        with self._lock:
+            self._campaign.close()
+
+
+class GMSide(Side):
+    """The one writer."""
+
+    def __init__(self, place: Place) -> None:
+        super().__init__(place, "gm")
+
+    @contextmanager
+    def writing(self) -> Iterator[Campaign]:
+        with self._lock:
+            yield self._campaign

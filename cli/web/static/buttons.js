@@ -1,0 +1,55 @@
+// Buttons that open a form, record at once or change something else, and what follows their answer.
+
+import { notify, reloadAndNotify } from "./notice.js";
+import { closePanel, isShowing, openPanel, refresh, showRefusal } from "./panel.js";
+import { newKey, send } from "./requests.js";
+import { withSecrecy } from "./secret.js";
+
+const DOUBLE_TAP = 350;
+const page = document.body.classList;
+let last = { action: "", at: -Infinity };
+
+/** The second of two quick taps would land on whatever has taken the first one's place. */
+function isEcho(action) {
+  if (action === last.action && performance.now() - last.at < DOUBLE_TAP) return true;
+  last = { action, at: performance.now() };
+  page.add("settling");
+  setTimeout(() => page.remove("settling"), DOUBLE_TAP);
+  return false;
+}
+
+document.addEventListener("click", ({ target }) => {
+  const { form, do: values, first, post, values: posted, seen } = target.closest("button")?.dataset ?? {};
+  if (form) openPanel(form);
+  else if ((values || first) && !isEcho(values || first)) {
+    const all = withSecrecy(values || first);
+    if (seen) all.set("seen", seen);
+    if (first) all.set("first", "on");
+    send("do", all);
+  } else if (post && !isEcho(post + posted)) send(post, posted);
+});
+
+document.addEventListener("submit", (event) => {
+  const form = event.target;
+  if (form.id === "panel-form") isEcho(newKey());
+  if (!form.dataset.post) return;
+  event.preventDefault();
+  send(form.dataset.post, new URLSearchParams(new FormData(form)), (form.dataset.key ??= newKey()));
+});
+
+document.addEventListener("answered", async ({ detail: { ok, said, go, next, key, route, values } }) => {
+  const sent = new URLSearchParams(values);
+  const isForm = route === "do" && sent.has("command") && sent.get("command") !== "table.undo";
+  if (sent.has("first")) return ok ? refresh() : showRefusal(said); // on the way to the open form
+  if (!ok) {
+    if (isShowing(key)) showRefusal(said);
+    else if (isForm) openPanel(values, said, key);
+    else notify(said, true);
+    return;
+  }
+  if (go) return location.assign(go);
+  if (next && page.contains("play-page")) return openPanel(next);
+  if (isShowing(key)) await closePanel();
+  if (page.contains("gm") && !page.contains("live-page")) reloadAndNotify(said);
+  else notify(said);
+});

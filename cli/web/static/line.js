@@ -1,0 +1,53 @@
+// The line at the foot of the Play screen, with the prompt's completion.
+
+import { byId, recall, remember } from "./shared.js";
+import { ask, send } from "./requests.js";
+import { withSecrecy } from "./secret.js";
+
+const [line, offers] = [byId("line"), byId("offers")];
+const KEY = `line ${document.body.dataset.base}`;
+
+function set(text) {
+  line.value = text;
+  complete();
+}
+
+async function complete() {
+  const typed = line.value;
+  remember("sessionStorage", KEY, typed);
+  const answer = typed && (await ask(`complete?${new URLSearchParams({ line: typed })}`).catch(() => null));
+  if (line.value === typed) offers.innerHTML = answer?.ok ? answer.said : "";
+}
+
+if (line) {
+  line.value = recall("sessionStorage", KEY) ?? "";
+  line.addEventListener("input", complete);
+  line.addEventListener("keydown", (event) => {
+    const first = offers.querySelector("button")?.dataset.line;
+    if (event.key === "Escape") offers.replaceChildren();
+    // Only within a word, so that Tab can still leave the line.
+    if (event.key !== "Tab" || event.shiftKey || !first || first === line.value || /\s$/.test(line.value)) return;
+    event.preventDefault();
+    set(first);
+  });
+  offers.addEventListener("click", ({ target }) => {
+    if (!target.dataset.line) return;
+    set(target.dataset.line);
+    line.focus();
+  });
+  byId("typing").addEventListener("submit", (event) => {
+    event.preventDefault();
+    if (!line.value.trim()) return;
+    send("do", withSecrecy({ line: line.value, seen: document.querySelector("[data-seen]").dataset.seen }));
+    set("");
+  });
+  document.addEventListener("answered", ({ detail: { ok, values } }) => {
+    const refused = !ok && new URLSearchParams(values).get("line");
+    if (refused && !line.value) line.value = refused;
+  });
+  document.addEventListener("keydown", (event) => {
+    if (event.key !== "/" || event.target.matches("input, textarea") || byId("panel").open) return;
+    event.preventDefault();
+    line.focus();
+  });
+}

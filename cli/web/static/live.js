@@ -1,0 +1,58 @@
+// Follows the table, and says so whenever the page may be out of date.
+
+import { byId } from "./shared.js";
+import { patch } from "./regions.js";
+
+const SILENCE = 25_000; // two beats and a half
+const PAUSE = 1000;
+
+export function follow(address) {
+  let stream, timer;
+
+  function expectWithin(delay, then) {
+    clearTimeout(timer);
+    timer = setTimeout(then, delay);
+  }
+
+  function open() {
+    close();
+    if (document.hidden) return; // a browser has only six connections to share among its tabs
+    let isFirst = true;
+    stream = new EventSource(address);
+    expectWithin(PAUSE * 5, lost);
+    stream.onmessage = ({ data }) => {
+      patch(JSON.parse(data));
+      byId("offline").hidden = true;
+      document.body.classList.add("following");
+      if (isFirst) document.dispatchEvent(new Event("caught-up"));
+      isFirst = false;
+      expectWithin(SILENCE, lost);
+    };
+    stream.addEventListener("beat", () => expectWithin(SILENCE, lost));
+    stream.addEventListener("stale", () => location.reload());
+    stream.onerror = lost;
+  }
+
+  function close() {
+    clearTimeout(timer);
+    stream?.close();
+    document.body.classList.remove("following");
+  }
+
+  async function lost() {
+    close();
+    byId("offline").hidden = false;
+    expectWithin(PAUSE, open);
+    // A stream does not say why it was refused, and the page does.
+    const page = await fetch(location.href, { method: "HEAD" }).catch(() => null);
+    if (page && !page.ok) location.reload();
+  }
+
+  // A phone that sleeps ends its stream with no error.
+  document.addEventListener("visibilitychange", open);
+  addEventListener("pageshow", ({ persisted }) => persisted && open());
+  addEventListener("pagehide", close);
+  addEventListener("online", open);
+  addEventListener("offline", lost);
+  open();
+}

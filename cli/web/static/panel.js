@@ -1,0 +1,124 @@
+// The form of a command. Its values are kept in the history, so Back closes it and a reload keeps it.
+
+import { byId } from "./shared.js";
+import { notify } from "./notice.js";
+import { patch } from "./regions.js";
+import { newKey, post, send } from "./requests.js";
+import { withSecrecy } from "./secret.js";
+
+const [panel, form] = [byId("panel"), byId("panel-form")];
+let key, seen, opener, previewed;
+let asked = 0;
+
+const values = () => new URLSearchParams(new FormData(form));
+export const isShowing = (sentKey) => Boolean(panel?.open) && key === sentKey;
+
+/** `said` is a refusal that these values have just met. */
+export async function openPanel(start, said = "", itsKey = newKey()) {
+  const turn = ++asked;
+  const answer = await post("form", withSecrecy(start)).catch(() => null);
+  if (turn !== asked) return;
+  if (!answer?.ok) return notify(said || answer?.said || byId("offline").outerHTML.replace(" hidden", ""), true);
+  if (!panel.open) opener = document.activeElement?.dataset.form;
+  for (const name of Object.keys(answer.regions)) byId(name).replaceChildren();
+  [key, byId("panel-extra").open, byId("panel-send").disabled] = [itsKey, false, false];
+  show(answer);
+  byId("panel-said").innerHTML = said;
+  history[history.state?.form ? "replaceState" : "pushState"]({ form: String(values()), key }, "");
+  if (!panel.open) panel.showModal();
+  notify("");
+  const first = form.querySelector("#panel-fields :is(input, button)") ?? byId("panel-send");
+  first.focus({ preventScroll: true });
+  form.querySelector(".tabs [aria-pressed=true]")?.scrollIntoView({ block: "nearest", inline: "center" });
+}
+
+/** Resolves once the history has left the form. */
+export function closePanel() {
+  asked++;
+  if (!panel.open) return Promise.resolve();
+  panel.close();
+  document.querySelector(`main [data-form="${opener}"]`)?.focus({ preventScroll: true });
+  if (!history.state?.form) return Promise.resolve();
+  history.back();
+  return new Promise((left) => addEventListener("popstate", () => setTimeout(left), { once: true }));
+}
+
+export function showRefusal(said) {
+  byId("panel-send").disabled = false;
+  refresh().then(() => (byId("panel-said").innerHTML = said));
+}
+
+export function refresh() {
+  if (!panel?.open) return Promise.resolve();
+  const turn = ++asked;
+  byId("panel-said").replaceChildren();
+  history.replaceState({ form: String(values()), key }, "");
+  previewed = post("form", withSecrecy(values())).then(
+    (answer) => turn === asked && (answer.ok ? show(answer) : (byId("panel-said").innerHTML = answer.said)),
+    () => {}, // the page already says that the server is gone
+  );
+  return previewed;
+}
+
+function show(answer) {
+  patch(answer.regions);
+  seen = answer.seen;
+  byId("panel-extra").hidden = !byId("panel-more").children.length;
+  form.dataset.shown = values();
+}
+
+function tapFace(button) {
+  const input = button.closest(".dice").querySelector("input");
+  const faces = input.value.split(/[\s,]+/).filter(Boolean);
+  const count = Number(input.dataset.count);
+  if (!button.dataset.face) faces.pop();
+  else if (faces.length === count) faces.splice(0, count, button.dataset.face); // a new throw
+  else faces.push(button.dataset.face);
+  input.value = faces.join(",");
+  refresh();
+}
+
+/** One value to a field: a chip takes the place of what was typed, and a second tap lets it go. */
+function choose(input) {
+  const others = [...form.elements].filter((other) => other.name === input.name && other !== input);
+  if (input.type === "radio") {
+    input.checked = input.dataset.chosen === undefined ? !input.defaultChecked : !input.dataset.chosen;
+    for (const other of others) if (other.type !== "radio") other.value = "";
+  } else for (const other of others) if (other.type === "radio") other.checked = false;
+  for (const each of [input, ...others]) each.dataset.chosen = each.checked ? "yes" : "";
+}
+
+async function submit(event) {
+  event.preventDefault();
+  byId("panel-send").disabled = true;
+  await previewed;
+  // Consequences are only accepted as they were shown.
+  const wasShown = seen !== undefined && form.dataset.shown === String(values());
+  send("do", `${withSecrecy(values())}${wasShown ? `&seen=${seen}` : ""}`, key);
+}
+
+function restore() {
+  if (history.state?.form) openPanel(history.state.form, "", history.state.key);
+  else if (panel.open) closePanel();
+}
+
+if (panel) {
+  form.addEventListener("submit", submit);
+  form.addEventListener("input", ({ target }) => {
+    if (target.type === "radio") return;
+    choose(target);
+    refresh();
+  });
+  form.addEventListener("click", ({ target }) => {
+    if (target.closest("[data-face]")) tapFace(target.closest("[data-face]"));
+    if (target.type !== "radio") return;
+    choose(target);
+    refresh();
+  });
+  panel.addEventListener("cancel", (event) => (event.preventDefault(), closePanel()));
+  byId("panel-close").addEventListener("click", closePanel);
+  document.addEventListener("secrecy", refresh);
+  document.addEventListener("unsent", ({ detail }) => panel.open && (byId("panel-said").textContent = detail || ""));
+  addEventListener("popstate", restore);
+  restore();
+}

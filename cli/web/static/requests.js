@@ -1,0 +1,53 @@
+// Talks to the server. What must not be lost waits its turn, outlives a reload, and is sent again
+// under the same key until it is answered.
+
+import { byId, recall, remember } from "./shared.js";
+
+const base = document.body.dataset.base;
+const QUEUE = `unsent ${base}`;
+const queue = recall("sessionStorage", QUEUE) ?? [];
+const PATIENCE = 40_000; // a busy campaign is waited for 30 s
+
+/** `randomUUID` is missing on plain HTTP. */
+export const newKey = () => [...crypto.getRandomValues(new Uint32Array(3))].join("-");
+
+export async function ask(route, options) {
+  const answer = await fetch(base + route, options);
+  return { ok: answer.ok, ...(await answer.json()) };
+}
+
+export const post = (route, values) =>
+  ask(route, { method: "POST", body: new URLSearchParams(values), signal: AbortSignal.timeout?.(PATIENCE) });
+
+/** The answer comes as an `answered` event, on whichever load of the page it reaches. */
+export function send(route, values, key = newKey()) {
+  if (queue.some((waiting) => waiting.key === key)) return;
+  queue.push({ route, values: String(values), key });
+  remember("sessionStorage", QUEUE, queue);
+  if (queue.length === 1) drain();
+}
+
+async function drain() {
+  while (queue.length) {
+    const [sent] = queue;
+    const slow = setTimeout(() => showUnsent(true), 1500);
+    const answer = await post(sent.route, `${sent.values}&key=${sent.key}`).catch(() => null);
+    clearTimeout(slow);
+    showUnsent(!answer);
+    if (!answer) {
+      await new Promise((resume) => setTimeout(resume, 1000));
+      continue;
+    }
+    queue.shift();
+    remember("sessionStorage", QUEUE, queue);
+    // Not at once: a listener that sends something must find this loop over, or still waiting.
+    setTimeout(() => document.dispatchEvent(new CustomEvent("answered", { detail: { ...sent, ...answer } })));
+  }
+}
+
+function showUnsent(isUnsent) {
+  byId("unsent").hidden = !isUnsent;
+  document.dispatchEvent(new CustomEvent("unsent", { detail: isUnsent && byId("unsent").textContent }));
+}
+
+drain();

@@ -1,0 +1,30 @@
+// Sends a file, or what was pasted, as the whole body of a request.
+
+import { byId } from "./shared.js";
+import { reloadAndNotify } from "./notice.js";
+import { ask, newKey } from "./requests.js";
+
+async function upload(form) {
+  const [report, button] = [form.querySelector(".report"), form.querySelector("button")];
+  const [chosen] = form.querySelector("[type=file]").files;
+  const file = chosen ?? new File([form.querySelector("textarea")?.value ?? ""], "pasted.tsv");
+  const values = new URLSearchParams(new FormData(form));
+  values.set("name", file.name);
+  values.set("key", (form.dataset.key ??= newKey()));
+  const route = form.dataset.upload;
+  button.disabled = true;
+  const answer = await ask(`${route}${route.includes("?") ? "&" : "?"}${values}`, { method: "PUT", body: file }).catch(() => null);
+  button.disabled = false;
+  if (!answer) report.textContent = byId("offline").textContent;
+  else if (answer.go) location.assign(answer.go);
+  else if (answer.ok && "reload" in form.dataset) reloadAndNotify(answer.said);
+  else report.innerHTML = answer.said;
+  if (answer?.ok) form.reset();
+}
+
+for (const form of document.querySelectorAll("[data-upload]")) {
+  form.addEventListener("submit", (event) => {
+    event.preventDefault();
+    upload(form);
+  });
+}

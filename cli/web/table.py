@@ -1,0 +1,68 @@
+"""A campaign that is being served: its two sides, its seats, and its one follower."""
+
+from contextlib import suppress
+from pathlib import Path
+from threading import Event, Thread
+
+from cli.web.backups import Backups
+from cli.web.seats import Seating
+from cli.web.sides import GMSide, Side
+from ledger import Campaign, Refused
+from ledger.storage.places import Place
+
+_POLL_SECONDS = 0.1
+"""For entries that are written elsewhere."""
+_GM_FIRST_SECONDS = 0.04
+
+
+class Table:
+    def __init__(self, name: str, place: Place, backups: Path) -> None:
+        self.name, self.place = name, place
+        self.gm = GMSide(place)
+        self._followed = Campaign.open(place)
+        store = self._followed.store
+        self.seating = Seating(f"{store.campaign} {backups}")
+        self.backups = Backups(place, backups, self.gm.bell.ring)
+        self._players: Side | None = None
+        self._stopped, self._poked = Event(), Event()
+        self._follower = Thread(target=self._follow, args=[store.tip().entry], daemon=True)
+        self._follower.start()
+
+    @property
+    def players(self) -> Side:
+        """A table that is never shared does not pay for what they know."""
+        with self.gm.writing():
+            self._players = self._players or Side(self.place, "players")
+            return self._players
+
+    def changed(self) -> None:
+        """After a write, or a change of seats."""
+        self.gm.bell.ring()
+        self._poked.set()
+
+    def end_streams(self) -> None:
+        for side in filter(None, (self.gm, self._players)):
+            side.bell.close()
+
+    def close(self) -> None:
+        self._stopped.set()
+        self._poked.set()
+        self._follower.join()
+        self.backups.finish()
+        self._followed.close()
+        for side in filter(None, (self.gm, self._players)):
+            side.close()
+
+    def _follow(self, last: int) -> None:
+        while not self._stopped.is_set():
+            if poked := self._poked.wait(_POLL_SECONDS):
+                self._stopped.wait(_GM_FIRST_SECONDS)
+                self._poked.clear()
+            with suppress(Refused):  # the pages say what is wrong, as they read
+                history = self._followed.history()
+                if history.last != last:
+                    self.gm.bell.ring()
+                if self._players and (poked or history.last != last):
+                    self._players.bell.ring()
+                first, last = last + 1, history.last
+                self.backups.follow(history.entries(first) if first <= last else ())
