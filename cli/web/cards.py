@@ -19,7 +19,9 @@ class Gauge(NamedTuple):
     label: str
     value: int
     most: int | None
-    steps: Sequence[Values | None]
+    is_fixed: bool
+    """Whether only a rule moves it, as with a level."""
+    steps: Sequence[Values]
 
 
 class CastCard(NamedTuple):
@@ -47,15 +49,13 @@ class Clock(NamedTuple):
 
 def card_of(who: Subject, state: State, narrator: Narrator, hues: dict[int, int]) -> CastCard:
     view, system = narrator.view, who.card.system
-    gauges = [
-        Gauge(
-            narrator.pool(who.id, pool),
-            who.pool(pool),
-            maximum(who, pool, state),
-            () if view.players else list(steps_of(who, pool, state)),
-        )
-        for pool in (shown_pools(system, [who], state) if view.shows_balances(who.id) else ())
-    ]
+    gauges = []
+    for pool in shown_pools(system, [who], state) if view.shows_balances(who.id) else ():
+        balance, steps = (who.pool(pool), maximum(who, pool, state)), steps_of(who, pool, state)
+        label = narrator.pool(who.id, pool)
+        gauges.append(Gauge(label, *balance, not steps, () if view.players else steps))
+    if who.card.npc:  # a cast of 15 must fit on a screen
+        gauges = [each for each in gauges if each.value or each.most] or gauges
     return CastCard(
         who,
         hues.get(who.id, HUES),

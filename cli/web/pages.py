@@ -65,7 +65,8 @@ def _query(values: Values) -> str:
 
 
 def _runs(text: str, hues: dict[str, int], linked: bool) -> Iterator[Run]:
-    return runs_in(text, hues, lambda _: linked)
+    unbroken = text.replace(" : ", "\xa0: ").replace(" ; ", "\xa0; ")  # in French
+    return runs_in(unbroken, hues, lambda _: linked)
 
 
 def _text(path: Path) -> str:

@@ -41,9 +41,15 @@ def panel_of(
     words, proposing = narrator.words, narrator.view.players
     widgets = form.widgets(_demanded(found.refusal))
     fields = [(w, p) for w in widgets if (p := _field(w, form, found, words, proposing))]
-    at_once = [p for w, p in fields if w.at_once or w.field in found.dice]
+    dice = [
+        p for w, p in fields if w.kind == "dice" and (w.field in found.dice or w.field == "dice")
+    ]
+    at_once = [p for w, p in fields if w.at_once and p not in dice]
     actions = actions_of(form.actor, proposing) if form.actor else []
-    tabs = [(label_of(c, words), start(c, form.actor), c is form.command) for c in actions]
+    tabs = [
+        (label_of(c, words), start(c, form.actor, **form.carried), c is form.command)
+        for c in actions
+    ]
     refusal = found.refusal
     is_unfinished = isinstance(refusal, BadUsage) or bool(refusal and refusal.rule == "dice.count")
     outlook = Outlook(
@@ -57,7 +63,8 @@ def panel_of(
     return {
         "panel-head": [Part.of("head", part(words, "forms.head", form, tabs))],
         "panel-fields": at_once,
-        "panel-more": [p for _, p in fields if p not in at_once],
+        "panel-more": [p for _, p in fields if p not in (*at_once, *dice)],
+        "panel-dice": dice,
         "panel-outlook": [Part.of("outlook", part(words, "forms.outlook", outlook))],
     }
 

@@ -171,7 +171,7 @@ class Phones:
             form = self._form_of(visit, ask)
             line = tidy(join(form.line()))
         if seat := self._seat(visit.request):
-            seating.propose(seat, visit.value("key"), form.given(), line)
+            seating.propose(seat, visit.value("submission"), form.given(), line)
             changed()
         return done(part(visit.words, "phone.sent"))
 

@@ -47,7 +47,8 @@ def _shared(side: Side, narrator: Narrator) -> Regions:
     return {
         "clock": [Part.of("clock", part(words, "cards.clock", clock_of(side, narrator)))],
         "cast": cast_parts(side, narrator),
-        "story": side.story(narrator),
+        "story": (story := side.story(narrator)),
+        "latest": story[:1],
         "heroes": [Part.of("heroes", part(words, "phone.heroes", heroes))],
         "receipt": [Part.of("receipt", part(words, "phone.receipt", receipt))],
     }

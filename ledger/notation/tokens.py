@@ -93,6 +93,8 @@ def join(words: Iterable[str]) -> str:
 def _quote(word: str) -> str:
     if word and not isinstance(word, Quoted) and not re.search(r'[\s"“”„«]', word):
         return word
+    if '"' in word and word == word.strip() and not re.search("[«»]", word):
+        return f"«{word}»"
     # No one pair of quotes can hold every other, so quote each run with the pair that it lacks.
     runs = re.findall(r'["”]+|[^"”]+', word) or [""]
     return "".join(f"«{run}»" if run[:1] in ('"', "”") else f'"{run}"' for run in runs)

@@ -1,6 +1,6 @@
 """What can be done from a character's card, as the values that a form starts from."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 from ledger.engine.command import Command
 from ledger.engine.registry import RULE_SETS, commands_of
@@ -64,17 +64,14 @@ def first_action(who: Subject, state: State) -> Values:
     return start(actions_of(who)[0], who)
 
 
-def steps_of(who: Subject, pool: str, state: State) -> Iterator[Values | None]:
-    """What takes 1 from a pool, then what adds 1. `None` where only a rule moves it."""
-    system = who.card.system
+def steps_of(who: Subject, pool: str, state: State) -> list[Values]:
+    """What takes 1 from a pool, then what adds 1. Nothing where only a rule moves it."""
+    system, steps = who.card.system, []
     own = next((each for each in own_pools(state) if each.name == pool), None)
     suffered = own and (own.empty or own.full)
-    lines = teller_named(system).steps.get(pool, ("lose" if suffered else "spend", "gain"))
-    for line in lines:
+    for line in teller_named(system).steps.get(pool, ("lose" if suffered else "spend", "gain")):
         verb, _, flag = line.partition(" ")
-        if not verb:
-            yield None
-            continue
         command = command_named(f"{'table' if verb in _ANYONES else system}.{verb}")
         given = {"pool": pool} if "pool" in form_of(command).by_field else {}
-        yield start(command, who, amount=1, **given, **{flag: "on"} if flag else {})
+        steps.append(start(command, who, amount=1, **given, **{flag: "on"} if flag else {}))
+    return steps

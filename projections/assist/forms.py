@@ -24,7 +24,7 @@ WidgetKind = Literal["flag", "chips", "text", "dice", "pairs"]
 _CLOSED = ("character", "contributor", "pool", "own-pool", "move", "weakness", "weapon", "purpose")
 """The kinds whose every value is offered."""
 _TYPED = ("entry", "pair", "line", "date", "cost")
-_SEVERAL_IN_ONE = ("pair", "cost", "band", "consequence")
+SEVERAL_IN_ONE = ("pair", "award", "cost", "band", "consequence")
 """Their values are typed in one box, as on a line."""
 _NEVER_SHOWN = ("accept", "secret", "by")
 _THE_GMS = ("override", "as_played", "denied", "total", "successes", "botch", "pool")
@@ -59,9 +59,13 @@ class CommandForm:
         self.values = {field: [v for v in given if v.strip()] for field, given in values.items()}
         self._emptied = {field for field in values if not self.values[field]}
         self.command: type[Command] = command_named(self.value("command"))
-        self._scope, self._words, self._proposing = scope, words, proposing
+        self.scope, self._words, self._proposing = scope, words, proposing
         self._form, self._topic = form_of(self.command), manual.topic_of(self.command)
         self.actor = self._actor()
+        self.carried = {
+            f: self.value(f) for f in ("proposal", "by") if self.value(f) and not proposing
+        }
+        """The values that go from one of a character's actions to another, and are not shown."""
         if self.actor and "who" in self._form.by_field:
             self.values["who"] = [self.actor.name]
         pool = self._form.by_field.get("pool")
@@ -104,10 +108,13 @@ class CommandForm:
             widgets, key=lambda w: order.index(w.field) if w.field in order else len(order)
         )
 
-    def line(self, without: Sequence[str] = ()) -> list[str]:
-        """Its words, as the reader would type them."""
+    def line(self, without: tuple[str, ...] = ()) -> list[str]:
+        """What it records, as the reader would type it."""
+        return self.own_line(without)
+
+    def own_line(self, without: tuple[str, ...]) -> list[str]:
         command, words = self.command, self._words
-        line = [command.game] * (command.game not in ("table", self._scope.state.table.card.system))
+        line = [command.game] * (command.game not in ("table", self.scope.state.table.card.system))
         line += self._topic.name(words).split()
         for parameter in self._parameters():
             given = [] if parameter.field in without else list(self._given(parameter))
@@ -124,7 +131,7 @@ class CommandForm:
     def _actor(self) -> Subject | None:
         if not (key := self.value("actor")):
             return None
-        who = self._scope.state.subjects.get(int(key)) if _is_id(key) else None
+        who = self.scope.state.subjects.get(int(key)) if _is_id(key) else None
         if who is None or who.card.kind != "character" or who.card.retired:
             raise Refused("name.unknown", "gone", entry=key[:12])
         return who
@@ -142,7 +149,7 @@ class CommandForm:
             yield from self._changed_pairs(parameter)
         if not values:
             return
-        if kind and kind.name in _SEVERAL_IN_ONE:
+        if kind and kind.name in SEVERAL_IN_ONE:
             yield from (word for value in values for word in split(value))
         elif parameter.many:
             yield from values
@@ -158,7 +165,7 @@ class CommandForm:
                 yield f"{key}={value}"
 
     def _pairs(self, parameter: Parameter) -> list[Chip]:
-        state, words = self._scope.state, self._words
+        state, words = self.scope.state, self._words
         if parameter.kind and parameter.kind.name == "award":
             return [
                 Chip(who.name, who.name) for who in state.in_play("character") if not who.card.npc
@@ -180,10 +187,15 @@ class CommandForm:
         if kind.name == "faces":
             return widget._replace(kind="dice")
         if kind.name in ("pair", "award"):
-            system = self.actor.card.system if self.actor else self._scope.state.table.card.system
+            system = self.actor.card.system if self.actor else self.scope.state.table.card.system
             example = " ".join(words(f"{system}.first-character").split()[3:])
             pairs, is_sheet = self._pairs(parameter), kind.name == "pair"
-            return widget._replace(kind="pairs", chips=pairs, is_open=is_sheet, example=example)
+            return widget._replace(
+                kind="pairs",
+                chips=pairs,
+                is_open=is_sheet or bool(self.value(field)),
+                example=example,
+            )
         chips = self._chips(parameter)
         is_closed = kind.name in _CLOSED or bool(kind.choices)
         if not chips and is_closed and not parameter.required:
@@ -216,7 +228,7 @@ class CommandForm:
                 else [Chip(str(n), str(n)) for n in numbers or usual]
             )
         given = {name: self.value(name) for name in self.values}
-        offers = Vocabulary(words, self._scope).of(self._topic, parameter, given, "")
+        offers = Vocabulary(words, self.scope).of(self._topic, parameter, given, "")
         labels = self._pool_labels() if kind.name == "pool" else {}
         own = self.actor.name if self.actor and field != "like" else ""
         return [
@@ -230,7 +242,7 @@ class CommandForm:
         ]
 
     def _pool_labels(self) -> dict[str, str]:
-        who = self.actor or self._scope.state.named(self.value("who"))
+        who = self.actor or self.scope.state.named(self.value("who"))
         pools = game_named(who.card.system).pools if who else {}
         return {pool: self._words.pool(pool, who.card.system) for pool in pools if who}
 

@@ -36,27 +36,32 @@ class Preview:
 
 def preview(form: CommandForm, scope: Scope, narrator: Narrator) -> Preview:
     found = Preview()
-    unfinished: list[str] = []
+    try:
+        found.line = join(line := form.line())
+        command = commands_in(strict_reading(line), scope)[0]
+        found.amendment = command if isinstance(command, Amendment) else None
+        if not issubclass(form.command, Amendment):
+            _try_as_far_as_it_goes(found, form, narrator)
+    except Refused as refusal:
+        found.refusal = refusal
+    return found
+
+
+def _try_as_far_as_it_goes(found: Preview, form: CommandForm, narrator: Narrator) -> None:
+    """Dice are tapped in one at a time: until they are all there, they are left out."""
+    unfinished: tuple[str, ...] = ()
     while True:
         try:
-            found.line = join(form.line())
-            _try(found, form.line(without=unfinished), scope, narrator)
-            return found
+            return _try(found, form.own_line(unfinished), form.scope, narrator)
         except Refused as refusal:
-            # Dice are tapped in one at a time: until they are all there, they are left out.
             slot = str(refusal.facts.get("option", "")).replace("-", "_")
-            found.refusal = found.refusal or refusal
             if refusal.rule != "dice.count" or slot in unfinished:
-                found.refusal = refusal
-                return found
-            unfinished.append(slot)
+                raise
+            found.refusal, unfinished = found.refusal or refusal, (*unfinished, slot)
 
 
 def _try(found: Preview, line: Sequence[str], scope: Scope, narrator: Narrator) -> None:
     command = commands_in(strict_reading(line), scope)[0]
-    if isinstance(command, Amendment):
-        found.amendment = command
-        return
     # The highest faces lead through every roll that the action may need.
     draft = decide(scope.state, command, Drawn(lambda sides: sides), scope.history.last + 1)
     entry, found.is_decided = _unwritten(draft), True

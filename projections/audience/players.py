@@ -8,7 +8,7 @@ from ledger.engine.past import Scope, Where
 from ledger.history.audit import Discrepancy
 from ledger.history.reader import E, History, Watch
 from ledger.history.story import Story
-from ledger.model.clock import ORDER, ROUND, OrderSet, order_of
+from ledger.model.clock import ORDER, ROUND, SCENE, OrderSet, order_of
 from ledger.model.events import (
     Adjusted,
     CardChange,
@@ -32,6 +32,7 @@ from ledger.model.remarks import (
     Replaced,
     Tying,
     Voided,
+    typed_rank,
 )
 from ledger.model.state import SESSION, TABLE, State, Subject
 from ledger.storage.chain import Row
@@ -190,9 +191,11 @@ class PlayersView(View):
         return {m.pool: m.after for n, m, audience in moves if n <= last and audience != "gm"}
 
     def _set_clock(self, known: State, true: Subject, last: int) -> None:
-        """The session; and the round and the order, as far as they were set in public."""
+        """The session; and the scene, the round and the order, as far as they were set in public."""
         marks, voided = known.table.marks, self._history.remarks.until(last).voided
         marks[SESSION.key] = true.count(SESSION)
+        if true.has(SCENE) and (scene := self.outline.scene_at(typed_rank(last))):
+            marks[SCENE.key] = scene.title
         if true.has(ROUND):
             amendments, rounds = self._history.remarks.amendments, list[tuple[int, Marked]]()
             for number, marked, _ in self._history.events(Marked, where=("key", ROUND.key)):

@@ -73,7 +73,7 @@ class Teller:
     """The `actions` that are the GM's to decide, and that no player proposes."""
     numbers: ClassVar[Mapping[str, range]] = {}
     """The usual values of a field, by `verb.field`."""
-    steps: ClassVar[Mapping[str, tuple[str, str]]] = {}
+    steps: ClassVar[Mapping[str, Sequence[str]]] = {}
     """For a pool that is not just spent and gained: the verbs, with any flag, for −1 and +1."""
 
     def sentence(self, event: Event, entry: Entry, narrator: "Narrator") -> str:

@@ -13,6 +13,9 @@ from ledger.history.outline import Scene
 from ledger.history.rerun import line_in_force
 from ledger.model.refusals import Refused
 from ledger.model.remarks import DISPUTED
+from ledger.model.state import State
+from projections.assist.actions import first_action
+from projections.assist.past_forms import scope_before, values_to_amend
 from projections.games.common.movements import register_table
 from projections.queries import Queries
 from projections.reports.cast import cast_of
@@ -40,7 +43,11 @@ def page(desk: Desk) -> Response:
             found.entries = found.entries[-MOST_SHOWN:]
         facts = {"sessions": sessions, "number": number, "story": story, "query": query}
         return desk.page(
-            "history", rows=rows, found=found and list(found.blocks()), cast=cast, **facts
+            "history",
+            rows=rows,
+            found=found and [b for b in found.blocks() if getattr(b, "tone", "") != "quiet"],
+            cast=cast,
+            **facts,
         )
 
 
@@ -81,9 +88,15 @@ def case_file(desk: Desk) -> Response:
         view, scope = ask.narrator.view, side.scope()
         entry = view.entry(number)
         standing = line_in_force(scope.history, view.remarks.slot_of(number))
+        then = scope_before(view.remarks.slot_of(number), scope).state if number > 1 else State()
         facts = {
             "number": number,
             "line": standing.line if standing and standing.amendable else "",
+            "amending": values_to_amend(number, scope, desk.words),
+            "missed": [
+                (who.name, {**first_action(who, then), "before": [str(number)]})
+                for who in cast_of(then)
+            ],
             "is_disputed": scope.state.table.has(DISPUTED.about(number)),
             "is_secret": view.is_secret(entry),
             "voided_by": view.remarks.voided.get(number),

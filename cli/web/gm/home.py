@@ -37,7 +37,7 @@ def create(visit: Visit, folder: Folder) -> Response:
     title = read_name(tidy(visit.value("title")))
     lines = preset_lines(game, preset, words.lang) if preset else ()
     path = folder.made_once(
-        visit.value("key"),
+        visit.value("submission"),
         title,
         lambda path: Campaign.create(path, game, title, lines=lines).close(),
     )
@@ -62,7 +62,7 @@ def restore(visit: Visit, folder: Folder) -> Response:
             else:
                 Campaign.restore(source, path).close()
 
-        return _open(folder.made_once(visit.value("key"), source.stem, copy))
+        return _open(folder.made_once(visit.value("submission"), source.stem, copy))
 
 
 def _open(path: Path) -> Response:

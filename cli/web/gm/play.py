@@ -14,13 +14,13 @@ from cli.web.streams import Part, Regions, as_data
 from cli.web.visits import done
 from ledger.engine.entry import Entry
 from ledger.engine.registry import commands_of
-from ledger.games.common.amendments import Amendment
 from ledger.model.refusals import Refused
 from ledger.notation.readings import strict_reading
 from ledger.notation.tokens import join, split_unfinished
 from projections.assist.actions import Values, awaited_action, label_of, start
 from projections.assist.completion import offers, usage_after
 from projections.assist.forms import CommandForm
+from projections.assist.past_forms import form_for
 from projections.assist.preview import preview
 from projections.assist.vocabulary import Vocabulary
 from projections.language.blocks import Block
@@ -77,6 +77,7 @@ def form(desk: Desk) -> Response:
         if found.amendment:
             try:
                 consequences = ask.whatif(found.amendment)
+                found.refusal = None  # a rerun drops the dice that it no longer needs
             except Refused as refusal:
                 found.refusal = refusal
         regions = as_data(panel_of(filled, found, ask.narrator, consequences), {})
@@ -86,7 +87,7 @@ def form(desk: Desk) -> Response:
 def record(desk: Desk) -> Response:
     """From a form, a single tap, a proposal or a typed line."""
     visit, table = desk.visit, desk.table
-    values, key, proposal = visit.values, visit.value("key"), None
+    values, key, proposal = visit.values, visit.value("submission"), None
     with table.gm.writing() as campaign:
         if visit.value("proposal"):
             seat, proposal = table.seating.proposal(visit.value("proposal"))
@@ -136,10 +137,10 @@ def complete(desk: Desk) -> Response:
 
 
 def _form_of(desk: Desk, values: Values) -> CommandForm:
-    """While `asking`. An amendment is only ever sent once its consequences have been shown."""
+    """While `asking`. An amendment is accepted only as of the entry that its form had `seen`."""
     scope = desk.table.gm.scope()
-    filled = CommandForm(values, scope, desk.words)
-    if issubclass(filled.command, Amendment) and not filled.command.pinned:
+    filled = form_for(values, scope, desk.words)
+    if not filled.command.pinned:
         filled.values["accept"] = ["on"] * (desk.visit.number("seen") is not None)
     if filled.command.pinned or filled.value("proposal"):
         filled.values.pop("secret", None)

@@ -24,7 +24,7 @@ document.addEventListener("click", ({ target }) => {
   else if ((values || first) && !isEcho(values || first)) {
     const all = withSecrecy(values || first);
     if (seen) all.set("seen", seen);
-    if (first) all.set("first", "on");
+    if (first) all.set("on-the-way", "on");
     send("do", all);
   } else if (post && !isEcho(post + posted)) send(post, posted);
 });
@@ -40,7 +40,7 @@ document.addEventListener("submit", (event) => {
 document.addEventListener("answered", async ({ detail: { ok, said, go, next, key, route, values } }) => {
   const sent = new URLSearchParams(values);
   const isForm = route === "do" && sent.has("command") && sent.get("command") !== "table.undo";
-  if (sent.has("first")) return ok ? refresh() : showRefusal(said); // on the way to the open form
+  if (sent.has("on-the-way")) return ok ? refresh() : showRefusal(said);
   if (!ok) {
     if (isShowing(key)) showRefusal(said);
     else if (isForm) openPanel(values, said, key);

@@ -80,7 +80,7 @@ function tapFace(button) {
 
 /** One value to a field: a chip takes the place of what was typed, and a second tap lets it go. */
 function choose(input) {
-  const others = [...form.elements].filter((other) => other.name === input.name && other !== input);
+  const others = [...form.querySelectorAll("input")].filter((other) => other.name === input.name && other !== input);
   if (input.type === "radio") {
     input.checked = input.dataset.chosen === undefined ? !input.defaultChecked : !input.dataset.chosen;
     for (const other of others) if (other.type !== "radio") other.value = "";

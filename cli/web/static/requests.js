@@ -31,7 +31,7 @@ async function drain() {
   while (queue.length) {
     const [sent] = queue;
     const slow = setTimeout(() => showUnsent(true), 1500);
-    const answer = await post(sent.route, `${sent.values}&key=${sent.key}`).catch(() => null);
+    const answer = await post(sent.route, `${sent.values}&submission=${sent.key}`).catch(() => null);
     clearTimeout(slow);
     showUnsent(!answer);
     if (!answer) {

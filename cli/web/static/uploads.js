@@ -10,7 +10,7 @@ async function upload(form) {
   const file = chosen ?? new File([form.querySelector("textarea")?.value ?? ""], "pasted.tsv");
   const values = new URLSearchParams(new FormData(form));
   values.set("name", file.name);
-  values.set("key", (form.dataset.key ??= newKey()));
+  values.set("submission", (form.dataset.key ??= newKey()));
   const route = form.dataset.upload;
   button.disabled = true;
   const answer = await ask(`${route}${route.includes("?") ? "&" : "?"}${values}`, { method: "PUT", body: file }).catch(() => null);

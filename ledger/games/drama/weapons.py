@@ -62,4 +62,4 @@ def _checked(text: str) -> str:
     return ",".join(part.strip() for part in text.split(","))
 
 
-WEAPON = Key("weapon", "arme", _checked, family=True, or_score=True)
+WEAPON = Key("weapon", "arme", _checked, family=True, or_score=True, parts=BLOWS)

@@ -42,7 +42,7 @@ class DramaTeller(Teller):
         "die": "",
     }
     rulings = ("hurt", "heal", "die")
-    steps = {DAMAGE: ("heal", "hurt"), DEBT: ("", "")}
+    steps = {DAMAGE: ("heal", "hurt"), DEBT: ()}
     term_rules = {
         "drama.fury": "drama.fury",
         "drama.difficulty": "drama.difficulty",

@@ -39,7 +39,16 @@ from ledger.model.state import Subject
 from projections.games.common import odds
 from projections.language.blocks import Line, Table
 from projections.language.narrator import Narrator
-from projections.language.teller import Odds, Offer, Teller, Typing, itemised, lacking, withheld_sum
+from projections.language.teller import (
+    Odds,
+    Offer,
+    Teller,
+    Typing,
+    itemised,
+    lacking,
+    score_offers,
+    withheld_sum,
+)
 
 _GATE = "orpheus.gate"
 
@@ -73,7 +82,7 @@ class OrpheusTeller(Teller):
         "rancoeur": ("lose", "gain"),
         "bashing": ("heal", "hurt"),
         "lethal": ("heal lethal", "hurt lethal"),
-        **dict.fromkeys((LEVEL, SOUILLURES, RANK), ("", "")),
+        **dict.fromkeys((LEVEL, SOUILLURES, RANK), ()),
     }
     grave = ("dead",)
     always_shown = (VITALITE, VOLONTE, RANCOEUR, LEVEL)
@@ -206,6 +215,9 @@ class OrpheusTeller(Teller):
         return ()
 
     def offers(self, typing: Typing) -> Sequence[Offer] | None:
+        if typing.who and typing.kind == "score":
+            rated = (Offer(name) for name in ("Volonté", "Rancœur"))
+            return [*score_offers(typing.who, "score"), *rated]
         if not typing.who or typing.kind != "effect":
             return None
         return [Offer(n) for n in prolongable(typing.who) if ":" not in n and n != "manifested"]

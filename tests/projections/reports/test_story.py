@@ -314,3 +314,13 @@ def test_the_story_keeps_a_mask_on_until_it_falls(shell):
     ]
     assert "The mask falls" in shell("export md --brief --players").out
     assert entries(shell("find monk --players --json")) == [2, 3, 4]
+
+
+@pytest.mark.parametrize(
+    ("lines", "scene"),
+    [([], True), (["scene end"], False), (["scene start Lair --aside"], False)],
+)
+def test_the_players_status_has_the_scene_that_they_saw_begin(shell, lines, scene):
+    shell.campaign("ardeur", "scene start Quay", "note a", *lines)
+    seen = shell("status --players").out
+    assert ("Quay" in seen, "Lair" in seen) == (scene, False)

@@ -1,0 +1,68 @@
+"""A form whose line is put in the past: in place of an entry, or just before it."""
+
+from ledger.engine.past import Scope
+from ledger.engine.values import read_entry
+from ledger.games.common.rewordings import Amend, Insert
+from ledger.history.rerun import line_in_force
+from ledger.notation.forms import form_of, share_out
+from ledger.notation.parser import find_command, words_of
+from ledger.notation.tokens import Quoted, join
+from projections.assist.actions import Values, name_of
+from projections.assist.forms import SEVERAL_IN_ONE, CommandForm
+from projections.language import manual
+from projections.language.catalogue import Words
+
+PLACES: dict[str, type[Amend | Insert]] = {"instead": Amend, "before": Insert}
+"""The fields that give the entry, each with the amendment that it makes."""
+
+
+class PastForm(CommandForm):
+    """Its choices are those of the time."""
+
+    def __init__(self, place: str, values: Values, scope: Scope, words: Words) -> None:
+        self.amendment = PLACES[place]
+        entry = scope.history.require(read_entry(values[place][-1]))
+        self.entry = self.amendment(entry=entry, text="").target(scope.history)
+        super().__init__(values, scope_before(self.entry, scope), words)
+        self.carried |= {place: str(entry)}
+
+    def line(self, without: tuple[str, ...] = ()) -> list[str]:
+        words, options = self._words, form_of(self.amendment).by_field
+        flags = (
+            f"--{manual.name_of(options[f], words)}" for f in ("secret", "accept") if self.value(f)
+        )
+        line = Quoted(join(self.own_line((*without, "secret"))))
+        return [manual.topic_of(self.amendment).name(words), str(self.entry), line, *flags]
+
+
+def form_for(values: Values, scope: Scope, words: Words) -> CommandForm:
+    """The GM's."""
+    place = next((place for place in PLACES if any(values.get(place, ())[-1:])), None)
+    return PastForm(place, values, scope, words) if place else CommandForm(values, scope, words)
+
+
+def scope_before(entry: int, scope: Scope) -> Scope:
+    return scope._replace(state=scope.history.state_before(entry), before=entry)
+
+
+def values_to_amend(entry: int, scope: Scope, words: Words) -> Values | None:
+    """The form of an entry's line, filled in as it now reads. `None` if it cannot be amended."""
+    entry = scope.history.remarks.slot_of(entry)
+    command = line_in_force(scope.history, entry)
+    if entry == 1 or command is None or not command.amendable:
+        return None
+    then = scope_before(entry, scope)
+    _, rest = find_command(words_of(command, then), then.state.table.card.system)
+    values = {"command": [name_of(type(command))], "instead": [str(entry)]}
+    for field, (parameter, given) in share_out(form_of(type(command)), rest).items():
+        kind = parameter.kind
+        if kind is None:
+            given = ["on"]
+        elif kind.name in SEVERAL_IN_ONE:
+            given = [join(given)]
+        elif kind.name == "terms":
+            given = given[0].split("+")
+        values[field] = [words.spelling(v, kind.choices.get(v, "")) if kind else v for v in given]
+    if isinstance(who := vars(command).get("who"), int):
+        values["actor"] = [str(who)]
+    return values
