@@ -5,18 +5,21 @@ from collections import deque
 from ledger.campaign import Campaign
 from ledger.engine.entry import Entry
 from ledger.engine.past import Scope
+from ledger.model.clock import order_of
 from ledger.model.events import CardChange, Retired
 from ledger.model.remarks import Restored
-from ledger.model.state import State
+from ledger.model.state import State, Subject
 from ledger.storage.chain import Tip
 from projections.audience import Reader, view_for
 from projections.language.blocks import Block, Line
 from projections.queries import Queries
+from projections.reports.cast import cast_of
 from projections.reports.log import last_entries
 
 _ENTRIES_KEPT = 200
 _MOST_TOLD = 20
 _STANDING = 30
+_NPCS_ON_STAGE = 15
 
 
 class Live:
@@ -50,8 +53,8 @@ class Live:
     def scope(self) -> Scope:
         """As of the last call to `queries`. Its state is shared, and must not be changed."""
         if not self._state or self._state[0] != self._tip:
-            own = None if self._view.players else self.campaign.state_at(self._tip)
-            self._state = self._tip, own or self._view.state()
+            true = self.campaign.state_at(self._tip)
+            self._state = self._tip, self._view.known(true.copy()) if self._view.players else true
         return self._view.scope(self._state[1])
 
     def standing(self) -> list[Entry]:
@@ -70,6 +73,18 @@ class Live:
         self._standing.extend(filter(self._stands, new))
         self._standing_to = view.last
         return list(self._standing)
+
+    def on_stage(self) -> list[Subject]:
+        """The PCs, then the NPCs of the moment: a long campaign has hundreds who never left."""
+        state = self.scope().state
+        cast = cast_of(state)
+        npcs = {who.id: who for who in cast if who.card.npc}
+        fighting = [key for rank in order_of(state.table) for key in rank if key in npcs]
+        events = (event for entry in reversed(self.standing()) for event in entry.events)
+        lately = (key for event in events for key in event.subjects() if key in npcs)
+        keys = list(dict.fromkeys([*fighting, *lately, *reversed(npcs)]))
+        shown = set(keys[: max(_NPCS_ON_STAGE, len(fighting))])
+        return [who for who in cast if not who.card.npc or who.id in shown]
 
     def _stands(self, entry: Entry) -> bool:
         takes_back = entry.verb in ("undo", "void") and not entry.all(Restored)

@@ -8,11 +8,11 @@ from cli.web.sides import Side
 from cli.web.streams import Part
 from ledger.model.clock import ASIDE, ROUND, SCENE, is_present, order_of
 from ledger.model.state import ALIAS, State, Subject
-from projections.assist.actions import Values, first_action, steps_of
+from projections.assist.actions import Values, awaited_action, first_action, steps_of
 from projections.exports.html.passages import HUES
 from projections.language.narrator import Narrator
 from projections.language.teller import teller_named
-from projections.reports.cast import cast_of, conditions, maximum, shown_pools
+from projections.reports.cast import conditions, maximum, shown_pools
 
 
 class Gauge(NamedTuple):
@@ -47,7 +47,13 @@ class Clock(NamedTuple):
     contexts: Sequence[tuple[str, int]]
 
 
-def card_of(who: Subject, state: State, narrator: Narrator, hues: dict[int, int]) -> CastCard:
+def card_of(
+    who: Subject,
+    state: State,
+    narrator: Narrator,
+    hues: dict[int, int],
+    awaited: Values | None = None,
+) -> CastCard:
     view, system = narrator.view, who.card.system
     gauges = []
     for pool in shown_pools(system, [who], state) if view.shows_balances(who.id) else ():
@@ -65,15 +71,21 @@ def card_of(who: Subject, state: State, narrator: Narrator, hues: dict[int, int]
         is_out=any(status in who.statuses for status in teller_named(system).grave),
         is_away=not is_present(who),
         is_unknown=not view.players and view.is_unrevealed(who.id),
-        action=None if view.players else first_action(who, state),
+        action=None if view.players else first_action(who, awaited),
     )
 
 
 def cast_parts(side: Side, narrator: Narrator) -> list[Part]:
     def make() -> list[Part]:
         state, hues = side.scope().state, side.hues(narrator)
-        cards = (card_of(who, state, narrator, hues) for who in cast_of(state))
-        return [Part.of(card.who.id, part(narrator.words, "cards.card", card)) for card in cards]
+        words, cast, awaited = narrator.words, side.on_stage(), awaited_action(state)
+        cards = (card_of(who, state, narrator, hues, awaited) for who in cast)
+        parts = [Part.of(card.who.id, part(words, "cards.card", card)) for card in cards]
+        if others := sum(1 for _ in state.in_play("character")) - len(cast):
+            parts.append(
+                Part.of("others", part(words, "cards.others", others, narrator.view.players))
+            )
+        return parts
 
     return side.kept(("cast", narrator.words.lang), make)
 

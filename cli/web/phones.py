@@ -17,7 +17,7 @@ from cli.web.players_pages import hero_of, heroes_of, regions_for
 from cli.web.seats import Seat, Seating
 from cli.web.sides import Side
 from cli.web.streams import Regions, as_data
-from cli.web.visits import Router, Visit, done, missing, remember
+from cli.web.visits import Router, Visit, done, missing, refused, remember
 from ledger.engine.values import read_name
 from ledger.model.refusals import BadUsage, Refused
 from ledger.notation.tokens import join, tidy
@@ -88,7 +88,7 @@ class Phones:
             raise Refused("web.missing")
         if not self._guesses.check(visit.address, code, self._keys.code):
             raise Refused("web.denied")
-        page = self._page(visit) if self.shown else visit.html("waiting.html")
+        page = self._page(visit) if self.shown else refused(visit, Refused("web.closed"))
         return remember(page, self._keys.cookie("code"), self._keys.audience)
 
     def _page(self, visit: Visit) -> Response:
@@ -111,7 +111,7 @@ class Phones:
         def regions() -> Regions | None:
             seat = None if visit.value("screen") else self._seat(request)
             is_stale = visit.value("seat") != (seat.id if seat else "")
-            if is_stale or self.shown is not shown or not self._may_watch(request):
+            if self._table is not shown or is_stale or not self._may_watch(request):
                 return None
             return regions_for(shown.side, visit.words, seat)
 

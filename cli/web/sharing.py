@@ -36,6 +36,13 @@ class Sharing:
                 self._keys.save()
             self._show(table)
 
+    def offer(self, table: Table) -> None:
+        """If phones are waiting for a table, the first that the GM opens is theirs."""
+        if self._listener and not self.table:
+            with self._lock:
+                if self._listener and not self.table:
+                    self._show(table)
+
     def stop(self) -> None:
         with self._lock:
             self._show(None)

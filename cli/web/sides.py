@@ -10,6 +10,7 @@ from cli.web.streams import Bell, Part
 from ledger import Campaign
 from ledger.engine.entry import Entry
 from ledger.engine.past import Scope
+from ledger.model.state import Subject
 from ledger.storage.places import Place
 from projections.audience import Reader
 from projections.exports.html.passages import HUES, passage_of
@@ -60,6 +61,10 @@ class Side:
     def standing(self) -> list[Entry]:
         """While `asking`."""
         return self.kept("standing", self._live.standing)
+
+    def on_stage(self) -> list[Subject]:
+        """While `asking`."""
+        return self.kept("on stage", self._live.on_stage)
 
     def kept(self, key: object, make: Callable[[], T]) -> T:
         """While `asking`: made once for each entry, however many pages want it."""

@@ -1,6 +1,7 @@
 """A request as a route sees it, and the answers that a route can give."""
 
 import os
+import traceback
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -20,7 +21,13 @@ from projections.language.refusals import lines_of
 FORM_BYTES = 50_000
 _MOST_FIELDS = 500
 _YEAR = 365 * 24 * 3600
-_STATUSES = {"web.denied": 403, "web.missing": 404, "web.large": 413, "web.guesses": 429}
+_STATUSES = {
+    "web.denied": 403,
+    "web.missing": 404,
+    "web.large": 413,
+    "web.guesses": 429,
+    "web.closed": 409,
+}
 
 
 @dataclass
@@ -85,7 +92,7 @@ class Router:
                 return Response(status_code=400)
             except Exception as error:
                 if os.environ.get("GREFFIER_DEBUG"):
-                    raise
+                    traceback.print_exc()
                 return refused(visit, Refused("web.fault", kind=type(error).__name__), 500)
 
         return Route(path, endpoint, methods=[method])
@@ -103,7 +110,13 @@ def refused(visit: Visit, refusal: Refused, status: int = 0, **more: object) -> 
     status = status or _STATUSES.get(refusal.rule, 422)
     lines = lines_of(refusal, visit.words)
     if "text/html" in visit.request.headers.get("accept", ""):
-        return visit.html("refusal.html", status, lines=lines, home=visit.request.app.state.home)
+        return visit.html(
+            "refusal.html",
+            status,
+            lines=lines,
+            waits=refusal.rule == "web.closed",
+            home=visit.request.app.state.home,
+        )
     said = render("refused.html", visit.words, lines=lines)
     return JSONResponse({"refused": refusal.rule, "said": said, **more}, status)
 

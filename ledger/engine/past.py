@@ -1,6 +1,6 @@
 """What a command may ask of the entries before it. The rules name no store."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple, Protocol, TypeVar
 
 from ledger.model.events import Event
@@ -27,6 +27,9 @@ class Past(Protocol):
     def events(
         self, *kinds: type[E], where: Where | None = None
     ) -> Iterator[tuple[int, E, Audience]]: ...
+    def rare_events(
+        self, kind: type[E], where: Where | None = None
+    ) -> Sequence[tuple[int, E, Audience]]: ...
     def is_secret(self, number: int) -> bool: ...
     def is_unknown(self, subject: int) -> bool: ...
     def state_before(self, number: int) -> State: ...

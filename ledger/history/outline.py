@@ -128,7 +128,7 @@ class Outline:
     ) -> list[tuple[Rank, int, dict[int, Start]]]:
         """In the story's order, each slot with such an event in some version of its line."""
         remarks, found = self._remarks, dict[int, dict[int, Start]]()
-        for by, event, _ in self._history.events(kind, where=where):
+        for by, event, _ in self._history.rare_events(kind, where):
             if (slot := remarks.slot_of(by)) not in remarks.voided:
                 found.setdefault(slot, {})[by] = event
         return sorted((remarks.rank(slot), slot, said) for slot, said in found.items())

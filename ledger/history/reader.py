@@ -1,13 +1,14 @@
 """Reads a campaign up to a fixed point, a page at a time, checking the chain as it goes."""
 
 import sys
+from bisect import bisect_right
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from heapq import merge
 from itertools import groupby, islice
-from typing import TypeVar, cast
+from typing import Any, TypeVar, cast
 
 from pydantic import ValidationError
 from pydantic_core import to_json
@@ -48,11 +49,17 @@ class Memory:
     remarks: Remarks = field(default_factory=lambda: Remarks(()))
     """Those up to `position`."""
     entered_secret: dict[int, bool] = field(default_factory=dict)
+    inside: dict[int, int] = field(default_factory=dict)
+    """By entry, a position that is in it, which spares a search."""
     rerun: Resumable | None = None
+    rare: dict[object, tuple[int, list[Any]]] = field(default_factory=dict)
+    """For each question to `rare_events`, the position reached and what was found."""
 
     def copy(self) -> "Memory":
         """For entries that may never be appended."""
-        return Memory(self.position, self.remarks, self.entered_secret.copy(), self.rerun)
+        return replace(
+            self, entered_secret=self.entered_secret.copy(), inside={}, rare=self.rare.copy()
+        )
 
 
 class History:
@@ -146,7 +153,11 @@ class History:
         return entries_in(self.rows(self._end_of(min(first - 1, self.last))))
 
     def entry(self, number: int) -> Entry:
-        return next(self.entries(self.require(number)))
+        if position := self.memory.inside.get(self.require(number)):
+            found = next(entries_in(self.rows(self._before(position, number))))
+            if found.number == number:
+                return found
+        return next(self.entries(number))
 
     def state(self) -> State:
         return self.load()[0]
@@ -167,9 +178,21 @@ class History:
             event = record_in(row)
             if row.audience != "gm" and type(event) is not Hidden:  # spares reading its entry
                 self.memory.entered_secret.setdefault(row.entry, row.audience == "secret")
+            else:
+                self.memory.inside[row.entry] = row.position
             # The search also finds the field inside another, which counts if the event lacks it.
             if isinstance(event, kinds) and (not where or vars(event).get(*where) == where[1]):
                 yield row.entry, event, row.audience
+
+    def rare_events(
+        self, kind: type[E], where: Where | None = None
+    ) -> Sequence[tuple[int, E, Audience]]:
+        """As `events`, but remembered: asked again, it reads only what is new."""
+        position, found = self.memory.rare.get((kind, where), (0, []))
+        if self.tip.position > position:
+            found = [*found, *self.events(kind, where=where, after=position)]
+            self.memory.rare[kind, where] = self.tip.position, found
+        return found[: bisect_right(found, self.last, key=lambda each: each[0])]
 
     def entries_with(self, *kinds: type[Event], where: Where | None = None) -> Iterator[Entry]:
         """The entries that hold an event of these kinds."""

@@ -56,9 +56,8 @@ def awaited_action(state: State) -> Values | None:
     return None
 
 
-def first_action(who: Subject, state: State) -> Values:
+def first_action(who: Subject, awaited: Values | None) -> Values:
     """What a tap on the character most likely means."""
-    awaited = awaited_action(state)
     if awaited and awaited.get("actor") == [str(who.id)]:
         return awaited
     return start(actions_of(who)[0], who)

@@ -78,6 +78,11 @@ class Knowledge:
                 self.retold.setdefault(entry, []).append(change)
                 self._see(entry, cast("Learnt", change))
 
+    def state_at(self, at: int | None) -> State:
+        if at is None:
+            return self._state.copy()
+        return State().fold(event for entry, event in self.changes if entry <= at)
+
     def is_pc(self, key: int) -> bool:
         """Both as they know it and in truth."""
         cards = self.cards.latest.get(key), self.true_cards.latest.get(key)

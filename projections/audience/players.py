@@ -127,10 +127,9 @@ class PlayersView(View):
     def _known_cards(self) -> Cards:
         return self._known.cards
 
-    def state(self, at: int | None = None) -> State:
-        true = super().state(at)
-        last = self.last if at is None else at
-        known = State().fold(event for entry, event in self._known.changes if entry <= last)
+    def known(self, state: State, at: int | None = None) -> State:
+        true, last = super().known(state, at), self.last if at is None else at
+        known = self._known.state_at(at)
         for key, subject in known.subjects.items():
             real = true.subjects.get(key) or Subject(key)  # one removed in secret is still seen
             subject.statuses = {
@@ -191,14 +190,14 @@ class PlayersView(View):
         return {m.pool: m.after for n, m, audience in moves if n <= last and audience != "gm"}
 
     def _set_clock(self, known: State, true: Subject, last: int) -> None:
-        """The session; and the scene, the round and the order, as far as they were set in public."""
+        """The session; and the scene, round and order, as far as they were set in public."""
         marks, voided = known.table.marks, self._history.remarks.until(last).voided
         marks[SESSION.key] = true.count(SESSION)
         if true.has(SCENE) and (scene := self.outline.scene_at(typed_rank(last))):
             marks[SCENE.key] = scene.title
         if true.has(ROUND):
             amendments, rounds = self._history.remarks.amendments, list[tuple[int, Marked]]()
-            for number, marked, _ in self._history.events(Marked, where=("key", ROUND.key)):
+            for number, marked, _ in self._history.rare_events(Marked, ("key", ROUND.key)):
                 if number <= last and number not in voided:
                     # A combat that an amendment brings back is the one that they may have seen.
                     starts = marked.before is None and number not in amendments
@@ -209,7 +208,9 @@ class PlayersView(View):
                 marks[ROUND.key] = seen[-1]
         if order := order_of(true):
             settings = [
-                n for n, _, _ in self._history.events(OrderSet) if n <= last and n not in voided
+                n
+                for n, _, _ in self._history.rare_events(OrderSet)
+                if n <= last and n not in voided
             ]
             if settings and self._knows(settings[-1]):
                 ranks = ([key for key in rank if key in known.subjects] for rank in order)

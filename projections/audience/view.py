@@ -201,7 +201,10 @@ class View:
 
     def state(self, at: int | None = None) -> State:
         """Now, or just after entry `at`; 0 is before the first."""
-        state = (self._history if at is None else self._history.up_to(at)).state()
+        return self.known((self._history if at is None else self._history.up_to(at)).state(), at)
+
+    def known(self, state: State, at: int | None = None) -> State:
+        """What this reader knows of the true state, which it may change."""
         if state.subjects and self._today.remarks.amendments:
             outline = (
                 self.outline if self._today is self._history else Outline(self._today, self._knows)

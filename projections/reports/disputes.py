@@ -1,6 +1,6 @@
 """`dispute list`: complaints about entries, and their verdicts."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -36,12 +36,12 @@ class Disputes(NamedTuple):
         return {"disputes": [dispute_object(dispute) for dispute in self.disputes]}
 
 
-def disputes(view: View) -> list[Dispute]:
+def disputes(view: View, entries: Iterable[int] | None = None) -> list[Dispute]:
     """A verdict settles every complaint then open on its entry."""
     found: list[Dispute] = []
-    for number, remarks in view.remarks.on.items():
+    for number in list(view.remarks.on) if entries is None else entries:
         waiting: list[Dispute] = []
-        for by, remark in remarks:
+        for by, remark in view.remarks.on.get(number, ()):
             if isinstance(remark, DisputeOpened):
                 waiting.append(Dispute(number, remark.text, view.entry(by)))
                 found.append(waiting[-1])

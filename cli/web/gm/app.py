@@ -81,8 +81,7 @@ class GMApp:
     def _at_desk(self, route: Callable[[Desk], Response]) -> Handler:
         def handle(visit: Visit) -> Response:
             table = self._folder.table(visit.request.path_params["name"])
-            if self._sharing.url and not self._sharing.table:  # it was waiting for one
-                self._sharing.start(table)
+            self._sharing.offer(table)
             return route(Desk(visit, table, self._sharing))
 
         return handle

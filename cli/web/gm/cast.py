@@ -7,6 +7,7 @@ from starlette.responses import Response
 from cli.web.cards import card_of
 from cli.web.gm.desk import Desk
 from ledger.engine.registry import commands_of
+from ledger.model.names import plain
 from ledger.model.state import State, Subject
 from projections.assist.actions import Values, label_of, start
 from projections.games.common.definitions import KINDS, definition_clauses
@@ -14,14 +15,20 @@ from projections.language.narrator import Narrator
 from projections.language.spelling import house_rule_meaning, house_rule_spelling
 from projections.reports.cast import cast_of, sheet_groups
 
+_MOST_FOUND = 60
+
 
 def page(desk: Desk) -> Response:
     side, words = desk.table.gm, desk.words
     with side.asking(words) as ask:
         state, narrator = side.scope().state, ask.narrator
+        everyone, query = cast_of(state), desk.visit.value("q").strip()
+        fitting = [who for who in everyone if any(plain(query) in plain(n) for n in who.names())]
+        shown = fitting[-_MOST_FOUND:] if query else side.on_stage()
+        others = len(everyone) - len(shown)
         sheets = [
             (card_of(who, state, narrator, side.hues(narrator)), sheet_groups(who, words))
-            for who in cast_of(state)
+            for who in shown
         ]
         rules = [
             (*house_rule_spelling(key, setting.value, words), house_rule_meaning(key, words))
@@ -32,7 +39,15 @@ def page(desk: Desk) -> Response:
             (label_of(c, words), start(c)) for c in own if c.verb in [f"{k} add" for k in KINDS]
         ]
         definitions = list(_definitions(state, narrator))
-    return desk.page("cast", sheets=sheets, rules=rules, definitions=definitions, adding=adding)
+    return desk.page(
+        "cast",
+        sheets=sheets,
+        query=query,
+        others=others,
+        rules=rules,
+        definitions=definitions,
+        adding=adding,
+    )
 
 
 def _definitions(state: State, narrator: Narrator) -> Iterator[tuple[Subject, str, Values]]:

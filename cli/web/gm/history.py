@@ -12,9 +12,9 @@ from ledger.engine.entry import Entry
 from ledger.history.outline import Scene
 from ledger.history.rerun import line_in_force
 from ledger.model.refusals import Refused
-from ledger.model.remarks import DISPUTED
-from ledger.model.state import State
-from projections.assist.actions import first_action
+from ledger.model.remarks import DISPUTED, DisputeSettled
+from ledger.model.state import State, Subject
+from projections.assist.actions import awaited_action, first_action
 from projections.assist.past_forms import scope_before, values_to_amend
 from projections.games.common.movements import register_table
 from projections.queries import Queries
@@ -23,6 +23,8 @@ from projections.reports.chapters import scene_title, session_title, unfold
 from projections.reports.disputes import complaint_lines, disputes
 from projections.reports.register import movements
 
+_NPCS = 10
+_DISPUTES_SHOWN = 20
 MOST_SHOWN = 300
 """Of a search's entries, or of a register's movements: the latest."""
 
@@ -35,8 +37,8 @@ def page(desk: Desk) -> Response:
         sessions = [(each.number, session_title(each, words)) for each in outline.sessions]
         number = visit.number("session")
         number = ask.narrator.view.session if number is None else number
-        cast = [(who.id, who.name) for who in cast_of(side.scope().state)]
-    with side.asking_at_length(words) as ask:
+        cast = [(who.id, who.name) for who in side.on_stage()]
+    with side.asking_at_length(words) if query else side.asking(words) as ask:
         found = ask.find([query]) if query else None
         rows = [] if found else list(_session(ask, number, story, hues))
         if found:
@@ -89,30 +91,39 @@ def case_file(desk: Desk) -> Response:
         entry = view.entry(number)
         standing = line_in_force(scope.history, view.remarks.slot_of(number))
         then = scope_before(view.remarks.slot_of(number), scope).state if number > 1 else State()
+        awaited = awaited_action(then)
         facts = {
             "number": number,
             "line": standing.line if standing and standing.amendable else "",
             "amending": values_to_amend(number, scope, desk.words),
             "missed": [
-                (who.name, {**first_action(who, then), "before": [str(number)]})
-                for who in cast_of(then)
+                (who.name, {**first_action(who, awaited), "before": [str(number)]})
+                for who in _likeliest(then)
             ],
             "is_disputed": scope.state.table.has(DISPUTED.about(number)),
             "is_secret": view.is_secret(entry),
             "voided_by": view.remarks.voided.get(number),
         }
-    with side.asking_at_length(desk.words) as ask:
         _, *blocks = ask.case_file(number).blocks()
         return desk.page("entry", blocks=blocks, **facts)
 
 
+def _likeliest(state: State) -> list[Subject]:
+    """The PCs, and the NPCs who came last."""
+    cast = cast_of(state)
+    return [who for who in cast if not who.card.npc] + [w for w in cast if w.card.npc][-_NPCS:]
+
+
 def dispute_list(desk: Desk) -> Response:
     with desk.table.gm.asking(desk.words) as ask:
-        found = disputes(ask.narrator.view)[::-1]
-        listed = [(each, list(complaint_lines(each, ask.narrator))) for each in found[:MOST_SHOWN]]
-        session = ask.narrator.view.session
-    listed.sort(key=lambda pair: not pair[0].is_open)
-    return desk.page("disputes", disputes=listed, session=session)
+        view, marks = ask.narrator.view, desk.table.gm.scope().state.table
+        settled = [r.entry for _, r in view.remarks.all if isinstance(r, DisputeSettled)]
+        open_ = sorted(map(int, marks.marked_about(DISPUTED)))
+        shown = [*reversed(open_[-_DISPUTES_SHOWN:]), *reversed(settled[-_DISPUTES_SHOWN:])]
+        found = (each for number in dict.fromkeys(shown) for each in disputes(view, [number]))
+        listed = [(each, list(complaint_lines(each, ask.narrator))) for each in found]
+        is_cut = max(len(open_), len(settled)) > _DISPUTES_SHOWN
+        return desk.page("disputes", disputes=listed, session=view.session, is_cut=is_cut)
 
 
 def audit(desk: Desk) -> Response:

@@ -5,6 +5,13 @@ import { patch } from "./regions.js";
 
 const SILENCE = 25_000; // two beats and a half
 const PAUSE = 1000;
+const NOT_SHARED = 409;
+
+const probe = () => fetch(location.href, { method: "HEAD" }).catch(() => null);
+
+export function waitForTable() {
+  setInterval(async () => (await probe())?.ok && location.reload(), 2 * PAUSE);
+}
 
 export function follow(address) {
   let stream, timer;
@@ -44,8 +51,8 @@ export function follow(address) {
     byId("offline").hidden = false;
     expectWithin(PAUSE, open);
     // A stream does not say why it was refused, and the page does.
-    const page = await fetch(location.href, { method: "HEAD" }).catch(() => null);
-    if (page && !page.ok) location.reload();
+    const page = await probe();
+    if (page && !page.ok && page.status !== NOT_SHARED) location.reload();
   }
 
   // A phone that sleeps ends its stream with no error.

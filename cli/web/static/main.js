@@ -1,7 +1,7 @@
 // Wires a page up. The server words everything and decides everything: this only carries it.
 
 import { byId, changeTheme } from "./shared.js";
-import { follow } from "./live.js";
+import { follow, waitForTable } from "./live.js";
 import "./notice.js";
 import "./panel.js";
 import "./buttons.js";
@@ -17,3 +17,4 @@ byId("language").addEventListener("click", ({ currentTarget }) => {
 });
 
 if (document.body.dataset.stream) follow(document.body.dataset.stream);
+if (document.body.matches(".waiting")) waitForTable();

@@ -18,7 +18,7 @@ export async function openPanel(start, said = "", itsKey = newKey()) {
   const turn = ++asked;
   const answer = await post("form", withSecrecy(start)).catch(() => null);
   if (turn !== asked) return;
-  if (!answer?.ok) return notify(said || answer?.said || byId("offline").outerHTML.replace(" hidden", ""), true);
+  if (!answer?.ok) return notify(said || answer?.said || byId("offline").innerHTML, true);
   if (!panel.open) opener = document.activeElement?.dataset.form;
   for (const name of Object.keys(answer.regions)) byId(name).replaceChildren();
   [key, byId("panel-extra").open, byId("panel-send").disabled] = [itsKey, false, false];
