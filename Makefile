@@ -7,7 +7,7 @@ PIP = $(BIN)/python -m pip install --quiet --disable-pip-version-check
 # Many tests start a process, which would compile the source again if bytecode were not kept.
 PYTEST = PYTHONDONTWRITEBYTECODE= $(BIN)/pytest -n auto --dist worksteal
 
-.PHONY: serve demo test test-all lint docs bench
+.PHONY: serve demo test test-all lint docs bench bench-serve
 
 # On the demo's campaigns, which stay in .demo/ with whatever you add to them.
 serve: $(VENV)/.base
@@ -40,6 +40,9 @@ docs: $(VENV)/.test
 # Needs `ledger` and `hledger`. `make bench BENCH=--tenfold` adds a million entries.
 bench: $(VENV)/.base
 	$(BIN)/python -m tests.benchmarks.run $(BENCH)
+
+bench-serve: $(VENV)/.test
+	$(BIN)/python -m tests.benchmarks.served $(BENCH)
 
 $(VENV)/.base: pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.exit("Greffier needs Python 3.11 or later: make PYTHON=…" if sys.version_info < (3, 11) else 0)'

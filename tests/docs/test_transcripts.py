@@ -70,4 +70,4 @@ def test_the_scripting_page_lists_the_refusals_that_exist():
     listed = set(re.findall(r"`([a-z]+\.[a-z*]+)`", page))
     keys = (key.removeprefix("refused.").partition("_")[0] for key in section("en", "refused"))
     rules = {key for key in keys if "." in key and not key.startswith("frame.")}
-    assert listed == {re.sub(r"^(limit|usage)\..*", r"\1.*", rule) for rule in rules}
+    assert listed == {re.sub(r"^(limit|usage|web)\..*", r"\1.*", rule) for rule in rules}
