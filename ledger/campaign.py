@@ -185,4 +185,5 @@ class Campaign:
         elif self._state is None or history.tip != self._tip:
             self._state, self._snapshot_at = history.load()
         self._tip = history.tip
+        history.remember(self._state)
         return self._state

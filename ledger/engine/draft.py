@@ -32,7 +32,7 @@ from ledger.model.marks import Mark, Span
 from ledger.model.own_pools import OwnPool
 from ledger.model.records import Audience
 from ledger.model.refusals import Refused
-from ledger.model.state import NOBODY, TABLE, Change, Score, State, Subject, SubjectKind
+from ledger.model.state import ALIAS, NOBODY, TABLE, Change, Score, State, Subject, SubjectKind
 
 T = TypeVar("T")
 _USED_BY = Mark("roll", int)
@@ -124,6 +124,18 @@ class Draft:
             if subject.card is not NOBODY and system in ("", subject.card.system):
                 yield subject
 
+    def busy(self, system: str = "") -> list[Subject]:
+        """Those in play on whom the end of a span may act. It spares a copy of every NPC."""
+        keys = sorted({*(who.id for who in self._state.busy()), *self._copies})
+        cast = (self.subject(key) for key in keys if key in self._state.subjects)
+        playing = (who for who in cast if who.card.kind == "character" and not who.card.retired)
+        return [who for who in playing if system in ("", who.card.system)]
+
+    def named_so(self, name: str) -> list[Subject]:
+        """The characters in play who may bear this name, or go by it."""
+        masked = (who for who in self._state.busy() if who.has(ALIAS))
+        return [*filter(None, [self._state.named(name)]), *masked]
+
     def own_pools(self) -> list[OwnPool]:
         definitions = {each.id: each for each in self._state.defined_pools()} | self._copies
         return [OwnPool.of(d) for _, d in sorted(definitions.items()) if d.card.kind == "pool"]
@@ -135,8 +147,7 @@ class Draft:
         return game
 
     def games(self) -> list[Game]:
-        systems = {subject.card.system for subject in self._state.subjects.values()}
-        return [self.game(system) for system in sorted(systems)]
+        return [self.game(system) for system in self._state.systems()]
 
     def house_rule(self, rule: HouseRule) -> Score:
         value = self._state.table.sheet.get(rule.key, rule.default)

@@ -107,9 +107,9 @@ def _read_award(text: str, scope: Scope) -> tuple[int, int]:
 
 
 def spell_character(key: int, scope: Scope) -> str:
-    for who in scope.state.in_play("character"):
-        if who.id == key:
-            return who.name
+    who = scope.state.subjects.get(key)
+    if who and who.card.kind == "character" and not who.card.retired:
+        return who.name
     raise Refused("name.unknown", "gone", entry=key)
 
 

@@ -28,11 +28,10 @@ V = TypeVar("V")
 def append_difference(draft: Draft, found: WhatIf, history: Past) -> None:
     """Move the draft's subjects as the supposed state differs from the recorded one."""
     old, new = found.recorded.subjects, found.supposed.subjects
-    for key in sorted(old.keys() | new.keys()):
+    for key in found.recorded.differing(found.supposed):
         was, becomes = old.get(key, Subject(key)), new.get(key, Subject(key))
-        if was != becomes:
-            for event in changes_between(was, becomes, draft.subject(key)):
-                draft.emit(event, from_secret=may_repeat_a_secret(event, found.settings, history))
+        for event in changes_between(was, becomes, draft.subject(key)):
+            draft.emit(event, from_secret=may_repeat_a_secret(event, found.settings, history))
 
 
 def changes_between(was: Subject, becomes: Subject, now: Subject) -> Iterator[Event]:

@@ -35,6 +35,9 @@ _PAGE = 2048
 _FEW = 64
 """So many rows are read sooner than the index is asked for each topic."""
 _START = Tip()
+_STATES_KEPT, _STATES_APART = 24, 8
+_NEAR = 1000
+"""So many rows are folded sooner than a snapshot is read."""
 
 
 def unwatched(entry: int) -> None:
@@ -51,6 +54,8 @@ class Memory:
     entered_secret: dict[int, bool] = field(default_factory=dict)
     inside: dict[int, int] = field(default_factory=dict)
     """By entry, a position that is in it, which spares a search."""
+    states: tuple[tuple[Tip, State], ...] = ()
+    """A few recent ones, in order, from which an amendment can start."""
     rerun: Resumable | None = None
     rare: dict[object, tuple[int, list[Any]]] = field(default_factory=dict)
     """For each question to `rare_events`, the position reached and what was found."""
@@ -75,7 +80,7 @@ class History:
         memory = self.memory
         if self.tip.position > memory.position:
             if new := [found[:2] for found in self.events(Remark, after=memory.position)]:
-                memory.remarks = Remarks([*memory.remarks.all, *new])
+                memory.remarks = memory.remarks.extended(new)
             memory.position = self.tip.position
         return memory.remarks.until(self.last)
 
@@ -152,6 +157,17 @@ class History:
     def entries(self, first: int = 1) -> Iterator[Entry]:
         return entries_in(self.rows(self._end_of(min(first - 1, self.last))))
 
+    def walk(self, numbers: range) -> Iterator[tuple[Entry, State]]:
+        """Each entry with the state just before it, which the walk goes on to change."""
+        start = self.up_to(numbers.start - 1)
+        state, position = start.state(), start.tip.position
+        for entry in islice(entries_in(self.rows(start.tip)), len(numbers)):
+            yield entry, state
+            state.fold(entry.events)
+            position += entry.header.size
+            if not entry.number % _STATES_APART:
+                History(self.source, self._tip_at(position), self.memory).remember(state)
+
     def entry(self, number: int) -> Entry:
         if position := self.memory.inside.get(self.require(number)):
             found = next(entries_in(self.rows(self._before(position, number))))
@@ -160,7 +176,17 @@ class History:
         return next(self.entries(number))
 
     def state(self) -> State:
+        for tip, state in reversed(self.memory.states):
+            if 0 <= self.tip.position - tip.position < _NEAR and self._tip_at(tip.position) == tip:
+                return state.copy().fold(changes_in(self.rows(tip)))
         return self.load()[0]
+
+    def remember(self, state: State) -> None:
+        """Told the state at each tip in turn, it keeps one now and then."""
+        states = self.memory.states
+        if not states or not 0 <= self.last - states[-1][0].entry < _STATES_APART:
+            kept = [each for each in states[-_STATES_KEPT:] if each[0].entry < self.last]
+            self.memory.states = *kept, (self.tip, state.copy())
 
     def load(self) -> tuple[State, int]:
         """The state at the tip, and the position of the snapshot that it was folded from."""
@@ -242,7 +268,9 @@ class History:
             and (end := self._before(self.tip.position, self.last)).entry == number
         ):
             return end  # a follower asks for each entry as it comes
-        low, high = _START, self.tip
+        known = [tip for tip, _ in self.memory.states if tip.position < self.tip.position]
+        low = max((tip for tip in known if tip.entry <= number), default=_START)
+        high = min((tip for tip in known if tip.entry > number), default=self.tip)
         while number and high.position - low.position > 1:
             middle = self._tip_at((low.position + high.position) // 2)
             if not low.position < middle.position or not low.entry <= middle.entry <= high.entry:

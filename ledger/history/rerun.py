@@ -13,7 +13,7 @@ from ledger.history.older_rules import as_recorded, under_older_rules
 from ledger.model.dice import Recorded, Throw, throws_in
 from ledger.model.events import Event, PoolMoved, StatusSet
 from ledger.model.refusals import Damaged, Refused
-from ledger.model.remarks import Affected, Amending, Inserted, Remark, Remarks, Replaced, Voided
+from ledger.model.remarks import Amending, Inserted, Remark, Remarks, Replaced
 from ledger.model.state import State
 
 
@@ -80,9 +80,6 @@ class Script:
         self.verdicts: dict[int, object] = {}
         """What today's rules made of each older entry, the first time that it was taken."""
         self._lines = lines
-        self._amended = {
-            r.entry for _, r in remarks.all if isinstance(r, Voided | Replaced | Affected)
-        }
 
     def slots(self, first: int) -> Iterator[tuple[int, Entry | None]]:
         """The number of each step from entry `first` on, and its entry unless it was inserted."""
@@ -102,7 +99,7 @@ class Script:
         for amendment in self.remarks.replaced.get(number, ()):
             throws |= command.throws()
             command = self._line_of(amendment)
-        is_older = entry and number not in self._amended and under_older_rules(entry)
+        is_older = entry and number not in self.remarks.changed and under_older_rules(entry)
         return Step(number, command, throws, entry if is_older else None)
 
     def take(self, step: Step | None, state: State) -> Draft | Refused | None:
@@ -157,7 +154,7 @@ def what_if(history: Past, proposal: Proposal) -> WhatIf:
     remarks = history.remarks
     lines = {number: proposal.line} if proposal.line else {}
     old = Script(history, remarks, lines)
-    new = Script(history, Remarks([*remarks.all, *((number, r) for r in proposal.remarks)]), lines)
+    new = Script(history, remarks.extended([(number, r) for r in proposal.remarks]), lines)
     new.verdicts = old.verdicts
     old.gone |= {number, *proposal.waiting}
     first = first_unsettled(new.remarks, history.last)
@@ -225,7 +222,9 @@ def _rerun_to(history: Past, number: int) -> tuple[State, Script, Entry | None]:
 def first_unsettled(remarks: Remarks, first: int) -> int:
     """An entry no later than `first`, that no amendment at or after it reaches behind."""
     for by, remark in reversed(remarks.all):
-        if by >= first and isinstance(remark, Amending):
+        if by < first:
+            break
+        if isinstance(remark, Amending):
             first = min(first, remarks.place_of(remark.entry))
     return first
 

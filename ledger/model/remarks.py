@@ -2,8 +2,8 @@
 
 import sys
 from bisect import bisect_right
-from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from copy import copy
 from typing import Literal
 
 from ledger.model.events import Event
@@ -93,31 +93,62 @@ class Remarks:
                 undone.add(void.entry)
         # Voiding an amendment brings back what it had swept away.
         self.voided = {void.entry: by for by, void in voids if by not in undone}
-        self.on: dict[int, list[tuple[int, Remark]]] = defaultdict(list)
+        self.on: dict[int, list[tuple[int, Remark]]] = {}
         """The remarks that still stand, by the entry that they speak of."""
-        self.inserted: dict[int, list[int]] = defaultdict(list)
-        self.replaced: dict[int, list[int]] = defaultdict(list)
+        self.inserted: dict[int, list[int]] = {}
+        self.replaced: dict[int, list[int]] = {}
         self.targets: dict[int, int] = {}
         """For each `amend` and `insert`, its entry."""
         self.amendments = {by for by, remark in self.all if isinstance(remark, Amending)}
         self.secrecy: dict[int, bool] = {}
         """Whether each entry that was hidden or revealed is secret now."""
+        self.changed: set[int] = set()
+        """The entries that were ever voided, reworded or given another result."""
+        self._speakers: set[int] = set()
+        self._earlier: Remarks | None = None
         for by, remark in self.all:
-            if isinstance(remark, Replaced | Inserted):
-                self.targets[by] = remark.entry
-            if isinstance(remark, Inserted):
-                self.inserted[remark.entry].append(by)
             lapsed = by in undone or (
                 by in self.voided and not isinstance(remark, Voided | Affected)
             )
             # An entry that was voided with `--hide` comes back as a secret.
-            if lapsed and not (isinstance(remark, Hidden) and (by, remark.entry) in struck):
-                continue
-            self.on[remark.entry].append((by, remark))
+            stays_hidden = isinstance(remark, Hidden) and (by, remark.entry) in struck
+            self._take(by, remark, stands=stays_hidden or not lapsed)
+
+    def _take(self, by: int, remark: Remark, stands: bool) -> None:
+        """Each list is replaced, as it may be shared with the remarks that these extend."""
+        entry = remark.entry
+        self._speakers.add(by)
+        if isinstance(remark, Replaced | Inserted):
+            self.targets[by] = entry
+        if isinstance(remark, Inserted):
+            self.inserted[entry] = [*self.inserted.get(entry, ()), by]
+        if isinstance(remark, Voided | Replaced | Affected):
+            self.changed.add(entry)
+        if stands:
+            self.on[entry] = [*self.on.get(entry, ()), (by, remark)]
             if isinstance(remark, Replaced):
-                self.replaced[remark.entry].append(by)
+                self.replaced[entry] = [*self.replaced.get(entry, ()), by]
             elif isinstance(remark, Hidden | Revealed):
-                self.secrecy[remark.entry] = isinstance(remark, Hidden)
+                self.secrecy[entry] = isinstance(remark, Hidden)
+
+    def extended(self, new: Sequence[tuple[int, Remark]]) -> "Remarks":
+        """With later ones. All is worked out again only when a remark's own entry is voided."""
+        voided = {remark.entry for _, remark in new if isinstance(remark, Voided)}
+        if voided & self._speakers or voided & {by for by, _ in new}:
+            return Remarks([*self.all, *new])
+        if not new:
+            return self
+        later = copy(self)
+        later._earlier = None
+        vars(later).update({name: copy(held) for name, held in vars(later).items()})
+        for by, remark in new:
+            later.all.append((by, remark))
+            later._take(by, remark, stands=True)
+            if isinstance(remark, Amending):
+                later.amendments.add(by)
+            if isinstance(remark, Voided):
+                later.voided[remark.entry] = by
+        return later
 
     def is_secret(self, number: int, entered_secret: bool) -> bool:
         return self.secrecy.get(number, entered_secret)
@@ -155,7 +186,12 @@ class Remarks:
     def until(self, last: int) -> "Remarks":
         """As they stood after entry `last`."""
         kept = bisect_right(self.all, last, key=lambda pair: pair[0])
-        return self if kept == len(self.all) else Remarks(self.all[:kept])
+        if kept == len(self.all):
+            return self
+        if (earlier := self._earlier) is None or len(earlier.all) > kept:
+            earlier = Remarks(self.all[:kept])
+        self._earlier = earlier.extended(self.all[len(earlier.all) : kept])  # an audit walks on
+        return self._earlier
 
 
 def typed_rank(number: int) -> Rank:

@@ -22,6 +22,9 @@ ALIAS = Mark("alias", str)
 SQUAD = Mark("squad", str)
 """The name that it shares with those who were added with it, by `--count`."""
 
+OPENING = Mark("opening", dict[str, int])
+"""The balances that `character add` was given: a copy starts from them."""
+
 T = TypeVar("T")
 Score = int | str
 SubjectKind = Literal["table", "character", "context", "pool", "move"]
@@ -87,6 +90,10 @@ class Subject:
         start = f"{prefix}:"
         return {k[len(start) :]: v for k, v in self.sheet.items() if k.startswith(start)}
 
+    def is_busy(self) -> bool:
+        """Whether the end of a round, a scene or a session may have anything to do with it."""
+        return any(self.statuses.values()) or not self.marks.keys() <= {SQUAD.key, OPENING.key}
+
     def copy(self) -> "Subject":
         parts = self.pools.copy(), self.statuses.copy(), self.sheet.copy(), self.marks.copy()
         return Subject(self.id, self.card, *parts)
@@ -102,10 +109,39 @@ class Change(Record):
 
 
 @dataclass(slots=True)
+class Roster:
+    """An index of the subjects: a long campaign has thousands, of which an entry touches a few."""
+
+    in_play: dict[SubjectKind, set[int]] = field(default_factory=dict)
+    named: dict[str, tuple[int, ...]] = field(default_factory=dict)
+    """The characters in play, by their plain names."""
+    systems: dict[str, int] = field(default_factory=dict)
+    stirred: set[int] = field(default_factory=set)
+    """All who may be `busy`."""
+
+    def count(self, key: int, card: Card, step: int) -> None:
+        """Takes a card in, or with a `step` of −1, out."""
+        if card is NOBODY:
+            return
+        self.systems[card.system] = self.systems.get(card.system, 0) + step
+        if not card.retired:
+            self.in_play.setdefault(card.kind, set()).symmetric_difference_update([key])
+        if not card.retired and card.kind == "character":
+            bearers = {*self.named.pop(name := plain(card.name), ())} ^ {key}
+            self.named.update({name: tuple(bearers)} if bearers else {})
+
+    def copy(self) -> "Roster":
+        in_play = {kind: keys.copy() for kind, keys in self.in_play.items()}
+        return Roster(in_play, self.named.copy(), self.systems.copy(), self.stirred.copy())
+
+
+@dataclass(slots=True)
 class State:
+    """Copies share their subjects, until one of them changes a subject through `own`."""
+
     subjects: dict[int, Subject] = field(default_factory=dict)
-    _cast: dict[str, int] | None = field(default=None, compare=False, repr=False)
-    _pools: tuple[int, ...] | None = field(default=None, compare=False, repr=False)
+    _owned: set[int] = field(default_factory=set, compare=False, repr=False)
+    _roster: Roster | None = field(default=None, compare=False, repr=False)
 
     def fold(self, events: Iterable[Record]) -> Self:
         for event in events:
@@ -114,17 +150,36 @@ class State:
         return self
 
     def apply(self, change: Change) -> None:
-        subject = self.subjects.get(change.subject)
-        if subject is None:
-            subject = self.subjects[change.subject] = Subject(change.subject)
+        key = change.subject
+        subject = self.subjects[key] if key in self._owned else self.own(key)
         card = subject.card
         change.apply(subject)
-        if subject.card is not card:
-            self._cast = None
-            if "pool" in (card.kind, subject.card.kind):
-                self._pools = None
+        if roster := self._roster:
+            roster.stirred.add(key)
+            if subject.card is not card:
+                roster.count(key, card, -1)
+                roster.count(key, subject.card, 1)
         if subject.card is NOBODY:
-            del self.subjects[change.subject]
+            del self.subjects[key]
+            self._owned.remove(key)
+
+    def own(self, key: int) -> Subject:
+        """A subject that no other state holds, and so may be changed."""
+        if key not in self._owned:
+            shared = self.subjects.get(key)
+            self.subjects[key] = shared.copy() if shared else Subject(key)
+            self._owned.add(key)
+        return self.subjects[key]
+
+    def copy(self) -> "State":
+        self._owned = set()
+        return State(self.subjects.copy(), _roster=self._roster and self._roster.copy())
+
+    def differing(self, other: "State") -> list[int]:
+        mine, theirs = self.subjects, other.subjects
+        unshared = {key for key, subject in mine.items() if theirs.get(key) is not subject}
+        keys = sorted(unshared | (theirs.keys() - mine.keys()))
+        return [key for key in keys if mine.get(key) != theirs.get(key)]
 
     @property
     def table(self) -> Subject:
@@ -134,27 +189,37 @@ class State:
     def session(self) -> int:
         return self.table.count(SESSION)
 
+    @property
+    def roster(self) -> Roster:
+        if self._roster is None:
+            self._roster = Roster(stirred=set(self.subjects))
+            for key, subject in self.subjects.items():
+                self._roster.count(key, subject.card, 1)
+        return self._roster
+
     def in_play(self, kind: SubjectKind) -> Iterator[Subject]:
         """In order of creation, however amendments have ordered the dictionary."""
-        for _, subject in sorted(self.subjects.items()):
-            if subject.card.kind == kind and not subject.card.retired:
-                yield subject
+        return map(self.subjects.__getitem__, sorted(self.roster.in_play.get(kind, ())))
+
+    def busy(self) -> list[Subject]:
+        """Those in play who are `is_busy`, which all who have an alias are."""
+        stirred = map(self.subjects.get, sorted(self.roster.stirred))
+        busy = [who for who in stirred if who and not who.card.retired and who.is_busy()]
+        self.roster.stirred = {who.id for who in busy}
+        return busy
+
+    def systems(self) -> list[str]:
+        return sorted(system for system, count in self.roster.systems.items() if count)
 
     def defined_pools(self) -> list[Subject]:
-        if self._pools is None:
-            self._pools = tuple(definition.id for definition in self.in_play("pool"))
-        return [self.subjects[key] for key in self._pools]
+        return list(self.in_play("pool"))
 
     def named(self, name: str) -> Subject | None:
         """The character in play whose whole name this is."""
-        if self._cast is None:
-            self._cast = {plain(who.name): who.id for who in self.in_play("character")}
-        return self.subjects.get(self._cast.get(plain(name), 0))
+        return self.subjects.get(max(self.roster.named.get(plain(name), (0,))))
 
     def find(self, name: str) -> Subject:
+        if who := self.named(name):
+            return who
         cast = ((each, who) for who in self.in_play("character") for each in who.names())
-        return self.named(name) or find(name, cast, "character")
-
-    def copy(self) -> "State":
-        subjects = {key: subject.copy() for key, subject in self.subjects.items()}
-        return State(subjects, self._cast, self._pools)
+        return find(name, cast, "character")

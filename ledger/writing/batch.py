@@ -89,6 +89,7 @@ class Batch(Rows):
         if memory.position == self.history.tip.position and not entry.all(Remark):
             memory.position = tip.position  # spares a search of these rows for remarks
         self.history = History(self, tip, memory)
+        self.history.remember(self.state)
         if snapshots.is_due(self.state, tip.position - self.snapshot_at):
             self.snapshots.append(snapshots.take(self.campaign, tip, self.state))
             self.snapshot_at = tip.position

@@ -50,7 +50,7 @@ def start(command: type[Command] | str, who: Subject | None = None, **given: obj
 
 
 def awaited_action(state: State) -> Values | None:
-    for system in sorted({who.card.system for who in state.in_play("character")}):
+    for system in state.systems():
         if found := teller_named(system).next_action(state):
             return start(f"{system}.{found[0]}", state.subjects.get(found[1] or 0))
     return None

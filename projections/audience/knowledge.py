@@ -73,7 +73,7 @@ class Knowledge:
         for key in sorted({key for number in flipped for key in self._told_in.get(number, ())}):
             standing = State().fold(e for n, e in self._told[key] if n not in voided)
             was, becomes = (s.subjects.get(key, Subject(key)) for s in (self._state, standing))
-            becomes.statuses = was.statuses
+            becomes.statuses = was.statuses.copy()
             for change in list(changes_between(was, becomes, was)):
                 self.retold.setdefault(entry, []).append(change)
                 self._see(entry, cast("Learnt", change))

@@ -130,7 +130,8 @@ class PlayersView(View):
     def known(self, state: State, at: int | None = None) -> State:
         true, last = super().known(state, at), self.last if at is None else at
         known = self._known.state_at(at)
-        for key, subject in known.subjects.items():
+        for key in list(known.subjects):
+            subject = known.own(key)
             real = true.subjects.get(key) or Subject(key)  # one removed in secret is still seen
             subject.statuses = {
                 s: until for s, until in subject.statuses.items() if s in real.statuses

@@ -18,7 +18,7 @@ from ledger.model.records import Audience
 from ledger.model.refusals import Refused
 from ledger.model.remarks import Affected, Rank, Remarks, Replaced, typed_rank
 from ledger.model.rolls import RollImported
-from ledger.model.state import SESSION, Card, State
+from ledger.model.state import SESSION, TABLE, Card, State
 from ledger.storage.chain import Receipt
 from projections.audience.cards import Cards
 
@@ -210,7 +210,7 @@ class View:
                 self.outline if self._today is self._history else Outline(self._today, self._knows)
             )
             session = outline.session_at(typed_rank(at or self.last))
-            state.table.marks[SESSION.key] = session.number
+            state.own(TABLE).marks[SESSION.key] = session.number
         return state
 
     def scope(self, state: State) -> Scope:

@@ -3,7 +3,6 @@
 from array import array
 from collections import defaultdict
 from collections.abc import Iterator
-from itertools import takewhile
 from typing import Literal, NamedTuple, get_args
 
 from ledger.engine.audience import gives_away
@@ -57,11 +56,9 @@ class Audit:
         self.findings: dict[Finding, array[int]] = defaultdict(lambda: array("q"))
         """The entries of each finding: a long campaign has the same one thousands of times."""
         span = view.span(session)
-        state = history.up_to(span.start - 1).state()
-        for entry in takewhile(lambda entry: entry.number in span, history.entries(span.start)):
+        for entry, state in history.walk(span):
             if session is None or view.placed(entry, view.rank(entry)).session == session:
                 self._check(entry, state, history, watch)
-            state.fold(entry.events)
         for dispute in disputes(view):
             if dispute.is_open and (dispute.entry in span or dispute.opened.number in span):
                 complaint = DisputeOpened(entry=dispute.entry, text=dispute.text)

@@ -25,8 +25,9 @@ def order_in(state: State) -> str:
 
 
 def awaited_in(state: State, narrator: Narrator) -> list[str]:
-    systems = sorted({subject.card.system for subject in state.subjects.values()})
-    return [line for system in systems for line in teller_named(system).awaited(state, narrator)]
+    return [
+        line for system in state.systems() for line in teller_named(system).awaited(state, narrator)
+    ]
 
 
 def balance_tables(

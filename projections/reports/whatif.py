@@ -91,7 +91,7 @@ def supposition(
 
 
 def _characters(found: WhatIf) -> Iterator[tuple[str, Subject, Subject]]:
-    for key in sorted(found.recorded.subjects.keys() | found.supposed.subjects.keys()):
+    for key in found.recorded.differing(found.supposed):
         was, would = (s.subjects.get(key, Subject(key)) for s in (found.recorded, found.supposed))
         card = would.card if was.card is NOBODY else was.card
         if card.kind == "character":

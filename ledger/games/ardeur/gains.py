@@ -40,6 +40,6 @@ def weakness_named(who: Subject, typed: str) -> str:
 
 
 def reward_absence(draft: Draft) -> None:
-    for who in draft.in_play(system="ardeur"):
+    for who in draft.busy("ardeur"):
         if who.has(ABSENT) and not who.has(TOOK_PART) and not who.card.npc:
             draft.gain(who, ARDEUR, 1, "ardeur.absent")

@@ -35,14 +35,10 @@ from ledger.model.events import (
     SideChanged,
     Unmasked,
 )
-from ledger.model.marks import Mark
 from ledger.model.names import is_gm, plain
 from ledger.model.refusals import BadUsage, Refused
-from ledger.model.state import ALIAS, SQUAD, TABLE, Score, Subject, SubjectKind
+from ledger.model.state import ALIAS, OPENING, SQUAD, TABLE, Score, Subject, SubjectKind
 from ledger.notation.forms import form_of
-
-_OPENING = Mark("opening", dict[str, int])
-"""The mark that keeps the balances with which a character was added."""
 
 
 class AddCharacter(Command):
@@ -108,7 +104,7 @@ class AddCharacter(Command):
         if model and model.card.system != game.name:
             raise Refused("game.wrong", "like", name=model.name, system=model.card.system)
         # A copy starts as its model started, not with its wounds.
-        given = {**model.sheet, **(model.marked(_OPENING) or {})} if model else {}
+        given = {**model.sheet, **(model.marked(OPENING) or {})} if model else {}
         pools = draft.own_pools()
         own, pairs = read_own_balances(draft, self.values)
         for defined in pools:
@@ -136,7 +132,7 @@ class AddCharacter(Command):
         for pool, balance in balances.items():
             draft.gain(who, pool, balance, "pool.opening")
         # The game's defaults are left out, so that a copy works out its own.
-        draft.mark(who, _OPENING, {p: balances[p] for p in balances if p in given} | own)
+        draft.mark(who, OPENING, {p: balances[p] for p in balances if p in given} | own)
         draft.mark(who, SQUAD, self.squad or None)
         open_pools(draft, who, pools, own)
         game.sheet_changed(draft, who)
@@ -244,7 +240,7 @@ class RetireCharacter(Command):
 def require_free_name(draft: Draft, name: str, kind: SubjectKind) -> None:
     if kind == "character" and is_gm(name):
         raise Refused("name.taken", "gm", name=name)
-    for holder in draft.in_play(kind):
+    for holder in draft.named_so(name) if kind == "character" else draft.in_play(kind):
         for held in holder.names():
             if plain(held) == plain(name):
                 raise Refused("name.taken", name=held, what=kind)

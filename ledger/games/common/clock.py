@@ -72,7 +72,7 @@ class EndSession(Command):
         else:
             spans.end_scene(draft)
         draft.emit(Ended(span="session"))
-        for who in draft.in_play():  # the limits of a session last until the next one starts
+        for who in draft.busy():  # the limits of a session last until the next one starts
             spans.lift_statuses(draft, who, "session")
 
 

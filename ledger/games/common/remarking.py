@@ -146,7 +146,8 @@ class Hide(Remarking):
 
 def hidden_with(entries: Sequence[int], history: Past) -> list[int]:
     """Those that are public, of these entries and of all that would give them away."""
-    cards = [(n, e) for n, e, _ in history.events(Renamed, Introduced) if e.subject in entries]
+    found = (history.events(Renamed, Introduced, where=("subject", key)) for key in entries)
+    cards = [(n, e) for events in found for n, e, _ in events]
     pools = {e.name for _, e in cards if isinstance(e, Introduced) and e.kind == "pool"}
     moved = {n for pool in pools for n, _, _ in history.events(PoolMoved, where=("pool", pool))}
     by_hand = (n for n in moved if "pool" in vars(history.entry(n).command))

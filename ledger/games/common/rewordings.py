@@ -10,11 +10,12 @@ from ledger.engine.past import Past, Scope
 from ledger.engine.registry import decoder
 from ledger.engine.values import ENTRY, LINE
 from ledger.games.common.amendments import Amendment, require_target
+from ledger.games.common.characters import AddCharacter
 from ledger.games.common.clock import StartSession
 from ledger.history.rerun import Proposal, Step, WhatIf, line_in_force
+from ledger.model.events import Renamed
 from ledger.model.refusals import Refused
 from ledger.model.remarks import Hidden, Inserted, Replaced
-from ledger.model.state import State
 from ledger.notation.forms import options_typed
 from ledger.notation.understanding import understand
 
@@ -59,9 +60,15 @@ def read_in_place(text: str, scope: Scope, entry: int) -> list[Command]:
     except Refused as refusal:
         if refusal.rule != "name.unknown":
             raise
-        for key, subject in then.subjects.items():
-            subject.card = subject.card._replace(name=scope.state.subjects.get(key, subject).name)
-        return understand(text, scope._replace(state=State(then.subjects)))
+        today = (who for key, who in scope.state.subjects.items() if key in then.subjects)
+        then.fold(
+            [
+                Renamed(subject=w.id, name=w.name)
+                for w in today
+                if w.name != then.subjects[w.id].name
+            ]
+        )
+        return understand(text, scope._replace(state=then))
 
 
 class Amend(Rewording):
@@ -74,7 +81,7 @@ class Amend(Rewording):
         return (self.entry,)
 
     def resolved(self, scope: Scope) -> Self:
-        """A session keeps the number that it was given, unless the new line gives another."""
+        """A session keeps the number that it was given, and one of a group its group."""
         amend = super().resolved(scope)
         old, new = line_in_force(scope.history, amend.entry), amend.new_line()
         numbered = (
@@ -83,6 +90,8 @@ class Amend(Rewording):
         if numbered and isinstance(new, StartSession) and new.number is None:
             kept = {"number": numbered, "read_as": f"{new.read_as or new.line} --number {numbered}"}
             return amend.bringing(new.model_copy(update=kept), amend.entry)
+        if isinstance(old, AddCharacter) and isinstance(new, AddCharacter) and old.squad:
+            return amend.bringing(new.model_copy(update={"squad": old.squad}), amend.entry)
         return amend
 
     def draws_on(self, history: Past) -> Sequence[int]:

@@ -72,7 +72,7 @@ def lapse(draft: Draft, span: Span) -> None:
     """Let the games act, then lift the statuses and wipe the marks that last for `span`."""
     for game in draft.games():
         game.ending(draft, span)
-    for subject in (draft.table, *draft.in_play(), *draft.in_play("context")):
+    for subject in (draft.table, *draft.busy(), *draft.in_play("context")):
         lift_statuses(draft, subject, span)
         draft.wipe_marks(subject, span)
 

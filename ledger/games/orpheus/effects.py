@@ -188,7 +188,7 @@ class Endure(Command):
 def outlast_scene(draft: Draft) -> None:
     # The gap between `scene end` and `scene start` is no scene, unless someone played in it.
     is_scene = draft.table.has(PLAYED) or Ended(span="scene") in draft.events
-    for who in draft.in_play(system="orpheus"):
+    for who in draft.busy("orpheus"):
         if not who.has(_PROLONGED.about("manifested")):
             draft.mark(who, DEGREE, None)
         for status in who.marked_about(_PROLONGED) if is_scene else ():

@@ -5,11 +5,7 @@ from ledger.games.common.pools import adjust
 from ledger.games.orpheus import pools
 from ledger.games.orpheus.sheet import LEVEL, RANCOEUR, SOUILLURES, TOP_LEVEL
 from ledger.model.events import Event
-from ledger.model.marks import Mark
-from ledger.model.state import Subject
-
-_OPENING = Mark("opening", dict[str, int])
-"""The balances that `character add` was given, where a level of 0 differs from none."""
+from ledger.model.state import OPENING, Subject
 
 
 class LevelDoubted(Event):
@@ -22,7 +18,7 @@ class LevelDoubted(Event):
 
 
 def doubt(draft: Draft, who: Subject) -> None:
-    given = who.marked(_OPENING) or {}
+    given = who.marked(OPENING) or {}  # there, a level of 0 differs from none
     if LEVEL not in given and 0 < given.get(RANCOEUR, 0) < TOP_LEVEL:
         draft.emit(LevelDoubted(subject=who.id, points=given[RANCOEUR]))
 

@@ -149,7 +149,7 @@ def face_test(draft: Draft, who: Subject, points: int) -> None:
 
 
 def fade(draft: Draft, at_once: bool) -> None:
-    for who in draft.in_play(system="orpheus"):
+    for who in draft.busy("orpheus"):
         if showing := rounds_left(who):
             _show(draft, who, {name: n - 1 for name, n in showing.items() if n > 1 and not at_once})
 

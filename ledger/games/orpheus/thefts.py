@@ -227,7 +227,7 @@ def flow_of(who: Subject) -> Flow | None:
 
 
 def go_on(draft: Draft) -> None:
-    for who in draft.in_play(system="orpheus"):
+    for who in draft.busy("orpheus"):
         if flow := flow_of(who):
             if unable(who):
                 end_siphon(draft, who)
@@ -246,7 +246,7 @@ def end_contacts(draft: Draft, who: Subject) -> None:
 
 
 def _thieves_of(draft: Draft, victim: Subject) -> list[tuple[Subject, Flow]]:
-    flows = ((who, flow_of(who)) for who in draft.in_play(system="orpheus"))
+    flows = ((who, flow_of(who)) for who in draft.busy("orpheus"))
     return [(who, flow) for who, flow in flows if flow and flow.victim == victim.id]
 
 

@@ -166,7 +166,7 @@ class ArdeurTeller(Teller):
     def next_action(self, state: State) -> tuple[str, int | None] | None:
         if not (exchange := state.table.marked(EXCHANGE)):
             return None
-        return ("react", exchange.target) if exchange.winner is None else ("take", None)
+        return ("react", exchange.target) if exchange.winner is None else ("take", exchange.winner)
 
     def awaited(self, state: State, narrator: Narrator) -> Iterator[str]:
         if exchange := state.table.marked(EXCHANGE):

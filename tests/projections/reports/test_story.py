@@ -318,7 +318,7 @@ def test_the_story_keeps_a_mask_on_until_it_falls(shell):
 
 @pytest.mark.parametrize(
     ("lines", "scene"),
-    [([], True), (["scene end"], False), (["scene start Lair --aside"], False)],
+    [([], True), (["scene end"], False), (["scene start Lair --aside"], True)],
 )
 def test_the_players_status_has_the_scene_that_they_saw_begin(shell, lines, scene):
     shell.campaign("ardeur", "scene start Quay", "note a", *lines)
