@@ -22,7 +22,7 @@ from ledger.engine.values import read_name
 from ledger.model.refusals import BadUsage, Refused
 from ledger.notation.tokens import join, tidy
 from ledger.storage.chain import Receipt
-from projections.assist.actions import actions_of, name_of
+from projections.assist.actions import actions_of, is_anothers_turn, name_of
 from projections.assist.forms import CommandForm
 from projections.assist.preview import Preview, preview
 from projections.queries import Queries
@@ -169,6 +169,8 @@ class Phones:
         side, seating, changed = self._table
         with side.asking(visit.words) as ask:
             form = self._form_of(visit, ask)
+            if form.actor and is_anothers_turn(form.command, form.actor, side.scope().state):
+                raise Refused("web.denied")
             line = tidy(join(form.line()))
         if seat := self._seat(visit.request):
             seating.propose(seat, visit.value("submission"), form.given(), line)

@@ -56,6 +56,15 @@ def awaited_action(state: State) -> Values | None:
     return None
 
 
+def is_anothers_turn(command: type[Command], who: Subject, state: State) -> bool:
+    """A command that names nobody acts for whoever is awaited."""
+    awaited = awaited_action(state)
+    if not awaited or "who" in form_of(command).by_field:
+        return False
+    is_theirs = awaited.get("actor") in (None, [str(who.id)])
+    return awaited["command"] == [name_of(command)] and not is_theirs
+
+
 def first_action(who: Subject, state: State) -> Values:
     """What a tap on the character most likely means."""
     awaited = awaited_action(state)

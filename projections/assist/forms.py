@@ -1,5 +1,6 @@
 """A command as a form: a widget for each of its fields, and the line that their values make."""
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
@@ -11,7 +12,7 @@ from ledger.model.refusals import BadUsage, Refused
 from ledger.model.state import Subject
 from ledger.notation.forms import Parameter, form_of
 from ledger.notation.parser import as_value
-from ledger.notation.tokens import split
+from ledger.notation.tokens import split, tidy
 from projections.assist.actions import Values, command_named, label_of
 from projections.assist.vocabulary import Vocabulary
 from projections.language import manual
@@ -26,6 +27,7 @@ _CLOSED = ("character", "contributor", "pool", "own-pool", "move", "weakness", "
 _TYPED = ("entry", "pair", "line", "date", "cost")
 SEVERAL_IN_ONE = ("pair", "award", "cost", "band", "consequence")
 """Their values are typed in one box, as on a line."""
+_JOINED = ("terms", *SEVERAL_IN_ONE)
 _NEVER_SHOWN = ("accept", "secret", "by")
 _THE_GMS = ("override", "as_played", "denied", "total", "successes", "botch", "pool")
 _ON_DEMAND = ("override", "as_played")
@@ -86,8 +88,12 @@ class CommandForm:
 
     def given(self) -> dict[str, list[str]]:
         """The values that it has a use for."""
-        fields = ("command", "actor", *(parameter.field for parameter in self._parameters()))
-        return {field: self.values[field] for field in fields if self.values.get(field)}
+        used = {field: [self.value(field)] for field in ("command", "actor") if self.value(field)}
+        for parameter in self._parameters():
+            if values := self.values.get(parameter.field):
+                last = values[-1] if parameter.kind else "on"
+                used[parameter.field] = values if _takes_several(parameter) else [last]
+        return used
 
     def widgets(self, demanded: Sequence[str] = ()) -> list[Widget]:
         """`demanded` are the fields that a refusal has just pointed to."""
@@ -117,7 +123,8 @@ class CommandForm:
         line = [command.game] * (command.game not in ("table", self.scope.state.table.card.system))
         line += self._topic.name(words).split()
         for parameter in self._parameters():
-            given = [] if parameter.field in without else list(self._given(parameter))
+            # Tidied first, since that can make a value look like an option.
+            given = [] if parameter.field in without else list(map(tidy, self._given(parameter)))
             if parameter.required and not given:
                 raise BadUsage("usage.missing", "field", label=self._label(parameter))
             if not parameter.names:
@@ -149,6 +156,9 @@ class CommandForm:
             yield from self._changed_pairs(parameter)
         if not values:
             return
+        if self._proposing and kind and kind.name == "faces" and re.search("[@rR]", values[-1]):
+            # It would name an imported roll, which may be a whispered one.
+            raise BadUsage("usage.faces", text=values[-1])
         if kind and kind.name in SEVERAL_IN_ONE:
             yield from (word for value in values for word in split(value))
         elif parameter.many:
@@ -256,6 +266,11 @@ class CommandForm:
     def _named(self, key: str) -> str:
         keys = (f"label-{scope}.{key}" for scope in (self.command.game, "table"))
         return next(map(self._words, filter(self._words.has, keys)), "")
+
+
+def _takes_several(parameter: Parameter) -> bool:
+    kind = parameter.kind
+    return bool(kind and (parameter.many or kind is GROUP or kind.name in _JOINED))
 
 
 def _is_id(text: str) -> bool:

@@ -16,7 +16,7 @@ from ledger.engine.entry import Entry
 from ledger.engine.registry import commands_of
 from ledger.model.refusals import Refused
 from ledger.notation.readings import strict_reading
-from ledger.notation.tokens import join, split_unfinished
+from ledger.notation.tokens import Quoted, join, split_unfinished
 from projections.assist.actions import Values, awaited_action, label_of, start
 from projections.assist.completion import offers, usage_after
 from projections.assist.forms import CommandForm
@@ -151,10 +151,12 @@ def _form_of(desk: Desk, values: Values) -> CommandForm:
 
 def _typed(line: str, values: Values) -> str | list[str]:
     """With the switch on, it is secret whatever it says."""
-    if not any(values.get("secret", ())) or "--secret" in (words := strict_reading(line).words):
+    if not any(values.get("secret", ())):
         return line
-    end = words.index("--") if "--" in words else len(words)
-    return [*words[:end], "--secret", *words[end:]]
+    words = strict_reading(line).words
+    bare = ["" if isinstance(word, Quoted) else word for word in words]
+    end = bare.index("--") if "--" in bare else len(words)
+    return line if "--secret" in bare[:end] else [*words[:end], "--secret", *words[end:]]
 
 
 def _answers(ask: Queries, written: Sequence[int], last: Entry | None) -> Iterator[Block]:
