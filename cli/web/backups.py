@@ -22,7 +22,7 @@ class Backups:
         self._worker = ThreadPoolExecutor(1)  # a long campaign's copy must not hold up play
 
     def follow(self, entries: Iterable[Entry]) -> None:
-        for entry in [each for each in entries if each.verb == "session end"][-1:]:
+        for entry in [each for each in entries if each.verb == "session end"][-KEPT:]:
             self._worker.submit(self._take, entry)
 
     def files(self) -> list[Path]:

@@ -38,8 +38,12 @@ class Listener:
         self._thread = Thread(target=self._server.run, args=[[self._socket]], daemon=True)
         self._thread.start()
 
-    def stop(self) -> None:
+    def wind_down(self) -> None:
+        """Stopping takes a while, which need not be waited for twice."""
         self._server.should_exit = True
+
+    def stop(self) -> None:
+        self.wind_down()
         self._thread.join()
 
     def host(self, name: str = "") -> str:

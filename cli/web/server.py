@@ -38,8 +38,10 @@ class Server:
             self.gm = GMApp(folder, keys.data, self.sharing, lang)
             hosts = {listener.host(), listener.host("localhost")}
             listener.serve(Guarded(self.gm.app, lambda: hosts))
+            stack.callback(self.sharing.stop)  # a last request may have shared the table again
             stack.callback(listener.stop)
             stack.callback(self.sharing.stop)
+            stack.callback(listener.wind_down)
             stack.callback(folder.end_streams)
             keys.data.gm_port = listener.port
             keys.save()

@@ -58,11 +58,16 @@ class Table:
             if poked := self._poked.wait(_POLL_SECONDS):
                 self._stopped.wait(_GM_FIRST_SECONDS)
                 self._poked.clear()
-            with suppress(Refused):  # the pages say what is wrong, as they read
-                history = self._followed.history()
-                if history.last != last:
-                    self.gm.bell.ring()
-                if self._players and (poked or history.last != last):
-                    self._players.bell.ring()
-                first, last = last + 1, history.last
-                self.backups.follow(history.entries(first) if first <= last else ())
+            last = self._catch_up(last, poked)
+        self._catch_up(last, False)  # a session that has only just ended gets its backup
+
+    def _catch_up(self, last: int, poked: bool) -> int:
+        with suppress(Refused):  # the pages say what is wrong, as they read
+            history = self._followed.history()
+            if history.last != last:
+                self.gm.bell.ring()
+            if self._players and (poked or history.last != last):
+                self._players.bell.ring()
+            first, last = last + 1, history.last
+            self.backups.follow(history.entries(first) if first <= last else ())
+        return last
