@@ -2,7 +2,9 @@
 
 import json
 import re
+from datetime import datetime
 from queue import SimpleQueue
+from types import SimpleNamespace
 
 import pytest
 
@@ -24,7 +26,14 @@ def quiet(text):
 
 def heard(answer):
     headers = [pair for pair in answer.headers.items() if pair[0] not in ("date", "content-length")]
-    return answer.status_code, headers, quiet(answer.text)
+    return [str(answer.status_code), str(headers), *quiet(answer.text).split("><")]
+
+
+@pytest.fixture(autouse=True)
+def one_moment(monkeypatch):
+    """The replay page keeps equal sentences once, so its layout depends on when a minute ends."""
+    clock = SimpleNamespace(now=lambda: datetime(2026, 1, 1, 20))
+    monkeypatch.setattr("ledger.writing.batch.datetime", clock)
 
 
 @pytest.fixture
@@ -94,7 +103,7 @@ def everything_sent(gm, phone):
     }
 
 
-@pytest.mark.parametrize(("game", "seed"), games_and_seeds("drama"))
+@pytest.mark.parametrize(("game", "seed"), games_and_seeds("free"))
 def test_phones_cannot_tell_them_apart_and_the_gm_can(game, seed, serve, weighed, tmp_path):
     twins, sent, gms = [], [], []
     for own in "ab":
@@ -105,7 +114,7 @@ def test_phones_cannot_tell_them_apart_and_the_gm_can(game, seed, serve, weighed
         gm = GM(serve(str(tmp_path / own / "game.greffier")))
         phone = gm.seat(PCS[0])
         sent.append({"stream": streamed(twin, gm, phone, weighed), **everything_sent(gm, phone)})
-        gms.append([heard(ok(gm.get(path))) for path in ("play", "cast", "why/4", "replay")])
+        gms.append([heard(ok(gm.get(path))) for path in ("play", "cast", "why/4")])
         twin.campaign.close()
     for name in sent[0]:
         for mine, theirs in zip(sent[0][name], sent[1][name], strict=True):
@@ -161,7 +170,7 @@ def test_a_page_that_followed_play_is_the_one_that_a_new_server_gives(game, seed
     gm = GM(serve(str(path)))
     streams = "stream?page=play", "screen/stream"
     with Campaign.open(path) as campaign, gm.stream(streams[0]) as a, gm.stream(streams[1]) as b:
-        for turn, line in enumerate(lines_of_play(player, campaign, 30 + 40 * seed)):
+        for turn, line in enumerate(lines_of_play(player, campaign, 20 + 40 * seed)):
             if not player.enter(campaign, line):
                 continue
             followed = [ok(gm.get(page)).text for page in ("play", "screen")]

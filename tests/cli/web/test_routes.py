@@ -124,7 +124,7 @@ def filled_in(command, scope, words, chance, junk):
     return values
 
 
-@pytest.mark.parametrize(("game", "seed"), games_and_seeds("free"))
+@pytest.mark.parametrize(("game", "seed"), games_and_seeds("ardeur"))
 def test_every_commands_form_takes_junk_and_plausible_values(game, seed, shell, serve):
     with Campaign.open(shell.campaign(game)) as campaign:
         chance, gm = played(game, seed, campaign), GM(serve())
@@ -263,6 +263,8 @@ def assert_own_forms_change_nothing(campaign, lang, numbers):
         entry = campaign.entry(number)
         if number in scope.history.remarks.on or entry.verb in ("amend", "insert"):
             continue
+        if getattr(entry.command, "squad", ""):  # no line can say it, so `amend` itself drops it
+            continue
         if values := values_to_amend(number, scope, words):
             found = preview(form_for(values, scope, words), scope, reader.narrator)
             assert found.amendment, (entry.command.line, found.line, found.refusal)
@@ -275,7 +277,7 @@ def assert_own_forms_change_nothing(campaign, lang, numbers):
     assert tried
 
 
-@pytest.mark.parametrize(("game", "seed"), games_and_seeds("ardeur"))
+@pytest.mark.parametrize(("game", "seed"), games_and_seeds("drama"))
 def test_amending_an_entry_with_its_own_form_changes_nothing(game, seed, given, request):
     campaign, lang = given(game).campaign, ("fr", "en")[seed % 2]
     played(game, seed, campaign)
