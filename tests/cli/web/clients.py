@@ -88,7 +88,10 @@ class Stream:
 
     def next(self):
         """The next event's text, but for heartbeats: `stale`, or `None` at the end."""
+        beats = 0
         for line in self._lines:
+            beats += line == "event: beat"
+            assert beats < 3, "nothing came but heartbeats"
             if line == "event: stale":
                 return "stale"
             if line.startswith("data: "):

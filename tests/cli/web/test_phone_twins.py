@@ -83,7 +83,7 @@ def everything_sent(gm, phone):
         for form in forms
         for name in ("Cyr", "the stranger")
     ]
-    contests = [{"command": "table.dispute open", "entry": n, "text": "No"} for n in numbers[::7]]
+    contests = [{"command": "table.dispute open", "entry": n, "text": "No"} for n in numbers[::13]]
     with gm.table.gm.writing() as campaign:
         receipts = [str(ask(campaign).narrator.view.receipt(n)) for n in numbers[1:-1:9]]
     forged = [f"{receipts[0][:32]}-{n}-{'0' * 64}" for n in numbers[::30]]

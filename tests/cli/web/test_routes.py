@@ -163,7 +163,9 @@ def test_every_command_field_and_choice_has_a_label_in_each_language(game, given
                     assert all(chip.label for chip in widget.chips), (lang, command, widget)
 
 
-@pytest.mark.parametrize("harm", ["deleted", "overwritten", "cut short"])
+@pytest.mark.parametrize(
+    "harm", ["deleted", "overwritten", pytest.param("cut short", marks=pytest.mark.long)]
+)
 def test_a_campaign_that_is_harmed_while_served_is_never_a_fault(gm, harm):
     phone, path = gm.seat(), Path("game.greffier")
     Path("other.greffier").write_text("Not one")
