@@ -61,7 +61,7 @@ class Phones:
                 anyone.get("/{other:path}", missing),
             ]
         )
-        self.app.state.home = "/"
+        self.app.state.home, self.app.state.is_shared = "/", True
 
     @property
     def _table(self) -> Shown:

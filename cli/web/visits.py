@@ -100,6 +100,8 @@ class Router:
 
 def refused(visit: Visit, refusal: Refused, status: int = 0, **more: object) -> Response:
     """A page for an address that was opened, and data for a script."""
+    if "path" in refusal.facts and visit.request.app.state.is_shared:
+        refusal = Refused("web.closed")  # where the GM keeps the campaign is not for players
     status = status or _STATUSES.get(refusal.rule, 422)
     lines = lines_of(refusal, visit.words)
     if "text/html" in visit.request.headers.get("accept", ""):

@@ -61,7 +61,7 @@ class GMApp:
                 anyone.get("/{other:path}", missing),
             ]
         )
-        self.app.state.home = "/home"
+        self.app.state.home, self.app.state.is_shared = "/home", False
 
     def _is_gm(self, request: Request) -> bool:
         return matches(request.cookies.get(self._keys.cookie("gm")), self._keys.gm)

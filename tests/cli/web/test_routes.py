@@ -180,7 +180,10 @@ def test_a_campaign_that_is_harmed_while_served_is_never_a_fault(gm, harm):
     for device, app in ((gm, gm.server.gm.app), (phone, gm.server.sharing.phones.app)):
         for method, pattern, address in routes_of(app):
             if pattern != "/demo":
-                unbroken(device.send(method, address, params={"kind": "jsonl", "line": "note a"}))
+                answer = device.send(method, address, params={"kind": "jsonl", "line": "note a"})
+                unbroken(answer)
+                if device is phone and answer.is_error:
+                    assert str(Path.cwd()) not in answer.text, pattern
     if harm == "deleted":  # else the evening's play would go to a file that no longer has a name
         assert rule(gm.post("do", line="note Lost"))
 
