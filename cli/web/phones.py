@@ -20,9 +20,9 @@ from cli.web.streams import Regions, as_data
 from cli.web.visits import Router, Visit, done, missing, refused, remember
 from ledger.engine.values import read_name
 from ledger.model.refusals import BadUsage, Refused
-from ledger.notation.tokens import join, tidy
+from ledger.notation.tokens import tidy
 from ledger.storage.chain import Receipt
-from projections.assist.actions import actions_of, is_anothers_turn, name_of
+from projections.assist.actions import actions_of, name_of
 from projections.assist.forms import CommandForm
 from projections.assist.preview import Preview, preview
 from projections.queries import Queries
@@ -169,11 +169,10 @@ class Phones:
         side, seating, changed = self._table
         with side.asking(visit.words) as ask:
             form = self._form_of(visit, ask)
-            if form.actor and is_anothers_turn(form.command, form.actor, side.scope().state):
-                raise Refused("web.denied")
-            line = tidy(join(form.line()))
+            form.line()  # refuses one that is unfinished
+            spoken = tidy(form.spoken())
         if seat := self._seat(visit.request):
-            seating.propose(seat, visit.value("submission"), form.given(), line)
+            seating.propose(seat, visit.value("submission"), form.given(), spoken)
             changed()
         return done(part(visit.words, "phone.sent"))
 

@@ -19,7 +19,7 @@ from projections.language.catalogue import Words
 from projections.language.narrator import Narrator
 from projections.live import Live
 from projections.queries import Queries
-from projections.reports.explain import amended_lines
+from projections.reports.explain import amended_lines, amended_title
 
 T = TypeVar("T")
 
@@ -96,7 +96,9 @@ class Side:
     @staticmethod
     def passage(entry: Entry, narrator: Narrator, hues: dict[int, int]) -> Part:
         words, amended = narrator.words, list(amended_lines(entry, narrator))
-        explained = [Section("amended", words("page.explain.amended"), amended)] if amended else []
+        story = narrator.story(entry)  # in the story, it already reads as amended
+        is_news = amended and not (story and amended[0].text.startswith(story))
+        explained = [Section("amended", amended_title(entry, narrator), amended)] if is_news else []
         passage = passage_of(entry, narrator, explained)
         names = {narrator.as_of(entry).name(key): hues.get(key, HUES) for key in passage.who}
         html = part(words, "entries.passage", passage, names, hues, not narrator.view.players)

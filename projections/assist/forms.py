@@ -13,7 +13,8 @@ from ledger.model.state import Subject
 from ledger.notation.forms import Parameter, form_of
 from ledger.notation.parser import as_value
 from ledger.notation.tokens import split, tidy
-from projections.assist.actions import Values, command_named, label_of
+from projections.assist.actions import Values, command_named, is_anothers_turn, label_of
+from projections.assist.blank_sheets import example_of, likely_keys, pairs_in
 from projections.assist.vocabulary import Vocabulary
 from projections.language import manual
 from projections.language.catalogue import Words
@@ -30,6 +31,8 @@ SEVERAL_IN_ONE = ("pair", "award", "cost", "band", "consequence")
 _JOINED = ("terms", *SEVERAL_IN_ONE)
 _NEVER_SHOWN = ("accept", "secret", "by")
 _THE_GMS = ("override", "as_played", "denied", "total", "successes", "botch", "pool")
+_ALL_TEXT = ("note", "dispute open")
+"""One box for words is enough."""
 _ON_DEMAND = ("override", "as_played")
 
 
@@ -68,6 +71,8 @@ class CommandForm:
             f: self.value(f) for f in ("proposal", "by") if self.value(f) and not proposing
         }
         """The values that go from one of a character's actions to another, and are not shown."""
+        if self.value("about"):  # its entry was chosen by a tap
+            self.carried |= {"about": "on", "entry": self.value("entry")}
         if self.actor and "who" in self._form.by_field:
             self.values["who"] = [self.actor.name]
         pool = self._form.by_field.get("pool")
@@ -95,6 +100,17 @@ class CommandForm:
                 used[parameter.field] = values if _takes_several(parameter) else [last]
         return used
 
+    def spoken(self) -> str:
+        """For someone who has never typed a line: `Roll · Force · Dice 9`."""
+        said = [self.title]
+        for parameter in self._parameters():
+            values = ", ".join(self._given(parameter))
+            if values and parameter.field != "who":
+                label = self.label(parameter) if parameter.names else ""
+                shown = f"#{values}" if parameter.field == "entry" else values
+                said.append(f"{label} {shown}".strip() if parameter.kind else label)
+        return " · ".join(said)
+
     def widgets(self, demanded: Sequence[str] = ()) -> list[Widget]:
         """`demanded` are the fields that a refusal has just pointed to."""
         listed = teller_named(self.command.game).actions.get(self.command.verb)
@@ -102,9 +118,12 @@ class CommandForm:
         widgets = []
         for parameter in self._parameters():
             field = parameter.field
-            if field in _NEVER_SHOWN or (field == "who" and self.actor):
+            if field in (*_NEVER_SHOWN, *self.carried) or (field == "who" and self.actor):
+                continue
+            if field == "why" and self.command.verb in _ALL_TEXT and not self.value(field):
                 continue
             usual = not self._topic.is_common(parameter) if first is None else field in first
+            usual = usual and field != "system"
             at_once = usual or parameter.required or field in ("why", *demanded)
             at_once = at_once or (field in _ON_DEMAND and bool(self.value(field)))
             if widget := self._widget(parameter):
@@ -114,19 +133,28 @@ class CommandForm:
             widgets, key=lambda w: order.index(w.field) if w.field in order else len(order)
         )
 
+    def reworded(self, refusal: Refused) -> Refused:
+        """What is missing is named by its label, not as an option."""
+        missing = refusal.facts.get("parameter") if refusal.rule == "usage.missing" else None
+        if isinstance(missing, Parameter):
+            return BadUsage("usage.missing", "field", label=self.label(missing))
+        return refusal
+
     def line(self, without: tuple[str, ...] = ()) -> list[str]:
         """What it records, as the reader would type it."""
         return self.own_line(without)
 
     def own_line(self, without: tuple[str, ...]) -> list[str]:
         command, words = self.command, self._words
+        if self.actor and is_anothers_turn(command, self.actor, self.scope.state):
+            raise Refused("web.turn", name=self.actor.name)
         line = [command.game] * (command.game not in ("table", self.scope.state.table.card.system))
         line += self._topic.name(words).split()
         for parameter in self._parameters():
             # Tidied first, since that can make a value look like an option.
             given = [] if parameter.field in without else list(map(tidy, self._given(parameter)))
             if parameter.required and not given:
-                raise BadUsage("usage.missing", "field", label=self._label(parameter))
+                raise BadUsage("usage.missing", "field", label=self.label(parameter))
             if not parameter.names:
                 line += map(as_value, given)
                 continue
@@ -159,7 +187,9 @@ class CommandForm:
         if self._proposing and kind and kind.name == "faces" and re.search("[@rR]", values[-1]):
             # It would name an imported roll, which may be a whispered one.
             raise BadUsage("usage.faces", text=values[-1])
-        if kind and kind.name in SEVERAL_IN_ONE:
+        if kind and kind.name == "pair":
+            yield from (pair for value in values for pair in pairs_in(value))
+        elif kind and kind.name in SEVERAL_IN_ONE:
             yield from (word for value in values for word in split(value))
         elif parameter.many:
             yield from values
@@ -180,31 +210,40 @@ class CommandForm:
             return [
                 Chip(who.name, who.name) for who in state.in_play("character") if not who.card.npc
             ]
+        system = self._system()
         if not (who := self.actor):
-            return []
-        system = who.card.system
+            is_new = self.command.verb == "character add"
+            keys = likely_keys(system, bool(self.value("npc")), state, words) if is_new else []
+            typed = (f.partition(":")[2] for f in self.values if f.startswith("values:"))
+            filled = (key for key in typed if self.value(f"values:{key}"))
+            return [Chip(key, key) for key in dict.fromkeys([*keys, *filled])]
         return [
             Chip(key, key_spelling(key, system, words), _typed_value(key, who, words))
             for key in sorted(who.sheet, key=lambda key: (not key.startswith("score:"), key))
         ]
 
+    def _system(self) -> str:
+        chosen = (game for game in GAMES if self.value("system") == game)
+        who = self.actor or self.scope.state.table
+        return next(chosen, who.card.system)
+
     def _widget(self, parameter: Parameter) -> Widget | None:
         kind, field, words = parameter.kind, parameter.field, self._words
         hint = self._topic.option_help(parameter, words) if parameter.names else ""
-        widget = Widget(field, "flag", self._label(parameter), hint)
+        widget = Widget(field, "flag", self.label(parameter), hint)
         if kind is None:
             return widget
         if kind.name == "faces":
             return widget._replace(kind="dice")
         if kind.name in ("pair", "award"):
-            system = self.actor.card.system if self.actor else self.scope.state.table.card.system
-            example = " ".join(words(f"{system}.first-character").split()[3:])
             pairs, is_sheet = self._pairs(parameter), kind.name == "pair"
+            boxed = {pair.label for pair in pairs}
+            unboxed = (p for p in example_of(self._system(), words) if p.split("=")[0] not in boxed)
             return widget._replace(
                 kind="pairs",
                 chips=pairs,
                 is_open=is_sheet or bool(self.value(field)),
-                example=example,
+                example=" ".join(unboxed),
             )
         chips = self._chips(parameter)
         is_closed = kind.name in _CLOSED or bool(kind.choices)
@@ -259,7 +298,7 @@ class CommandForm:
     def _choice(self, word: str) -> str:
         return self._words(f"label-{word}.name") if word in GAMES else self._named(f"choice.{word}")
 
-    def _label(self, parameter: Parameter) -> str:
+    def label(self, parameter: Parameter) -> str:
         verb, field = self.command.verb.replace(" ", "-"), parameter.field
         return self._named(f"{verb}.{field}") or self._named(f"field.{field}")
 

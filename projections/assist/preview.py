@@ -1,8 +1,10 @@
 """What a form would record: its line, its dice, its cost and its odds. Nothing is written."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
+from ledger.engine.audience import is_secret
+from ledger.engine.command import Command
 from ledger.engine.draft import Draft, decide
 from ledger.engine.entry import Entered, Entry
 from ledger.engine.past import Scope
@@ -18,6 +20,7 @@ from projections.assist.forms import CommandForm
 from projections.language.narrator import Narrator
 from projections.language.teller import Odds
 from projections.reports.explain import odds_of
+from projections.reports.giveaways import secret_names, subjects_shown, texts_of
 
 
 @dataclass
@@ -30,6 +33,8 @@ class Preview:
     odds: Odds | None = None
     result: str = ""
     """Only if no die is left to draw."""
+    warnings: list[str] = field(default_factory=list)
+    """Of what players would learn."""
     amendment: Amendment | None = None
     is_decided: bool = False
 
@@ -43,7 +48,7 @@ def preview(form: CommandForm, scope: Scope, narrator: Narrator) -> Preview:
         if not issubclass(form.command, Amendment):
             _try_as_far_as_it_goes(found, form, narrator)
     except Refused as refusal:
-        found.refusal = refusal
+        found.refusal = form.reworded(refusal)
     return found
 
 
@@ -76,8 +81,19 @@ def _try(found: Preview, line: Sequence[str], scope: Scope, narrator: Narrator) 
         # They know too little of anyone else for the odds or the result to be true.
         others = {key for event in entry.events for key in event.subjects()}
         found.odds = found.odds if len(others - {scope.state.table.id}) == 1 else None
-    elif is_certain and (found.dice or command.game != "table"):
+        return
+    if not is_secret(draft, scope.history):
+        found.warnings = list(_giveaways(entry, command, scope, narrator))
+    if is_certain and (found.dice or command.game != "table"):
         found.result = f"{narrator.story(entry)}  {narrator.moves(entry.all(PoolMoved))}".strip()
+
+
+def _giveaways(entry: Entry, command: Command, scope: Scope, narrator: Narrator) -> Iterator[str]:
+    view, words = narrator.view, narrator.words
+    if names := secret_names(texts_of(command), scope.state, view):
+        yield words("web.form.secret-name", names=names)
+    if unknown := sorted(filter(view.is_unrevealed, subjects_shown(entry))):
+        yield words("web.form.unrevealed", names=list(map(narrator.name, unknown)))
 
 
 def _unwritten(draft: Draft) -> Entry:

@@ -127,6 +127,11 @@ class Teller:
         """`None` leaves it to what every game offers."""
         return None
 
+    def scores_asked(self, state: State, example: Sequence[str]) -> list[str]:
+        """The numbers that a new sheet likely needs, given the pairs of the game's example."""
+        pairs = (pair.partition("=") for pair in example)
+        return [key for key, _, value in pairs if ":" not in key and value[:1].isdecimal()]
+
     def turns(self, event: Event) -> bool:
         """Whether it is a turning point for one of this game's characters, which a brief keeps."""
         if isinstance(event, PoolMoved):

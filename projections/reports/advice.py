@@ -21,6 +21,7 @@ from projections.games.common.definitions import KINDS
 from projections.language.narrator import Narrator
 from projections.language.refusals import excerpt
 from projections.language.teller import teller_named
+from projections.reports.giveaways import secret_names, subjects_shown, texts_of
 
 _MOST_QUOTED = 3
 _QUIET_FOR = 20
@@ -37,8 +38,7 @@ class Advice(NamedTuple):
         undone = {each.command.line: each.number for each in struck[::-1] if each.command}
         for line, number in [*undone.items()][::-1][:_MOST_QUOTED] if entry.verb == "undo" else ():
             yield words("story.undone", entry=number, line=excerpt(line))
-        struck += [view.entry(replaced.entry) for replaced in entry.all(Replaced) if entry.secret]
-        if readable := [each.number for each in struck if self._has_public_text(each)]:
+        if readable := self._still_readable(entry):
             yield words(
                 "story.still-readable", entries=readable, count=len(readable), entry=readable[0]
             )
@@ -63,6 +63,23 @@ class Advice(NamedTuple):
             yield words("definition.secret", entry=entry.number)
         for key in () if entry.secret else self._newly_unrevealed(entry):
             yield words("page.write.unrevealed", name=narrator.name(key), entry=key)
+        if names := self._names_given_away(entry):
+            yield words("page.write.secret-name", names=names, entry=entry.number)
+
+    def to_hide(self, entry: Entry) -> list[int]:
+        """The entries that the advice offers to hide."""
+        return self._still_readable(entry) + [entry.number] * bool(self._names_given_away(entry))
+
+    def _still_readable(self, entry: Entry) -> list[int]:
+        struck = [void.entry for void in entry.all(Voided) if void.cause == "asked"]
+        struck += [replaced.entry for replaced in entry.all(Replaced) if entry.secret]
+        return [n for n in struck if self._has_public_text(self.narrator.view.entry(n))]
+
+    def _names_given_away(self, entry: Entry) -> list[str]:
+        view, texts = self.narrator.view, texts_of(entry.command) if entry.command else []
+        if entry.secret or not texts:
+            return []
+        return secret_names(texts, view.state(entry.number), view)
 
     def _taken_for_text(self, command: Command, secret: bool) -> Iterator[str]:
         words, typed = self.narrator.words, words_of_line(command.read_as or command.line)
@@ -107,16 +124,12 @@ class Advice(NamedTuple):
     def _newly_unrevealed(self, entry: Entry) -> list[int]:
         """Those named whom players do not know, unless one of the last entries said so already."""
         view = self.narrator.view
-        if unknown := set(filter(view.is_unrevealed, _named_in(entry))):
+        if unknown := set(filter(view.is_unrevealed, subjects_shown(entry))):
             for earlier in view.entries(max(1, entry.number - _QUIET_FOR)):
                 if earlier.number >= entry.number:
                     break
-                unknown -= set() if earlier.secret else _named_in(earlier)
+                unknown -= set() if earlier.secret else subjects_shown(earlier)
         return sorted(unknown)
-
-
-def _named_in(entry: Entry) -> set[int]:
-    return {key for event in entry.events if not event.gm_only for key in event.subjects()}
 
 
 def _keeps_a_hash(command: Command) -> bool:

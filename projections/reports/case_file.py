@@ -13,7 +13,7 @@ from projections.language.narrator import Narrator
 from projections.reports.audit import finding_of, message
 from projections.reports.disputes import Dispute, complaint_lines, dispute_object, disputes
 from projections.reports.entries import entry_object
-from projections.reports.explain import explanation, steps_before
+from projections.reports.explain import as_it_stands, explanation, steps_before
 from projections.reports.register import movements
 from projections.reports.rules import HouseRules
 
@@ -30,8 +30,11 @@ class CaseFile(NamedTuple):
         yield Line(words("page.dispute.title", entry=entry.number), "title")
         for dispute in _about(entry, narrator):
             yield from complaint_lines(dispute, narrator)
+        if standing := as_it_stands(entry, narrator):
+            yield from standing
+            yield from (Line(), Line(words("page.explain.first"), "title"))
         yield from (Line(), narrator.tell(entry)._replace(notes=()))
-        yield from (section for section in explanation(entry, narrator) if section.kind != "later")
+        yield from (s for s in explanation(entry, narrator) if s.kind not in ("later", "amended"))
         for (key, pool), trail in _trails(entry, narrator).items():
             facts = {"name": narrator.name(key), "pool": narrator.pool(key, pool)}
             cut = (

@@ -18,6 +18,8 @@ from projections.reports.entries import entry_object
 SOURCES = ("text", "published", "departure", "ruling", "ledger")
 """Where a part of a rule comes from."""
 
+_OF_THE_OUTCOME = ("earlier", "working", "odds", "balances", "hinges")
+
 Part = Line | Table | Told
 
 
@@ -59,6 +61,20 @@ def explanation(entry: Entry, narrator: Narrator) -> list[Section]:
         for kind, blocks in parts.items()
         if blocks
     ]
+
+
+def as_it_stands(entry: Entry, narrator: Narrator) -> list[Section]:
+    """The explanation of what amendments have made of it. Empty if they have not touched it."""
+    if not (amended := narrator.view.as_amended(entry)):
+        return []
+    return [
+        Section("amended", amended_title(entry, narrator), [_sentence(amended, narrator)]),
+        *(s for s in explanation(amended, narrator) if s.kind in _OF_THE_OUTCOME),
+    ]
+
+
+def amended_title(entry: Entry, narrator: Narrator) -> str:
+    return narrator.words(f"page.explain.{'inserted' if entry.verb == 'insert' else 'amended'}")
 
 
 def steps_before(entry: Entry, narrator: Narrator) -> list[Entry]:
@@ -161,10 +177,14 @@ def _balances(entry: Entry, narrator: Narrator) -> Iterator[Part]:
         yield Table(rows, right=(2,))
 
 
-def amended_lines(entry: Entry, narrator: Narrator) -> Iterator[Part]:
+def amended_lines(entry: Entry, narrator: Narrator) -> Iterator[Line]:
     if amended := narrator.view.as_amended(entry):
-        told = narrator.tell(amended)
-        yield Line(f"{told.story}  {told.moves}".strip())
+        yield _sentence(amended, narrator)
+
+
+def _sentence(entry: Entry, narrator: Narrator) -> Line:
+    told = narrator.tell(entry)
+    return Line(f"{told.story}  {told.moves}".strip())
 
 
 def _hinges(entry: Entry, narrator: Narrator) -> Iterator[Part]:

@@ -14,6 +14,7 @@ from cli.web.sharing import Sharing
 from cli.web.streams import Part, Regions
 from cli.web.table import Table
 from cli.web.visits import Visit
+from ledger.engine.values import read_entry
 from ledger.model.refusals import Refused
 from ledger.model.remarks import DISPUTED
 from projections.assist.forms import CommandForm
@@ -77,11 +78,18 @@ class Desk:
 
     def _proposal(self, seat: Seat, proposal: Proposal, narrator: Narrator) -> Part:
         scope, words = self.table.gm.scope(), self.words
+        line, said, is_contest = proposal.line, "", "entry" in proposal.values
         try:
-            found = preview(CommandForm(proposal.values, scope, words), scope, narrator)
-            line, refusal, said = found.line, found.refusal, found.result or found.cost
+            form = CommandForm(proposal.values, scope, words)
+            found, line = preview(form, scope, narrator), form.spoken()
+            refusal, said = found.refusal, " ".join([found.result or found.cost, *found.warnings])
+            if is_contest and not refusal:
+                contested = narrator.view.entry(read_entry(form.value("entry")))
+                line = words("web.inbox.contests", entry=contested.number, text=form.value("text"))
+                said = narrator.story(contested)
         except Refused as gone:
-            line, refusal, said = "", gone, ""
+            refusal = gone
         values = proposal.values | {"proposal": [proposal.id]}
-        facts = seat, line or proposal.line, said, refusal and cause(refusal, words), values
+        why_not = refusal and cause(refusal, words)
+        facts = seat, line, said, why_not, values, is_contest
         return Part.of(proposal.id, part(words, "gm.proposal", *facts))

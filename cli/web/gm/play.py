@@ -27,6 +27,7 @@ from projections.language.blocks import Block
 from projections.language.manual import HELP_WORDS
 from projections.language.narrator import Narrator
 from projections.queries import Queries
+from projections.reports.advice import Advice
 from projections.reports.cast import awaited_in
 
 _MOST_OFFERED = 12
@@ -94,20 +95,23 @@ def record(desk: Desk) -> Response:
             values, key = values | {"by": [seat.name]}, f"proposal {proposal.id}"
         before, is_typed = campaign.history().last, "line" in values
         with table.gm.asking(desk.words):
-            line = (
-                _typed(visit.value("line"), values) if is_typed else _form_of(desk, values).line()
-            )
+            filled = None if is_typed else _form_of(desk, values)
+            line = filled.line() if filled else _typed(visit.value("line"), values)
         in_french = desk.words.lang == "fr"
-        entry = campaign.submit(
-            line, seen=visit.number("seen"), key=key, in_french=in_french, exact=not is_typed
-        )
+        try:
+            entry = campaign.submit(
+                line, seen=visit.number("seen"), key=key, in_french=in_french, exact=not is_typed
+            )
+        except Refused as refusal:
+            raise filled.reworded(refusal) if filled else refusal from None
         table.changed()
         if proposal:
             table.seating.settle(proposal, "accepted")
             table.changed()
         with table.gm.asking(desk.words) as ask:
             written = campaign.written if entry and entry.number > before else ()
-            said = part(desk.words, "entries.answer", list(_answers(ask, written, entry)))
+            to_hide = Advice(ask.narrator).to_hide(entry) if entry else []
+            said = part(desk.words, "entries.answer", list(_answers(ask, written, entry)), to_hide)
             awaited = (
                 awaited_action(table.gm.scope().state)
                 if entry and entry.header.game != "table"
@@ -142,7 +146,7 @@ def _form_of(desk: Desk, values: Values) -> CommandForm:
     filled = form_for(values, scope, desk.words)
     if not filled.command.pinned:
         filled.values["accept"] = ["on"] * (desk.visit.number("seen") is not None)
-    if filled.command.pinned or filled.value("proposal"):
+    if filled.command.pinned:
         filled.values.pop("secret", None)
     elif filled.command.verb == "scene start" and filled.value("secret"):
         filled.values["aside"] = filled.values.pop("secret")

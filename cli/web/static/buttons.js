@@ -4,8 +4,10 @@ import { notify, reloadAndNotify } from "./notice.js";
 import { closePanel, isShowing, openPanel, refresh, showRefusal } from "./panel.js";
 import { newKey, send } from "./requests.js";
 import { withSecrecy } from "./secret.js";
+import { element } from "./shared.js";
 
 const DOUBLE_TAP = 350;
+const SLOW_DOUBLE_TAP = 900;
 const page = document.body.classList;
 let last = { action: "", at: -Infinity };
 
@@ -18,8 +20,18 @@ function isEcho(action) {
   return false;
 }
 
-document.addEventListener("click", ({ target }) => {
-  const { form, do: values, first, post, values: posted, seen } = target.closest("button")?.dataset ?? {};
+/** Covers the spot for longer, while the rest of the page stays free. A pool's steps may be tapped in a row. */
+function shield({ clientX, clientY, detail }) {
+  if (!detail) return; // the keyboard
+  const cover = document.body.appendChild(element("div", "shield"));
+  Object.assign(cover.style, { left: `${clientX}px`, top: `${clientY}px` });
+  setTimeout(() => cover.remove(), SLOW_DOUBLE_TAP);
+}
+
+document.addEventListener("click", (event) => {
+  const button = event.target.closest("button");
+  const { form, do: values, first, post, values: posted, seen } = button?.dataset ?? {};
+  if (button?.matches("#panel-send, [data-post], [data-do]:not(.step-button)")) shield(event);
   if (form) openPanel(form);
   else if ((values || first) && !isEcho(values || first)) {
     const all = withSecrecy(values || first);

@@ -7,7 +7,7 @@ import { newKey, post, send } from "./requests.js";
 import { withSecrecy } from "./secret.js";
 
 const [panel, form] = [byId("panel"), byId("panel-form")];
-let key, seen, opener, previewed;
+let key, seen, opener, previewed, begun, left;
 let asked = 0;
 
 const values = () => new URLSearchParams(new FormData(form));
@@ -16,8 +16,10 @@ export const isShowing = (sentKey) => Boolean(panel?.open) && key === sentKey;
 /** `said` is a refusal that these values have just met. */
 export async function openPanel(start, said = "", itsKey = newKey()) {
   const turn = ++asked;
-  const answer = await post("form", withSecrecy(start)).catch(() => null);
+  const resumed = left?.begun === start ? left.values : start;
+  const answer = await post("form", withSecrecy(resumed)).catch(() => null);
   if (turn !== asked) return;
+  [begun, left] = [start, undefined];
   if (!answer?.ok) return notify(said || answer?.said || byId("offline").innerHTML, true);
   if (!panel.open) opener = document.activeElement?.dataset.form;
   for (const name of Object.keys(answer.regions)) byId(name).replaceChildren();
@@ -40,7 +42,7 @@ export function closePanel() {
   document.querySelector(`main [data-form="${opener}"]`)?.focus({ preventScroll: true });
   if (!history.state?.form) return Promise.resolve();
   history.back();
-  return new Promise((left) => addEventListener("popstate", () => setTimeout(left), { once: true }));
+  return new Promise((done) => addEventListener("popstate", () => setTimeout(done), { once: true }));
 }
 
 export function showRefusal(said) {
@@ -99,7 +101,10 @@ async function submit(event) {
 
 function restore() {
   if (history.state?.form) openPanel(history.state.form, "", history.state.key);
-  else if (panel.open) closePanel();
+  else if (panel.open) {
+    left = { begun, values: String(values()) }; // Back is often a slip: the same button finds it again
+    closePanel();
+  }
 }
 
 if (panel) {

@@ -6,11 +6,13 @@ from fractions import Fraction
 
 from ledger.engine.entry import Entry
 from ledger.games.common.formula_rolls import DiceRead
+from ledger.games.common.formulas import Addend, parse_formula
 from ledger.games.free.bands import Band
-from ledger.games.free.moves import VERDICTS
+from ledger.games.free.moves import VERDICTS, Move
 from ledger.games.free.rolls import Attempted, Judged, Roll, TargetRead, TargetSet
 from ledger.model.events import Event, Rolled
-from ledger.model.state import Score
+from ledger.model.names import plain
+from ledger.model.state import Score, State
 from projections.games.common.formula_rolls import dice_shown, worths_of
 from projections.games.free.odds import spread_of
 from projections.language.blocks import Line, Table
@@ -129,6 +131,14 @@ class FreeTeller(Teller):
             "target": [*score_offers(typing.who, "score"), *pools],
             "cost": [Offer(f"{pool.text}=", whole=False) for pool in pools],
         }.get(typing.kind)
+
+    def scores_asked(self, state: State, example: Sequence[str]) -> list[str]:
+        moves = map(Move.of, state.in_play("move"))
+        texts = [text for move in moves for text in (move.formula, move.vs, move.under) if text]
+        terms = [term for text in texts for term in parse_formula(text)]
+        addends = [a for t in terms for a in ((t,) if isinstance(t, Addend) else t.size)]
+        pools = {plain(definition.name) for definition in state.defined_pools()}
+        return [a.value for a in addends if isinstance(a.value, str) if plain(a.value) not in pools]
 
 
 def _told(judged: Judged, entry: Entry, narrator: Narrator) -> Iterator[str]:

@@ -146,7 +146,8 @@ class GM(Device):
 def watcher(server):
     """A phone that has scanned the code."""
     phone = Device(server.sharing.url)
-    ok(phone.get(server.sharing.url.removeprefix(phone.origin)))
+    phone.get(server.sharing.url.removeprefix(phone.origin))
+    assert phone.cookies
     return phone
 
 

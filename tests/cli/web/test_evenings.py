@@ -23,14 +23,15 @@ def test_a_contested_entry_goes_from_the_phone_to_the_verdict(table, shell):
     alex("#story [data-entry='4'] .open").click()
     alex.shows("#story .explanation", "the chance that Alex succeeded").tap("Contest this")
     alex.type("text", "<b>It was Dextérité</b>").send()
-    gm.shows("#inbox", "<b>It was Dextérité</b>").tap("Accept").shows("#disputed", "1")
+    gm.shows("#inbox", "<b>It was Dextérité</b>").shows("#inbox", "Force 2 = 9")
+    gm.tap("Open a dispute").shows("#disputed", "1")
     gm("nav [href=disputes]").click()
     gm.tap("Open the case file").shows("main", "Camille").tap("it had read otherwise")
     gm.tap("first=Dextérité").shows(".sides td", "Failure").shows(".sides td + td", "Success")
 
     shell("note meanwhile")
     gm.send(closes=False).shows("#panel-said", "has just come in")
-    gm.send().shows("main", "amended").tap("It is overturned")
+    gm.send().shows("main section.amended", "Dextérité 3 = 10").tap("It is overturned")
     alex.shows("#story", "Verdict on #4: overturned").shows("#story", "Dextérité 3 = 10")
     assert verbs(shell) == ["roll", "note", "dispute open", "note", "amend", "dispute settle"]
     assert shell("audit --json").json["ok"]
@@ -185,3 +186,17 @@ def test_a_first_evening_needs_no_terminal(serve, screen, shell):
         "hp": 12,
         "player": "Sam",
     }
+
+
+def test_a_slow_second_tap_meets_nothing_and_back_loses_nothing(table, shell):
+    gm = table("drama", *CAST)
+    gm.page.clock.install()
+    gm.page.clock.pause_at(2_000_000_000)
+    box = gm.page.get_by_role("button", name="New scene", exact=True).bounding_box()
+    for _ in range(2):
+        gm.page.mouse.click(box["x"] + 9, box["y"] + 9)
+        gm.page.clock.run_for(500)
+    gm.page.clock.resume()
+    gm.open("Note").type("text", "half a thought").shows(".line", "half").page.go_back()
+    gm.open("Note").shows(".line", "half a thought").send()
+    assert verbs(shell) == ["scene start", "note"]

@@ -270,9 +270,11 @@ def test_a_seat_cannot_take_the_advantage_that_another_has_won(shell, serve):
     cast = (f"character add {name} ardeur=5 theme:Combat={n}" for name, n in (("A", 4), ("B", 1)))
     shell.campaign("ardeur", *cast, "act A Combat --against B", "react B Combat")
     gm, take = GM(serve()), {"command": "ardeur.take", "advantage": "drain"}
-    assert rule(gm.seat(BEN).post("/do", **take))
-    ok(gm.seat(ANA).post("/do", **take))
-    ok(gm.post("do", **gm.proposals()[0]))
+    for seat in (BEN, ANA):
+        ok(gm.seat(seat).post("/do", **take))
+    by_actor = {int(each["actor"][0]): each for each in gm.proposals()}
+    assert rule(gm.post("do", **by_actor[BEN])) == "web.turn"
+    ok(gm.post("do", **by_actor[ANA]))
 
 
 def test_with_the_switch_on_a_typed_line_is_secret_whatever_it_says(gm):

@@ -158,7 +158,7 @@ def test_every_command_field_and_choice_has_a_label_in_each_language(game, given
                 assert panel_of(form, preview(form, scope, narrator), narrator)
                 for parameter in form_of(command).by_field.values():
                     if parameter.field not in ("accept", "secret", "by"):
-                        assert form._label(parameter), (lang, command, parameter.field)
+                        assert form.label(parameter), (lang, command, parameter.field)
                 for widget in form.widgets():
                     assert all(chip.label for chip in widget.chips), (lang, command, widget)
 

@@ -75,7 +75,7 @@ def test_drama(table, is_as_typed):
     ).send()
     gm.open("Noor", "Hurt").type("amount", "12").send().tap("Next round")
     noor.shows("#mine", "12/26").shows("#clock", "Round 2").open("Ça Va").send()
-    gm.shows("#inbox", "okay Noor").tap("Accept").lacks("#inbox", "Noor")
+    gm.shows("#inbox", "Noor says").tap("Accept").lacks("#inbox", "Noor")
     alex.open("Furie").send()
     gm.shows("#inbox", "fury Alex").tap("Decline")
     alex.shows("#proposals", "Declined").open("Roll").tap("first=Force", 2).send()
@@ -110,7 +110,7 @@ def test_orpheus(table, is_as_typed):
     gm.open("Kate", "Attack").tap("against=Ombre", "weapon=unarmed", "damage=2")
     gm.shows("#panel-dice", "2 d10").tap(8, 9).shows("#panel-outlook", "8 9").send()
     kate.open("Power").tap("power=incorporeal").shows("#panel-outlook", "7 → 5").send()
-    gm.shows("#inbox", "power Kate").tap("Accept")
+    gm.shows("#inbox", "Power · incorporeal").tap("Accept")
     tom.shows("[data-name=Kate]", "incorporeal")
     gm.open("Tom", "Rapine").tap("target=Ombre")
     throws = {}
@@ -143,7 +143,7 @@ def test_free(table, is_as_typed):
     gm.open("Ana").tap("what=Defy", "terms=Cool").shows("#panel-outlook", "hit 72.2%")
     assert gm.tap(2, 3).shows("#panel-outlook", "miss").send().counted() <= 4
     bo.open("Roll").type("what", "4dF").tap(1, 1, 0, -1).shows(".line", "1,1,0,-1").send()
-    gm.shows("#inbox", "roll Bo").tap("Accept", "Bo hp −1")
+    gm.shows("#inbox", "Roll · 4dF").tap("Accept", "Bo hp −1")
     gm.open("Bo", "Give a status").type("status", "lost").tap("until=scene").send()
     ana.shows("#mine", "7/9").shows("[data-name=Bo]", "lost")
     lines = "roll Ana Defy Cool --dice 2,3", "roll Bo 4dF --dice ++0-", "lose Bo hp 1"

@@ -1,0 +1,75 @@
+"""What a GM's slips on the screens come to."""
+
+import pytest
+
+from projections.assist.blank_sheets import pairs_in
+from tests.cli.web.clients import ANA, CAST, GM, SPEND, ok
+
+NOTE = {"command": "table.note", "text": "Dame Morgane, l'ombre"}
+HIDDEN = 'character add "Dame Morgane" --npc Force=2 --secret'
+
+
+def test_the_switch_holds_for_a_proposal(shell, serve):
+    shell.campaign("drama", *CAST)
+    gm = GM(serve())
+    ok(gm.seat(ANA).post("/do", **SPEND))
+    ok(gm.post("do", **gm.proposals()[0], secret="on", why="she is watched"))
+    assert "watched" in shell("log").out and "watched" not in shell("log --players").out
+
+
+@pytest.mark.parametrize("arrival", [HIDDEN, HIDDEN.replace("secret", "known-as Veil")])
+def test_a_secret_name_in_a_public_text_is_warned_of_and_one_tap_hides_it(shell, serve, arrival):
+    shell.campaign("drama", *CAST, arrival)
+    gm = GM(serve())
+    assert "do not know the name Dame Morgane" in gm.post("form", **NOTE).text
+    assert "do not know" not in gm.post("form", **NOTE, secret="on").text
+    assert "Hide #5 from players" in gm.post("do", **NOTE).text
+    assert "Hide #" not in gm.post("do", **NOTE | {"text": "Ana waits"}).text
+    assert "Hide #6 from players" in gm.post("do", command="table.undo").text
+    assert "names Dame Morgane" in shell("spend Ana drama 1 --why 'dame morgane'").out
+
+
+def test_a_form_says_that_a_hidden_character_would_be_noticed(shell, serve):
+    shell.campaign("drama", *CAST, HIDDEN)
+    roll = {"command": "drama.roll", "actor": "4", "first": "Force"}
+    assert "someone hidden is there" in GM(serve()).post("form", **roll).text
+
+
+def test_the_working_of_an_amended_entry_is_that_of_its_new_line(shell, serve):
+    shell.campaign("drama", *CAST, "roll Ana Force --dice 2")
+    shell('amend 4 "roll Ana Force --dice 9" --accept')
+    gm = GM(serve())
+    why, case = gm.get("why/4").text, gm.get("entry", entry=4).text
+    assert "9 (d10)" in why and "2 (d10)" not in why
+    assert case.index("9 (d10)") < case.index("As it was first entered") < case.index("2 (d10)")
+
+
+def test_a_new_sheet_has_a_box_for_each_score_that_the_rules_ask_for(shell, serve):
+    shell.campaign("free", "pool add hp --max hp --start max", "move add Dodge d20+Speed")
+    gm, new = GM(serve()), {"command": "table.character add", "name": "Ana"}
+    form = gm.post("form", **new).text
+    assert "values:hp" in form and "values:Speed" in form
+    ok(gm.post("do", **new, **{"values:hp": "12", "values:Speed": ""}, values="Long blades 3"))
+    assert shell("sheet Ana --json").json["sheet"] == {"hp": 12, "Long blades": 3}
+
+
+def test_what_is_missing_is_named_as_on_the_screen(shell, serve):
+    shell.campaign("drama", *CAST)
+    attack = {"command": "drama.attack", "actor": ANA, "first": "Force", "against": "Ben"}
+    gm = GM(serve())
+    for route in ("form", "do"):
+        said = gm.post(route, **attack).text
+        assert "Damage" in said and "--damage" not in said
+
+
+@pytest.mark.parametrize(
+    ("typed", "pairs"),
+    [
+        ("Force 3, Dextérité 4", ["Force=3", "Dextérité=4"]),
+        ("Armes blanches=3 volonte 4/6", ["Armes blanches=3", "volonte=4/6"]),
+        ("nature=Martyr sombre Force=2", ["nature=Martyr", "sombre", "Force=2"]),
+        ('"a b"=1 trait:Vif=d6,d4 Force', ["a b=1", "trait:Vif=d6,d4", "Force"]),
+    ],
+)
+def test_a_sheet_is_read_as_people_write_it(typed, pairs):
+    assert list(pairs_in(typed)) == pairs
