@@ -11,7 +11,8 @@ from typing import TYPE_CHECKING, Self, TypeVar
 
 from ledger.engine.entry import Entry
 from ledger.engine.past import Scope
-from ledger.history.reader import History, Memory, changes_in
+from ledger.history.memory import Memory
+from ledger.history.reader import History, changes_in
 from ledger.model.dice import Dice, Drawn, TypedOnly
 from ledger.model.refusals import Refused
 from ledger.model.state import State
@@ -56,7 +57,7 @@ class Campaign:
             batch = Batch(History(store, Tip()), State(), 0)
             batch.enter(opening, TypedOnly())
             SessionFile(lines).fill(batch)
-            store.append(batch.rows)
+            batch.append_to(store)
         return cls.open(place)
 
     @classmethod
@@ -123,9 +124,10 @@ class Campaign:
             batch = self.begin()
             result = fill(batch)
             try:
-                if batch.rows:
-                    self.store.append(batch.rows)
+                batch.append_to(self.store)
             except Conflict:
+                if batch.history.memory.position:  # else each try would read them from the start
+                    self.history().remarks  # noqa: B018
                 give_up_at = give_up_at or time.monotonic() + RETRY_SECONDS
                 if time.monotonic() > give_up_at:
                     raise Refused("file.busy", path=self.store.label) from None

@@ -4,7 +4,9 @@ from collections.abc import Iterator
 from typing import cast
 
 from ledger import Campaign, Refused
+from ledger.history.reader import unwatched
 from ledger.writing.session_files import BadLines
+from projections import index
 from projections.audience import Reader
 from projections.language import refusals
 from projections.language.blocks import Object
@@ -51,4 +53,5 @@ def describe(refusal: Refused, *, lang: str = "en") -> str:
 
 
 def _ask(campaign: Campaign, players: bool, lang: str = "en", until: int | None = None) -> Queries:
+    index.consult(campaign, unwatched)
     return Queries(campaign.history(), Reader("players" if players else "gm", lang), until)

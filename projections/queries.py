@@ -7,7 +7,7 @@ from ledger.engine.entry import Entry
 from ledger.engine.past import Scope
 from ledger.engine.registry import GAMES
 from ledger.history.reader import History, Watch, unwatched
-from ledger.history.rerun import WhatIf, what_if
+from ledger.history.whatif import WhatIf, what_if
 from ledger.model.refusals import BadUsage
 from projections import reports
 from projections.audience import Reader, view_for
@@ -152,7 +152,9 @@ class Queries:
     # The GM's alone
 
     def audit(self, session: int | None = None, watch: Watch = unwatched) -> "Audit":
-        return reports.audit.Audit(self.narrator, self._unfiltered(), session, watch)
+        history = self._unfiltered().unaided()
+        narrator = Narrator(View(history), self._words)
+        return reports.audit.Audit(narrator, history, session, watch)
 
     def whatif(self, amendment: "Amendment") -> "Consequences":
         history = self._unfiltered()

@@ -1,5 +1,7 @@
 import os
 import secrets
+import shutil
+import tempfile
 
 import pytest
 from hypothesis import settings
@@ -21,6 +23,8 @@ def pytest_configure(config):
     os.environ["TEST_DICE"] = config.getoption("dice")
     paths = str(ROOT / "tests" / "loaded_dice"), os.environ.get("PYTHONPATH")
     os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, paths))
+    os.environ["GREFFIER_CACHE"] = cache = tempfile.mkdtemp(prefix="greffier-cache-")
+    config.add_cleanup(lambda: shutil.rmtree(cache, ignore_errors=True))
     secrets.randbelow = loaded(os.environ["TEST_DICE"])
 
 

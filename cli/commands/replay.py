@@ -40,6 +40,7 @@ def _read_speed(text: str) -> float:
 def replay(
     app: App, step: bool, speed: float | None, until: int | None, players: bool, **asked: Any
 ) -> None:
+    app.consult()
     found = app.ask(players, until).replay(**asked)
     if sys.stdout.isatty() and found.holds_secrets():
         err().say(app.words("story.replay.secrets"), "warning")

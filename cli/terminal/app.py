@@ -3,7 +3,9 @@
 import os
 from pathlib import Path
 
+from cli.terminal.progress import progress
 from ledger import Campaign, Refused
+from projections import index
 from projections.audience import Reader
 from projections.language.catalogue import Words
 from projections.queries import Queries
@@ -35,12 +37,19 @@ class App:
     def campaign(self) -> Campaign:
         if self._campaign is None:
             self._campaign = Campaign.open(self.place)
+            index.consult(self._campaign)
         return self._campaign
 
     @property
     def system(self) -> str:
         """The campaign's game if it is open already, as at the prompt; help opens nothing."""
         return self._campaign.scope().state.table.card.system if self._campaign else ""
+
+    def consult(self) -> None:
+        """Before a question, which is worth the wait for a long campaign's read models."""
+        last = self.campaign.history().last
+        with progress(self.words("page.progress.index"), last) as watch:
+            index.consult(self.campaign, watch)
 
     def ask(self, players: bool = False, until: int | None = None) -> Queries:
         reader = Reader("players" if players else "gm", self.words.lang)

@@ -1,7 +1,7 @@
 """What a command may ask of the entries before it. The rules name no store."""
 
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, NamedTuple, Protocol, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, TypeVar
 
 from ledger.model.events import Event
 from ledger.model.records import Audience
@@ -16,7 +16,27 @@ Where = tuple[str, int | str]
 """A field of an event, and the value that it must have, which is not its default."""
 
 
+class Bookmark(NamedTuple):
+    """What a rerun had worked out just before entry `number`, when `last` was the last."""
+
+    number: int
+    last: int
+    mark: Any
+    kept: Any
+
+    def holds(self, history: "Past") -> bool:
+        """Unless an amendment has reached behind it since, or that history was never written."""
+        return history.continues(self.mark) and not history.remarks.disturb(self.number, self.last)
+
+
 class Past(Protocol):
+    @property
+    def bookmarks(self) -> dict[object, Bookmark]: ...
+    @property
+    def mark(self) -> object:
+        """Its end, for `continues`."""
+
+    def continues(self, mark: Any) -> bool: ...
     @property
     def last(self) -> int: ...
     @property

@@ -6,7 +6,7 @@ from typing import TypeVar
 from ledger.engine.audience import may_repeat_a_secret
 from ledger.engine.draft import Draft
 from ledger.engine.past import Past
-from ledger.history.rerun import WhatIf
+from ledger.history.whatif import WhatIf
 from ledger.model.events import (
     Adjusted,
     Event,

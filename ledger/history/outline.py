@@ -86,6 +86,10 @@ class Outline:
         late = (n for n in lines if self.session_at(remarks.rank(n)).entry in remarks.targets)
         return set(filter(self._knows, late))
 
+    def read_through(self) -> None:
+        """Has the history remember all that an outline asks of it."""
+        self.sessions, self._scene_stops  # noqa: B018
+
     def rank_in_record(self, number: int) -> Rank:
         return self._remarks.rank(number) if number in self.forgotten else typed_rank(number)
 

@@ -4,20 +4,20 @@ import sys
 from bisect import bisect_right
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
 from functools import cached_property
 from heapq import merge
 from itertools import groupby, islice
-from typing import Any, TypeVar, cast
+from typing import TypeVar, cast
 
 from pydantic import ValidationError
 from pydantic_core import to_json
 
 from ledger.engine.command import Command
 from ledger.engine.entry import Entered, Entry
-from ledger.engine.past import Where
+from ledger.engine.past import Bookmark, Where
 from ledger.engine.registry import decoder
-from ledger.history.rerun import Resumable, rerun_to
+from ledger.history.memory import Memory
+from ledger.history.rerun import state_before
 from ledger.model.events import Event
 from ledger.model.records import UPCASTERS, Audience, Record, topics_of
 from ledger.model.refusals import Damaged, Refused
@@ -34,6 +34,7 @@ Watch = Callable[[int], None]
 _PAGE = 2048
 _FEW = 64
 """So many rows are read sooner than the index is asked for each topic."""
+_CLOSE = 3
 _START = Tip()
 _STATES_KEPT, _STATES_APART = 24, 8
 _NEAR = 1000
@@ -42,29 +43,6 @@ _NEAR = 1000
 
 def unwatched(entry: int) -> None:
     pass
-
-
-@dataclass
-class Memory:
-    """What the histories of one chain have worked out so far. The past never changes."""
-
-    position: int = 0
-    remarks: Remarks = field(default_factory=lambda: Remarks(()))
-    """Those up to `position`."""
-    entered_secret: dict[int, bool] = field(default_factory=dict)
-    inside: dict[int, int] = field(default_factory=dict)
-    """By entry, a position that is in it, which spares a search."""
-    states: tuple[tuple[Tip, State], ...] = ()
-    """A few recent ones, in order, from which an amendment can start."""
-    rerun: Resumable | None = None
-    rare: dict[object, tuple[int, list[Any]]] = field(default_factory=dict)
-    """For each question to `rare_events`, the position reached and what was found."""
-
-    def copy(self) -> "Memory":
-        """For entries that may never be appended."""
-        return replace(
-            self, entered_secret=self.entered_secret.copy(), inside={}, rare=self.rare.copy()
-        )
 
 
 class History:
@@ -78,6 +56,9 @@ class History:
     @cached_property
     def remarks(self) -> Remarks:
         memory = self.memory
+        if not memory.position and (shelved := memory.shelved("remarks")):
+            memory.position, (memory.remarks, entered_secret) = shelved
+            memory.entered_secret.update(entered_secret)
         if self.tip.position > memory.position:
             if new := [found[:2] for found in self.events(Remark, after=memory.position)]:
                 memory.remarks = memory.remarks.extended(new)
@@ -85,10 +66,10 @@ class History:
         return memory.remarks.until(self.last)
 
     def is_secret(self, number: int) -> bool:
-        known = self.memory.entered_secret
+        remarks, known = self.remarks, self.memory.entered_secret
         if number not in known:
             known[number] = self.entry(number).secret
-        return self.remarks.is_secret(number, known[number])
+        return remarks.is_secret(number, known[number])
 
     def is_unknown(self, subject: int) -> bool:
         """Whether players have seen no entry that brings the subject in."""
@@ -96,8 +77,21 @@ class History:
 
     def state_before(self, number: int) -> State:
         """The state, as amended, in which entry `number` is decided."""
-        self.memory.rerun = rerun_to(self, number, self.memory.rerun)
-        return self.memory.rerun.state.copy()
+        return state_before(self, number)
+
+    @property
+    def bookmarks(self) -> dict[object, Bookmark]:
+        memory = self.memory
+        if not memory.bookmarks and (shelved := memory.shelved("bookmark")):
+            memory.bookmarks[shelved[1].number] = shelved[1]
+        return memory.bookmarks
+
+    @property
+    def mark(self) -> Tip:
+        return self.tip
+
+    def continues(self, mark: Tip) -> bool:
+        return mark.position <= self.tip.position and self._tip_at(mark.position) == mark
 
     @property
     def last(self) -> int:
@@ -118,6 +112,10 @@ class History:
                 raise
             earlier.tip = self._walk_to(number)  # a later row lied about its entry
         return earlier
+
+    def unaided(self) -> "History":
+        """The same, with nothing taken on the word of a stored read model."""
+        return History(self.source, self.tip) if self.memory.shelf else self
 
     def up_to(self, number: int) -> "History":
         """As `until`, and 0 is before the first entry."""
@@ -168,16 +166,29 @@ class History:
             if not entry.number % _STATES_APART:
                 History(self.source, self._tip_at(position), self.memory).remember(state)
 
+    def entries_among(self, numbers: Iterable[int]) -> Iterator[Entry]:
+        """Reading on to a near one costs less than finding it."""
+        following: Iterator[Entry] = iter(())
+        reached = -_CLOSE
+        for number in numbers:
+            if not 0 < number - reached <= _CLOSE:
+                following = self._from(number)
+            yield next(entry for entry in following if entry.number == number)
+            reached = number
+
     def entry(self, number: int) -> Entry:
-        if position := self.memory.inside.get(self.require(number)):
-            found = next(entries_in(self.rows(self._before(position, number))))
-            if found.number == number:
-                return found
-        return next(self.entries(number))
+        return next(self._from(self.require(number)))
+
+    def _from(self, number: int) -> Iterator[Entry]:
+        if position := self.memory.inside.get(number):
+            before = self._before(position, number)
+            if before.entry == number - 1:
+                return entries_in(self.rows(before))
+        return self.entries(number)
 
     def state(self) -> State:
         for tip, state in reversed(self.memory.states):
-            if 0 <= self.tip.position - tip.position < _NEAR and self._tip_at(tip.position) == tip:
+            if self.tip.position - tip.position < _NEAR and self.continues(tip):
                 return state.copy().fold(changes_in(self.rows(tip)))
         return self.load()[0]
 
@@ -192,7 +203,13 @@ class History:
         """The state at the tip, and the position of the snapshot that it was folded from."""
         self.check_end()
         state, start = self._latest_snapshot()
-        return state.fold(changes_in(self.rows(start))), start.position
+        shelf, taken_at = self.memory.shelf, start.position
+        shelved = shelf.changes(taken_at, self.tip.position) if shelf else None
+        if shelved and self.continues(shelved[0]):
+            start, subjects = shelved[0], state.subjects
+            latest = {key: who for changed in shelved[1] for key, who in changed.items()}
+            state = State({key: who for key, who in (subjects | latest).items() if who})
+        return state.fold(changes_in(self.rows(start))), taken_at
 
     # By kind of event
 
@@ -214,10 +231,11 @@ class History:
         self, kind: type[E], where: Where | None = None
     ) -> Sequence[tuple[int, E, Audience]]:
         """As `events`, but remembered: asked again, it reads only what is new."""
-        position, found = self.memory.rare.get((kind, where), (0, []))
+        name, memory = f"{kind.__name__} {where}", self.memory
+        position, found = memory.rare.get(name) or memory.shelved(name) or (0, [])
         if self.tip.position > position:
             found = [*found, *self.events(kind, where=where, after=position)]
-            self.memory.rare[kind, where] = self.tip.position, found
+        memory.rare[name] = max(position, self.tip.position), found
         return found[: bisect_right(found, self.last, key=lambda each: each[0])]
 
     def entries_with(self, *kinds: type[Event], where: Where | None = None) -> Iterator[Entry]:
@@ -230,6 +248,8 @@ class History:
     ) -> Iterator[Row]:
         """The rows past position `after` that may hold such a record."""
         pair = to_json(dict([where]))[1:-1] if where else b""
+        if where and where[0] == "subject" and not after and 1 < int(where[1]) <= self.last:
+            after = self._end_of(int(where[1]) - 1).position  # its id is the entry that made it
 
         def of_topic(topic: str) -> Iterator[Row]:
             position = after

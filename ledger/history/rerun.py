@@ -1,20 +1,21 @@
-"""A rerun decides the recorded commands again with the recorded dice. A what-if compares two."""
+"""A rerun decides the recorded commands again, as amended, with the recorded dice."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from ledger.engine.audience import Setting, conceals, settings_in
 from ledger.engine.command import Command, Rewrite
 from ledger.engine.draft import Draft, decide
 from ledger.engine.entry import Entry, outcome_of
-from ledger.engine.past import Past
+from ledger.engine.past import Bookmark, Past
 from ledger.history.older_rules import as_recorded, under_older_rules
 from ledger.model.dice import Recorded, Throw, throws_in
 from ledger.model.events import Event, PoolMoved, StatusSet
 from ledger.model.refusals import Damaged, Refused
-from ledger.model.remarks import Amending, Inserted, Remark, Remarks, Replaced
+from ledger.model.remarks import Amending, Inserted, Remarks
 from ledger.model.state import State
+
+_LATEST = "state before"
+_BOOKMARKS_KEPT = 8
 
 
 class Step(NamedTuple):
@@ -28,46 +29,6 @@ class Step(NamedTuple):
 
     def decide(self, state: State) -> Draft:
         return decide(state, self.command, Recorded(self.throws), self.number)
-
-
-class Proposal(NamedTuple):
-    """An amendment that is not written yet, with its line if it has one."""
-
-    remarks: Sequence[Remark]
-    line: Command | None = None
-    waiting: Sequence[int] = ()
-    """The lines that were inserted just before it, whose consequences it settles too."""
-
-
-class Resumable(NamedTuple):
-    """The state before entry `number`, as amended up to entry `last`."""
-
-    number: int
-    last: int
-    state: State
-
-
-class Divergence(NamedTuple):
-    before: Sequence[Event]
-    after: Sequence[Event]
-
-
-@dataclass
-class WhatIf:
-    """Two reruns, without and with a proposal, each with the earlier amendments applied."""
-
-    recorded: State
-    supposed: State
-    line: Draft | None = None
-    """The proposed line, as decided in its place."""
-    changed: dict[int, Divergence] = field(default_factory=dict)
-    impossible: dict[int, Refused] = field(default_factory=dict)
-    gone: list[int] = field(default_factory=list)
-    """Corrections that go with the entry that they ruled on."""
-    settings: list[Setting] = field(default_factory=list)
-    """Each name, status and sheet value that the supposed rerun set."""
-    concealed: list[int] = field(default_factory=list)
-    """The entries that would have been secret, had they been typed so."""
 
 
 class Script:
@@ -148,47 +109,51 @@ class Script:
         return self._lines[amendment]
 
 
-def what_if(history: Past, proposal: Proposal) -> WhatIf:
-    """Raises the refusal of the proposed line, if it cannot stand where it is put."""
-    number = history.last + 1
-    remarks = history.remarks
-    lines = {number: proposal.line} if proposal.line else {}
-    old = Script(history, remarks, lines)
-    new = Script(history, remarks.extended([(number, r) for r in proposal.remarks]), lines)
-    new.verdicts = old.verdicts
-    old.gone |= {number, *proposal.waiting}
-    first = first_unsettled(new.remarks, history.last)
-    start = history.until(first - 1).state()
-    found = WhatIf(start, start.copy())
-    proposed = next((r.entry for r in proposal.remarks if isinstance(r, Replaced)), number)
-    for slot, entry in new.slots(first):
-        before = old.take(old.step(slot, entry), found.recorded)
-        step = new.step(slot, entry)
-        after = new.take(step, found.supposed)
-        if slot == proposed:
-            if isinstance(after, Refused):
-                raise after
-            found.line = after
-        if step and isinstance(after, Draft):
-            found.settings += settings_in(after, 0 if slot == proposed else slot)
-            if slot != number and isinstance(before, Draft) and conceals(before, after):
-                found.concealed.append(slot)
-        if step and slot != number and not (slot in proposal.waiting and isinstance(after, Draft)):
-            _compare(found, slot, before, after)
-    return found
-
-
-def rerun_to(history: Past, number: int, earlier: Resumable | None) -> Resumable:
-    """Goes on from an `earlier` rerun if it can, so that a file of inserts is not quadratic."""
+def state_before(history: Past, number: int) -> State:
+    """In which entry `number` is decided. It goes on from the last answer if only one line was
+    inserted since, so that a file of inserts is not quadratic.
+    """
     last, remarks = history.last, history.remarks
-    if earlier and earlier[:2] == (number, last):
-        return earlier
+    earlier = history.bookmarks.get(_LATEST)
+    is_same_place = earlier and earlier.number == number and history.continues(earlier.mark)
     latest = [remark for by, remark in remarks.all[-2:] if by == last]
-    if earlier and earlier[:2] == (number, last - 1) and latest == [Inserted(entry=number)]:
-        script, state = Script(history, remarks, {}), earlier.state.copy()
+    if earlier and is_same_place and earlier.last == last:
+        state: State = earlier.kept
+    elif (
+        earlier
+        and is_same_place
+        and earlier.last == last - 1
+        and latest == [Inserted(entry=number)]
+    ):
+        script, state = Script(history, remarks, {}), earlier.kept.copy()
         script.take(script.step(last, None), state)
-        return Resumable(number, last, state)
-    return Resumable(number, last, _rerun_to(history, number)[0])
+    else:
+        state = _rerun_to(history, number)[0]
+    history.bookmarks[_LATEST] = Bookmark(number, last, history.mark, state)
+    return state.copy()
+
+
+def settled_before(history: Past, place: int) -> State:
+    """The state as amended, before entry `place` and before any line inserted there."""
+    first = first_unsettled(history.remarks, place)
+    if first == place:
+        return history.until(place - 1).state()
+    # Amendments that overlap one another can chain back to the start.
+    kept = [
+        b for key, b in history.bookmarks.items() if isinstance(key, int) and first < key <= place
+    ]
+    start = next((b for b in sorted(kept, key=lambda b: -b.number) if b.holds(history)), None)
+    state: State = start.kept.copy() if start else history.until(first - 1).state()
+    script = Script(history, history.remarks, {})
+    for entry in history.entries(start.number if start else first):
+        if entry.number >= place:
+            break
+        for slot in script.slots_at(entry):
+            script.take(script.step(*slot), state)
+    history.bookmarks[place] = Bookmark(place, history.last, history.mark, state.copy())
+    for key in [key for key in history.bookmarks if isinstance(key, int)][:-_BOOKMARKS_KEPT]:
+        del history.bookmarks[key]
+    return state
 
 
 def as_amended(history: Past, number: int) -> Draft | None:
@@ -208,11 +173,9 @@ def line_in_force(history: Past, number: int) -> Command | None:
 
 def _rerun_to(history: Past, number: int) -> tuple[State, Script, Entry | None]:
     remarks = history.remarks
-    script = Script(history, remarks, {})
-    place = remarks.place_of(number)
-    first = first_unsettled(remarks, place)
-    state = history.until(first - 1).state()
-    for slot, entry in script.slots(first):
+    script, place = Script(history, remarks, {}), remarks.place_of(number)
+    state = settled_before(history, place)
+    for slot, entry in script.slots(place):
         if slot == number or remarks.place_of(slot) > place:
             return state, script, entry
         script.take(script.step(slot, entry), state)
@@ -229,29 +192,8 @@ def first_unsettled(remarks: Remarks, first: int) -> int:
     return first
 
 
-def _compare(
-    found: WhatIf, number: int, before: Draft | Refused | None, after: Draft | Refused | None
-) -> None:
-    if isinstance(after, Draft):
-        events = before.events if isinstance(before, Draft) else []
-        if effects_of(events) != effects_of(after.events):
-            found.changed[number] = Divergence(events, after.events)
-    elif after is None:
-        found.gone.append(number)
-    elif not isinstance(before, Refused):
-        found.impossible[number] = after
-
-
 def effects_of(events: Sequence[Event]) -> object:
     """What makes an entry *changed*: its outcome, the amounts it moves, the statuses it sets."""
     moves = [(e.subject, e.pool, e.change) for e in events if isinstance(e, PoolMoved) and e.change]
     statuses = [(e.subject, e.status) for e in events if isinstance(e, StatusSet)]
     return outcome_of(events, str), moves, statuses
-
-
-class Depends(Refused):
-    """Later entries would be changed or impossible. `found` has them."""
-
-    def __init__(self, found: WhatIf, changed: list[int]) -> None:
-        super().__init__("void.depends", changed=changed, impossible=list(found.impossible))
-        self.found = found

@@ -1,9 +1,10 @@
 """What later entries say of earlier ones: amendments, corrections, disputes and secrecy."""
 
 import sys
-from bisect import bisect_right
-from collections.abc import Iterable, Sequence
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Iterator, Sequence
 from copy import copy
+from itertools import takewhile
 from typing import Literal
 
 from ledger.model.events import Event
@@ -159,6 +160,21 @@ class Remarks:
             number = self.targets[number]
         return number
 
+    def reach(self, number: int) -> int:
+        """The earliest entry at which the story changes if this one is amended or voided."""
+        said = takewhile(lambda pair: pair[0] == number, self._from(number))
+        struck = [remark.entry for _, remark in said if isinstance(remark, Voided)]
+        return min([self.place_of(number), *map(self.reach, struck)])
+
+    def disturb(self, place: int, since: int) -> bool:
+        """Whether an amendment later than entry `since` changes anything before entry `place`."""
+        later = (remark for _, remark in self._from(since + 1) if isinstance(remark, Amending))
+        return any(self.reach(remark.entry) < place for remark in later)
+
+    def _from(self, by: int) -> Iterator[tuple[int, Remark]]:
+        first = bisect_left(self.all, by, key=lambda pair: pair[0])
+        return map(self.all.__getitem__, range(first, len(self.all)))
+
     def slot_of(self, number: int) -> int:
         """The entry whose line an `amend` gives. Any other entry speaks for itself."""
         target = self.targets.get(number)
@@ -178,7 +194,7 @@ class Remarks:
     def speaking_of(self, entries: Iterable[int]) -> set[int]:
         """These entries, and the later ones that would give them away."""
         found = set(entries)
-        for by, remark in self.all:
+        for by, remark in self._from(min(found, default=0)):
             if remark.entry in found and not isinstance(remark, Hidden):
                 found.add(by)
         return found

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from typing import Any
 
@@ -72,12 +72,12 @@ class _Database(PostgresDatastore):
     @contextmanager
     def all_or_nothing(self) -> Iterator[None]:
         with self.get_connection() as connection, connection.transaction():
-            self._in_transaction = True
+            outer, self._in_transaction = self._in_transaction, True
             try:
                 yield
                 connection.execute("SELECT")  # fails if an error was passed over; COMMIT would not
             finally:
-                self._in_transaction = False
+                self._in_transaction = outer
 
     def run(self, sql: str, values: Sequence[object] = ()) -> list[DictRow]:
         @retry(OperationalError, max_attempts=2)
@@ -191,9 +191,14 @@ class PostgresStore(Store):
                     raise Refused("file.exists", path=store.label)
                 yield store
 
-    def append(self, rows: Sequence[Row]) -> None:
+    def append_parts(self, parts: Iterable[Sequence[Row]]) -> None:
+        with self._database.all_or_nothing():
+            for rows in parts:
+                self._events.put(rows)
+
+    def append(self, rows: Sequence[Row], preceded_by: Iterable[Sequence[Row]] = ()) -> None:
         try:
-            super().append(rows)
+            super().append(rows, preceded_by)
         except Conflict:
             # A write whose acknowledgement was lost is sent again, and meets itself.
             if not self._holds(rows[-1]):

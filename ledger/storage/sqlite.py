@@ -2,7 +2,7 @@
 
 import os
 import sqlite3
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import starmap
 from pathlib import Path
@@ -139,6 +139,12 @@ class SQLiteStore(Store):
             (self.campaign, topic, after, until, *endings(pair), limit),
         )
         return list(starmap(row_from, found))
+
+    def append_parts(self, parts: Iterable[Sequence[Row]]) -> None:
+        stored = (self._events.mapper.to_stored_event(row) for rows in parts for row in rows)
+        values = ((e.originator_id, e.originator_version, e.topic, e.state) for e in stored)
+        with self._database.transaction(commit=True) as cursor:
+            cursor.sqlite_cursor.executemany(self._tables[0].insert_events_statement, values)
 
     def is_intact(self) -> bool:
         with unless_damaged():

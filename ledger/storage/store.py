@@ -4,6 +4,7 @@ import struct
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, suppress
+from itertools import chain
 from typing import Any, NamedTuple
 
 from eventsourcing.persistence import (
@@ -124,10 +125,17 @@ class Store(Rows):
     @abstractmethod
     def close(self) -> None: ...
 
-    def append(self, rows: Sequence[Row]) -> None:
+    @abstractmethod
+    def append_parts(self, parts: Iterable[Sequence[Row]]) -> None:
+        """In one transaction."""
+
+    def append(self, rows: Sequence[Row], preceded_by: Iterable[Sequence[Row]] = ()) -> None:
         """All of them or none."""
         with self.guarded():
-            self._events.put(rows)
+            if preceded_by:
+                self.append_parts(chain(preceded_by, [rows]))
+            else:
+                self._events.put(rows)
 
     def read(self, after: int, until: int) -> Sequence[Row]:
         with self.guarded():

@@ -17,7 +17,10 @@ from ledger.model.remarks import Remark
 from ledger.model.state import State
 from ledger.storage import snapshots
 from ledger.storage.chain import Row, Tip, seal
-from ledger.storage.store import Rows, Snapshot, endings
+from ledger.storage.spool import Spool
+from ledger.storage.store import Rows, Snapshot, Store, endings
+
+_MOST_HELD, _LEFT_AT_HAND = 20_000, 2000
 
 
 class Batch(Rows):
@@ -29,9 +32,11 @@ class Batch(Rows):
         self.snapshot_at = snapshot_at
         self.history = History(self, history.tip, history.memory.copy())
         self.rows: list[Row] = []
+        """Those that are not in the spool."""
         self.snapshots: list[Snapshot] = []
         self._stored = history.source
         self._start = history.tip.position
+        self._spool: Spool | None = None
         self._by_topic: dict[str, list[Row]] = {}
         self._now = datetime.now().astimezone().isoformat(timespec="seconds")
 
@@ -81,6 +86,8 @@ class Batch(Rows):
         for event, heard_by in zip(entry.events, entry.audiences, strict=True):
             records.append((event.topic, event.encode(), heard_by))
         rows = seal(self.campaign, self.history.tip, records)
+        if len(self.rows) > _MOST_HELD:
+            self._put_away()
         self.rows += rows
         for row in rows[2:]:
             self._by_topic.setdefault(row.topic, []).append(row)
@@ -93,6 +100,21 @@ class Batch(Rows):
         if snapshots.is_due(self.state, tip.position - self.snapshot_at):
             self.snapshots.append(snapshots.take(self.campaign, tip, self.state))
             self.snapshot_at = tip.position
+
+    def _put_away(self) -> None:
+        self._stored = self._spool = self._spool or Spool(self._stored, self._start)
+        self._spool.add(self.rows[:-_LEFT_AT_HAND])
+        self.rows = self.rows[-_LEFT_AT_HAND:]
+        self._start = self.rows[0].position - 1
+        for rows in self._by_topic.values():
+            del rows[: bisect_right(rows, self._start, key=lambda row: row.position)]
+
+    def append_to(self, store: Store) -> None:
+        """All of it or none."""
+        if self._spool:
+            store.append(self.rows, preceded_by=self._spool.parts())
+        elif self.rows:
+            store.append(self.rows)
 
     def read(self, after: int, until: int) -> Sequence[Row]:
         start = self._start

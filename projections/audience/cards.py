@@ -1,5 +1,7 @@
 """The cards that a reader knows of, kept up entry by entry."""
 
+from collections.abc import Callable
+
 from ledger.model.events import CardChange, Introduced
 from ledger.model.state import NOBODY, Card, Subject
 
@@ -11,9 +13,10 @@ class Cards:
         self.pools: dict[str, int] = {}
         """Each name that one of the GM's own pools has had, with the entry that first gave it."""
         self._courses: dict[int, list[tuple[int, Card]]] = {}
+        self._last = 0
 
     def learn(self, entry: int, change: CardChange) -> None:
-        key = change.subject
+        key, self._last = change.subject, max(entry, self._last)
         if isinstance(change, Introduced) or key in self.latest:
             subject = Subject(key, self.latest.get(key, NOBODY))
             change.apply(subject)
@@ -30,3 +33,19 @@ class Cards:
 
     def names(self, key: int) -> set[str]:
         return {card.name for _, card in self._courses.get(key, ())}
+
+    def named(self, fits: Callable[[str], bool]) -> set[int]:
+        courses = self._courses.items()
+        return {key for key, course in courses if any(fits(card.name) for _, card in course)}
+
+    def until(self, last: int) -> "Cards":
+        """As they were known just after entry `last`."""
+        if last >= self._last:
+            return self
+        earlier = Cards()
+        earlier.pools = {name: entry for name, entry in self.pools.items() if entry <= last}
+        for key, course in self._courses.items():
+            if course := [step for step in course if step[0] <= last]:
+                earlier._courses[key], earlier.latest[key] = course, course[-1][1]
+        earlier._last = last
+        return earlier

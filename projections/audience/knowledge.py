@@ -6,6 +6,7 @@ what it told them, and do not learn whatever a secret entry had set meanwhile.
 
 from collections import defaultdict
 from collections.abc import Container, Iterable
+from itertools import takewhile
 from typing import cast
 
 from ledger.engine.audience import gist
@@ -44,6 +45,10 @@ class Knowledge:
         self._told_in: dict[int, set[int]] = defaultdict(set)
         self._heard: set[object] = set()
         """The values whose latest setting was public."""
+        self._hearing: list[tuple[int, object]] = []
+        """Each time that a value came into that set, or left it."""
+        self._shared: dict[Learnt, Learnt] = {}
+        """The same status is set thousands of times, and is kept once."""
         self._pool_statuses: set[object] = set()
 
     def learn(
@@ -60,13 +65,13 @@ class Knowledge:
             if isinstance(event, CardChange):
                 self.true_cards.learn(entry, event)
             if audience != "gm" and not secret and self._may_know(event):
-                self._heard.add(gist(event))
+                self._hear(entry, gist(event), True)
                 self._tell(entry, event)
             elif known := self._harmless(entry, event, secret, amends):
                 self.retold.setdefault(entry, []).append(known)
                 self._tell(entry, known)
             elif not voids and (secret or not amends):
-                self._heard.discard(gist(event))
+                self._hear(entry, gist(event), False)
 
     def rethink(self, entry: int, flipped: Iterable[int], voided: Container[int]) -> None:
         """Entry `entry` has voided the `flipped` entries, or brought them back."""
@@ -78,10 +83,25 @@ class Knowledge:
                 self.retold.setdefault(entry, []).append(change)
                 self._see(entry, cast("Learnt", change))
 
+    def until(self, last: int) -> "Knowledge":
+        """What they knew just after entry `last`."""
+        earlier = Knowledge()
+        earlier.true_cards = self.true_cards.until(last)
+        earlier.retold = {entry: told for entry, told in self.retold.items() if entry <= last}
+        for entry, event in takewhile(lambda change: change[0] <= last, self.changes):
+            earlier._see(entry, event)
+        for key, told in self._told.items():
+            for entry, event in takewhile(lambda change: change[0] <= last, told):
+                earlier._told[key].append((entry, event))
+                earlier._told_in[entry].add(key)
+        for entry, value in takewhile(lambda change: change[0] <= last, self._hearing):
+            earlier._hear(entry, value, value not in earlier._heard)
+        return earlier
+
     def state_at(self, at: int | None) -> State:
         if at is None:
             return self._state.copy()
-        return State().fold(event for entry, event in self.changes if entry <= at)
+        return State().fold([event for entry, event in self.changes if entry <= at])
 
     def is_pc(self, key: int) -> bool:
         """Both as they know it and in truth."""
@@ -148,6 +168,11 @@ class Knowledge:
             return event if is_news and self.is_pc(event.subject) else None
         return None
 
+    def _hear(self, entry: int, value: object, is_public: bool) -> None:
+        if is_public != (value in self._heard):
+            self._heard ^= {value}
+            self._hearing.append((entry, value))
+
     def _tell(self, entry: int, event: Learnt) -> None:
         if not isinstance(event, StatusChange):
             self._told[event.subject].append((entry, event))
@@ -155,6 +180,8 @@ class Knowledge:
         self._see(entry, event)
 
     def _see(self, entry: int, event: Learnt) -> None:
+        if isinstance(event, StatusChange):
+            event = self._shared.setdefault(event, event)
         self.changes.append((entry, event))
         self._state.apply(event)
         if isinstance(event, SheetChanged) and event.key in ("empty", "full"):

@@ -1,6 +1,6 @@
 """The record as the players read it."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator, Mapping
 from itertools import groupby
 
 from ledger.engine.entry import Entered, Entry
@@ -21,6 +21,7 @@ from ledger.model.events import (
     StatusChange,
     StatusLifted,
 )
+from ledger.model.names import plain
 from ledger.model.records import Audience
 from ledger.model.refusals import Refused
 from ledger.model.remarks import (
@@ -37,7 +38,7 @@ from ledger.model.remarks import (
 from ledger.model.state import SESSION, TABLE, State, Subject
 from ledger.storage.chain import Row
 from projections.audience.cards import Cards
-from projections.audience.knowledge import Knowledge
+from projections.audience.knowledge import Knowledge, Learnt
 from projections.audience.view import View
 
 WITHHELD = "secret.withheld"
@@ -56,10 +57,44 @@ class PlayersView(View):
         self._known, self._read_to = Knowledge(), 0
         self._voided: set[int] = set()
         self._remarks: Remarks | None = None
+        self._recall()
         self._learn()
 
+    def _recall(self) -> None:
+        history = self._history
+        if not (shelved := history.memory.shelved("knowledge")):
+            return
+        position, (known, last, secrecy) = shelved
+        if not self._must_relearn(secrecy, self._today.remarks.secrecy, min(last, history.last)):
+            self._known = known.until(history.last) if history.last < last else known
+            self._read_to = min(position, history.tip.position)
+            self._voided = set(history.remarks.until(last).voided)
+
+    def _must_relearn(self, was: Mapping[int, bool], now: Mapping[int, bool], last: int) -> bool:
+        """Whether an entry up to `last`, hidden or revealed since, had anything to teach them."""
+        flipped = sorted({number for number, _ in was.items() ^ now.items() if number <= last})
+        entries = self._today.entries_among(flipped)
+        return any(isinstance(event, Learnt) for entry in entries for event in entry.events)
+
+    def folds(self) -> Iterator[tuple[str, object]]:
+        self._history.rare_events(Marked, ("key", ROUND.key))
+        self._history.rare_events(OrderSet)
+        self.outline.read_through()
+        self.remarks  # noqa: B018
+        yield "knowledge", (self._known, self.last, self._today.remarks.secrecy)
+
+    def retold_with(self, keys: Container[int], word: str) -> set[int]:
+        return {
+            number
+            for number, events in self._known.retold.items()
+            for event in events
+            if any(key in keys for key in event.subjects())
+            or (word and word in plain(" ".join(map(str, vars(event).values()))))
+        }
+
     def follow(self, history: History) -> None:
-        if history.remarks.secrecy != self._today.remarks.secrecy:  # they learn the past afresh
+        was, now = self._today.remarks.secrecy, history.remarks.secrecy
+        if was is not now and self._must_relearn(was, now, self.last):
             self._known, self._read_to, self._voided = Knowledge(), 0, set()
         if history.remarks is not self._today.remarks:
             self._remarks = None

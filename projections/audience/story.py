@@ -66,6 +66,9 @@ class StoryView(View):
     def rank(self, entry: Entry) -> Rank:
         return self._rank
 
+    def shelved_history(self) -> None:
+        """The index is of the record."""
+
     def moves_state(self, entry: Entry) -> bool:
         return True
 

@@ -1,7 +1,7 @@
 """The record as the GM reads it."""
 
 from collections import deque
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
 from itertools import takewhile
 
 from ledger.engine.entry import Entered, Entry
@@ -131,11 +131,31 @@ class View:
         return self._known_cards().names(key)
 
     def _known_cards(self) -> Cards:
+        if not self._cards_read and (shelved := self._history.memory.shelved("cards")):
+            self._cards_read, self._cards = min(shelved[0], self._history.tip.position), shelved[1]
+            self._cards = self._cards.until(self.last)
         if self._cards_read < (position := self._history.tip.position):
             for entry, event, _ in self._history.events(CardChange, after=self._cards_read):
                 self._cards.learn(entry, event)
             self._cards_read = position
         return self._cards
+
+    def folds(self) -> Iterator[tuple[str, object]]:
+        """What it has learnt, by the names under which it looks on the shelf."""
+        self.outline.read_through()
+        yield "cards", self._known_cards()
+
+    def shelved_history(self) -> History | None:
+        """For the index alone, which gives back nothing but entries' numbers."""
+        return self._history if self._history.memory.shelf else None
+
+    def subjects_named(self, fits: Callable[[str], bool]) -> set[int]:
+        """Those who have had such a name."""
+        return self._known_cards().named(fits)
+
+    def retold_with(self, keys: Container[int], word: str) -> set[int]:
+        """The entries that tell this reader of these subjects or this word, unlike their rows."""
+        return set()
 
     def is_unrevealed(self, key: int) -> bool:
         return key in self.cards and self._history.is_unknown(key)
@@ -170,6 +190,11 @@ class View:
 
     def entries(self, first: int = 1) -> Iterator[Entry]:
         return self._read(self._history.entries(first))
+
+    def entries_among(self, numbers: Iterable[int]) -> Iterator[Entry]:
+        """`numbers` are in order, or in reverse."""
+        known = (number for number in numbers if 0 < number <= self.last)
+        return self._read(self._history.entries_among(known))
 
     def entries_with(self, *kinds: type[Event], where: Where | None = None) -> Iterator[Entry]:
         return self._read(self._history.entries_with(*kinds, where=where))

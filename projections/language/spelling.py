@@ -27,6 +27,16 @@ def respelt_once(names: Iterable[str], what: str, words: Words) -> list[str]:
     return list(dict.fromkeys(respelt(name, what, words) for name in names))
 
 
+def game_words() -> list[str]:
+    """In both languages."""
+    games = [game_named(game) for game in GAMES]
+    known = [_vocabulary(what) for what in ("pool", "status", "house-rule", "key")]
+    known += [key.parts for game in games for key in game.keys]
+    choices = (rule.choices for game in games for rule in game.house_rules)
+    known += [each for each in choices if isinstance(each, Mapping)]
+    return [word for words in known for pair in words.items() for word in pair]
+
+
 def _vocabulary(what: str) -> Mapping[str, str]:
     games = [game_named(game) for game in GAMES]
     match what:

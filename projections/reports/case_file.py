@@ -1,8 +1,6 @@
 """`dispute show`: the case file of one entry."""
 
-from collections import deque
 from collections.abc import Iterator
-from itertools import takewhile
 from typing import NamedTuple
 
 from ledger.engine.entry import Entry
@@ -14,7 +12,7 @@ from projections.reports.audit import finding_of, message
 from projections.reports.disputes import Dispute, complaint_lines, dispute_object, disputes
 from projections.reports.entries import entry_object
 from projections.reports.explain import as_it_stands, explanation, steps_before
-from projections.reports.register import movements
+from projections.reports.register import last_movements
 from projections.reports.rules import HouseRules
 
 _MOVEMENTS_SHOWN = 40
@@ -73,7 +71,7 @@ class CaseFile(NamedTuple):
 
 
 def _about(entry: Entry, narrator: Narrator) -> list[Dispute]:
-    return [dispute for dispute in disputes(narrator.view) if dispute.entry == entry.number]
+    return disputes(narrator.view, [entry.number])
 
 
 def _trails(entry: Entry, narrator: Narrator) -> dict[tuple[int, str], list[Movement]]:
@@ -82,13 +80,10 @@ def _trails(entry: Entry, narrator: Narrator) -> dict[tuple[int, str], list[Move
     moved = dict.fromkeys(
         (m.subject, m.pool) for step in reversed(steps) for m in step.all(PoolMoved)
     )
-    trails = {}
-    for key, pool in moved:
-        until = takewhile(
-            lambda m: m.entry.number <= entry.number, movements(narrator.view, key, pool)
-        )
-        trails[key, pool] = list(deque(until, _MOVEMENTS_SHOWN))
-    return trails
+    return {
+        (key, pool): last_movements(narrator, key, pool, _MOVEMENTS_SHOWN, entry.number)
+        for key, pool in moved
+    }
 
 
 def _rulings(entry: Entry, narrator: Narrator) -> list[Entry]:

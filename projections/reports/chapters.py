@@ -15,10 +15,19 @@ Part = Session | Scene | Entry | None
 
 
 def unfold(narrator: Narrator, stretch: Stretch) -> Iterator[tuple[Part, State, Narrator]]:
-    """Each part, the state just before it, and who tells it. The walk goes on to change the state.
+    """Each part, the state just before it, and who tells it. The walk then changes the state."""
+    outline = narrator.view.outline
+    for run, told_by in runs_of(narrator, stretch):
+        starts: list[Session | Scene] = [*outline.sessions, *outline.scenes]
+        headings = deque(sorted((s for s in starts if run.holds(s.rank)), key=lambda s: s.rank))
+        for entry, state in told_by.view.walk(run):
+            while headings and (entry is None or headings[0].rank <= told_by.view.rank(entry)):
+                yield headings.popleft(), state, told_by
+            yield entry, state, told_by
 
-    The record has no balances for a session that was all entered afterwards: the story tells it.
-    """
+
+def runs_of(narrator: Narrator, stretch: Stretch) -> list[tuple[Stretch, Narrator]]:
+    """The story tells a session that was all entered afterwards, as the record has no balances."""
     outline, start = narrator.view.outline, stretch.start
     runs: list[tuple[Stretch, Narrator]] = []
     for session in () if isinstance(narrator.view, StoryView) else outline.sessions:
@@ -28,13 +37,7 @@ def unfold(narrator: Narrator, stretch: Stretch) -> Iterator[tuple[Part, State, 
                 runs += [(Stretch(start, whole.start), narrator), (whole, of_the_story(narrator))]
                 start = whole.stop
     runs.append((Stretch(start, stretch.stop), narrator))
-    for run, told_by in (pair for pair in runs if pair[0].start < pair[0].stop):
-        starts: list[Session | Scene] = [*outline.sessions, *outline.scenes]
-        headings = deque(sorted((s for s in starts if run.holds(s.rank)), key=lambda s: s.rank))
-        for entry, state in told_by.view.walk(run):
-            while headings and (entry is None or headings[0].rank <= told_by.view.rank(entry)):
-                yield headings.popleft(), state, told_by
-            yield entry, state, told_by
+    return [(run, told_by) for run, told_by in runs if run.start < run.stop]
 
 
 def of_the_story(narrator: Narrator) -> Narrator:

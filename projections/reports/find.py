@@ -9,10 +9,12 @@ from ledger.history.reader import Watch
 from ledger.model.names import plain
 from ledger.model.refusals import BadUsage
 from ledger.model.remarks import Rank
+from projections.audience.view import View
+from projections.index import search_for
 from projections.language.blocks import Block, Line, Object, Told
 from projections.language.catalogue import LANGUAGES, Words
 from projections.language.narrator import Narrator
-from projections.reports.chapters import scene_title, session_title, unfold
+from projections.reports.chapters import runs_of, scene_title, session_title
 from projections.reports.entries import entry_object
 from projections.reports.log import words_of
 
@@ -22,17 +24,14 @@ class Found:
         self._narrator, view = narrator, narrator.view
         outline, wanted = view.outline, telling(words_in(" ".join(typed)))
         self.entries: list[tuple[Rank, Entry, Told]] = []
-        for entry, _, told_by in unfold(narrator, outline.stretch(None)):
-            if isinstance(entry, Entry):
-                watch(entry.number)
-                rank = view.remarks.rank(
-                    entry.number
-                )  # an amendment is found where its line stands
-                scene = outline.scene_at(rank)
-                titles = f"{outline.session_at(rank).title} {scene.title if scene else ''}"
-                text = plain.__wrapped__(f"{titles} {words_of(entry, told_by)}")
-                if all(word in text for word in wanted):
-                    self.entries.append((rank, entry, told_by.tell(entry)))
+        for entry, told_by in _searched(narrator, wanted):
+            watch(entry.number)
+            rank = view.remarks.rank(entry.number)  # an amendment is found where its line stands
+            scene = outline.scene_at(rank)
+            titles = f"{outline.session_at(rank).title} {scene.title if scene else ''}"
+            text = plain.__wrapped__(f"{titles} {words_of(entry, told_by)}")
+            if all(word in text for word in wanted):
+                self.entries.append((rank, entry, told_by.tell(entry)))
         self.entries.sort(key=lambda found: (found[0], found[1].number))
 
     def blocks(self) -> Iterator[Block]:
@@ -57,6 +56,35 @@ class Found:
             scene = outline.scene_at(rank)
             where = scene and {"title": scene.title, "entry": scene.entry}
             yield entry_object(entry, self._narrator) | {"text": told.story, "scene": where}
+
+
+def _searched(narrator: Narrator, wanted: Sequence[str]) -> Iterator[tuple[Entry, Narrator]]:
+    view, found = narrator.view, _candidates(narrator, wanted)
+    for run, told_by in runs_of(narrator, view.outline.stretch(None)):
+        if found is None or told_by is not narrator:
+            yield from ((entry, told_by) for entry, _ in told_by.view.walk(run) if entry)
+        else:
+            numbers = sorted(n for n in found if run.holds(view.outline.rank_in_record(n)))
+            yield from ((entry, narrator) for entry in view.entries_among(numbers))
+
+
+def _candidates(narrator: Narrator, wanted: Sequence[str]) -> set[int] | None:
+    if not (search := search_for(narrator)):
+        return None
+    sayers = ((word, search.saying(word)) for word in wanted)
+    found = [each | _under(word, narrator.view) for word, each in sayers if each is not None]
+    return set.intersection(*found) if found else None
+
+
+def _under(word: str, view: View) -> set[int]:
+    """The entries under a title that has the word, and the amendments of those."""
+    outline, remarks = view.outline, view.remarks
+    stretches = [
+        *(outline.stretch(each.number) for each in outline.sessions if word in plain(each.title)),
+        *(outline.stretch_of(each) for each in outline.scenes if word in plain(each.title)),
+    ]
+    numbers = {n for each in stretches for n in range(each.start[0], each.stop[0] + 1)}
+    return numbers | {by for by in remarks.targets if remarks.place_of(by) in numbers}
 
 
 def words_in(text: str) -> list[str]:

@@ -1,12 +1,15 @@
 """`register`: each movement of a character's pools, with its running balance."""
 
-from collections.abc import Iterator
+from collections import deque
+from collections.abc import Iterable, Iterator
+from itertools import takewhile
 
+from ledger.engine.entry import Entry
 from ledger.engine.registry import game_named
 from ledger.model.events import PoolMoved
 from ledger.model.refusals import Refused
-from projections.audience.view import View
 from projections.games.common.movements import Movement, movement_object, register_table
+from projections.index import search_for
 from projections.language.blocks import Block, Line, Object
 from projections.language.narrator import Narrator
 
@@ -20,7 +23,7 @@ class Register:
             raise Refused("secret.npc", name=self.card.name)
         own = [card.name for card in view.cards.values() if card.kind == "pool"]
         named = pool and game_named(self.card.system).pool_named(pool, own)
-        self.movements = movements(view, key, named)
+        self.movements = movements(narrator, key, named)
 
     def blocks(self) -> list[Block]:
         return [
@@ -32,8 +35,34 @@ class Register:
         return (movement_object(movement, self._narrator) for movement in self.movements)
 
 
-def movements(view: View, subject: int, pool: str | None) -> Iterator[Movement]:
-    for entry in view.entries_with(PoolMoved, where=("subject", subject)):
+def movements(narrator: Narrator, subject: int, pool: str | None) -> Iterator[Movement]:
+    view, found = narrator.view, _candidates(narrator, subject)
+    if found is None:
+        return _moves_in(view.entries_with(PoolMoved, where=("subject", subject)), subject, pool)
+    return _moves_in(view.entries_among(sorted(found)), subject, pool)
+
+
+def last_movements(
+    narrator: Narrator, subject: int, pool: str | None, count: int, until: int
+) -> list[Movement]:
+    """Up to entry `until`, in order."""
+    if (found := _candidates(narrator, subject)) is None:
+        earlier = takewhile(lambda m: m.entry.number <= until, movements(narrator, subject, pool))
+        return list(deque(earlier, count))
+    latest: list[Movement] = []
+    for entry in narrator.view.entries_among(n for n in sorted(found, reverse=True) if n <= until):
+        latest[:0] = _moves_in([entry], subject, pool)
+        if len(latest) >= count:
+            break
+    return latest[-count:]
+
+
+def _candidates(narrator: Narrator, subject: int) -> set[int] | None:
+    return search.about(subject) if (search := search_for(narrator)) else None
+
+
+def _moves_in(entries: Iterable[Entry], subject: int, pool: str | None) -> Iterator[Movement]:
+    for entry in entries:
         for move in entry.all(PoolMoved):
             if move.subject == subject and pool in (None, "", move.pool):
                 yield Movement(entry, move)

@@ -15,7 +15,7 @@ from cli.web.pages import part
 from cli.web.visits import Visit, done
 from ledger import Campaign, Refused
 from ledger.engine.values import read_choice
-from ledger.history.rerun import Depends
+from ledger.history.whatif import Depends
 from ledger.notation.files import lines_of, read_text
 from ledger.vtt.logs import NothingReadable, read_log
 from ledger.writing.cast import CastFile

@@ -1,6 +1,5 @@
 """Reading the past: sessions, search, registers, a case file, and the audit."""
 
-from collections import deque
 from collections.abc import Iterator
 
 from starlette.responses import Response
@@ -21,7 +20,7 @@ from projections.queries import Queries
 from projections.reports.cast import cast_of
 from projections.reports.chapters import scene_title, session_title, unfold
 from projections.reports.disputes import complaint_lines, disputes
-from projections.reports.register import movements
+from projections.reports.register import last_movements
 
 _NPCS = 10
 _DISPUTES_SHOWN = 20
@@ -77,7 +76,7 @@ def register(desk: Desk) -> Response:
         card = ask.narrator.view.cards.get(key := desk.visit.number("who") or 0)
         if not card or card.kind != "character":
             raise Refused("web.missing")
-        latest = deque(movements(ask.narrator.view, key, None), MOST_SHOWN)
+        latest = last_movements(ask.narrator, key, None, MOST_SHOWN, ask.last)
         table = register_table(reversed(latest), ask.narrator, stamped=True)
         return desk.page(
             "register", name=card.name, blocks=[table], is_cut=len(latest) == MOST_SHOWN

@@ -11,7 +11,7 @@ from ledger.engine.past import Past, Scope
 from ledger.engine.values import ENTRY
 from ledger.games.common.remarking import hidden_with
 from ledger.history.difference import append_difference
-from ledger.history.rerun import Depends, Proposal, WhatIf, what_if
+from ledger.history.whatif import Depends, Proposal, WhatIf, what_if
 from ledger.model.events import Event, Reconciled
 from ledger.model.refusals import Refused
 from ledger.model.remarks import Affected, Hidden, Inserted, Remarks, Restored, Voided

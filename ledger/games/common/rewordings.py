@@ -12,7 +12,8 @@ from ledger.engine.values import ENTRY, LINE
 from ledger.games.common.amendments import Amendment, require_target
 from ledger.games.common.characters import AddCharacter
 from ledger.games.common.clock import StartSession
-from ledger.history.rerun import Proposal, Step, WhatIf, line_in_force
+from ledger.history.rerun import Step, line_in_force
+from ledger.history.whatif import Proposal, WhatIf
 from ledger.model.events import Renamed
 from ledger.model.refusals import Refused
 from ledger.model.remarks import Hidden, Inserted, Replaced

@@ -77,9 +77,11 @@ def test_drama(table, is_as_typed):
     noor.shows("#mine", "12/26").shows("#clock", "Round 2").open("Ça Va").send()
     gm.shows("#inbox", "Noor says").tap("Accept").lacks("#inbox", "Noor")
     alex.open("Furie").send()
-    gm.shows("#inbox", "fury Alex").tap("Decline")
+    gm.shows("#inbox", "Furie").tap("Decline")
     alex.shows("#proposals", "Declined").open("Roll").tap("first=Force", 2).send()
-    gm.shows("#inbox", "roll Alex").tap("Edit").shows("#panel-title", "Alex").tap("heroic=").send()
+    gm.shows("#inbox", "Roll · Force").tap("Edit").shows("#panel-title", "Alex").tap(
+        "heroic="
+    ).send()
     alex.shows("#proposals", "Accepted")
     is_as_typed(
         "drama",
