@@ -6,7 +6,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from heapq import merge
-from itertools import groupby, islice
+from itertools import count, groupby, islice
 from typing import TypeVar, cast
 
 from pydantic import ValidationError
@@ -162,8 +162,10 @@ class History:
         for entry in islice(entries_in(self.rows(start.tip)), len(numbers)):
             yield entry, state
             state.fold(entry.events)
+            if entry.number in state.subjects:  # it will be asked whether players know of it
+                self.memory.entered_secret[entry.number] = entry.secret
             position += entry.header.size
-            if not entry.number % _STATES_APART:
+            if not entry.number % _STATES_APART and self.remarks.amendments:
                 History(self.source, self._tip_at(position), self.memory).remember(state)
 
     def entries_among(self, numbers: Iterable[int]) -> Iterator[Entry]:
@@ -280,7 +282,7 @@ class History:
         return Tip.at(next(iter(self.source.read(position - 1, position)), None))
 
     def _end_of(self, number: int) -> Tip:
-        """A binary search of the positions, which gives way to a walk if the rows look damaged."""
+        """A search of the positions, which gives way to a walk if the rows look damaged."""
         if number == self.last:
             return self.tip
         if (
@@ -291,11 +293,19 @@ class History:
         known = [tip for tip, _ in self.memory.states if tip.position < self.tip.position]
         low = max((tip for tip in known if tip.entry <= number), default=_START)
         high = min((tip for tip in known if tip.entry > number), default=self.tip)
-        while number and high.position - low.position > 1:
-            middle = self._tip_at((low.position + high.position) // 2)
-            if not low.position < middle.position or not low.entry <= middle.entry <= high.entry:
+        for turn in count():
+            if not number or high.position - low.position < 2:
                 break
-            low, high = (middle, high) if middle.entry <= number else (low, middle)
+            # Entries are of much the same size, so the first guesses go by proportion.
+            share = (number + 0.5 - low.entry) / max(1, high.entry - low.entry) if turn < 4 else 0.5
+            guess = low.position + int((high.position - low.position) * min(share, 1))
+            after, until = max(low.position, guess - 8), min(high.position - 1, guess + 8)
+            tips = [low, *map(Tip.at, self.source.read(after, until)), high]
+            entries = [tip.entry for tip in tips]
+            if len(tips) - 2 != until - after or entries != sorted(entries) or high.entry <= number:
+                break
+            place = bisect_right(entries, number)
+            low, high = tips[place - 1 : place + 1]
         if number == 0 or (low.entry == number and high.position == low.position + 1):
             return low
         return self._walk_to(number)

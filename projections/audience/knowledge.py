@@ -4,8 +4,10 @@ It is built from what they saw, and never from the true state. When an entry is 
 what it told them, and do not learn whatever a secret entry had set meanwhile.
 """
 
+from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Container, Iterable
+from functools import lru_cache
 from itertools import takewhile
 from typing import cast
 
@@ -30,12 +32,19 @@ Learnt = CardChange | StatusChange | SheetChanged
 Heard = tuple[Event, Audience]
 
 
+@lru_cache(maxsize=1024)
+def _shared(change: StatusChange) -> StatusChange:
+    """The same status is set thousands of times, and need be held only once."""
+    return change
+
+
 class Knowledge:
     def __init__(self) -> None:
         self.cards = Cards()
         self.true_cards = Cards()
-        self.changes: list[tuple[int, Learnt]] = []
-        """All that they have seen change, with its entry."""
+        self._changes: list[Learnt] = []
+        """All that they have seen change."""
+        self._changed_in: list[int] = []
         self.retold: dict[int, list[Event]] = {}
         """By entry, the changes that they see though no public row has them."""
         self.unmasked: list[tuple[int, Unmasked]] = []
@@ -47,8 +56,6 @@ class Knowledge:
         """The values whose latest setting was public."""
         self._hearing: list[tuple[int, object]] = []
         """Each time that a value came into that set, or left it."""
-        self._shared: dict[Learnt, Learnt] = {}
-        """The same status is set thousands of times, and is kept once."""
         self._pool_statuses: set[object] = set()
 
     def learn(
@@ -62,6 +69,8 @@ class Knowledge:
         for event, audience in events:
             if not isinstance(event, Learnt):
                 continue
+            if isinstance(event, StatusChange):
+                event = _shared(event)
             if isinstance(event, CardChange):
                 self.true_cards.learn(entry, event)
             if audience != "gm" and not secret and self._may_know(event):
@@ -88,7 +97,7 @@ class Knowledge:
         earlier = Knowledge()
         earlier.true_cards = self.true_cards.until(last)
         earlier.retold = {entry: told for entry, told in self.retold.items() if entry <= last}
-        for entry, event in takewhile(lambda change: change[0] <= last, self.changes):
+        for entry, event in zip(self._changed_in, self._changes_until(last), strict=False):
             earlier._see(entry, event)
         for key, told in self._told.items():
             for entry, event in takewhile(lambda change: change[0] <= last, told):
@@ -101,7 +110,10 @@ class Knowledge:
     def state_at(self, at: int | None) -> State:
         if at is None:
             return self._state.copy()
-        return State().fold([event for entry, event in self.changes if entry <= at])
+        return State().fold(self._changes_until(at))
+
+    def _changes_until(self, last: int) -> list[Learnt]:
+        return self._changes[: bisect_right(self._changed_in, last)]
 
     def is_pc(self, key: int) -> bool:
         """Both as they know it and in truth."""
@@ -180,9 +192,8 @@ class Knowledge:
         self._see(entry, event)
 
     def _see(self, entry: int, event: Learnt) -> None:
-        if isinstance(event, StatusChange):
-            event = self._shared.setdefault(event, event)
-        self.changes.append((entry, event))
+        self._changes.append(event)
+        self._changed_in.append(entry)
         self._state.apply(event)
         if isinstance(event, SheetChanged) and event.key in ("empty", "full"):
             self._pool_statuses.add(event.after)

@@ -165,7 +165,9 @@ class PlayersView(View):
     def known(self, state: State, at: int | None = None) -> State:
         true, last = super().known(state, at), self.last if at is None else at
         known = self._known.state_at(at)
-        for key in list(known.subjects):
+        for key, seen in list(known.subjects.items()):
+            if seen.card.npc and not (seen.statuses or seen.sheet):
+                continue
             subject = known.own(key)
             real = true.subjects.get(key) or Subject(key)  # one removed in secret is still seen
             subject.statuses = {
@@ -227,7 +229,8 @@ class PlayersView(View):
 
     def _set_clock(self, known: State, true: Subject, last: int) -> None:
         """The session; and the scene, round and order, as far as they were set in public."""
-        marks, voided = known.table.marks, self._history.remarks.until(last).voided
+        marks, in_combat = known.table.marks, true.has(ROUND) or order_of(true)
+        voided = self._history.remarks.until(last).voided if in_combat else {}
         marks[SESSION.key] = true.count(SESSION)
         if true.has(SCENE) and (scene := self.outline.scene_at(typed_rank(last))):
             marks[SCENE.key] = scene.title

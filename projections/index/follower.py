@@ -18,7 +18,7 @@ from projections.language.catalogue import LANGUAGES
 
 PAGE_ROWS = 1000
 _NO_WAIT_ROWS = 10_000
-_RECENT = 500
+RECENT = 500
 """In entries: how far back an amendment usually reaches."""
 
 
@@ -76,8 +76,8 @@ def _folds(history: History) -> Iterator[tuple[str, object]]:
         yield from view.folds()
     yield from ((name, found) for name, (_, found) in memory.rare.items())
     yield "remarks", (history.remarks, memory.entered_secret)
-    place = max(2, history.last - _RECENT)
-    if place - first_unsettled(history.remarks, place) > _RECENT:
+    place = max(2, history.last - RECENT)
+    if place - first_unsettled(history.remarks, place) > RECENT:
         settled_before(history, place)
         yield "bookmark", history.bookmarks[place]
     for lang in LANGUAGES:

@@ -1,38 +1,152 @@
-"""The everyday commands do about as much work in a long campaign as in a short one."""
+"""A short answer costs the same at any size, and a long one grows in step with the entries.
 
+Work is counted, never timed: SQLite's steps in the campaign's file, rows decoded, and decisions.
+"""
+# ruff: noqa: B023 (each lambda is called at once)
+
+import shutil
 import sqlite3
+from collections import Counter
 
 import pytest
 
 from ledger import Campaign
-from tests.benchmarks.campaign import lines
+from ledger.engine.draft import Draft
+from ledger.history import reader
+from ledger.history.reader import unwatched
+from ledger.model.state import Subject
+from projections import index
+from projections.index import follower
+from tests.benchmarks import lived
+from tests.support import ask
+
+SIZES = 600, 6000
+SHORT = """status
+status --players
+status --at {middle}
+explain {middle}
+find needle
+find needle --players
+log --grep needle
+log --last 5 --players
+log --who Foe00011
+register Foe00011
+replay {session}
+replay {session} --players
+dispute show {middle}
+sessions
+gain HeroA drama 1
+undo"""
 
 
 @pytest.fixture(scope="module")
-def campaigns(tmp_path_factory):
-    paths = [tmp_path_factory.mktemp("growth") / "game.greffier" for _ in range(2)]
-    for path, entries in zip(paths, (1000, 10_000), strict=True):
+def work():
+    done, connect = Counter(), sqlite3.connect
+
+    def counting(name, function):
+        def counted(*arguments, **settings):
+            done[name] += 1
+            return function(*arguments, **settings)
+
+        return counted
+
+    def stepping(database, **settings):
+        connection = connect(database, **settings)
+        if ".index" not in str(database):
+            connection.set_progress_handler(lambda: done.update(steps=100), 100)
+        return connection
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(index, "SHORTEST", 1)
+        patch.setattr(follower, "PAGE_ROWS", 200)
+        patch.setattr("ledger.writing.batch._MOST_HELD", 2500)
+        patch.setattr(sqlite3, "connect", stepping)
+        patch.setattr(reader, "decoder", counting("rows", reader.decoder))
+        patch.setattr(Draft, "__init__", counting("decisions", Draft.__init__))
+        patch.setattr(Subject, "copy", counting("copies", Subject.copy))
+
+        def of(task):
+            done.clear()
+            task()
+            return done.copy()
+
+        yield of
+
+
+def assert_at_most(times, small, large, kinds=("steps", "rows", "decisions", "copies"), slack=0):
+    assert small["steps"] and small["rows"]
+    over = {k: (small[k], large[k]) for k in kinds if large[k] > times * small[k] + slack}
+    assert over == {}
+
+
+def test_short_answers_stay_and_long_ones_grow_in_step(work, shell, tmp_path):
+    costs = []
+    for size in SIZES:
+        path = tmp_path / f"{size}.greffier"
         with Campaign.create(path, "drama") as campaign:
-            campaign.record(lines(entries))
-    return paths
+            cost = {"record": work(lambda: campaign.record(lived.lines("drama", size)))}
+            cost["index"] = work(lambda: index.consult(campaign, unwatched))
+        places = {"middle": size // 2 - size // 2 % 267 + 20, "session": size // 534}
+        for line in ("audit", "verify", *SHORT.split("\n")):
+            cost[line] = work(lambda: shell(line.format(**places), "-f", path))
+        costs.append(cost)
+    for line in ("record", "index", "audit", "verify"):
+        assert_at_most(13, *(cost[line] for cost in costs))
+    for line in SHORT.split("\n"):
+        # What is read after the nearest page varies, by up to its 200 rows.
+        assert_at_most(1.5, *(cost[line] for cost in costs), ("rows", "decisions"), slack=300)
+        assert_at_most(1.5, *(cost[line] for cost in costs), ("steps",), slack=10_000)
+
+
+def overlapping(size):
+    """Each amendment reaches behind the one before it."""
+    yield "character add Ana drama=1"
+    for number in range(3, size):
+        is_due = number > 20 and not number % 10
+        yield f"amend {number - 15} gain Ana drama 2" if is_due else "gain Ana drama 1"
+
+
+def test_amendments_that_overlap_do_not_chain_back_to_the_start(work, shell, monkeypatch):
+    monkeypatch.setattr(follower, "RECENT", 30)
+    costs = []
+    for size in (100, 1000):
+        with Campaign.create(path := f"{size}.greffier", "drama") as campaign:
+            recording = work(lambda: campaign.record(overlapping(size)))
+        shell("status -f", path)
+        amending = work(lambda: shell(f"amend {size - 14} gain Ana drama 3 -f", path))
+        costs.append((recording, work(lambda: shell("audit -f", path)), amending))
+    for times, small, large in zip((14, 14, 1.5), *costs, strict=True):
+        assert_at_most(times, small, large, ("decisions",))
 
 
 @pytest.mark.parametrize(
-    "line", ["status", "status --at 700", "explain 700", "gain Hero07 drama 1", "undo", "replay 2"]
+    "line",
+    [
+        "void 3",
+        "amend 3 gain Ana drama 5",
+        "insert 3 gain Ana drama 5",
+        "insert 3 character add Zed",
+    ],
 )
-def test_sqlite_takes_no_more_steps_than_a_snapshots_worth(shell, campaigns, monkeypatch, line):
-    steps, connect = [], sqlite3.connect
+def test_after_losing_a_race_an_amendment_decides_only_the_new_entries(work, tmp_path, line):
+    path, meanwhile = tmp_path / "raced.greffier", ["gain Ana drama 7", "undo", "lose Ana drama 2"]
+    with Campaign.create(path, "drama") as campaign:
+        campaign.record(["character add Ana drama=1", *["gain Ana drama 1"] * 300])
+    shutil.copy(path, calm := tmp_path / "calm.greffier")
+    with Campaign.open(calm) as campaign:
+        alone = work(lambda: [*map(campaign.execute, [*meanwhile, line])])
+        expected = campaign.entry(campaign.history().last).events
+    with Campaign.open(path) as campaign, Campaign.open(path) as rival:
+        append, waiting = campaign.store.append, iter(meanwhile)
 
-    def counting(*arguments, **settings):
-        connection = connect(*arguments, **settings)
-        connection.set_progress_handler(lambda: steps.append(1), 100)
-        return connection
+        def late(rows):
+            if first := next(waiting, None):
+                rival.execute(first)
+            append(rows)
 
-    monkeypatch.setattr(sqlite3, "connect", counting)
-    counts = []
-    for path in campaigns:
-        steps.clear()
-        shell(f"{line} -f", path)
-        counts.append(100 * len(steps))
-    # The rows since the last snapshot vary by up to 1,000, at some 20 steps each, read twice.
-    assert 0 < counts[1] < counts[0] + 40_000
+        campaign.store.append = late
+        raced = work(lambda: campaign.execute(line))
+        assert campaign.entry(campaign.history().last).events == expected
+        assert ask(campaign).audit().ok
+    # A new character takes the amendment's number, and so all that follows is decided again.
+    assert (raced["decisions"] < 1.3 * alone["decisions"]) == ("Zed" not in line)

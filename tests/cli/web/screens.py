@@ -103,6 +103,7 @@ def screen(browser):
 
     yield open_at
     for each in screens:
+        each.page.goto("about:blank")  # closing a page that is reloading can wait for ever
         each.page.context.close()
     assert [fault for each in screens for fault in each.faults] == []
 

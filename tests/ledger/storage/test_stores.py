@@ -6,8 +6,11 @@ from ledger import Campaign, Refused
 from ledger.storage.chain import Tip, seal
 from ledger.storage.places import create_store, open_store
 from ledger.storage.store import Conflict
+from ledger.writing.session_files import SessionFile
 from projections import api
+from tests.benchmarks import lived
 from tests.faults import rows_in, verified
+from tests.support import ask
 
 NOTES = [("noted.v1", b'{"text":"%d"}' % number, "all") for number in range(3)]
 
@@ -114,3 +117,20 @@ def test_the_environment_of_eventsourcing_changes_nothing(new_place, monkeypatch
         campaign.execute("note kept")
     assert rows_in(place)[-1].data == b'{"text":"kept"}'
     assert not (tmp_path / "elsewhere.db").exists()
+
+
+def test_a_batch_too_long_for_memory_is_still_all_or_nothing(new_place, monkeypatch):
+    monkeypatch.setattr("ledger.writing.batch._MOST_HELD", 60)
+    monkeypatch.setattr("ledger.writing.batch._LEFT_AT_HAND", 10)
+    monkeypatch.setattr("ledger.storage.spool._AT_ONCE", 70)
+    lines = [*lived.lines("drama", 290), "void 11 --accept", "hide 9"]
+    with Campaign.create(place := new_place(), "drama") as campaign, Campaign.open(place) as rival:
+        batch = campaign.begin()
+        SessionFile(lines).fill(batch)
+        rival.execute("note first")
+        with pytest.raises(Conflict):
+            batch.append_to(campaign.store)
+        assert campaign.history().last == 2
+    with Campaign.create(new_place(), "drama") as campaign:
+        assert len(campaign.record(lines)) == len(lines) > len(batch.rows)
+        assert campaign.verify().ok and ask(campaign).audit().ok

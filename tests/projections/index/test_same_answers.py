@@ -1,0 +1,256 @@
+"""With the read models present, stale, damaged or absent, every answer is the same."""
+
+import os
+import shutil
+import sqlite3
+import stat
+from contextlib import closing
+from pathlib import Path
+from random import Random
+
+import pytest
+
+from ledger import Campaign, Refused
+from ledger.engine.registry import GAMES
+from ledger.history.reader import unwatched
+from ledger.model.names import plain
+from ledger.notation.tokens import join
+from projections import index
+from projections.audience import Reader
+from projections.index import follower, search
+from projections.index.terms import WORD
+from projections.language.blocks import Section, Table
+from projections.queries import Queries
+from projections.reports.log import words_of
+from tests.ledger.storage.conftest import new_place, server  # noqa: F401
+from tests.random_play import CAST, Player
+from tests.support import seeds
+
+WORDS = ("Quokka", "wombat", "Éphèbe", "dingo7")
+
+
+@pytest.fixture(autouse=True)
+def folder(monkeypatch, tmp_path):
+    """Even a short campaign has read models, of many pages."""
+    monkeypatch.setattr(index, "SHORTEST", 1)
+    monkeypatch.setattr(follower, "PAGE_ROWS", 40)
+    monkeypatch.setattr(follower, "RECENT", 10)
+    monkeypatch.setenv("GREFFIER_CACHE", str(tmp_path / "cache"))
+    return tmp_path / "cache"
+
+
+def play(player, campaign, count):
+    chance = player.random
+    for _ in range(count):
+        last, word, who = campaign.history().last, chance.choice(WORDS), chance.choice(CAST)
+        past = chance.randint(max(2, last - 25), last)
+        slips = (
+            f"session start {word}",
+            f"scene start {word} {chance.choice(['', '--aside'])}",
+            f"note {word} {chance.choice(['', '--secret'])}",
+            f"{player.line()} --why {word}",
+            f"{player.line()} --secret",
+            f"character rename {who} {who}{word} {chance.choice(['', '--secret'])}",
+            f"character add X{last}{word} --npc --secret",
+            f"character add X{last}{word} --npc --known-as M{last}",
+            f"character set {who} {word}=2",
+            f"mark {who} {word}",
+            f"dispute open {past} {word}",
+            f"hide {past}",
+            f"reveal {past}",
+            "undo",
+            f"void {past} --accept --why {word}",
+            join(["amend", str(past), player.line(), "--accept"]),
+            join(
+                [
+                    "insert",
+                    str(past),
+                    chance.choice([player.line(), f"session start {word}"]),
+                    "--accept",
+                ]
+            ),
+        )
+        player.enter(campaign, chance.choice(slips) if chance.random() < 0.5 else player.line())
+
+
+def begin(game, seed, place):
+    player, campaign = Player(game, seed), Campaign.create(place, game, "Title")
+    for line in (*player.definitions(), *player.cast()):
+        player.enter(campaign, line)
+    play(player, campaign, 110)
+    return player, campaign
+
+
+def settled(blocks):
+    for block in blocks:
+        if isinstance(block, Section):
+            yield block.title, list(settled(block.blocks))
+        else:
+            yield block._replace(rows=list(block.rows)) if isinstance(block, Table) else block
+
+
+def answers(place, consult):
+    """Each from a campaign that is opened afresh, as by a command."""
+    with Campaign.open(place) as campaign:
+        last = campaign.history().last
+    questions = [
+        ("status",),
+        ("sessions",),
+        ("disputes",),
+        ("replay",),
+        ("replay", 1, None, True),
+        ("replay", None, None, True),
+        ("log", None, None, None, 5),
+        ("log", None, "Ana"),
+        ("log", None, "Cyr", None, 3),
+        ("log", 1, "Ben", "wombat"),
+        ("register", "Ben"),
+        ("register", "Dux"),
+        *(("find", words.split()) for words in (*WORDS, "ana quok", "ombat the")),
+        *(("case_file", number) for number in (last // 3, last // 2, last - 4)),
+    ]
+    asked = [(None, each) for each in questions]
+    asked += [(last // 2, each) for each in (("status",), ("log", None, "Ana", "quokka"))]
+    found = {}
+    for audience in ("gm", "players"):
+        for until, (name, *given) in asked:
+            with Campaign.open(place) as campaign:
+                consult(campaign)
+                try:
+                    ask = Queries(campaign.history(), Reader(audience, "en"), until)
+                    said = list(settled(getattr(ask, name)(*given).blocks()))
+                except Refused as refusal:
+                    said = refusal.rule
+            found[audience, until, name, str(given)] = said
+    return found
+
+
+def absent(_):
+    pass
+
+
+def present(campaign):
+    index.consult(campaign, unwatched)
+    assert campaign.history().memory.shelf.tip.position
+
+
+def spoil(file, chance):
+    kind, data = chance.randrange(4), bytearray(file.read_bytes())
+    if kind == 0:
+        for _ in range(40):
+            data[chance.randrange(len(data))] ^= 1 << chance.randrange(8)
+    elif kind == 1:
+        del data[chance.randrange(len(data)) :]
+    file.write_bytes(data)
+    if kind > 1:
+        with closing(sqlite3.connect(file)) as database, database:
+            database.execute(f"DELETE FROM pages WHERE rowid % 5 = {chance.randrange(5)}")
+
+
+def assert_same_answers(game, seed, place, folder, monkeypatch):
+    player, campaign = begin(game, seed, place)
+    with campaign:
+        present(campaign)
+        play(player, campaign, 40)  # written with the models' help
+        assert Queries(campaign.history(), Reader("gm", "en")).audit().ok
+        receipt = campaign.receipt()
+    [file] = folder.iterdir()
+    expected, stale = answers(place, absent), file.read_bytes()
+    assert sum(not isinstance(said, str) for said in expected.values()) > len(expected) // 2
+    with monkeypatch.context() as patch:
+        patch.setattr(follower, "catch_up", lambda *_: None)
+        assert answers(place, present) == expected
+        assert file.read_bytes() == stale
+    assert answers(place, present) == expected
+    whole, chance = file.read_bytes(), Random(seed)
+    assert whole != stale
+
+    def damaged(campaign):
+        file.write_bytes(whole)
+        spoil(file, chance)
+        index.consult(campaign)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(follower, "catch_up", lambda *_: None)
+        assert answers(place, damaged) == expected
+    with Campaign.open(place) as campaign:
+        assert campaign.receipt() == receipt
+
+
+@pytest.mark.parametrize(
+    ("game", "seed"),
+    [
+        pytest.param(game, seed, marks=[pytest.mark.long] * ((game, seed) != ("orpheus", 0)))
+        for game in GAMES
+        for seed in range(2)
+    ],
+)
+def test_in_each_game(game, seed, tmp_path, folder, monkeypatch):
+    assert_same_answers(game, seed + 1, tmp_path / "game.greffier", folder, monkeypatch)
+
+
+@pytest.mark.long
+def test_in_each_store(new_place, folder, monkeypatch):  # noqa: F811
+    assert_same_answers("drama", 0, new_place(), folder, monkeypatch)
+
+
+@pytest.mark.parametrize("seed", seeds(3))
+@pytest.mark.parametrize("game", GAMES)
+def test_an_entry_is_a_candidate_for_each_word_with_which_it_is_told(game, seed, tmp_path):
+    with begin(game, seed, tmp_path / "game.greffier")[1] as campaign:
+        present(campaign)
+        for reader in (Reader(a, lang) for a in ("gm", "players") for lang in ("en", "fr")):
+            narrator, told = Queries(campaign.history(), reader).narrator, {}
+            for entry in narrator.view.entries():
+                for word in WORD.findall(plain(words_of(entry, narrator))):
+                    told.setdefault(word, set()).add(entry.number)
+            found = search.Search(campaign.history(), narrator.view, reader.lang)
+            narrowed = {word: each for word in told if (each := found.saying(word)) is not None}
+            assert {w: told[w] - each for w, each in narrowed.items() if told[w] - each} == {}
+            assert len(found.saying("quokka")) < campaign.history().last
+
+
+@pytest.fixture
+def long_one(shell):
+    return shell.campaign("drama", "character add Ana", *(f"note n{n}x" for n in range(40)))
+
+
+def test_only_the_user_reads_them_and_rebuild_makes_them_again(shell, long_one, folder):
+    before = long_one.read_bytes()
+    assert "#12 " in shell("find n9x").out and long_one.read_bytes() == before
+    [file] = folder.iterdir()
+    assert [stat.S_IMODE(path.stat().st_mode) for path in (folder, file)] == [0o700, 0o600]
+    os.link(file, earlier := folder / "earlier")
+    shell("rebuild")
+    assert not file.samefile(earlier) and file.stat().st_size
+
+
+def test_a_folder_that_cannot_be_written_to_still_gets_answers(shell, long_one, folder):
+    shutil.rmtree(folder, ignore_errors=True)
+    folder.write_text("not a folder, even for root")
+    assert "#12 " in shell("find n9x").out
+    assert shell("status --players --json").json["entry"] == 42
+
+
+def test_those_of_another_history_in_the_same_place_are_not_used(shell, long_one):
+    shell("backup earlier.copy")
+    shell("record -", stdin="note quokka\n" * 20)
+    assert len(shell("find quokka --json").json_lines) == 20
+    Path("earlier.copy").replace(long_one)
+    shell("record -", stdin="note wombat\n" * 21)
+    assert len(shell("find wombat --json").json_lines) == 21
+
+
+def test_those_that_other_code_made_are_not_used(shell, long_one, folder, monkeypatch):
+    shell("status")
+    [file] = folder.iterdir()
+    os.link(file, earlier := folder / "earlier")
+    monkeypatch.setattr("projections.index.shelf.edition", lambda: b"a later release")
+    shell("status")
+    assert not file.samefile(earlier)
+
+
+def test_an_audit_takes_nothing_on_their_word(shell, long_one, monkeypatch):
+    shell("status")
+    monkeypatch.setattr("projections.index.shelf.Index._pages", lambda *_: pytest.fail("read"))
+    assert shell("audit --json").json["ok"] and shell("verify --json").json["ok"]
