@@ -2,13 +2,18 @@
 
 import base64
 import json
+import shutil
 from html import escape
 from itertools import count
 from pathlib import Path
+from urllib.parse import quote
 
 EVENING = 1_773_518_400_000  # 14 March 2026, 20:00 UTC
 CHAT = "CHATTER"
 """Stands wherever a player's own words would."""
+STORES = Path(__file__).parent / "leveldb"
+"""What the real library wrote: see `write.cjs` there."""
+COIN = {"formula": "1dc", "terms": [{"class": "Coin", "faces": 2, "results": [{"result": 1}]}]}
 
 
 def foundry_roll(*faces, sides=10, formula=None):
@@ -21,6 +26,21 @@ def foundry(key, *faces, sides=10, who="Zoé", at=EVENING, **fields):
     rolls = [json.dumps(foundry_roll(*faces, sides=sides))] if faces else []
     said = {"content": f"<p>{CHAT}</p>", "flavor": CHAT, "whisper": [], "blind": False}
     return {"_id": key, "timestamp": at, "speaker": {"alias": who}, "rolls": rolls} | said | fields
+
+
+def card(formula, *faces, sides=10, kind="die"):
+    dice = "".join(f'<li class="roll {kind} d{sides}">{face}</li>' for face in faces)
+    return f'<div class="dice-roll"><div class="dice-formula">{formula}</div><ol>{dice}</ol></div>'
+
+
+def foundry_inline(*faces, sides=6, inside=""):
+    roll = foundry_roll(*faces, sides=sides, formula=f"{len(faces)}d{sides}[@]")
+    escaped = quote(json.dumps(roll)).replace("%40", "%E9%u0153")
+    return f'<a class="inline-roll inline-result" data-roll="{escaped}">9{inside}</a>'
+
+
+def copy_world(to="quais"):
+    return Path(shutil.copytree(STORES / "quais", to))
 
 
 def foundry_db(*messages):

@@ -1,0 +1,58 @@
+"""A `.log` file, which has the latest writes. The manifest is made of the same records."""
+
+from collections.abc import Iterator
+
+from ledger.vtt.leveldb.encoding import Allowance, Cursor, Item, Malformed, checksum
+
+_BLOCK, _HEADER = 32_768, 7
+_WHOLE, _FIRST, _MIDDLE, _LAST = 1, 2, 3, 4
+_DELETE, _PUT = 0, 1
+
+
+class Unfinished(Exception):
+    """The file ends in the middle of a write. All that came before it was sound."""
+
+
+def items_in(data: bytes, allowance: Allowance) -> Iterator[Item]:
+    for record in records_in(data):
+        batch = Cursor(record)
+        first, count = batch.fixed(8), batch.fixed(4)
+        for sequence in range(first, first + count):
+            tag, key = batch.fixed(1), batch.slice()
+            if tag not in (_DELETE, _PUT):
+                raise Malformed
+            value = batch.slice() if tag == _PUT else None
+            allowance.spend(len(key) + len(value or b""))
+            yield Item(key, sequence, value)
+        if batch.has_more:
+            raise Malformed
+
+
+def records_in(data: bytes) -> Iterator[bytes]:
+    parts: list[bytes] = []
+    for kind, part in _fragments(data):
+        if kind not in ((_MIDDLE, _LAST) if parts else (_WHOLE, _FIRST)):
+            raise Malformed
+        parts.append(part)
+        if kind in (_WHOLE, _LAST):
+            yield b"".join(parts)
+            parts = []
+    if parts:
+        raise Unfinished
+
+
+def _fragments(data: bytes) -> Iterator[tuple[int, bytes]]:
+    at = 0
+    while at < len(data):
+        room = _BLOCK - at % _BLOCK
+        if room < _HEADER:
+            at += room
+            continue
+        end = at + _HEADER + int.from_bytes(data[at + 4 : at + 6], "little")
+        if end - at > room:
+            raise Malformed
+        if end > len(data) or checksum(data[at + 6 : end]) != data[at : at + 4]:
+            # A crash leaves the last write cut short, or followed by zeros.
+            raise Malformed if data[end:].strip(b"\0") else Unfinished
+        yield data[at + 6], data[at + _HEADER : end]
+        at = end

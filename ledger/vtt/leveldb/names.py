@@ -1,0 +1,15 @@
+"""How to tell LevelDB's files, without loading what it takes to read them."""
+
+import re
+
+TABLE_ENDING = bytes.fromhex("57fb808b247547db")
+NEEDED = r"[0-9]{6,20}\.(?:ldb|sst|log)|MANIFEST-[0-9]{6,20}|CURRENT"
+"""A pattern that JavaScript reads too."""
+
+
+def is_needed(name: str) -> bool:
+    return bool(re.fullmatch(NEEDED, name))
+
+
+def is_of_a_store(name: str) -> bool:
+    return is_needed(name) or name in ("LOCK", "LOG", "LOG.old")
