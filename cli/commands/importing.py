@@ -34,12 +34,14 @@ def import_log(
         note_unwritten(refusal)
         if not isinstance(refusal, NothingReadable):
             raise
-        skipped = refusal.log.skipped
         if as_json:
-            out().json(Refusal(app.words, refusal).data() | imports.skipped_object(skipped))
+            out().json(Refusal(app.words, refusal).data() | imports.left_out_object(refusal.log))
         else:
             err().show(
-                [*imports.skipped_page(skipped, app.words), *Refusal(app.words, refusal).blocks()]
+                [
+                    *imports.left_out_page(refusal.log, app.words),
+                    *Refusal(app.words, refusal).blocks(),
+                ]
             )
         return REFUSED
     with written(app, done.entry):

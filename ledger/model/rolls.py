@@ -30,3 +30,8 @@ class RollImported(Event):
 class LogImported(Event):
     topic = "log-imported.v1"
     platform: str
+
+
+def without_gm_mark(speaker: str) -> str:
+    """Roll20 adds it to the GM's name."""
+    return speaker.removesuffix(" (GM)")

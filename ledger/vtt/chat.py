@@ -16,8 +16,10 @@ MOST_DICE = 1000
 """In one message. A tabletop throws larger handfuls than any of our games."""
 _EARLIEST, _LATEST = 10**12, 10**13
 """In milliseconds, the years 2001 and 2286. A count of seconds would else pass for 1970."""
+MOST_TAGS = 10_000
+"""In one message: parsing takes time as the square of the depth."""
 
-Reason = Literal["damaged", "face", "html", "size"]
+Reason = Literal["coin", "damaged", "face", "html", "module", "shown", "size"]
 
 
 class Unreadable(Exception):
@@ -42,11 +44,41 @@ class Skipped(NamedTuple):
     reason: Reason
 
 
+class Caveat(NamedTuple):
+    """What the GM should know of the log as a whole, and the file that it is about."""
+
+    kind: Literal["missing", "unfinished", "names", "superseded", "rendered"]
+    file: str = ""
+
+
+@dataclass
+class Hand:
+    """The dice of one message, by formula, and why any others are left out."""
+
+    throws: list[tuple[object, list[Die]]] = field(default_factory=list)
+    left_out: list[Reason] = field(default_factory=list)
+
+    def add(self, written: object, dice: Iterable[Die]) -> None:
+        if handful := list(dice):
+            self.throws.append((written, handful))
+
+    @contextmanager
+    def apart(self) -> Iterator[None]:
+        """For dice that the message's others do not depend on."""
+        try:
+            yield
+        except Unreadable as fault:
+            self.left_out.append(fault.reason)
+
+
 @dataclass
 class ChatLog:
     platform: str
     rolls: list[ChatRoll] = field(default_factory=list)
     skipped: list[Skipped] = field(default_factory=list)
+    partial: list[Skipped] = field(default_factory=list)
+    """Messages that are among the rolls, without some of their dice."""
+    caveats: list[Caveat] = field(default_factory=list)
 
     @contextmanager
     def reading(self, heading: Heading) -> Iterator[None]:
@@ -56,12 +88,12 @@ class ChatLog:
         except Unreadable as fault:
             self.skipped.append(Skipped(heading, fault.reason))
 
-    def add(
-        self, heading: Heading, throws: Iterable[tuple[object, list[Die]]], secret: bool
-    ) -> None:
-        """`throws` are the message's formulas, each with its dice. With no die, it is no roll."""
-        thrown = [(written, dice) for written, dice in throws if dice]
-        dice = tuple(each for _, handful in thrown for each in handful)
+    def add(self, heading: Heading, hand: Hand, secret: bool) -> None:
+        """With no die, the message is no roll."""
+        dice = tuple(each for _, handful in hand.throws for each in handful)
+        if not dice and hand.left_out:
+            # Released scripts know a message of coins or Fate dice alone by `face`.
+            raise Unreadable("face" if hand.left_out[0] == "coin" else hand.left_out[0])
         if not dice:
             return
         if len(dice) > MOST_DICE:
@@ -73,11 +105,12 @@ class ChatLog:
             message=heading.message,
             speaker=heading.speaker,
             time=heading.time,
-            formula="; ".join(formula_of(written, handful) for written, handful in thrown),
+            formula="; ".join(formula_of(written, handful) for written, handful in hand.throws),
             dice=dice,
             secret=secret,
         )
         self.rolls.append(roll)
+        self.partial += [Skipped(heading, reason) for reason in dict.fromkeys(hand.left_out)]
 
 
 def die(sides: object, face: object) -> Die:

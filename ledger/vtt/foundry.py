@@ -1,28 +1,29 @@
-"""Foundry's messages: one a line in `messages.db`, or a JSON array from a macro or a module."""
+"""Foundry's messages: one a line in `messages.db`, a JSON array, or the values of a store."""
 
 import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 from ledger.model.refusals import Refused
-from ledger.model.rolls import Die
 from ledger.vtt import chat
 from ledger.vtt.chat import ChatLog, Heading, Unreadable
+from ledger.vtt.foundry_dice import hand_of
 
 PLATFORM = "Foundry"
 
-_DICE_IN_HTML = re.compile(r"""\b(dice-roll|dice-rolls|inline-result|roll die)["' ]""")
-_FACELESS = ("FateDie", "Coin")
-"""They claim 3 and 2 faces, and show -1 to 1."""
-
 Message = dict[str, Any]
+Names = Callable[[str, str], str]
+"""Given `actors` or `users` and an id, the name. It is empty if it is not known."""
 
 
-def read_lines(text: str) -> ChatLog:
-    # Not `splitlines`: JSON leaves the Unicode line separators bare inside its strings.
-    lines = enumerate(re.split(r"\r*\n|\r", text), 1)
-    return _read((number, line) for number, line in lines if line.strip())
+def no_names(collection: str, key: str) -> str:
+    return ""
+
+
+def read_lines(text: str, names: Names = no_names) -> ChatLog:
+    log = ChatLog(PLATFORM)
+    return _read(_standing(numbered_lines(text), log), log, names)
 
 
 def read_array(text: str, name: str) -> ChatLog:
@@ -32,17 +33,48 @@ def read_array(text: str, name: str) -> ChatLog:
         raise Refused("import.damaged", "line", path=name, line=error.lineno) from None
     except (ValueError, RecursionError):
         raise Refused("import.damaged", path=name) from None
-    return _read((None, message) for message in messages)
-
-
-def _read(stored: Iterable[tuple[int | None, object]]) -> ChatLog:
     log = ChatLog(PLATFORM)
-    for line, message in sorted(_standing(stored, log), key=_moment):
-        speaker, time = _speaker(message), chat.time_in(message.get("timestamp"))
-        heading = Heading(_id_of(message), speaker, time, line)
-        with log.reading(heading):
-            secret = bool(message.get("whisper") or message.get("blind"))
-            log.add(heading, _throws(message), secret)
+    return _read(_standing(((None, message) for message in messages), log), log, no_names)
+
+
+def read_values(values: dict[bytes, bytes], names: Names) -> ChatLog:
+    log = ChatLog(PLATFORM)
+
+    def messages() -> Iterator[tuple[None, Message]]:
+        for key in sorted(values):
+            with log.reading(Heading(chat.id_in(key.decode("latin-1")))):
+                yield None, document_in(values[key].decode(errors="replace"))
+
+    return _read(messages(), log, names)
+
+
+def numbered_lines(text: str) -> Iterator[tuple[int, str]]:
+    # Not `splitlines`: JSON leaves the Unicode line separators bare inside its strings.
+    lines = enumerate(re.split(r"\r*\n|\r", text), 1)
+    return ((number, line) for number, line in lines if line.strip())
+
+
+def document_in(value: object) -> Message:
+    document = chat.decoded(value)
+    if not isinstance(document, dict):
+        raise Unreadable
+    return document
+
+
+def _read(messages: Iterable[tuple[int | None, Message]], log: ChatLog, names: Names) -> ChatLog:
+    """One message at a time, as a world's are too large to hold decoded all at once."""
+    moments = {}
+    for line, message in messages:
+        heading = Heading(_id_of(message), "", chat.time_in(message.get("timestamp")), line)
+        moments[heading.message] = chat.milliseconds_in(message.get("timestamp"))
+        hand = hand_of(message)
+        if hand.throws or hand.left_out:
+            heading = heading._replace(speaker=_speaker(message, names))
+            with log.reading(heading):
+                log.add(heading, hand, bool(message.get("whisper") or message.get("blind")))
+    log.rolls.sort(key=lambda roll: moments[roll.message])
+    for named in (log.skipped, log.partial):
+        named.sort(key=lambda each: each.heading.time)
     return log
 
 
@@ -53,9 +85,7 @@ def _standing(
     messages: dict[str | int, tuple[int | None, Message]] = {}
     for place, (line, value) in enumerate(stored):
         with log.reading(Heading(line=line)):
-            message = chat.decoded(value)
-            if not isinstance(message, dict):
-                raise Unreadable
+            message = document_in(value)
             if message.get("$$deleted"):
                 messages.pop(_id_of(message), None)
             else:
@@ -67,31 +97,14 @@ def _id_of(message: Message) -> str:
     return chat.id_in(message.get("_id") or message.get("id"))
 
 
-def _moment(placed: tuple[int | None, Message]) -> float:
-    return chat.milliseconds_in(placed[1].get("timestamp"))
-
-
-def _speaker(message: Message) -> str:
-    """The alias, or else the user, whom the log knows by id only."""
+def _speaker(message: Message, names: Names) -> str:
+    """The alias, else the actor's name, else the user's, else the user's id."""
     speaker, user = message.get("speaker"), message.get("author") or message.get("user")
-    alias = speaker.get("alias") if isinstance(speaker, dict) else None
-    return chat.name_in(alias) or chat.name_in(user.get("name") if isinstance(user, dict) else user)
-
-
-def _throws(message: Message) -> Iterator[tuple[object, list[Die]]]:
-    stored = message.get("rolls") or message.get("roll") or []
-    if not stored and _DICE_IN_HTML.search(chat.text_in(message.get("content"))):
-        raise Unreadable("html")
-    for roll in map(chat.decoded, stored if isinstance(stored, list) else [stored]):
-        if isinstance(roll, dict):
-            yield roll.get("formula"), list(_dice(roll))
-        elif roll is not None:
-            raise Unreadable
-
-
-def _dice(roll: Message) -> Iterator[Die]:
-    for term in chat.objects_in(roll):
-        if "faces" in term:
-            if term.get("class") in _FACELESS:
-                raise Unreadable("face")
-            yield from chat.dice_of(term["faces"], term.get("results"), "result")
+    speaker = speaker if isinstance(speaker, dict) else {}
+    if alias := chat.name_in(speaker.get("alias")):
+        return alias
+    if (actor := chat.id_in(speaker.get("actor"))) and (name := names("actors", actor)):
+        return name
+    if isinstance(user, dict):
+        return chat.name_in(user.get("name"))
+    return (chat.id_in(user) and names("users", chat.id_in(user))) or chat.name_in(user)

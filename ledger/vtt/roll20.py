@@ -2,18 +2,19 @@
 
 import base64
 import re
-from collections.abc import Iterator
 from typing import Any
 
-from ledger.model.rolls import Die
+from ledger.model.rolls import Die, without_gm_mark
 from ledger.vtt import chat
-from ledger.vtt.chat import ChatLog, Heading, Unreadable
+from ledger.vtt.chat import ChatLog, Hand, Heading, Unreadable
+from ledger.vtt.formulas import sides_in
 
 PLATFORM = "Roll20"
 
 _MSGDATA = re.compile(r"""<script\b|</script|\bvar\s+msgdata\s*=\s*["']([^"'<]*)""", re.IGNORECASE)
 _PUBLIC = ("general", "rollresult", "emote", "desc")
-"""A type that is not known to be public is taken as secret."""
+"""A type that is not known to be public is taken as secret. That includes `advancedroll`: how
+one is marked as a whisper has never been seen."""
 
 Message = dict[str, Any]
 
@@ -29,8 +30,12 @@ def msgdata_in(page: str) -> list[str]:
     return found
 
 
-def read_msgdata(encoded: list[str]) -> ChatLog:
-    """Raises `Unreadable` if the data as a whole is damaged."""
+def speaker_in(who: object) -> str:
+    return chat.name_in(without_gm_mark(" ".join(chat.text_in(who).split())))
+
+
+def read_msgdata(encoded: list[str]) -> tuple[ChatLog, set[str]]:
+    """With the id of every message. Raises `Unreadable` if the data as a whole is damaged."""
     log = ChatLog(PLATFORM)
     messages: dict[str, Message] = {}
     for batch in (batch for data in encoded for batch in _batches(data)):
@@ -41,12 +46,12 @@ def read_msgdata(encoded: list[str]) -> ChatLog:
                 messages[key] = message
     for key in sorted(messages, key=lambda k: chat.milliseconds_in(messages[k].get(".priority"))):
         message = messages[key]
-        speaker, time = chat.name_in(message.get("who")), chat.time_in(message.get(".priority"))
+        speaker, time = speaker_in(message.get("who")), chat.time_in(message.get(".priority"))
         heading = Heading(chat.id_in(key), speaker, time)
         with log.reading(heading):
             aside = bool(message.get("target") or message.get("secret"))
-            log.add(heading, _throws(message), aside or message.get("type") not in _PUBLIC)
-    return log
+            log.add(heading, _hand(message), aside or message.get("type") not in _PUBLIC)
+    return log, {*messages, *(each.heading.message for each in log.skipped)}
 
 
 def _batches(encoded: str) -> list[Message]:
@@ -64,23 +69,46 @@ def _batches(encoded: str) -> list[Message]:
     return [batch for batch in batches if batch]
 
 
-def _throws(message: Message) -> Iterator[tuple[object, list[Die]]]:
-    if chat.text_in(message.get("type")).endswith("rollresult"):
-        yield message.get("origRoll"), list(_dice(chat.decoded(message.get("content"))))
+def _hand(message: Message) -> Hand:
+    hand, kind = Hand(), chat.text_in(message.get("type"))
+    if kind.endswith("rollresult"):
+        _take(message.get("origRoll"), chat.decoded(message.get("content")), hand)
     inline = message.get("inlinerolls") or []
     if not isinstance(inline, list):
         raise Unreadable
     for roll in filter(None, inline):
-        dice = list(_dice(roll))
-        yield roll.get("expression"), dice
+        _take_expression(roll, hand)
+    with hand.apart():
+        for roll in _sheet_rolls(chat.decoded(message.get("rolls") or [])):
+            _take_expression(chat.decoded(roll), hand)
+    drawn = kind == "advancedroll" and "data-result" in chat.text_in(message.get("content"))
+    if drawn and not (hand.throws or message.get("rolls")):
+        hand.left_out.append("html")
+    return hand
 
 
-def _dice(roll: object) -> Iterator[Die]:
+def _sheet_rolls(rolls: object) -> list[object]:
+    """Those of an `advancedroll`, which names each."""
+    if not isinstance(rolls, dict | list):
+        raise Unreadable
+    return list(filter(None, rolls.values() if isinstance(rolls, dict) else rolls))
+
+
+def _take_expression(roll: object, hand: Hand) -> None:
+    _take(roll.get("expression") if isinstance(roll, dict) else None, roll, hand)
+
+
+def _take(written: object, roll: object, hand: Hand) -> None:
     if not isinstance(roll, dict):
         raise Unreadable
-    for part in chat.objects_in(roll):
-        if part.get("type") == "R":
-            if part.get("fate") or part.get("table"):
-                raise Unreadable("face")
-            if part.get("dice") != 0:
-                yield from chat.dice_of(part.get("sides"), part.get("results"), "v")
+    parts = list(chat.objects_in(roll))
+    terms = [part for part in parts if part.get("type") == "R"]
+    if not any("type" in part for part in parts) and sides_in(chat.text_in(written)):
+        hand.left_out.append("html")  # dice were asked for, and only a total was kept
+    dice: list[Die] = []
+    for term in terms:
+        if term.get("fate") or term.get("table"):
+            hand.left_out.append("coin")
+        elif term.get("dice") != 0:
+            dice += chat.dice_of(term.get("sides"), term.get("results"), "v")
+    hand.add(written, dice)

@@ -1,7 +1,7 @@
 """The messages of a saved Roll20 page as the browser showed them."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Container
 from itertools import pairwise
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
@@ -10,28 +10,31 @@ from ledger.engine.dates import read_date
 from ledger.model.refusals import BadUsage
 from ledger.model.rolls import Die
 from ledger.vtt import chat
-from ledger.vtt.chat import ChatLog, Heading, Unreadable
+from ledger.vtt.chat import MOST_TAGS, ChatLog, Hand, Heading, Unreadable
 from ledger.vtt.formulas import sides_in, without_labels
-from ledger.vtt.roll20 import PLATFORM
+from ledger.vtt.roll20 import PLATFORM, speaker_in
 
 _MESSAGE = re.compile(r"<div\s(?=[^<>]*\bdata-messageid\b)", re.IGNORECASE)
-_MOST_TAGS = 10_000
-"""In one message: parsing takes time as the square of the depth."""
+_ID = re.compile(r"""[^<>]*?\bdata-messageid=["']?([^\s"'<>]*)""", re.IGNORECASE)
 _END = "x\"'>."
 """Ends any tag that was cut, and leaves some text after a message only if that was closed."""
 _SECRET = {"private", "whisper", "gmrollresult", "secretrollresult", "supersecretrollresult"}
 _STAMP = re.compile(r"(?:(.+) )?([01]?[0-9]|2[0-3]):([0-5][0-9]) ?([ap]m)?", re.IGNORECASE)
 _WHISPER = re.compile(r"\((From|To) (.*)\)")
 _FACE = re.compile(r"<span\b(?>[^<>]*\bbasicdiceroll\b)[^<>]*+>([^<>]*)</span>")
+_TABLE = re.compile(r"(?<![^\W\d])t\[", re.IGNORECASE)
 
 
-def read_page(page: str) -> ChatLog | None:
+def read_page(page: str, known: Container[str] = ()) -> ChatLog | None:
     """`None` if the page shows no message. Each is parsed apart, so that damage stays in one."""
     starts = [found.start() for found in _MESSAGE.finditer(page)]
     log, heading = ChatLog(PLATFORM), Heading()
     seen: set[str] = set()
     for start, end in pairwise([*starts, len(page)]):
-        markup = "<".join(page[start:end].split("<", _MOST_TAGS)[:_MOST_TAGS])
+        if (key := _ID.match(page, start + 1, end)) and key[1] in known:
+            heading = Heading()
+            continue
+        markup = "<".join(page[start:end].split("<", MOST_TAGS)[:MOST_TAGS])
         message = LexborHTMLParser(markup + _END).css_first("div[data-messageid]")
         heading = _heading(message, heading)
         if heading.message and heading.message in seen:
@@ -39,7 +42,7 @@ def read_page(page: str) -> ChatLog | None:
         with log.reading(heading):
             if message is None or message.next is None:
                 raise Unreadable  # it is never closed, so some of its dice may be missing
-            log.add(heading, _throws(message), _is_secret(message))
+            log.add(heading, _hand(message), _is_secret(message))
             seen.add(heading.message)
     return log if starts else None
 
@@ -73,7 +76,7 @@ def _speaker(by: str) -> str:
     name = by.removesuffix(":").strip()
     if whisper := _WHISPER.fullmatch(name):
         name = whisper[2] if whisper[1] == "From" else ""
-    return chat.name_in(name)
+    return speaker_in(name)
 
 
 def _time(stamp: str) -> str:
@@ -90,29 +93,56 @@ def _time(stamp: str) -> str:
         return clock
 
 
-def _throws(message: LexborNode) -> Iterator[tuple[object, list[Die]]]:
+def _hand(message: LexborNode) -> Hand:
+    hand = Hand()
     written = (_text(message, ".formula") or "").partition("rolling ")[2]
-    yield written, [_drawn_die(node) for node in message.css(".diceroll")]
+    drawn = message.css(".diceroll")
+    numbered = [node for node in drawn if not _is_faceless(node)]
+    if len(numbered) < len(drawn):
+        hand.left_out.append("coin")
+    hand.add(written, map(_drawn_die, numbered))
     for node in message.css(".inlinerollresult"):
-        yield _inline(node.attributes.get("original-title") or node.attributes.get("title") or "")
+        title = node.attributes.get("original-title") or node.attributes.get("title") or ""
+        _take_inline(title, hand)
+    # The newer character sheets draw their dice in a way of their own.
+    if not drawn and (sides_in(written) or (not hand.throws and message.css("[data-result]"))):
+        hand.left_out.append("html")
+    return hand
+
+
+def _is_faceless(node: LexborNode) -> bool:
+    """A Fate die, or a row of a rollable table."""
+    return _sides(node) is None
+
+
+def _sides(node: LexborNode) -> str | None:
+    return next((name[1:] for name in _classes(node) if re.fullmatch(r"d[0-9]+", name)), None)
 
 
 def _drawn_die(node: LexborNode) -> Die:
-    sides = next((name[1:] for name in _classes(node) if re.fullmatch(r"d[0-9]+", name)), None)
-    return chat.die(sides, _text(node, ".didroll"))
+    return chat.die(_sides(node), _text(node, ".didroll"))
 
 
-def _inline(title: str) -> tuple[str, list[Die]]:
+def _take_inline(title: str, hand: Hand) -> None:
     """`Rolling 2d6 + 1d4 = (3+5)+(2)`: only the formula says which dice the faces are of."""
     before, *pieces = _FACE.split(without_labels(title))
     if not pieces and "basicdiceroll" in title:
         raise Unreadable
     written = before.partition("Rolling ")[2].rpartition(" = ")[0]
     kinds = sides_in(written)
+    if _TABLE.search(title):  # its rows look like faces, so none of these can be trusted
+        hand.left_out.append("face" if kinds else "coin")
+        return
+    if kinds and not pieces:
+        hand.left_out.append("html")
     dice, term = [], 0
     for face, after in zip(pieces[::2], pieces[1::2], strict=True):
         if len(set(kinds)) != 1 and term >= len(kinds):
             raise Unreadable("face")
-        dice.append(chat.die(kinds[min(term, len(kinds) - 1)], face))
+        kind = kinds[min(term, len(kinds) - 1)]
+        if kind.lower() == "f":
+            hand.left_out.append("coin")
+        else:
+            dice.append(chat.die(kind, face))
         term += ")" in after
-    return written, dice
+    hand.add(written, dice)

@@ -1,11 +1,13 @@
 """Writes a log's new rolls into a campaign, as one entry."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from ledger.engine.entry import Entry
 from ledger.engine.values import LABEL, TEXT
 from ledger.games.common.imports import Import
+from ledger.history.reader import History
 from ledger.model.dice import TypedOnly
 from ledger.model.rolls import RollImported
 from ledger.notation.tokens import join, tidy
@@ -17,6 +19,8 @@ class Imported(NamedTuple):
     log: ChatLog
     entry: Entry | None
     """`None` if every roll was known, and so nothing was written."""
+    changed: list[tuple[int, RollImported]]
+    """Known rolls that have other dice in this log, each with the entry that imported it."""
 
     @property
     def new(self) -> list[RollImported]:
@@ -45,4 +49,15 @@ class LogImport:
         line = join(["import", self.name])
         command = Import(rolls=tuple(self.log.rolls), line=line, secret=self.secret, **said)
         news = command.resolved(batch.scope)
-        return Imported(self.log, batch.enter(news, TypedOnly()) if news.rolls else None)
+        has_known = len(news.rolls) < len(self.log.rolls)
+        changed = list(self._changed(batch.history)) if has_known else []
+        return Imported(self.log, batch.enter(news, TypedOnly()) if news.rolls else None, changed)
+
+    def _changed(self, history: History) -> Iterator[tuple[int, RollImported]]:
+        """The message was edited since, or an earlier release read only some of its dice."""
+        now = {(roll.platform, roll.message): roll.dice for roll in self.log.rolls}
+        for entry, event, _ in history.events(RollImported):
+            was = event.roll
+            dice = now.get((was.platform, was.message), was.dice)
+            if entry not in history.remarks.voided and sorted(dice) != sorted(was.dice):
+                yield entry, event

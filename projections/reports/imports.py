@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from ledger.vtt.chat import Heading, Skipped
+from ledger.vtt.chat import ChatLog, Heading, Skipped
 from ledger.writing.cast import CastImported
 from ledger.writing.imports import Imported
 from projections.language.blocks import Block, Line, Object, Table
@@ -30,7 +30,13 @@ class ImportSummary(NamedTuple):
             said = [words(key, first=min(numbers), last=max(numbers), **counts)]
             said += [words(f"rolls.import.{k}", **counts) for k in ("secret", "known") if counts[k]]
             yield Line(" ".join(said), "good")
-        yield from skipped_page(done.log.skipped, words)
+        yield from left_out_page(done.log, words)
+        if done.changed:
+            rolls = [f"@{event.number}" for _, event in done.changed]
+            named = rolls[:_MOST_NAMED] + ["…"] * (len(rolls) > _MOST_NAMED)
+            entries = sorted({entry for entry, _ in done.changed})
+            facts = {"count": len(rolls), "rolls": named, "entries": entries}
+            yield Line(words("rolls.import.changed", **facts), "warning")
         if done.entry:
             yield Line(words("rolls.import.next"), "quiet")
 
@@ -38,7 +44,8 @@ class ImportSummary(NamedTuple):
         done = self.done
         entry = done.entry.number if done.entry else None
         where = {"entry": entry, "platform": done.log.platform}
-        return _counts(done) | where | skipped_object(done.log.skipped)
+        changed = {"changed": [event.number for _, event in done.changed]}
+        return _counts(done) | where | left_out_object(done.log) | changed
 
 
 def cast_notices(done: CastImported, words: Words) -> Iterator[Line]:
@@ -49,11 +56,19 @@ def cast_notices(done: CastImported, words: Words) -> Iterator[Line]:
         yield Line(words("sheet.balances-left"), "warning")
 
 
-def skipped_page(skipped: Sequence[Skipped], words: Words) -> Iterator[Block]:
+def left_out_page(log: ChatLog, words: Words) -> Iterator[Block]:
+    yield from _by_reason(log.skipped, "rolls.skipped.title", words)
+    yield from _by_reason(log.partial, "rolls.skipped.partial", words)
+    for kind in dict.fromkeys(each.kind for each in log.caveats):
+        files = [each.file for each in log.caveats if each.kind == kind]
+        yield Line(words(f"rolls.caveat.{kind}", files=files), "warning")
+
+
+def _by_reason(skipped: Sequence[Skipped], title: str, words: Words) -> Iterator[Block]:
     for reason in dict.fromkeys(each.reason for each in skipped):
         headings = [each.heading for each in skipped if each.reason == reason]
         cause = words(f"rolls.reason.{reason}")
-        yield Line(words("rolls.skipped.title", count=len(headings), cause=cause), "warning")
+        yield Line(words(title, count=len(headings), cause=cause), "warning")
         yield Table([(_name(heading, words),) for heading in headings[:_MOST_NAMED]], indent=2)
         if more := headings[_MOST_NAMED:]:
             yield Line(words("rolls.skipped.more", count=len(more)), "quiet", indent=2)
@@ -69,12 +84,20 @@ def _name(heading: Heading, words: Words) -> str:
     return ", ".join(filter(None, parts)) or words("rolls.skipped.unnamed")
 
 
-def skipped_object(skipped: Sequence[Skipped]) -> Object:
-    named = [
+def left_out_object(log: ChatLog) -> Object:
+    return {
+        "unreadable": len(log.skipped),
+        "skipped": _named(log.skipped),
+        "partial": _named(log.partial),
+        "warnings": [{"warning": kind, "file": file or None} for kind, file in log.caveats],
+    }
+
+
+def _named(skipped: Sequence[Skipped]) -> list[Object]:
+    return [
         {key: value or None for key, value in heading._asdict().items()} | {"reason": reason}
         for heading, reason in skipped
     ]
-    return {"unreadable": len(named), "skipped": named}
 
 
 def _counts(done: Imported) -> dict[str, int]:

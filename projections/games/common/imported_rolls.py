@@ -5,7 +5,7 @@ from datetime import datetime
 from typing import NamedTuple
 
 from ledger.engine.past import Where
-from ledger.model.rolls import ChatRoll, RollImported
+from ledger.model.rolls import ChatRoll, RollImported, without_gm_mark
 from projections.audience.view import View
 from projections.language.blocks import Line
 from projections.language.catalogue import Words
@@ -27,7 +27,14 @@ def imported_rolls(view: View, where: Where | None = None) -> Iterator[ImportedR
     for entry, event, audience in view.events(RollImported, where=where):
         if entry not in remarks.voided:
             hidden = not view.players and remarks.is_secret(entry, audience != "all")
-            yield ImportedRoll(event.number, event.roll, entry, event.roll.secret or hidden)
+            roll = event.roll
+            # The first release stored the mark, which would now make two speakers of one GM.
+            if (
+                roll.platform == "Roll20"
+                and (name := without_gm_mark(roll.speaker)) != roll.speaker
+            ):
+                roll = roll.model_copy(update={"speaker": name})
+            yield ImportedRoll(event.number, roll, entry, roll.secret or hidden)
 
 
 def local_time(time: str) -> tuple[str, str]:

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from ledger.vtt.logs import log_in
-from tests.chat_logs import EVENING, foundry, foundry_db, foundry_roll
+from tests.chat_logs import EVENING, card, foundry, foundry_db, foundry_roll
 
 
 def read(*messages):
@@ -86,7 +86,11 @@ FATE = {"terms": [{"class": "FateDie", "faces": 3, "results": [{"result": 1}]}]}
         (foundry(None, 3), "damaged"),
         (foundry("b", *[1] * 1001), "size"),
         (foundry("b", 1, sides=10**30), "size"),
-        (foundry("b", content='<div class="dice-roll">7</div>'), "html"),
+        (foundry("b", content=card("1d8")), "html"),
+        (foundry("b", content=card("1d8", 9, sides=8)), "face"),
+        (foundry("b", content=card("1d8", 2) + "<b>" * 10_001), "size"),
+        (foundry("b", flags={"module": {"attack": foundry_roll(4)}}), "module"),
+        (foundry("b", system={"kept": [json.dumps(foundry_roll(4))]}), "module"),
         ([1, 2], "damaged"),
     ],
 )

@@ -6,7 +6,7 @@ from ledger import Refused
 from ledger.vtt.formulas import formula_of
 from ledger.vtt.logs import read_log
 from projections.api import describe
-from tests.chat_logs import CHAT, foundry, foundry_db, one_evening, roll20_page
+from tests.chat_logs import CHAT, card, foundry, foundry_db, one_evening, roll20_page
 
 LOGS = one_evening()
 
@@ -28,17 +28,15 @@ def test_the_format_is_told_from_the_content_however_it_was_saved(name, encoding
 @pytest.mark.parametrize(
     ("text", "rule", "case"),
     [
-        ("", "import.format", ""),
-        ("<html><p>A recipe</p></html>", "import.format", ""),
-        ("[3/14/2026, 8:00:00 PM] Zoé\n2d10 = 10 = 10\n" + "-" * 27, "import.format", "text"),
-        ("\x01\0\0leveldb" * 3 + "x" * 99, "import.format", "store"),
         (LOGS["messages.json"][:-30], "import.damaged", "line"),
-        ('[{"a":' + "[" * 100_000, "import.damaged", ""),
+        ('[{"_id":' + "[" * 100_000, "import.damaged", ""),
         (LOGS["msgdata.html"][:-60], "import.damaged", ""),
+        (LOGS["messages.db"] + "\0" * 50, "import.damaged", "line"),
+        ('{"$$deleted":true,"_id":"a"}', "import.empty", ""),
         ("[]", "import.empty", ""),
         (roll20_page(), "import.empty", ""),
         (foundry_db(foundry("a")), "import.empty", ""),
-        (foundry_db(foundry("a", content='<li class="roll die d6">')), "import.empty", "html"),
+        (foundry_db(foundry("a", content=card("1d6"))), "import.empty", "html"),
         (foundry_db(foundry("a", 11)), "import.empty", "unreadable"),
     ],
     ids=lambda value: ascii(value[:20]),

@@ -55,14 +55,16 @@ def test_fate_dice_and_rollable_tables_have_no_faces(kind):
     assert reasons(read(roll20_page({"-a": roll20(1), "-b": odd}))) == [("-b", "face")]
 
 
-def test_a_page_with_both_forms_is_read_once():
+def test_a_page_with_both_forms_is_read_once_and_names_what_its_data_lacks():
     log = read(roll20_page({"-a": roll20(7)}, rendered=shown("-a", drawn_dice(7)) + GOOD))
     assert [roll.message for roll in log.rolls] == ["-a"]
+    assert reasons(log) == [("-good", "shown")]
 
 
 def test_the_rendered_chat_stands_in_for_empty_or_damaged_msgdata():
     assert len(read(roll20_page(rendered=GOOD)).rolls) == 1
-    assert len(read(roll20_page({"-a": roll20(7)}, rendered=GOOD)[:-40]).rolls) == 1
+    log = read(roll20_page({"-a": roll20(7)}, rendered=GOOD)[:-40])
+    assert (len(log.rolls), log.caveats) == (1, [("rendered", "")])
 
 
 def test_msgdata_typed_into_the_chat_is_only_chat():
@@ -128,3 +130,70 @@ def test_an_unclosed_message_does_not_swallow_the_secret_one_after_it():
 
 def test_a_message_shown_twice_counts_once():
     assert len(read(GOOD + GOOD).rolls) == 1
+
+
+@pytest.mark.parametrize(
+    "page",
+    [
+        roll20_page({"-a": roll20(1, who="Alex (GM)")}),
+        shown("-a", drawn_dice(1), "Alex (GM)"),
+        shown("-a", drawn_dice(1), "(From Alex (GM))"),
+    ],
+    ids=["data", "rendered", "whisper"],
+)
+def test_the_gms_mark_is_no_part_of_the_name(page):
+    assert read(page).rolls[0].speaker == "Alex"
+
+
+@pytest.mark.parametrize("held", [dict, json.dumps, lambda rolls: list(rolls.values())])
+def test_an_advanced_roll_has_its_dice_under_rolls_and_is_taken_as_secret(held):
+    rolls = {
+        "attack": {"expression": "1d20+2", "results": roll20_roll(12, sides=20)},
+        "damage": {"expression": "2d6", "results": roll20_roll(1, 4, sides=6)},
+    }
+    (roll,) = read(roll20_page({"-a": roll20(type="advancedroll", rolls=held(rolls))})).rolls
+    assert (roll.formula, roll.dice) == ("1d20+2; 2d6", ((20, 12), (6, 1), (6, 4)))
+    assert roll.secret
+
+
+@pytest.mark.parametrize(
+    "page",
+    [
+        roll20_page({"-a": roll20(4, inlinerolls=[{"results": roll20_roll(1, fate=True)}])}),
+        shown("-a", drawn_dice(4) + drawn_dice("+", sides="F")),
+        shown("-a", inline("2dF + 1d10", [1, 0], [4])),
+        shown("-a", inline("1t[loot]", [1]) + inline("1d10", [4])),
+    ],
+    ids=["data", "drawn", "inline", "table"],
+)
+def test_the_dice_beside_a_fate_die_or_a_table_are_kept(page):
+    log = read(page)
+    assert [roll.dice for roll in log.rolls] == [((10, 4),)]
+    assert [(each.heading.message, each.reason) for each in log.partial] == [("-a", "coin")]
+
+
+def test_a_row_of_a_table_is_never_taken_for_a_face():
+    assert reasons(read(shown("-a", inline("1t[loot]+1d6", [2], [5])) + GOOD)) == [("-a", "face")]
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        '<div class="formula">rolling 2d6</div><div class="rolled">7</div>',
+        inline("2d6", []),
+        '<span data-result="17">17</span>',
+    ],
+)
+def test_a_roll_that_is_shown_without_its_faces_is_named(body):
+    assert reasons(read(shown("-a", body) + GOOD)) == [("-a", "html")]
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [
+        {"type": "advancedroll", "content": '<span data-result="17">'},
+        {"type": "general", "inlinerolls": [{"expression": "2d6", "results": {"total": 7}}]},
+    ],
+)
+def test_a_roll_that_is_stored_without_its_faces_is_named(fields):
+    assert reasons(read(roll20_page({"-a": roll20(**fields), "-b": roll20(1)}))) == [("-a", "html")]
