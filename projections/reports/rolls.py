@@ -1,7 +1,8 @@
 """`rolls`: the imported rolls, and the entries that used them."""
 
-from collections import deque
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from datetime import datetime
 from itertools import chain, groupby
 from typing import NamedTuple
 
@@ -69,15 +70,27 @@ def select(
         speaker = find(speaker, [(name, plain(name)) for name in sorted(speakers)], "speaker")
     uses = standing_throws(view, ("origin", "imported"))
     used = {roll: entry for entry, rolled in uses for roll in imports_of(rolled)}
-    chosen = (
-        each._replace(used_by=used.get(each.number))
-        for each in imported_rolls(view)
+    chosen = [
+        (moment, each._replace(used_by=used.get(each.number)))
+        for moment, each in _timed(imported_rolls(view))
         if speaker in (None, plain(each.roll.speaker))
         and (sides is None or any(kind == sides for kind, _ in each.roll.dice))
         and (day is None or local_time(each.roll.time)[0] == day)
         and not (unused and each.number in used)
-    )
-    return chosen if last is None else deque(chosen, last)
+    ]
+    chosen.sort(key=lambda timed: timed[0])
+    return [each for _, each in chosen[0 if last is None else max(len(chosen) - last, 0) :]]
+
+
+def _timed(rolls: Iterable[ImportedRoll]) -> Iterator[tuple[float, ImportedRoll]]:
+    """A time with no zone is the reader's. A roll with no date follows those imported before it."""
+    latest = 0.0
+    for each in rolls:
+        moment = latest
+        with suppress(ValueError, OverflowError, OSError):
+            moment = datetime.fromisoformat(each.roll.time).timestamp()
+        latest = max(latest, moment)
+        yield moment, each
 
 
 def _row(each: ImportedRoll, words: Words) -> tuple[str, ...]:

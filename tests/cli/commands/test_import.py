@@ -3,7 +3,23 @@ from pathlib import Path
 
 import pytest
 
-from tests.chat_logs import CHAT, EVENING, foundry, one_evening, save_foundry
+from ledger import Campaign
+from ledger.vtt.logs import log_in
+from ledger.writing.imports import LogImport
+from tests.chat_logs import (
+    CHAT,
+    COIN,
+    EVENING,
+    card,
+    copy_world,
+    drawn_dice,
+    foundry,
+    foundry_inline,
+    foundry_roll,
+    one_evening,
+    save_foundry,
+    shown,
+)
 
 ROLL = "roll Alex Force Force --dice"
 EVENING_LOG = (
@@ -55,7 +71,7 @@ def test_an_import_is_one_entry_that_moves_no_pool_and_keeps_no_chat(shell, name
 def test_importing_again_adds_only_what_is_new(table):
     save_foundry(*EVENING_LOG, foundry("d", 1, 1))
     assert counts(table("import messages.db --json")) == [1, 2, 4, 0]
-    assert ids(table) == [1, 2, 3, 4, 5]
+    assert ids(table) == [1, 2, 3, 5, 4]
 
 
 def test_an_import_with_nothing_new_succeeds_and_writes_no_entry(table):
@@ -77,7 +93,7 @@ def test_whatever_was_skipped_is_counted_and_named(table):
 
 def test_a_log_with_no_readable_roll_is_refused_and_names_what_it_skipped(table):
     receipt = table("receipt").out
-    save_foundry(foundry("card", content='<div class="dice-roll">'))
+    save_foundry(foundry("card", content=card("1d8")))
     said = table("import messages.db", code=1).err
     assert "HTML" in said and "message card" in said and "Nothing was recorded" in said
     refusal = table("import messages.db --json", code=1).json
@@ -97,8 +113,67 @@ def test_an_empty_or_undecodable_reason_or_recorder_is_bad_usage(table, option, 
     assert "usage." in table("import messages.db", option, text, code=2).err
 
 
-def test_a_folder_is_taken_for_the_store_of_a_recent_foundry(table):
-    assert "macro" in table("import .", code=1).err
+def test_a_world_is_imported_with_its_names_and_nothing_else_of_its_users(shell):
+    campaign = shell.campaign("drama")
+    assert counts(shell("import --json", copy_world())) == [42, 42, 0, 0]
+    speakers = {roll["speaker"] for roll in shell("rolls --json").json_lines}
+    assert speakers == {"Zoé", "Golem d’os", "Inès"}
+    assert b"HASH" not in campaign.read_bytes()
+    assert counts(shell("import quais/data/messages.db --json")) == [0, 0, 42, 0]
+
+
+@pytest.mark.parametrize(("lang", "said"), [("en", "folder lacks"), ("fr", "Il manque")])
+def test_a_world_that_lacks_a_file_says_so_even_if_no_roll_is_left(table, lang, said):
+    store = copy_world() / "data" / "messages"
+    (journal,) = store.glob("*.log")
+    journal.unlink()
+    assert f"{said} {journal.name}" in table(f"--lang {lang} import quais").out
+    warnings = table("import quais --json").json["warnings"]
+    assert warnings == [{"warning": "missing", "file": journal.name}]
+    for path in store.glob("*.ldb"):
+        path.unlink()
+    assert said in table(f"--lang {lang} import quais", code=1).err
+
+
+def test_dice_that_are_left_out_of_a_roll_are_named(table):
+    save_foundry(foundry("toss", rolls=[foundry_roll(4), COIN]))
+    said = table("import messages.db").out
+    assert "a coin" in said and "message toss" in said
+    done = table("import messages.db --json").json
+    assert [(each["message"], each["reason"]) for each in done["partial"]] == [("toss", "coin")]
+    assert (done["known"], done["skipped"]) == (1, [])
+
+
+def test_a_known_roll_that_now_has_other_dice_is_named_and_stays_as_it_was(table):
+    save_foundry(foundry("a", 7, content=foundry_inline(2)), EVENING_LOG[1])
+    assert "(@1). To take the log as it now is, void #4" in table("import messages.db").out
+    assert table("rolls --json").json_lines[0]["faces"] == [7]
+    table("void 4")
+    assert table("import messages.db --json").json["changed"] == []
+    assert table("import messages.db --json").json["changed"] == []
+    assert table("rolls --json").json_lines[0]["faces"] == [7, 2]
+
+
+def test_a_gm_whom_the_first_release_stored_with_the_mark_is_one_speaker(shell):
+    page = shown("-a", drawn_dice(1), "Alex (GM)")
+    old = log_in(page, "log")
+    old.rolls[0] = old.rolls[0].model_copy(update={"speaker": "Alex (GM)"})
+    with Campaign.open(shell.campaign("drama")) as campaign:
+        campaign.write(LogImport(old, "log").fill)
+    Path("chat.html").write_text(page + shown("-b", drawn_dice(2)))
+    assert counts(shell("import chat.html --json")) == [1, 1, 1, 0]
+    assert ids(shell, "--speaker Alex") == [1, 2]
+
+
+def test_rolls_are_listed_by_time_whatever_the_order_of_the_imports(table):
+    table("import", save_foundry(foundry("earlier", 1, at=EVENING - 1000)))
+    stamps = ["March 14, 2026 8:30PM", "March 14, 2026 9:30PM", "7:00AM"]  # 21:00 is @1 to @3
+    page = "".join(shown(f"-{n}", drawn_dice(1), "Zoé", at) for n, at in enumerate(stamps))
+    Path("chat.html").write_text(page, "utf-8")
+    table("import chat.html")
+    assert ids(table) == [6, 5, 1, 2, 3, 7, 4, 8]
+    assert ids(table, "--last 3") == [7, 4, 8]
+    assert len(ids(table, "--last 9")) == 8
 
 
 @pytest.mark.parametrize(
@@ -236,7 +311,7 @@ def test_a_secret_import_hides_all_its_rolls_until_it_is_revealed(table):
     assert ids(table, "--players") == [1, 2, 4]
     assert table(f"{ROLL} @5 --json").json["secret"]
     table("reveal 5")
-    assert ids(table, "--players") == [1, 2, 4, 5]
+    assert ids(table, "--players") == [1, 2, 5, 4]
 
 
 def test_hiding_an_import_hides_its_rolls(table):
