@@ -10,12 +10,14 @@ from starlette.responses import JSONResponse, Response
 
 from cli.terminal.app import SUFFIX
 from cli.web import reading
+from cli.web.gm import worlds
 from cli.web.gm.desk import Desk
-from cli.web.pages import part
+from cli.web.pages import part, render
 from cli.web.visits import Visit, done
 from ledger import Campaign, Refused
 from ledger.engine.values import read_choice
 from ledger.history.rerun import Depends
+from ledger.model.limits import FILE_BYTES
 from ledger.notation.files import lines_of, read_text
 from ledger.vtt.logs import NothingReadable, read_log
 from ledger.writing.cast import CastFile
@@ -23,8 +25,9 @@ from ledger.writing.imports import LogImport
 from ledger.writing.session_files import BadLines, SessionFile
 from projections.exports import BRIEF, FORMATS, TELLS_THE_STORY
 from projections.language.blocks import Block, Line
+from projections.language.refusals import cause
 from projections.reports.answer import FileAnswer
-from projections.reports.imports import ImportSummary, cast_notices, skipped_page
+from projections.reports.imports import ImportSummary, cast_notices, left_out_page
 from projections.reports.refusal import Mistakes, Refusal
 
 _SUFFIXES = {"discord": "txt"}
@@ -36,7 +39,10 @@ def page(desk: Desk) -> Response:
         sessions, receipt = [each.number for each in view.outline.sessions[:0:-1]], view.receipt()
     backups = desk.table.backups
     facts = {"folder": str(backups.folder), "backups": [path.name for path in backups.files()]}
-    return desk.page("files", formats=FORMATS, sessions=sessions, receipt=receipt, **facts)
+    sending = {"world": worlds, "most": FILE_BYTES}
+    return desk.page(
+        "files", formats=FORMATS, sessions=sessions, receipt=receipt, **facts, **sending
+    )
 
 
 def export(desk: Desk) -> Response:
@@ -61,24 +67,31 @@ def backup(desk: Desk) -> Response:
 
 def upload(desk: Desk) -> Response:
     visit, words = desk.visit, desk.words
-    take = {"log": _chat_log, "session": _session_file, "cast": _spreadsheet}.get(
-        visit.value("kind")
-    )
+    kind = visit.value("kind")
+    readers = {"log": _chat_log, "world": _chat_log, "session": _session_file, "cast": _spreadsheet}
+    take = readers.get(kind)
     if take is None:
         raise Refused("web.missing")
     try:
-        with uploaded(visit) as path, desk.table.gm.writing() as campaign:
-            blocks = list(take(desk, campaign, path))
+        with uploaded(visit, is_folder=kind == "world") as path:
+            blocks = list(take(desk, path))
     except BadLines as bad:
         blocks = list(Mistakes(words, bad, visit.value("name")).blocks())
     except NothingReadable as empty:
-        blocks = [*skipped_page(empty.log.skipped, words), *Refusal(words, empty).blocks()]
+        blocks = [*left_out_page(empty.log, words), *Refusal(words, empty).blocks()]
     except Depends as depends:
         with desk.table.gm.asking(words) as ask:
             blocks = [
                 *ask.consequences(depends.found).blocks(),
                 Line(words("web.files.depends"), "bad"),
             ]
+    except Refused as refusal:
+        if refusal.rule != "record.again":
+            raise
+        # The shell's advice is an option, which here is a box.
+        advice = words("web.files.again-edited" if refusal.case else "web.files.again-hint")
+        said = render("refused.html", words, lines=[cause(refusal, words), advice])
+        return JSONResponse({"refused": refusal.rule, "said": said}, 422)
     else:
         desk.table.changed()
         return done(part(words, "entries.blocks", blocks))
@@ -86,42 +99,51 @@ def upload(desk: Desk) -> Response:
 
 
 @contextmanager
-def uploaded(visit: Visit) -> Iterator[Path]:
-    """As a file. A refusal speaks of it by the name that the GM knows."""
+def uploaded(visit: Visit, is_folder: bool = False) -> Iterator[Path]:
+    """As a file, or a world's folder. A refusal speaks of it by the name that the GM knows."""
     name = re.sub(r"[^\w. -]", "_", visit.value("name"))[-60:].strip(". ") or "file"
     with TemporaryDirectory() as folder:
-        (path := Path(folder, name)).write_bytes(visit.upload)
+        path = Path(folder, name)
+        if is_folder:
+            worlds.unpack(visit.upload, path)
+        else:
+            path.write_bytes(visit.upload)
         try:
             yield path
         except Refused as refusal:
-            if refusal.facts.get("path") == str(path):
-                refusal.facts["path"] = name
+            if (named := Path(str(refusal.facts.get("path")))).is_relative_to(path):
+                refusal.facts["path"] = named.relative_to(folder).as_posix()
             raise
 
 
-def _chat_log(desk: Desk, campaign: Campaign, path: Path) -> Iterable[Block]:
-    imported = campaign.write(LogImport(read_log(path), path.name).fill)
+def _chat_log(desk: Desk, path: Path) -> Iterable[Block]:
+    log = read_log(path)  # a large world takes seconds, during which play goes on
+    with desk.table.gm.writing() as campaign:
+        imported = campaign.write(LogImport(log, path.name).fill)
     with desk.table.gm.asking(desk.words) as ask:
         return list(ImportSummary(ask.narrator, imported).blocks())
 
 
-def _session_file(desk: Desk, campaign: Campaign, path: Path) -> Iterable[Block]:
+def _session_file(desk: Desk, path: Path) -> Iterable[Block]:
     visit = desk.visit
     file = SessionFile(
         lines_of(read_text(path)),
         path.name,
         draw=bool(visit.value("draw")),
+        again=bool(visit.value("again")),
         before=visit.number("before"),
         accept=bool(visit.value("accept")),
         in_french=desk.words.lang == "fr",
     )
-    recorded = campaign.write(file.fill)
+    with desk.table.gm.writing() as campaign:
+        recorded = campaign.write(file.fill)
     with desk.table.gm.asking(desk.words) as ask:
         return list(FileAnswer(ask.narrator, recorded.entries, recorded.known, False).blocks())
 
 
-def _spreadsheet(desk: Desk, campaign: Campaign, path: Path) -> Iterable[Block]:
-    imported = campaign.write(CastFile(path).fill)
+def _spreadsheet(desk: Desk, path: Path) -> Iterable[Block]:
+    with desk.table.gm.writing() as campaign:
+        imported = campaign.write(CastFile(path).fill)
     with desk.table.gm.asking(desk.words) as ask:
         answer = FileAnswer(ask.narrator, imported.entries, 0, False)
         return [*answer.blocks(), *cast_notices(imported, desk.words)]

@@ -1,0 +1,44 @@
+"""A Foundry world's folder, as `static/worlds.js` sends it: only the files that an import reads.
+
+The body is one line of JSON, which lists each file's path and size, then the files end to end.
+"""
+
+import json
+import re
+from pathlib import Path
+
+from ledger import Refused
+from ledger.vtt.leveldb.names import NEEDED
+
+WANTED = rf"(?:data/)?(?:(?:messages|actors|users)(?:\.db|/(?:{NEEDED}))|chat\.db)|{NEEDED}"
+LANDMARKS = r"(?:(?:Data/)?worlds/)?(?:[A-Za-z0-9_-]{1,100}/)?world\.json"
+"""Sent empty. They let a refusal name the worlds of a folder that has several."""
+MOST_FILES = 2000
+
+
+def unpack(body: bytes, folder: Path) -> None:
+    listing, _, data = body.partition(b"\n")
+    files = _files_in(listing)
+    if sum(size for _, size in files) != len(data):
+        raise Refused("import.damaged", "sent")
+    folder.mkdir()
+    at = 0
+    for name, size in files:
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(data[at : at + size])
+        at += size
+
+
+def _files_in(listing: bytes) -> list[tuple[str, int]]:
+    """The patterns admit no path that leaves the folder."""
+    try:
+        files = [(name, size) for name, size in json.loads(listing)]
+        is_sound = len(files) <= MOST_FILES and all(
+            re.fullmatch(f"{WANTED}|{LANDMARKS}", name) and type(size) is int and size >= 0
+            for name, size in files
+        )
+    except (ValueError, TypeError, RecursionError):
+        is_sound = False
+    if not is_sound:
+        raise Refused("import.damaged", "sent")
+    return files
