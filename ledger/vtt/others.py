@@ -34,6 +34,7 @@ _FANTASY_GROUNDS = re.compile(
 )
 _STAMP = r"\[[^\]\n]{0,40}[0-9][:.][0-9]{2}[:.][0-9]{2}[^\]\n]{0,9}\] "
 _TEXT_EXPORT = re.compile(rf"\s*{_STAMP}(?:[^:\n]*\n|.*?\n-{{20,}}\s)", re.DOTALL)
+_WRAPPED = re.compile(r'"speaker"\s*:\s*\{')
 _PAGE = re.compile(r"<(?:!doctype html|html|body)\b", re.IGNORECASE)
 _MESSAGE_KEY = re.compile(r'"(?:_id|speaker|whisper)"\s*:')
 
@@ -69,6 +70,8 @@ def text_kind(text: str) -> str:
         return "fantasy-grounds"
     if _TEXT_EXPORT.match(start):
         return "text"
+    if _WRAPPED.search(start):
+        return "wrapped"
     return "page" if _PAGE.search(start) else ""
 
 

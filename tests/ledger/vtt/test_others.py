@@ -22,6 +22,7 @@ TEXTS = [
     ("[14/03/2026, 20:00:05] Zoé: on joue ?\n[14/03/2026, 20:01:00] Noor: oui\n", ""),
     ("[3/14/2026, 8:00:00 PM] Zoé\n2d10 = 10 = 10\n" + "-" * 27 + "\n", "text"),
     ("[14/03/2026 20:00:00] Zoé\n2d10 = 10 = 10\n", "text"),
+    (f"```json\n{json.dumps([foundry('a', 4)], indent=1)}\n```\n", "wrapped"),
     ("<html><p>A recipe</p></html>", "page"),
     ('<a name="2026-05-02" /><b>Chat log started at 2.5.2026 / 19:00</b><br />', "fantasy-grounds"),
     ('<font color="#000000">Kate: Spot</font> [1d20+1 = 8]<br />\n', "fantasy-grounds"),
