@@ -63,9 +63,9 @@ def test_a_table_that_is_still_being_written_is_passed_over():
 
 def test_a_table_that_the_manifest_does_not_yet_know_is_read():
     files = files_of(CHAT)
-    first_edits = list(journal.records_in(files[named(files, "MANIFEST")]))[:-1]
-    files[named(files, "MANIFEST")] = b"".join(map(whole_record, first_edits))
-    assert digests(read(files)) == EXPECTED[CHAT]
+    only_a_journal = bytes([2, int(named(files, ".log")[:-4])])
+    store = read(files | {named(files, "MANIFEST"): whole_record(only_a_journal)})
+    assert (digests(store), store.missing) == (EXPECTED[CHAT], [])
 
 
 def whole_record(data):
@@ -77,7 +77,7 @@ def test_a_record_may_end_anywhere_near_the_end_of_a_block(spare):
     first = b"x" * (32_768 - 7 - spare)
     padding = bytes(spare) if spare < 7 else whole_record(b"y" * (spare - 7))
     records = list(journal.records_in(whole_record(first) + padding + whole_record(b"last")))
-    assert (records[0], records[-1]) == (first, b"last")
+    assert records == [first, *[b"y" * (spare - 7)] * (spare >= 7), b"last"]
 
 
 @pytest.mark.parametrize("part", [".ldb", ".log", "MANIFEST", "CURRENT"])
