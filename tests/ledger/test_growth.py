@@ -59,7 +59,8 @@ def work():
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(index, "SHORTEST", 1)
         patch.setattr(follower, "PAGE_ROWS", 200)
-        patch.setattr("ledger.writing.batch._MOST_HELD", 2500)
+        patch.setattr("ledger.writing.batch._MOST_HELD", 400)
+        patch.setattr("ledger.writing.batch._LEFT_AT_HAND", 200)
         patch.setattr(sqlite3, "connect", stepping)
         patch.setattr(reader, "decoder", counting("rows", reader.decoder))
         patch.setattr(Draft, "__init__", counting("decisions", Draft.__init__))
