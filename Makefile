@@ -7,7 +7,7 @@ PIP = $(BIN)/python -m pip install --quiet --disable-pip-version-check
 # Many tests start a process, which would compile the source again if bytecode were not kept.
 PYTEST = PYTHONDONTWRITEBYTECODE= $(BIN)/pytest -n auto --dist worksteal
 
-.PHONY: serve demo test test-all lint docs bench bench-serve
+.PHONY: serve demo test test-all lint docs bench bench-tidy bench-serve
 
 # On the demo's campaigns, which stay in .demo/ with whatever you add to them.
 serve: $(VENV)/.base
@@ -37,9 +37,12 @@ docs: $(VENV)/.test
 	$(BIN)/python -m tests.docs.reference
 	$(BIN)/python -m tests.docs.rules_pages
 
-# Needs `ledger` and `hledger`. `make bench BENCH=--tenfold` adds a million entries.
-bench: $(VENV)/.base
-	$(BIN)/python -m tests.benchmarks.run $(BENCH)
+# These two need `ledger` and `hledger`. `make bench-tidy BENCH=--tenfold` adds a million entries.
+bench: $(VENV)/.test
+	$(BIN)/python -m tests.benchmarks.run_lived $(BENCH)
+
+bench-tidy: $(VENV)/.base
+	$(BIN)/python -m tests.benchmarks.run_tidy $(BENCH)
 
 bench-serve: $(VENV)/.test
 	$(BIN)/python -m tests.benchmarks.served $(BENCH)

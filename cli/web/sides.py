@@ -10,8 +10,10 @@ from cli.web.streams import Bell, Part
 from ledger import Campaign
 from ledger.engine.entry import Entry
 from ledger.engine.past import Scope
+from ledger.history.reader import unwatched
 from ledger.model.state import Subject
 from ledger.storage.places import Place
+from projections import index
 from projections.audience import Reader
 from projections.exports.html.passages import HUES, passage_of
 from projections.language.blocks import Section
@@ -29,6 +31,7 @@ class Side:
         self._place, self._reader = place, Reader(audience, "en")
         self._campaign = Campaign.open(place)
         try:
+            index.consult(self._campaign)
             self._live = Live(self._campaign, self._reader)
         except BaseException:
             self._campaign.close()
@@ -52,6 +55,7 @@ class Side:
     @contextmanager
     def asking_at_length(self, words: Words) -> Iterator[Queries]:
         with Campaign.open(self._place) as campaign:
+            index.consult(campaign, unwatched)
             yield Queries(campaign.history(), self._reader._replace(lang=words.lang))
 
     def scope(self) -> Scope:

@@ -10,7 +10,7 @@ _SHEETS = {
     "drama": ("drama=5 Force=3 Blade=2 life=40", "Force=2 life=30"),
     "orpheus": ("vitalite=6 volonte=3/6 Force=2 Wits=2", "vitalite=8 Force=2"),
 }
-_POOLS = {"ardeur": "ardeur", "drama": "drama", "orpheus": "volonte"}
+POOLS = {"ardeur": "ardeur", "drama": "drama", "orpheus": "volonte"}
 
 
 def _turn(game, hero, foe, why, dice):
@@ -53,7 +53,7 @@ def _all_lines(game, size):
 
     yield from entered(*(f"character add {hero} {_SHEETS[game][0]}" for hero in HEROES))
     for scene in count():
-        foe, place, pool = f"Foe{scene:05}", scene % 10, _POOLS[game]
+        foe, place, pool = f"Foe{scene:05}", scene % 10, POOLS[game]
         if not place:
             yield from entered(f"session start Evening{scene // 10}")
         yield from entered(

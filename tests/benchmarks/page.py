@@ -10,7 +10,7 @@ from pathlib import Path
 from playwright.sync_api import sync_playwright
 
 from ledger import Campaign
-from tests.benchmarks.campaign import lines
+from tests.benchmarks.tidy import lines
 from tests.support import GREFFIER, QUIET_CHROMIUM
 
 ENTRIES = 20_000

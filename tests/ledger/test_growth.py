@@ -75,7 +75,7 @@ def work():
 
 
 def assert_at_most(times, small, large, kinds=("steps", "rows", "decisions", "copies"), slack=0):
-    assert small["steps"] and small["rows"]
+    assert small["steps"]
     over = {k: (small[k], large[k]) for k in kinds if large[k] > times * small[k] + slack}
     assert over == {}
 

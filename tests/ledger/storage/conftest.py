@@ -3,6 +3,7 @@ import shutil
 import socket
 import subprocess
 import tempfile
+from contextlib import contextmanager
 from itertools import count
 from pathlib import Path
 
@@ -67,6 +68,12 @@ class Server:
 
 @pytest.fixture(scope="session")
 def server():
+    with running_server() as running:
+        yield running
+
+
+@contextmanager
+def running_server():
     pytest.importorskip("psycopg", reason="the postgres extra is not installed")
     installed = sorted(Path("/usr/lib/postgresql").glob("*/bin/initdb"))
     if not installed:

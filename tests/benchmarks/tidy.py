@@ -1,4 +1,4 @@
-"""The benchmark's session file: a Drama campaign in which every entry of play moves a pool."""
+"""A Drama campaign with no slip, no secret and a fixed cast. Each entry of play moves a pool."""
 
 import random
 

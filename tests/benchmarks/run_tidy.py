@@ -1,20 +1,17 @@
-"""Times whole `greffier` processes beside `ledger bal` and `hledger bal`, on the same books."""
+"""Times a tidy campaign beside `ledger bal` and `hledger bal`, on the same books."""
 
 import argparse
 import os
-import shutil
 import statistics
-import subprocess
-import sys
 import time
 from contextlib import redirect_stdout
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-from tests.benchmarks.campaign import lines
+from tests.benchmarks.tidy import lines
+from tests.benchmarks.timing import GREFFIER, measure, median, prepare, verdict
 
-GREFFIER = str(Path(sys.executable).with_name("greffier"))
 MEMORY_MB = 100
 EXPORTS = ("journal", "jsonl", "csv", "md", "discord", "xlsx")
 
@@ -40,27 +37,6 @@ TARGETS = {
     "audit": Target("hledger", 2, 12),
     "record": Target("hledger", 6, 12),
 }
-
-
-class Measure(NamedTuple):
-    seconds: float
-    megabytes: float
-
-
-def measure(*command):
-    began = time.perf_counter()
-    process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    process.returncode = os.waitstatus_to_exitcode(status)
-    if process.returncode:
-        sys.exit(f"failed: {' '.join(map(str, command))}")
-    return Measure(time.perf_counter() - began, usage.ru_maxrss / 1024)
-
-
-def median(measures):
-    return Measure(
-        statistics.median(m.seconds for m in measures), max(m.megabytes for m in measures)
-    )
 
 
 class Books:
@@ -132,10 +108,6 @@ def time_all(sizes, rounds):
     return [{name: median(each) for name, each in timed.items() if each} for timed in times]
 
 
-def verdict(value, most):
-    return f"{value:.2f} ({'at most' if value <= most else 'MISSED:'} {most})"
-
-
 def report(base, tenfold):
     print(*(f"{peer} bal: {base[peer].seconds:.2f} s." for peer in ("ledger", "hledger")), "\n")
     print("| Command | Seconds | Times the peer | MB | Tenfold: times as long | Tenfold: MB |")
@@ -182,10 +154,7 @@ def main():
     parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--tenfold", action="store_true", help="also at ten times the size")
     asked = parser.parse_args()
-    if not (shutil.which("ledger") and shutil.which("hledger")):
-        sys.exit("The benchmark needs ledger and hledger: apt install ledger hledger")
-    # An installed tool has its bytecode, which a checkout may be set not to keep.
-    measure(sys.executable, "-m", "compileall", "-q", "ledger", "projections", "cli")
+    prepare()
     with TemporaryDirectory() as folder:
         sizes = [
             Books(Path(folder), asked.entries * times) for times in (1, 10)[: 1 + asked.tenfold]
