@@ -92,7 +92,7 @@ def main():
     parser.add_argument("--entries", type=int, default=100_000)
     parser.add_argument("--rounds", type=int, default=3)
     asked = parser.parse_args()
-    prepare()
+    prepare("ledger", "hledger")
     with TemporaryDirectory() as folder:
         books = Books(Path(folder), "drama", asked.entries)
         times = books.time(asked.rounds)

@@ -154,7 +154,7 @@ def main():
     parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--tenfold", action="store_true", help="also at ten times the size")
     asked = parser.parse_args()
-    prepare()
+    prepare("ledger", "hledger")
     with TemporaryDirectory() as folder:
         sizes = [
             Books(Path(folder), asked.entries * times) for times in (1, 10)[: 1 + asked.tenfold]

@@ -15,7 +15,7 @@ from threading import Thread
 import httpx
 
 from tests.benchmarks import lived
-from tests.benchmarks.run import GREFFIER, measure
+from tests.benchmarks.timing import GREFFIER, measure, prepare
 
 PHONES = 12
 ROUNDS = 15
@@ -120,6 +120,7 @@ def recorded(folder, entries):
     source.write_text("\n".join(lived.lines("drama", entries)), "utf-8")
     measure(GREFFIER, "init", path, "--system", "drama")
     measure(GREFFIER, "-f", path, "record", source)
+    measure(GREFFIER, "-f", path, "status")  # which makes the read models
     return path
 
 
@@ -127,6 +128,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--entries", type=int, nargs="+", default=[10_000, 100_000])
     sizes = parser.parse_args().entries
+    prepare()
     with TemporaryDirectory() as folder:
         tables = [time_table(recorded(Path(folder), size)) for size in sizes]
     print(

@@ -39,9 +39,9 @@ def verdict(value, most):
     return f"{value:.2f} ({'at most' if value <= most else 'MISSED:'} {most})"
 
 
-def prepare():
-    if not (shutil.which("ledger") and shutil.which("hledger")):
-        sys.exit("The benchmark needs ledger and hledger: apt install ledger hledger")
+def prepare(*peers):
+    if not all(map(shutil.which, peers)):
+        sys.exit(f"The benchmark needs its peers: apt install {' '.join(peers)}")
     os.environ["GREFFIER_CACHE"] = cache = tempfile.mkdtemp()
     atexit.register(shutil.rmtree, cache, ignore_errors=True)
     # An installed tool has its bytecode, which a checkout may be set not to keep.
