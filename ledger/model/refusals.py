@@ -1,8 +1,11 @@
 """A refusal is data: a rule id and the facts. The wording catalogues turn it into a sentence."""
 
 import errno
+import os
 import re
 from pathlib import Path
+
+from ledger.model import windows
 
 # A URL typed in the wrong place would be quoted back as a path or as a stray word.
 _PASSWORD = r"(?is)((?:postgres\w*[:/]+|://)[^:/]*:).*(?=@)|(password=).*"
@@ -56,5 +59,17 @@ _RULES = {
 
 def unusable(path: Path | str, error: OSError) -> Refused:
     """The refusal for what the system says of a path."""
-    rule = _RULES.get(errno.errorcode.get(error.errno or 0, ""), "file.unusable")
-    return Refused(rule, path=str(path), cause=error.strerror or str(error))
+    code = errno.errorcode.get(error.errno or 0, "")
+    facts = {"path": str(path), "cause": error.strerror or str(error)}
+    if code == "ENAMETOOLONG" or (windows.IS_WINDOWS and code == "EINVAL" and error.filename):
+        return Refused("file.unusable", "name", **facts)
+    if windows.IS_WINDOWS and code == "EACCES":  # which has three meanings there
+        native, meant = (
+            getattr(error, "winerror", None),
+            str(error.filename2 or error.filename or path),
+        )
+        if native is None and os.path.isdir(meant):  # noqa: PTH112 (Path's may raise)
+            return Refused("file.folder", **facts)
+        if native in windows.IN_USE or windows.is_held(meant):
+            return Refused("file.busy", "held", **facts)
+    return Refused(_RULES.get(code, "file.unusable"), **facts)
