@@ -1,7 +1,6 @@
 """Many campaigns in one PostgreSQL database, each a stream that bears its name."""
 
 import os
-import re
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from typing import Any
@@ -19,6 +18,7 @@ from ledger.model.names import plain
 from ledger.model.refusals import Refused
 from ledger.storage.address import Address
 from ledger.storage.chain import FORMAT, Row
+from ledger.storage.connecting import cause_of, failure
 from ledger.storage.store import LOCK_WAIT_SECONDS, Conflict, Store, endings, row_from
 
 SCHEMA = "greffier"
@@ -97,7 +97,7 @@ class _Database(PostgresDatastore):
             raise Conflict from error
         except (psycopg.Error, PersistenceError) as error:
             rule = _RULES.get(getattr(error, "sqlstate", ""), ("file.unusable", "server"))
-            raise Refused(*rule, path=label, cause=_cause(error)) from error
+            raise Refused(*rule, path=label, cause=cause_of(error)) from error
 
     def close(self) -> None:
         if self._connection:
@@ -110,20 +110,11 @@ class _Database(PostgresDatastore):
             target = psycopg.conninfo.make_conninfo("", **settings)
             connection = psycopg.connect(target, autocommit=True, row_factory=dict_row)
             connection.execute(f"SET lock_timeout = {int(LOCK_WAIT_SECONDS * 1000)}")
-        except (psycopg.ProgrammingError, UnicodeError, TypeError):
-            raise Refused("file.url") from None  # libpq quotes what it cannot read
-        except psycopg.Error as error:
-            answered = re.search("FATAL|fe_sendauth", str(error))
-            rule = "file.rejected" if answered else "file.unreachable"
-            raise Refused(rule, path=self.address.database, cause=_cause(error)) from None
+        except (psycopg.Error, UnicodeError, TypeError) as error:
+            raise failure(self.address, error) from None  # libpq quotes what it cannot read
         for composite in self.psycopg_type_adapters.values():
             register_composite(composite, connection)
         return connection
-
-
-def _cause(error: Exception) -> str:
-    """libpq's first line, less its preamble."""
-    return re.split(r"failed: |FATAL ?: +|fe_sendauth: ", str(error).partition("\n")[0])[-1]
 
 
 class _Recorder(PostgresAggregateRecorder):

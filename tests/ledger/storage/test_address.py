@@ -68,3 +68,11 @@ def test_a_url_in_doubt_is_refused_and_not_quoted(url):
     with pytest.raises(Refused) as refused:
         Address.read(url)
     assert str(refused.value) == "file.url"
+
+
+@pytest.mark.parametrize(
+    ("query", "mode"),
+    [("ssl=true", "require"), ("ssl=False", "disable"), ("sslmode=verify-ca&ssl=1", "verify-ca")],
+)
+def test_ssl_is_read_as_an_sslmode(query, mode):
+    assert Address.read(f"postgresql://?{query}").settings == {"sslmode": mode}

@@ -205,8 +205,52 @@ def test_the_password_comes_from_the_url_the_environment_or_pgpass(
 
 def test_sslmode_reaches_libpq(shell, url, campaign):
     shell("status -f", f"{url}?sslmode=disable")
-    assert "SSL" in refusal(shell, "status -f", f"{url}?sslmode=require")[1]
-    assert refusal(shell, "status -f", f"{url}?ssl_mode=require")[0] == "file.url"
+    for option in ("sslmode=require", "ssl=true"):
+        rule, message = refusal(shell, "status -f", f"{url}?{option}")
+        assert rule == "file.unreachable" and "offers no encryption" in message
+
+
+@pytest.mark.parametrize(
+    ("query", "said"),
+    [
+        ("ssl_mode=require", "no option “ssl_mode”\nDid you mean sslmode?"),
+        ("campagne=quais", "no option “campagne”"),
+        ("currentSchema=club", "no option “currentSchema”\nTake it out"),
+        ("sslmode=yes", "“sslmode” cannot have that value"),
+        ("ssl=maybe", "“ssl” cannot have that value"),
+        ("connect_timeout=soon", "“connect_timeout” cannot have that value"),
+        ("keepalives_idle=soon", "“keepalives_idle” cannot have that value"),
+        ("password=open&sesame=1", "pgpass.conf"),
+    ],
+)
+def test_a_wrong_option_is_named_unless_it_may_be_part_of_a_password(
+    shell, closed_port, query, said
+):
+    rule, message = refusal(
+        shell, "status -f", f"postgresql://127.0.0.1:{closed_port}/club?{query}"
+    )
+    assert rule == "file.url" and said in message and "sesame" not in message
+
+
+@pytest.mark.parametrize(
+    ("mode", "libpq", "rule", "advice"),
+    [
+        ("verify-ca", 'root certificate file "root.crt" does not exist', "unreachable", "sslroot"),
+        ("verify-ca", "SSL error: certificate verify failed", "unreachable", "sslroot"),
+        ("verify-full", 'server certificate for "a" does not match', "unreachable", "sslroot"),
+        ("require", "failed to resolve host 'certificate.example'", "unreachable", "the port"),
+        ("disable", "FATAL:  no pg_hba.conf entry, no encryption", "rejected", "sslmode=require"),
+        ("prefer", "FATAL:  no pg_hba.conf entry, no encryption", "rejected", "pgpass.conf"),
+        ("require", "FATAL:  connection requires a valid client certificate", "rejected", "sslkey"),
+    ],
+)
+def test_each_failure_of_tls_has_its_own_advice(shell, monkeypatch, mode, libpq, rule, advice):
+    def connect(*_, **__):
+        raise psycopg.OperationalError(f"connection failed: {libpq}")
+
+    monkeypatch.setattr(psycopg, "connect", connect)
+    found, message = refusal(shell, "status -f", f"postgresql://127.0.0.1/club?sslmode={mode}")
+    assert found == f"file.{rule}" and advice in message.partition("\n")[2]
 
 
 def test_a_password_is_never_printed(shell, server, closed_port):
