@@ -7,12 +7,14 @@ import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
-from tempfile import SpooledTemporaryFile, TemporaryDirectory, gettempdir
+from tempfile import SpooledTemporaryFile, gettempdir
 from typing import BinaryIO, cast
 
 from cli.terminal.app import SUFFIX
+from cli.terminal.console import watching_pipe
 from ledger.model.refusals import Refused, unusable
-from ledger.storage.paths import draft_beside, publish
+from ledger.storage.drafts import draft_beside
+from ledger.storage.paths import publish, sync
 from ledger.storage.sqlite import is_campaign
 
 Write = Callable[[BinaryIO], None]
@@ -48,11 +50,12 @@ def save_messages(folder: Path, force: bool, messages: Iterable[str]) -> int:
             raise Refused("export.exists", "messages", path=str(folder))
         for name in earlier:
             _require_replaceable(folder / name, force)
-        with TemporaryDirectory(".tmp", ".greffier-", folder) as aside:
+        with draft_beside(folder / "messages") as aside:
+            aside.mkdir()
             count = 0
             for count, message in enumerate(messages, 1):
-                Path(aside, str(count)).write_bytes(message.encode())
-            _swap_messages(folder, earlier, Path(aside), count)
+                (aside / str(count)).write_bytes(message.encode())
+            _swap_messages(folder, earlier, aside, count)
         undo.pop_all()
     return count
 
@@ -64,8 +67,9 @@ def _send(write: Write, stream: BinaryIO) -> None:
             write(cast(BinaryIO, whole))
             whole.seek(0)
         try:
-            shutil.copyfileobj(whole, stream)
-            stream.flush()
+            with watching_pipe():
+                shutil.copyfileobj(whole, stream)
+                stream.flush()
         except BrokenPipeError as error:
             raise Refused("export.pipe") from error
 
@@ -74,21 +78,18 @@ def _save_file(path: Path, force: bool, write: Write) -> None:
     _require_replaceable(path, force)
     target = Path(os.path.realpath(path))
     _require_parent(path)
-    draft = draft_beside(target)
-    try:
+    with draft_beside(target) as draft:
         with draft.open("xb") as file:
             with suppress(OSError):  # a file kept from other users stays so
                 shutil.copymode(target, draft)
             write(file)
             file.flush()
-            os.fsync(file.fileno())
+            sync(file.fileno())
         if force:
             _require_replaceable(path, force)  # a long export leaves time for things to change
             draft.replace(target)
         else:
             publish(draft, path)
-    finally:
-        draft.unlink(missing_ok=True)
 
 
 def _require_replaceable(path: Path, force: bool) -> None:

@@ -1,6 +1,5 @@
 """What `serve` remembers between runs, outside any campaign, in files that only the user reads."""
 
-import os
 from hashlib import sha256
 from pathlib import Path
 from typing import Generic, TypeVar
@@ -9,6 +8,8 @@ import click
 from pydantic import BaseModel, ValidationError
 
 from ledger.model.refusals import unusable
+from ledger.storage.drafts import draft_beside
+from ledger.storage.paths import sync
 
 M = TypeVar("M", bound=BaseModel)
 
@@ -25,13 +26,14 @@ class PrivateFile(Generic[M]):
             self.data = shape()
 
     def save(self) -> None:
-        draft = self.path.with_suffix(f".{os.getpid()}.tmp")
         try:
             self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-            with open(draft, "wb", opener=lambda path, flags: os.open(path, flags, 0o600)) as file:
-                file.write(self.data.model_dump_json().encode())
-                file.flush()
-                os.fsync(file.fileno())
-            draft.replace(self.path)
+            with draft_beside(self.path) as draft:
+                draft.touch(0o600, exist_ok=False)
+                with draft.open("wb") as file:
+                    file.write(self.data.model_dump_json().encode())
+                    file.flush()
+                    sync(file.fileno())
+                draft.replace(self.path)
         except OSError as error:
             raise unusable(self.path.parent, error) from error

@@ -1,15 +1,21 @@
 """Puts a new file in place safely."""
 
 import os
+import sys
 from contextlib import suppress
 from pathlib import Path
 
 from ledger.model.refusals import unusable
 
 
-def draft_beside(path: Path) -> Path:
-    """A name to write under meanwhile. In the same folder, it is on the same disk."""
-    return path.parent / f".greffier-{os.urandom(6).hex()}.tmp"
+def sync(descriptor: int) -> None:
+    """Waits for the disk. On macOS, `fsync` stops at the drive's own cache."""
+    os.fsync(descriptor)
+    if sys.platform == "darwin":
+        import fcntl
+
+        with suppress(OSError):  # not every disk can
+            fcntl.fcntl(descriptor, fcntl.F_FULLFSYNC)
 
 
 def publish(draft: Path, path: Path) -> None:
@@ -27,6 +33,6 @@ def publish(draft: Path, path: Path) -> None:
     with suppress(OSError):  # so that the name outlives a power cut, where a folder can be synced
         folder = os.open(path.parent, os.O_RDONLY)
         try:
-            os.fsync(folder)
+            sync(folder)
         finally:
             os.close(folder)

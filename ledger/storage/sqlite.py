@@ -1,18 +1,22 @@
 """One SQLite file a campaign."""
 
 import os
+import re
 import sqlite3
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from itertools import starmap
 from pathlib import Path
+from urllib.parse import quote
 
 from eventsourcing.persistence import IntegrityError, PersistenceError
 from eventsourcing.sqlite import SQLiteAggregateRecorder, SQLiteConnection, SQLiteDatastore
 
+from ledger.model import windows
 from ledger.model.refusals import Refused, unusable
 from ledger.storage.chain import FORMAT, Row
-from ledger.storage.paths import draft_beside, publish
+from ledger.storage.drafts import clear_stale, draft_beside
+from ledger.storage.paths import publish
 from ledger.storage.store import (
     LOCK_WAIT_SECONDS,
     Conflict,
@@ -27,7 +31,6 @@ APPLICATION_ID = int.from_bytes(b"GREF")
 _RULES = {
     "NOTADB": "file.foreign",
     "CORRUPT": "file.damaged",
-    "ERROR": "file.damaged",
     "READONLY": "file.denied",
     "CANTOPEN": "file.denied",
     "PERM": "file.denied",
@@ -35,6 +38,11 @@ _RULES = {
     "BUSY": "file.busy",
     "LOCKED": "file.busy",
 }
+# SQLite has one code for most failures. These say that the tables are not as we laid them out.
+_DAMAGE = re.compile(
+    "no such (table|column|index|collation)|has no column|no query solution"
+    "|unsupported file format|Could not decode"
+)
 # A value of the wrong type is damage for the chain to report, not a reason to stop reading.
 # A topic that is not text is no topic: the index would miss it, though its bytes were the same.
 _COLUMNS = (
@@ -43,9 +51,14 @@ _COLUMNS = (
 )
 
 
+def uri_of(path: Path) -> str:
+    """With every separator escaped, else SQLite takes the start of a share's path for a host."""
+    return f"file:{quote(os.fsencode(path.absolute()), safe='')}"
+
+
 class _Database(SQLiteDatastore):
     def __init__(self, path: Path) -> None:
-        uri = f"{path.absolute().as_uri()}?mode=rw"  # which never creates a file
+        uri = f"{uri_of(path)}?mode=rw"  # which never creates a file
         super().__init__(uri, lock_timeout=LOCK_WAIT_SECONDS, originator_id_type="text")
         # Keeps the pool from switching to WAL, under which a copy of the one file can be short.
         self.pool.is_journal_mode_wal = True
@@ -56,6 +69,7 @@ class _Database(SQLiteDatastore):
             try:
                 if commit:  # else a power cut could bring the journal back, and undo the entry
                     connection.cursor().execute("PRAGMA synchronous=EXTRA")
+                    connection.cursor().execute("PRAGMA fullfsync=ON")  # macOS needs this too
                 yield connection
             except BaseException:
                 connection.rollback()  # a failed COMMIT keeps its rows, and its lock on the file
@@ -73,6 +87,7 @@ class _Recorder(SQLiteAggregateRecorder):
 
 class SQLiteStore(Store):
     def __init__(self, path: Path, label: str, campaign: str = "") -> None:
+        self._path = path
         self._database = _Database(path)
         self._tables = [_Recorder(self._database, f"stored_{n}") for n in ("events", "snapshots")]
         super().__init__(label, campaign, *self._tables)
@@ -85,6 +100,7 @@ class SQLiteStore(Store):
             raise unusable(path, error) from error
         if not path.is_file():
             raise Refused("file.folder" if path.is_dir() else "file.foreign", path=str(path))
+        clear_stale(path.parent)
         store = cls(path, str(path))
         try:
             store._identify()
@@ -97,24 +113,20 @@ class SQLiteStore(Store):
     @contextmanager
     def create(cls, path: Path, campaign: str) -> Iterator["SQLiteStore"]:
         """The file appears under its name only once the block has filled it."""
-        draft = draft_beside(path)
-        try:
-            if os.path.lexists(path):
-                raise Refused("file.exists", path=str(path))
-            draft.touch(exist_ok=False)
-        except (FileNotFoundError, NotADirectoryError) as error:
-            raise Refused("file.missing", "folder", path=str(path.parent)) from error
-        except OSError as error:
-            raise unusable(path, error) from error
-        store = cls(draft, str(path), campaign)
-        try:
-            store._lay_out()
-            yield store
-            store.close()
+        if os.path.lexists(path):
+            raise Refused("file.exists", path=str(path))
+        with ExitStack() as stack:
+            try:
+                draft = stack.enter_context(draft_beside(path))
+                draft.touch(exist_ok=False)
+            except (FileNotFoundError, NotADirectoryError) as error:
+                raise Refused("file.missing", "folder", path=str(path.parent)) from error
+            except OSError as error:
+                raise unusable(path, error) from error
+            with closing(cls(draft, str(path), campaign)) as store:
+                store._lay_out()
+                yield store
             publish(draft, path)
-        finally:
-            store.close()
-            draft.unlink(missing_ok=True)
 
     def read(self, after: int, until: int) -> Sequence[Row]:
         """Stops short at a page that SQLite cannot read, so that the chain names the entry."""
@@ -158,9 +170,18 @@ class SQLiteStore(Store):
         except IntegrityError as error:
             raise Conflict from error
         except (PersistenceError, sqlite3.Error, UnicodeDecodeError) as error:
-            code = getattr(error.__cause__ or error, "sqlite_errorname", None) or "SQLITE_CORRUPT"
-            rule = _RULES.get(code.split("_")[1], "file.unusable")
-            raise Refused(rule, path=self.label, cause=str(error)) from error
+            raise self._refusal(error) from error
+
+    def _refusal(self, error: Exception) -> Refused:
+        name = getattr(error.__cause__ or error, "sqlite_errorname", None) or "SQLITE_ERROR"
+        code, facts = name.split("_")[1], {"path": self.label, "cause": str(error)}
+        if isinstance(error, UnicodeDecodeError) or (
+            code == "ERROR" and _DAMAGE.search(str(error))
+        ):
+            return Refused("file.damaged", **facts)
+        if code == "CANTOPEN" and windows.is_held(str(self._path)):
+            return Refused("file.busy", "held", **facts)
+        return Refused(_RULES.get(code, "file.unusable"), **facts)
 
     def _identify(self) -> None:
         if self._run("PRAGMA application_id")[0][0] != APPLICATION_ID:
