@@ -3,6 +3,7 @@
 import os
 from pathlib import Path
 
+from cli.terminal.home import from_home
 from ledger import Campaign, Refused
 from projections.audience import Reader
 from projections.language.catalogue import Words
@@ -18,12 +19,12 @@ class App:
         self.words = Words(lang)
         self.seen: int | None = None
         """The last entry that the GM was shown, where that is known."""
-        self._place = place
+        self._place = place and from_home(place)
         self._campaign: Campaign | None = None
 
     @property
     def named(self) -> str | None:
-        return self._place or os.environ.get("GREFFIER_FILE") or None
+        return self._place or from_home(os.environ.get("GREFFIER_FILE", "")) or None
 
     @property
     def place(self) -> str:

@@ -73,6 +73,8 @@ def _ours(error: click.UsageError, listing: Listing, words: Words) -> BadUsage:
             )
         case click.MissingParameter(param=click.Parameter() as parameter):
             return BadUsage("usage.missing", parameter=spelt(parameter_of(parameter), words))
+        case click.BadOptionUsage() if not error.option_name.startswith("--"):
+            return BadUsage("usage.value", "short", text=error.option_name)
         case click.BadOptionUsage():
             is_flag = getattr(parameters.get(error.option_name), "is_flag", False)
             return BadUsage(

@@ -8,6 +8,7 @@ from typing import Any, cast
 import click
 
 from cli.terminal.app import App
+from cli.terminal.home import from_home
 from cli.terminal.screen import out
 from ledger.engine.fields import ValueType
 from ledger.engine.values import read_choice, read_entry, read_name, read_number
@@ -53,17 +54,23 @@ def read_within(text: str, most: int) -> int:
     return count
 
 
-def _read_path(text: str) -> str:
-    if "\0" in text:  # a shell cannot pass one, but a paste at the prompt can
-        raise BadUsage("usage.encoding")
-    return text
+class _Path(Value):
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        if "\0" in value:  # a shell cannot pass one, but a paste at the prompt can
+            raise BadUsage("usage.encoding")
+        # Else `-o --force` would write a file of that name. A quoted word is never an option.
+        if isinstance(param, click.Option) and ctx and type(value) is str:
+            options = (each for each in ctx.command.params if isinstance(each, click.Option))
+            if any(value in each.opts for each in options):
+                raise BadUsage("usage.value", option=param.opts[0].lstrip("-"))
+        return from_home(value)
 
 
 ENTRY = Value("entry", read_entry)
 COUNT = Value("number", _read_count)
 TEXT = Value("text")
 LABEL = Value("label", lambda text: read_name(tidy(text)))
-PATH = Value("path", _read_path)
+PATH = _Path("path")
 CHARACTER = Value("character")
 
 

@@ -1,5 +1,6 @@
 """A progress bar on standard error, for work that turns out to be long."""
 
+import shutil
 import sys
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -7,6 +8,9 @@ from contextlib import contextmanager
 from typing import TypeVar
 
 import click
+
+from cli.terminal.console import takes_codes
+from ledger.model import windows
 
 T = TypeVar("T")
 
@@ -31,7 +35,13 @@ def progress(label: str, total: int) -> Iterator[Callable[[int], None]]:
         yield watch
     finally:
         if drawn:
-            click.echo("\r\x1b[K\x1b[?25h", err=True, nl=False)  # and shows the cursor again
+            click.echo(_wiping(), err=True, nl=False)
+
+
+def _wiping() -> str:
+    if not windows.IS_WINDOWS or takes_codes(sys.stderr):
+        return "\r\x1b[K\x1b[?25h"  # and shows the cursor, which click hides except on Windows
+    return f"\r{' ' * (shutil.get_terminal_size().columns - 1)}\r"
 
 
 def watched(items: Sequence[T], label: str) -> Iterable[T]:

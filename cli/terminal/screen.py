@@ -11,6 +11,7 @@ from typing import Any, TextIO
 
 import click
 
+from cli.terminal.console import takes_codes, watching_pipe
 from cli.terminal.transliteration import TRANSLITERATE
 from projections.language.blocks import Block, Line, Object, Report, Section, Table, Told, Tone
 from projections.language.safe_text import escaped_json, inert
@@ -40,16 +41,14 @@ class Screen:
         self._stream = stream
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors=TRANSLITERATE, write_through=False)
-        terminal = stream.isatty()
-        self._colour = (
-            terminal and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
-        )
-        self._width = _terminal_width(stream) if terminal else 0
+        self._colour = not os.environ.get("NO_COLOR") and takes_codes(stream)
+        self._width = _terminal_width(stream) if stream.isatty() else 0
 
+    @watching_pipe()
     def show(self, blocks: Iterable[Block]) -> None:
         for block in blocks:
             for line in self._lay_out(block, 0):
-                self._write(line)
+                self._stream.write(line + "\n")
         self._stream.flush()
 
     def say(self, text: str, tone: Tone = "") -> None:
@@ -61,6 +60,7 @@ class Screen:
         else:
             self.show(report.blocks())
 
+    @watching_pipe()
     def json(self, data: Object | Iterator[Object]) -> None:
         for value in [data] if isinstance(data, dict) else data:
             key = next(reversed(value), "")
@@ -76,12 +76,6 @@ class Screen:
     def _encoded(self, value: object) -> str:
         unicode = (self._stream.encoding or "utf-8").lower().replace("-", "") == "utf8"
         return escaped_json(json.dumps(value, ensure_ascii=not unicode))
-
-    def _write(self, line: str) -> None:
-        if self._colour:
-            click.echo(line, self._stream, color=True)  # which knows Windows consoles
-        else:
-            self._stream.write(line + "\n")
 
     def _lay_out(self, block: Block, indent: int) -> Iterator[str]:
         match block:

@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from pathlib import Path
 
 from ledger import Refused
 from ledger.engine.fields import aliases
@@ -136,7 +137,10 @@ def _last_entries(scope: Scope) -> list[Offer]:
 
 def _paths(typed: str) -> list[Offer]:
     folder = typed[: len(typed) - len(os.path.basename(typed))]  # noqa: PTH119 (Path drops a last /)
-    with suppress(OSError, ValueError), os.scandir(folder or ".") as found:
+    with (
+        suppress(OSError, ValueError, RuntimeError),
+        os.scandir(Path(folder).expanduser()) as found,
+    ):
         return sorted(
             Offer(f"{folder}{each.name}{'/' * each.is_dir()}", whole=not each.is_dir())
             for each in found

@@ -1,0 +1,13 @@
+"""`~` in a path. No shell expands it at the prompt, after `--file=`, or on Windows."""
+
+import os
+import re
+
+from ledger.model import windows
+
+
+def from_home(path: str) -> str:
+    # On Windows, Python would take `~notes.txt` for the home of a user of that name.
+    if windows.IS_WINDOWS and not re.match(r"~($|[/\\])", path):
+        return path
+    return os.path.expanduser(path)  # noqa: PTH111 (Path would rewrite a URL, and may raise)
