@@ -1,8 +1,11 @@
 """Sockets, and a server on each. A port that is in use is no failure."""
 
+import asyncio
+import errno
 import socket
 from contextlib import suppress
 from threading import Thread
+from typing import Any
 
 import uvicorn
 from starlette.types import ASGIApp
@@ -35,8 +38,14 @@ class Listener:
             timeout_graceful_shutdown=3,
         )
         self._server = uvicorn.Server(settings)
-        self._thread = Thread(target=self._server.run, args=[[self._socket]], daemon=True)
+        self._thread = Thread(target=self._run, daemon=True)
         self._thread.start()
+
+    def _run(self) -> None:
+        # Windows's usual loop closes the listener for good if a phone drops as it connects.
+        with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
+            runner.get_loop().set_exception_handler(_unless_dropped)
+            runner.run(self._server.serve([self._socket]))
 
     def wind_down(self) -> None:
         """Stopping takes a while, which need not be waited for twice."""
@@ -50,6 +59,13 @@ class Listener:
         name = (name or self.address).lower()
         name = f"[{name}]" if ":" in name else name
         return name if self.port == 80 else f"{name}:{self.port}"
+
+
+def _unless_dropped(loop: asyncio.AbstractEventLoop, fault: dict[str, Any]) -> None:
+    """Windows reports a phone that left before it was answered. That is worth no traceback."""
+    error = fault.get("exception")
+    if not (isinstance(error, ConnectionError) or getattr(error, "errno", 0) == errno.ENOTCONN):
+        loop.default_exception_handler(fault)
 
 
 def _bound(address: str, ports: list[int]) -> socket.socket:
