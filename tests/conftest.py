@@ -1,6 +1,7 @@
 import os
 import secrets
 import shutil
+import sys
 import tempfile
 
 import pytest
@@ -18,6 +19,11 @@ def pytest_addoption(parser):
     parser.addoption("--dice", default="seeded", help="lowest, highest, or a seed for drawn dice")
 
 
+def only_on_loopback(event, arguments):
+    if event == "socket.bind" and isinstance(address := arguments[1], tuple):
+        assert address[0] in ("127.0.0.1", "::1", "localhost"), f"a test listens on {address}"
+
+
 def pytest_configure(config):
     """For subprocesses, and for fixtures that outlive a test."""
     os.environ["TEST_DICE"] = config.getoption("dice")
@@ -25,6 +31,7 @@ def pytest_configure(config):
     os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, paths))
     os.environ["GREFFIER_CACHE"] = cache = tempfile.mkdtemp(prefix="greffier-cache-")
     config.add_cleanup(lambda: shutil.rmtree(cache, ignore_errors=True))
+    sys.addaudithook(only_on_loopback)
     secrets.randbelow = loaded(os.environ["TEST_DICE"])
 
 

@@ -16,6 +16,7 @@ from eventsourcing.persistence import PersistenceError, Tracking
 from eventsourcing.sqlite import SQLiteDatastore, SQLiteTrackingRecorder
 
 from ledger.storage.chain import Tip
+from ledger.storage.sqlite import uri_of
 
 _FOLLOWER = "index"
 _LOCK_WAIT_SECONDS = 1
@@ -117,9 +118,7 @@ class Cache:
     @contextmanager
     def _opened(self) -> Iterator[_Recorder]:
         """For one step at a time, so that any process can discard the file."""
-        database = SQLiteDatastore(
-            f"{self.path.absolute().as_uri()}?mode=rw", lock_timeout=_LOCK_WAIT_SECONDS
-        )
+        database = SQLiteDatastore(f"{uri_of(self.path)}?mode=rw", lock_timeout=_LOCK_WAIT_SECONDS)
         database.pool.is_journal_mode_wal = True  # or it would switch, and need to write to read
         try:
             yield _Recorder(database)

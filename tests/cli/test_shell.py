@@ -97,7 +97,7 @@ def test_every_example_follows_the_notation(shell, lang):
     fresh = shell.campaign("ardeur", *cast, *["note x"] * 50).read_bytes()
     for topic in all_topics():
         example = topic.example(Words(lang))
-        if topic.verb not in ("play", "demo"):
+        if topic.verb not in ("play", "demo", "serve"):
             Path("game.greffier").write_bytes(fresh)
             game = topic.game.replace("table", "")
             words = map(str, split(f"{game} {example}"))

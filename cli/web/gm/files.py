@@ -102,6 +102,9 @@ def upload(desk: Desk) -> Response:
 def uploaded(visit: Visit, is_folder: bool = False) -> Iterator[Path]:
     """As a file, or a world's folder. A refusal speaks of it by the name that the GM knows."""
     name = re.sub(r"[^\w. -]", "_", visit.value("name"))[-60:].strip(". ") or "file"
+    name = re.sub(
+        r"(?i)^(con|prn|aux|nul|com\d|lpt\d)(?= *\.|$)", r"\1_", name
+    )  # Windows's devices
     with TemporaryDirectory() as folder:
         path = Path(folder, name)
         if is_folder:
