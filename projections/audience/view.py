@@ -31,7 +31,7 @@ class View:
     def __init__(self, history: History, today: History | None = None) -> None:
         """`today` has the later entries too, if `history` stops early."""
         self._history, self._today = history, today or history
-        self._cards = Cards()
+        self._cards: Cards | None = None
         self._cards_read = 0
         self._outline: Outline | None = None
 
@@ -56,7 +56,7 @@ class View:
     def span(self, session: int | None) -> range:
         """Entries among which are all of the session's."""
         stretch = self.outline.stretch(session)
-        late = (n + 1 for n in self.outline.forgotten if stretch.holds(self.remarks.rank(n)))
+        late = (n + 1 for n in self.outline.forgotten if stretch.holds(self._rank_of(n)))
         return range(stretch.numbers.start, max([stretch.numbers.stop, *late]))
 
     def entries_of(self, session: int | None) -> Iterator[Entry]:
@@ -66,7 +66,10 @@ class View:
         return (entry for entry in entries if session in (None, entry.session))
 
     def rank(self, entry: Entry) -> Rank:
-        return self.outline.rank_in_record(entry.number)
+        return self._rank_of(entry.number)
+
+    def _rank_of(self, number: int) -> Rank:
+        return self.outline.rank_in_record(number)
 
     def moves_state(self, entry: Entry) -> bool:
         """False for a line of a forgotten session: the books took it in when it was typed."""
@@ -79,7 +82,7 @@ class View:
         """
         forgotten, numbers = self.outline.forgotten, stretch.numbers
         late = deque(
-            sorted((rank, n) for n in forgotten if stretch.holds(rank := self.remarks.rank(n)))
+            sorted((rank, n) for n in forgotten if stretch.holds(rank := self._rank_of(n)))
         )
         state = self.state(numbers.start - 1)
         for entry in takewhile(lambda entry: entry.number in numbers, self.entries(numbers.start)):
@@ -131,9 +134,10 @@ class View:
         return self._known_cards().names(key)
 
     def _known_cards(self) -> Cards:
-        if not self._cards_read and (shelved := self._history.memory.shelved("cards")):
-            self._cards_read, self._cards = min(shelved[0], self._history.tip.position), shelved[1]
-            self._cards = self._cards.until(self.last)
+        if self._cards is None:
+            position, cards = self._history.memory.shelved("cards") or (0, Cards())
+            self._cards = cards.until(self.last)
+            self._cards_read = min(position, self._history.tip.position)
         if self._cards_read < (position := self._history.tip.position):
             for entry, event, _ in self._history.events(CardChange, after=self._cards_read):
                 self._cards.learn(entry, event)

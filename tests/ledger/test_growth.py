@@ -53,7 +53,7 @@ def work():
     def stepping(database, **settings):
         connection = connect(database, **settings)
         if ".index" not in str(database):
-            connection.set_progress_handler(lambda: done.update(steps=100), 100)
+            connection.set_progress_handler(lambda: done.update(steps=10), 10)
         return connection
 
     with pytest.MonkeyPatch.context() as patch:
@@ -61,15 +61,18 @@ def work():
         patch.setattr(follower, "PAGE_ROWS", 200)
         patch.setattr("ledger.writing.batch._MOST_HELD", 400)
         patch.setattr("ledger.writing.batch._LEFT_AT_HAND", 200)
+        patch.setattr("projections.reports.case_file._MOVEMENTS_SHOWN", 4)
         patch.setattr(sqlite3, "connect", stepping)
         patch.setattr(reader, "decoder", counting("rows", reader.decoder))
         patch.setattr(Draft, "__init__", counting("decisions", Draft.__init__))
         patch.setattr(Subject, "copy", counting("copies", Subject.copy))
 
-        def of(task):
+        def of(task, about=""):
             done.clear()
             task()
-            return done.copy()
+            cost = done.copy()
+            cost.about = about
+            return cost
 
         yield of
 
@@ -77,7 +80,7 @@ def work():
 def assert_at_most(times, small, large, kinds=("steps", "rows", "decisions", "copies"), slack=0):
     assert small["steps"]
     over = {k: (small[k], large[k]) for k in kinds if large[k] > times * small[k] + slack}
-    assert over == {}
+    assert over == {}, small.about
 
 
 def test_short_answers_stay_and_long_ones_grow_in_step(work, shell, tmp_path):
@@ -89,7 +92,7 @@ def test_short_answers_stay_and_long_ones_grow_in_step(work, shell, tmp_path):
             cost["index"] = work(lambda: index.consult(campaign, unwatched))
         places = {"middle": size // 2 - size // 2 % 267 + 20, "session": size // 534}
         for line in ("audit", "verify", *SHORT.split("\n")):
-            cost[line] = work(lambda: shell(line.format(**places), "-f", path))
+            cost[line] = work(lambda: shell(line.format(**places), "-f", path), line)
         costs.append(cost)
     for line in ("record", "index", "audit", "verify"):
         assert_at_most(13, *(cost[line] for cost in costs))

@@ -147,6 +147,11 @@ def spoil(file, chance):
             database.execute(f"DELETE FROM pages WHERE rowid % 5 = {chance.randrange(5)}")
 
 
+def assert_same(found, expected):
+    for question, said in expected.items():
+        assert found[question] == said, question
+
+
 def assert_same_answers(game, seed, place, folder, monkeypatch):
     player, campaign = begin(game, seed, place)
     with campaign:
@@ -159,9 +164,9 @@ def assert_same_answers(game, seed, place, folder, monkeypatch):
     assert sum(not isinstance(said, str) for said in expected.values()) > len(expected) // 2
     with monkeypatch.context() as patch:
         patch.setattr(follower, "catch_up", lambda *_: None)
-        assert answers(place, present) == expected
+        assert_same(answers(place, present), expected)
         assert file.read_bytes() == stale
-    assert answers(place, present) == expected
+    assert_same(answers(place, present), expected)
     whole, chance = file.read_bytes(), Random(seed)
     assert whole != stale
 
@@ -172,7 +177,7 @@ def assert_same_answers(game, seed, place, folder, monkeypatch):
 
     with monkeypatch.context() as patch:
         patch.setattr(follower, "catch_up", lambda *_: None)
-        assert answers(place, damaged) == expected
+        assert_same(answers(place, damaged), expected)
     with Campaign.open(place) as campaign:
         assert campaign.receipt() == receipt
 

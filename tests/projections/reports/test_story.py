@@ -324,3 +324,9 @@ def test_the_players_status_has_the_scene_that_they_saw_begin(shell, lines, scen
     shell.campaign("ardeur", "scene start Quay", "note a", *lines)
     seen = shell("status --players").out
     assert ("Quay" in seen, "Lair" in seen) == (scene, False)
+
+
+def test_a_session_inserted_before_a_hidden_entry_is_told_to_players_once(shell):
+    starts = (f"insert 3 session start {title}" for title in ("Quokka", "Wombat"))
+    shell.campaign("ardeur", "note a", "note b", "hide 3", *starts)
+    assert entries(shell("find quokka --players --json")) == [5]
