@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Self, TypeVar
 from ledger.engine.entry import Entry
 from ledger.engine.past import Scope
 from ledger.history.reader import History, Memory, changes_in
+from ledger.history.soundness import Soundness
 from ledger.model.dice import Dice, Drawn, TypedOnly
 from ledger.model.refusals import Refused
 from ledger.model.state import State
@@ -34,10 +35,15 @@ class Campaign:
     """One campaign, in a file or on a PostgreSQL server. Every failure is a `Refused`."""
 
     def __init__(self, store: Store) -> None:
+        self.soundness = Soundness()
+        self.take(store)
+
+    def take(self, store: Store) -> None:
+        """Starts afresh on `store`, as when another file has taken this one's place."""
         self.store = store
         self.written = range(0)
         """The entries of the last write made through this object."""
-        self._memory = Memory()
+        self._memory = Memory(soundness=self.soundness)
         self._state: State | None = None
         self._tip = Tip()
         self._snapshot_at = 0
@@ -71,6 +77,16 @@ class Campaign:
 
         restore_archive(read_archive(Path(archive)), place)
         return cls.open(place)
+
+    def sharing(self, soundness: Soundness) -> Self:
+        """With other connections of this process, so that the chain is checked only once."""
+        self.soundness = self._memory.soundness = soundness
+        return self
+
+    @property
+    def reached(self) -> Tip:
+        """The end of the chain when it was last written to, or its state was last asked for."""
+        return self._tip
 
     def close(self) -> None:
         self.store.close()
@@ -168,7 +184,7 @@ class Campaign:
     def history(self) -> History:
         tip = self.store.tip()
         if tip.position < self._memory.position:  # an older copy has taken the file's place
-            self._memory = Memory()
+            self._memory = Memory(soundness=self.soundness)
         return History(self.store, tip, self._memory)
 
     def scope(self) -> Scope:

@@ -1,15 +1,19 @@
 """Follows a campaign for one reader, in a process that stays open while others write."""
 
 from collections import deque
+from contextlib import suppress
 
 from ledger.campaign import Campaign
 from ledger.engine.entry import Entry
 from ledger.engine.past import Scope
 from ledger.model.clock import order_of
 from ledger.model.events import CardChange, Retired
+from ledger.model.refusals import Damaged
 from ledger.model.remarks import Restored
 from ledger.model.state import State, Subject
-from ledger.storage.chain import Tip
+from ledger.replacement import FileWatch, Replacement
+from ledger.storage.chain import Receipt, Tip
+from ledger.storage.places import Place, is_url
 from projections.audience import Reader, view_for
 from projections.language.blocks import Block, Line
 from projections.queries import Queries
@@ -23,24 +27,45 @@ _NPCS_ON_STAGE = 15
 
 
 class Live:
-    def __init__(self, campaign: Campaign, reader: Reader) -> None:
+    def __init__(self, campaign: Campaign, reader: Reader, place: Place = "") -> None:
+        """Given its `place`, it follows the campaign into a file that replaces this one."""
         self.campaign, self.reader = campaign, reader
-        history = campaign.history()
+        self.retellings = 0
+        """Goes up whenever entries that were already told may now read otherwise."""
+        self.replacement: Replacement | None = None
+        """The last time that another file took the campaign's place."""
+        self._file = FileWatch(place, campaign.store) if place and not is_url(place) else None
+        self._start()
+
+    def _start(self) -> None:
+        history = self.campaign.history()
         self._view, self._tip = view_for(reader, history), history.tip
         self.seen = 0
         """The last entry that `news` has gone through."""
         self.recent: deque[Entry] = deque(maxlen=_ENTRIES_KEPT)
         """The last entries that the reader may see, whoever made them."""
-        self.retellings = 0
-        """Goes up whenever entries that were already told may now read otherwise."""
         self._remarks = self._view.remarks
         self._state: tuple[Tip, State] | None = None
         self._standing: deque[Entry] = deque(maxlen=_STANDING)
         self._standing_to = 0
         self._catch_up(self._view.last)
+        self._store = self.campaign.store
+
+    def follow_file(self) -> None:
+        """Opens the file again if it was replaced. Refused while there is none to open."""
+        if self._file and (found := self._file.follow(self.campaign, not self._view.players)):
+            self.replacement = found
+        if self._store is not self.campaign.store:
+            seen = self.seen
+            self._start()
+            self.retellings += 1
+            if self.replacement and self.replacement.kinship == "same":  # the rest is news
+                self.seen = seen
+                self.recent = deque((e for e in self.recent if e.number <= seen), _ENTRIES_KEPT)
 
     def queries(self, lang: str = "") -> Queries:
         """Of the campaign as it is now. Only what was appended since the last call is read."""
+        self.follow_file()
         history = self.campaign.history()
         if history.last < self._view.last:
             self._view = view_for(self.reader, history)
@@ -56,6 +81,14 @@ class Live:
             true = self.campaign.state_at(self._tip)
             self._state = self._tip, self._view.known(true.copy()) if self._view.players else true
         return self._view.scope(self._state[1])
+
+    def receipt(self, at: int | None = None) -> Receipt | None:
+        """`None` on a damaged chain, and rather than wait for a long check."""
+        soundness = self.campaign.soundness
+        with suppress(Damaged):
+            if soundness.is_near(self._tip) and not soundness.damaged:
+                return self._view.receipt(at)
+        return None
 
     def standing(self) -> list[Entry]:
         """The last entries that the reader may see, less the slips and their undoing."""
@@ -92,8 +125,8 @@ class Live:
 
     def news(self) -> list[Block]:
         """Tells, once each, the new entries that were not just written through this campaign."""
-        seen, mine = self.seen, self.campaign.written
         narrator = self.queries().narrator
+        seen, mine = self.seen, self.campaign.written
         new = [entry for entry in self._catch_up(self._view.last) if entry.number not in mine]
         if not (told := new[-_MOST_TOLD:]):
             return []

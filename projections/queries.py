@@ -145,7 +145,7 @@ class Queries:
             raise BadUsage("export.option", "story", formats=list(TELLS_THE_STORY))
         if brief and kind not in BRIEF:
             raise BadUsage("export.option", "brief", formats=BRIEF)
-        self._view.receipt()  # a damaged end is refused before anything is written
+        self._view.receipt()  # damage is refused before anything is written
         story = TELLS_THE_STORY.get(kind) if story is None else story
         return Export(self._story() if story else self.narrator, kind, session, brief)
 

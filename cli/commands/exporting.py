@@ -7,6 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import BinaryIO
 
+from cli.commands.checking import check_ahead
 from cli.terminal import options, saving
 from cli.terminal.app import App
 from cli.terminal.progress import progress
@@ -45,6 +46,7 @@ def export(
         raise BadUsage("usage.either", one="players", other="gm")
     if kind == "xlsx" and path is None and sys.stdout.isatty():
         raise Refused("export.terminal")
+    check_ahead(app, until)
     asked = app.ask(players or (kind in FOR_PLAYERS and not gm), until).export(
         kind, session, story, brief
     )

@@ -4,6 +4,7 @@ import os
 import re
 from pathlib import Path
 
+from cli.commands.checking import check_ahead
 from cli.terminal import options
 from cli.terminal.app import App, campaigns_here
 from cli.terminal.errors import DONE, REFUSED
@@ -52,6 +53,7 @@ def _naming(label: str) -> str:
 @options.as_json
 def receipt(app: App, players: bool, as_json: bool) -> None:
     """Takes `--players` as every reading command does, though a receipt is the same for all."""
+    check_ahead(app)
     found = app.campaign.history().receipt()
     if as_json:
         out().json({"receipt": str(found), "entry": found.entry})
@@ -104,11 +106,12 @@ def restore(app: App, archive: str, file: str, until: int | None, as_json: bool)
 
 
 def _copied(app: App, copy: Campaign, how: str, as_json: bool) -> None:
-    found = copy.history().receipt()
+    history = copy.history()
     if as_json:
+        found = history.receipt()
         out().json({"entries": found.entry, "receipt": str(found)})
     else:
-        out().say(app.words(f"page.copy.{how}", path=copy.store.label, count=found.entry), "good")
+        out().say(app.words(f"page.copy.{how}", path=copy.store.label, count=history.last), "good")
 
 
 @options.command

@@ -10,6 +10,7 @@ from cli.prompt.loop import PromptApp
 from cli.terminal import options
 from cli.terminal.app import App
 from cli.terminal.errors import DONE, REFUSED
+from cli.terminal.screen import err
 from ledger.model import limits
 from ledger.model.refusals import BadUsage, Refused
 from ledger.notation.files import read_stream
@@ -26,6 +27,7 @@ def play(app: App) -> int:
 
             converse(prompt)
             return DONE
+        err().show(prompt.alerts())
         _read_pipe(prompt, sys.stdin.buffer)
         # A script has no other way to learn that a line was refused.
         return REFUSED if prompt.refusals else DONE

@@ -43,6 +43,7 @@ def converse(app: PromptApp) -> None:
             Line(app.words("prompt.keys"), "quiet"),
             Line(app.words("prompt.last"), "quiet"),
             app.ask().narrator.tell(app.live.recent[-1]),
+            *app.alerts(),
         ]
     )
     interrupted = False
@@ -63,6 +64,7 @@ class _Prompt(Completer):
     def __init__(self, app: PromptApp) -> None:
         self._app = app
         self._bar: tuple[object, StyleAndTextTuples] = None, []
+        self._percent: int | None = None
         # Typed lines hold secrets, so the campaign is their only home: there is no history file.
         lines = [entry.command.line for entry in app.live.recent if entry.command]
         keys = KeyBindings()
@@ -127,6 +129,8 @@ class _Prompt(Completer):
     async def _follow(self) -> None:
         while True:
             await asyncio.sleep(_LOOK_EVERY_SECONDS)
+            if self._app.checking.percent != self._percent:
+                self._session.app.invalidate()
             if news := self._app.news():
                 # Shielded: Enter cancels this task, and news is given only once.
                 await asyncio.shield(run_in_terminal(partial(out().show, news)))
@@ -134,7 +138,8 @@ class _Prompt(Completer):
     def _toolbar(self) -> StyleAndTextTuples:
         """Asked for at every key, so it is laid out again only when something has changed."""
         size = self._session.output.get_size()
-        showing = self._app.live.recent[-1].number, size
+        live, self._percent = self._app.live, self._app.checking.percent
+        showing = live.seen, live.retellings, self._percent, size
         if showing != self._bar[0]:
             with suppress(survivable()):
                 self._bar = showing, self._lay_out(size.columns - 1, min(4, size.rows // 8 or 1))
@@ -143,6 +148,7 @@ class _Prompt(Completer):
     def _lay_out(self, width: int, height: int) -> StyleAndTextTuples:
         app = self._app
         state, narrator = app.campaign.scope().state, app.ask().narrator
-        awaited, clock = toolbar.heading(state, narrator, width)
+        checking = "" if self._percent is None else app.words("damage.checking", percent=self._percent)
+        awaited, clock = toolbar.heading(state, narrator, width, checking)
         rows = toolbar.pool_rows(state, narrator, app.live.active(), width, height)
         return [("class:awaited", awaited), ("", "\n".join([clock, *rows]))]

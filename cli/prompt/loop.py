@@ -2,20 +2,26 @@
 
 import os
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 
 from cli.terminal.app import App
 from cli.terminal.directory import QUIT_WORDS, SETTINGS
 from cli.terminal.errors import own_words, report
 from cli.terminal.screen import err, out
 from ledger import Refused
+from ledger.engine.registry import RULE_SETS
 from ledger.model.names import plain
 from ledger.model.refusals import BadUsage
 from ledger.notation.files import lines_of
+from ledger.notation.parser import match_verb
 from ledger.notation.tokens import is_comment, words_of_line
+from ledger.replacement import Replacement
 from projections.audience import Reader
-from projections.language.blocks import Block
+from projections.checking import Checking
+from projections.language.blocks import Block, Line
 from projections.live import Live
 from projections.queries import Queries
+from projections.reports.replacement import replacement_lines
 
 
 def survivable() -> type[Exception]:
@@ -31,10 +37,17 @@ class PromptApp(App):
         self.refusals = 0
         self._run_command = run
         try:
-            self.live = Live(self.campaign, Reader("gm", lang))
+            self.live = Live(self.campaign, Reader("gm", lang), place)
         except BaseException:
-            self.close()
+            super().close()
             raise
+        self.checking = Checking(self.campaign, place)
+        self._damage_told: int | None = None
+        self._replacement_told = self.live.replacement
+
+    def close(self) -> None:
+        self.checking.stop()
+        super().close()
 
     def ask(self, players: bool = False, until: int | None = None) -> Queries:
         return super().ask(players, until) if players or until is not None else self.live.queries()
@@ -56,9 +69,9 @@ class PromptApp(App):
                 self.refuse(Refused("internal.error", kind=type(error).__name__))
         return True
 
-    def refuse(self, refusal: Refused) -> None:
+    def refuse(self, refusal: Refused, as_json: bool = False) -> None:
         self.refusals += 1
-        report(self, refusal, as_json=False)
+        report(self, refusal, as_json)
 
     def interrupted(self) -> None:
         """An entry may have been written and not yet answered: it is then told as news."""
@@ -68,18 +81,44 @@ class PromptApp(App):
 
     def news(self) -> list[Block]:
         """Tells the entries that this prompt has not answered. Each is told once."""
-        try:
-            return self.live.news()
-        except survivable():
-            return []  # the next command meets the same trouble, and says what it is
+        entries: list[Block] = []
+        with suppress(survivable()):  # the next command meets the same trouble, and says what it is
+            entries = self.live.news()
+        return [*self.alerts(), *entries]
+
+    def alerts(self) -> list[Block]:
+        """What has befallen the file. Each is told once."""
+        words, said = self.words, list[Block]()
+        if (found := self.live.replacement) and found is not self._replacement_told:
+            self._replacement_told, self._damage_told = found, None
+            said += [Line(line, "warning") for line in replacement_lines(found, words)]
+        self.checking.go_on()
+        if (entry := self.checking.damaged) and entry != self._damage_told:
+            self._damage_told = entry
+            mend = words("damage.mend", path=self.campaign.store.label)
+            said += [Line(words("damage.found", entry=entry), "bad"), Line(mend)]
+        return said
 
     def _run(self, words: Sequence[str]) -> None:
         if setting := next((w for w in own_words(words) if w.partition("=")[0] in SETTINGS), ""):
             raise BadUsage("usage.playing", "setting", option=setting.partition("=")[0])
         # JSON is read by a program, which expects one object for each of its lines.
-        asides = err() if "--json" in own_words(words) else out()
+        as_json = "--json" in own_words(words)
+        asides, known = err() if as_json else out(), self._replacement_told
         self.seen = self.live.seen
         asides.show(self.news())
+        try:
+            self._require_same_file(words, known)
+        except Refused as refusal:
+            self.refuse(refusal, as_json)
+            return
         self.campaign.written = range(0)
         self.refusals += bool(self._run_command(self, words))
         asides.show(self.news())
+
+    def _require_same_file(self, words: Sequence[str], known: Replacement | None) -> None:
+        """A line that was typed for one history must not be written into another."""
+        if match_verb(words, RULE_SETS):
+            self.live.follow_file()
+            if (found := self.live.replacement) and found is not known and found.kinship != "same":
+                raise Refused("file.replaced", unwritten=True)

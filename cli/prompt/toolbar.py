@@ -16,12 +16,13 @@ _IN_THE_ACTION = 3
 """So many of the characters last named are shown even before the PCs."""
 
 
-def heading(state: State, narrator: Narrator, width: int) -> tuple[str, str]:
+def heading(state: State, narrator: Narrator, width: int, task: str = "") -> tuple[str, str]:
     """What is awaited, and then the clock in whatever room is left."""
     words, table = narrator.words, state.table
     aside = [words("story.aside.short")] * table.has(ASIDE)
     awaited = _cut(" · ".join([*aside, *awaited_in(state, narrator)]), width)
     clock = [
+        task,
         words("prompt.bar.round", number=table.count(ROUND)) if table.has(ROUND) else "",
         order_in(state),
         words("prompt.bar.session", number=state.session) if state.session else "",

@@ -18,6 +18,7 @@ from ledger.engine.entry import Entered, Entry
 from ledger.engine.past import Where
 from ledger.engine.registry import decoder
 from ledger.history.rerun import Resumable, rerun_to
+from ledger.history.soundness import Soundness
 from ledger.model.events import Event
 from ledger.model.records import UPCASTERS, Audience, Record, topics_of
 from ledger.model.refusals import Damaged, Refused
@@ -59,6 +60,7 @@ class Memory:
     rerun: Resumable | None = None
     rare: dict[object, tuple[int, list[Any]]] = field(default_factory=dict)
     """For each question to `rare_events`, the position reached and what was found."""
+    soundness: Soundness = field(default_factory=Soundness)
 
     def copy(self) -> "Memory":
         """For entries that may never be appended."""
@@ -124,8 +126,17 @@ class History:
         return self.until(number) if number else History(self.source, _START, self.memory)
 
     def receipt(self) -> Receipt:
-        self.check_end()
+        self.check()
         return Receipt(self.source.campaign, self.last, self.tip.link)
+
+    def check(self, watch: Watch = unwatched) -> None:
+        """Raises `Damaged` unless the whole chain is sound. A process checks each row once."""
+        self.memory.soundness.require(self.source, self.tip, self.check_slowly, watch)
+        self.check_end()
+
+    def check_slowly(self) -> None:
+        """Unlike the hashes alone, it can tell which entry is the first damaged one."""
+        _read_through(self.rows())
 
     def check_end(self) -> None:
         """Raises `Damaged` unless the last entry is whole and sound."""

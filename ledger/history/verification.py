@@ -1,18 +1,24 @@
 """Checks the chain, the snapshots and the receipts, and reports no more than it checked."""
 
 from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
-from itertools import islice
+from functools import cache
 from typing import Literal, cast
 
-from ledger.history.reader import History, Watch, changes_in, record_in, unwatched
+from pydantic import ValidationError
+
+from ledger.engine.registry import decoder
+from ledger.history.reader import History, Watch, record_in, unwatched
+from ledger.history.soundness import step
+from ledger.model.records import TYPES, UPCASTERS, Record
 from ledger.model.refusals import Damaged
 from ledger.model.remarks import Hidden
-from ledger.model.state import State
+from ledger.model.state import Change, State
 from ledger.storage import snapshots
 from ledger.storage.archive import Archive, Withheld
-from ledger.storage.chain import Receipt
-from ledger.storage.store import Store
+from ledger.storage.chain import Receipt, Tip
+from ledger.storage.store import SEAL_SIZE, Store, row_from
 
 Verdict = Literal["matches", "foreign", "missing", "differs", "unchecked"]
 
@@ -54,28 +60,55 @@ class Verification:
 
 def verify_store(store: Store, receipts: Sequence[str], watch: Watch = unwatched) -> Verification:
     wanted = [Receipt.read(text) for text in receipts]
-    history = History(store, store.tip())
-    found, state, rows, position = Verification(), State(), history.rows(), 0
+    history, found = History(store, store.tip()), Verification()
     try:
-        # Wherever it lies, a snapshot that a reader would trust is held against the fold.
-        while snapshot := store.next_snapshot(position):
-            if snapshot.originator_version > history.tip.position:
-                break
-            state.fold(changes_in(islice(rows, snapshot.originator_version - position - 1)))
-            last = next(rows)
-            state.fold(changes_in([last]))
-            position = last.position
-            watch(last.entry)
-            if snapshots.is_for(snapshot, last.link):
-                found.snapshots += 1
-                if snapshots.state_in(snapshot) != state:
-                    found.bad_snapshots.append(last.entry)
-        state.fold(changes_in(rows))
-        found.entries, found.bad_file = history.last, not store.is_intact()
+        with ThreadPoolExecutor(1) as beside:  # SQLite's own check needs no Python, so no turn
+            intact = beside.submit(store.is_intact)
+            _check_snapshots(history, store, found, watch)
+            history.check_end()
+            found.entries, found.bad_file = history.last, not intact.result()
     except Damaged as damage:
         found.stop_at(damage.entry)
     _judge(found, wanted, store.campaign, lambda entry: history.until(entry).tip.link)
     return found
+
+
+def _check_snapshots(history: History, store: Store, found: Verification, watch: Watch) -> None:
+    """Wherever it lies, a snapshot that a reader would trust is held against the fold."""
+    state, tip, end = State(), Tip(), history.tip.position
+    while (snapshot := store.next_snapshot(tip.position)) and snapshot.originator_version <= end:
+        tip = _fold(history, state, tip, snapshot.originator_version, watch)
+        if snapshots.is_for(snapshot, tip.link):
+            found.snapshots += 1
+            if snapshots.state_in(snapshot) != state:
+                found.bad_snapshots.append(tip.entry)
+    _fold(history, state, tip, end, watch)
+
+
+def _fold(history: History, state: State, tip: Tip, until: int, watch: Watch) -> Tip:
+    """Checks the rows from `tip` on, and decodes only those that move the state."""
+    while tip.position < until:
+        if not (stepped := step(history.source, tip, until)):
+            history.check_slowly()
+            raise Damaged(tip.entry + 1)  # the file reads otherwise each time
+        tip, rows = stepped
+        for position, topic, stored in rows:
+            if decode := _change_decoder(topic):
+                try:
+                    if isinstance(record := decode(stored[SEAL_SIZE:]), Change):
+                        state.apply(record)
+                except ValidationError:  # whether it is damaged or newer is the reader's to say
+                    record_in(row_from("", position, topic.decode(), stored))
+        watch(tip.entry)
+    return tip
+
+
+@cache
+def _change_decoder(stored: bytes) -> Callable[[bytes], Record] | None:
+    if (topic := stored.decode(errors="replace")).startswith("command."):
+        return None
+    decode = decoder(topic)
+    return decode if topic in UPCASTERS or issubclass(TYPES[topic], Change) else None
 
 
 def verify_archive(

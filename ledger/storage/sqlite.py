@@ -17,6 +17,7 @@ from ledger.storage.store import (
     LOCK_WAIT_SECONDS,
     Conflict,
     Store,
+    Stored,
     endings,
     row_from,
     unless_damaged,
@@ -128,6 +129,14 @@ class SQLiteStore(Store):
         middle = (after + until) // 2
         rows = self.read(after, middle)
         return [*rows, *self.read(middle, until)] if len(rows) == middle - after else rows
+
+    def stored(self, after: int, until: int) -> Sequence[Stored]:
+        return self._run(
+            "SELECT originator_version, CASE typeof(topic) WHEN 'text' THEN CAST(topic AS BLOB) END,"
+            " CAST(state AS BLOB) FROM stored_events WHERE originator_id=? "
+            "AND originator_version>? AND originator_version<=? ORDER BY originator_version",
+            (self.campaign, after, until),
+        )
 
     def find(self, topic: str, after: int, until: int, limit: int, pair: bytes) -> Sequence[Row]:
         found = self._run(

@@ -21,8 +21,13 @@ from ledger.storage.chain import LOST_END, Row, Tip, follows
 LOCK_WAIT_SECONDS = 30
 
 _SEAL = struct.Struct(">Qc16s32s")
+SEAL_SIZE = _SEAL.size
 _AUDIENCES: dict[bytes, Audience] = {b"a": "all", b"s": "secret", b"g": "gm"}
 _LETTERS = {audience: letter for letter, audience in _AUDIENCES.items()}
+
+
+Stored = Sequence[Any]
+"""A row as the table has it: its position, its topic in bytes, then its seal and data as one."""
 
 
 class Conflict(Exception):
@@ -55,13 +60,16 @@ class RowMapper(Mapper[str]):
     """Stores a row's seal, then its bytes. The stock mapper would store Python paths."""
 
     def to_stored_event(self, domain_event: Any) -> StoredEvent:
-        campaign, position, entry, audience, topic, salt, link, data = domain_event
-        seal = _SEAL.pack(entry, _LETTERS[audience], salt, link)
-        return StoredEvent(campaign, position, topic, seal + data)
+        row: Row = domain_event
+        return StoredEvent(row.campaign, row.position, row.topic, state_of(row))
 
     def to_domain_event(self, stored_event: StoredEvent) -> Row:
         event = stored_event
         return row_from(event.originator_id, event.originator_version, event.topic, event.state)
+
+
+def state_of(row: Row) -> bytes:
+    return _SEAL.pack(row.entry, _LETTERS[row.audience], row.salt, row.link) + row.data
 
 
 def row_from(campaign: Any, position: int, topic: str, state: bytes) -> Row:
@@ -93,6 +101,10 @@ class Rows(ABC):
 
     @abstractmethod
     def read(self, after: int, until: int) -> Sequence[Row]: ...
+
+    def stored(self, after: int, until: int) -> Sequence[Stored]:
+        """For the check of a whole chain, which a store can spare the making of rows."""
+        return [(row.position, row.topic.encode(), state_of(row)) for row in self.read(after, until)]
 
     @abstractmethod
     def find(self, topic: str, after: int, until: int, limit: int, pair: bytes) -> Sequence[Row]:

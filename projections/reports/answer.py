@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ledger.engine.entry import Entry, Grouped
+from ledger.model.refusals import Damaged
+from ledger.storage.chain import Receipt
 from ledger.writing.repeats import is_repeat
 from projections.language.blocks import Block, Line, Object
 from projections.language.narrator import Narrator
@@ -43,8 +45,10 @@ class Answer(NamedTuple):
         return entry_object(self.entry, self.narrator) | ({"receipt": receipt} if receipt else {})
 
     def warnings(self) -> Iterator[Line]:
-        """Of a line that was entered twice. They are for a person, even beside JSON."""
+        """Of damage, or a line that was entered twice. They are for a person, even beside JSON."""
         entry, view = self.entry, self.narrator.view
+        if isinstance(damage := self._vouched(), Damaged):
+            yield Line(self.narrator.words("damage.no-receipt", entry=damage.entry), "bad")
         if entry and entry.command and entry.number > 2 and not self._goes_on(entry):
             first = next((group.first for group in entry.all(Grouped)), entry.number)
             earlier = view.entry(first - 1)
@@ -71,9 +75,17 @@ class Answer(NamedTuple):
         )
 
     def _receipt(self) -> str | None:
-        if self.entry and self.entry.verb == "session end":
-            return str(self.narrator.view.receipt(self.entry.number))
-        return None
+        found = self._vouched()
+        return str(found) if isinstance(found, Receipt) else None
+
+    def _vouched(self) -> Receipt | Damaged | None:
+        """The entry is written by now, so damage costs it only its receipt."""
+        if not (self.entry and self.entry.verb == "session end"):
+            return None
+        try:
+            return self.narrator.view.receipt(self.entry.number)
+        except Damaged as damage:
+            return damage
 
 
 class FileAnswer(NamedTuple):

@@ -1,0 +1,77 @@
+"""How far a chain is known to be sound, so that a process checks each row once."""
+
+from collections.abc import Callable, Sequence
+from threading import Lock
+
+from ledger.model.refusals import Damaged
+from ledger.storage.chain import Tip
+from ledger.storage.hashing import extended
+from ledger.storage.store import Rows, Stored, unless_damaged
+
+STEP = 1000
+"""The rows of one step, after which other threads and writers get their turn."""
+SOON = 20_000
+"""So many rows are checked before anyone notices."""
+
+
+def step(source: Rows, tip: Tip, until: int) -> tuple[Tip, Sequence[Stored]] | None:
+    """Checks the next few rows, up to the position `until`. `None` if one is damaged."""
+    until = min(until, tip.position + STEP)
+    with unless_damaged():
+        rows = source.stored(tip.position, until)
+        if (end := extended(source.campaign, tip, rows)) and end.position == until:
+            return end, rows
+    return None
+
+
+class Soundness:
+    """Threads share one, each with its own connection, and go on from each other's work."""
+
+    def __init__(self) -> None:
+        self.tip = Tip()
+        self.damaged: int | None = None
+        """The first damaged entry, once it has been met."""
+        self._file: object = None
+        self._lock = Lock()
+
+    def is_near(self, end: Tip) -> bool:
+        return end.position - self.tip.position <= SOON
+
+    def start_over(self, file: object) -> None:
+        """For another file under the same name, once, however many followers notice it."""
+        with self._lock:
+            if file != self._file:
+                self._file, self.tip, self.damaged = file, Tip(), None
+
+    def require(
+        self, source: Rows, end: Tip, blame: Callable[[], None], watch: Callable[[int], None]
+    ) -> None:
+        """Raises `Damaged` unless all is sound up to `end`. So does `blame`, but slowly."""
+        while True:
+            with self._lock:
+                if not holds(source, self.tip):
+                    self.tip, self.damaged = Tip(), None
+                if self.tip.position >= end.position:
+                    return
+                if stepped := step(source, self.tip, end.position):
+                    self.tip = stepped[0]
+                    if self.damaged and self.tip.entry > self.damaged:  # it was mended in place
+                        self.damaged = None
+                else:
+                    self._blame(blame)
+                    self.tip, self.damaged = end, None  # a read failed once, and not twice
+            watch(self.tip.entry)
+
+    def _blame(self, blame: Callable[[], None]) -> None:
+        if self.damaged:
+            raise Damaged(self.damaged)
+        try:
+            blame()
+        except Damaged as damage:
+            self.damaged = damage.entry
+            raise
+
+
+def holds(source: Rows, tip: Tip) -> bool:
+    """Whether its chain passes through `tip`."""
+    return not tip.position or tip in map(Tip.at, source.read(tip.position - 1, tip.position))

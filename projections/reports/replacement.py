@@ -1,0 +1,14 @@
+"""What the GM is told when another file has taken the campaign's place."""
+
+from ledger.replacement import Replacement
+from projections.language.catalogue import Words
+
+
+def replacement_lines(replacement: Replacement, words: Words) -> list[str]:
+    kinship, had, has, kept = replacement
+    lines = [words("damage.replaced.notice"), words(f"damage.replaced.{kinship}", had=had, has=has)]
+    if kept:
+        lines.append(words("damage.replaced.kept", path=kept))
+    elif kinship != "same":
+        lines.append(words("damage.replaced.look"))
+    return lines
