@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Self, TypeVar
 
 from ledger.engine.entry import Entry
 from ledger.engine.past import Scope
-from ledger.history.reader import History, Memory, changes_in
+from ledger.history.reader import History, Memory, Watch, changes_in, unwatched
 from ledger.history.soundness import Soundness
 from ledger.model.dice import Dice, Drawn, TypedOnly
 from ledger.model.refusals import Refused
@@ -24,6 +24,7 @@ from ledger.writing.submission import Asked, Submission
 
 if TYPE_CHECKING:
     from ledger.history.verification import Verification
+    from ledger.salvage.salvaging import Outcome
 
 T = TypeVar("T")
 
@@ -77,6 +78,13 @@ class Campaign:
 
         restore_archive(read_archive(Path(archive)), place)
         return cls.open(place)
+
+    @staticmethod
+    def salvage(source: Place, place: Place, watch: Watch = unwatched) -> "Outcome":
+        """A new, sound campaign from a damaged one, which is only read."""
+        from ledger.salvage.salvaging import salvage
+
+        return salvage(source, place, watch)
 
     def sharing(self, soundness: Soundness) -> Self:
         """With other connections of this process, so that the chain is checked only once."""

@@ -54,7 +54,9 @@ class FileWatch:
         """A file that lost its name can be read until it is closed, and never afterwards."""
         with suppress(Refused):
             if (history := campaign.history()).last == last:
-                path = self._path.with_name(f"{self._path.stem}-{last}-{history.tip.link[:3].hex()}.bak")
+                path = self._path.with_name(
+                    f"{self._path.stem}-{last}-{history.tip.link[:3].hex()}.bak"
+                )
                 if not path.exists():
                     campaign.backup(path)
                 return str(path)

@@ -39,7 +39,7 @@ class Live:
 
     def _start(self) -> None:
         history = self.campaign.history()
-        self._view, self._tip = view_for(reader, history), history.tip
+        self._view, self._tip = view_for(self.reader, history), history.tip
         self.seen = 0
         """The last entry that `news` has gone through."""
         self.recent: deque[Entry] = deque(maxlen=_ENTRIES_KEPT)
@@ -83,12 +83,15 @@ class Live:
         return self._view.scope(self._state[1])
 
     def receipt(self, at: int | None = None) -> Receipt | None:
-        """`None` on a damaged chain, and rather than wait for a long check."""
-        soundness = self.campaign.soundness
         with suppress(Damaged):
-            if soundness.is_near(self._tip) and not soundness.damaged:
-                return self._view.receipt(at)
+            return self._view.receipt(at) if self.can_vouch else None
         return None
+
+    @property
+    def can_vouch(self) -> bool:
+        """Not for a damaged chain, nor if that means waiting for a long check."""
+        soundness = self.campaign.soundness
+        return soundness.is_near(self._tip) and not soundness.damaged
 
     def standing(self) -> list[Entry]:
         """The last entries that the reader may see, less the slips and their undoing."""

@@ -148,7 +148,9 @@ class _Prompt(Completer):
     def _lay_out(self, width: int, height: int) -> StyleAndTextTuples:
         app = self._app
         state, narrator = app.campaign.scope().state, app.ask().narrator
-        checking = "" if self._percent is None else app.words("damage.checking", percent=self._percent)
+        checking = (
+            "" if self._percent is None else app.words("damage.checking", percent=self._percent)
+        )
         awaited, clock = toolbar.heading(state, narrator, width, checking)
         rows = toolbar.pool_rows(state, narrator, app.live.active(), width, height)
         return [("class:awaited", awaited), ("", "\n".join([clock, *rows]))]

@@ -70,6 +70,7 @@ LISTINGS = {
         Listing("export", "exporter", "exporting", "export"),
         Listing("backup", "sauvegarder", "files", "backup"),
         Listing("restore", "restaurer", "files", "restore"),
+        Listing("salvage", "sauver", "salvage", "salvage"),
         Listing("rebuild", "reconstruire", "files", "rebuild"),
     )
 }
@@ -88,7 +89,7 @@ TASKS = {
     "rolls, dice",
     "dispute": "dispute open, dispute show, dispute settle, dispute list, whatif, audit",
     "mend": "undo, void, amend, insert, correct, reconcile, reveal, hide",
-    "keep": "export, receipt, verify, backup, restore, rebuild",
+    "keep": "export, receipt, verify, backup, restore, salvage, rebuild",
 }
 
 QUIT_WORDS = ("quit", "quitter", "exit", "sortir")

@@ -9,6 +9,7 @@ from cli.terminal.app import SUFFIX, campaigns_here
 from cli.web.table import Table
 from ledger.model.names import plain
 from ledger.model.refusals import Refused
+from ledger.salvage.salvaging import Outcome
 from ledger.storage.places import Place, is_url, name_of
 
 
@@ -23,7 +24,9 @@ class Folder:
             )
         self._open: dict[str, Table] = {}
         self._made: dict[str, Path] = {}
-        self._lock = Lock()
+        self.salvaged: dict[str, Outcome] = {}
+        """By the name of the campaign that it made."""
+        self._lock, self._making = Lock(), Lock()
 
     @property
     def opening(self) -> str | None:
@@ -52,7 +55,7 @@ class Folder:
 
     def made_once(self, key: str, title: str, make: Callable[[Path], None]) -> Path:
         """A new campaign, under a name that is free. A second tap has the first one's `key`."""
-        with self._lock:
+        with self._making:  # a salvage may be long, and open tables must not wait for it
             if not (key and key in self._made):
                 stem, taken = _slug(title), {name.casefold() for name in self.places()}
                 names = (f"{stem}-{n}" if n > 1 else stem for n in range(1, len(taken) + 2))

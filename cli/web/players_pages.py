@@ -42,7 +42,7 @@ def regions_for(side: Side, words: Words, seat: Seat | None = None) -> Regions:
 def _shared(side: Side, narrator: Narrator) -> Regions:
     words, standing = narrator.words, side.standing()
     # That of the last entry that they see: the very last would tell of each secret one.
-    receipt = narrator.view.receipt(standing[-1].number)
+    receipt = side.receipt(standing[-1].number)
     heroes = [(who.id, who.name) for who in heroes_of(side.scope().state)]
     return {
         "clock": [Part.of("clock", part(words, "cards.clock", clock_of(side, narrator)))],

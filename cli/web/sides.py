@@ -10,7 +10,10 @@ from cli.web.streams import Bell, Part
 from ledger import Campaign
 from ledger.engine.entry import Entry
 from ledger.engine.past import Scope
+from ledger.history.soundness import Soundness
 from ledger.model.state import Subject
+from ledger.replacement import Replacement
+from ledger.storage.chain import Receipt
 from ledger.storage.places import Place
 from projections.audience import Reader
 from projections.exports.html.passages import HUES, passage_of
@@ -25,18 +28,21 @@ T = TypeVar("T")
 
 
 class Side:
-    def __init__(self, place: Place, audience: Literal["gm", "players"]) -> None:
+    def __init__(
+        self, place: Place, audience: Literal["gm", "players"], soundness: Soundness
+    ) -> None:
         self._place, self._reader = place, Reader(audience, "en")
-        self._campaign = Campaign.open(place)
+        self._campaign = Campaign.open(place).sharing(soundness)
         try:
-            self._live = Live(self._campaign, self._reader)
+            self._live = Live(self._campaign, self._reader, place)
         except BaseException:
             self._campaign.close()
             raise
         self._lock = RLock()
         self._kept: dict[object, object] = {}
         self._passages: dict[tuple[str, int], Part] = {}
-        self._as_of = 0, 0
+        self._retellings = 0
+        self._kept_for: object = None
         self.bell = Bell()
 
     @contextmanager
@@ -44,19 +50,28 @@ class Side:
         """For what is quick, as everyone on this side waits meanwhile."""
         with self._lock:
             ask = self._live.queries(words.lang)
-            if ask.last != self._as_of[0]:
+            now = ask.last, self._campaign.store, self._live.can_vouch
+            if now != self._kept_for:
                 self._kept.clear()
-                self._as_of = ask.last, self._as_of[1]
+                self._kept_for = now
             yield ask
 
     @contextmanager
     def asking_at_length(self, words: Words) -> Iterator[Queries]:
-        with Campaign.open(self._place) as campaign:
+        with Campaign.open(self._place).sharing(self._campaign.soundness) as campaign:
             yield Queries(campaign.history(), self._reader._replace(lang=words.lang))
 
     def scope(self) -> Scope:
         """While `asking`."""
         return self._live.scope()
+
+    def receipt(self, at: int | None = None) -> Receipt | None:
+        """While `asking`."""
+        return self._live.receipt(at)
+
+    @property
+    def replacement(self) -> Replacement | None:
+        return self._live.replacement
 
     def standing(self) -> list[Entry]:
         """While `asking`."""
@@ -81,9 +96,9 @@ class Side:
     def story(self, narrator: Narrator) -> list[Part]:
         """The last entries, latest first."""
         entries, lang = self.standing()[::-1], narrator.words.lang
-        if self._as_of[1] != self._live.retellings:
+        if self._retellings != self._live.retellings:
             self._passages.clear()
-            self._as_of = self._as_of[0], self._live.retellings
+            self._retellings = self._live.retellings
         shown = {entry.number for entry in entries}
         self._passages = {key: told for key, told in self._passages.items() if key[1] in shown}
         for entry in entries:
@@ -110,10 +125,11 @@ class Side:
 class GMSide(Side):
     """The one writer."""
 
-    def __init__(self, place: Place) -> None:
-        super().__init__(place, "gm")
+    def __init__(self, place: Place, soundness: Soundness) -> None:
+        super().__init__(place, "gm", soundness)
 
     @contextmanager
     def writing(self) -> Iterator[Campaign]:
         with self._lock:
+            self._live.follow_file()
             yield self._campaign

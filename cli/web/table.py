@@ -8,7 +8,10 @@ from cli.web.backups import Backups
 from cli.web.seats import Seating
 from cli.web.sides import GMSide, Side
 from ledger import Campaign, Refused
-from ledger.storage.places import Place
+from ledger.history.soundness import Soundness
+from ledger.replacement import FileWatch, Replacement
+from ledger.storage.places import Place, is_url
+from projections.checking import Checking
 
 _POLL_SECONDS = 0.1
 """For entries that are written elsewhere."""
@@ -18,9 +21,16 @@ _GM_FIRST_SECONDS = 0.04
 class Table:
     def __init__(self, name: str, place: Place, backups: Path) -> None:
         self.name, self.place = name, place
-        self.gm = GMSide(place)
-        self._followed = Campaign.open(place)
+        self._soundness = Soundness()
+        self.gm = GMSide(place, self._soundness)
+        self._followed = Campaign.open(place).sharing(self._soundness)
         store = self._followed.store
+        self._file = None if is_url(place) else FileWatch(place, store)
+        self.checking = Checking(self._followed, place)
+        self.checking.go_on()
+        self.acknowledged: Replacement | None = None
+        """The last replacement of the file that the GM has put away."""
+        self._shown = self._condition()
         self.seating = Seating(f"{store.campaign} {backups}")
         self.backups = Backups(place, backups, self.gm.bell.ring)
         self._players: Side | None = None
@@ -32,7 +42,7 @@ class Table:
     def players(self) -> Side:
         """A table that is never shared does not pay for what they know."""
         with self.gm.writing():
-            self._players = self._players or Side(self.place, "players")
+            self._players = self._players or Side(self.place, "players", self._soundness)
             return self._players
 
     def changed(self) -> None:
@@ -48,6 +58,7 @@ class Table:
         self._stopped.set()
         self._poked.set()
         self._follower.join()
+        self.checking.stop()
         self.backups.finish()
         self._followed.close()
         for side in filter(None, (self.gm, self._players)):
@@ -63,11 +74,22 @@ class Table:
 
     def _catch_up(self, last: int, poked: bool) -> int:
         with suppress(Refused):  # the pages say what is wrong, as they read
-            history = self._followed.history()
-            if history.last != last:
+            if self._file and (found := self._file.follow(self._followed, keeping=False)):
+                last = last if found.kinship == "same" else self._followed.history().last
+                self._shown = None
+                with self.gm.writing():  # it keeps what only the old file has, page or no page
+                    pass
+            self.checking.go_on()
+            history, shown, self._shown = self._followed.history(), self._shown, self._condition()
+            if is_new := history.last != last or shown != self._shown:
                 self.gm.bell.ring()
-            if self._players and (poked or history.last != last):
+            if self._players and (poked or is_new):
                 self._players.bell.ring()
             first, last = last + 1, history.last
             self.backups.follow(history.entries(first) if first <= last else ())
         return last
+
+    def _condition(self) -> object:
+        """What pages say of the file. They are told of a long check in tenths."""
+        percent = self.checking.percent
+        return self.checking.damaged, None if percent is None else percent // 10

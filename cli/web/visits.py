@@ -21,6 +21,7 @@ from projections.language.refusals import lines_of
 FORM_BYTES = 50_000
 _MOST_FIELDS = 500
 _YEAR = 365 * 24 * 3600
+_DAMAGE = ("chain.damaged", "chain.unreadable", "file.damaged", "file.foreign")
 _STATUSES = {
     "web.denied": 403,
     "web.missing": 404,
@@ -111,6 +112,8 @@ def refused(visit: Visit, refusal: Refused, status: int = 0, **more: object) -> 
         refusal = Refused("web.closed")  # where the GM keeps the campaign is not for players
     status = status or _STATUSES.get(refusal.rule, 422)
     lines = lines_of(refusal, visit.words)
+    if refusal.rule in _DAMAGE and not visit.request.app.state.is_shared:
+        lines.append(visit.words("damage.web.at-home"))
     if "text/html" in visit.request.headers.get("accept", ""):
         return visit.html(
             "refusal.html",

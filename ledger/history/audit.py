@@ -10,6 +10,7 @@ from ledger.engine.past import Past
 from ledger.history.older_rules import under_older_rules
 from ledger.model.dice import Recorded, throws_in
 from ledger.model.events import Event
+from ledger.model.losses import Salvaged
 from ledger.model.refusals import Damaged, Refused
 from ledger.model.state import State
 
@@ -18,6 +19,8 @@ class Discrepancy(NamedTuple):
     older_rules: bool
     """It was decided under another version of the rules, so this is no fault."""
     refusal: Refused | None
+    after_loss: bool = False
+    """It was decided on a state that a salvage could not wholly work out."""
 
 
 def second_decision(history: Past, entry: Entry, state: State) -> Discrepancy | None:
@@ -40,7 +43,9 @@ def second_decision(history: Past, entry: Entry, state: State) -> Discrepancy | 
         raise
     except Refused as refused:
         refusal = refused
-    return Discrepancy(under_older_rules(entry), refusal)
+    salvages = history.rare_events(Salvaged)
+    after_loss = any(e.lost and e.lost[0][0] <= entry.number < by for by, e, _ in salvages)
+    return Discrepancy(under_older_rules(entry), refusal, after_loss)
 
 
 def _facts(events: Iterable[Event]) -> list[object]:

@@ -11,13 +11,14 @@ from pydantic import ValidationError
 from ledger.engine.registry import decoder
 from ledger.history.reader import History, Watch, record_in, unwatched
 from ledger.history.soundness import step
+from ledger.model.losses import Salvaged
 from ledger.model.records import TYPES, UPCASTERS, Record
 from ledger.model.refusals import Damaged
 from ledger.model.remarks import Hidden
 from ledger.model.state import Change, State
 from ledger.storage import snapshots
 from ledger.storage.archive import Archive, Withheld
-from ledger.storage.chain import Receipt, Tip
+from ledger.storage.chain import Receipt, Row, Tip
 from ledger.storage.store import SEAL_SIZE, Store, row_from
 
 Verdict = Literal["matches", "foreign", "missing", "differs", "unchecked"]
@@ -43,6 +44,12 @@ class Verification:
     unexplained: bool = False
     """The damage is a public row that is withheld, with no record of its entry being hidden."""
     receipts: dict[Receipt, Verdict] = field(default_factory=dict)
+    salvages: dict[int, int] = field(default_factory=dict)
+    """By the entry that records it, the first that each salvage sealed again."""
+
+    def note(self, row: Row) -> None:
+        if lost := cast("Salvaged", record_in(row)).lost:
+            self.salvages[row.entry] = lost[0][0]
 
     def stop_at(self, entry: int) -> None:
         self.entries, self.damaged = entry - 1, entry
@@ -67,6 +74,8 @@ def verify_store(store: Store, receipts: Sequence[str], watch: Watch = unwatched
             _check_snapshots(history, store, found, watch)
             history.check_end()
             found.entries, found.bad_file = history.last, not intact.result()
+        for row in history.find([Salvaged]) if wanted and not found.bad_file else ():
+            found.note(row)
     except Damaged as damage:
         found.stop_at(damage.entry)
     _judge(found, wanted, store.campaign, lambda entry: history.until(entry).tip.link)
@@ -128,6 +137,8 @@ def verify_archive(
                     once_public.add(line.entry)
             elif line.topic == Hidden.topic:
                 hidden.add(cast("Hidden", record_in(line.row(campaign))).entry)
+            elif line.topic == Salvaged.topic:
+                found.note(line.row(campaign))
             if not line.position % _ROWS_A_STEP:
                 watch(line.entry)
         found.entries = archive.header.entries

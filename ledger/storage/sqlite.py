@@ -132,8 +132,9 @@ class SQLiteStore(Store):
 
     def stored(self, after: int, until: int) -> Sequence[Stored]:
         return self._run(
-            "SELECT originator_version, CASE typeof(topic) WHEN 'text' THEN CAST(topic AS BLOB) END,"
-            " CAST(state AS BLOB) FROM stored_events WHERE originator_id=? "
+            "SELECT originator_version, "
+            "CASE typeof(topic) WHEN 'text' THEN CAST(topic AS BLOB) END, CAST(state AS BLOB) "
+            "FROM stored_events WHERE originator_id=? "
             "AND originator_version>? AND originator_version<=? ORDER BY originator_version",
             (self.campaign, after, until),
         )

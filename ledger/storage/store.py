@@ -104,7 +104,9 @@ class Rows(ABC):
 
     def stored(self, after: int, until: int) -> Sequence[Stored]:
         """For the check of a whole chain, which a store can spare the making of rows."""
-        return [(row.position, row.topic.encode(), state_of(row)) for row in self.read(after, until)]
+        return [
+            (row.position, row.topic.encode(), state_of(row)) for row in self.read(after, until)
+        ]
 
     @abstractmethod
     def find(self, topic: str, after: int, until: int, limit: int, pair: bytes) -> Sequence[Row]:

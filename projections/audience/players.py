@@ -88,7 +88,7 @@ class PlayersView(View):
 
     def discrepancy(self, number: int) -> Discrepancy | None:
         found = super().discrepancy(number)
-        return found and Discrepancy(
+        return found and found._replace(
             older_rules=False, refusal=None
         )  # it may quote an NPC's balance
 

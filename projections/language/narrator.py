@@ -29,6 +29,7 @@ class Narrator:
         self.words = words
         self._supposed = supposed
         self._aliases: Mapping[int, str] = {}
+        self._speaker: Entry | None = None
 
     def as_of(self, entry: Entry) -> "Narrator":
         """Names are today's, but a story does not give away who is under a mask before it falls."""
@@ -180,7 +181,8 @@ class Narrator:
 
     def remark(self, by: int, remark: Remark) -> str:
         """What a later entry said of this one, who recorded it and why."""
-        entry = self.view.entry(by)
+        if not (entry := self._speaker) or entry.number != by:  # one may speak of thousands
+            entry = self._speaker = self.view.entry(by)
         name = remark.topic.partition(".")[0]
         facts = {**vars(remark), "by": by, "recorder": self.recorder(entry)}
         said = self.words(f"event.later.{name}", **facts)

@@ -10,9 +10,11 @@ from ledger.engine.entry import Entry
 from ledger.history.audit import Discrepancy, second_decision
 from ledger.history.reader import History, Watch
 from ledger.model.events import Adjusted, Event, FellShort, Hinged, Overridden, PoolMoved, Reported
+from ledger.model.losses import Salvaged
 from ledger.model.refusals import Refused
 from ledger.model.remarks import Corrected, DisputeOpened, Inserted, Replaced, Voided
 from ledger.model.state import State
+from projections.games.common.losses import salvage_sentences
 from projections.language.blocks import Block, Line, Object
 from projections.language.catalogue import scoped
 from projections.language.narrator import Narrator
@@ -22,6 +24,9 @@ from projections.reports.disputes import disputes
 
 FindingKind = Literal[
     "fault",
+    "salvage",
+    "lost",
+    "after-loss",
     "older-rules",
     "exposed",
     "dispute",
@@ -105,7 +110,11 @@ class Audit:
         if not self.checked % 500:
             watch(number)
         found = [finding_of(each) for each in [second_decision(history, entry, state)] if each]
-        if number not in view.remarks.voided:
+        if entry.verb == "lost":  # voided or not: no amendment takes a loss off the record
+            found = [Finding("lost", "page.audit.lost")]
+        elif entry.verb == "salvage":
+            found += [Finding("salvage", "event.salvaged", each) for each in entry.all(Salvaged)]
+        elif number not in view.remarks.voided:
             # A missed line, once inserted, may have explained the difference.
             amended = view.as_amended(entry) if entry.verb == "reconcile" else None
             found += _findings_in(amended or entry)
@@ -125,7 +134,9 @@ class Audit:
 
 
 def finding_of(discrepancy: Discrepancy) -> Finding:
-    older_rules, refusal = discrepancy
+    older_rules, refusal, after_loss = discrepancy
+    if after_loss:
+        return Finding("after-loss", "page.audit.after-loss")
     if older_rules:
         return Finding("older-rules", "page.audit.older-rules")
     return Finding("fault", f"page.audit.{'refused' if refusal else 'differs'}", refusal=refusal)
@@ -155,6 +166,8 @@ def _findings_in(entry: Entry) -> Iterator[Finding]:
 
 
 def message(finding: Finding, narrator: Narrator) -> str:
+    if isinstance(finding.event, Salvaged):
+        return " ".join(salvage_sentences(finding.event, narrator.words))
     facts = narrator.facts(finding.event) if finding.event else {}
     if isinstance(finding.event, Overridden):
         facts["name"] = narrator.rule_name(finding.event.rule)

@@ -23,6 +23,8 @@ class Verified(NamedTuple):
             if found.entries:
                 key = "page.verify.before-archive" if archive else "page.verify.before"
                 yield Line(words(key, last=found.entries))
+            elif not found.unexplained:
+                yield Line(words("page.verify.nothing-before"))
         if found.bad_file:
             yield Line(words("page.verify.bad-file"), "bad")
         if found.withheld:
@@ -36,6 +38,9 @@ class Verified(NamedTuple):
         for receipt, verdict in found.receipts.items():
             said = words(f"page.verify.receipt.{verdict}", entry=receipt.entry, last=found.entries)
             yield Line(said, "good" if verdict == "matches" else "bad")
+            for entry, first in found.salvages.items():
+                if verdict in ("differs", "missing") and receipt.entry >= first:
+                    yield Line(words("page.verify.salvaged", entry=entry, first=first), "warning")
         if found.covered < found.entries:
             key = (
                 "page.verify.uncovered" if found.covered + 1 < found.entries else "page.verify.last"

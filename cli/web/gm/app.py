@@ -9,7 +9,7 @@ from starlette.responses import RedirectResponse, Response
 
 from cli.web import reading
 from cli.web.folder import Folder
-from cli.web.gm import cast, files, history, home, play, players
+from cli.web.gm import cast, damage, files, history, home, play, players
 from cli.web.gm.desk import Desk, address_of
 from cli.web.keys import Guesses, Keys, matches, new_token
 from cli.web.sharing import Sharing
@@ -36,6 +36,8 @@ class GMApp:
                 gm.post("/create", partial(home.create, folder=folder)),
                 gm.post("/demo", partial(home.demo, folder=folder)),
                 gm.put("/restore", partial(home.restore, folder=folder), FILE_BYTES),
+                gm.post("/salvage", partial(damage.salvage, folder=folder)),
+                gm.post("/c/{name}/replaced", at(lambda desk: damage.acknowledge(desk.table))),
                 gm.get("/c/{name}/play", at(play.page)),
                 gm.get("/c/{name}/stream", at(_stream)),
                 gm.get("/c/{name}/complete", at(play.complete)),

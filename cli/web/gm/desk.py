@@ -8,6 +8,7 @@ from urllib.parse import quote
 from starlette.responses import Response
 
 from cli.web.cards import clock_of
+from cli.web.gm import damage
 from cli.web.pages import part
 from cli.web.seats import Proposal, Seat
 from cli.web.sharing import Sharing
@@ -65,6 +66,7 @@ class Desk:
 
     def _inbox(self, narrator: Narrator) -> Iterator[Part]:
         words, seats = self.words, self.table.seating.seats
+        yield from damage.notices(self.table, words)
         if failure := self.table.backups.failure:
             yield Part.of("backup", part(words, "gm.backup_failed", lines_of(failure, words)))
         if not self.link and any(seat.admitted for seat in seats):

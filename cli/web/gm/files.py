@@ -33,7 +33,10 @@ _SUFFIXES = {"discord": "txt"}
 def page(desk: Desk) -> Response:
     with desk.table.gm.asking(desk.words) as ask:
         view = ask.narrator.view
-        sessions, receipt = [each.number for each in view.outline.sessions[:0:-1]], view.receipt()
+        sessions, receipt = (
+            [each.number for each in view.outline.sessions[:0:-1]],
+            desk.table.gm.receipt(),
+        )
     backups = desk.table.backups
     facts = {"folder": str(backups.folder), "backups": [path.name for path in backups.files()]}
     return desk.page("files", formats=FORMATS, sessions=sessions, receipt=receipt, **facts)

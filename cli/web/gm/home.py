@@ -20,13 +20,21 @@ from ledger.notation.tokens import tidy
 from ledger.storage.places import holds_campaign, name_of
 from projections.language.catalogue import Words
 from projections.language.refusals import cause
+from projections.reports.salvage import Salvaged
 
 
 def page(visit: Visit, folder: Folder) -> Response:
     words = visit.words
     games = [(game, list(presets_of(game, words.lang))) for game in GAMES]
     campaigns = list(_campaigns(folder, words))
-    return visit.html("gm/home.html", campaigns=campaigns, games=games, folder=str(folder.path))
+    return visit.html(
+        "gm/home.html",
+        campaigns=campaigns,
+        games=games,
+        folder=str(folder.path),
+        names=list(folder.places()),
+        salvaged=_salvaged(visit.value("salvaged"), folder, words),
+    )
 
 
 def create(visit: Visit, folder: Folder) -> Response:
@@ -80,3 +88,10 @@ def _campaigns(folder: Folder, words: Words) -> Iterator[tuple[str, str, str]]:
                 yield address_of(name), card.name, words("web.home.about", **facts)
         except Refused as refusal:
             yield address_of(name), name, cause(refusal, words)
+
+
+def _salvaged(name: str, folder: Folder, words: Words) -> dict[str, object] | None:
+    if not (outcome := folder.salvaged.get(name)):
+        return None
+    lines = [line.text for line in Salvaged(words, outcome, f"{name}{SUFFIX}").blocks()]
+    return {"address": address_of(name), "lines": lines}

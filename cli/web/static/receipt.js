@@ -10,6 +10,7 @@ const entryOf = (receipt) => Number(receipt?.split("-")[1] ?? 0);
 /** The one that is kept only gives way to a later one once the record is known to hold it. */
 async function check() {
   const now = shown();
+  if (!now) return; // the record has not been found sound yet
   const kept = recall("localStorage", keyOf(now));
   if (kept === now) return;
   const answer = kept ? await ask(`receipt?kept=${kept}`).catch(() => null) : { holds: true };
@@ -20,13 +21,13 @@ async function check() {
   if (answer.holds && entryOf(now) > latest) remember("localStorage", keyOf(now), now);
 }
 
-if (shown()) {
+if (shown() !== undefined) {
   let checked;
   document.addEventListener("caught-up", check);
   document.addEventListener("patched", () => checked !== shown() && ((checked = shown()), check()));
   byId("broken").addEventListener("click", ({ target }) => {
     if (target.id !== "forget") return;
-    remember("localStorage", keyOf(shown()), shown());
+    if (shown()) remember("localStorage", keyOf(shown()), shown());
     byId("broken").hidden = true;
   });
 }

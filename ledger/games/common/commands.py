@@ -11,6 +11,7 @@ from ledger.games.common import (
     pools,
     remarking,
     rewordings,
+    salvage,
 )
 
 COMMANDS = (
@@ -50,5 +51,5 @@ COMMANDS = (
     remarking.Hide,
 )
 
-UNTYPED = (house_rules.Init, imports.Import)
+UNTYPED = (house_rules.Init, imports.Import, salvage.StandIn, salvage.Salvage, salvage.HideInDoubt)
 """No line of a session file makes these. Importing them here lets their topics be read back."""

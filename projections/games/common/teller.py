@@ -33,6 +33,7 @@ from ledger.model.events import (
     Unmasked,
     Withdrawn,
 )
+from ledger.model.losses import INFERRED, HiddenInDoubt, Salvaged
 from ledger.model.own_pools import HELD
 from ledger.model.remarks import Affected, Hidden, Inserted, Remark, Replaced, Voided
 from ledger.model.rolls import LogImported, RollImported
@@ -41,6 +42,7 @@ from projections.audience.players import WITHHELD
 from projections.games.common.definitions import defines, definition_sentence
 from projections.games.common.formula_rolls import dice_shown, reading_lines, worths_of
 from projections.games.common.imported_rolls import provenance
+from projections.games.common.losses import salvage_sentences
 from projections.language.blocks import Line, Table
 from projections.language.catalogue import Words, faces_shown, figure, scoped, valued
 from projections.language.narrator import Narrator
@@ -52,7 +54,7 @@ from projections.language.spelling import (
 )
 from projections.language.teller import Teller, itemised, lacking, order_line, teller_named
 
-_BY_HAND = ("pool.correct", AMENDMENT, WITHHELD, HELD, "status.own")
+_BY_HAND = ("pool.correct", AMENDMENT, WITHHELD, HELD, "status.own", INFERRED)
 
 
 class TableTeller(Teller):
@@ -89,6 +91,10 @@ class TableTeller(Teller):
                 return narrator.say(event, "from", former=was.name)
             case Replaced() | Inserted() if line := _untold_line(entry):
                 return narrator.say(event, "quoted", line=line)
+            case Salvaged():
+                return " ".join([narrator.say(event), *salvage_sentences(event, narrator.words)])
+            case Hidden() if isinstance(entry.events[0], HiddenInDoubt):
+                return ""  # there may be thousands, and that event counts them
             case Hidden():
                 hidden = [remark.entry for remark in entry.all(Hidden)]
                 return narrator.say(event, entries=hidden, count=len(hidden))

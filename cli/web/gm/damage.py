@@ -1,0 +1,47 @@
+"""What the GM is told of the campaign's file, and the way to salvage a damaged one."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from urllib.parse import urlencode
+
+from starlette.responses import Response
+
+from cli.web.folder import Folder
+from cli.web.pages import part
+from cli.web.streams import Part
+from cli.web.table import Table
+from cli.web.visits import Visit, done
+from ledger import Campaign, Refused
+from ledger.storage.places import name_of
+from projections.language.catalogue import Words
+from projections.reports.replacement import replacement_lines
+
+
+def notices(table: Table, words: Words) -> Iterator[Part]:
+    """For the inbox."""
+    if entry := table.checking.damaged:
+        yield Part.of("damage", part(words, "gm.damaged", entry))
+    elif (percent := table.checking.percent) is not None:
+        yield Part.of("checking", part(words, "gm.checking", percent))
+    if (found := table.gm.replacement) and found is not table.acknowledged:
+        yield Part.of("replaced", part(words, "gm.replaced", replacement_lines(found, words)))
+
+
+def acknowledge(table: Table) -> Response:
+    table.acknowledged = table.gm.replacement
+    table.changed()
+    return done()
+
+
+def salvage(visit: Visit, folder: Folder) -> Response:
+    """Into a new campaign of the folder. Home then shows the report, which asks for care."""
+    name = visit.value("campaign")
+    if (place := folder.places().get(name)) is None:
+        raise Refused("web.missing")
+
+    def make(path: Path) -> None:
+        folder.salvaged[name_of(path)] = Campaign.salvage(place, path)
+
+    title = visit.words("damage.web.name", name=name[:30])
+    path = folder.made_once(visit.value("submission"), title, make)
+    return done(go=f"/home?{urlencode({'salvaged': name_of(path)})}")

@@ -1,0 +1,77 @@
+"""Finds the remains in a `jsonl` archive."""
+
+import json
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+
+from ledger.model.refusals import Refused
+from ledger.salvage.remains import Piece, Remains
+from ledger.salvage.slips import one_bit_off
+from ledger.storage.archive import Header, Shown
+from ledger.storage.chain import Tip, digest_of, link_of
+from ledger.storage.store import row_from, state_of
+
+# A damaged line end would join two lines, and a stray one would cut a line in two.
+_BETWEEN = re.compile(rb'(?s)(?<=\})\r?\n\s*|(?<=\}).(?=\{"position":)')
+_LONGEST_MENDED = 5000
+
+
+def is_archive(data: bytes) -> bool:
+    return not data.startswith(b"SQLite") and b'"position"' in _narrow(data[:100_000])
+
+
+def gather(data: bytes, path: str) -> Remains:
+    remains = Remains()
+    opening, *lines = _BETWEEN.split(_narrow(data))
+    with suppress(ValueError, LookupError, TypeError):
+        if json.loads(opening)["view"] == "players":
+            raise Refused("archive.players", path=path)
+    for line in lines:
+        for shown in list(_rows_in([line])) or _rows_in(_slips_of(line)):
+            with suppress(ValueError, OverflowError):
+                row = shown.row("")
+                if 0 < row.entry < 2**63:
+                    remains.add(row.position, Piece(row.topic.encode(), state_of(row)))
+    headers = list(_headers_in([opening, *_slips_of(opening)]))
+    # The id is only in the header, and the first row tells which reading of it is right.
+    fitting = (header for header in headers if _opens(header.campaign, remains))
+    if header := next(fitting, None) or next(iter(headers), None):
+        remains.campaign = header.campaign
+        agrees = any(
+            row_from("", 0, "", piece.state).entry == header.entries
+            for piece in remains.pieces.get(max(remains.pieces, default=0), ())
+        )
+        remains.last = 0 if agrees else header.rows
+    return remains
+
+
+def _narrow(data: bytes) -> bytes:
+    if data[:2] in (b"\xff\xfe", b"\xfe\xff"):
+        return data.decode("utf-16", "replace").encode()
+    return data.removeprefix(b"\xef\xbb\xbf")
+
+
+def _slips_of(line: bytes) -> Iterable[bytes]:
+    return one_bit_off(line) if len(line) <= _LONGEST_MENDED else ()
+
+
+def _rows_in(lines: Iterable[bytes]) -> Iterator[Shown]:
+    for line in lines:
+        with suppress(ValueError):
+            yield Shown.model_validate_json(line, strict=True)
+
+
+def _headers_in(lines: Iterable[bytes]) -> Iterator[Header]:
+    for line in lines:
+        with suppress(ValueError):
+            yield Header.model_validate_json(line, strict=True)
+
+
+def _opens(campaign: str, remains: Remains) -> bool:
+    for topic, state in remains.pieces.get(1, ()):
+        row = row_from(campaign, 1, topic.decode(), state)
+        digest = digest_of(row.salt, row.topic, row.data)
+        if row.link == link_of(campaign, 1, 1, row.audience, Tip().link, digest):
+            return True
+    return False

@@ -1,0 +1,84 @@
+"""What players may no longer see, because a lost entry may have hidden it."""
+
+from collections.abc import Sequence
+
+from ledger.model.events import Introduced, SideChanged
+from ledger.model.records import TYPES
+from ledger.model.remarks import Hidden, Remarks, Revealed, Voided
+from ledger.salvage.losses import Loss, Survey
+from ledger.salvage.remains import Remains
+
+_MAY_AMEND = ("", "undo", "void", "amend", "insert")
+
+
+def is_public(loss: Loss) -> bool:
+    """Only the opening, and an entry that is seen to have brought someone in before everyone."""
+    if loss.number == 1:
+        return True
+    own = (h for e, h in loss.records() if isinstance(e, Introduced) and e.subject == loss.number)
+    return loss.verb not in _MAY_AMEND and next(own, None) == "all"
+
+
+def to_hide(
+    found: Survey, remains: Remains, remarks: Remarks, entered_secret: Sequence[bool], blindly: bool
+) -> list[int]:
+    """`entered_secret` has each entry's, from the first. `blindly` hides every one."""
+    doubt, last = _Doubt(found, remains), len(found.entries)
+    # A PC who became an NPC has secret balances too, which an amendment can also bring about.
+    anything = (
+        last + 1
+        if blindly
+        else max(
+            doubt.latest(Hidden.topic),
+            doubt.latest(SideChanged.topic),
+            doubt.latest(Introduced.topic, among=_MAY_AMEND),
+        )
+    )
+    # A void may have taken back a `reveal`, or the void of a `hide`.
+    voids = [
+        loss.number for loss in found.losses if any(r.topic == Voided.topic for r in loss.rows)
+    ]
+    unsettled = max([doubt.latest(Voided.topic), *voids])
+    lost = {loss.number for loss in found.losses}
+    shaky = {
+        remark.entry
+        for by, remark in remarks.all
+        if isinstance(remark, Hidden | Revealed)
+        if by <= unsettled or (remark.entry in lost and entered_secret[remark.entry - 1])
+    }
+    return [
+        number
+        for number, secret in enumerate(entered_secret[1:], 2)
+        if (number < anything or number in shaky) and not remarks.is_secret(number, secret)
+    ]
+
+
+class _Doubt:
+    def __init__(self, found: Survey, remains: Remains) -> None:
+        self._found, self._remains = found, remains
+
+    def latest(self, topic: str, among: Sequence[str] = ()) -> int:
+        """The last entry, of those verbs, that may have lost a row of this topic; 0 if none."""
+        found = self._found
+        if found.open_end and self._may_follow(topic, among):
+            return len(found.entries) + 1
+        cleared = range(0)  # losses that cannot be told apart share their span
+        for loss in reversed(found.losses):
+            if loss.span != cleared and (not among or loss.verb in among):
+                if any(self._may_be(topic, at) for at in loss.span if at in found.missing):
+                    return loss.number
+                cleared = loss.span
+        return 0
+
+    def _may_follow(self, topic: str, among: Sequence[str]) -> bool:
+        """Past the last row that is known of."""
+        may_follow, end = self._remains.may_follow, self._found.end
+        commands = [f"command.table.{verb}.v1" for verb in among if verb]
+        return may_follow(topic, end) and (not among or any(may_follow(c, end) for c in commands))
+
+    def _may_be(self, topic: str, position: int) -> bool:
+        told = (self._remains.topic_at(position) or b"").decode("latin-1")
+        if told in TYPES:
+            return told == topic
+        # An index that has no gap, and yet lacks the row, is not to be believed.
+        return not self._remains.blind or self._remains.is_blind_to(topic, position, position)

@@ -1,0 +1,119 @@
+"""Sorts the proven rows into whole entries and lost ones, and places each loss."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from itertools import count, groupby, pairwise, takewhile
+from typing import NamedTuple
+
+from ledger.engine.command import Command
+from ledger.engine.entry import Entered
+from ledger.history.reader import entries_in, record_in
+from ledger.model.events import Event
+from ledger.model.records import TYPES, Audience, Record
+from ledger.model.refusals import Damaged
+from ledger.salvage.remains import Remains
+from ledger.storage.chain import Row
+
+_OPENING = Entered.topic.encode()
+
+Heard = tuple[Event, Audience]
+
+
+@dataclass
+class Loss:
+    """An entry that lacks some of its rows, or all."""
+
+    number: int
+    rows: list[Row]
+    span: range = range(0)
+    """Positions among which all of its own were."""
+    verb: str = ""
+    """Empty if nothing tells."""
+    events: list[Heard] = field(default_factory=list)
+    """What will stand for it."""
+
+    def records(self) -> Iterator[tuple[Record, Audience]]:
+        for row in self.rows:
+            with suppress(Damaged):
+                yield record_in(row), row.audience
+
+    @property
+    def header(self) -> Entered | None:
+        return next((each for each, _ in self.records() if isinstance(each, Entered)), None)
+
+    @property
+    def command(self) -> Command | None:
+        return next((each for each, _ in self.records() if isinstance(each, Command)), None)
+
+
+class Survey(NamedTuple):
+    entries: list[list[Row] | Loss]
+    """From the first, with no gap."""
+    missing: set[int]
+    """The positions of the lost rows."""
+    end: int
+    open_end: bool
+    """There may have been more entries after the position `end`."""
+
+    @property
+    def losses(self) -> list[Loss]:
+        return [each for each in self.entries if isinstance(each, Loss)]
+
+
+def survey(rows: Iterable[Row], remains: Remains) -> Survey:
+    entries: list[list[Row] | Loss] = []
+    missing, end = set[int](), 0
+    for number, group in groupby(rows, key=lambda row: row.entry):
+        own = list(group)
+        entries += [Loss(n, []) for n in range(len(entries) + 1, number)]
+        entries.append(own if _is_whole(own) else Loss(number, own))
+        for row in own:
+            missing.update(range(end + 1, row.position))
+            end = row.position
+    if entries and isinstance(last := entries[-1], Loss) and (header := last.header):
+        due = min(last.rows[0].position + header.size, end + 1_000_000)
+        missing.update(range(end + 1, due))
+        end = max(end, due - 1)
+    tail = list(takewhile(remains.topic_at, count(end + 1)))
+    # An entry has two rows at least. One alone is a stray, whose position is damaged.
+    opened = [at for at in tail[:-1] if remains.topic_at(at) == _OPENING]
+    if opened or (entries and isinstance(entries[-1], Loss)):
+        entries += [Loss(n, []) for n, _ in enumerate(opened, len(entries) + 1)]
+        missing.update(tail)
+        end += len(tail)
+    _place(entries, end, remains)
+    is_closed = remains.last is not None and remains.last <= end
+    open_end = not is_closed and remains.may_follow(Entered.topic, end)
+    return Survey(entries, missing, end, open_end)
+
+
+def _is_whole(rows: Sequence[Row]) -> bool:
+    if rows[-1].position - rows[0].position == len(rows) - 1:
+        with suppress(Damaged):
+            return len(list(entries_in(iter(rows)))) == 1
+    return False
+
+
+def _place(entries: Sequence[list[Row] | Loss], end: int, remains: Remains) -> None:
+    start, run = 1, list[Loss]()
+    for entry in entries:
+        if isinstance(entry, Loss):
+            run.append(entry)
+        else:
+            _share(range(start, entry[0].position), run, remains)
+            start, run = entry[-1].position + 1, []
+    _share(range(start, end + 1), run, remains)
+
+
+def _share(span: range, run: Sequence[Loss], remains: Remains) -> None:
+    """Among losses that follow each other, if the index tells where each began."""
+    proven = {row.position: row.topic.encode() for loss in run for row in loss.rows}
+    starts = [at for at in span if (proven.get(at) or remains.topic_at(at)) == _OPENING]
+    spans = [range(*pair) for pair in pairwise([*starts, span.stop])]
+    is_told = len(starts) == len(run) and starts[:1] == [span.start]
+    for n, loss in enumerate(run):
+        loss.span = spans[n] if is_told else span
+        topic = (remains.topic_at(loss.span.start + 1) or b"") if is_told else b""
+        named = loss.header or loss.command or TYPES.get(topic.decode("latin-1"))
+        loss.verb = getattr(named, "verb", "")

@@ -1,0 +1,90 @@
+"""The entries that a salvage writes itself: one for each loss, then what it has to say of them."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from ledger.engine import audience
+from ledger.engine.command import Command
+from ledger.engine.draft import decide
+from ledger.engine.entry import Entered
+from ledger.engine.registry import TABLE_RULES_VERSION
+from ledger.games.common.salvage import Fact, StandIn
+from ledger.model.clock import ORDER, OrderSet, SessionStarted
+from ledger.model.dice import TypedOnly
+from ledger.model.events import Marked
+from ledger.model.losses import INFERRED, EntryLost
+from ledger.model.records import Audience
+from ledger.model.remarks import Hidden
+from ledger.model.state import SESSION, State
+from ledger.salvage.doubts import is_public
+from ledger.salvage.losses import Heard, Loss
+
+
+class Written(NamedTuple):
+    command: Command
+    events: Sequence[Heard]
+    secret: bool
+
+    def records(self, at: str, session: int) -> list[tuple[str, bytes, Audience]]:
+        command, events, secret = self
+        header = Entered(
+            at=at,
+            verb=command.verb,
+            game=command.game,
+            rules={"table": TABLE_RULES_VERSION},
+            session=session,
+            size=len(events) + 2,
+            by=command.by,
+            why=command.why,
+        )
+        opening = audience.of_header(secret)
+        return [
+            (header.topic, header.encode(), opening),
+            (command.topic, command.encode(), audience.COMMAND),
+            *(
+                (e.topic, e.encode(), heard if heard == "gm" or type(e) is Hidden else opening)
+                for e, heard in events
+            ),
+        ]
+
+
+def stand_in(loss: Loss) -> Written:
+    facts = tuple(Fact.of(event, heard == "gm") for event, heard in loss.events)
+    said, typed = loss.header or loss.command, loss.command
+    command = StandIn(
+        facts=facts,
+        was=loss.verb,
+        line=typed.line if typed else "",
+        by=said.by if said else "",
+        why=said.why if said else "",
+    )
+    events = [(EntryLost(verb=loss.verb), audience.of_header(False)), *loss.events]
+    return Written(command, events, not is_public(loss))
+
+
+def closing(command: Command, secret: bool) -> Written:
+    draft = decide(State(), command, TypedOnly(), 0)
+    return Written(command, list(zip(draft.events, draft.audiences, strict=True)), secret)
+
+
+def restore_clock(losses: Sequence[Loss]) -> None:
+    """Sessions and the order of initiative are read from their events, and not from the marks."""
+    for place, loss in enumerate(losses):
+        for mark in [event for event, _ in loss.events if isinstance(event, Marked)]:
+            if mark.key == ORDER.key and (order := ORDER.read(mark.after)):
+                _ensure(loss, OrderSet(order=tuple(map(tuple, order)), rule=INFERRED))
+            elif mark.key == SESSION.key:
+                begun = range(SESSION.read(mark.after) or 0, SESSION.read(mark.before) or 0, -1)
+                run = [
+                    each
+                    for n, each in enumerate(losses[place::-1])
+                    if each.number == loss.number - n
+                ]
+                starts = [each for each in run if each.verb in ("", "session start")]
+                for number, each in zip(begun, starts, strict=False):
+                    _ensure(each, SessionStarted(number=number))
+
+
+def _ensure(loss: Loss, event: OrderSet | SessionStarted) -> None:
+    if not any(type(other) is type(event) for other, _ in loss.events):
+        loss.events.append((event, audience.of_header(True)))

@@ -1,0 +1,53 @@
+"""`salvage`: what was kept, what was not, and what the GM has left to do."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from ledger.model.losses import ranges_of
+from ledger.salvage.salvaging import Outcome
+from projections.games.common.losses import ranges_told
+from projections.language.blocks import Line, Object
+from projections.language.catalogue import Words
+
+
+class Salvaged(NamedTuple):
+    words: Words
+    outcome: Outcome
+    path: str
+
+    def blocks(self) -> Iterator[Line]:
+        words, found, path = self
+        last, lost = found.entries, found.lost
+
+        def said(key: str, numbers: list[int], /, **facts: object) -> str:
+            entries = ranges_told(ranges_of(numbers), words)
+            return words(f"damage.salvage.{key}", entries=entries, count=len(numbers), **facts)
+
+        kept = words("damage.salvage.done", path=path, count=last - len(lost), total=last)
+        yield Line(kept, "good")
+        if found.mended:
+            yield Line(said("mended", found.mended))
+        if found.is_whole:
+            yield Line(words("damage.salvage.whole"))
+        if lost:
+            yield Line(said("lost", lost, first=lost[0]), "warning")
+            yield Line(words("damage.salvage.unvouched", first=lost[0]), "warning")
+        if found.open_end:
+            yield Line(words("damage.salvage.open-end", last=last), "warning")
+        if found.guessed:
+            yield Line(said("guessed", found.guessed, first=found.guessed[0]), "warning")
+        if found.hidden:
+            yield Line(said("hidden", found.hidden, by=last + 2), "warning")
+        yield Line(words("damage.salvage.next"), "quiet")
+
+    def data(self) -> Object:
+        found = self.outcome
+        return {
+            "entries": found.entries,
+            "mended": found.mended,
+            "lost": found.lost,
+            "open_end": found.open_end,
+            "unvouched": [found.lost[0], found.entries] if found.lost else None,
+            "guessed": found.guessed,
+            "hidden": found.hidden,
+        }
