@@ -71,14 +71,14 @@ def verify(app: App, archive: str | None, receipt: tuple[str, ...], as_json: boo
     if archive and is_archive:
         opened = read_archive(Path(archive))
         with progress(label, opened.header.entries) as watch:
-            found = verify_archive(opened, receipt, watch)
+            found, path = verify_archive(opened, receipt, watch), archive
     else:
         with (
             Campaign.open(archive or app.place) as campaign,
             progress(label, campaign.history().last) as watch,
         ):
-            found = verify_store(campaign.store, receipt, watch)
-    out().report(Verified(app.words, found, is_archive), as_json)
+            found, path = verify_store(campaign.store, receipt, watch), campaign.store.label
+    out().report(Verified(app.words, found, is_archive, path), as_json)
     return DONE if found.ok else REFUSED
 
 

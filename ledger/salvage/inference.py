@@ -11,7 +11,7 @@ from ledger.engine.entry import Entry
 from ledger.engine.registry import GAMES, game_named
 from ledger.history.difference import changes_between
 from ledger.history.reader import entries_in
-from ledger.model.clock import Ended, OrderSet, SceneStarted, SessionStarted
+from ledger.model.clock import ORDER, Ended, OrderSet, SceneStarted, SessionStarted, order_of
 from ledger.model.events import (
     Adjusted,
     CardChange,
@@ -70,6 +70,7 @@ class Inference:
                 self._take_loss(each)
             else:
                 self._take_entry(next(entries_in(iter(each))))
+            self._settle_order()
             for row in (each.rows if isinstance(each, Loss) else each)[-1:]:
                 self._take_snapshot(row)
         for pool, first in self._strange.items():
@@ -105,6 +106,18 @@ class Inference:
             if (who := self._state.subjects.get(event.subject)) and (gap := _gap(event, who)):
                 self._infer(gap, suspects)
             self._apply(event, number)
+
+    def _settle_order(self) -> None:
+        """Half an entry may leave someone in the order of initiative, and not in play."""
+        subjects = self._state.subjects
+        order = order_of(subjects[TABLE]) if self._lost and TABLE in subjects else []
+        if any(key not in subjects for rank in order for key in rank):
+            for key in (key for rank in order for key in rank if key not in subjects):
+                self._summon(key, "character")
+            left = [kept for rank in order if (kept := [key for key in rank if key in subjects])]
+            if left != order:
+                before, after = ORDER.stored(order), ORDER.stored(left or None)
+                self._infer(Marked(subject=TABLE, key=ORDER.key, before=before, after=after))
 
     def _take_snapshot(self, row: Row) -> None:
         for topic, data in self._remains.snapshots.get(row.position, ()) if self._lost else ():

@@ -12,9 +12,10 @@ class Verified(NamedTuple):
     words: Words
     found: Verification
     archive: bool
+    path: str
 
     def blocks(self) -> Iterator[Block]:
-        words, found, archive = self
+        words, found, archive, path = self
         if found.damaged is None:
             yield Line(words("page.verify.sound", count=found.entries), "good")
         else:
@@ -22,11 +23,11 @@ class Verified(NamedTuple):
             yield Line(words(key, entry=found.damaged), "bad")
             if found.entries:
                 key = "page.verify.before-archive" if archive else "page.verify.before"
-                yield Line(words(key, last=found.entries))
+                yield Line(words(key, last=found.entries, path=path))
             elif not found.unexplained:
-                yield Line(words("page.verify.nothing-before"))
+                yield Line(words("page.verify.nothing-before", path=path))
         if found.bad_file:
-            yield Line(words("page.verify.bad-file"), "bad")
+            yield Line(words("page.verify.bad-file", path=path), "bad")
         if found.withheld:
             yield Line(words("page.verify.withheld", count=found.withheld))
         if hidden := found.hidden:

@@ -1,11 +1,12 @@
 """The commands that only a salvage writes. Each is decided from its own fields, like any other."""
 
-from typing import Self
+from typing import Self, cast
 
 from ledger.engine.command import Command
 from ledger.engine.draft import Draft
 from ledger.engine.registry import decoder
-from ledger.model.events import Event, Introduced, PoolMoved
+from ledger.model.clock import ORDER
+from ledger.model.events import Event, Introduced, Marked, PoolMoved
 from ledger.model.losses import EntryLost, HiddenInDoubt, Ranges, Salvaged, numbers_in
 from ledger.model.records import Model
 from ledger.model.remarks import Hidden
@@ -35,17 +36,25 @@ class StandIn(Command):
     def decide(self, draft: Draft) -> None:
         draft.emit(EntryLost(verb=self.was))
         for fact in self.facts:
-            event = decoder(fact.topic)(fact.data.encode())
-            if isinstance(event, Change) and not isinstance(event, Introduced):
-                who = draft.subject(event.subject)
-                if who.card is NOBODY:  # an amendment has unmade it
-                    continue
-                if isinstance(event, PoolMoved):
-                    before = who.pool(event.pool)
-                    moved = {"before": before, "after": max(0, before + event.change)}
-                    event = event.model_copy(update=moved)
-            if isinstance(event, Event):
-                draft.emit(event, from_secret=fact.gm_only)
+            event = cast("Event", decoder(fact.topic)(fact.data.encode()))
+            if fitting := _fitted(event, draft):
+                draft.emit(fitting, from_secret=fact.gm_only)
+
+
+def _fitted(event: Event, draft: Draft) -> Event | None:
+    """To a state that an amendment may have changed: other balances, or someone fewer."""
+    if not isinstance(event, Change) or isinstance(event, Introduced):
+        return event
+    if (who := draft.subject(event.subject)).card is NOBODY:
+        return None
+    if isinstance(event, PoolMoved):
+        before = who.pool(event.pool)
+        return event.model_copy(update={"before": before, "after": max(0, before + event.change)})
+    if isinstance(event, Marked) and event.key == ORDER.key:
+        ranks = ORDER.read(event.after) or []
+        left = ([key for key in rank if draft.subject(key).card is not NOBODY] for rank in ranks)
+        return event.model_copy(update={"after": ORDER.stored([*filter(None, left)] or None)})
+    return event
 
 
 class Salvage(Command):
