@@ -14,6 +14,7 @@ from ledger.model.state import State, Subject
 from ledger.replacement import FileWatch, Replacement
 from ledger.storage.chain import Receipt, Tip
 from ledger.storage.places import Place, is_url
+from projections import index
 from projections.audience import Reader, view_for
 from projections.language.blocks import Block, Line
 from projections.queries import Queries
@@ -57,6 +58,7 @@ class Live:
             self.replacement = found
         if self._store is not self.campaign.store:
             seen = self.seen
+            index.consult(self.campaign)
             self._start()
             self.retellings += 1
             if self.replacement and self.replacement.kinship == "same":  # the rest is news

@@ -10,11 +10,13 @@ from cli.web.streams import Bell, Part
 from ledger import Campaign
 from ledger.engine.entry import Entry
 from ledger.engine.past import Scope
+from ledger.history.reader import unwatched
 from ledger.history.soundness import Soundness
 from ledger.model.state import Subject
 from ledger.replacement import Replacement
 from ledger.storage.chain import Receipt
 from ledger.storage.places import Place
+from projections import index
 from projections.audience import Reader
 from projections.exports.html.passages import HUES, passage_of
 from projections.language.blocks import Section
@@ -22,7 +24,7 @@ from projections.language.catalogue import Words
 from projections.language.narrator import Narrator
 from projections.live import Live
 from projections.queries import Queries
-from projections.reports.explain import amended_lines
+from projections.reports.explain import amended_lines, amended_title
 
 T = TypeVar("T")
 
@@ -34,6 +36,7 @@ class Side:
         self._place, self._reader = place, Reader(audience, "en")
         self._campaign = Campaign.open(place).sharing(soundness)
         try:
+            index.consult(self._campaign)
             self._live = Live(self._campaign, self._reader, place)
         except BaseException:
             self._campaign.close()
@@ -59,6 +62,7 @@ class Side:
     @contextmanager
     def asking_at_length(self, words: Words) -> Iterator[Queries]:
         with Campaign.open(self._place).sharing(self._campaign.soundness) as campaign:
+            index.consult(campaign, unwatched)
             yield Queries(campaign.history(), self._reader._replace(lang=words.lang))
 
     def scope(self) -> Scope:
@@ -111,7 +115,9 @@ class Side:
     @staticmethod
     def passage(entry: Entry, narrator: Narrator, hues: dict[int, int]) -> Part:
         words, amended = narrator.words, list(amended_lines(entry, narrator))
-        explained = [Section("amended", words("page.explain.amended"), amended)] if amended else []
+        story = narrator.story(entry)  # in the story, it already reads as amended
+        is_news = amended and not (story and amended[0].text.startswith(story))
+        explained = [Section("amended", amended_title(entry, narrator), amended)] if is_news else []
         passage = passage_of(entry, narrator, explained)
         names = {narrator.as_of(entry).name(key): hues.get(key, HUES) for key in passage.who}
         html = part(words, "entries.passage", passage, names, hues, not narrator.view.players)
