@@ -8,7 +8,7 @@ from contextlib import closing
 
 from ledger import Campaign
 from ledger.storage.chain import digest_of, link_of
-from ledger.storage.store import RowMapper
+from ledger.storage.store import RowMapper, state_of
 
 EVENING = (
     "character add Zoé ardeur=5",
@@ -101,3 +101,10 @@ def become_ordinary():
         os.setgroups([])
         os.setgid(NOBODY)
         os.setuid(NOBODY)
+
+
+def damage_early(path):
+    """Flips one bit of entry 4 of `EVENING`."""
+    update = "UPDATE stored_events SET state=? WHERE originator_version=?"
+    row = next(row for row in rows_in(path) if b"bribe" in row.data)
+    sql(path, update, state_of(row).replace(b"bribe", b"cribe"), row.position)

@@ -5,6 +5,7 @@ that is not what the surviving events give, the difference goes to a lost entry.
 """
 
 from collections.abc import Iterator, Sequence
+from itertools import chain, takewhile
 
 from ledger.engine.audience import of_event, of_header
 from ledger.engine.entry import Entry
@@ -37,6 +38,7 @@ from ledger.storage.store import Snapshot
 _CLOCK = SessionStarted | SceneStarted | Ended | OrderSet
 _KEPT = Change | _CLOCK | Noted | RollImported | Hidden | Revealed | DisputeOpened | DisputeSettled
 """The events that make sense without the rest of their entry. Of an amendment, the difference."""
+_FAMILIES = PoolMoved, StatusChange, SheetChanged, Marked, CardChange
 _KINDS: dict[str, SubjectKind] = {"pool add": "pool", "move add": "move"}
 
 Value = tuple[int, str, str]
@@ -196,12 +198,18 @@ class Inference:
                     yield loss
 
     def _infer(self, change: Event, suspects: Sequence[int] = ()) -> None:
-        """It goes to a lost entry after which nothing has set that value."""
+        """It goes to a lost entry that lacks such a row, and after which nothing set that value."""
         value = _value_of(change)
         key, touched = value[0], self._touched.get(value, 0)
         floor = max(touched, self._since.get(key, 0))
         likely = [*suspects, *[key] * (not touched and key != TABLE and value[1] != "card")]
-        fitting = (self._lost[n] for n in likely if n >= floor and n in self._lost)
+        family = next(kind for kind in _FAMILIES if isinstance(change, kind))
+        fitting = (
+            loss
+            for n in chain(likely, takewhile(lambda n: n >= floor, reversed(self._lost)))
+            if n >= floor and (loss := self._lost.get(n))
+            if any(kind is None or issubclass(kind, family) for kind in loss.gone)
+        )
         if loss := next(fitting, None) or self._latest(floor):
             self._add(loss, change)
 

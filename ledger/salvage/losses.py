@@ -30,6 +30,8 @@ class Loss:
     """Positions among which all of its own were."""
     verb: str = ""
     """Empty if nothing tells."""
+    gone: set[type[Record] | None] = field(default_factory=set)
+    """The kinds of record that it may lack. `None` stands for any."""
     events: list[Heard] = field(default_factory=list)
     """What will stand for it."""
 
@@ -117,3 +119,11 @@ def _share(span: range, run: Sequence[Loss], remains: Remains) -> None:
         topic = (remains.topic_at(loss.span.start + 1) or b"") if is_told else b""
         named = loss.header or loss.command or TYPES.get(topic.decode("latin-1"))
         loss.verb = getattr(named, "verb", "")
+        held = {row.position for row in loss.rows}
+        # What is missing before its own command is its header, or another entry's.
+        start = next((r.position for r in loss.rows if r.topic.startswith("command.")), 0)
+        lacking = (at for at in loss.span if at > start and at not in held)
+        topics = (
+            (remains.topic_at(at) or b"" for at in lacking) if is_told else [b""] * any(lacking)
+        )
+        loss.gone = {TYPES.get(topic.decode("latin-1")) for topic in topics}

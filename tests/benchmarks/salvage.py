@@ -1,0 +1,32 @@
+"""How much `salvage` recovers: `python -m tests.benchmarks.salvage [TRIALS A GAME]`."""
+
+import sys
+from pathlib import Path
+from statistics import mean
+from tempfile import TemporaryDirectory
+
+from ledger.engine.registry import GAMES
+from tests import damage
+
+ENTRIES = 220
+
+
+def main(trials=25):
+    with TemporaryDirectory() as name:
+        folder = Path(name)
+        originals = {g: damage.Original(damage.played(folder / g, g, ENTRIES)) for g in GAMES}
+        print("Pages:", [len(each.data) // damage.PAGE for each in originals.values()])
+        print("| Harm | Trials | Nothing lost | Lost: mean | Lost: most | Hidden in doubt |")
+        for harm in damage.HARMS:
+            lost, hidden = [], 0
+            for game, original in originals.items():
+                for seed in range(trials):
+                    outcome, _ = original.trial(harm, f"{game} {seed}", folder)
+                    lost.append(len(original.entries) - outcome.entries + len(outcome.lost))
+                    hidden += bool(outcome.hidden)
+            row = harm.__name__, len(lost), lost.count(0), f"{mean(lost):.1f}", max(lost), hidden
+            print("|", " | ".join(map(str, row)), "|", flush=True)
+
+
+if __name__ == "__main__":
+    main(*map(int, sys.argv[1:]))

@@ -1,0 +1,72 @@
+"""Damage, and a replaced file, as the GM and the phones meet them."""
+
+import shutil
+from pathlib import Path
+
+from ledger import Campaign
+from ledger.history import soundness
+from tests.cli.web.clients import GM, ok, rule, watcher
+from tests.faults import EVENING, damage_early, rows_in
+
+RECEIPT = 'class="hash"'
+
+
+def long_game(shell):
+    return shell.campaign("ardeur", *EVENING, *["gain Zoé ardeur 1"] * 560)
+
+
+def test_damage_is_told_withholds_receipts_and_is_salvaged_from_home(shell, serve):
+    rows = rows_in(game := long_game(shell))
+    damage_early(game)
+    gm = GM(serve("game.greffier"))
+    assert "damaged at entry #4" in ok(gm.get("play")).text
+    for page in (gm.get("files"), watcher(gm.server).get("/")):
+        assert RECEIPT not in ok(page).text and "There is no receipt" in page.text
+    assert 'name="campaign" value="game"' in gm.get("/home").text
+    go = [ok(gm.post("/salvage", campaign="game", submission="a")).json()["go"] for _ in "ab"]
+    assert go[0] == go[1] and "#4 was repaired" in gm.get(go[0]).text
+    assert rows_in("game-salvaged.greffier") == rows
+    assert RECEIPT in ok(gm.get("/c/game-salvaged/files")).text
+    assert rule(gm.post("/salvage", campaign="../game")) == "web.missing"
+
+
+def test_a_campaign_that_does_not_open_points_to_home(shell, serve):
+    game = shell.campaign("ardeur", *EVENING)
+    game.write_bytes(bytes(100) + game.read_bytes()[100:])
+    gm = GM(serve(share=False))
+    assert "Home can salvage it" in gm.get("play").json()["said"]
+    assert "Nothing was lost" in gm.get(gm.post("/salvage", campaign="game").json()["go"]).text
+
+
+def test_a_long_check_holds_up_nothing_and_the_receipt_follows(shell, serve, monkeypatch):
+    shell.campaign("ardeur", *EVENING)
+    monkeypatch.setattr(soundness, "SOON", 10)
+    held = soundness.Soundness()
+    monkeypatch.setattr("cli.web.table.Soundness", lambda: held)
+    held._lock.acquire()
+    gm = GM(serve("game.greffier"))
+    with watcher(gm.server).stream() as stream:
+        try:
+            gm.play("note meanwhile")
+            assert "Checking the record: 0%" in gm.get("play").text
+            assert RECEIPT not in stream.regions["receipt"]["receipt"]
+        finally:
+            held._lock.release()
+        stream.until(rows_in("game.greffier")[-1].link.hex())
+
+
+def test_a_replaced_file_is_opened_again_for_everyone(shell, serve):
+    shutil.copy(shell.campaign("ardeur", *EVENING), "other")
+    gm = GM(serve("game.greffier"))
+    gm.play("note mine")
+    with Campaign.open("other") as other:
+        other.execute("note theirs")
+    with watcher(gm.server).stream() as stream:
+        Path("other").replace("game.greffier")
+        stream.until("theirs")
+        assert "mine" not in "".join(stream.regions["story"].values())
+    assert "does not continue the same history" in gm.get("play").text
+    ok(gm.post("replaced"))
+    gm.play("note on")
+    assert "same history" not in gm.get("play").text
+    assert rows_in("game.greffier")[-1].entry == 9
