@@ -88,7 +88,8 @@ def test_a_zeroed_root_costs_only_the_rows_that_it_held(long, tmp_path, page):
     assert (len(outcome.lost) in range(1, 9)) if page == 2 else outcome.is_whole
 
 
-def test_a_file_that_lacks_its_last_page_loses_nothing_if_that_held_no_row(short, tmp_path):
+def test_a_file_that_lacks_its_last_page_loses_nothing_if_that_held_no_row(tmp_path):
+    short = recorded(tmp_path / "a", "note rain")
     assert len(short.data) == 4 * PAGE  # the last is the index
     assert short.salvage(short.data[:-PAGE], tmp_path)[0].is_whole
 
