@@ -5,6 +5,7 @@ import sys
 from functools import partial
 from pathlib import Path
 
+from cli.commands.checking import check_ahead
 from cli.commands.dispatch import with_listed_commands
 from cli.terminal import options
 from cli.terminal.app import App
@@ -69,6 +70,12 @@ def record(
         return REFUSED
     finally:
         gc.enable()
+    if (
+        not (dry_run or as_json)
+        and done.entries
+        and done.history.entry(done.entries[-1]).verb == "session end"
+    ):
+        check_ahead(app)
     _answer(app, done.history, done.entries, done.known, dry_run, as_json)
     return DONE
 

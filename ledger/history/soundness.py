@@ -47,20 +47,30 @@ class Soundness:
         self, source: Rows, end: Tip, blame: Callable[[], None], watch: Callable[[int], None]
     ) -> None:
         """Raises `Damaged` unless all is sound up to `end`. So does `blame`, but slowly."""
+        file, mine = self._file, None
         while True:
             with self._lock:
-                if not holds(source, self.tip):
+                is_held = self.tip == mine or holds(source, self.tip)
+                if self._file != file or (mine and not is_held):
+                    break
+                if not is_held:
                     self.tip, self.damaged = Tip(), None
                 if self.tip.position >= end.position:
                     return
-                if stepped := step(source, self.tip, end.position):
-                    self.tip = stepped[0]
-                    if self.damaged and self.tip.entry > self.damaged:  # it was mended in place
-                        self.damaged = None
-                else:
-                    self._blame(blame)
-                    self.tip, self.damaged = end, None  # a read failed once, and not twice
-            watch(self.tip.entry)
+                self._advance(source, end, blame)
+                mine = self.tip
+            watch(mine.entry)
+        # Another thread is reading another file, of which this one's rows say nothing.
+        Soundness().require(source, end, blame, watch)
+
+    def _advance(self, source: Rows, end: Tip, blame: Callable[[], None]) -> None:
+        if stepped := step(source, self.tip, end.position):
+            self.tip = stepped[0]
+            if self.damaged and self.tip.entry > self.damaged:  # it was mended in place
+                self.damaged = None
+        else:
+            self._blame(blame)
+            self.tip = end  # a read failed once, and not twice
 
     def _blame(self, blame: Callable[[], None]) -> None:
         if self.damaged:

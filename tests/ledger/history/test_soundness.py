@@ -81,3 +81,9 @@ def test_the_prompt_tells_of_damage_once_and_plays_on(shell, game):
     played = shell("play", stdin="note one\nnote two\n")
     assert (played.out + played.err).count("damaged at entry #4") == 1
     assert "salvage game.greffier" in played.err and "two" in played.out
+
+
+def test_a_check_of_the_old_file_says_nothing_of_the_one_that_replaced_it(game):
+    with Campaign.open(game) as campaign:
+        campaign.history().check(lambda _: campaign.soundness.start_over("another file"))
+        assert campaign.soundness.tip.position == 0
