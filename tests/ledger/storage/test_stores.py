@@ -134,3 +134,9 @@ def test_a_batch_too_long_for_memory_is_still_all_or_nothing(new_place, monkeypa
     with Campaign.create(new_place(), "drama") as campaign:
         assert len(campaign.record(lines)) == len(lines) > len(batch.rows)
         assert campaign.verify().ok and ask(campaign).audit().ok
+
+
+def test_a_campaign_is_salvaged_from_either_store_into_either(place, new_place):
+    assert Campaign.salvage(place, new := new_place()).is_whole
+    with Campaign.open(place) as old, Campaign.open(new) as copy:
+        assert copy.receipt() == old.receipt()
