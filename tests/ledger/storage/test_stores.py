@@ -137,6 +137,7 @@ def test_a_batch_too_long_for_memory_is_still_all_or_nothing(new_place, monkeypa
 
 
 def test_a_campaign_is_salvaged_from_either_store_into_either(place, new_place):
-    assert Campaign.salvage(place, new := new_place()).is_whole
+    new = new_place()
+    assert Campaign.salvage(place, new).is_whole
     with Campaign.open(place) as old, Campaign.open(new) as copy:
         assert copy.receipt() == old.receipt()
