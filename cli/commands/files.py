@@ -4,6 +4,7 @@ import os
 import re
 from pathlib import Path
 
+from cli.commands.checking import check_ahead
 from cli.terminal import options
 from cli.terminal.app import App, campaigns_here
 from cli.terminal.errors import DONE, REFUSED
@@ -53,6 +54,7 @@ def _naming(label: str) -> str:
 @options.as_json
 def receipt(app: App, players: bool, as_json: bool) -> None:
     """Takes `--players` as every reading command does, though a receipt is the same for all."""
+    check_ahead(app)
     found = app.campaign.history().receipt()
     if as_json:
         out().json({"receipt": str(found), "entry": found.entry})
@@ -70,14 +72,14 @@ def verify(app: App, archive: str | None, receipt: tuple[str, ...], as_json: boo
     if archive and is_archive:
         opened = read_archive(Path(archive))
         with progress(label, opened.header.entries) as watch:
-            found = verify_archive(opened, receipt, watch)
+            found, path = verify_archive(opened, receipt, watch), archive
     else:
         with (
             Campaign.open(archive or app.place) as campaign,
             progress(label, campaign.history().last) as watch,
         ):
-            found = verify_store(campaign.store, receipt, watch)
-    out().report(Verified(app.words, found, is_archive), as_json)
+            found, path = verify_store(campaign.store, receipt, watch), campaign.store.label
+    out().report(Verified(app.words, found, is_archive, path), as_json)
     return DONE if found.ok else REFUSED
 
 
@@ -105,11 +107,12 @@ def restore(app: App, archive: str, file: str, until: int | None, as_json: bool)
 
 
 def _copied(app: App, copy: Campaign, how: str, as_json: bool) -> None:
-    found = copy.history().receipt()
+    history = copy.history()
     if as_json:
+        found = history.receipt()
         out().json({"entries": found.entry, "receipt": str(found)})
     else:
-        out().say(app.words(f"page.copy.{how}", path=copy.store.label, count=found.entry), "good")
+        out().say(app.words(f"page.copy.{how}", path=copy.store.label, count=history.last), "good")
 
 
 @options.command

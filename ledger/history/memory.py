@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Protocol
 
 from ledger.engine.past import Bookmark
+from ledger.history.soundness import Soundness
 from ledger.model.remarks import Remarks
 from ledger.model.state import State, Subject
 from ledger.storage.chain import Tip
@@ -42,6 +43,7 @@ class Memory:
     bookmarks: dict[object, Bookmark] = field(default_factory=dict)
     """Each says which history it is of, so copies share them."""
     shelf: Shelf | None = None
+    soundness: Soundness = field(default_factory=Soundness)
 
     def copy(self) -> "Memory":
         """For entries that may never be appended."""

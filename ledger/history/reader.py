@@ -122,8 +122,17 @@ class History:
         return self.until(number) if number else History(self.source, _START, self.memory)
 
     def receipt(self) -> Receipt:
-        self.check_end()
+        self.check()
         return Receipt(self.source.campaign, self.last, self.tip.link)
+
+    def check(self, watch: Watch = unwatched) -> None:
+        """Raises `Damaged` unless the whole chain is sound. A process checks each row once."""
+        self.memory.soundness.require(self.source, self.tip, self.check_slowly, watch)
+        self.check_end()
+
+    def check_slowly(self) -> None:
+        """Unlike the hashes alone, it can tell which entry is the first damaged one."""
+        _read_through(self.rows())
 
     def check_end(self) -> None:
         """Raises `Damaged` unless the last entry is whole and sound."""

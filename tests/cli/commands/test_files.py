@@ -218,8 +218,8 @@ def test_following_the_advice_on_a_damaged_entry_keeps_all_before_it(shell, game
         assert f"--until {last}" in shell(line, code=1).err
     assert [shell(line).out for line in lines] == sound
     shell(shell("verify", code=1).out.splitlines()[1].partition(": ")[2])
-    shell("restore sound.jsonl mended.greffier")
-    assert shell("note onwards --json -f mended.greffier").json["entry"] == last + 1
+    assert [shell(f"{line} -f sound.greffier").out for line in lines[::2]] == sound[::2]
+    assert shell("note onwards --json -f sound.greffier").json["entry"] == 9
 
 
 def test_what_comes_before_the_damage_in_an_archive_can_be_restored(shell, game):
@@ -233,7 +233,7 @@ def test_what_comes_before_the_damage_in_an_archive_can_be_restored(shell, game)
         assert rows_in(f"{last}.greffier") == [row for row in rows_in(game) if row.entry <= last]
 
 
-def test_an_index_that_leaves_out_a_row_fails_verify_and_a_backup_mends_it(shell, game):
+def test_an_index_that_leaves_out_a_row_fails_verify_and_salvage_mends_it(shell, game):
     shell("undo")
     data, campaign = game.read_bytes(), shell("receipt").out[:32].encode()
     root = sql(game, "SELECT rootpage FROM sqlite_master WHERE name='stored_topics'")[0][0]

@@ -1,0 +1,83 @@
+"""The commands that only a salvage writes. Each is decided from its own fields, like any other."""
+
+from typing import Self, cast
+
+from ledger.engine.command import Command
+from ledger.engine.draft import Draft
+from ledger.engine.registry import decoder
+from ledger.model.clock import ORDER
+from ledger.model.events import Event, Introduced, Marked, PoolMoved
+from ledger.model.losses import EntryLost, HiddenInDoubt, Ranges, Salvaged, numbers_in
+from ledger.model.records import Model
+from ledger.model.remarks import Hidden
+from ledger.model.state import NOBODY, Change
+
+
+class Fact(Model):
+    """An event, as it is stored."""
+
+    topic: str
+    data: str
+    gm_only: bool = False
+
+    @classmethod
+    def of(cls, event: Event, gm_only: bool) -> Self:
+        return cls(topic=event.topic, data=event.encode().decode(), gm_only=gm_only)
+
+
+class StandIn(Command):
+    """Does what a lost entry is known to have done. `amend` can give it its true line."""
+
+    topic = "command.table.lost.v1"
+    french = "perdue"
+    was: str = ""
+    facts: tuple[Fact, ...] = ()
+
+    def decide(self, draft: Draft) -> None:
+        draft.emit(EntryLost(verb=self.was))
+        for fact in self.facts:
+            event = cast("Event", decoder(fact.topic)(fact.data.encode()))
+            if fitting := _fitted(event, draft):
+                draft.emit(fitting, from_secret=fact.gm_only)
+
+
+def _fitted(event: Event, draft: Draft) -> Event | None:
+    """To a state that an amendment may have changed: other balances, or someone fewer."""
+    if not isinstance(event, Change) or isinstance(event, Introduced):
+        return event
+    if (who := draft.subject(event.subject)).card is NOBODY:
+        return None
+    if isinstance(event, PoolMoved):
+        before = who.pool(event.pool)
+        return event.model_copy(update={"before": before, "after": max(0, before + event.change)})
+    if isinstance(event, Marked) and event.key == ORDER.key:
+        ranks = ORDER.read(event.after) or []
+        left = ([key for key in rank if draft.subject(key).card is not NOBODY] for rank in ranks)
+        return event.model_copy(update={"after": ORDER.stored([*filter(None, left)] or None)})
+    return event
+
+
+class Salvage(Command):
+    topic = "command.table.salvage.v1"
+    french = "sauver"
+    amendable = False
+    lost: Ranges
+    open_end: bool = False
+
+    def decide(self, draft: Draft) -> None:
+        draft.emit(Salvaged(lost=self.lost, open_end=self.open_end))
+
+
+class HideInDoubt(Command):
+    """An entry of its own, so that one `void` shows them all again."""
+
+    topic = "command.table.hide_in_doubt.v1"
+    french = "cacher-dans-le-doute"
+    amendable = False
+    entries: Ranges
+
+    def decide(self, draft: Draft) -> None:
+        numbers = list(numbers_in(self.entries))
+        draft.emit(HiddenInDoubt(count=len(numbers)))
+        for number in numbers:
+            draft.emit(Hidden(entry=number))
