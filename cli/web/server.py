@@ -3,13 +3,13 @@
 from contextlib import ExitStack
 from typing import Self
 
-from cli.web.folder import Folder
+from cli.web.common.guards import Guarded
+from cli.web.common.keys import Keys
+from cli.web.common.listening import LOOPBACK, Listener
+from cli.web.common.private import PrivateFile
 from cli.web.gm.app import GMApp
-from cli.web.guards import Guarded
-from cli.web.keys import Keys
-from cli.web.listening import LOOPBACK, Listener
-from cli.web.private import PrivateFile
-from cli.web.sharing import Sharing
+from cli.web.gm.folder import Folder
+from cli.web.gm.sharing import Sharing
 
 USUAL_PORT = 8470
 

@@ -115,7 +115,7 @@ class History:
 
     def unaided(self) -> "History":
         """The same, with nothing taken on the word of a stored read model."""
-        return History(self.source, self.tip) if self.memory.shelf else self
+        return History(self.source, self.tip, Memory(soundness=self.memory.soundness))
 
     def up_to(self, number: int) -> "History":
         """As `until`, and 0 is before the first entry."""

@@ -7,14 +7,14 @@ from starlette.applications import Starlette
 from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
 
-from cli.web import reading
-from cli.web.folder import Folder
+from cli.web.common import reading
+from cli.web.common.keys import Guesses, Keys, matches, new_token
+from cli.web.common.streams import Regions
+from cli.web.common.visits import Handler, Router, Visit, missing, remember
 from cli.web.gm import cast, damage, files, history, home, play, players
 from cli.web.gm.desk import Desk, address_of
-from cli.web.keys import Guesses, Keys, matches, new_token
-from cli.web.sharing import Sharing
-from cli.web.streams import Regions
-from cli.web.visits import Handler, Router, Visit, missing, remember
+from cli.web.gm.folder import Folder
+from cli.web.gm.sharing import Sharing
 from ledger.model.limits import FILE_BYTES
 from ledger.model.refusals import Refused
 

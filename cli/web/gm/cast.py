@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from starlette.responses import Response
 
-from cli.web.cards import card_of
+from cli.web.common.cards import card_of
 from cli.web.gm.desk import Desk
 from ledger.engine.registry import commands_of
 from ledger.model.names import plain

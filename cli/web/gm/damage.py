@@ -6,11 +6,11 @@ from urllib.parse import urlencode
 
 from starlette.responses import Response
 
-from cli.web.folder import Folder
-from cli.web.pages import part
-from cli.web.streams import Part
-from cli.web.table import Table
-from cli.web.visits import Visit, done
+from cli.web.common.pages import part
+from cli.web.common.streams import Part
+from cli.web.common.visits import Visit, done
+from cli.web.gm.folder import Folder
+from cli.web.gm.table import Table
 from ledger import Campaign, Refused
 from ledger.storage.places import name_of
 from projections.language.catalogue import Words

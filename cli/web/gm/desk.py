@@ -7,14 +7,14 @@ from urllib.parse import quote
 
 from starlette.responses import Response
 
-from cli.web.cards import clock_of
+from cli.web.common.cards import clock_of
+from cli.web.common.pages import part
+from cli.web.common.seats import Proposal, Seat
+from cli.web.common.streams import Part, Regions
+from cli.web.common.visits import Visit
 from cli.web.gm import damage
-from cli.web.pages import part
-from cli.web.seats import Proposal, Seat
-from cli.web.sharing import Sharing
-from cli.web.streams import Part, Regions
-from cli.web.table import Table
-from cli.web.visits import Visit
+from cli.web.gm.sharing import Sharing
+from cli.web.gm.table import Table
 from ledger.engine.values import read_entry
 from ledger.model.refusals import Refused
 from ledger.model.remarks import DISPUTED

@@ -9,11 +9,11 @@ from tempfile import TemporaryDirectory
 from starlette.responses import JSONResponse, Response
 
 from cli.terminal.app import SUFFIX
-from cli.web import reading
+from cli.web.common import reading
+from cli.web.common.pages import part, render
+from cli.web.common.visits import Visit, done
 from cli.web.gm import worlds
 from cli.web.gm.desk import Desk
-from cli.web.pages import part, render
-from cli.web.visits import Visit, done
 from ledger import Campaign, Refused
 from ledger.engine.values import read_choice
 from ledger.history.whatif import Depends

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from starlette.responses import Response
 
-from cli.web import reading
+from cli.web.common import reading
+from cli.web.common.sides import Side
 from cli.web.gm.desk import Desk
-from cli.web.sides import Side
 from ledger.engine.entry import Entry
 from ledger.history.outline import Scene
 from ledger.history.rerun import line_in_force

@@ -7,10 +7,10 @@ from starlette.responses import Response
 
 from cli.terminal.app import SUFFIX
 from cli.terminal.examples import example_sessions, preset_lines, presets_of, record_example
-from cli.web.folder import Folder
+from cli.web.common.visits import Visit, done
 from cli.web.gm.desk import address_of
 from cli.web.gm.files import uploaded
-from cli.web.visits import Visit, done
+from cli.web.gm.folder import Folder
 from ledger import Campaign, Refused
 from ledger.engine.registry import GAMES
 from ledger.engine.values import read_name

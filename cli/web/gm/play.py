@@ -6,12 +6,12 @@ from urllib.parse import urlencode
 
 from starlette.responses import Response
 
-from cli.web.cards import cast_parts, clock_of
+from cli.web.common.cards import cast_parts, clock_of
+from cli.web.common.pages import part
+from cli.web.common.panel import panel_of
+from cli.web.common.streams import Part, Regions, as_data
+from cli.web.common.visits import done
 from cli.web.gm.desk import Desk
-from cli.web.pages import part
-from cli.web.panel import panel_of
-from cli.web.streams import Part, Regions, as_data
-from cli.web.visits import done
 from ledger.engine.entry import Entry
 from ledger.engine.registry import commands_of
 from ledger.model.refusals import Refused

@@ -4,11 +4,11 @@ import segno
 from markupsafe import Markup
 from starlette.responses import Response
 
+from cli.web.common.pages import part
+from cli.web.common.streams import Part, Regions
+from cli.web.common.visits import done
 from cli.web.gm.desk import Desk, address_of
-from cli.web.pages import part
-from cli.web.players_pages import regions_for
-from cli.web.streams import Part, Regions
-from cli.web.visits import done
+from cli.web.phones.regions import regions_for
 from ledger.model.refusals import Refused
 
 

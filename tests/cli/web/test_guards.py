@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from cli.web import seats, streams, visits
-from cli.web.keys import MOST_GUESSES, Guesses
+from cli.web.common import seats, streams, visits
+from cli.web.common.keys import MOST_GUESSES, Guesses
 from ledger import Campaign
 from ledger.model import limits
 from projections.exports import FORMATS

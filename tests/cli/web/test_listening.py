@@ -4,7 +4,7 @@ import errno
 import pytest
 from starlette.responses import PlainTextResponse
 
-from cli.web.listening import LOOPBACK, Listener
+from cli.web.common.listening import LOOPBACK, Listener
 from tests.cli.web.clients import Device
 
 

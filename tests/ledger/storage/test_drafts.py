@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 
 from cli.terminal import saving
-from cli.web.keys import Keys
-from cli.web.private import PrivateFile
+from cli.web.common.keys import Keys
+from cli.web.common.private import PrivateFile
 from ledger.storage.drafts import clear_stale, draft_beside
 from ledger.storage.places import create_store
 from tests.faults import Child

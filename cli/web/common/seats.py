@@ -7,8 +7,8 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from cli.web.keys import matches, new_token
-from cli.web.private import PrivateFile
+from cli.web.common.keys import matches, new_token
+from cli.web.common.private import PrivateFile
 from ledger.model.refusals import Refused
 
 MOST_SEATS = 40

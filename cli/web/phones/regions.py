@@ -1,10 +1,10 @@
 """What players are shown: built from their side alone, for a phone or for a shared screen."""
 
-from cli.web.cards import cast_parts, clock_of
-from cli.web.pages import part
-from cli.web.seats import Seat
-from cli.web.sides import Side
-from cli.web.streams import Part, Regions
+from cli.web.common.cards import cast_parts, clock_of
+from cli.web.common.pages import part
+from cli.web.common.seats import Seat
+from cli.web.common.sides import Side
+from cli.web.common.streams import Part, Regions
 from ledger.model.state import State, Subject
 from projections.assist.actions import actions_of, label_of, start
 from projections.language.catalogue import Words

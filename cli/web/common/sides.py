@@ -5,8 +5,8 @@ from contextlib import contextmanager
 from threading import RLock
 from typing import Literal, TypeVar
 
-from cli.web.pages import part
-from cli.web.streams import Bell, Part
+from cli.web.common.pages import part
+from cli.web.common.streams import Bell, Part
 from ledger import Campaign
 from ledger.engine.entry import Entry
 from ledger.engine.past import Scope

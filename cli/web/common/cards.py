@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from cli.web.pages import part
-from cli.web.sides import Side
-from cli.web.streams import Part
+from cli.web.common.pages import part
+from cli.web.common.sides import Side
+from cli.web.common.streams import Part
 from ledger.model.clock import ASIDE, ROUND, SCENE, is_present, order_of
 from ledger.model.state import ALIAS, State, Subject
 from projections.assist.actions import Values, awaited_action, first_action, steps_of

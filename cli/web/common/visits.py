@@ -12,7 +12,7 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import HTMLResponse, JSONResponse, Response
 from starlette.routing import Route
 
-from cli.web.pages import render, words_in
+from cli.web.common.pages import render, words_in
 from ledger.engine.values import read_entry
 from ledger.model.refusals import BadUsage, Refused, unusable
 from projections.language.catalogue import LANGUAGES, Words

@@ -2,12 +2,12 @@
 
 from threading import Lock
 
-from cli.web.guards import Guarded
-from cli.web.keys import Keys, new_code, new_token
-from cli.web.listening import Listener, local_address
-from cli.web.phones import Phones, Shown
-from cli.web.private import PrivateFile
-from cli.web.table import Table
+from cli.web.common.guards import Guarded
+from cli.web.common.keys import Keys, new_code, new_token
+from cli.web.common.listening import Listener, local_address
+from cli.web.common.private import PrivateFile
+from cli.web.gm.table import Table
+from cli.web.phones.app import Phones, Shown
 
 
 class Sharing:

@@ -6,7 +6,7 @@ from pathlib import Path
 from threading import Lock
 
 from cli.terminal.app import SUFFIX, campaigns_here
-from cli.web.table import Table
+from cli.web.gm.table import Table
 from ledger.model.names import plain
 from ledger.model.refusals import Refused
 from ledger.salvage.salvaging import Outcome

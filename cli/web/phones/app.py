@@ -9,15 +9,15 @@ from starlette.applications import Starlette
 from starlette.requests import Request
 from starlette.responses import Response
 
-from cli.web import reading
-from cli.web.keys import CODE_LENGTH, Guesses, Keys, matches
-from cli.web.pages import part
-from cli.web.panel import panel_of
-from cli.web.players_pages import hero_of, heroes_of, regions_for
-from cli.web.seats import Seat, Seating
-from cli.web.sides import Side
-from cli.web.streams import Regions, as_data
-from cli.web.visits import Router, Visit, done, missing, refused, remember
+from cli.web.common import reading
+from cli.web.common.keys import CODE_LENGTH, Guesses, Keys, matches
+from cli.web.common.pages import part
+from cli.web.common.panel import panel_of
+from cli.web.common.seats import Seat, Seating
+from cli.web.common.sides import Side
+from cli.web.common.streams import Regions, as_data
+from cli.web.common.visits import Router, Visit, done, missing, refused, remember
+from cli.web.phones.regions import hero_of, heroes_of, regions_for
 from ledger.engine.values import read_name
 from ledger.model.refusals import BadUsage, Refused
 from ledger.notation.tokens import tidy

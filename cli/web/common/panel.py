@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
-from cli.web.pages import part
-from cli.web.streams import Part, Regions
+from cli.web.common.pages import part
+from cli.web.common.streams import Part, Regions
 from ledger.model.dice import dice_names, faces_of
 from ledger.model.refusals import BadUsage, Refused
 from projections.assist.actions import Values, actions_of, label_of, start

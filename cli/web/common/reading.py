@@ -8,10 +8,10 @@ from urllib.parse import quote
 from starlette.responses import Response
 from starlette.routing import BaseRoute
 
-from cli.web.guards import UNFRAMED
-from cli.web.pages import assets, part
-from cli.web.sides import Side
-from cli.web.visits import Router, Visit, done
+from cli.web.common.guards import UNFRAMED
+from cli.web.common.pages import assets, part
+from cli.web.common.sides import Side
+from cli.web.common.visits import Router, Visit, done
 from ledger.model.refusals import Refused
 from projections.exports import Export
 from projections.reports.explain import as_it_stands, explanation

@@ -10,7 +10,7 @@ from markupsafe import Markup
 from starlette.concurrency import run_in_threadpool
 from starlette.responses import StreamingResponse
 
-from cli.web.pages import digest
+from cli.web.common.pages import digest
 from ledger.model.refusals import Refused
 
 MOST_STREAMS = 60

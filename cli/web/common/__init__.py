@@ -1,0 +1,1 @@
+"""What both applications are made of: requests, pages, streams, forms and seats."""
