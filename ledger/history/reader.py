@@ -21,10 +21,11 @@ from ledger.history.rerun import state_before
 from ledger.model.events import Event
 from ledger.model.records import UPCASTERS, Audience, Record, topics_of
 from ledger.model.refusals import Damaged, Refused
-from ledger.model.remarks import Hidden, Remark, Remarks
+from ledger.model.remarks import Amending, Hidden, Remark, Remarks
 from ledger.model.state import Change, State
 from ledger.storage import snapshots
 from ledger.storage.chain import Receipt, Row, Tip, checked
+from ledger.storage.recent import Recent
 from ledger.storage.store import Rows
 
 E = TypeVar("E", bound=Event)
@@ -36,7 +37,7 @@ _FEW = 64
 """So many rows are read sooner than the index is asked for each topic."""
 _CLOSE = 3
 _START = Tip()
-_STATES_KEPT, _STATES_APART = 24, 8
+_STATES_KEPT, _STATES_APART = 24, 16
 _NEAR = 1000
 """So many rows are folded sooner than a snapshot is read."""
 
@@ -114,8 +115,8 @@ class History:
         return earlier
 
     def unaided(self) -> "History":
-        """The same, with nothing taken on the word of a stored read model."""
-        return History(self.source, self.tip, Memory(soundness=self.memory.soundness))
+        """The same, for a long walk that takes nothing on the word of a stored read model."""
+        return History(Recent(self.source), self.tip, Memory(soundness=self.memory.soundness))
 
     def up_to(self, number: int) -> "History":
         """As `until`, and 0 is before the first entry."""
@@ -168,13 +169,17 @@ class History:
         """Each entry with the state just before it, which the walk goes on to change."""
         start = self.up_to(numbers.start - 1)
         state, position = start.state(), start.tip.position
+        remarks = self.remarks
+        reached = {remarks.reach(r.entry) for _, r in remarks.all if isinstance(r, Amending)}
+        if isinstance(self.source, Recent):
+            self.source.start_at(position)
         for entry in islice(entries_in(self.rows(start.tip)), len(numbers)):
             yield entry, state
             state.fold(entry.events)
             if entry.number in state.subjects:  # it will be asked whether players know of it
                 self.memory.entered_secret[entry.number] = entry.secret
             position += entry.header.size
-            if not entry.number % _STATES_APART and self.remarks.amendments:
+            if entry.number + 1 in reached:
                 History(self.source, self._tip_at(position), self.memory).remember(state)
 
     def entries_among(self, numbers: Iterable[int]) -> Iterator[Entry]:
