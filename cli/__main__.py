@@ -6,7 +6,7 @@ import os
 
 def main() -> None:
     # Nothing that is imported is garbage, and pydantic need not look through every package.
-    gc.set_threshold(100_000)
+    gc.set_threshold(300_000)
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
     from cli import main as greffier
 

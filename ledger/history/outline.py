@@ -48,6 +48,7 @@ class Scene(NamedTuple):
     title: str
 
 
+_OF_A_SCENE = "span", "scene"
 PROLOGUE = Session((1,), 1, 0)
 """Whatever comes before the first `session start`."""
 
@@ -86,9 +87,17 @@ class Outline:
         late = (n for n in lines if self.session_at(remarks.rank(n)).entry in remarks.targets)
         return set(filter(self._knows, late))
 
-    def read_through(self) -> None:
-        """Has the history remember all that an outline asks of it."""
-        self.sessions, self._scene_stops  # noqa: B018
+    def following(self, history: Past) -> "Outline":
+        """That of a later point. Most entries change no part of it."""
+        later = Outline(history, self._knows)
+        if history.remarks is self._remarks and later.bounds() == self.bounds():
+            vars(later).update(vars(self), _history=history)
+        return later
+
+    def bounds(self) -> list[int]:
+        """How many times a session or a scene has begun, and a scene has ended."""
+        asked = (SessionStarted, None), (SceneStarted, None), (Ended, _OF_A_SCENE)
+        return [len(self._history.rare_events(kind, where)) for kind, where in asked]
 
     def rank_in_record(self, number: int) -> Rank:
         return self._remarks.rank(number) if number in self.forgotten else typed_rank(number)
@@ -115,14 +124,17 @@ class Outline:
 
     def stretch_of(self, scene: Scene) -> Stretch:
         stops = self._scene_stops
-        return Stretch(scene.rank, stops[bisect_right(stops, (*scene.rank, 0))])
+        place = bisect_right(stops, (*scene.rank, 0))
+        return Stretch(
+            scene.rank, stops[place] if place < len(stops) else (self._history.last + 1,)
+        )
 
     @cached_property
     def _scene_stops(self) -> list[Rank]:
         """A scene takes in the entry that ends it, unless that one starts something else."""
-        stops = {scene.rank for scene in self.scenes} | {(self._history.last + 1,)}
+        stops = {scene.rank for scene in self.scenes}
         starts = stops | {session.rank for session in self.sessions}
-        for rank, slot, said in self._standing(Ended, ("span", "scene")):
+        for rank, slot, said in self._standing(Ended, _OF_A_SCENE):
             if self._as_known(slot, said):
                 stops.add(rank if rank in starts else (*rank[:-2], rank[-2] + 1))
         return sorted(stops)
@@ -138,6 +150,8 @@ class Outline:
         return sorted((remarks.rank(slot), slot, said) for slot, said in found.items())
 
     def _as_known(self, slot: int, said: Mapping[int, Start]) -> Start | None:
+        if slot not in self._remarks.replaced:
+            return said.get(slot) if self._knows(slot) else None
         return said.get(next(filter(self._knows, reversed(self._remarks.versions(slot))), 0))
 
     def _was_numbered(self, by: int) -> bool:

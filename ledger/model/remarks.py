@@ -186,6 +186,8 @@ class Remarks:
 
     def rank(self, number: int) -> Rank:
         """An inserted line comes before its entry, and after those inserted there earlier."""
+        if number not in self.targets:
+            return typed_rank(number)
         path = [self.slot_of(number), _ITSELF]
         while path[0] in self.targets:
             path.insert(0, self.targets[path[0]])

@@ -79,8 +79,8 @@ class PlayersView(View):
     def folds(self) -> Iterator[tuple[str, object]]:
         self._history.rare_events(Marked, ("key", ROUND.key))
         self._history.rare_events(OrderSet)
-        self.outline.read_through()
-        self.remarks  # noqa: B018
+        for by, remark in self._history.remarks.all:
+            self._shows_remark(by, remark)  # so that whether each was secret is remembered too
         yield "knowledge", (self._known, self.last, self._today.remarks.secrecy)
 
     def retold_with(self, keys: Container[int], word: str) -> set[int]:

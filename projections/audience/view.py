@@ -38,7 +38,8 @@ class View:
     def follow(self, history: History) -> None:
         """Moves on to a later point of the same campaign, and keeps what it has learnt."""
         if history.tip != self._history.tip:
-            self._history, self._today, self._outline = history, history, None
+            self._history = self._today = history
+            self._outline = self._outline and self._outline.following(history)
 
     @property
     def last(self) -> int:
@@ -146,7 +147,7 @@ class View:
 
     def folds(self) -> Iterator[tuple[str, object]]:
         """What it has learnt, by the names under which it looks on the shelf."""
-        self.outline.read_through()
+        self.outline.bounds()
         yield "cards", self._known_cards()
 
     def shelved_history(self) -> History | None:

@@ -72,8 +72,8 @@ def _pages(history: History, start: Tip, watch: Watch | None) -> Iterator[tuple[
 def _folds(history: History) -> Iterator[tuple[str, object]]:
     memory = history.memory
     yield END, None
-    for view in (View(history), PlayersView(history, history)):
-        yield from view.folds()
+    yield from View(history).folds()
+    yield from PlayersView(history, history).folds()
     yield from ((name, found) for name, (_, found) in memory.rare.items())
     yield "remarks", (history.remarks, memory.entered_secret)
     place = max(2, history.last - RECENT)

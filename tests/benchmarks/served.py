@@ -100,7 +100,7 @@ def time_table(path):
                 arrival(events, f"shell{turn}x")
             values = {"command": "table.gain", "actor": 3, "pool": "drama", "amount": 1}
             began = time.perf_counter()
-            gm.post(f"{base}do", data=values | {"why": f"tap{turn}x", "submission": f"key{turn}"})
+            gm.post(f"{base}do", data=values | {"why": f"tap{turn}x", "submission": f"{began}"})
             timed = {
                 "A one-shot write": one_shot.seconds,
                 "An entry, on the GM's screen": arrival(screen, f"tap{turn}x") - began,
