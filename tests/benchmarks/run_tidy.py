@@ -63,7 +63,9 @@ class Books:
     def record(self):
         self.path.unlink(missing_ok=True)
         measure(GREFFIER, "init", self.path, "--system", "drama")
-        return self.run("record", self.source)
+        recorded = self.run("record", self.source)
+        self.run("status")  # which makes the read models
+        return recorded
 
     def run(self, *words):
         return measure(GREFFIER, "-f", self.path, *words)
@@ -153,6 +155,7 @@ def main():
     parser.add_argument("--entries", type=int, default=100_000)
     parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--tenfold", action="store_true", help="also at ten times the size")
+    parser.add_argument("--exports", action="store_true", help="and each export, and a line's cost")
     asked = parser.parse_args()
     prepare("ledger", "hledger")
     with TemporaryDirectory() as folder:
@@ -161,9 +164,10 @@ def main():
         ]
         base, *tenfold = time_all(sizes, asked.rounds)
         report(base, tenfold[0] if tenfold else None)
-        report_exports(sizes)
-        # Last, since it loads Greffier here, and a child's peak memory counts its parent's.
-        report_growth(Path(folder), asked.entries)
+        if asked.exports:
+            report_exports(sizes[:1])
+            # Last, since it loads Greffier here, and a child's peak memory counts its parent's.
+            report_growth(Path(folder), asked.entries)
 
 
 if __name__ == "__main__":

@@ -94,3 +94,11 @@ def test_a_field_from_a_later_release_is_newer_and_not_damage(shell, monkeypatch
         with Campaign.open("game.greffier") as campaign:
             campaign.execute("character add Zoé ardeur=3")
     assert shell("note x --json", code=1).json["refused"] == "file.newer"
+
+
+def test_every_topic_is_frozen_and_each_one_since_the_first_release_is_in_a_campaign():
+    first, *later = (json.loads((v / "topics.json").read_text("utf-8")).keys() for v in VERSIONS)
+    assert stored_shapes().keys() <= {*first, *(topic for topics in later for topic in topics)}
+    archives = (path.with_suffix(".jsonl").read_text("utf-8").splitlines() for path in CAMPAIGNS)
+    held = {json.loads(line).get("topic") for lines in archives for line in lines}
+    assert stored_shapes().keys() - first <= held
