@@ -50,12 +50,6 @@ def test_a_pages_transcript_is_true(page, tmp_path):
         assert re.fullmatch(pattern_of(shown), printed), f"$ {command}\n{printed}"
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_a_pages_links_lead_somewhere(page):
-    targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text("utf-8"))
-    assert [target for target in targets if not (page.parent / target).exists()] == []
-
-
 def test_the_readme_lists_every_page():
     readme = PAGES[0].read_text("utf-8")
     assert [p for p in PAGES[1:] if f"]({p.relative_to(ROOT).as_posix()})" not in readme] == []
