@@ -11,8 +11,9 @@ from typing import TYPE_CHECKING, Self, TypeVar
 
 from ledger.engine.entry import Entry
 from ledger.engine.past import Scope
+from ledger.history.decoding import changes_in
 from ledger.history.memory import Memory
-from ledger.history.reader import History, Watch, changes_in, unwatched
+from ledger.history.reader import History, Watch, unwatched
 from ledger.history.soundness import Soundness
 from ledger.model.dice import Dice, Drawn, TypedOnly
 from ledger.model.refusals import Refused

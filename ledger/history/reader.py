@@ -1,31 +1,29 @@
 """Reads a campaign up to a fixed point, a page at a time, checking the chain as it goes."""
 
-import sys
 from bisect import bisect_right
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from heapq import merge
-from itertools import count, groupby, islice
-from typing import TypeVar, cast
+from itertools import groupby, islice
+from typing import TypeVar
 
-from pydantic import ValidationError
 from pydantic_core import to_json
 
-from ledger.engine.command import Command
-from ledger.engine.entry import Entered, Entry
+from ledger.engine.entry import Entry
 from ledger.engine.past import Bookmark, Where
-from ledger.engine.registry import decoder
+from ledger.history.decoding import changes_in, entries_in, record_in
 from ledger.history.memory import Memory
 from ledger.history.rerun import state_before
 from ledger.model.events import Event
 from ledger.model.records import UPCASTERS, Audience, Record, topics_of
 from ledger.model.refusals import Damaged, Refused
 from ledger.model.remarks import Amending, Hidden, Remark, Remarks
-from ledger.model.state import Change, State
+from ledger.model.state import State
 from ledger.storage import snapshots
 from ledger.storage.chain import Receipt, Row, Tip, checked
 from ledger.storage.recent import Recent
+from ledger.storage.seeking import end_before, pages, search_end, tip_at
 from ledger.storage.store import Rows
 
 E = TypeVar("E", bound=Event)
@@ -36,6 +34,7 @@ _PAGE = 2048
 _FEW = 64
 """So many rows are read sooner than the index is asked for each topic."""
 _CLOSE = 3
+"""So many entries are read through sooner than the last of them is searched for."""
 _START = Tip()
 _STATES_KEPT, _STATES_APART = 24, 16
 _NEAR = 1000
@@ -92,7 +91,7 @@ class History:
         return self.tip
 
     def continues(self, mark: Tip) -> bool:
-        return mark.position <= self.tip.position and self._tip_at(mark.position) == mark
+        return mark.position <= self.tip.position and tip_at(self.source, mark.position) == mark
 
     @property
     def last(self) -> int:
@@ -138,13 +137,15 @@ class History:
     def check_end(self) -> None:
         """Raises `Damaged` unless the last entry is whole and sound."""
         if self.tip.position:
-            _read_through(self.rows(self._before(self.tip.position, self.last)))
+            _read_through(self.rows(end_before(self.source, self.tip.position, self.last)))
 
     # In order
 
     def rows(self, after: Tip = _START) -> Iterator[Row]:
         try:
-            yield from checked(self._pages(after.position), after, self.tip.position)
+            yield from checked(
+                pages(self.source, after.position, self.tip.position), after, self.tip.position
+            )
         except Damaged:
             if after.position:  # only a walk from the start can say that what comes before is sound
                 _read_through(self.rows())
@@ -180,10 +181,9 @@ class History:
                 self.memory.entered_secret[entry.number] = entry.secret
             position += entry.header.size
             if entry.number + 1 in reached:
-                History(self.source, self._tip_at(position), self.memory).remember(state)
+                History(self.source, tip_at(self.source, position), self.memory).remember(state)
 
     def entries_among(self, numbers: Iterable[int]) -> Iterator[Entry]:
-        """Reading on to a near one costs less than finding it."""
         following: Iterator[Entry] = iter(())
         reached = -_CLOSE
         for number in numbers:
@@ -197,7 +197,7 @@ class History:
 
     def _from(self, number: int) -> Iterator[Entry]:
         if position := self.memory.inside.get(number):
-            before = self._before(position, number)
+            before = end_before(self.source, position, number)
             if before.entry == number - 1:
                 return entries_in(self.rows(before))
         return self.entries(number)
@@ -257,7 +257,7 @@ class History:
     def entries_with(self, *kinds: type[Event], where: Where | None = None) -> Iterator[Entry]:
         """The entries that hold an event of these kinds."""
         for number, rows in groupby(self.find(kinds, where), key=lambda row: row.entry):
-            yield next(entries_in(self.rows(self._before(next(rows).position, number))))
+            yield next(entries_in(self.rows(end_before(self.source, next(rows).position, number))))
 
     def find(
         self, kinds: Iterable[type[Record]], where: Where | None = None, after: int = 0
@@ -282,47 +282,18 @@ class History:
 
     # Finding a place
 
-    def _pages(self, after: int) -> Iterator[Row]:
-        size = 12  # most readers want one entry
-        while after < self.tip.position:
-            until = min(after + size, self.tip.position)
-            page = self.source.read(after, until)
-            yield from page
-            if len(page) < until - after:
-                return
-            after, size = until, min(size * 4, _PAGE)
-
-    def _tip_at(self, position: int) -> Tip:
-        return Tip.at(next(iter(self.source.read(position - 1, position)), None))
-
     def _end_of(self, number: int) -> Tip:
         """A search of the positions, which gives way to a walk if the rows look damaged."""
         if number == self.last:
             return self.tip
-        if (
-            number == self.last - 1 > 0
-            and (end := self._before(self.tip.position, self.last)).entry == number
-        ):
-            return end  # a follower asks for each entry as it comes
+        if number == self.last - 1 > 0:  # a follower asks for each entry as it comes
+            end = end_before(self.source, self.tip.position, self.last)
+            if end.entry == number:
+                return end
         known = [tip for tip, _ in self.memory.states if tip.position < self.tip.position]
         low = max((tip for tip in known if tip.entry <= number), default=_START)
         high = min((tip for tip in known if tip.entry > number), default=self.tip)
-        for turn in count():
-            if not number or high.position - low.position < 2:
-                break
-            # Entries are of much the same size, so the first guesses go by proportion.
-            share = (number + 0.5 - low.entry) / max(1, high.entry - low.entry) if turn < 4 else 0.5
-            guess = low.position + int((high.position - low.position) * min(share, 1))
-            after, until = max(low.position, guess - 8), min(high.position - 1, guess + 8)
-            tips = [low, *map(Tip.at, self.source.read(after, until)), high]
-            entries = [tip.entry for tip in tips]
-            if len(tips) - 2 != until - after or entries != sorted(entries) or high.entry <= number:
-                break
-            place = bisect_right(entries, number)
-            low, high = tips[place - 1 : place + 1]
-        if number == 0 or (low.entry == number and high.position == low.position + 1):
-            return low
-        return self._walk_to(number)
+        return search_end(self.source, number, low, high) or self._walk_to(number)
 
     def _walk_to(self, number: int) -> Tip:
         """Unlike a search, a walk from the start reaches all that comes before a damaged row."""
@@ -331,25 +302,12 @@ class History:
             position += entry.header.size
             if entry.number == number:
                 break
-        return self._tip_at(position)
-
-    def _before(self, position: int, entry: int) -> Tip:
-        """The end of the entry before the one that holds `position`."""
-        reach = 8
-        while True:
-            after = max(0, position - reach)
-            rows = self.source.read(after, position)
-            for row in reversed(rows):
-                if 0 < row.entry < entry:
-                    return Tip.at(row)
-            if after == 0 or len(rows) < reach or rows[-1].entry != entry or not entry:
-                return _START
-            reach *= 8
+        return tip_at(self.source, position)
 
     def _latest_snapshot(self) -> tuple[State, Tip]:
         until = self.tip.position
         while snapshot := self.source.snapshot(until):
-            tip = self._tip_at(snapshot.originator_version)
+            tip = tip_at(self.source, snapshot.originator_version)
             if snapshots.is_for(snapshot, tip.link) and (state := snapshots.state_in(snapshot)):
                 return state, tip
             until = snapshot.originator_version - 1
@@ -359,44 +317,3 @@ class History:
 def _read_through(rows: Iterator[Row]) -> None:
     """For the checks that reading makes."""
     deque(rows, maxlen=0)
-
-
-def record_in(row: Row) -> Record:
-    if not row.topic:
-        raise Refused("chain.unreadable")
-    try:
-        return decoder(row.topic)(row.data)
-    except ValidationError as error:
-        if all(fault["type"] == "extra_forbidden" for fault in error.errors()):
-            raise Refused("file.newer", "topic", topic=row.topic) from error
-        raise Damaged(row.entry) from error
-
-
-_MOVES_STATE: dict[str, bool] = {}
-"""By topic, learnt from the first record of each."""
-
-
-def changes_in(rows: Iterable[Row]) -> Iterator[Record]:
-    """The records that the fold acts on. The others are not worth decoding."""
-    for row in rows:
-        if _MOVES_STATE.get(row.topic, True) and not row.topic.startswith("command."):
-            record = record_in(row)
-            _MOVES_STATE[row.topic] = isinstance(record, Change)
-            yield record
-
-
-def entries_in(rows: Iterator[Row]) -> Iterator[Entry]:
-    for opening in rows:
-        header = record_in(opening)
-        if not isinstance(header, Entered) or header.size < 2:
-            raise Damaged(opening.entry)
-        rest = list(islice(rows, min(header.size - 1, sys.maxsize)))
-        if len(rest) != header.size - 1 or rest[-1].entry != opening.entry:
-            raise Damaged(opening.entry)
-        command, *events = map(record_in, rest)
-        if not isinstance(command, Command):
-            raise Damaged(opening.entry)
-        audiences = tuple([row.audience for row in rest[1:]])
-        secret = opening.audience != "all"
-        facts = cast("tuple[Event, ...]", tuple(events))
-        yield Entry(opening.entry, header, command, facts, audiences, secret)

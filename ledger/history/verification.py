@@ -9,7 +9,8 @@ from typing import Literal, cast
 from pydantic import ValidationError
 
 from ledger.engine.registry import decoder
-from ledger.history.reader import History, Watch, record_in, unwatched
+from ledger.history.decoding import record_in
+from ledger.history.reader import History, Watch, unwatched
 from ledger.history.soundness import step
 from ledger.model.losses import Salvaged
 from ledger.model.records import TYPES, UPCASTERS, Record

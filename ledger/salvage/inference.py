@@ -10,8 +10,8 @@ from itertools import chain, takewhile
 from ledger.engine.audience import of_event, of_header
 from ledger.engine.entry import Entry
 from ledger.engine.registry import GAMES, game_named
+from ledger.history.decoding import entries_in
 from ledger.history.difference import changes_between
-from ledger.history.reader import entries_in
 from ledger.model.clock import ORDER, Ended, OrderSet, SceneStarted, SessionStarted, order_of
 from ledger.model.events import (
     Adjusted,

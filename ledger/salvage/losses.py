@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from ledger.engine.command import Command
 from ledger.engine.entry import Entered
-from ledger.history.reader import entries_in, record_in
+from ledger.history.decoding import entries_in, record_in
 from ledger.model.events import Event
 from ledger.model.records import TYPES, Audience, Record
 from ledger.model.refusals import Damaged

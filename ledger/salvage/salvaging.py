@@ -9,7 +9,8 @@ from typing import NamedTuple, cast
 from ledger.engine.entry import Entered
 from ledger.engine.registry import RULE_SETS, commands_of
 from ledger.games.common.salvage import HideInDoubt, Salvage
-from ledger.history.reader import Watch, record_in, unwatched
+from ledger.history.decoding import record_in
+from ledger.history.reader import Watch, unwatched
 from ledger.model.events import Marked
 from ledger.model.losses import ranges_of
 from ledger.model.records import topics_of

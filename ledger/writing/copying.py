@@ -8,8 +8,9 @@ from ledger.model.refusals import Damaged, Refused
 from ledger.model.state import State
 from ledger.storage import snapshots
 from ledger.storage.archive import Archive, Shown
-from ledger.storage.chain import Row, Tip
+from ledger.storage.chain import Row
 from ledger.storage.places import Place, create_store
+from ledger.storage.seeking import tip_at
 from ledger.storage.store import Store
 
 _ROWS_AT_ONCE = 20_000
@@ -61,7 +62,7 @@ def rebuild_snapshots(store: Store, watch: Watch = unwatched) -> None:
         state.fold(entry.events)
         position += entry.header.size
         if snapshots.is_due(state, position - taken_at):
-            tip, taken_at = Tip.at(store.read(position - 1, position)[0]), position
+            tip, taken_at = tip_at(store, position), position
             taken.append(snapshots.take(store.campaign, tip, state))
             watch(entry.number)
     store.drop_snapshots()  # only now: a damaged campaign keeps those that it has

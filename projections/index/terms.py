@@ -6,7 +6,8 @@ from collections.abc import Iterator, Sequence
 
 from ledger.engine.entry import Entry
 from ledger.engine.registry import GAMES
-from ledger.history.reader import History, entries_in
+from ledger.history.decoding import entries_in
+from ledger.history.reader import History
 from ledger.model.names import plain
 from ledger.storage.chain import Row, Tip
 from projections.language.catalogue import section

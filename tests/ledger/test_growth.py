@@ -12,7 +12,7 @@ import pytest
 
 from ledger import Campaign
 from ledger.engine.draft import Draft
-from ledger.history import reader
+from ledger.history import decoding
 from ledger.history.reader import unwatched
 from ledger.model.state import Subject
 from projections import index
@@ -63,7 +63,7 @@ def work():
         patch.setattr("ledger.writing.batch._LEFT_AT_HAND", 200)
         patch.setattr("projections.reports.case_file._MOVEMENTS_SHOWN", 4)
         patch.setattr(sqlite3, "connect", stepping)
-        patch.setattr(reader, "decoder", counting("rows", reader.decoder))
+        patch.setattr(decoding, "decoder", counting("rows", decoding.decoder))
         patch.setattr(Draft, "__init__", counting("decisions", Draft.__init__))
         patch.setattr(Subject, "copy", counting("copies", Subject.copy))
 
