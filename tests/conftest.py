@@ -1,6 +1,7 @@
 import os
 import secrets
 import shutil
+import signal
 import sys
 import tempfile
 
@@ -31,6 +32,8 @@ def pytest_configure(config):
     os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, paths))
     os.environ["GREFFIER_CACHE"] = cache = tempfile.mkdtemp(prefix="greffier-cache-")
     config.add_cleanup(lambda: shutil.rmtree(cache, ignore_errors=True))
+    # A shell's background job ignores Ctrl-C, and its children would too.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     sys.addaudithook(only_on_loopback)
     secrets.randbelow = loaded(os.environ["TEST_DICE"])
 

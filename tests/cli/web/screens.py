@@ -1,10 +1,11 @@
 """Drives the screens as people do: by what is written on them."""
 
 import shutil
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import Error, expect, sync_playwright
 
 from tests.support import QUIET_CHROMIUM
 
@@ -103,7 +104,9 @@ def screen(browser):
 
     yield open_at
     for each in screens:
-        each.page.goto("about:blank")  # closing a page that is reloading can wait for ever
+        # Closing a page that is reloading can wait for ever, and that reload can cut this short.
+        with suppress(Error):
+            each.page.goto("about:blank")
         each.page.context.close()
     assert [fault for each in screens for fault in each.faults] == []
 
