@@ -1,8 +1,8 @@
-"""A command as a form: a widget for each of its fields, and the line that their values make."""
+"""A command as a form: what its fields offer, and the line that their values make."""
 
 import re
-from collections.abc import Iterator, Sequence
-from typing import Literal, NamedTuple
+from collections.abc import Iterator
+from typing import NamedTuple
 
 from ledger.engine.command import Command
 from ledger.engine.past import Scope
@@ -14,47 +14,25 @@ from ledger.notation.forms import Parameter, form_of
 from ledger.notation.parser import as_value
 from ledger.notation.tokens import split, tidy
 from projections.assist.actions import Values, command_named, is_anothers_turn, label_of
-from projections.assist.blank_sheets import example_of, likely_keys, pairs_in
+from projections.assist.blank_sheets import likely_keys, pairs_in
 from projections.assist.vocabulary import Vocabulary
 from projections.language import manual
 from projections.language.catalogue import Words
 from projections.language.spelling import key_spelling, value_spelling
 from projections.language.teller import teller_named
 
-WidgetKind = Literal["flag", "chips", "text", "dice", "pairs"]
-
-_CLOSED = ("character", "contributor", "pool", "own-pool", "move", "weakness", "weapon", "purpose")
-"""The kinds whose every value is offered."""
 _TYPED = ("entry", "pair", "line", "date", "cost")
 SEVERAL_IN_ONE = ("pair", "award", "cost", "band", "consequence")
 """Their values are typed in one box, as on a line."""
 _JOINED = ("terms", *SEVERAL_IN_ONE)
-_NEVER_SHOWN = ("accept", "secret", "by")
+NEVER_SHOWN = ("accept", "secret", "by")
 _THE_GMS = ("override", "as_played", "denied", "total", "successes", "botch", "pool")
-_ALL_TEXT = ("note", "dispute open")
-"""One box for words is enough."""
-_ON_DEMAND = ("override", "as_played")
 
 
 class Chip(NamedTuple):
     value: str
     label: str
     note: str = ""
-
-
-class Widget(NamedTuple):
-    field: str
-    kind: WidgetKind
-    label: str
-    hint: str = ""
-    chips: Sequence[Chip] = ()
-    """For `pairs`: each key, its label and its present value."""
-    many: bool = False
-    is_open: bool = False
-    """Whether another value can be typed beside the chips."""
-    numeric: bool = False
-    at_once: bool = True
-    example: str = ""
 
 
 class CommandForm:
@@ -64,8 +42,8 @@ class CommandForm:
         self.values = {field: [v for v in given if v.strip()] for field, given in values.items()}
         self._emptied = {field for field in values if not self.values[field]}
         self.command: type[Command] = command_named(self.value("command"))
-        self.scope, self._words, self._proposing = scope, words, proposing
-        self._form, self._topic = form_of(self.command), manual.topic_of(self.command)
+        self.scope, self.words, self._proposing = scope, words, proposing
+        self._form, self.topic = form_of(self.command), manual.topic_of(self.command)
         self.actor = self._actor()
         self.carried = {
             f: self.value(f) for f in ("proposal", "by") if self.value(f) and not proposing
@@ -76,16 +54,16 @@ class CommandForm:
         if self.actor and "who" in self._form.by_field:
             self.values["who"] = [self.actor.name]
         pool = self._form.by_field.get("pool")
-        if pool and pool.required and len(chips := self._chips(pool)) == 1:
+        if pool and pool.required and len(chips := self.chips(pool)) == 1:
             self.values.setdefault("pool", [chips[0].value])
 
     @property
     def title(self) -> str:
-        return label_of(self.command, self._words)
+        return label_of(self.command, self.words)
 
     @property
     def summary(self) -> str:
-        return self._topic.brief(self._words)
+        return self.topic.brief(self.words)
 
     def value(self, field: str) -> str:
         """The last, since what is typed comes after the chips."""
@@ -94,7 +72,7 @@ class CommandForm:
     def given(self) -> dict[str, list[str]]:
         """The values that it has a use for."""
         used = {field: [self.value(field)] for field in ("command", "actor") if self.value(field)}
-        for parameter in self._parameters():
+        for parameter in self.parameters():
             if values := self.values.get(parameter.field):
                 last = values[-1] if parameter.kind else "on"
                 used[parameter.field] = values if _takes_several(parameter) else [last]
@@ -103,35 +81,13 @@ class CommandForm:
     def spoken(self) -> str:
         """For someone who has never typed a line: `Roll · Force · Dice 9`."""
         said = [self.title]
-        for parameter in self._parameters():
+        for parameter in self.parameters():
             values = ", ".join(self._given(parameter))
             if values and parameter.field != "who":
                 label = self.label(parameter) if parameter.names else ""
                 shown = f"#{values}" if parameter.field == "entry" else values
                 said.append(f"{label} {shown}".strip() if parameter.kind else label)
         return " · ".join(said)
-
-    def widgets(self, demanded: Sequence[str] = ()) -> list[Widget]:
-        """`demanded` are the fields that a refusal has just pointed to."""
-        listed = teller_named(self.command.game).actions.get(self.command.verb)
-        first = None if listed is None else listed.split()
-        widgets = []
-        for parameter in self._parameters():
-            field = parameter.field
-            if field in (*_NEVER_SHOWN, *self.carried) or (field == "who" and self.actor):
-                continue
-            if field == "why" and self.command.verb in _ALL_TEXT and not self.value(field):
-                continue
-            usual = not self._topic.is_common(parameter) if first is None else field in first
-            usual = usual and field != "system"
-            at_once = usual or parameter.required or field in ("why", *demanded)
-            at_once = at_once or (field in _ON_DEMAND and bool(self.value(field)))
-            if widget := self._widget(parameter):
-                widgets.append(widget._replace(at_once=at_once))
-        order = ["who", *(first or ())]
-        return sorted(
-            widgets, key=lambda w: order.index(w.field) if w.field in order else len(order)
-        )
 
     def reworded(self, refusal: Refused) -> Refused:
         """What is missing is named by its label, not as an option."""
@@ -140,17 +96,18 @@ class CommandForm:
             return BadUsage("usage.missing", "field", label=self.label(missing))
         return refusal
 
-    def line(self, without: tuple[str, ...] = ()) -> list[str]:
+    def line(self) -> list[str]:
         """What it records, as the reader would type it."""
-        return self.own_line(without)
+        return self.own_line()
 
-    def own_line(self, without: tuple[str, ...]) -> list[str]:
-        command, words = self.command, self._words
+    def own_line(self, without: tuple[str, ...] = ()) -> list[str]:
+        """The command's alone, even if `line` wraps it in an amendment."""
+        command, words = self.command, self.words
         if self.actor and is_anothers_turn(command, self.actor, self.scope.state):
             raise Refused("web.turn", name=self.actor.name)
         line = [command.game] * (command.game not in ("table", self.scope.state.table.card.system))
-        line += self._topic.name(words).split()
-        for parameter in self._parameters():
+        line += self.topic.name(words).split()
+        for parameter in self.parameters():
             # Tidied first, since that can make a value look like an option.
             given = [] if parameter.field in without else list(map(tidy, self._given(parameter)))
             if parameter.required and not given:
@@ -171,10 +128,10 @@ class CommandForm:
             raise Refused("name.unknown", "gone", entry=key[:12])
         return who
 
-    def _parameters(self) -> list[Parameter]:
-        options = sorted(self._form.options, key=self._topic.is_common)
+    def parameters(self) -> list[Parameter]:
+        options = sorted(self._form.options, key=self.topic.is_common)
         if self._proposing:
-            withheld = (*_THE_GMS, *_NEVER_SHOWN)
+            withheld = (*_THE_GMS, *NEVER_SHOWN)
             options = [o for o in options if o.field not in withheld and "defence" not in o.field]
         return [*self._form.arguments, *options]
 
@@ -199,18 +156,18 @@ class CommandForm:
             yield values[-1].strip()
 
     def _changed_pairs(self, parameter: Parameter) -> Iterator[str]:
-        for key, _, was in self._pairs(parameter):
+        for key, _, was in self.pairs(parameter):
             field = f"{parameter.field}:{key}"
             if (value := self.value(field).strip()) != was and (value or field in self._emptied):
                 yield f"{key}={value}"
 
-    def _pairs(self, parameter: Parameter) -> list[Chip]:
-        state, words = self.scope.state, self._words
+    def pairs(self, parameter: Parameter) -> list[Chip]:
+        state, words = self.scope.state, self.words
         if parameter.kind and parameter.kind.name == "award":
             return [
                 Chip(who.name, who.name) for who in state.in_play("character") if not who.card.npc
             ]
-        system = self._system()
+        system = self.system()
         if not (who := self.actor):
             is_new = self.command.verb == "character add"
             keys = likely_keys(system, bool(self.value("npc")), state, words) if is_new else []
@@ -222,44 +179,13 @@ class CommandForm:
             for key in sorted(who.sheet, key=lambda key: (not key.startswith("score:"), key))
         ]
 
-    def _system(self) -> str:
+    def system(self) -> str:
         chosen = (game for game in GAMES if self.value("system") == game)
         who = self.actor or self.scope.state.table
         return next(chosen, who.card.system)
 
-    def _widget(self, parameter: Parameter) -> Widget | None:
-        kind, field, words = parameter.kind, parameter.field, self._words
-        hint = self._topic.option_help(parameter, words) if parameter.names else ""
-        widget = Widget(field, "flag", self.label(parameter), hint)
-        if kind is None:
-            return widget
-        if kind.name == "faces":
-            return widget._replace(kind="dice")
-        if kind.name in ("pair", "award"):
-            pairs, is_sheet = self._pairs(parameter), kind.name == "pair"
-            boxed = {pair.label for pair in pairs}
-            unboxed = (p for p in example_of(self._system(), words) if p.split("=")[0] not in boxed)
-            return widget._replace(
-                kind="pairs",
-                chips=pairs,
-                is_open=is_sheet or bool(self.value(field)),
-                example=" ".join(unboxed),
-            )
-        chips = self._chips(parameter)
-        is_closed = kind.name in _CLOSED or bool(kind.choices)
-        if not chips and is_closed and not parameter.required:
-            return None
-        return widget._replace(
-            kind="chips" if chips else "text",
-            chips=chips,
-            many=parameter.many or kind is GROUP or kind.name == "terms",
-            is_open=not is_closed or field in ("against", "target"),
-            numeric=kind.name in ("number", "entry") and field != "change",
-            example=self._named(f"example.{kind.name}"),
-        )
-
-    def _chips(self, parameter: Parameter) -> list[Chip]:
-        kind, field, words = parameter.kind, parameter.field, self._words
+    def chips(self, parameter: Parameter) -> list[Chip]:
+        kind, field, words = parameter.kind, parameter.field, self.words
         if kind is None or kind.name in _TYPED:
             return []
         if kind.choices:
@@ -277,7 +203,7 @@ class CommandForm:
                 else [Chip(str(n), str(n)) for n in numbers or usual]
             )
         given = {name: self.value(name) for name in self.values}
-        offers = Vocabulary(words, self.scope).of(self._topic, parameter, given, "")
+        offers = Vocabulary(words, self.scope).of(self.topic, parameter, given, "")
         labels = self._pool_labels() if kind.name == "pool" else {}
         own = self.actor.name if self.actor and field != "like" else ""
         return [
@@ -293,18 +219,19 @@ class CommandForm:
     def _pool_labels(self) -> dict[str, str]:
         who = self.actor or self.scope.state.named(self.value("who"))
         pools = game_named(who.card.system).pools if who else {}
-        return {pool: self._words.pool(pool, who.card.system) for pool in pools if who}
+        return {pool: self.words.pool(pool, who.card.system) for pool in pools if who}
 
     def _choice(self, word: str) -> str:
-        return self._words(f"label-{word}.name") if word in GAMES else self._named(f"choice.{word}")
+        return self.words(f"label-{word}.name") if word in GAMES else self.wording(f"choice.{word}")
 
     def label(self, parameter: Parameter) -> str:
         verb, field = self.command.verb.replace(" ", "-"), parameter.field
-        return self._named(f"{verb}.{field}") or self._named(f"field.{field}")
+        return self.wording(f"{verb}.{field}") or self.wording(f"field.{field}")
 
-    def _named(self, key: str) -> str:
+    def wording(self, key: str) -> str:
+        """The game's label, or else the one that every game shares, or else none."""
         keys = (f"label-{scope}.{key}" for scope in (self.command.game, "table"))
-        return next(map(self._words, filter(self._words.has, keys)), "")
+        return next(map(self.words, filter(self.words.has, keys)), "")
 
 
 def _takes_several(parameter: Parameter) -> bool:

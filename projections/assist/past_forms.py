@@ -26,12 +26,12 @@ class PastForm(CommandForm):
         super().__init__(values, scope_before(self.entry, scope), words)
         self.carried |= {place: str(entry)}
 
-    def line(self, without: tuple[str, ...] = ()) -> list[str]:
-        words, options = self._words, form_of(self.amendment).by_field
+    def line(self) -> list[str]:
+        words, options = self.words, form_of(self.amendment).by_field
         flags = (
             f"--{manual.name_of(options[f], words)}" for f in ("secret", "accept") if self.value(f)
         )
-        line = Quoted(join(self.own_line((*without, "secret"))))
+        line = Quoted(join(self.own_line(without=("secret",))))
         return [manual.topic_of(self.amendment).name(words), str(self.entry), line, *flags]
 
 

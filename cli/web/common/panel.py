@@ -10,8 +10,9 @@ from cli.web.common.streams import Part, Regions
 from ledger.model.dice import dice_names, faces_of
 from ledger.model.refusals import BadUsage, Refused
 from projections.assist.actions import Values, actions_of, label_of, start
-from projections.assist.forms import CommandForm, Widget
+from projections.assist.forms import CommandForm
 from projections.assist.preview import Preview
+from projections.assist.widgets import Widget, widgets_of
 from projections.language.catalogue import Words, faces_shown
 from projections.language.narrator import Narrator
 from projections.language.refusals import lines_of
@@ -39,7 +40,7 @@ def panel_of(
     consequences: Consequences | None = None,
 ) -> Regions:
     words, proposing = narrator.words, narrator.view.players
-    widgets = form.widgets(_demanded(found.refusal))
+    widgets = widgets_of(form, _demanded(found.refusal))
     fields = [(w, p) for w in widgets if (p := _field(w, form, found, words, proposing))]
     dice = [
         p for w, p in fields if w.kind == "dice" and (w.field in found.dice or w.field == "dice")

@@ -21,6 +21,7 @@ from projections.assist.actions import name_of
 from projections.assist.forms import CommandForm
 from projections.assist.past_forms import form_for, values_to_amend
 from projections.assist.preview import preview
+from projections.assist.widgets import widgets_of
 from projections.exports import FORMATS
 from projections.language.catalogue import LANGUAGES
 from tests.cli.web.clients import (
@@ -114,7 +115,7 @@ def filled_in(command, scope, words, chance, junk):
         values["actor"] = [str(chance.choice(list(scope.state.in_play("character"))).id)]
     if chance.random() < 0.2:
         values[chance.choice(("instead", "before"))] = [str(chance.randint(1, scope.history.last))]
-    for widget in CommandForm(values, scope, words).widgets():
+    for widget in widgets_of(CommandForm(values, scope, words)):
         usual = [chip.value for chip in widget.chips] or ["2", "9", "note a", "2d6", "hp=1"]
         field = widget.field
         if widget.kind == "pairs" and widget.chips and chance.random() < 0.5:
@@ -159,7 +160,7 @@ def test_every_command_field_and_choice_has_a_label_in_each_language(game, given
                 for parameter in form_of(command).by_field.values():
                     if parameter.field not in ("accept", "secret", "by"):
                         assert form.label(parameter), (lang, command, parameter.field)
-                for widget in form.widgets():
+                for widget in widgets_of(form):
                     assert all(chip.label for chip in widget.chips), (lang, command, widget)
 
 

@@ -1,0 +1,86 @@
+"""How a form is laid out: a widget for each field, and which of them are shown at once."""
+
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+from ledger.engine.values import GROUP
+from ledger.notation.forms import Parameter
+from projections.assist.blank_sheets import example_of
+from projections.assist.forms import NEVER_SHOWN, Chip, CommandForm
+from projections.language.teller import teller_named
+
+WidgetKind = Literal["flag", "chips", "text", "dice", "pairs"]
+
+_CLOSED = ("character", "contributor", "pool", "own-pool", "move", "weakness", "weapon", "purpose")
+"""The kinds whose every value is offered."""
+_ALL_TEXT = ("note", "dispute open")
+"""One box for words is enough."""
+_ON_DEMAND = ("override", "as_played")
+
+
+class Widget(NamedTuple):
+    field: str
+    kind: WidgetKind
+    label: str
+    hint: str = ""
+    chips: Sequence[Chip] = ()
+    """For `pairs`: each key, its label and its present value."""
+    many: bool = False
+    is_open: bool = False
+    """Whether another value can be typed beside the chips."""
+    numeric: bool = False
+    at_once: bool = True
+    example: str = ""
+
+
+def widgets_of(form: CommandForm, demanded: Sequence[str] = ()) -> list[Widget]:
+    """`demanded` are the fields that a refusal has just pointed to."""
+    listed = teller_named(form.command.game).actions.get(form.command.verb)
+    first = None if listed is None else listed.split()
+    widgets = []
+    for parameter in form.parameters():
+        field = parameter.field
+        if field in (*NEVER_SHOWN, *form.carried) or (field == "who" and form.actor):
+            continue
+        if field == "why" and form.command.verb in _ALL_TEXT and not form.value(field):
+            continue
+        usual = not form.topic.is_common(parameter) if first is None else field in first
+        usual = usual and field != "system"
+        at_once = usual or parameter.required or field in ("why", *demanded)
+        at_once = at_once or (field in _ON_DEMAND and bool(form.value(field)))
+        if widget := _widget(form, parameter):
+            widgets.append(widget._replace(at_once=at_once))
+    order = ["who", *(first or ())]
+    return sorted(widgets, key=lambda w: order.index(w.field) if w.field in order else len(order))
+
+
+def _widget(form: CommandForm, parameter: Parameter) -> Widget | None:
+    kind, field, words = parameter.kind, parameter.field, form.words
+    hint = form.topic.option_help(parameter, words) if parameter.names else ""
+    widget = Widget(field, "flag", form.label(parameter), hint)
+    if kind is None:
+        return widget
+    if kind.name == "faces":
+        return widget._replace(kind="dice")
+    if kind.name in ("pair", "award"):
+        pairs, is_sheet = form.pairs(parameter), kind.name == "pair"
+        boxed = {pair.label for pair in pairs}
+        unboxed = (p for p in example_of(form.system(), words) if p.split("=")[0] not in boxed)
+        return widget._replace(
+            kind="pairs",
+            chips=pairs,
+            is_open=is_sheet or bool(form.value(field)),
+            example=" ".join(unboxed),
+        )
+    chips = form.chips(parameter)
+    is_closed = kind.name in _CLOSED or bool(kind.choices)
+    if not chips and is_closed and not parameter.required:
+        return None
+    return widget._replace(
+        kind="chips" if chips else "text",
+        chips=chips,
+        many=parameter.many or kind is GROUP or kind.name == "terms",
+        is_open=not is_closed or field in ("against", "target"),
+        numeric=kind.name in ("number", "entry") and field != "change",
+        example=form.wording(f"example.{kind.name}"),
+    )
