@@ -1,8 +1,6 @@
 """Tells Orpheus."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from fractions import Fraction
-from operator import gt
 
 from ledger.engine.entry import Entry
 from ledger.games.orpheus.actions import ActionsDeclared, actions_of
@@ -36,7 +34,7 @@ from ledger.games.orpheus.tapping import SouillureShown, Tapped, TapTested, ranc
 from ledger.games.orpheus.thefts import FoundEmpty, Overreached, TheftTried, flow_of
 from ledger.model.events import Event, PoolMoved, Reported, Rolled, Term
 from ledger.model.state import Subject
-from projections.games.common import odds
+from projections.games.orpheus.odds import GATE, faces_in, odds_of
 from projections.language.blocks import Line, Table
 from projections.language.narrator import Narrator
 from projections.language.teller import (
@@ -49,8 +47,6 @@ from projections.language.teller import (
     score_offers,
     withheld_sum,
 )
-
-_GATE = "orpheus.gate"
 
 
 class OrpheusTeller(Teller):
@@ -113,14 +109,14 @@ class OrpheusTeller(Teller):
     def sentence(self, event: Event, entry: Entry, narrator: Narrator) -> str:
         match event:
             case Counted():
-                faces = " ".join(map(str, _faces(entry, event.slot)))
+                faces = " ".join(map(str, faces_in(entry, event.slot)))
                 case = "-".join(["none"] * (not faces) + ["bought"] * event.bought)
                 rolls = narrator.words(f"orpheus.rolls.{event.slot}", faces=faces)
                 return narrator.say(event, case, rolls=rolls)
             case Judged():
                 return _verdict(event, entry, narrator)
             case TapTested():
-                faces = " ".join(map(str, _faces(entry, "tap-dice")))
+                faces = " ".join(map(str, faces_in(entry, "tap-dice")))
                 return narrator.say(event, "" if event.gained else "none", faces=faces)
             case Tapped():
                 names = [shown.name for shown in entry.all(SouillureShown)]
@@ -163,7 +159,7 @@ class OrpheusTeller(Teller):
                 if sides := _sides(event, entry):
                     yield Line(narrator.say(event, "working", **sides))
             case TapTested():
-                faces = _faces(entry, "tap-dice")
+                faces = faces_in(entry, "tap-dice")
                 yield Line(narrator.say(event, "working"))
                 yield itemised([_tested(face, narrator) for face in faces], narrator)
             case Overreached():
@@ -188,18 +184,7 @@ class OrpheusTeller(Teller):
         return super().rules_behind(event)
 
     def odds(self, entry: Entry, narrator: Narrator) -> Odds | None:
-        verdicts = entry.all(Judged)
-        if not verdicts or entry.all(Reported):
-            return None
-        counts = {count.slot: count for count in entry.all(Counted)}
-        chance = Fraction(1)
-        for verdict in verdicts:
-            mine = counts["will-dice" if verdict.rule == _GATE else "dice"]
-            theirs = None if verdict.other is None else counts["defence-dice"]
-            chance *= odds.chance(_spread(entry, mine), _spread(entry, theirs), gt)
-        last = verdicts[-1]
-        goal = {_GATE: "gate", "orpheus.attack": "hit"}.get(last.rule, "success")
-        return Odds(chance, last.subject, goal)
+        return odds_of(entry)
 
     def turns(self, event: Event) -> bool:
         rises = isinstance(event, PoolMoved) and event.pool == LEVEL and event.change > 0
@@ -263,10 +248,6 @@ class OrpheusTeller(Teller):
             yield narrator.words("orpheus.remark.acted")
 
 
-def _faces(entry: Entry, slot: str) -> tuple[int, ...]:
-    return next((rolled.faces for rolled in entry.all(Rolled) if rolled.slot == slot), ())
-
-
 def _tested(face: int, narrator: Narrator) -> Term:
     gained = rancoeur_from(face)
     name = narrator.words("word.labelled", label="d10", text=face)
@@ -294,7 +275,7 @@ def _sides(event: Judged, entry: Entry) -> dict[str, int]:
 
 
 def _verdict(event: Judged, entry: Entry, narrator: Narrator) -> str:
-    if event.rule == _GATE:
+    if event.rule == GATE:
         return narrator.say(event, "gate" if event.successes else "gate-failed")
     reports = _reports(entry)
     said = [
@@ -318,17 +299,6 @@ def _result(event: Judged, narrator: Narrator) -> str:
     if event.other is not None:
         return narrator.say(event, f"opposed-{result}")
     return "" if result == "success" else narrator.say(event, result)  # the count has said it
-
-
-def _spread(entry: Entry, count: Counted | None) -> odds.Spread:
-    """Of a pool's successes, which stop at 0 before Volonté adds its own."""
-    if count is None:
-        return odds.added(0, [])
-    die = [-1 if face == 1 else int(face >= count.difficulty) for face in odds.faces(10)]
-    spread = odds.Spread()
-    for net, ways in odds.added(0, [die] * len(_faces(entry, count.slot))).items():
-        spread[max(0, net) + count.bought] += ways
-    return spread
 
 
 TELLER = OrpheusTeller()
