@@ -8,7 +8,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from cli.web.phones import phones
+from cli.web.phones import app as phones
 from ledger import Campaign
 from tests.cli.web.clients import ANA, CAST, GM, buttons, games_and_seeds, ok, watcher
 from tests.projections.audience.test_twins import NOISE, NPCS, PCS, Twin, play_both
