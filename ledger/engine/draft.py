@@ -6,11 +6,11 @@ from typing import NamedTuple, TypeVar
 from ledger.engine import audience
 from ledger.engine.command import Command, Rewrite
 from ledger.engine.game import Game, HouseRule, wrong_game
-from ledger.engine.past import Past
+from ledger.engine.past import Past, Scope
 from ledger.engine.registry import TABLE_RULES_VERSION, game_named
 from ledger.model import limits
 from ledger.model.clock import ASIDE
-from ledger.model.dice import Dice, dealt, imports_of
+from ledger.model.dice import Dice, Drawn, dealt, imports_of
 from ledger.model.events import (
     Confidential,
     Event,
@@ -65,6 +65,11 @@ def decide_next(history: Past, state: State, command: Command, dice: Dice) -> "D
     draft = Draft(state, command, dice, history.last + 1)
     command.rewrite(draft, history)
     return draft
+
+
+def decide_on_trial(command: Command, scope: Scope) -> "Draft":
+    """With the highest faces, which lead through every roll that the action may need."""
+    return decide(scope.state, command, Drawn(lambda sides: sides), scope.history.last + 1)
 
 
 class Draft:

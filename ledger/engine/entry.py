@@ -78,6 +78,9 @@ class Entry(NamedTuple):
     def all(self, kind: type[E]) -> list[E]:
         return [event for event in self.events if isinstance(event, kind)]
 
+    def subjects(self) -> set[int]:
+        return {key for event in self.events for key in event.subjects()}
+
 
 def outcome_of(events: Iterable[Event], name: Naming) -> Outcome:
     return {key: value for event in events for key, value in event.outcome(name).items()}

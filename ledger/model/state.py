@@ -67,6 +67,10 @@ class Subject:
     def pool(self, pool: str) -> int:
         return self.pools.get(pool, 0)
 
+    def status_as_held(self, status: str) -> str:
+        """In the spelling that it has here already, if any, so that it is not held twice."""
+        return next((held for held in self.statuses if plain(held) == plain(status)), status)
+
     def number(self, key: str, default: int = 0) -> int:
         value = self.sheet.get(key)
         return value if isinstance(value, int) else default

@@ -7,9 +7,8 @@ one that the rules can make sense of. If several fit, none is taken.
 from collections.abc import Sequence
 
 from ledger.engine.command import Command, Rewrite
-from ledger.engine.draft import decide
+from ledger.engine.draft import decide_on_trial
 from ledger.engine.past import Scope
-from ledger.model.dice import Drawn
 from ledger.model.refusals import BadUsage, Refused
 from ledger.notation.parser import commands_in
 from ledger.notation.readings import Reading, strict_reading, without_comment
@@ -74,7 +73,7 @@ def _tried(reading: Reading, scope: Scope) -> list[Command] | Refused:
         raise
     try:
         if not isinstance(commands[0], Rewrite):
-            decide(scope.state, commands[0], Drawn(lambda sides: sides), scope.history.last + 1)
+            decide_on_trial(commands[0], scope)
     except Refused as refusal:
         if may_be_misread(refusal):
             return refusal

@@ -16,7 +16,7 @@ from eventsourcing.persistence import PersistenceError, Tracking
 from eventsourcing.sqlite import SQLiteDatastore, SQLiteTrackingRecorder
 
 from ledger.storage.chain import Tip
-from ledger.storage.sqlite import uri_of
+from ledger.storage.sqlite import code_of, uri_of
 
 _FOLLOWER = "index"
 _LOCK_WAIT_SECONDS = 1
@@ -123,7 +123,6 @@ class Cache:
         try:
             yield _Recorder(database)
         except (PersistenceError, sqlite3.Error, ValueError, TypeError, AssertionError) as error:
-            code = getattr(error.__cause__ or error, "sqlite_errorname", None) or "SQLITE_CORRUPT"
-            raise Unusable(code.split("_")[1] not in _PASSING) from error
+            raise Unusable(code_of(error) not in _PASSING) from error
         finally:
             database.close()

@@ -57,6 +57,12 @@ def uri_of(path: Path) -> str:
     return f"file:{quote(os.fsencode(path.absolute()), safe='')}"
 
 
+def code_of(error: Exception) -> str:
+    """`BUSY` for `SQLITE_BUSY_TIMEOUT`. Empty if SQLite did not raise it."""
+    name = getattr(error.__cause__ or error, "sqlite_errorname", None)
+    return name.split("_")[1] if name else ""
+
+
 class _Database(SQLiteDatastore):
     def __init__(self, path: Path) -> None:
         uri = f"{uri_of(path)}?mode=rw"  # which never creates a file
@@ -189,8 +195,7 @@ class SQLiteStore(Store):
             raise self._refusal(error) from error
 
     def _refusal(self, error: Exception) -> Refused:
-        name = getattr(error.__cause__ or error, "sqlite_errorname", None) or "SQLITE_ERROR"
-        code, facts = name.split("_")[1], {"path": self.label, "cause": str(error)}
+        code, facts = code_of(error) or "ERROR", {"path": self.label, "cause": str(error)}
         if isinstance(error, UnicodeDecodeError) or (
             code == "ERROR" and _DAMAGE.search(str(error))
         ):

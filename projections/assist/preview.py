@@ -5,12 +5,11 @@ from dataclasses import dataclass, field
 
 from ledger.engine.audience import is_secret
 from ledger.engine.command import Command
-from ledger.engine.draft import Draft, decide
+from ledger.engine.draft import Draft, decide_on_trial
 from ledger.engine.entry import Entered, Entry
 from ledger.engine.past import Scope
 from ledger.games.common.amendments import Amendment
-from ledger.model.dice import Drawn
-from ledger.model.events import Introduced, PoolMoved, Rolled, Spent
+from ledger.model.events import Introduced, Rolled, Spent
 from ledger.model.refusals import Refused
 from ledger.model.state import Card
 from ledger.notation.parser import commands_in
@@ -67,8 +66,7 @@ def _try_as_far_as_it_goes(found: Preview, form: CommandForm, narrator: Narrator
 
 def _try(found: Preview, line: Sequence[str], scope: Scope, narrator: Narrator) -> None:
     command = commands_in(strict_reading(line), scope)[0]
-    # The highest faces lead through every roll that the action may need.
-    draft = decide(scope.state, command, Drawn(lambda sides: sides), scope.history.last + 1)
+    draft = decide_on_trial(command, scope)
     entry, found.is_decided = _unwritten(draft), True
     for rolled in entry.all(Rolled):
         found.dice.setdefault(rolled.slot.replace("-", "_"), []).extend(
@@ -79,13 +77,13 @@ def _try(found: Preview, line: Sequence[str], scope: Scope, narrator: Narrator) 
     is_certain = all(rolled.origin != "drawn" for rolled in entry.all(Rolled))
     if narrator.view.players:
         # They know too little of anyone else for the odds or the result to be true.
-        others = {key for event in entry.events for key in event.subjects()}
+        others = entry.subjects()
         found.odds = found.odds if len(others - {scope.state.table.id}) == 1 else None
         return
     if not is_secret(draft, scope.history):
         found.warnings = list(_giveaways(entry, command, scope, narrator))
     if is_certain and (found.dice or command.game != "table"):
-        found.result = f"{narrator.story(entry)}  {narrator.moves(entry.all(PoolMoved))}".strip()
+        found.result = narrator.story_and_moves(entry)
 
 
 def _giveaways(entry: Entry, command: Command, scope: Scope, narrator: Narrator) -> Iterator[str]:

@@ -45,7 +45,7 @@ def chronicle(export: Export, sheets: bool = False) -> Iterator[Line | Table | T
                 yield narrator.tell(part)
             if narrator.view.moves_state(part):
                 involved = involved or set()
-                involved.update(key for event in part.events for key in event.subjects())
+                involved.update(part.subjects())
 
 
 def _is_turning_point(entry: Entry, narrator: Narrator) -> bool:

@@ -43,7 +43,7 @@ class Terms:
                 holders[word] |= bit
         for number in set(_NUMBER.findall(events)):
             holders[f"#{number}"] |= bit
-        for key in {key for event in entry.events for key in event.subjects()}:
+        for key in entry.subjects():
             holders[f"@{key}"] |= bit
 
     def encode(self) -> bytes:

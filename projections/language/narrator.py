@@ -86,6 +86,10 @@ class Narrator:
         sentences = (teller_of(event).sentence(event, entry, then) for event in events)
         return " ".join(dict.fromkeys(filter(None, sentences)))
 
+    def story_and_moves(self, entry: Entry) -> str:
+        """On one line, for an entry that is only supposed."""
+        return f"{self.story(entry)}  {self.moves(entry.all(PoolMoved))}".strip()
+
     def say(self, event: Event, case: str = "", /, **more: object) -> str:
         """The catalogue's sentence for an event, if it has one."""
         key = scoped("event", event.topic.rpartition(".")[0]) + (f"_{case}" if case else "")

@@ -11,7 +11,7 @@ from ledger.engine.registry import GAMES
 from ledger.model.events import Event, Naming, PoolMoved, Reported, Rolled, StatusSet, Summed, Term
 from ledger.model.state import Score, State, Subject
 from projections.language.blocks import Line, Report, Table
-from projections.language.catalogue import scoped
+from projections.language.catalogue import figure, scoped
 
 if TYPE_CHECKING:
     from projections.language.narrator import Narrator
@@ -159,6 +159,12 @@ def context_offers(state: State) -> list[Offer]:
 def sum_of(entry: Entry, subject: int, rule: str) -> Summed | None:
     """Absent if it is an NPC's, and the reader a player."""
     return next((s for s in entry.all(Summed) if (s.subject, s.rule) == (subject, rule)), None)
+
+
+def total_shown(entry: Entry, subject: int, rule: str, total: int, narrator: "Narrator") -> str:
+    """With its terms, if this reader has them."""
+    summed = sum_of(entry, subject, rule)
+    return narrator.addition(summed.terms) if summed else figure(total)
 
 
 def withheld_sum(entry: Entry, subject: int, rule: str, narrator: "Narrator") -> Iterator[Line]:

@@ -55,7 +55,7 @@ class Replay(NamedTuple):
             if isinstance(part, Entry):
                 yield narrator.tell(part)
                 if involved is not None:
-                    involved.update(key for event in part.events for key in event.subjects())
+                    involved.update(part.subjects())
                 begun, over = True, _ends_a_scene(part, narrator.view)
 
 

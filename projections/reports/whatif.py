@@ -7,7 +7,7 @@ from ledger.games.common.amendments import Amendment, Void
 from ledger.games.common.rewordings import Amend, Insert
 from ledger.history.rerun import line_in_force
 from ledger.history.whatif import WhatIf
-from ledger.model.events import Event, PoolMoved
+from ledger.model.events import Event
 from ledger.model.refusals import BadUsage
 from ledger.model.state import NOBODY, Subject
 from ledger.notation.tokens import join
@@ -119,5 +119,4 @@ def _differences(found: WhatIf, narrator: Narrator) -> Iterator[tuple[str, str, 
 
 def _story(number: int, events: Sequence[Event], narrator: Narrator) -> str:
     entry = narrator.view.entry(number)._replace(events=tuple(events))
-    told = f"{narrator.story(entry)}  {narrator.moves(entry.all(PoolMoved))}".strip()
-    return told or narrator.words("page.whatif.nothing")
+    return narrator.story_and_moves(entry) or narrator.words("page.whatif.nothing")

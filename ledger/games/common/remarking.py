@@ -12,7 +12,7 @@ from ledger.engine.values import CHARACTER, ENTRY, NUMBER, POOL, STATUS, TEXT, c
 from ledger.games.common.own_pools import is_status_of, pool_meant, settle
 from ledger.games.common.pools import adjust
 from ledger.model.events import Introduced, PoolMoved, Renamed
-from ledger.model.names import find, plain
+from ledger.model.names import find
 from ledger.model.refusals import BadUsage, Refused
 from ledger.model.remarks import (
     DISPUTED,
@@ -85,7 +85,7 @@ def _status_named(game: Game, who: Subject, typed: str) -> str:
     known = [pair for pair in spellings(game.statuses) if pair[1].endswith(":") == bool(colon)]
     known += [(own, own) for own in who.statuses if not (colon or is_status_of(game, own))]
     status = find(family, known, "status") + (read_name(name) if colon else "")
-    return next((held for held in who.statuses if plain(held) == plain(status)), status)
+    return who.status_as_held(status)
 
 
 class OpenDispute(Remarking):

@@ -24,7 +24,7 @@ from ledger.games.orpheus.thefts import end_siphon
 from ledger.model.clock import Ended
 from ledger.model.events import Event
 from ledger.model.marks import Mark
-from ledger.model.names import find, plain
+from ledger.model.names import find
 from ledger.model.refusals import BadUsage, Refused
 from ledger.model.state import Subject
 
@@ -108,8 +108,7 @@ class Horror(Tapping):
         if self.tap and not self.passes(draft, who):
             return
 
-        status = f"horror:{self.horror}"
-        status = next((held for held in who.statuses if plain(held) == plain(status)), status)
+        status = who.status_as_held(f"horror:{self.horror}")
         draft.emit(HorrorUnleashed(subject=who.id, horror=self.horror, cost=self.cost))
         pools.pay(draft, who, VITALITE, self.cost - self.tap, "orpheus.horror")
         _begin(draft, who, status, "orpheus.horror")

@@ -36,6 +36,7 @@ from projections.language.teller import (
     context_offers,
     score_offers,
     sum_of,
+    total_shown,
     withheld_sum,
 )
 
@@ -198,8 +199,7 @@ def _overwhelmed(event: Overwhelmed, entry: Entry, narrator: Narrator) -> str:
 
 
 def _score(entry: Entry, subject: int, score: int, narrator: Narrator) -> str:
-    summed = sum_of(entry, subject, "ardeur.score")
-    return narrator.addition(summed.terms) if summed else figure(score)
+    return total_shown(entry, subject, "ardeur.score", score, narrator)
 
 
 def _spread(summed: Summed) -> odds.Spread:

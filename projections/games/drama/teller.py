@@ -18,9 +18,8 @@ from ledger.model.state import Subject
 from projections.games.common import odds
 from projections.games.drama.debts import Debts
 from projections.language.blocks import Line, Table
-from projections.language.catalogue import figure
 from projections.language.narrator import Narrator
-from projections.language.teller import Odds, Teller, itemised, sum_of, withheld_sum
+from projections.language.teller import Odds, Teller, itemised, total_shown, withheld_sum
 
 
 class DramaTeller(Teller):
@@ -172,8 +171,7 @@ class DramaTeller(Teller):
 
 
 def _total(roll: RollJudged | Defended, entry: Entry, narrator: Narrator) -> str:
-    summed = sum_of(entry, roll.subject, "drama.roll")
-    return narrator.addition(summed.terms) if summed else figure(roll.total)
+    return total_shown(entry, roll.subject, "drama.roll", roll.total, narrator)
 
 
 def _spread(total: int, face: int | None) -> odds.Spread:
