@@ -123,9 +123,8 @@ class PlayersView(View):
 
     def discrepancy(self, number: int) -> Discrepancy | None:
         found = super().discrepancy(number)
-        return found and found._replace(
-            older_rules=False, refusal=None
-        )  # it may quote an NPC's balance
+        # A refusal may quote an NPC's balance.
+        return found and found._replace(older_rules=False, refusal=None)
 
     def is_secret(self, entry: Entry) -> bool:
         return entry.secret

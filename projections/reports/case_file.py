@@ -11,7 +11,7 @@ from projections.language.narrator import Narrator
 from projections.reports.audit import finding_of, message
 from projections.reports.disputes import Dispute, complaint_lines, dispute_object, disputes
 from projections.reports.entries import entry_object
-from projections.reports.explain import as_it_stands, explanation, steps_before
+from projections.reports.explain import amended_explanation, explanation, steps_before
 from projections.reports.register import last_movements
 from projections.reports.rules import HouseRules
 
@@ -28,7 +28,7 @@ class CaseFile(NamedTuple):
         yield Line(words("page.dispute.title", entry=entry.number), "title")
         for dispute in _about(entry, narrator):
             yield from complaint_lines(dispute, narrator)
-        if standing := as_it_stands(entry, narrator):
+        if standing := amended_explanation(entry, narrator):
             yield from standing
             yield from (Line(), Line(words("page.explain.first"), "title"))
         yield from (Line(), narrator.tell(entry)._replace(notes=()))

@@ -63,7 +63,7 @@ def explanation(entry: Entry, narrator: Narrator) -> list[Section]:
     ]
 
 
-def as_it_stands(entry: Entry, narrator: Narrator) -> list[Section]:
+def amended_explanation(entry: Entry, narrator: Narrator) -> list[Section]:
     """The explanation of what amendments have made of it. Empty if they have not touched it."""
     if not (amended := narrator.view.as_amended(entry)):
         return []

@@ -16,20 +16,20 @@ from projections.language.catalogue import LANGUAGES, Words
 from projections.language.narrator import Narrator
 from projections.reports.chapters import runs_of, scene_title, session_title
 from projections.reports.entries import entry_object
-from projections.reports.log import words_of
+from projections.reports.log import searched_text
 
 
 class Found:
     def __init__(self, narrator: Narrator, typed: Sequence[str], watch: Watch) -> None:
         self._narrator, view = narrator, narrator.view
-        outline, wanted = view.outline, telling(words_in(" ".join(typed)))
+        outline, wanted = view.outline, without_small_words(words_in(" ".join(typed)))
         self.entries: list[tuple[Rank, Entry, Told]] = []
         for entry, told_by in _searched(narrator, wanted):
             watch(entry.number)
             rank = view.remarks.rank(entry.number)  # an amendment is found where its line stands
             scene = outline.scene_at(rank)
             titles = f"{outline.session_at(rank).title} {scene.title if scene else ''}"
-            text = plain.__wrapped__(f"{titles} {words_of(entry, told_by)}")
+            text = plain.__wrapped__(f"{titles} {searched_text(entry, told_by)}")
             if all(word in text for word in wanted):
                 self.entries.append((rank, entry, told_by.tell(entry)))
         self.entries.sort(key=lambda found: (found[0], found[1].number))
@@ -93,7 +93,7 @@ def words_in(text: str) -> list[str]:
     return words
 
 
-def telling(words: list[str]) -> list[str]:
-    """Without `the`, `sur` and their like, which nobody remembers rightly."""
+def without_small_words(words: list[str]) -> list[str]:
+    """Nobody remembers `the`, `sur` and their like rightly."""
     small = {word for lang in LANGUAGES for word in Words(lang)("story.find.small").split()}
     return [word for word in words if word not in small] or words

@@ -81,12 +81,12 @@ def _filter(
         if key and not any(key in event.subjects() for event in entry.events):
             return False
         # Past the cache, which is for names: whole stories would flush it.
-        return not grep or plain(grep) in plain.__wrapped__(words_of(entry, narrator))
+        return not grep or plain(grep) in plain.__wrapped__(searched_text(entry, narrator))
 
     return wanted
 
 
-def words_of(entry: Entry, narrator: Narrator) -> str:
+def searched_text(entry: Entry, narrator: Narrator) -> str:
     told = narrator.tell(entry)
     line = entry.command.line if entry.command else ""
     return " ".join((told.story, told.moves, told.why, *told.notes, line))

@@ -18,7 +18,7 @@ from projections.language.blocks import Block, Line
 from projections.language.narrator import Narrator
 from projections.reports.cast import balance_tables, cast_of
 from projections.reports.chapters import scene_title, session_title, unfold
-from projections.reports.find import telling, words_in
+from projections.reports.find import without_small_words, words_in
 
 _SMALL_CAST = 8
 
@@ -68,7 +68,7 @@ def scene_named(typed: str, view: View, session: int | None) -> Scene:
         number = view.entry(read_entry(typed)).number
         fits = list(filter(None, [outline.scene_at(view.remarks.rank(number))]))
     elif not fits:
-        wanted = telling(words_in(typed))
+        wanted = without_small_words(words_in(typed))
         fits = [scene for scene in scenes if all(word in plain(scene.title) for word in wanted)]
     if not fits:
         raise Refused("session.unknown", "scene", text=typed)

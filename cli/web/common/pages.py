@@ -11,7 +11,7 @@ from jinja2 import Environment
 from markupsafe import Markup
 
 from projections.assist.actions import Values, start
-from projections.exports.html.page import joined, templates
+from projections.exports.html.page import concatenated, templates
 from projections.exports.html.passages import Run, runs_in
 from projections.language.catalogue import Words
 
@@ -42,10 +42,10 @@ def digest(html: str) -> str:
 def assets() -> dict[str, str]:
     """By name. Nothing is ever fetched from another host."""
     own = (_HERE / "static" / f"{name}.css" for name in _OWN_STYLES)
-    shared = joined("scripts/{}.js", _SHARED_SCRIPTS)
+    shared = concatenated("scripts/{}.js", _SHARED_SCRIPTS)
     return {
-        "style.css": "\n".join([joined("styles/{}.css", _SHARED_STYLES), *map(_text, own)]),
-        "dark.css": joined("styles/{}.css", ["dark"]),
+        "style.css": "\n".join([concatenated("styles/{}.css", _SHARED_STYLES), *map(_text, own)]),
+        "dark.css": concatenated("styles/{}.css", ["dark"]),
         "shared.js": f"{shared}\nexport {{ byId, element, recall, remember, changeTheme }};\n",
         **{path.name: _text(path) for path in (_HERE / "static").glob("*.js")},
     }

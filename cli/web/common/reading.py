@@ -14,7 +14,7 @@ from cli.web.common.sides import Side
 from cli.web.common.visits import Router, Visit, done
 from ledger.model.refusals import Refused
 from projections.exports import Export
-from projections.reports.explain import as_it_stands, explanation
+from projections.reports.explain import amended_explanation, explanation
 
 _TYPES = {".css": "text/css", ".js": "text/javascript"}
 _SHOWN_IN_PLACE = ("later", "amended")
@@ -29,7 +29,7 @@ def why(visit: Visit, side: Side) -> Response:
     with side.asking(visit.words) as ask:
         entry = ask.narrator.view.entry(visit.number("entry") or 0)
         sections = [s for s in explanation(entry, ask.narrator) if s.kind not in _SHOWN_IN_PLACE]
-        if standing := as_it_stands(entry, ask.narrator):
+        if standing := amended_explanation(entry, ask.narrator):
             sections = [*standing, *(s for s in sections if s.kind == "rules")]
         return done(
             part(visit.words, "entries.why", entry.number, sections, ask.narrator.view.players)

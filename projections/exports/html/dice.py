@@ -11,16 +11,16 @@ from projections.language.narrator import Narrator
 from projections.language.teller import teller_named
 
 
-class Handful(NamedTuple):
+class ShownDice(NamedTuple):
     label: str
     die: str
     dice: list[tuple[str, str]]
     """Each face and, where not all count alike, what it was worth."""
 
 
-def handfuls_in(entry: Entry, narrator: Narrator) -> list[Handful]:
+def shown_dice_in(entry: Entry, narrator: Narrator) -> list[ShownDice]:
     return [
-        Handful(_label(rolled, entry, narrator), die_name(rolled.sides), _dice(rolled, entry))
+        ShownDice(_label(rolled, entry, narrator), die_name(rolled.sides), _dice(rolled, entry))
         for rolled in entry.all(Rolled)
         if rolled.faces
     ]

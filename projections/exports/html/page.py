@@ -36,9 +36,9 @@ _SCRIPTS = (
 
 
 def render(words: Words, **facts: object) -> Iterable[str]:
-    styles = joined("styles/{}.css", _STYLES)
-    dark = joined("styles/{}.css", ["dark"])
-    script = joined("scripts/{}.js", _SCRIPTS)
+    styles = concatenated("styles/{}.css", _STYLES)
+    dark = concatenated("styles/{}.css", ["dark"])
+    script = concatenated("scripts/{}.js", _SCRIPTS)
     environment = templates()
     environment.filters["json"] = _json
     environment.globals.update(words=words, **facts)
@@ -59,7 +59,7 @@ def templates(*others: Path) -> Environment:
     )
 
 
-def joined(pattern: str, names: Iterable[str]) -> Markup:
+def concatenated(pattern: str, names: Iterable[str]) -> Markup:
     return Markup("\n".join((_HERE / pattern.format(name)).read_text("utf-8") for name in names))
 
 

@@ -9,7 +9,7 @@ from ledger.model.events import PoolMoved, StatusSet
 from ledger.model.remarks import DisputeOpened, DisputeSettled, Remark
 from projections.audience.view import View
 from projections.exports.html.balances import bands
-from projections.exports.html.dice import Handful, handfuls_in
+from projections.exports.html.dice import ShownDice, shown_dice_in
 from projections.language.blocks import Section, Told
 from projections.language.narrator import Narrator
 
@@ -30,7 +30,7 @@ class Passage(NamedTuple):
     told: Told
     who: Sequence[int]
     moods: Sequence[str]
-    throws: Sequence[Handful]
+    throws: Sequence[ShownDice]
     moves: Sequence[tuple[int, str]]
     amended: Section | None
     """How the entry reads now, if an amendment has changed it."""
@@ -50,7 +50,9 @@ def passage_of(entry: Entry, narrator: Narrator, explained: Sequence[Section]) -
     moves = [(key, said) for key, own in moved.items() if (said := narrator.moves(own, newcomers))]
     moods = list(_moods(entry, told, narrator.view))
     amended = next((section for section in explained if section.kind == "amended"), None)
-    return Passage(told, who, moods, handfuls_in(entry, narrator), moves, amended, entry.header.by)
+    return Passage(
+        told, who, moods, shown_dice_in(entry, narrator), moves, amended, entry.header.by
+    )
 
 
 def runs_in(text: str, hues: Mapping[str, int], has_page: Callable[[int], bool]) -> Iterator[Run]:

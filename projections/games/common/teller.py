@@ -135,10 +135,8 @@ class TableTeller(Teller):
                 yield Line(narrator.say(event, "working", **facts))
                 # A roll that several characters shared is cited once, after the last of them.
                 for roll in imports_of(event):
-                    if (
-                        event
-                        is [each for each in entry.all(Rolled) if roll in imports_of(each)][-1]
-                    ):
+                    sharing = [each for each in entry.all(Rolled) if roll in imports_of(each)]
+                    if event is sharing[-1]:
                         yield from provenance(roll, narrator)
             case Summed():
                 facts = narrator.facts(event)

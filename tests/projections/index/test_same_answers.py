@@ -21,7 +21,7 @@ from projections.index import follower, search
 from projections.index.terms import WORD
 from projections.language.blocks import Section, Table
 from projections.queries import Queries
-from projections.reports.log import words_of
+from projections.reports.log import searched_text
 from tests.ledger.storage.conftest import new_place, server  # noqa: F401
 from tests.random_play import CAST, Player
 from tests.support import seeds
@@ -207,7 +207,7 @@ def test_an_entry_is_a_candidate_for_each_word_with_which_it_is_told(game, seed,
         for reader in (Reader(a, lang) for a in ("gm", "players") for lang in ("en", "fr")):
             narrator, told = Queries(campaign.history(), reader).narrator, {}
             for entry in narrator.view.entries():
-                for word in WORD.findall(plain(words_of(entry, narrator))):
+                for word in WORD.findall(plain(searched_text(entry, narrator))):
                     told.setdefault(word, set()).add(entry.number)
             found = search.Search(campaign.history(), narrator.view, reader.lang)
             narrowed = {word: each for word in told if (each := found.saying(word)) is not None}
