@@ -74,11 +74,10 @@ class Campaign:
 
     @classmethod
     def restore(cls, archive: str | os.PathLike[str], place: Place) -> Self:
-        """A new campaign from a `jsonl` export, with the same hashes."""
-        from ledger.storage.archive import read_archive
-        from ledger.writing.copying import restore_archive
+        """A new campaign from a `jsonl` export or a backup, with the same hashes."""
+        from ledger.writing.copying import restore_file
 
-        restore_archive(read_archive(Path(archive)), place)
+        restore_file(Path(archive), place)
         return cls.open(place)
 
     @staticmethod

@@ -16,7 +16,7 @@ from ledger.engine.registry import GAMES
 from ledger.history.verification import verify_archive, verify_store
 from ledger.storage.archive import read_archive
 from ledger.storage.places import holds_campaign
-from ledger.writing.copying import copy_rows, rebuild_snapshots, restore_archive
+from ledger.writing.copying import copy_rows, rebuild_snapshots, restore_file
 from projections import index
 from projections.audience import Reader
 from projections.queries import Queries
@@ -99,9 +99,8 @@ def backup(app: App, path: str, as_json: bool) -> None:
 @options.until
 @options.as_json
 def restore(app: App, archive: str, file: str, until: int | None, as_json: bool) -> None:
-    opened = read_archive(Path(archive))
-    with progress(app.words("page.progress.copy"), until or opened.header.entries) as watch:
-        restore_archive(opened, file, until, watch)
+    with progress(app.words("page.progress.copy"), 100) as watch:
+        restore_file(Path(archive), file, until, watch)
     with Campaign.open(file) as copy:
         _copied(app, copy, "restore", as_json)
 

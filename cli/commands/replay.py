@@ -31,6 +31,7 @@ def _read_speed(text: str) -> float:
 
 @options.command
 @options.argument("session", options.COUNT, required=False)
+@click.option("--session", "--seance", "numbered", type=options.COUNT)  # as other commands take it
 @options.option("scene", "", options.TEXT)
 @options.flag("step", "pas-a-pas")
 @options.option("speed", "vitesse", options.Value("number", _read_speed))
@@ -40,6 +41,10 @@ def _read_speed(text: str) -> float:
 def replay(
     app: App, step: bool, speed: float | None, until: int | None, players: bool, **asked: Any
 ) -> None:
+    if (numbered := asked.pop("numbered")) is not None:
+        if asked["session"] is not None:
+            raise BadUsage("usage.twice", option="session")
+        asked["session"] = numbered
     app.consult()
     found = app.ask(players, until).replay(**asked)
     if sys.stdout.isatty() and found.holds_secrets():

@@ -46,6 +46,11 @@ class App:
         """The campaign's game if it is open already, as at the prompt; help opens nothing."""
         return self._campaign.scope().state.table.card.system if self._campaign else ""
 
+    @property
+    def label(self) -> str:
+        """How the campaign is named to the GM, if it is open."""
+        return self._campaign.store.label if self._campaign else ""
+
     def consult(self) -> None:
         """Before a question, which is worth the wait for a long campaign's read models."""
         last = self.campaign.history().last
@@ -69,8 +74,10 @@ def campaigns_here(folder: Path = Path()) -> list[str]:
 
 def _only_campaign_here() -> str:
     found = campaigns_here()
-    if len(found) != 1:
-        raise Refused("file.which", "several" if found else "", choices=found)
+    if not found:
+        raise Refused("file.which")
+    if found[1:]:
+        raise Refused("file.which", "several", choices=found, choice=found[-1])
     return found[0]
 
 

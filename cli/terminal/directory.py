@@ -58,7 +58,7 @@ LISTINGS = {
         Listing("rules", "regles", "reading", "rules"),
         Listing("replay", "rejouer", "replay", "replay"),
         Listing("sessions", "seances", "reading", "sessions"),
-        Listing("find", "chercher", "reading", "find"),
+        Listing("find", "chercher, trouver", "reading", "find"),
         Listing("rolls", "jets", "rolls", "rolls"),
         Listing("dice", "des", "rolls", "dice"),
         Listing("dispute show", "litige voir", "disputes", "show"),

@@ -33,6 +33,8 @@ def report(app: App, refusal: Refused, as_json: bool) -> int:
 def refusal_report(app: App, refusal: Refused) -> Report:
     from projections.reports.refusal import Refusal  # a command that succeeds starts sooner
 
+    if app.label:  # the chain knows nothing of the file that it is read from
+        refusal.facts.setdefault("file", app.label)
     if isinstance(refusal, Depends):
         return Refusal(app.words, refusal, lambda: app.ask().consequences(refusal.found).blocks())
     return Refusal(app.words, refusal)
@@ -56,6 +58,8 @@ def silence_output() -> None:
 def explained_usage(error: click.UsageError | BadUsage, listing: Listing, words: Words) -> BadUsage:
     mistake = error if isinstance(error, BadUsage) else _ours(error, listing, words)
     mistake.facts.setdefault("example", listing.topic().example(words))
+    if mistake.rule in ("usage.missing", "usage.extra"):
+        mistake.facts["listed"] = listing.name
     return mistake
 
 

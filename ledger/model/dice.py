@@ -128,7 +128,8 @@ def dealt(throw: Throw, slot: str, dice: Sequence[int], exact: bool) -> list[tup
             raise Refused("dice.face", "mixed", roll=throw.source, dice=dice_names(dice))
         places = range(len(dice))  # the definition of its day had other dice
     if given < len(dice) or (exact and given > len(dice)):
-        raise Refused("dice.count", option=slot, dice=dice_names(dice), given=given)
+        case = "imported" if throw.origin == "imported" else ""
+        raise Refused("dice.count", case, option=slot, dice=dice_names(dice), given=given)
     if throw.sides and set(dice) != {throw.sides}:
         case = "die" if throw.origin == "imported" else "signs"
         raise Refused("dice.face", case, given=die_name(throw.sides), dice=dice_names(dice))

@@ -13,6 +13,7 @@ T = TypeVar("T")
 GM = "MJ"
 """The game master, where a rule lets the GM stand among the characters."""
 
+_MOST_LISTED = 12
 _SPELLINGS = str.maketrans({"œ": "oe", "æ": "ae"} | dict.fromkeys("’‘ʼ´`′", "'"))
 
 
@@ -40,7 +41,8 @@ def find(typed: str, known: Mapping[str, T] | Iterable[tuple[str, T]], what: str
         names = [name for name, _ in pairs]
         close = nearest(typed, names) or [n for n in names if nearest(typed, n.split(), 0.75)][:3]
         case = "near" if close else "among" if names else ""
-        raise Refused("name.unknown", case, name=typed, what=what, choices=close or names[:12])
+        among = names[:_MOST_LISTED] + ["…"] * (len(names) > _MOST_LISTED)
+        raise Refused("name.unknown", case, name=typed, what=what, choices=close or among)
     if any(thing != fits[0][1] for _, thing in fits):
         names = [name for name, _ in fits]
         raise Refused("name.ambiguous", name=typed, what=what, choices=names)

@@ -94,7 +94,7 @@ def share_out(form: Form, words: Sequence[str], partial: bool = False) -> Given:
         if loose:
             given[argument.field], loose = (argument, loose[:size]), loose[size:]
     if loose and not partial:
-        raise BadUsage("usage.extra", text=" ".join(loose))
+        raise BadUsage("usage.extra", "roll" * loose[0].startswith("@"), text=" ".join(loose))
     given |= options
     for parameter in form.required:
         if parameter.field not in given and not partial:

@@ -103,6 +103,8 @@ class SQLiteStore(Store):
     def open(cls, path: Path) -> "SQLiteStore":
         try:
             path.stat()
+        except FileNotFoundError as error:
+            raise Refused("file.missing", "campaign", path=str(path)) from error
         except OSError as error:
             raise unusable(path, error) from error
         if not path.is_file():
@@ -121,7 +123,7 @@ class SQLiteStore(Store):
     def create(cls, path: Path, campaign: str) -> Iterator["SQLiteStore"]:
         """The file appears under its name only once the block has filled it."""
         if os.path.lexists(path):
-            raise Refused("file.exists", path=str(path))
+            raise Refused("file.exists", "folder" * os.path.isdir(path), path=str(path))  # noqa: PTH112
         with ExitStack() as stack:
             try:
                 draft = stack.enter_context(draft_beside(path))

@@ -1,25 +1,45 @@
 """Makes a campaign from another's rows, and makes its snapshots afresh."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import closing
 from itertools import islice
+from pathlib import Path
 
 from ledger.history.reader import History, Watch, unwatched
 from ledger.model.refusals import Damaged, Refused
 from ledger.model.state import State
 from ledger.storage import snapshots
-from ledger.storage.archive import Archive, Shown
+from ledger.storage.archive import Archive, Shown, read_archive
 from ledger.storage.chain import Row
-from ledger.storage.places import Place, create_store
+from ledger.storage.places import Place, create_store, holds_campaign, open_store
 from ledger.storage.seeking import tip_at
 from ledger.storage.store import Store
 
 _ROWS_AT_ONCE = 20_000
 
 
-def restore_archive(
-    archive: Archive, place: Place, until: int | None = None, watch: Watch = unwatched
+def restore_file(
+    source: Path, place: Place, until: int | None = None, watch: Watch = unwatched
 ) -> None:
-    """`until` keeps the entries up to that one, whatever the state of the rest."""
+    """From a backup or an archive. `watch` is told a percentage.
+
+    `until` keeps the entries up to that one, whatever the state of the rest.
+    """
+    if not holds_campaign(source):
+        archive = read_archive(source)
+        _restore_archive(archive, place, until, _in_percent(watch, until or archive.header.entries))
+        return
+    with closing(open_store(source)) as store:
+        history = History(store, store.tip())
+        history = history if until is None else history.until(until)
+        copy_rows(store.campaign, history.rows(), place, _in_percent(watch, history.last))
+
+
+def _in_percent(watch: Watch, last: int) -> Watch:
+    return lambda entry: watch(100 * entry // max(last, 1))
+
+
+def _restore_archive(archive: Archive, place: Place, until: int | None, watch: Watch) -> None:
     header, path = archive.header, str(archive.path)
     if header.view != "gm":
         raise Refused("archive.players", path=path)

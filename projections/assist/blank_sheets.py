@@ -1,7 +1,7 @@
 """A new character's sheet in a form: the boxes that it likely needs, and what is typed freely."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from ledger.model.names import plain
 from ledger.model.own_pools import own_pools
@@ -34,18 +34,35 @@ def likely_keys(system: str, npc: bool, state: State, words: Words) -> list[str]
 
 
 def pairs_in(text: str) -> Iterator[str]:
-    """Also as people write them: `Force 3, Armes blanches=2`."""
-    name: list[str] = []
-    may_begin = True  # after `nature=Martyr`, a bare word may be the rest of the value
+    """Also as people write them: `Force 3, Armes blanches=2 ; Joueuse : Camille`."""
+    clause: list[str] = []
     for typed in split(text):
         word = typed.rstrip(",;")
+        clause += [word if word != typed else typed] * bool(word)
+        if word != typed:
+            yield from _pairs_of(clause)
+            clause = []
+    yield from _pairs_of(clause)
+
+
+def _pairs_of(clause: Sequence[str]) -> Iterator[str]:
+    """What is no pair is left as it is, to be refused."""
+    name: list[str] = []
+    may_begin = True  # after `nature=Martyr`, a bare word may be the rest of the value
+    for word in clause:
         if name and _NUMBER.fullmatch(word):
-            pair = f"{' '.join(name)}={word}"
+            pair = f"{_key(name)}={word}"
         elif "=" in word or not may_begin:
-            pair = " ".join([*name, word]) if name or word != typed else typed
+            pair = " ".join([*name, word]) if name else word
         else:
-            name += [word] * bool(word)
+            name.append(word)
             continue
-        name, may_begin = [], word != typed or bool(_NUMBER.fullmatch(pair.partition("=")[2]))
+        name, may_begin = [], bool(_NUMBER.fullmatch(pair.partition("=")[2]))
         yield pair
-    yield from name
+    if name:
+        yield re.sub(" ?: ", "=", " ".join(name), count=1)
+
+
+def _key(name: Sequence[str]) -> str:
+    """`Tir :` is `Tir`, and `arme : Colt` is `arme:Colt`."""
+    return re.sub(" ?: ?", ":", " ".join(name)).removesuffix(":")

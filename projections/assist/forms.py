@@ -90,10 +90,12 @@ class CommandForm:
         return " · ".join(said)
 
     def reworded(self, refusal: Refused) -> Refused:
-        """What is missing is named by its label, not as an option."""
+        """In the words of the form, and not those of a line."""
         missing = refusal.facts.get("parameter") if refusal.rule == "usage.missing" else None
         if isinstance(missing, Parameter):
             return BadUsage("usage.missing", "field", label=self.label(missing))
+        if refusal.rule == "usage.pair":
+            return BadUsage("usage.pair", "field", text=refusal.facts["text"])
         return refusal
 
     def line(self) -> list[str]:

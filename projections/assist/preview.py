@@ -9,7 +9,7 @@ from ledger.engine.draft import Draft, decide_on_trial
 from ledger.engine.entry import Entered, Entry
 from ledger.engine.past import Scope
 from ledger.games.common.amendments import Amendment
-from ledger.model.events import Introduced, Rolled, Spent
+from ledger.model.events import Introduced, KeyDoubted, Rolled, Spent
 from ledger.model.refusals import Refused
 from ledger.model.state import Card
 from ledger.notation.parser import commands_in
@@ -17,6 +17,7 @@ from ledger.notation.readings import strict_reading
 from ledger.notation.tokens import join
 from projections.assist.forms import CommandForm
 from projections.language.narrator import Narrator
+from projections.language.spelling import respelt
 from projections.language.teller import Odds
 from projections.reports.explain import odds_of
 from projections.reports.giveaways import secret_names, subjects_shown, texts_of
@@ -33,7 +34,7 @@ class Preview:
     result: str = ""
     """Only if no die is left to draw."""
     warnings: list[str] = field(default_factory=list)
-    """Of what players would learn."""
+    """Of what players would learn, and of a likely slip."""
     amendment: Amendment | None = None
     is_decided: bool = False
 
@@ -80,8 +81,13 @@ def _try(found: Preview, line: Sequence[str], scope: Scope, narrator: Narrator) 
         others = entry.subjects()
         found.odds = found.odds if len(others - {scope.state.table.id}) == 1 else None
         return
+    words = narrator.words
     if not is_secret(draft, scope.history):
         found.warnings = list(_giveaways(entry, command, scope, narrator))
+    found.warnings += (
+        words("web.form.key-doubted", name=each.name, near=respelt(each.near, "key", words))
+        for each in entry.all(KeyDoubted)
+    )
     if is_certain and (found.dice or command.game != "table"):
         found.result = narrator.story_and_moves(entry)
 
@@ -90,6 +96,8 @@ def _giveaways(entry: Entry, command: Command, scope: Scope, narrator: Narrator)
     view, words = narrator.view, narrator.words
     if names := secret_names(texts_of(command), scope.state, view):
         yield words("web.form.secret-name", names=names)
+    if command.why and any(new.npc for new in entry.all(Introduced)):
+        yield words("web.form.public-why")
     if unknown := sorted(filter(view.is_unrevealed, subjects_shown(entry))):
         yield words("web.form.unrevealed", names=list(map(narrator.name, unknown)))
 

@@ -25,6 +25,7 @@ def cause(refusal: Refused, words: Words) -> str:
 
 def lines_of(refusal: Refused, words: Words) -> list[str]:
     facts = _spelt(refusal.facts, words) | _game_words(refusal, words)
+    facts.setdefault("file", words("refused.any-file"))
     key = scoped("refused", refusal.rule) + (f"_{refusal.case}" if refusal.case else "")
     lines = words(key, **facts).split("\n")
     if "new_npc" in facts:  # in place of the advice to add a PC
@@ -41,6 +42,8 @@ def lines_of(refusal: Refused, words: Words) -> list[str]:
         lines.append(words("refused.overridable"))
     if "example" in facts:
         lines.append(words("refused.example", example=facts["example"]))
+    if words.has(other := f"refused.or-else-{facts.get('listed')}"):
+        lines.append(words(other))
     return lines
 
 

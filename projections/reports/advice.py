@@ -1,6 +1,6 @@
 """What may surprise the GM about an entry just written, mostly about what players see."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -8,16 +8,19 @@ from ledger.engine.command import Command
 from ledger.engine.entry import Entry, Grouped
 from ledger.games.common.clock import StartScene
 from ledger.games.common.own_pools import PoolDefinition
+from ledger.games.common.rewordings import Rewording
 from ledger.games.common.scores import score_key
 from ledger.games.common.sheets import is_own_maximum
 from ledger.model.clock import SceneStarted
 from ledger.model.events import Introduced, Noted, Renamed, SheetChanged
+from ledger.model.losses import ranges_of
 from ledger.model.own_pools import own_pools
-from ledger.model.remarks import Replaced, Voided
+from ledger.model.remarks import Hidden, Replaced, Voided
 from ledger.model.state import SQUAD, Change
 from ledger.notation.free_text import HIDING, name_in_text, options_in_text
 from ledger.notation.tokens import is_hash, words_of_line
 from projections.games.common.definitions import KINDS
+from projections.games.common.losses import ranges_told
 from projections.language.narrator import Narrator
 from projections.language.refusals import excerpt
 from projections.language.teller import teller_named
@@ -42,6 +45,11 @@ class Advice(NamedTuple):
             yield words(
                 "story.still-readable", entries=readable, count=len(readable), entry=readable[0]
             )
+        if shown := self._shown_again(struck):
+            entries = ranges_told(ranges_of(shown), words)
+            yield words("story.shown-again", entries=entries, count=len(shown))
+        if _begins_an_aside(command) and (hidden := entry.all(Hidden)):
+            yield words("story.aside.runs", entry=max(each.entry for each in hidden))
         for earlier in (view.entry(each.entry) for each in entry.all(Replaced) if not entry.secret):
             if earlier.all(Noted) and self._has_public_text(earlier):
                 yield words("story.former-readable", entry=earlier.number)
@@ -74,6 +82,12 @@ class Advice(NamedTuple):
         struck = [void.entry for void in entry.all(Voided) if void.cause == "asked"]
         struck += [replaced.entry for replaced in entry.all(Replaced) if entry.secret]
         return [n for n in struck if self._has_public_text(self.narrator.view.entry(n))]
+
+    def _shown_again(self, struck: Sequence[Entry]) -> list[int]:
+        """The entries that only these had hidden."""
+        secrecy, view = self.narrator.view.remarks.secrecy, self.narrator.view
+        freed = {h.entry for each in struck for h in each.all(Hidden) if not secrecy.get(h.entry)}
+        return [number for number in sorted(freed) if not view.is_secret(view.entry(number))]
 
     def _names_given_away(self, entry: Entry) -> list[str]:
         view, texts = self.narrator.view, texts_of(entry.command) if entry.command else []
@@ -130,6 +144,12 @@ class Advice(NamedTuple):
                     break
                 unknown -= set() if earlier.secret else subjects_shown(earlier)
         return sorted(unknown)
+
+
+def _begins_an_aside(command: Command | None) -> bool:
+    """In the past."""
+    line = command.new_line() if isinstance(command, Rewording) else None
+    return isinstance(line, StartScene) and line.aside
 
 
 def _keeps_a_hash(command: Command) -> bool:

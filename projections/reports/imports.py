@@ -17,9 +17,10 @@ _MOST_NAMED = 20
 class ImportSummary(NamedTuple):
     narrator: Narrator
     done: Imported
+    next_step: str = "rolls.import.next"
 
     def blocks(self) -> Iterator[Block]:
-        narrator, done = self
+        narrator, done, next_step = self
         words, counts = narrator.words, _counts(done)
         if done.entry is None:
             yield Line(words("rolls.import.nothing", **counts), "good")
@@ -38,7 +39,7 @@ class ImportSummary(NamedTuple):
             facts = {"count": len(rolls), "rolls": named, "entries": entries}
             yield Line(words("rolls.import.changed", **facts), "warning")
         if done.entry:
-            yield Line(words("rolls.import.next"), "quiet")
+            yield Line(words(next_step), "quiet")
 
     def data(self) -> Object:
         done = self.done

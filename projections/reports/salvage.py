@@ -1,7 +1,7 @@
 """`salvage`: what was kept, what was not, and what the GM has left to do."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from ledger.model.losses import ranges_of
 from ledger.salvage.salvaging import Outcome
@@ -14,9 +14,11 @@ class Salvaged(NamedTuple):
     words: Words
     outcome: Outcome
     path: str
+    front: Literal["salvage", "web"] = "salvage"
+    """The section of the catalogue that says how to go on."""
 
     def blocks(self) -> Iterator[Line]:
-        words, found, path = self
+        words, found, path, front = self
         last, lost = found.entries, found.lost
 
         def said(key: str, numbers: list[int], /, **facts: object) -> str:
@@ -30,15 +32,18 @@ class Salvaged(NamedTuple):
         if found.is_whole:
             yield Line(words("damage.salvage.whole"))
         if lost:
-            yield Line(said("lost", lost, first=lost[0]), "warning")
-            yield Line(words("damage.salvage.unvouched", first=lost[0]), "warning")
+            yield Line(said("lost", lost), "warning")
+            if amendable := [number for number in lost if number > 1]:
+                yield Line(said("amend", amendable, first=amendable[0]))
+            voided = "unvouched" if lost[0] > 1 else "all-unvouched"
+            yield Line(words(f"damage.salvage.{voided}", first=lost[0]), "warning")
         if found.open_end:
             yield Line(words("damage.salvage.open-end", last=last), "warning")
         if found.guessed:
             yield Line(said("guessed", found.guessed, first=found.guessed[0]), "warning")
         if found.hidden:
             yield Line(said("hidden", found.hidden, by=last + 2), "warning")
-        yield Line(words("damage.salvage.next"), "quiet")
+        yield Line(words(f"damage.{front}.next", path=path), "quiet")
 
     def data(self) -> Object:
         found = self.outcome

@@ -139,3 +139,19 @@ def test_the_demo_settles_a_dispute_and_leaves_only_what_it_is_asked_to(shell, l
     shell(f"demo --keep kept --lang {lang}")
     assert len(list(Path("kept").glob("*.html"))) == 4
     assert "already exists" in shell("demo --keep kept", code=1).err
+
+
+def test_replay_takes_its_session_as_the_other_commands_do(shell):
+    shell.campaign("ardeur", "session start One", "note rain", "session start Two", "note wind")
+    assert shell("replay --session 1").out == shell("replay 1").out != shell("replay").out
+    shell("replay 1 --session 2", code=2)
+
+
+def test_a_list_of_choices_that_is_cut_says_so(shell):
+    shell.campaign("ardeur", "character add Garde --count 13")
+    assert "Garde 12, …" in shell("sheet Xyz", code=1).err
+
+
+def test_an_aside_put_in_the_past_says_how_far_it_runs(shell):
+    shell.campaign("ardeur", "scene start Cellar", "note a plot", "note the market")
+    assert "The aside runs to #4" in shell("amend 2 scene start Cellar --aside").out

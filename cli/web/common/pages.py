@@ -56,7 +56,8 @@ def _environment(lang: str) -> Environment:
     environment = templates(_HERE / "templates")
     environment.auto_reload = False
     environment.globals.update(words=words_in(lang), start=start, runs=_runs)
-    environment.filters.update(query=_query, kind=lambda block: type(block).__name__)
+    environment.filters.update(query=_query, opening=_opening)
+    environment.filters.update(kind=lambda block: type(block).__name__)
     return environment
 
 
@@ -71,3 +72,8 @@ def _runs(text: str, hues: dict[str, int], linked: bool) -> Iterator[Run]:
 
 def _text(path: Path) -> str:
     return path.read_text("utf-8")
+
+
+def _opening(clause: str) -> str:
+    """With a capital, unless it begins with the name of a file."""
+    return clause if {".", "/"} & {*clause.partition(" ")[0]} else clause[:1].upper() + clause[1:]

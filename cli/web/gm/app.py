@@ -53,6 +53,7 @@ class GMApp:
                 gm.get("/c/{name}/disputes", at(history.dispute_list)),
                 gm.get("/c/{name}/audit", at(history.audit)),
                 gm.get("/c/{name}/files", at(files.page)),
+                gm.get("/c/{name}/rolls", at(files.rolls)),
                 gm.get("/c/{name}/export", at(files.export)),
                 gm.get("/c/{name}/backup", at(files.backup)),
                 gm.put("/c/{name}/upload", at(files.upload), FILE_BYTES),

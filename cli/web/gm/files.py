@@ -31,6 +31,7 @@ from projections.reports.imports import ImportSummary, cast_notices, left_out_pa
 from projections.reports.refusal import Mistakes, Refusal
 
 _SUFFIXES = {"discord": "txt"}
+_ROLLS_SHOWN = 200
 
 
 def page(desk: Desk) -> Response:
@@ -66,6 +67,18 @@ def backup(desk: Desk) -> Response:
     with TemporaryDirectory() as folder, Campaign.open(desk.table.place) as campaign:
         campaign.backup(copy := Path(folder, "copy"))
         return reading.download(copy.read_bytes(), f"{desk.table.name}{SUFFIX}")
+
+
+def rolls(desk: Desk) -> Response:
+    speaker = desk.visit.value("speaker").strip()
+    with desk.table.gm.asking_at_length(desk.words) as ask:
+        try:
+            blocks = list(ask.rolls(speaker or None, last=_ROLLS_SHOWN).blocks())
+        except Refused as refusal:
+            if not refusal.rule.startswith("name."):
+                raise
+            blocks = list(Refusal(desk.words, refusal).blocks())
+    return desk.page("rolls", blocks=blocks, speaker=speaker, most=_ROLLS_SHOWN)
 
 
 def upload(desk: Desk) -> Response:
@@ -127,7 +140,7 @@ def _chat_log(desk: Desk, path: Path) -> Iterable[Block]:
     with desk.table.gm.writing() as campaign:
         imported = campaign.write(LogImport(log, path.name).fill)
     with desk.table.gm.asking(desk.words) as ask:
-        return list(ImportSummary(ask.narrator, imported).blocks())
+        return list(ImportSummary(ask.narrator, imported, "web.files.rolls-next").blocks())
 
 
 def _session_file(desk: Desk, path: Path) -> Iterable[Block]:

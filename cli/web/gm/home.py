@@ -1,6 +1,7 @@
 """Home: the folder's campaigns, and the ways to get a new one."""
 
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
 from starlette.responses import Response
@@ -17,7 +18,8 @@ from ledger.engine.values import read_name
 from ledger.model.events import Introduced
 from ledger.model.refusals import BadUsage
 from ledger.notation.tokens import tidy
-from ledger.storage.places import holds_campaign, name_of
+from ledger.storage.places import name_of
+from ledger.writing.copying import restore_file
 from projections.language.catalogue import Words
 from projections.language.refusals import cause
 from projections.reports.salvage import Salvaged
@@ -62,15 +64,8 @@ def demo(visit: Visit, folder: Folder) -> Response:
 def restore(visit: Visit, folder: Folder) -> Response:
     """From an archive, or from a backup."""
     with uploaded(visit) as source:
-
-        def copy(path: Path) -> None:
-            if holds_campaign(source):
-                with Campaign.open(source) as backup:
-                    backup.backup(path)
-            else:
-                Campaign.restore(source, path).close()
-
-        return _open(folder.made_once(visit.value("submission"), source.stem, copy))
+        key = visit.value("submission")
+        return _open(folder.made_once(key, source.stem, partial(restore_file, source)))
 
 
 def _open(path: Path) -> Response:
@@ -82,7 +77,7 @@ def _campaigns(folder: Folder, words: Words) -> Iterator[tuple[str, str, str]]:
     for name, place in folder.places().items():
         try:
             with Campaign.open(place) as campaign:
-                history = campaign.history()
+                (history := campaign.history()).check_end()
                 [card] = history.entry(1).all(Introduced)
                 facts = {"system": card.system, "count": history.last, "name": name}
                 yield address_of(name), card.name, words("web.home.about", **facts)
@@ -93,5 +88,5 @@ def _campaigns(folder: Folder, words: Words) -> Iterator[tuple[str, str, str]]:
 def _salvaged(name: str, folder: Folder, words: Words) -> dict[str, object] | None:
     if not (outcome := folder.salvaged.get(name)):
         return None
-    lines = [line.text for line in Salvaged(words, outcome, f"{name}{SUFFIX}").blocks()]
+    lines = [line.text for line in Salvaged(words, outcome, f"{name}{SUFFIX}", "web").blocks()]
     return {"address": address_of(name), "lines": lines}

@@ -6,6 +6,7 @@ from urllib.parse import urlencode
 
 from starlette.responses import Response
 
+from cli.terminal.directory import LISTED
 from cli.web.common.cards import cast_parts, clock_of
 from cli.web.common.pages import part
 from cli.web.common.panel import panel_of
@@ -24,7 +25,7 @@ from projections.assist.past_forms import form_for
 from projections.assist.preview import preview
 from projections.assist.vocabulary import Vocabulary
 from projections.language.blocks import Block
-from projections.language.manual import HELP_WORDS
+from projections.language.manual import HELP_WORDS, find_topic
 from projections.language.narrator import Narrator
 from projections.queries import Queries
 from projections.reports.advice import Advice
@@ -103,7 +104,7 @@ def record(desk: Desk) -> Response:
                 line, seen=visit.number("seen"), key=key, in_french=in_french, exact=not is_typed
             )
         except Refused as refusal:
-            raise filled.reworded(refusal) if filled else refusal from None
+            raise filled.reworded(refusal) if filled else _as_typed(refusal, desk) from None
         table.changed()
         if proposal:
             table.seating.settle(proposal, "accepted")
@@ -161,6 +162,15 @@ def _typed(line: str, values: Values) -> str | list[str]:
     bare = ["" if isinstance(word, Quoted) else word for word in words]
     end = bare.index("--") if "--" in bare else len(words)
     return line if "--secret" in bare[:end] else [*words[:end], "--secret", *words[end:]]
+
+
+def _as_typed(refusal: Refused, desk: Desk) -> Refused:
+    """The ledger would take a question for a slip in the name of some command that writes."""
+    if refusal.rule == "usage.command" and (
+        found := find_topic(desk.visit.value("line").split(), LISTED)
+    ):
+        return Refused("web.question", text=found[0].name(desk.words))
+    return refusal
 
 
 def _answers(ask: Queries, written: Sequence[int], last: Entry | None) -> Iterator[Block]:

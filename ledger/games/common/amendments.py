@@ -10,6 +10,7 @@ from ledger.engine.fields import Argument, Flag
 from ledger.engine.past import Past, Scope
 from ledger.engine.values import ENTRY
 from ledger.games.common.remarking import hidden_with
+from ledger.games.common.salvage import HideInDoubt, Salvage
 from ledger.history.difference import append_difference
 from ledger.history.whatif import Depends, Proposal, WhatIf, what_if
 from ledger.model.events import Event, Reconciled
@@ -124,6 +125,8 @@ class Undo(Voiding):
             if number in history.remarks.voided:
                 continue
             last = history.entry(number)
+            if isinstance(last.command, Salvage | HideInDoubt):  # no slip of the GM's
+                raise Refused("void.target", "salvage", entry=number)
             if not isinstance(last.command, Undo):
                 first = next((group.first for group in last.all(Grouped)), 0)
                 # Nothing stands after it, so what this changes is what it had changed.

@@ -14,6 +14,7 @@ from ledger.model.events import (
     Gained,
     HouseRuleSet,
     Introduced,
+    KeyDoubted,
     Lost,
     Masked,
     Noted,
@@ -50,6 +51,7 @@ from projections.language.spelling import (
     house_rule_meaning,
     house_rule_spelling,
     key_spelling,
+    respelt,
     sheet_pair,
 )
 from projections.language.teller import Teller, itemised, lacking, order_line, teller_named
@@ -85,6 +87,8 @@ class TableTeller(Teller):
                 key = key_spelling(event.key, narrator.system(event.subject), narrator.words)
                 after = next(c.after for c in entry.all(SheetChanged) if c.key == event.key)
                 return narrator.say(event, "signed", key=key, after=after)
+            case KeyDoubted():
+                return narrator.say(event, near=respelt(event.near, "key", narrator.words))
             case Masked() | Unmasked():
                 return narrator.say(event)
             case Renamed() if was := narrator.view.card_before(event.subject, entry.number):

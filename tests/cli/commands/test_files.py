@@ -110,7 +110,21 @@ def test_what_is_not_a_whole_archive_is_not_restored(shell, game):
         assert refusal(shell, "restore", name, "new.greffier") == rule
         assert refusal(shell, "verify", name) == rule
     assert refusal(shell, "restore players.jsonl new.greffier") == "archive.players"
-    assert refusal(shell, "restore game.greffier new.greffier") == "archive.foreign"
+
+
+def test_a_backup_is_restored_as_an_archive_is(shell, game):
+    shell("backup game.bak")
+    shell("restore game.bak whole")
+    assert rows_in("whole") == rows_in(game)
+    assert shell("restore game.bak part --until 2 --json").json["entries"] == 2
+
+
+def test_advice_on_files_gives_the_line_to_type(shell, game):
+    Path("key").mkdir()
+    assert "key/copy.bak" in shell("backup key", code=1).err
+    assert "backup FILE" in shell("salvage key/march.bak", code=2).err
+    shell("backup", "other one.greffier")
+    shell(shell("status", code=1).err.splitlines()[1].partition("as in: ")[2])
 
 
 @pytest.mark.parametrize(("file_mode", "folder_mode"), [(0o444, 0o777), (0o666, 0o555), (0, 0o555)])
@@ -215,7 +229,8 @@ def test_following_the_advice_on_a_damaged_entry_keeps_all_before_it(shell, game
     sql(game, "UPDATE stored_events SET state='?' WHERE originator_version=?", position)
     for line in ("status", "log", "note hello", "backup copy.greffier", "rebuild", "audit"):
         assert refusal(shell, line) == "chain.damaged"
-        assert f"--until {last}" in shell(line, code=1).err
+        said = shell(line, code=1).err
+        assert f"--until {last}" in said and "salvage game.greffier sound.greffier" in said
     assert [shell(line).out for line in lines] == sound
     shell(shell("verify", code=1).out.splitlines()[1].partition(": ")[2])
     assert [shell(f"{line} -f sound.greffier").out for line in lines[::2]] == sound[::2]

@@ -334,3 +334,15 @@ def test_one_option_takes_several_rolls_and_each_is_used_once(table):
 @pytest.mark.parametrize(("typed", "rule"), [("@1,@1", "dice.used"), ("@1,@4", "dice.face")])
 def test_rolls_that_cannot_go_together_are_refused(table, typed, rule):
     assert table(f"initiative Alex Noor --dice {typed} --json", code=1).json["refused"] == rule
+
+
+@pytest.mark.parametrize(
+    ("line", "advice"),
+    [
+        ("roll Alex Force Force @1", "--dice @1"),
+        (f"{ROLL} @2", "rolls --unused"),
+        ("rolls Zoé", "rolls --who NAME"),
+    ],
+)
+def test_a_slip_with_imported_rolls_says_what_to_type(table, line, advice):
+    assert advice in table(line, code=None).err

@@ -22,7 +22,8 @@ LINES = (
     "dispute open 21 injuste",
 )
 PAGES = (
-    "cast history history?q=sbire register?who=2 disputes audit files players screen entry?entry=21"
+    "cast history history?q=sbire register?who=2 disputes audit files rolls players screen "
+    "entry?entry=21"
 )
 
 

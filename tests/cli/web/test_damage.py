@@ -70,3 +70,16 @@ def test_a_replaced_file_is_opened_again_for_everyone(shell, serve):
     gm.play("note on")
     assert "same history" not in gm.get("play").text
     assert rows_in("game.greffier")[-1].entry == 9
+
+
+def test_home_says_that_a_campaigns_end_is_damaged(shell, serve):
+    game = shell.campaign("ardeur", *EVENING, "note the very end")
+    game.write_bytes(game.read_bytes().replace(b"very end", b"vary end"))
+    card = GM(serve(share=False)).get("/home").text.partition('class="campaigns"')[2]
+    assert "is damaged" in card.partition("</ul>")[0]
+
+
+def test_a_files_name_keeps_its_case_in_a_refusal(shell, serve):
+    shell.campaign("ardeur")
+    said = GM(serve()).put("/restore", b"nothing", name="notes.txt").json()["said"]
+    assert "<b>notes.txt is not" in said

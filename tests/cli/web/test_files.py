@@ -44,7 +44,7 @@ def test_only_a_worlds_own_files_are_taken(gm, listing):
 
 def test_a_refusal_names_a_file_as_the_gm_knows_it(gm):
     said = send(gm, [["data/messages/000005.ldb", 1]], b"x").json()["said"]
-    assert "<b>Quais/data/messages/000005.ldb is damaged" in said
+    assert "<b>quais/data/messages/000005.ldb is damaged" in said
 
 
 @pytest.mark.parametrize(("lang", "box"), [("en", "tick"), ("fr", "cochez")])

@@ -321,6 +321,8 @@ def test_a_session_file_a_spreadsheet_and_a_chat_log_are_taken_whole_or_not_at_a
     message = {"_id": "a", "timestamp": 10**12, "speaker": {"alias": "Ana"}, "rolls": [roll]}
     ok(gm.put("upload", json.dumps([message]).encode(), kind="log", name="chat.json"))
     assert gm.last.number > 6
+    assert "@1</td>" in ok(gm.get("rolls", speaker="ana")).text
+    assert "Choose among: Ana" in ok(gm.get("rolls", speaker="Zorro")).text
 
 
 def test_an_export_has_secrets_only_if_they_are_asked_for(gm):

@@ -68,8 +68,36 @@ def test_what_is_missing_is_named_as_on_the_screen(shell, serve):
         ("Force 3, Dextérité 4", ["Force=3", "Dextérité=4"]),
         ("Armes blanches=3 volonte 4/6", ["Armes blanches=3", "volonte=4/6"]),
         ("nature=Martyr sombre Force=2", ["nature=Martyr", "sombre", "Force=2"]),
+        ("Joueuse Camille, Tir 2", ["Joueuse Camille", "Tir=2"]),
+        ("Discrétion : 2 ; Tir: 3", ["Discrétion=2", "Tir=3"]),
+        ("Joueuse : Camille Roy, arme : Colt 12", ["Joueuse=Camille Roy", "arme:Colt=12"]),
         ('"a b"=1 trait:Vif=d6,d4 Force', ["a b=1", "trait:Vif=d6,d4", "Force"]),
     ],
 )
 def test_a_sheet_is_read_as_people_write_it(typed, pairs):
     assert list(pairs_in(typed)) == pairs
+
+
+def test_a_sheets_slips_are_told_before_it_is_recorded(shell, serve):
+    shell.campaign("drama")
+    gm = GM(serve()).speaking("fr")
+    new = {"command": "table.character add", "name": "Max"}
+    assert "Vouliez-vous écrire vie" in gm.post("form", **new, values="Points de vie 50").text
+    assert "la clé vie" in ok(gm.post("do", **new, values="Points de vie 50")).text
+    refused = gm.post("do", **new | {"name": "Léa"}, values="Joueuse Camille, Tir 2").json()
+    assert "écrivez Joueuse Camille 2" in refused["said"]
+
+
+@pytest.mark.parametrize(("secret", "is_warned"), [("", True), ("on", False)])
+def test_an_npcs_description_is_said_to_be_public(shell, serve, secret, is_warned):
+    shell.campaign("drama")
+    new = {"command": "table.character add", "name": "Count", "npc": "on", "why": "a vampire"}
+    said = GM(serve()).post("form", **new, secret=secret).text
+    assert ("Players will read this description" in said) == is_warned
+
+
+def test_a_question_typed_as_a_line_is_sent_to_its_page(shell, serve):
+    shell.campaign("drama", *CAST)
+    gm = GM(serve())
+    assert gm.post("do", line="fiche Ana").json()["refused"] == "web.question"
+    assert gm.post("do", line="spned Ana drama 1").json()["refused"] == "usage.command"

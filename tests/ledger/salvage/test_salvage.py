@@ -183,6 +183,17 @@ def test_one_void_shows_again_what_was_hidden_in_doubt(short, tmp_path):
     assert status(new, players=True) == status(short.path, players=True)
 
 
+def test_undo_stops_at_a_salvage_and_a_void_says_what_players_can_read_again(
+    short, tmp_path, shell
+):
+    _, new = without(short, tmp_path, 6, index=False)
+    shell("note a slip -f", new)
+    shell("undo -f", new)
+    assert "written by the salvage" in shell("undo -f", new, code=1).err
+    assert status(new, players=True) == {}
+    assert "Players can read #2 to #4 again" in shell("void 9 -f", new).out
+
+
 def test_a_write_that_was_cut_short_is_left_out(short, tmp_path):
     torn = tmp_path / "torn.greffier"
     with Campaign.open(shutil.copy(short.path, tmp_path / "later")) as later:
