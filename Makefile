@@ -20,7 +20,7 @@ demo: $(VENV)/.base
 test: $(VENV)/.test
 	$(PYTEST) -m "not long"
 
-# Adds the long fault runs, then the rules with every drawn die at its lowest and at its highest.
+# Adds the long runs, then the rules with every drawn die at its lowest and at its highest.
 test-all: $(VENV)/.test
 	$(PYTEST)
 	$(PYTEST) --dice lowest tests/ledger/games

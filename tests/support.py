@@ -13,6 +13,7 @@ import pytest
 from cli.main import start
 from cli.terminal import examples
 from ledger import Campaign, Refused
+from ledger.engine.registry import GAMES
 from ledger.notation.tokens import split
 from projections import api
 from projections.audience import Reader
@@ -33,6 +34,11 @@ def ask(campaign, players=False, lang="en"):
 def seeds(count, usual=1):
     """Those after the `usual` ones are left to `make test-all`."""
     return [pytest.param(n, marks=[pytest.mark.long] * (n >= usual)) for n in range(count)]
+
+
+def games(usual):
+    """The others are left to `make test-all`."""
+    return [pytest.param(game, marks=[pytest.mark.long] * (game != usual)) for game in GAMES]
 
 
 class Table:

@@ -3,16 +3,15 @@
 import pytest
 
 from ledger import Campaign
-from ledger.engine.registry import GAMES
 from ledger.model.events import Renamed
 from projections.audience import Reader
 from projections.live import Live
 from tests.random_play import Player
-from tests.support import ask
+from tests.support import ask, games
 
 
 @pytest.mark.parametrize("audience", ["gm", "players"])
-@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("game", games("orpheus"))
 def test_it_answers_as_a_fresh_reading_does(given, game, audience):
     table, player = given(game), Player(game, 1)
     table.campaign.record(player.cast())

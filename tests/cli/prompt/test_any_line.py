@@ -22,6 +22,7 @@ from ledger.notation.tokens import join, split_unfinished
 from projections.assist.completion import offers
 from projections.assist.vocabulary import Vocabulary
 from projections.language.catalogue import LANGUAGES
+from tests.support import games
 
 SEEDS = range(int(os.environ.get("GREFFIER_SEEDS", "1")))
 
@@ -157,7 +158,7 @@ def is_accepted(evening, line):
 
 
 @pytest.mark.parametrize("seed", SEEDS)
-@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("game", games("ardeur"))
 class TestAnyLine:
     def test_built_from_the_grammar(self, evening, game, seed):
         typist = Typist(seed, evening)

@@ -7,6 +7,8 @@ from playwright.sync_api import expect
 
 from tests.cli.web.screens import HOST, browser, screen, table  # noqa: F401
 
+pytestmark = pytest.mark.long
+
 CAST = (
     "character add Alex drama=1 Force=2 Dextérité=3 life=30",
     "character add Noor drama=2 Perception=4",

@@ -19,6 +19,7 @@ def is_as_typed(shell):
     return compare
 
 
+@pytest.mark.long
 def test_ardeur(table, is_as_typed):
     cast = (
         "character add Zoé ardeur=4 theme:Combat=3 tool:Épée=2 trait:Vive=1",
@@ -97,6 +98,7 @@ def test_drama(table, is_as_typed):
     )
 
 
+@pytest.mark.long
 def test_orpheus(table, is_as_typed):
     cast = (
         "character add Kate vitalite=7 volonte=4/6 Perception=2 Conscience=1 Dextérité=2 Force=1",
@@ -132,6 +134,7 @@ def test_orpheus(table, is_as_typed):
     )
 
 
+@pytest.mark.long
 def test_free(table, is_as_typed):
     start = (
         "pool add hp --max 9 --start max --empty down",

@@ -9,13 +9,12 @@ import pytest
 from ledger import Campaign, Refused
 from ledger.engine.draft import decide
 from ledger.engine.past import Scope
-from ledger.engine.registry import GAMES
 from ledger.model.dice import Recorded, throws_in
 from ledger.notation.parser import parse
 from projections import api
 from tests.projections.exports.samples import exported
 from tests.random_play import CAST, Player, main_pool
-from tests.support import ask, seeds
+from tests.support import ask, games, seeds
 
 
 @dataclass
@@ -90,7 +89,7 @@ def story_of(campaign, players):
 
 
 @pytest.mark.parametrize("seed", seeds(6, usual=2))
-@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("game", games("ardeur"))
 def test_an_amended_campaign_equals_one_typed_correctly(game, seed, tmp_path):
     # An amendment that is secret leaves the players' story as it was, so half the runs have none.
     player, secrets = Player(game, seed), seed % 2

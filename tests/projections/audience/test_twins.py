@@ -11,7 +11,6 @@ from types import SimpleNamespace
 import pytest
 
 from ledger import Campaign, Refused
-from ledger.engine.registry import GAMES
 from ledger.model.dice import Drawn
 from ledger.notation.tokens import join
 from ledger.writing.submission import Submission
@@ -20,7 +19,7 @@ from projections.exports import FORMATS, TELLS_THE_STORY
 from projections.language.refusals import describe
 from projections.queries import Queries
 from tests.random_play import CAST, Player, main_pool
-from tests.support import ask, seeds
+from tests.support import ask, games, seeds
 
 PCS, NPCS, UNKNOWN, MASKED = (5, 6), (7, 8), 9, 10
 """Their entries, after two pools and a secret one."""
@@ -235,7 +234,7 @@ def answers(query, reader):
 
 
 @pytest.mark.parametrize("seed", seeds(6))
-@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("game", games("drama"))
 def test_players_cannot_tell_them_apart_and_the_gm_always_can(game, seed, tmp_path):
     twins = [Twin(tmp_path / f"{own}.greffier", game, f"{seed}-{own}") for own in (0, 1)]
     play_both(twins, Player(game, seed))

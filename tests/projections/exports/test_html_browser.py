@@ -13,6 +13,8 @@ from projections.reports.cast import cast_of, conditions, shown_pools
 from tests.projections.exports.browsing import PHONE, is_at, shown
 from tests.support import ask
 
+pytestmark = pytest.mark.long
+
 GAMES = ["ardeur", "drama", "orpheus", "free"]
 MENDING = {
     "ardeur": [

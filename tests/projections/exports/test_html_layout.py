@@ -5,6 +5,8 @@ from playwright.sync_api import expect
 
 from tests.projections.exports.browsing import LANDSCAPE, PHONE
 
+pytestmark = pytest.mark.long
+
 SPACED, SOLID = (
     "Marie-Éléonore de la Tour du Guet-Perdue",
     "Wolfeschlegelsteinhausenbergerdorffwasem",

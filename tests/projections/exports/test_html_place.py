@@ -7,6 +7,8 @@ from playwright.sync_api import expect
 
 from tests.projections.exports.browsing import is_at, shown
 
+pytestmark = pytest.mark.long
+
 CAST = "character add Zoé ardeur=5", "character add Marc ardeur=5"
 FILLER = ["note Rain"] * 20
 
