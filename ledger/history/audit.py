@@ -11,7 +11,7 @@ from ledger.history.older_rules import under_older_rules
 from ledger.model.dice import Recorded, throws_in
 from ledger.model.events import Event
 from ledger.model.losses import Salvaged
-from ledger.model.refusals import Damaged, Refused
+from ledger.model.refusals import Refused
 from ledger.model.state import State
 
 
@@ -39,9 +39,9 @@ def second_decision(history: Past, entry: Entry, state: State) -> Discrepancy | 
             draft = decide(state, command, dice, entry.number)
         if _facts(draft.events) == _facts(recorded):
             return None
-    except Damaged:
-        raise
     except Refused as refused:
+        if refused.is_of_the_store:
+            raise
         refusal = refused
     salvages = history.rare_events(Salvaged)
     after_loss = any(e.lost and e.lost[0][0] <= entry.number < by for by, e, _ in salvages)

@@ -20,6 +20,11 @@ class Refused(Exception):
         self.case = case
         self.facts = {key: _masked(fact) for key, fact in facts.items()}
 
+    @property
+    def is_of_the_store(self) -> bool:
+        """Reading failed, which is no fault of the line that was being decided."""
+        return self.rule.startswith(("file.", "chain.")) and self.rule != "file.newer"
+
     def __str__(self) -> str:
         facts = (f"{key}={value!r}" for key, value in self.facts.items())
         return " ".join(filter(None, (self.rule, self.case, *facts)))

@@ -85,6 +85,8 @@ class CastFile(NamedTuple):
         try:
             return self._commands(sheet, scope)
         except Refused as refusal:
+            if refusal.is_of_the_store:
+                raise
             for count in range(len(sheet.values) - 1, -1, -1):
                 with suppress(Refused):
                     self._commands(sheet._replace(values=sheet.values[:count]), scope)

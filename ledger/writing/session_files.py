@@ -84,8 +84,9 @@ class SessionFile:
             try:
                 self._enter(batch, first, line, closes)
             except Refused as refusal:
-                if isinstance(refusal, Depends) and self.before is not None:
-                    raise  # it is the whole file's, and no line's mistake
+                is_the_files = isinstance(refusal, Depends) and self.before is not None
+                if is_the_files or refusal.is_of_the_store:  # and no line's mistake
+                    raise
                 mistakes.append((line, refusal))
                 if len(mistakes) == MOST_REPORTED:
                     break

@@ -7,9 +7,11 @@ import subprocess
 import tempfile
 from itertools import count
 from pathlib import Path
+from unittest import mock
 
 import pytest
 
+from ledger import Refused
 from tests.faults import EVENING, Child, become_ordinary, rows_in, sql, verified
 from tests.support import GREFFIER, ROOT
 
@@ -311,3 +313,11 @@ def test_an_archive_saved_by_a_windows_shell_restores_the_same_rows(shell, game,
     Path("all.jsonl").write_text(shell("export jsonl").out + "\n", encoding, newline="\r\n")
     shell("restore all.jsonl new.greffier")
     assert rows_in("new.greffier") == rows_in(game)
+
+
+@pytest.mark.parametrize("line", ["audit", "record -"])
+def test_a_disk_that_fails_in_mid_decision_is_not_blamed_on_the_line(shell, game, line):
+    shell("undo")
+    failure = Refused("file.unusable", path=str(game), cause="disk I/O error")
+    with mock.patch("ledger.games.common.amendments.what_if", side_effect=failure):
+        assert shell(line, "--json", stdin="undo", code=1).json["refused"] == "file.unusable"

@@ -2,16 +2,14 @@
 
 import json
 import re
-from datetime import datetime
 from queue import SimpleQueue
-from types import SimpleNamespace
 
 import pytest
 
 from cli.web.phones import app as phones
 from ledger import Campaign
 from tests.cli.web.clients import ANA, CAST, GM, buttons, games_and_seeds, ok, watcher
-from tests.projections.audience.test_twins import NOISE, NPCS, PCS, Twin, play_both
+from tests.projections.audience.test_twins import NOISE, NPCS, PCS, Twin, one_moment, play_both  # noqa: F401
 from tests.random_play import CAST as NAMES
 from tests.random_play import Player
 from tests.support import ask
@@ -27,13 +25,6 @@ def quiet(text):
 def heard(answer):
     headers = [pair for pair in answer.headers.items() if pair[0] not in ("date", "content-length")]
     return [str(answer.status_code), str(headers), *quiet(answer.text).split("><")]
-
-
-@pytest.fixture(autouse=True)
-def one_moment(monkeypatch):
-    """The replay page keeps equal sentences once, so its layout depends on when a minute ends."""
-    clock = SimpleNamespace(now=lambda: datetime(2026, 1, 1, 20))
-    monkeypatch.setattr("ledger.writing.batch.datetime", clock)
 
 
 @pytest.fixture
@@ -60,6 +51,7 @@ def weighed(monkeypatch):
 
 
 def streamed(twin, gm, phone, weighed):
+    gm.play("scene start")  # the campaign may have ended in an aside
     with phone.stream() as stream:
         events = [stream.first]
         for turn in range(2):

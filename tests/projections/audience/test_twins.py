@@ -4,6 +4,7 @@ import io
 import json
 import re
 import zipfile
+from datetime import datetime
 from itertools import zip_longest
 from random import Random
 from types import SimpleNamespace
@@ -27,6 +28,13 @@ PCS, NPCS, UNKNOWN, MASKED = (5, 6), (7, 8), 9, 10
 NOISE = (
     r"[0-9a-f]{32}[-0-9a-f]*|[0-9]{4}-[0-9-]{5}[T ][0-9:+-]+|[0-9]{2}:[0-9]{2}|\\\"size\\\":[0-9]+"
 )
+
+
+@pytest.fixture(autouse=True)
+def one_moment(monkeypatch):
+    """The replay page keeps equal sentences once, so its layout depends on when a minute ends."""
+    clock = SimpleNamespace(now=lambda: datetime(2026, 1, 1, 20))
+    monkeypatch.setattr("ledger.writing.batch.datetime", clock)
 
 
 class Twin:
