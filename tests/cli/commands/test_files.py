@@ -320,4 +320,5 @@ def test_a_disk_that_fails_in_mid_decision_is_not_blamed_on_the_line(shell, game
     shell("undo")
     failure = Refused("file.unusable", path=str(game), cause="disk I/O error")
     with mock.patch("ledger.games.common.amendments.what_if", side_effect=failure):
-        assert shell(line, "--json", stdin="undo", code=1).json["refused"] == "file.unusable"
+        said = shell(line, "--json", stdin="undo", code=1).json
+    assert said["refused"] == "file.unusable" and "line" not in said

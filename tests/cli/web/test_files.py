@@ -103,3 +103,9 @@ def test_a_world_that_is_too_large_or_has_changed_is_explained(page):
     (world / "data/actors/000999.ldb").rename(world / "data/messages/000999.ldb")
     give(page, WORLD, world)
     page.shows(f"{WORLD} .report", "is over 100 MB")
+
+
+@pytest.mark.parametrize("name", ["..", "../up", "a\0b", "x" * 300, "nul.txt", ""])
+def test_an_upload_is_read_whatever_its_name(gm, name):
+    assert gm.put("upload", b"note Rain", kind="session", name=name).status_code == 200
+    assert gm.last.command.text == "Rain"
