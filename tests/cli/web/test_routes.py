@@ -6,6 +6,7 @@ import signal
 import socket
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from random import Random
 from types import SimpleNamespace
@@ -397,6 +398,14 @@ def test_a_port_in_use_is_no_failure_and_an_open_stream_does_not_hold_up_the_end
         for stream in (mine, theirs):  # one that was cut off would raise
             while stream.next():
                 pass
+
+
+def test_the_last_port_in_use_is_no_failure(shell, serve):
+    shell.campaign("drama", *CAST)
+    with ExitStack() as held:
+        with suppress(OSError):  # in use already, which does as well
+            held.enter_context(socket.create_server(("127.0.0.1", 65535)))
+        assert ":65535/" not in serve(port=65535).url
 
 
 def test_serve_prints_its_links_follows_other_writers_and_stops_when_asked(shell, serve):

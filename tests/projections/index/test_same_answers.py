@@ -249,9 +249,9 @@ def test_those_of_another_history_in_the_same_place_are_not_used(shell, long_one
 def test_a_forks_secrets_are_not_taken_from_them(shell, long_one):
     """The fork is written elsewhere, as a sync client would bring it, and is the longer."""
     shell("backup fork.copy")
-    shell("hide 5")
+    shell("record -", stdin="hide 5\n" + "note quokka\n" * 20)
     shell("status")
-    shell("record - -f fork.copy", stdin="hide 6\n" + "note wombat\n" * 5)
+    shell("record - -f fork.copy", stdin="hide 6\n" + "note wombat\n" * 21)
     Path("fork.copy").replace(long_one)
     seen = shell("log --players").out
     assert "n2x" in seen and "n3x" not in seen
