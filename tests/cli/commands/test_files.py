@@ -229,6 +229,7 @@ def test_following_the_advice_on_a_damaged_entry_keeps_all_before_it(shell, game
     sound = [shell(line).out for line in lines]
     position = max(row.position for row in rows_in(game) if row.topic == topic)
     sql(game, "UPDATE stored_events SET state='?' WHERE originator_version=?", position)
+    sql(game, "VACUUM")  # or a salvage may find an old copy of the row, and lose nothing
     for line in ("status", "log", "note hello", "backup copy.greffier", "rebuild", "audit"):
         assert refusal(shell, line) == "chain.damaged"
         said = shell(line, code=1).err

@@ -84,8 +84,13 @@ def test_a_slip_in_any_field_of_a_row_is_mended_exactly(short, tmp_path, entry, 
 
 @pytest.mark.parametrize("page", [1, 2, 3, 4], ids=["header", "table", "snapshots", "index"])
 def test_a_zeroed_root_costs_only_the_rows_that_it_held(long, tmp_path, page):
-    outcome, _ = long.salvage(zeroed(long.data, (page - 1) * PAGE), tmp_path)
-    assert (len(outcome.lost) in range(1, 9)) if page == 2 else outcome.is_whole
+    """Some builds of SQLite leave copies of those rows behind as they split a page."""
+    data = zeroed(long.data, (page - 1) * PAGE)
+    gone = {n for n, rows in long.entries.items() if any(row.salt not in data for row in rows)}
+    outcome, _ = long.salvage(data, tmp_path)
+    assert len(gone) <= (4 if page == 2 else 0)
+    assert gone <= set(outcome.lost) <= gone | {n + 1 for n in gone}
+    assert outcome.is_whole == (not gone)
 
 
 def test_a_file_that_lacks_its_last_page_loses_nothing_if_that_held_no_row(tmp_path):
