@@ -88,20 +88,34 @@ def conceals(before: "Draft", after: "Draft") -> bool:
 
 
 def of_events(draft: "Draft", secret: bool, history: Past) -> tuple[Audience, ...]:
+    """Return the audience with which each of the draft's events is sealed."""
     audiences: list[Audience] = []
-    in_aside = draft.was_aside  # a public entry may close one
     unknown = [pool for pool in draft.own_pools() if history.is_unknown(pool.id)]
-    for event, audience in zip(draft.events, draft.audiences, strict=True):
-        in_aside = in_aside and not _leaves_a_scene(event)
+    allowed = draft.audiences if secret else of_public_events(draft)
+    for event, audience in zip(draft.events, allowed, strict=True):
         # The players' archive must be able to show why it withholds an entry that was once public.
         if audience == "gm" or type(event) is Hidden:
             audiences.append(audience)
         elif secret:
             audiences.append("secret")
         else:
-            closes_aside = in_aside and not isinstance(event, PoolMoved)
             tells = _is_of_a_secret(event, history) or any(_is_of(p, event) for p in unknown)
-            audiences.append("gm" if closes_aside or tells else "all")
+            audiences.append("gm" if tells else "all")
+    return tuple(audiences)
+
+
+def of_public_events(draft: "Draft") -> tuple[Audience, ...]:
+    """Return the audiences of a public entry's events, as far as the draft alone decides them.
+
+    A public entry may close an aside. What it does inside the aside stays the GM's, but for the
+    balances that it moves.
+    """
+    audiences: list[Audience] = []
+    in_aside = draft.was_aside
+    for event, audience in zip(draft.events, draft.audiences, strict=True):
+        in_aside = in_aside and not _leaves_a_scene(event)
+        is_kept = in_aside and not isinstance(event, PoolMoved | Hidden)
+        audiences.append("gm" if is_kept else audience)
     return tuple(audiences)
 
 

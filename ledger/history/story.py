@@ -6,7 +6,7 @@ each line is decided again.
 
 from collections.abc import Collection, Iterable, Iterator
 
-from ledger.engine.audience import of_event
+from ledger.engine.audience import of_event, of_public_events
 from ledger.engine.command import Command
 from ledger.engine.entry import Entry, Postscript
 from ledger.engine.past import Past
@@ -91,7 +91,8 @@ class Story:
         kept = entry._replace(events=tuple(rebased(entry.events, state)))
         try:
             draft = step.decide(state)
-            played = entry._replace(events=tuple(draft.events), audiences=tuple(draft.audiences))
+            audiences = tuple(draft.audiences) if entry.secret else of_public_events(draft)
+            played = entry._replace(events=tuple(draft.events), audiences=audiences)
         except Refused:
             played = kept
         unchanged = as_typed and number not in self._affected

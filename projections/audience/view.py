@@ -4,6 +4,7 @@ from collections import deque
 from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
 from itertools import takewhile
 
+from ledger.engine.audience import of_public_events
 from ledger.engine.entry import Entered, Entry
 from ledger.engine.past import Scope, Where
 from ledger.history.audit import Discrepancy, second_decision
@@ -226,7 +227,8 @@ class View:
             return None
         if (draft := as_amended(self._history, entry.number)) is None:
             return None
-        events, audiences = tuple(draft.events), tuple(draft.audiences)
+        audiences = tuple(draft.audiences) if entry.secret else of_public_events(draft)
+        events = tuple(draft.events)
         return next(self._read([entry._replace(events=events, audiences=audiences)]), None)
 
     def state(self, at: int | None = None) -> State:

@@ -10,6 +10,7 @@ from ledger import Campaign, Refused
 from ledger.engine.draft import decide
 from ledger.engine.past import Scope
 from ledger.model.dice import Recorded, throws_in
+from ledger.model.remarks import Affected, Replaced, Voided
 from ledger.notation.parser import parse
 from projections import api
 from tests.projections.exports.samples import exported
@@ -59,9 +60,23 @@ def any_line(player):
     return chance.choice(others) if chance.random() < 0.25 else player.line()
 
 
-def amend_at_random(player, campaign, notes, secrets):
-    number, old = player.random.choice(notes.lines[4:])
-    verb, line = player.random.choice(("void", "amend", "insert", "undo", "redo")), any_line(player)
+def secretive_line(player):
+    chance = player.random
+    name = f"T{chance.randrange(1000)}x"
+    others = (
+        f"scene start {name} --aside",
+        f"scene start {name}",
+        "scene end",
+        f"character add {name} --npc --known-as M{name}",
+        f"character add {name} --npc --secret",
+    )
+    return chance.choice(others) if chance.random() < 0.15 else any_line(player)
+
+
+def amend_at_random(player, campaign, notes, secrets, make_line=any_line, first=4):
+    number, old = player.random.choice(notes.lines[first:])
+    verb = player.random.choice(("void", "amend", "insert", "undo", "redo"))
+    line = make_line(player)
     if verb in ("undo", "redo"):
         undone, undo = notes.lines, campaign.submit("undo")
         notes.lines = notes.earlier.pop()
@@ -116,3 +131,63 @@ def test_an_amended_campaign_equals_one_typed_correctly(game, seed, tmp_path):
                 assert api.status(campaign)[key] == api.status(fresh)[key]
             for players in (False,) if secrets else (False, True):
                 assert story_of(campaign, players) == story_of(fresh, players)
+
+
+def leaves_players_their_former_view(history):
+    """Whether a secret amendment bears on a public entry, or on where a scene begins and ends."""
+    remarks = history.remarks
+    for by, remark in remarks.all:
+        if by in remarks.amendments and by not in remarks.voided and history.is_secret(by):
+            lines = [history.entry(n).command.line for n in (by, remark.entry)]
+            changes_it = isinstance(remark, Replaced | Affected | Voided)
+            if changes_it and not history.is_secret(remark.entry):
+                return True
+            if any("scene" in line or "session" in line for line in lines):
+                return True
+    return False
+
+
+def compare_for_players(game, seed, folder):
+    """Return whether the players' stories could be compared. Fail if they differ."""
+    player = Player(game, seed)
+    setup = [*player.definitions(), *player.cast()]
+    with (
+        Campaign.create(folder / f"amended-{seed}.greffier", game, "Title") as campaign,
+        Campaign.create(folder / f"fresh-{seed}.greffier", game, "Title") as fresh,
+    ):
+        notes = Notes(campaign.history())
+        for line in (*setup, *(secretive_line(player) for _ in range(45))):
+            if entry := player.enter(campaign, line):
+                notes.rewritten().append((entry.number, line))
+                notes.throws[entry.number] = throws_in(entry.events)
+            if len(notes.lines) > 15 and player.random.random() < 0.12:
+                amend_at_random(player, campaign, notes, True, secretive_line, len(setup))
+                notes.typed_afresh()
+        history = campaign.history()
+        for number, line in notes.lines:
+            # Secrecy never lifts by itself, so what is secret there is typed as secret here.
+            is_secret = history.is_secret(history.remarks.versions(number)[-1])
+            flag = " --secret" if is_secret and "--secret" not in line else ""
+            typed = fresh.submit(line + flag, dice=Recorded(notes.throws.get(number, {})))
+            assert typed.secret == is_secret, f"#{number} would have been secret: {line}"
+        if leaves_players_their_former_view(history):
+            return False
+        assert story_of(campaign, players=True) == story_of(fresh, players=True)
+        return True
+
+
+@pytest.mark.parametrize("batch", seeds(4))
+@pytest.mark.parametrize("game", games("ardeur"))
+def test_players_read_an_amended_campaign_with_secrets_as_one_typed_correctly(
+    game, batch, tmp_path
+):
+    compared = [compare_for_players(game, 6 * batch + n, tmp_path) for n in range(6)]
+    assert any(compared)
+
+
+def test_an_amendment_nearby_does_not_tell_players_how_an_aside_ended(given):
+    aside = "scene start Cellar --aside", "combat start", "scene start Street"
+    table = given("drama", "character add Ana drama=3", "gain Ana drama 1", *aside)
+    table.play('amend 3 "gain Ana drama 2"')
+    told = story_of(table.campaign, players=True)
+    assert "A scene begins: “Street”" in told and "ends" not in told
