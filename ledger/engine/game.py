@@ -18,13 +18,18 @@ if TYPE_CHECKING:
 
 
 class HouseRule(NamedTuple):
-    """A rule added in a later release must default to the earlier behaviour."""
+    """A setting of a game's rules that the GM may change.
+
+    `default` applies to a campaign that has never stored the setting, so it must stay the
+    behaviour of earlier releases. `initial` is what a new campaign stores, if that is different.
+    """
 
     key: str
     french: str
     default: Score
     choices: Mapping[str, str] | range
     """The numbers allowed, or each word and its French spellings."""
+    initial: Score | None = None
 
 
 class Key(NamedTuple):
@@ -65,8 +70,9 @@ class Game:
     def key_mistaken_as(self, typed: str) -> str | None:
         return dict(spellings(self.mistaken)).get(re.sub("[-_]", " ", plain(typed)))
 
-    def defaults(self) -> dict[str, Score]:
-        return {rule.key: rule.default for rule in self.house_rules}
+    def initial_rules(self) -> dict[str, Score]:
+        """Return the house rules that a campaign stores when it first uses this game."""
+        return {rule.key: rule.initial or rule.default for rule in self.house_rules}
 
     def pool_named(self, typed: str, own: Sequence[str] = ()) -> str:
         """One of the game's, or one of the GM's `own`."""

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 GAMES = {"ardeur": "", "drama": "", "orpheus": "", "free": "libre"}
 """Each game, with its name in French if that is another."""
 RULE_SETS = ("table", *GAMES)
-TABLE_RULES_VERSION = 2
+TABLE_RULES_VERSION = 3
 
 
 def game_spelt(word: str) -> str | None:

@@ -73,6 +73,8 @@ class Teller:
     """The `actions` that are the GM's to decide, and that no player proposes."""
     numbers: ClassVar[Mapping[str, range]] = {}
     """The usual values of a field, by `verb.field`."""
+    warned_hinges: ClassVar[Sequence[str]] = ()
+    """The `Hinged` points that go against the game's text, of which the GM is warned at once."""
     steps: ClassVar[Mapping[str, Sequence[str]]] = {}
     """For a pool that is not just spent and gained: the verbs, with any flag, for −1 and +1."""
 
@@ -140,6 +142,15 @@ class Teller:
 
     def doubts(self, entry: Entry, narrator: "Narrator") -> Iterator[str]:
         """What the GM, who has just typed it, may have meant instead."""
+        yield from ()
+
+    def departures(
+        self, entry: Entry, state_before: Callable[[], State], narrator: "Narrator"
+    ) -> Iterator[str]:
+        """Yield a warning for each way in which the entry goes against the game's text.
+
+        Such lines stay recordable, because earlier releases recorded them.
+        """
         yield from ()
 
     def concern(self, event: Event) -> str | None:

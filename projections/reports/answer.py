@@ -4,11 +4,14 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ledger.engine.entry import Entry, Grouped
+from ledger.model.events import Hinged
 from ledger.model.refusals import Damaged
 from ledger.storage.chain import Receipt
 from ledger.writing.repeats import is_repeat
 from projections.language.blocks import Block, Line, Object
+from projections.language.catalogue import scoped
 from projections.language.narrator import Narrator
+from projections.language.teller import teller_named
 from projections.reports.advice import Advice
 from projections.reports.entries import entry_object
 
@@ -45,8 +48,13 @@ class Answer(NamedTuple):
         return entry_object(self.entry, self.narrator) | ({"receipt": receipt} if receipt else {})
 
     def warnings(self) -> Iterator[Line]:
-        """Of damage, or a line that was entered twice. They are for a person, even beside JSON."""
+        """Warn of damage, of a line against the game's text, or of one that was entered twice.
+
+        These are meant for a person, so they are shown even beside JSON.
+        """
         entry, view = self.entry, self.narrator.view
+        if entry:
+            yield from (Line(text, "warning") for text in self._departures(entry))
         if isinstance(damage := self._vouched(), Damaged):
             yield Line(self.narrator.words("damage.no-receipt", entry=damage.entry), "bad")
         if entry and entry.command and entry.number > 2 and not self._goes_on(entry):
@@ -59,6 +67,13 @@ class Answer(NamedTuple):
                 yield Line(
                     self.narrator.words(key, entry=earlier.number, last=entry.number), "warning"
                 )
+
+    def _departures(self, entry: Entry) -> Iterator[str]:
+        narrator, teller = self.narrator, teller_named(entry.header.game)
+        for hinged in entry.all(Hinged):
+            if hinged.point in teller.warned_hinges:
+                yield narrator.words(scoped("hinge", hinged.point))
+        yield from teller.departures(entry, lambda: narrator.view.state(entry.number - 1), narrator)
 
     def _goes_on(self, entry: Entry) -> bool:
         view = self.narrator.view

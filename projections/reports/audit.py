@@ -19,7 +19,7 @@ from projections.language.blocks import Block, Line, Object
 from projections.language.catalogue import scoped
 from projections.language.narrator import Narrator
 from projections.language.refusals import cause
-from projections.language.teller import teller_of
+from projections.language.teller import teller_named, teller_of
 from projections.reports.disputes import disputes
 
 FindingKind = Literal[
@@ -47,6 +47,8 @@ class Finding(NamedTuple):
     key: str
     event: Event | None = None
     refusal: Refused | None = None
+    text: str = ""
+    """The sentence itself, for a finding that has no key."""
 
 
 _NUMBERS_A_LINE = 12
@@ -118,6 +120,9 @@ class Audit:
             # A missed line, once inserted, may have explained the difference.
             amended = view.as_amended(entry) if entry.verb == "reconcile" else None
             found += _findings_in(amended or entry)
+            teller = teller_named(entry.header.game)
+            departures = teller.departures(entry, lambda: state, self._narrator)
+            found += [Finding("allowed", "", text=text) for text in departures]
         if not view.is_secret(entry):
             rows = zip(entry.events, entry.audiences, strict=True)
             if any(heard == "all" and gives_away(event, history) for event, heard in rows):
@@ -166,6 +171,8 @@ def _findings_in(entry: Entry) -> Iterator[Finding]:
 
 
 def message(finding: Finding, narrator: Narrator) -> str:
+    if finding.text:
+        return finding.text
     if isinstance(finding.event, Salvaged):
         return " ".join(salvage_sentences(finding.event, narrator.words))
     facts = narrator.facts(finding.event) if finding.event else {}

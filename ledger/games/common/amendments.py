@@ -39,7 +39,7 @@ class Amendment(Rewrite):
         spoken_of = [r.entry for r in proposal.remarks if not isinstance(r, Inserted)]
         meant = set(map(history.remarks.slot_of, (*spoken_of, *restored)))
         changed = [number for number in found.changed if number not in meant]
-        surprising = [n for n in changed if not _is_explained(found.changed[n].after)]
+        surprising = [n for n in changed if not _is_reconciliation(found.changed[n].after)]
         if (surprising or found.impossible) and not self.accept:
             raise Depends(found, changed)
         for remark in proposal.remarks:
@@ -73,9 +73,9 @@ def _restored(history: Past, proposal: Proposal) -> list[int]:
     return sorted(asked & now.voided.keys() - then.voided.keys())
 
 
-def _is_explained(events: Sequence[Event]) -> bool:
-    """A reconciliation that now finds no difference."""
-    return [type(event) for event in events] == [Reconciled]
+def _is_reconciliation(events: Sequence[Event]) -> bool:
+    """Return whether the events are a reconciliation's, which ends on the same balance anyway."""
+    return any(isinstance(event, Reconciled) for event in events)
 
 
 def require_target(history: Past, number: int) -> None:

@@ -18,7 +18,7 @@ from ledger.engine.values import (
     read_name,
     require_amount,
 )
-from ledger.games.common.own_pools import open_pools, require_no_clash, settle, without_maximum
+from ledger.games.common.own_pools import follow_maxima, maxima_of, open_pools, require_no_clash
 from ledger.games.common.scores import score_key
 from ledger.games.common.sheets import Pairs, is_own_maximum, read_own_balances, read_sheet
 from ledger.games.common.spans import leave_order
@@ -58,12 +58,10 @@ class AddCharacter(Command):
 
     def resolved(self, scope: Scope) -> Self:
         table = scope.state.table
-        if self.system in ("", table.card.system):
-            return self
-        defaults = game_named(self.system).defaults().items()
-        return self.model_copy(
-            update={"rules": {k: v for k, v in defaults if k not in table.sheet}}
-        )
+        if not self.system or self.system in scope.state.systems():
+            return self  # a game that is already played here keeps its house rules
+        initial = game_named(self.system).initial_rules().items()
+        return self.model_copy(update={"rules": {k: v for k, v in initial if k not in table.sheet}})
 
     def spread(self, scope: Scope) -> Sequence[Command]:
         """Reinforcements are numbered after those of their name who are still in play, and are
@@ -170,7 +168,7 @@ class SetCharacter(Command):
                 plain(k).rstrip("+- ") == plain(own.name) for k, _ in self.values
             ):
                 raise Refused("sheet.pool", name=who.name, pool=own.name, of_game=game.name)
-        unbounded = without_maximum(draft, who)
+        maxima = maxima_of(draft, who)
         changes_side = self.pc if who.card.npc else self.npc
         if not changes_side and all(who.sheet.get(key) == value for key, value in values.items()):
             draft.emit(SheetKept(subject=who.id))
@@ -184,7 +182,7 @@ class SetCharacter(Command):
         if changes_side and self.pc:
             _show_to_players(draft, who, but=values)
         game.sheet_changed(draft, who)
-        settle(draft, who, unbounded)
+        follow_maxima(draft, who, maxima)
 
 
 def _show_to_players(draft: Draft, who: Subject, but: Container[str]) -> None:

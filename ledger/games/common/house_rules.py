@@ -38,7 +38,7 @@ class Init(Command):
         title = title.strip() or name_of(place).strip()[: limits.NAME_LENGTH] or system.title()
         title = read_name(tidy(title))
         line = join(["init", "--system", system, "--title", title])
-        return cls(line=line, system=system, title=title, rules=game_named(system).defaults())
+        return cls(line=line, system=system, title=title, rules=game_named(system).initial_rules())
 
     def decide(self, draft: Draft) -> None:
         draft.game(self.system)

@@ -1,6 +1,6 @@
 """The GM's own pools: defining one, and what follows from it for every character."""
 
-from collections.abc import Container, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from typing import Annotated, Self
 
 from ledger.engine.command import Command
@@ -116,10 +116,10 @@ class SetPool(PoolDefinition):
     def decide(self, draft: Draft) -> None:
         known = find(self.name, {pool.name: pool for pool in draft.own_pools()}, "own-pool")
         draft.named.add(known.id)
-        cast = [(who, without_maximum(draft, who)) for who in draft.in_play()]
+        cast = [(who, maxima_of(draft, who)) for who in draft.in_play()]
         self.write(draft, draft.subject(known.id))
-        for who, unbounded in cast:
-            settle(draft, who, unbounded)
+        for who, former in cast:
+            follow_maxima(draft, who, former)
 
 
 def require_no_clash(pool: OwnPool, game: Game) -> None:
@@ -158,16 +158,31 @@ def open_pools(
     settle(draft, who)
 
 
-def without_maximum(draft: Draft, who: Subject) -> set[str]:
-    return {pool.name for pool in draft.own_pools() if pool.maximum(who) is None}
+def maxima_of(draft: Draft, who: Subject) -> dict[str, int | None]:
+    """Return the character's maximum in each of the GM's own pools, or `None` if it has none."""
+    return {pool.name: pool.maximum(who) for pool in draft.own_pools()}
 
 
-def settle(draft: Draft, who: Subject, unbounded: Container[str] = ()) -> None:
-    """Brings the statuses up to date. An empty pool that was `unbounded` may now start full."""
+def follow_maxima(draft: Draft, who: Subject, former: Mapping[str, int | None]) -> None:
+    """Move the character's balances to match the maxima that have changed since `former`.
+
+    A balance comes down to a maximum that was lowered. An empty pool that starts full is filled
+    when it first gets a maximum.
+    """
+    for pool in draft.own_pools():
+        was, most, balance = former[pool.name], pool.maximum(who), who.pool(pool.name)
+        if most is None:
+            continue
+        if was is None and pool.start == MAX and not balance:
+            draft.gain(who, pool.name, most, "pool.opening")
+        elif balance > most and (was is None or most < was):
+            draft.lose(who, pool.name, balance - most, "pool.maximum")
+    settle(draft, who)
+
+
+def settle(draft: Draft, who: Subject) -> None:
+    """Set and lift the statuses that the GM's own pools give when they are empty or full."""
     pools = draft.own_pools()
-    for pool in pools:
-        if pool.name in unbounded and pool.start == MAX and not who.pool(pool.name):
-            draft.gain(who, pool.name, pool.maximum(who) or 0, "pool.opening")
     held = sorted({status for pool in pools for status in pool.statuses(who)})
     for status in who.marked(_HELD) or ():
         if status not in held:

@@ -18,7 +18,7 @@ HEROIC_TIMING = HouseRule(
 )
 HEROIC_DEFENCE = HouseRule("heroic-defence", "defense-heroique", "on", _SWITCH)
 HEROIC_DOUBLED = HouseRule("heroic-doubled", "heroique-double", "on", _SWITCH)
-DEFENCE_FLOOR = HouseRule("defence-floor", "defense-plancher", "off", _SWITCH)
+DEFENCE_FLOOR = HouseRule("defence-floor", "defense-plancher", "off", _SWITCH, initial="on")
 HOUSE_RULES = (
     SUCCESS_FROM,
     ONCE_PER_ROUND,

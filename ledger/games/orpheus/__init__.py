@@ -37,7 +37,7 @@ _KINDS = {"ghost": "fantome", "glisseur": "", "dormeur": "", "living": "vivant"}
 
 class Orpheus(Game):
     name = "orpheus"
-    version = 2
+    version = 3
     pools = {
         VITALITE: "vitalite, vitality",
         VOLONTE: "volonte, willpower",

@@ -128,7 +128,8 @@ def _altered(who: Subject, score: Term, up: bool = False) -> Iterator[Term]:
     ):
         yield Term(origin=_HALVED, value=half(score.value, up) - score.value)
     for souillure, name, change in _showing(who):
-        if score.name and is_same_score(who, name, score.name):
+        is_endured = change < 0 and "enduring" in who.statuses
+        if score.name and is_same_score(who, name, score.name) and not is_endured:
             yield Term(origin="orpheus.souillure", name=souillure, value=change)
 
 

@@ -1,6 +1,6 @@
 """Tells Drama."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from ledger.engine.entry import Entry
 from ledger.games.drama.combat import Attacked, AttackResolved, DamageCounted
@@ -14,7 +14,8 @@ from ledger.games.drama.sheet import DAMAGE, DEAD, DEBT, DOWN, DRAMA, HEROIC
 from ledger.games.drama.weapons import WeaponUsed
 from ledger.games.drama.wounds import LifeCompared, LifeUnknown, life_of
 from ledger.model.events import Event, Reported, Rolled, StatusLifted
-from ledger.model.state import Subject
+from ledger.model.names import plain
+from ledger.model.state import State, Subject
 from projections.games.common import odds
 from projections.games.drama.debts import Debts
 from projections.language.blocks import Line, Table
@@ -28,6 +29,7 @@ class DramaTeller(Teller):
     owed = (DEBT,)
     always_shown = (DRAMA, DAMAGE)
     implied = {DOWN: DEAD}
+    warned_hinges = ("drama.heroic-late", "drama.heroic-after")
     actions = {
         "roll": "first second difficulty heroic",
         "attack": "against weapon first second damage type heroic heroic_damage defence",
@@ -166,8 +168,39 @@ class DramaTeller(Teller):
         twists = isinstance(event, PointUsed) and event.use == "twist" and not event.denied
         return returns or twists or isinstance(event, ReturnBought) or super().turns(event)
 
+    def departures(
+        self, entry: Entry, state_before: Callable[[], State], narrator: Narrator
+    ) -> Iterator[str]:
+        """Warn of a second Retournement in a session by another character of the same player."""
+        for twist in entry.all(PointUsed):
+            if twist.use != "twist" or twist.denied:
+                continue
+            cast = state_before().subjects
+            if not (player := _player_of(cast.get(twist.subject))):
+                continue
+            for number, earlier in _twists_before(entry, narrator):
+                other = earlier.subject
+                if other != twist.subject and plain(_player_of(cast.get(other))) == plain(player):
+                    facts = {"player": player, "other": narrator.name(other), "entry": number}
+                    yield narrator.words("drama.concern.twist", **facts)
+
     def concern(self, event: Event) -> str | None:
         return "drama.concern.gain" if type(event) is PointsGiven and not event.awarded else None
+
+
+def _player_of(who: Subject | None) -> str:
+    return str(who.sheet.get("player", "")) if who else ""
+
+
+def _twists_before(entry: Entry, narrator: Narrator) -> Iterator[tuple[int, PointUsed]]:
+    """Yield the Retournements that were granted earlier in the entry's session, and still stand."""
+    view = narrator.view
+    session = view.outline.session_at(view.rank(entry))
+    for number, twist, _ in view.events(PointUsed, where=("use", "twist")):
+        stands = not twist.denied and number not in view.remarks.voided
+        in_session = view.outline.session_at(view.remarks.rank(number)) == session
+        if number < entry.number and stands and in_session:
+            yield number, twist
 
 
 def _total(roll: RollJudged | Defended, entry: Entry, narrator: Narrator) -> str:

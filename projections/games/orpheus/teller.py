@@ -1,6 +1,6 @@
 """Tells Orpheus."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from ledger.engine.entry import Entry
 from ledger.games.orpheus.actions import ActionsDeclared, actions_of
@@ -33,7 +33,7 @@ from ledger.games.orpheus.sheet import (
 from ledger.games.orpheus.tapping import SouillureShown, Tapped, TapTested, rancoeur_from
 from ledger.games.orpheus.thefts import FoundEmpty, Overreached, TheftTried, flow_of
 from ledger.model.events import Event, PoolMoved, Reported, Rolled, Term
-from ledger.model.state import Subject
+from ledger.model.state import State, Subject
 from projections.games.orpheus.odds import GATE, faces_in, odds_of
 from projections.language.blocks import Line, Table
 from projections.language.narrator import Narrator
@@ -212,6 +212,16 @@ class OrpheusTeller(Teller):
 
     def usual_opening(self, balances: Mapping[str, int]) -> Mapping[str, int]:
         return {RANK: 1, SOUILLURES: balances.get(LEVEL, 0)}
+
+    def departures(
+        self, entry: Entry, state_before: Callable[[], State], narrator: Narrator
+    ) -> Iterator[str]:
+        """Warn of a multiple action that is declared once someone has acted in the round."""
+        for declared in entry.all(ActionsDeclared):
+            cast = state_before().in_play("character")
+            if acted := [who.name for who in cast if actions_of(who)[1]]:
+                name = narrator.name(declared.subject)
+                yield narrator.words("orpheus.concern.declare", name=name, others=acted)
 
     def status(self, who: Subject, status: str, narrator: Narrator) -> str:
         label = self._label(who, status, narrator)

@@ -87,6 +87,7 @@ def test_a_drama_roll_counts_every_bonus(drama):
 )
 def test_a_drama_attack_must_succeed_and_exceed_the_defence(drama, defence, bar):
     hits = (d(10) + 7).map(lambda total: (bar < total) if total >= 10 else False)
+    drama.play("rule defence-floor off")
     assert odds(drama, f"attack Iris 3 4 --against Momie --damage 1 {defence}") == chance(hits)
 
 

@@ -90,7 +90,7 @@ def test_rules_shows_each_house_rule_and_since_when(shell):
         "heroic-timing": ("any", 1),
         "heroic-defence": ("on", 1),
         "heroic-doubled": ("on", 1),
-        "defence-floor": ("off", 1),
+        "defence-floor": ("on", 1),
     }
 
 

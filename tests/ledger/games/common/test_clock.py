@@ -77,7 +77,7 @@ def test_each_game_stores_the_defaults_of_its_house_rules(given):
         "heroic-timing": "any",
         "heroic-defence": "on",
         "heroic-doubled": "on",
-        "defence-floor": "off",
+        "defence-floor": "on",
         "botch": "revised",
         "points-per-level": 10,
         "multi-action": "text",

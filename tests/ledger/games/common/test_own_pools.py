@@ -30,7 +30,7 @@ def test_a_pool_is_everyones_whenever_they_came(given, game):
         (["reconcile Ana hp 0"], 0, ["fallen"]),
         (["correct 3 Ana hp -9 --why x"], 0, ["fallen"]),
         (["character set Ana Vigour=12"], 9, []),
-        (["character set Ana Vigour=5", "gain Ana hp 1"], 9, ["fresh"]),
+        (["character set Ana Vigour=5", "gain Ana hp 1"], 5, ["fresh"]),
         (["lose Ana hp 9", "character set Ana Vigour="], 0, []),
         (["lose Ana hp 9", "pool set hp --empty dying"], 0, ["dying"]),
         (["pool set hp --full none"], 9, []),

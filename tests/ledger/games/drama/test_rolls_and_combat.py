@@ -132,7 +132,7 @@ def test_an_attack_must_succeed_and_exceed_what_opposes_it(table, total, against
 @pytest.mark.rule("drama.hit")
 def test_a_defence_roll_replaces_the_combat_score_and_says_when_that_decided(table):
     attack = "attack Iris --total 14 --against Momie --damage 9 --defence-total 13"
-    assert table.outcome(attack, "hit") is True
+    assert table.play("rule defence-floor off").outcome(attack, "hit") is True
     assert table.facts("hinged", "point") == ["drama.defence-replaces"]
 
 
