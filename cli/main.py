@@ -16,6 +16,7 @@ from cli.terminal.errors import DONE, REFUSED, own_words, report
 from cli.terminal.screen import err, out
 from ledger.engine.values import read_choice
 from ledger.model.refusals import BadUsage, Refused
+from ledger.model.version import VERSION
 
 if TYPE_CHECKING:
     from click.shell_completion import CompletionItem
@@ -68,9 +69,7 @@ def start(arguments: Sequence[str]) -> int:
         app = App(None, _language_asked(arguments))
         return report(app, mistake, "--json" in own_words(arguments))
     if words == ["--version"]:
-        from importlib.metadata import version  # slow to load
-
-        out().say(f"greffier {version('greffier')}")
+        out().say(f"greffier {VERSION}")
         return DONE
     try:
         return run(app, words)

@@ -11,9 +11,10 @@ from typing import TYPE_CHECKING, Self, TypeVar
 
 from ledger.engine.entry import Entry
 from ledger.engine.past import Scope
+from ledger.history.checkpoints import Checkpoints
 from ledger.history.decoding import changes_in
-from ledger.history.memory import Memory
 from ledger.history.reader import History, Watch, unwatched
+from ledger.history.remarks import RemarksFollower
 from ledger.history.soundness import Soundness
 from ledger.model.dice import Dice, Drawn, TypedOnly
 from ledger.model.refusals import Refused
@@ -46,7 +47,7 @@ class Campaign:
         self.store = store
         self.written = range(0)
         """The entries of the last write made through this object."""
-        self._memory = Memory(soundness=self.soundness)
+        self._follower, self.checkpoints = RemarksFollower(), Checkpoints()
         self._state: State | None = None
         self._tip = Tip()
         self._snapshot_at = 0
@@ -89,7 +90,7 @@ class Campaign:
 
     def sharing(self, soundness: Soundness) -> Self:
         """With other connections of this process, so that the chain is checked only once."""
-        self.soundness = self._memory.soundness = soundness
+        self.soundness = soundness
         return self
 
     @property
@@ -150,8 +151,8 @@ class Campaign:
             try:
                 batch.append_to(self.store)
             except Conflict:
-                if batch.history.memory.position:  # else each try would read them from the start
-                    self.history().remarks  # noqa: B018
+                if batch.history.follower.position:  # else each try would read them from the start
+                    self.history().follow_remarks()
                 give_up_at = give_up_at or time.monotonic() + RETRY_SECONDS
                 if time.monotonic() > give_up_at:
                     raise Refused("file.busy", path=self.store.label) from None
@@ -159,7 +160,7 @@ class Campaign:
                 time.sleep(os.urandom(1)[0] / 255 * _LONGEST_PAUSE_SECONDS)
             else:
                 self.written = range(self._tip.entry + 1, batch.history.last + 1)
-                self._memory = batch.history.memory
+                self._follower = batch.history.follower
                 self._state, self._tip = batch.state, batch.history.tip
                 self._snapshot_at = batch.snapshot_at
                 self.store.keep(batch.snapshots)
@@ -193,16 +194,19 @@ class Campaign:
 
     def history(self) -> History:
         tip = self.store.tip()
-        if tip.position < self._memory.position:  # an older copy has taken the file's place
-            self._memory = Memory(soundness=self.soundness)
-        return History(self.store, tip, self._memory)
+        if tip.position < self._follower.position:  # an older copy has taken the file's place
+            self._follower, self.checkpoints = RemarksFollower(), Checkpoints()
+        return self._history_at(tip)
 
     def scope(self) -> Scope:
         history = self.history()
         return Scope(self._state_of(history), history)
 
     def state_at(self, tip: Tip) -> State:
-        return self._state_of(History(self.store, tip, self._memory))
+        return self._state_of(self._history_at(tip))
+
+    def _history_at(self, tip: Tip) -> History:
+        return History(self.store, tip, self._follower, self.checkpoints, self.soundness)
 
     def _state_of(self, history: History) -> State:
         """Folds only what was appended since the last call."""
@@ -211,5 +215,5 @@ class Campaign:
         elif self._state is None or history.tip != self._tip:
             self._state, self._snapshot_at = history.load()
         self._tip = history.tip
-        history.remember(self._state)
+        self.checkpoints.keep(self._tip, self._state)
         return self._state

@@ -1,13 +1,11 @@
 """The public projections. Each returns what the command of the same name prints with `--json`."""
 
 from collections.abc import Iterator
-from typing import cast
 
 from ledger import Campaign, Refused
-from ledger.history.reader import unwatched
 from ledger.writing.session_files import BadLines
-from projections import index
 from projections.audience import Reader
+from projections.caching import use_cache
 from projections.language import refusals
 from projections.language.blocks import Object
 from projections.language.catalogue import Words
@@ -37,11 +35,11 @@ def register(
 
 
 def hors_jeu(campaign: Campaign, *, players: bool = False) -> list[Object]:
-    return list(cast("Object", _ask(campaign, players).of_a_game("hors-jeu").data())["spells"])
+    return list(_ask(campaign, players).hors_jeu().data()["spells"])
 
 
 def debts(campaign: Campaign, *, players: bool = False) -> list[Object]:
-    return list(cast("Object", _ask(campaign, players).of_a_game("debts").data())["debts"])
+    return list(_ask(campaign, players).debts().data()["debts"])
 
 
 def describe(refusal: Refused, *, lang: str = "en") -> str:
@@ -53,5 +51,5 @@ def describe(refusal: Refused, *, lang: str = "en") -> str:
 
 
 def _ask(campaign: Campaign, players: bool, lang: str = "en", until: int | None = None) -> Queries:
-    index.consult(campaign, unwatched)
-    return Queries(campaign.history(), Reader("players" if players else "gm", lang), until)
+    reader, cache = Reader("players" if players else "gm", lang), use_cache(campaign)
+    return Queries(campaign.history(), reader, until, cache=cache)

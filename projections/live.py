@@ -14,8 +14,8 @@ from ledger.model.state import State, Subject
 from ledger.replacement import FileWatch, Replacement
 from ledger.storage.chain import Receipt, Tip
 from ledger.storage.places import Place, is_url
-from projections import index
 from projections.audience import Reader, view_for
+from projections.caching import use_cache
 from projections.language.blocks import Block, Line
 from projections.queries import Queries
 from projections.reports.cast import cast_of
@@ -39,8 +39,8 @@ class Live:
         self._start()
 
     def _start(self) -> None:
-        history = self.campaign.history()
-        self._view, self._tip = view_for(self.reader, history), history.tip
+        history, self._cache = self.campaign.history(), use_cache(self.campaign)
+        self._view, self._tip = view_for(self.reader, history, cache=self._cache), history.tip
         self.seen = 0
         """The last entry that `news` has gone through."""
         self.recent: deque[Entry] = deque(maxlen=_ENTRIES_KEPT)
@@ -58,7 +58,6 @@ class Live:
             self.replacement = found
         if self._store is not self.campaign.store:
             seen = self.seen
-            index.consult(self.campaign)
             self._start()
             self.retellings += 1
             if self.replacement and self.replacement.kinship == "same":  # the rest is news
@@ -70,7 +69,7 @@ class Live:
         self.follow_file()
         history = self.campaign.history()
         if history.last < self._view.last:
-            self._view = view_for(self.reader, history)
+            self._view = view_for(self.reader, history, cache=self._cache)
         self._view.follow(history)
         self._tip = history.tip
         return Queries(

@@ -5,18 +5,19 @@ from typing import TYPE_CHECKING
 
 from ledger.engine.entry import Entry
 from ledger.engine.past import Scope
-from ledger.engine.registry import GAMES
+from ledger.history.audit import for_audit
+from ledger.history.proposal import WhatIf
 from ledger.history.reader import History, Watch, unwatched
-from ledger.history.whatif import WhatIf, what_if
+from ledger.history.whatif import what_if
 from ledger.model.refusals import BadUsage
 from projections import reports
 from projections.audience import Reader, view_for
-from projections.audience.view import View
+from projections.audience.gm import GmView
+from projections.audience.view import RecordView
 from projections.exports import BRIEF, TELLS_THE_STORY, Export
-from projections.language.blocks import Report
 from projections.language.catalogue import Words
 from projections.language.narrator import Narrator
-from projections.language.teller import teller_named
+from projections.runtime.cache import Cache
 
 if TYPE_CHECKING:
     import projections.reports.chapters  # noqa: F401
@@ -24,10 +25,12 @@ if TYPE_CHECKING:
     from projections.reports.answer import Answer
     from projections.reports.audit import Audit
     from projections.reports.case_file import CaseFile
+    from projections.reports.debts import DebtsReport
     from projections.reports.dice import DiceCounts
     from projections.reports.disputes import Disputes
     from projections.reports.explain import Explanation
     from projections.reports.find import Found
+    from projections.reports.hors_jeu import HorsJeuReport
     from projections.reports.log import Log
     from projections.reports.register import Register
     from projections.reports.replay import Replay
@@ -40,13 +43,19 @@ if TYPE_CHECKING:
 
 
 class Queries:
-    """For one reader, of the entries up to `until`. A follower hands in its own `view`."""
+    """The questions that one reader can ask, of the entries up to `until`."""
 
     def __init__(
-        self, history: History, reader: Reader, until: int | None = None, view: View | None = None
+        self,
+        history: History,
+        reader: Reader,
+        until: int | None = None,
+        view: RecordView | None = None,
+        cache: Cache | None = None,
     ) -> None:
+        """A process that follows the campaign hands in its own `view`."""
         self._history = history
-        self._view = view or view_for(reader, history, until)
+        self._view = view or view_for(reader, history, until, cache)
         self._words = Words(reader.lang)
         self.narrator = Narrator(self._view, self._words)
         self.last = self._view.last
@@ -91,11 +100,14 @@ class Queries:
     def rules(self) -> "HouseRules":
         return reports.rules.HouseRules(self.narrator)
 
-    def of_a_game(self, name: str, who: str | None = None) -> Report:
-        """One of the reports that a game adds, for everyone or for one character."""
-        tellers = map(teller_named, GAMES)
-        report = next(each.reports[name] for each in tellers if name in each.reports)
-        return report(self.narrator, self._view.character(who) if who else None)
+    def debts(self, who: str | None = None) -> "DebtsReport":
+        """List the debts of Points Drama, of everyone or of one character."""
+        return reports.debts.DebtsReport(self.narrator, self._view.character(who) if who else None)
+
+    def hors_jeu(self, who: str | None = None) -> "HorsJeuReport":
+        """List the times that someone was hors-jeu, or that one character was."""
+        key = self._view.character(who) if who else None
+        return reports.hors_jeu.HorsJeuReport(self.narrator, key)
 
     def replay(
         self, session: int | None = None, scene: str | None = None, story: bool = False
@@ -152,8 +164,8 @@ class Queries:
     # The GM's alone
 
     def audit(self, session: int | None = None, watch: Watch = unwatched) -> "Audit":
-        history = self._unfiltered().unaided()
-        narrator = Narrator(View(history), self._words)
+        history = for_audit(self._unfiltered())
+        narrator = Narrator(GmView(history), self._words)
         return reports.audit.Audit(narrator, history, session, watch)
 
     def whatif(self, amendment: "Amendment") -> "Consequences":

@@ -17,8 +17,8 @@ from ledger.history.verification import verify_archive, verify_store
 from ledger.storage.archive import read_archive
 from ledger.storage.places import holds_campaign
 from ledger.writing.copying import copy_rows, rebuild_snapshots, restore_file
-from projections import index
 from projections.audience import Reader
+from projections.caching import clear_cache
 from projections.queries import Queries
 from projections.reports.verify import Verified
 
@@ -119,8 +119,7 @@ def _copied(app: App, copy: Campaign, how: str, as_json: bool) -> None:
 def rebuild(app: App, as_json: bool) -> None:
     with progress(app.words("page.progress.copy"), app.campaign.history().last) as watch:
         rebuild_snapshots(app.campaign.store, watch)
-    with progress(app.words("page.progress.index"), app.campaign.history().last) as watch:
-        index.rebuild(app.campaign, watch)
+    clear_cache(app.campaign)
     if as_json:
         out().json({"ok": True})
     else:

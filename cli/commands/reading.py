@@ -44,13 +44,13 @@ def register(ask: Queries, name: str, pool: str | None) -> Report:
 @options.query
 @options.argument("name", options.CHARACTER, required=False)
 def debts(ask: Queries, name: str | None) -> Report:
-    return ask.of_a_game("debts", name)
+    return ask.debts(name)
 
 
 @options.query
 @options.argument("name", options.CHARACTER, required=False)
 def hors_jeu(ask: Queries, name: str | None) -> Report:
-    return ask.of_a_game("hors-jeu", name)
+    return ask.hors_jeu(name)
 
 
 @options.query

@@ -45,7 +45,6 @@ def replay(
         if asked["session"] is not None:
             raise BadUsage("usage.twice", option="session")
         asked["session"] = numbered
-    app.consult()
     found = app.ask(players, until).replay(**asked)
     if sys.stdout.isatty() and found.holds_secrets():
         err().say(app.words("story.replay.secrets"), "warning")

@@ -6,8 +6,8 @@ from pathlib import Path
 from cli.terminal.home import from_home
 from cli.terminal.progress import progress
 from ledger import Campaign, Refused
-from projections import index
 from projections.audience import Reader
+from projections.caching import use_cache
 from projections.language.catalogue import Words
 from projections.queries import Queries
 
@@ -38,7 +38,7 @@ class App:
     def campaign(self) -> Campaign:
         if self._campaign is None:
             self._campaign = Campaign.open(self.place)
-            index.consult(self._campaign)
+            use_cache(self._campaign)
         return self._campaign
 
     @property
@@ -51,15 +51,15 @@ class App:
         """How the campaign is named to the GM, if it is open."""
         return self._campaign.store.label if self._campaign else ""
 
-    def consult(self) -> None:
-        """Before a question, which is worth the wait for a long campaign's read models."""
-        last = self.campaign.history().last
-        with progress(self.words("page.progress.index"), last) as watch:
-            index.consult(self.campaign, watch)
-
     def ask(self, players: bool = False, until: int | None = None) -> Queries:
-        reader = Reader("players" if players else "gm", self.words.lang)
-        return Queries(self.campaign.history(), reader, until)
+        """Return the questions that the GM, or the players, can ask of the campaign."""
+        reader, history = (
+            Reader("players" if players else "gm", self.words.lang),
+            self.campaign.history(),
+        )
+        label = self.words("page.progress.index")
+        cache = use_cache(self.campaign, lambda: progress(label, history.last))
+        return Queries(history, reader, until, cache=cache)
 
     def close(self) -> None:
         if self._campaign:

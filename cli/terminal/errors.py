@@ -11,7 +11,7 @@ from cli.terminal.app import App
 from cli.terminal.directory import Listing
 from cli.terminal.options import parameter_of
 from cli.terminal.screen import err, out
-from ledger.history.whatif import Depends
+from ledger.history.proposal import Depends
 from ledger.model.names import nearest
 from ledger.model.refusals import BadUsage, Refused
 from projections.language import manual

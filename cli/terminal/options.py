@@ -85,7 +85,6 @@ def query(function: Callable[..., Report]) -> click.Command:
 
     @wraps(function)
     def run(app: App, players: bool, as_json: bool, until: int | None = None, **given: Any) -> None:
-        app.consult()
         out().report(function(app.ask(players, until), **given), as_json)
 
     return cast("click.Command", as_json(players(command(run))))

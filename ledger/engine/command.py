@@ -88,6 +88,3 @@ class Rewrite(Command):
     def new_line(self) -> Command | None:
         """The line that it puts in the past."""
         return None
-
-    def rewrite(self, draft: "Draft", history: Past) -> None:
-        raise NotImplementedError

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple, TypeVar
 
 from ledger.engine import audience
-from ledger.engine.command import Command, Rewrite
+from ledger.engine.command import Command
 from ledger.engine.game import Game, HouseRule, wrong_game
-from ledger.engine.past import Past, Scope
+from ledger.engine.past import Scope
 from ledger.engine.registry import TABLE_RULES_VERSION, game_named
 from ledger.model import limits
 from ledger.model.clock import ASIDE
@@ -55,15 +55,6 @@ def decide(state: State, command: Command, dice: Dice, number: int) -> "Draft":
         for slot, throw in command.throws().items():
             if slot not in draft.thrown:
                 raise Refused("dice.count", "unused", option=slot, given=len(throw.faces))
-    return draft
-
-
-def decide_next(history: Past, state: State, command: Command, dice: Dice) -> "Draft":
-    """As `decide`, for the entry that follows `history`, which may be an amendment."""
-    if not isinstance(command, Rewrite):
-        return decide(state, command, dice, history.last + 1)
-    draft = Draft(state, command, dice, history.last + 1)
-    command.rewrite(draft, history)
     return draft
 
 

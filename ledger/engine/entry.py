@@ -8,6 +8,7 @@ from ledger.model.events import Event, Naming, Outcome
 from ledger.model.records import Audience, Record
 
 E = TypeVar("E", bound=Event)
+R = TypeVar("R", bound=Record)
 
 
 class Entered(Record):
@@ -78,8 +79,26 @@ class Entry(NamedTuple):
     def all(self, kind: type[E]) -> list[E]:
         return [event for event in self.events if isinstance(event, kind)]
 
+    def excerpt(self) -> "Excerpt":
+        """Return the entry's events, in the form that a projection takes in."""
+        return Excerpt(self.number, self.events, self.audiences, self.secret)
+
     def subjects(self) -> set[int]:
         return {key for event in self.events for key in event.subjects()}
+
+
+class Excerpt(NamedTuple):
+    """The records of some kinds that one entry holds. It is what a projection takes in."""
+
+    number: int
+    records: tuple[Record, ...]
+    audiences: tuple[Audience, ...]
+    secret: bool = False
+    """Whether the entry is secret today. Only the feed of what players know sets it."""
+
+    def all(self, *kinds: type[R]) -> list[R]:
+        """Return the records of these kinds, in order."""
+        return [record for record in self.records if isinstance(record, kinds)]
 
 
 def outcome_of(events: Iterable[Event], name: Naming) -> Outcome:

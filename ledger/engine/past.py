@@ -1,7 +1,7 @@
 """What a command may ask of the entries before it. The rules name no store."""
 
-from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, TypeVar
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, NamedTuple, Protocol, TypeVar
 
 from ledger.model.events import Event
 from ledger.model.records import Audience
@@ -16,27 +16,9 @@ Where = tuple[str, int | str]
 """A field of an event, and the value that it must have, which is not its default."""
 
 
-class Bookmark(NamedTuple):
-    """What a rerun had worked out just before entry `number`, when `last` was the last."""
-
-    number: int
-    last: int
-    mark: Any
-    kept: Any
-
-    def holds(self, history: "Past") -> bool:
-        """Unless an amendment has reached behind it since, or that history was never written."""
-        return history.continues(self.mark) and not history.remarks.disturb(self.number, self.last)
-
-
 class Past(Protocol):
-    @property
-    def bookmarks(self) -> dict[object, Bookmark]: ...
-    @property
-    def mark(self) -> object:
-        """Its end, for `continues`."""
+    """The entries before a command. `History` implements it, and documents each method."""
 
-    def continues(self, mark: Any) -> bool: ...
     @property
     def last(self) -> int: ...
     @property
@@ -47,9 +29,6 @@ class Past(Protocol):
     def events(
         self, *kinds: type[E], where: Where | None = None
     ) -> Iterator[tuple[int, E, Audience]]: ...
-    def rare_events(
-        self, kind: type[E], where: Where | None = None
-    ) -> Sequence[tuple[int, E, Audience]]: ...
     def is_secret(self, number: int) -> bool: ...
     def is_unknown(self, subject: int) -> bool: ...
     def state_before(self, number: int) -> State: ...

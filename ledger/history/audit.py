@@ -1,21 +1,28 @@
 """Decides an entry again, to see whether its events follow from its command and its dice."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from itertools import islice
 from typing import NamedTuple
 
 from ledger.engine.command import Rewrite
-from ledger.engine.draft import decide, decide_next
 from ledger.engine.entry import Entry, Postscript
-from ledger.engine.past import Past
+from ledger.history.amending import decide_next
 from ledger.history.older_rules import under_older_rules
+from ledger.history.reader import History
+from ledger.history.rerun import Step
 from ledger.model.dice import Recorded, throws_in
 from ledger.model.events import Event
 from ledger.model.losses import Salvaged
 from ledger.model.refusals import Refused
+from ledger.model.remarks import Amending
 from ledger.model.state import State
+from ledger.storage.recent import Recent
+from ledger.storage.seeking import tip_at
 
 
 class Discrepancy(NamedTuple):
+    """An entry whose command and dice do not give its recorded events."""
+
     older_rules: bool
     """It was decided under another version of the rules, so this is no fault."""
     refusal: Refused | None
@@ -23,31 +30,51 @@ class Discrepancy(NamedTuple):
     """It was decided on a state that a salvage could not wholly work out."""
 
 
-def second_decision(history: Past, entry: Entry, state: State) -> Discrepancy | None:
-    """`None` if the entry's command, with its dice, gives its events again from `state`."""
+def for_audit(history: History) -> History:
+    """Return the same entries, for a long walk that takes nothing from any cache."""
+    return History(Recent(history.source), history.tip, soundness=history.soundness)
+
+
+def walk(history: History, numbers: range) -> Iterator[tuple[Entry, State]]:
+    """Yield each entry with the state just before it, which the walk then goes on to change."""
+    start, remarks = history.up_to(numbers.start - 1), history.remarks
+    state, position = start.state(), start.tip.position
+    reached = {remarks.reach(r.entry) for _, r in remarks.all if isinstance(r, Amending)}
+    if isinstance(history.source, Recent):
+        history.source.start_at(position)
+    for entry in islice(history.entries(numbers.start), len(numbers)):
+        yield entry, state
+        state.fold(entry.events)
+        position += entry.header.size
+        if entry.number + 1 in reached:  # the rerun of a later amendment will start here
+            history.checkpoints.keep(tip_at(history.source, position), state)
+
+
+def second_decision(history: History, entry: Entry, state: State) -> Discrepancy | None:
+    """Decide an entry again from `state`. Return `None` if that gives its recorded events."""
     command = entry.command
     if command is None:
         raise ValueError("only the GM's view has the commands")
-    dice, refusal = Recorded(throws_in(entry.events)), None
+    throws, refusal = throws_in(entry.events), None
     recorded = entry.events
     while recorded and isinstance(recorded[-1], Postscript):
         recorded = recorded[:-1]
     try:
         if isinstance(command, Rewrite):
-            draft = decide_next(history.until(entry.number - 1), state, command, dice)
+            draft = decide_next(history.until(entry.number - 1), state, command, Recorded(throws))
         else:
-            draft = decide(state, command, dice, entry.number)
+            draft = Step(entry.number, command, throws).decide(state)
         if _facts(draft.events) == _facts(recorded):
             return None
     except Refused as refused:
         if refused.is_of_the_store:
             raise
         refusal = refused
-    salvages = history.rare_events(Salvaged)
+    salvages = history.events(Salvaged)
     after_loss = any(e.lost and e.lost[0][0] <= entry.number < by for by, e, _ in salvages)
     return Discrepancy(under_older_rules(entry), refusal, after_loss)
 
 
 def _facts(events: Iterable[Event]) -> list[object]:
-    """Equal when the events are, without the cost of pydantic's own comparison."""
+    """Return values that are equal when the events are, and quicker to compare."""
     return [(type(event), event.__dict__) for event in events]

@@ -6,7 +6,7 @@ from typing import TypeVar
 from ledger.engine.audience import may_repeat_a_secret
 from ledger.engine.draft import Draft
 from ledger.engine.past import Past
-from ledger.history.whatif import WhatIf
+from ledger.history.proposal import WhatIf
 from ledger.model.events import (
     Adjusted,
     Event,
@@ -35,7 +35,7 @@ def append_difference(draft: Draft, found: WhatIf, history: Past) -> None:
 
 
 def changes_between(was: Subject, becomes: Subject, now: Subject) -> Iterator[Event]:
-    """`now` is the subject that they are for, whose balances may be other than `was` has them."""
+    """Yield the events that change `now` in the way that `becomes` differs from `was`."""
     key, alias = now.id, becomes.marked(ALIAS)
     if becomes.card is not NOBODY and (becomes.card, alias) != (was.card, was.marked(ALIAS)):
         yield Introduced(subject=key, **becomes.card._replace(name=alias or becomes.name)._asdict())

@@ -12,6 +12,7 @@ from ledger.model.state import State
 
 
 def under_older_rules(entry: Entry) -> bool:
+    """Return whether an entry was decided under another version of the rules than today's."""
     return any(
         version != (TABLE_RULES_VERSION if rules == "table" else game_named(rules).version)
         for rules, version in entry.header.rules.items()
@@ -19,7 +20,7 @@ def under_older_rules(entry: Entry) -> bool:
 
 
 def as_recorded(entry: Entry, command: Command, state: State) -> Draft:
-    """Its own events, from `state`. Refused if it can no longer pay what it paid."""
+    """Repeat an entry's own events from `state`. Refuse if it can no longer pay what it paid."""
     draft = Draft(state, command, Recorded({}), entry.number)
     for was, event in zip(entry.events, rebased(entry.events, state), strict=True):
         if isinstance(was, Spent):
@@ -31,7 +32,7 @@ def as_recorded(entry: Entry, command: Command, state: State) -> Draft:
 
 
 def rebased(events: Iterable[Event], state: State) -> Iterator[Event]:
-    """Each movement by the same amount, from the balance that `state` has."""
+    """Yield the events with each movement starting from the balance that `state` has."""
     balances: dict[tuple[int, str], int] = {}
     for event in events:
         if isinstance(event, PoolMoved) and (who := state.subjects.get(event.subject)):

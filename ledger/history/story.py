@@ -12,7 +12,7 @@ from ledger.engine.entry import Entry, Postscript
 from ledger.engine.past import Past
 from ledger.history.difference import changes_between
 from ledger.history.older_rules import rebased
-from ledger.history.rerun import Script, effects_of, first_unsettled
+from ledger.history.rerun import Script, first_unsettled
 from ledger.model.events import Event
 from ledger.model.records import Audience
 from ledger.model.refusals import Refused
@@ -24,8 +24,10 @@ UNTOLD = 0
 
 
 class Story:
-    """`unheard` amendments are left out, but for their difference. `quiet` ones are played, and
-    the entries that they did not change are told as they were recorded.
+    """Tells the entries as they now stand, from about entry `first` on.
+
+    `unheard` amendments are left out, but for their difference. `quiet` ones are played, and the
+    entries that they did not change are told as they were recorded.
     """
 
     def __init__(
@@ -53,7 +55,7 @@ class Story:
         self._quietly_reached_by = {place: by for place, by in reaches if by in quiet}
 
     def entries(self) -> Iterator[Entry]:
-        """Each as it now stands, and `secret` if it is so `today`."""
+        """Yield each entry as it now stands, marked `secret` if it is secret today."""
         history = self._history
         record = history.until(self.first - 1).state() if self.first > 1 else State()
         state, touched = record.copy(), set[int]()
@@ -81,7 +83,7 @@ class Story:
     def _retold(
         self, number: int, recorded: Entry | None, state: State, touched: set[int], quiet: bool
     ) -> Entry | None:
-        """Folds it into `state`, and adds to `touched` the subjects that it changes."""
+        """Decide a step again, fold it into `state`, and add its subjects to `touched`."""
         if (step := self._script.step(number, recorded)) is None:
             return None
         history, line, speaker = self._history, step.command, self.remarks.versions(number)[-1]
@@ -89,22 +91,21 @@ class Story:
         entry = recorded if recorded and as_typed else _quoted(history.entry(speaker), line)
         entry = entry._replace(number=number, secret=self._today.is_secret(speaker))
         kept = entry._replace(events=tuple(rebased(entry.events, state)))
+        # Older rules, or an amendment that this reader may not see, can give another result.
+        unchanged = as_typed and number not in self._affected
         try:
-            draft = step.decide(state)
+            draft = self._script.decide(step._replace(recorded=entry if unchanged else None), state)
             audiences = tuple(draft.audiences) if entry.secret else of_public_events(draft)
             played = entry._replace(events=tuple(draft.events), audiences=audiences)
         except Refused:
             played = kept
-        unchanged = as_typed and number not in self._affected
-        if unchanged and effects_of(played.events) != effects_of(entry.events):
-            played = kept  # it was decided under older rules, and their result stands
         state.fold(played.events)
         touched.update(_changed_by(played.events))
         return kept if unchanged and quiet else played
 
 
 def _quoted(amendment: Entry, line: Command) -> Entry:
-    """An amendment's line, as an entry of its own."""
+    """Return an amendment's line as an entry of its own."""
     said = zip(amendment.events, amendment.audiences, strict=True)
     own = [pair for pair in said if not isinstance(pair[0], Remark | Change | Postscript)]
     told = {"verb": line.verb, "game": line.game, "why": line.why, "about": line.about()}
@@ -119,7 +120,7 @@ def _changed_by(events: Iterable[Event]) -> Iterator[int]:
 
 
 def _gap(entry: Entry, story: State, record: State, touched: set[int]) -> Entry:
-    """What older rules, or an amendment that this reader may not see, have left different."""
+    """Return an untold entry that makes up whatever still differs from the record."""
     events: list[Event] = []
     audiences: list[Audience] = []
     for key in sorted(touched):

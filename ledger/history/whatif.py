@@ -1,82 +1,26 @@
 """A what-if compares two reruns: without an amendment, and with it."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
-from typing import NamedTuple
-
-from ledger.engine.audience import Setting, conceals, settings_in
-from ledger.engine.command import Command
+from ledger.engine.audience import conceals, settings_in
 from ledger.engine.draft import Draft
 from ledger.engine.entry import Entry
-from ledger.engine.past import Bookmark, Past
+from ledger.history.checkpoints import Checkpoint, Rerunnable
+from ledger.history.proposal import Divergence, PausedWhatIf, Proposal, WhatIf
 from ledger.history.rerun import Script, Step, effects_of, settled_before
-from ledger.model.events import Event
 from ledger.model.refusals import Refused
-from ledger.model.remarks import Remark, Replaced
+from ledger.model.remarks import Replaced
 from ledger.model.state import State
 
-_PAUSED = "what-if"
 _PAUSED_BEFORE_THE_END = 16
 """In entries, so that another writer's `undo` does not reach behind the pause."""
 
 
-class Proposal(NamedTuple):
-    """An amendment that is not written yet, with its line if it has one."""
-
-    remarks: Sequence[Remark]
-    line: Command | None = None
-    waiting: Sequence[int] = ()
-    """The lines that were inserted just before it, whose consequences it settles too."""
-
-
-class Divergence(NamedTuple):
-    before: Sequence[Event]
-    after: Sequence[Event]
-
-
-@dataclass
-class WhatIf:
-    """Two reruns, without and with a proposal, each with the earlier amendments applied."""
-
-    recorded: State
-    supposed: State
-    line: Draft | None = None
-    """The proposed line, as decided in its place."""
-    changed: dict[int, Divergence] = field(default_factory=dict)
-    impossible: dict[int, Refused] = field(default_factory=dict)
-    gone: list[int] = field(default_factory=list)
-    """Corrections that go with the entry that they ruled on."""
-    settings: list[Setting] = field(default_factory=list)
-    """Each name, status and sheet value that the supposed rerun set."""
-    concealed: list[int] = field(default_factory=list)
-    """The entries that would have been secret, had they been typed so."""
-
-
-class Depends(Refused):
-    """Later entries would be changed or impossible. `found` has them."""
-
-    def __init__(self, found: WhatIf, changed: list[int]) -> None:
-        super().__init__("void.depends", changed=changed, impossible=list(found.impossible))
-        self.found = found
-
-
-class _Pause(NamedTuple):
-    """A what-if on its way, from which a second try goes on."""
-
-    proposal: Proposal
-    found: WhatIf
-    gone: tuple[set[int], set[int]]
-    verdicts: dict[int, object]
-    before_line: State | None
-
-
-def what_if(history: Past, proposal: Proposal) -> WhatIf:
-    """Raises the refusal of the proposed line, if it cannot stand where it is put."""
+def what_if(history: Rerunnable, proposal: Proposal) -> WhatIf:
+    """Work out what a proposal would change. Raise its line's refusal if it cannot stand there."""
     return _Comparison(history, proposal).run()
 
 
 class _Comparison:
-    def __init__(self, history: Past, proposal: Proposal) -> None:
+    def __init__(self, history: Rerunnable, proposal: Proposal) -> None:
         self._history, self._proposal = history, proposal
         self._number = number = history.last + 1
         lines = {number: proposal.line} if proposal.line else {}
@@ -126,24 +70,16 @@ class _Comparison:
     def _pause(self, number: int, found: WhatIf) -> None:
         history, old, new = self._history, self._old, self._new
         lost_old, lost_new = (s.gone - s.remarks.voided.keys() - {self._number} for s in (old, new))
-        kept = _Pause(
-            self._proposal,
-            _copied(found),
-            (lost_old, lost_new),
-            dict(old.verdicts),
-            self._before_line,
-        )
-        history.bookmarks[_PAUSED] = Bookmark(number, history.last, history.mark, kept)
+        lost, verdicts = (lost_old, lost_new), dict(old.verdicts)
+        kept = PausedWhatIf(self._proposal, found.copy(), lost, verdicts, self._before_line)
+        history.checkpoints.paused = Checkpoint(number, history.tip, kept)
 
     def _resumed(self) -> tuple[int, WhatIf] | None:
-        """Where another writer got in first, only the new entries are decided."""
-        bookmark = self._history.bookmarks.get(_PAUSED)
-        if not (bookmark and bookmark.kept.proposal == self._proposal):
+        """Go on from the pause, so that after a lost race only the new entries are decided."""
+        paused = self._history.checkpoints.paused
+        if not (paused and paused.kept.proposal == self._proposal and paused.holds(self._history)):
             return None
-        if not bookmark.holds(self._history):
-            return None
-        pause: _Pause = bookmark.kept
-        found = _copied(pause.found)
+        pause, found = paused.kept, paused.kept.found.copy()
         if found.line and pause.before_line:
             # An inserted line takes the amendment's number, which its events may hold.
             line = Step(self._number, found.line.command, {}).decide(pause.before_line)
@@ -153,12 +89,7 @@ class _Comparison:
         for script, gone in zip((self._old, self._new), pause.gone, strict=True):
             script.gone |= gone
         self._old.verdicts.update(pause.verdicts)
-        return bookmark.number, found
-
-
-def _copied(found: WhatIf) -> WhatIf:
-    parts = vars(found).items()
-    return WhatIf(**{name: part.copy() if hasattr(part, "copy") else part for name, part in parts})
+        return paused.number, found
 
 
 def _compare(

@@ -86,14 +86,10 @@ class Remarks:
 
     def __init__(self, remarks: Iterable[tuple[int, Remark]]) -> None:
         self.all = list(remarks)
-        voids = [(by, remark) for by, remark in self.all if isinstance(remark, Voided)]
-        struck = {(by, void.entry) for by, void in voids}
-        undone: set[int] = set()
-        for by, void in reversed(voids):  # a void that is itself voided undoes nothing
-            if void.cause == "asked" and by not in undone:
-                undone.add(void.entry)
-        # Voiding an amendment brings back what it had swept away.
-        self.voided = {void.entry: by for by, void in voids if by not in undone}
+        voids = [(by, r.entry, r.cause) for by, r in self.all if isinstance(r, Voided)]
+        struck = {(by, entry) for by, entry, _ in voids}
+        self.voided, undone = voided_by(voids)
+        """Each entry that is void, with the amendment that voided it."""
         self.on: dict[int, list[tuple[int, Remark]]] = {}
         """The remarks that still stand, by the entry that they speak of."""
         self.inserted: dict[int, list[int]] = {}
@@ -162,14 +158,26 @@ class Remarks:
 
     def reach(self, number: int) -> int:
         """The earliest entry at which the story changes if this one is amended or voided."""
-        said = takewhile(lambda pair: pair[0] == number, self._from(number))
-        struck = [remark.entry for _, remark in said if isinstance(remark, Voided)]
+        struck = [remark.entry for remark in self._made_by(number) if isinstance(remark, Voided)]
         return min([self.place_of(number), *map(self.reach, struck)])
 
     def disturb(self, place: int, since: int) -> bool:
         """Whether an amendment later than entry `since` changes anything before entry `place`."""
         later = (remark for _, remark in self._from(since + 1) if isinstance(remark, Amending))
         return any(self.reach(remark.entry) < place for remark in later)
+
+    def hidden_or_revealed_since(self, last: int) -> set[int]:
+        """Return the entries whose secrecy may have changed after entry `last`."""
+        found, pending = set[int](), [remark for _, remark in self._from(last + 1)]
+        for remark in pending:
+            if isinstance(remark, Hidden | Revealed):
+                found.add(remark.entry)
+            elif isinstance(remark, Voided):  # it may take back a `hide`, or bring one back
+                pending += self._made_by(remark.entry)
+        return found
+
+    def _made_by(self, number: int) -> list[Remark]:
+        return [r for _, r in takewhile(lambda pair: pair[0] == number, self._from(number))]
 
     def _from(self, by: int) -> Iterator[tuple[int, Remark]]:
         first = bisect_left(self.all, by, key=lambda pair: pair[0])
@@ -210,6 +218,19 @@ class Remarks:
             earlier = Remarks(self.all[:kept])
         self._earlier = earlier.extended(self.all[len(earlier.all) : kept])  # an audit walks on
         return self._earlier
+
+
+def voided_by(voids: Sequence[tuple[int, int, str]]) -> tuple[dict[int, int], set[int]]:
+    """Return the entries that are void, each with its amendment, and those that the GM voided.
+
+    Each of `voids` is an amendment, the entry that it voided, and the cause. An amendment that
+    the GM has voided in turn voids nothing, so whatever it had swept away comes back.
+    """
+    undone: set[int] = set()
+    for by, entry, cause in reversed(voids):
+        if cause == "asked" and by not in undone:
+            undone.add(entry)
+    return {entry: by for by, entry, _ in voids if by not in undone}, undone
 
 
 def typed_rank(number: int) -> Rank:

@@ -6,9 +6,9 @@ from datetime import datetime
 
 from ledger.engine import audience
 from ledger.engine.command import Command
-from ledger.engine.draft import decide_next
 from ledger.engine.entry import Entered, Entry, Grouped
 from ledger.engine.past import Scope
+from ledger.history.amending import decide_next
 from ledger.history.reader import History
 from ledger.model.dice import Dice
 from ledger.model.events import Event
@@ -30,7 +30,8 @@ class Batch(Rows):
         self.campaign = history.source.campaign
         self.state = state
         self.snapshot_at = snapshot_at
-        self.history = History(self, history.tip, history.memory.copy())
+        shared = history.follower.copy(), history.checkpoints, history.soundness
+        self.history = History(self, history.tip, *shared)
         self.rows: list[Row] = []
         """Those that are not in the spool."""
         self.snapshots: list[Snapshot] = []
@@ -92,11 +93,11 @@ class Batch(Rows):
         for row in rows[2:]:
             self._by_topic.setdefault(row.topic, []).append(row)
         tip = Tip.at(rows[-1])
-        memory = self.history.memory
-        if memory.position == self.history.tip.position and not entry.all(Remark):
-            memory.position = tip.position  # spares a search of these rows for remarks
-        self.history = History(self, tip, memory)
-        self.history.remember(self.state)
+        follower = self.history.follower
+        if follower.position == self.history.tip.position and not entry.all(Remark):
+            follower.position = tip.position  # spares a search of these rows for remarks
+        self.history = self.history.at(tip)
+        self.history.checkpoints.keep(tip, self.state)
         if snapshots.is_due(self.state, tip.position - self.snapshot_at):
             self.snapshots.append(snapshots.take(self.campaign, tip, self.state))
             self.snapshot_at = tip.position

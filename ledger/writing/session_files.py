@@ -13,8 +13,8 @@ from ledger.engine.command import Command
 from ledger.engine.entry import Entry, FileRecorded
 from ledger.engine.past import Scope
 from ledger.games.common.rewordings import Insert, read_in_place
+from ledger.history.proposal import Depends
 from ledger.history.reader import History
-from ledger.history.whatif import Depends
 from ledger.model.dice import Drawn, TypedOnly
 from ledger.model.events import Event
 from ledger.model.names import plain

@@ -1,331 +1,242 @@
 """The record as the players read it."""
 
-from collections.abc import Container, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from itertools import groupby
 
-from ledger.engine.entry import Entered, Entry
-from ledger.engine.past import Scope, Where
+from ledger.engine.entry import Entry, Excerpt
+from ledger.engine.past import E, Scope, Where
 from ledger.history.audit import Discrepancy
-from ledger.history.reader import E, History, Watch
+from ledger.history.reader import History, Watch
 from ledger.history.story import Story
-from ledger.model.clock import ORDER, ROUND, SCENE, OrderSet, order_of
-from ledger.model.events import (
-    Adjusted,
-    CardChange,
-    Confidential,
-    Event,
-    Marked,
-    PoolMoved,
-    Renamed,
-    SheetChanged,
-    StatusChange,
-    StatusLifted,
-)
+from ledger.model.events import CardChange, Introduced, SideChanged
 from ledger.model.names import plain
 from ledger.model.records import Audience
 from ledger.model.refusals import Refused
-from ledger.model.remarks import (
-    Affected,
-    Hidden,
-    Inserted,
-    Remark,
-    Remarks,
-    Replaced,
-    Tying,
-    Voided,
-    typed_rank,
-)
-from ledger.model.state import SESSION, TABLE, State, Subject
-from ledger.storage.chain import Row
-from projections.audience.cards import Cards
-from projections.audience.knowledge import Knowledge, Learnt
-from projections.audience.view import View
-
-WITHHELD = "secret.withheld"
-"""The rule of a PC's movement whose entry is secret."""
-_FOR_ALL: tuple[Audience, ...] = ("all",)
+from ledger.model.remarks import Affected, Hidden, Remark, Remarks, Replaced, Tying, Voided
+from ledger.model.state import State
+from ledger.storage.chain import Receipt, Row, Tip
+from projections.audience.gm import GmView, common_to
+from projections.audience.known_state import known_state
+from projections.audience.redaction import Redaction
+from projections.audience.view import RecordView
+from projections.models.cast import Cards
+from projections.models.knowledge import Knowledge
+from projections.models.outline import Bounds, Outline
+from projections.runtime.runner import Feed, P, Runner, Topics
 
 
-class PlayersView(View):
-    """Leaves out secret entries, and NPCs' sheets and balances. A PC's balance stays true."""
+class PlayersView(RecordView):
+    """Wraps the whole record, and passes on only what the table may see.
+
+    What is secret is decided as of today, so stopping early brings back no entry that was hidden.
+    """
 
     players = True
 
-    def __init__(self, history: History, today: History) -> None:
-        """What is secret is decided by `today`, even if `history` stops earlier."""
-        super().__init__(history, today)
-        self._known, self._read_to = Knowledge(), 0
-        self._voided: set[int] = set()
+    def __init__(self, record: GmView) -> None:
+        self._record = record
+        with_secrecy = Feed("secrecy", self._with_secrecy, self._secrecy_unchanged_until)
+        self._learning = Runner(with_secrecy, record.cache)
+        self._runner = Runner(Feed("players", self._redacted, self._unchanged_until), record.cache)
         self._remarks: Remarks | None = None
-        self._recall()
-        self._learn()
-
-    def _recall(self) -> None:
-        history = self._history
-        if not (shelved := history.memory.shelved("knowledge")):
-            return
-        position, (known, last, secrecy) = shelved
-        if not self._must_relearn(secrecy, self._today.remarks.secrecy, min(last, history.last)):
-            self._known = known.until(history.last) if history.last < last else known
-            self._read_to = min(position, history.tip.position)
-            self._voided = set(history.remarks.until(last).voided)
-
-    def _must_relearn(self, was: Mapping[int, bool], now: Mapping[int, bool], last: int) -> bool:
-        """Whether an entry up to `last`, hidden or revealed since, had anything to teach them."""
-        flipped = sorted({number for number, _ in was.items() ^ now.items() if number <= last})
-        entries = self._today.entries_among(flipped)
-        return any(isinstance(event, Learnt) for entry in entries for event in entry.events)
-
-    def folds(self) -> Iterator[tuple[str, object]]:
-        self._history.rare_events(Marked, ("key", ROUND.key))
-        self._history.rare_events(OrderSet)
-        for by, remark in self._history.remarks.all:
-            self._shows_remark(by, remark)  # so that whether each was secret is remembered too
-        yield "knowledge", (self._known, self.last, self._today.remarks.secrecy)
-
-    def retold_with(self, keys: Container[int], word: str) -> set[int]:
-        return {
-            number
-            for number, events in self._known.retold.items()
-            for event in events
-            if any(key in keys for key in event.subjects())
-            or (word and word in plain(" ".join(map(str, vars(event).values()))))
-        }
+        self._outline: Outline | None = None
 
     def follow(self, history: History) -> None:
-        was, now = self._today.remarks.secrecy, history.remarks.secrecy
-        if was is not now and self._must_relearn(was, now, self.last):
-            self._known, self._read_to, self._voided = Knowledge(), 0, set()
-        if history.remarks is not self._today.remarks:
-            self._remarks = None
-        super().follow(history)
-        self._learn()
+        record = self._record
+        if history.tip != record.history.tip:
+            if history.remarks is not record.today.remarks:
+                self._remarks = None
+            record.follow(history)
+            bounds = record.projection(Bounds)
+            self._outline = self._outline and self._outline.following(history, bounds)
+
+    @property
+    def last(self) -> int:
+        return self._record.last
+
+    def entries(self, first: int = 1) -> Iterator[Entry]:
+        return self._shown(self._record.entries(first))
+
+    def entries_among(self, numbers: Iterable[int]) -> Iterator[Entry]:
+        return self._shown(self._record.entries_among(numbers))
+
+    def find_entry(self, number: int) -> Entry | None:
+        return next(self._shown([self._record.find_entry(number)]), None)
+
+    def events(
+        self, kind: type[E], where: Where | None = None
+    ) -> Iterator[tuple[int, E, Audience]]:
+        return (e for e in self._record.events(kind, where) if self._shows_row(e[0], e[2]))
+
+    def as_amended(self, entry: Entry) -> Entry | None:
+        record = self._record
+        both = record.today.remarks, record.remarks  # one may have been undone since
+        later = (pair for remarks in both for pair in remarks.on.get(entry.number, ()))
+        amended_by = (by for by, remark in later if isinstance(remark, Affected | Replaced))
+        if entry.secret or not all(map(self._knows, amended_by)):
+            return None
+        amended = record.as_amended(entry)
+        return next(self._shown([amended]), None) if amended else None
+
+    def archive(self, watch: Watch) -> Iterator[str]:
+        # A public row is withheld only on the word of a `hide`, which a verifier must find.
+        hidden = {hide.entry for _, hide, _ in self._record.events(Hidden)}
+
+        def shows(row: Row) -> bool:
+            shown = self._shows_row(row.entry, row.audience) or row.topic == Hidden.topic
+            if not shown and row.audience == "all" and row.entry not in hidden:
+                raise Refused("export.hidden", entry=row.entry, last=self.last)
+            return shown
+
+        return self._record.history.archive(watch, shows)
+
+    def receipt(self, at: int | None = None) -> Receipt:
+        return self._record.receipt(at)
+
+    def projection(self, kind: type[P]) -> P:
+        return self._runner.get(kind, self._record.history)
+
+    def state(self, at: int | None = None) -> State:
+        return self.known(self._record.true_state(at), at)
+
+    def known(self, state: State, at: int | None = None) -> State:
+        record = self._record
+        return known_state(record.known(state, at), at, record, self._knowledge, self.outline)
+
+    def scope(self, state: State) -> Scope:
+        return Scope(state, self._record.history.up_to(0))
 
     @property
     def remarks(self) -> Remarks:
         if self._remarks is None:
-            true = self._history.remarks
+            true = self._record.remarks
             self._remarks = Remarks(pair for pair in true.all if self._shows_remark(*pair))
             # Whatever was voided in secret stays void, though nobody is told by whom or why.
             self._remarks.voided = true.voided
         return self._remarks
 
-    def aliases_at(self, entry: Entry) -> dict[int, str]:
-        remarks = self._history.remarks
-        return {
-            unmasked.subject: unmasked.alias
-            for number, unmasked in self._known.unmasked
-            if remarks.rank(entry.number) < remarks.rank(number)
-        }
+    @property
+    def outline(self) -> Outline:
+        self._outline = self._outline or self._record.outline_for(self._knows)
+        return self._outline
 
-    def holds_secrets(self, session: int | None) -> bool:
-        return False
+    @property
+    def cast(self) -> Cards:
+        return self._knowledge.cards
+
+    def aliases_at(self, entry: Entry) -> dict[int, str]:
+        rank, fallen = self._record.remarks.rank, self._knowledge.unmaskings
+        return {key: alias for number, key, alias in fallen if rank(entry.number) < rank(number)}
 
     def discrepancy(self, number: int) -> Discrepancy | None:
-        found = super().discrepancy(number)
+        found = self._record.discrepancy(number)
         # A refusal may quote an NPC's balance.
         return found and found._replace(older_rules=False, refusal=None)
+
+    def candidates(self, about: int | None = None, words: Iterable[str] = ()) -> set[int] | None:
+        """Add to the record's candidates the entries that tell players what no row of them has."""
+        record, found = self._record, list[set[int] | None]()
+        if not record.cache:
+            return None
+        disclosures = self._knowledge.disclosures()
+        if about:
+            found.append(
+                record.naming(about) | {r.entry for r in disclosures if r.subject == about}
+            )
+        for word in words:
+            if (quoting := record.quoting(word, self.cast)) is not None:
+                for row in disclosures:
+                    if word in plain(" ".join([row.data.decode(), *self.names_of(row.subject)])):
+                        quoting.add(row.entry)
+                found.append(quoting)
+        return common_to(found)
 
     def is_secret(self, entry: Entry) -> bool:
         return entry.secret
 
+    def is_unrevealed(self, key: int) -> bool:
+        return key in self.cards and self._record.is_unrevealed(key)
+
     def shows_balances(self, key: int) -> bool:
-        return key in self.cards and not self.cards[key].npc
+        return self._redaction.shows_balances(key)
 
-    def as_amended(self, entry: Entry) -> Entry | None:
-        both = self._today.remarks, self._history.remarks  # one may have been undone since
-        later = (pair for remarks in both for pair in remarks.on.get(entry.number, ()))
-        amended_by = (by for by, remark in later if isinstance(remark, Affected | Replaced))
-        if entry.secret or any(map(self._is_secret, amended_by)):
-            return None
-        return super().as_amended(entry)
+    def holds_secrets(self, session: int | None) -> bool:
+        return False
 
-    def events(
-        self, kind: type[E], where: Where | None = None
-    ) -> Iterator[tuple[int, E, Audience]]:
-        return (found for found in super().events(kind, where) if self._shows(found[0], found[2]))
-
-    def archive(self, watch: Watch) -> Iterator[str]:
-        history = self._history
-        # A public row is withheld only on the word of a `hide`, which a verifier must find.
-        hidden = {hide.entry for _, hide, _ in history.events(Hidden)}
-
-        def shows(row: Row) -> bool:
-            shown = self._shows(row.entry, row.audience) or row.topic == Hidden.topic
-            if not shown and row.audience == "all" and row.entry not in hidden:
-                raise Refused("export.hidden", entry=row.entry, last=self.last)
-            return shown
-
-        return history.archive(watch, shows)
-
-    def _known_cards(self) -> Cards:
-        return self._known.cards
-
-    def known(self, state: State, at: int | None = None) -> State:
-        true, last = super().known(state, at), self.last if at is None else at
-        known = self._known.state_at(at)
-        for key, seen in list(known.subjects.items()):
-            if seen.card.npc and not (seen.statuses or seen.sheet):
-                continue
-            subject = known.own(key)
-            real = true.subjects.get(key) or Subject(key)  # one removed in secret is still seen
-            subject.statuses = {
-                s: until for s, until in subject.statuses.items() if s in real.statuses
-            }
-            if not self.shows_balances(key):
-                subject.sheet = {}
-            elif subject.card.kind == "character":
-                pools = real.pools if self._known.is_pc(key) else self._pools_seen(key, last)
-                subject.pools = {p: n for p, n in pools.items() if self._known.knows_pool(p)}
-        if TABLE in known.subjects:
-            self._set_clock(known, true.table, last)
-        return known
-
-    def scope(self, state: State) -> Scope:
-        return Scope(state, self._history.up_to(0))
-
-    def story_from(self, first: int) -> tuple[Story, View]:
-        """A secret amendment does not change what they were told of a public entry."""
-        remarks = self._history.remarks
-        secret = set(filter(self._is_secret, remarks.targets))
+    def story_from(self, first: int) -> tuple[Story, "PlayersView"]:
+        """Leave out the secret amendments of public entries, which stay as players knew them."""
+        record, remarks = self._record, self._record.remarks
+        secret = set(filter(record.is_secret_today, remarks.targets))
         unheard = {
             by
             for by, remark in remarks.all
             if by in secret and isinstance(remark, Replaced | Affected | Voided)
             if any(map(self._knows, remarks.versions(remark.entry)))
         }
-        story = Story(self._history, first, self._today, unheard, quiet=secret)
-        return story, PlayersView(self._history.up_to(story.first - 1), self._today)
+        story = Story(record.history, first, record.today, unheard, quiet=secret)
+        return story, PlayersView(record.before(story.first))
 
     def retell(self, entry: Entry) -> Entry | None:
-        self._known.retold.pop(entry.number, None)
-        self._known.learn(
-            entry.number, zip(entry.events, entry.audiences, strict=True), entry.secret
-        )
-        return self._filtered(entry, entry.secret)
+        return self._redaction.of(entry, entry.secret, self._knowledge.learn(entry.excerpt()))
 
-    def _learn(self) -> None:
-        history = self._history
-        found = history.events(CardChange, StatusChange, SheetChanged, Voided, after=self._read_to)
-        for number, rows in groupby(found, key=lambda row: row[0]):
-            events = [(event, audience) for _, event, audience in rows]
-            amends = number in history.remarks.amendments
-            voids = amends and number not in history.remarks.targets
-            self._known.learn(number, events, self._is_secret(number), amends, voids)
-            if struck := {event.entry for event, _ in events if isinstance(event, Voided)}:
-                if struck & history.remarks.amendments:  # which may bring others back
-                    now = set(history.remarks.until(number).voided)
-                    struck, self._voided = now ^ self._voided, now
-                else:
-                    self._voided |= struck
-                self._known.rethink(number, struck, self._voided)
-        self._read_to = history.tip.position
+    # The filter
 
-    def _pools_seen(self, key: int, last: int) -> dict[str, int]:
-        """Of a PC who has become an NPC in secret."""
-        moves = self._history.events(PoolMoved, where=("subject", key))
-        return {m.pool: m.after for n, m, audience in moves if n <= last and audience != "gm"}
+    @property
+    def _knowledge(self) -> Knowledge:
+        return self._learning.get(Knowledge, self._record.history)
 
-    def _set_clock(self, known: State, true: Subject, last: int) -> None:
-        """The session; and the scene, round and order, as far as they were set in public."""
-        marks, in_combat = known.table.marks, true.has(ROUND) or order_of(true)
-        voided = self._history.remarks.until(last).voided if in_combat else {}
-        marks[SESSION.key] = true.count(SESSION)
-        if true.has(SCENE) and (scene := self.outline.scene_at(typed_rank(last))):
-            marks[SCENE.key] = scene.title
-        if true.has(ROUND):
-            amendments, rounds = self._history.remarks.amendments, list[tuple[int, Marked]]()
-            for number, marked, _ in self._history.rare_events(Marked, ("key", ROUND.key)):
-                if number <= last and number not in voided:
-                    # A combat that an amendment brings back is the one that they may have seen.
-                    starts = marked.before is None and number not in amendments
-                    rounds = [*([] if starts else rounds), (number, marked)]
-            if all(self._knows(number) for number, _ in rounds):
-                marks[ROUND.key] = true.count(ROUND)
-            elif seen := [m.after for n, m in rounds if self._knows(n) and n not in amendments]:
-                marks[ROUND.key] = seen[-1]
-        if order := order_of(true):
-            settings = [
-                n
-                for n, _, _ in self._history.rare_events(OrderSet)
-                if n <= last and n not in voided
-            ]
-            if settings and self._knows(settings[-1]):
-                ranks = ([key for key in rank if key in known.subjects] for rank in order)
-                marks[ORDER.key] = ORDER.stored([rank for rank in ranks if rank])
-
-    def _shows(self, entry: int, audience: Audience) -> bool:
-        return audience != "gm" and not self._today.remarks.is_secret(entry, audience == "secret")
-
-    def _shows_remark(self, by: int, remark: Remark) -> bool:
-        shown = self._knows(by) and not isinstance(remark, Hidden)
-        return shown and not (isinstance(remark, Tying) and self._is_secret(remark.entry))
-
-    def _is_secret(self, number: int) -> bool:
-        return self._today.is_secret(number)
-
-    def _knows(self, number: int) -> bool:
-        return not self._is_secret(number)
+    @property
+    def _redaction(self) -> Redaction:
+        return Redaction(self._knowledge, self._shows_remark)
 
     def _shown(self, entries: Iterable[Entry]) -> Iterator[Entry]:
-        secrecy = self._today.remarks
-        shown = (self._filtered(e, secrecy.is_secret(e.number, e.secret)) for e in entries)
-        return filter(None, shown)
+        redaction, remarks = self._redaction, self._record.today.remarks
+        for entry in entries:
+            secret = remarks.is_secret(entry.number, entry.secret)
+            disclosed = redaction.knowledge.disclosed_in(entry.number)
+            if shown := redaction.of(entry, secret, disclosed):
+                yield shown
 
-    def _filtered(self, entry: Entry, secret: bool) -> Entry | None:
-        events = list(self._withheld(entry) if secret else self._public(entry))
-        if secret and not events:
-            return None
-        header = _blank(entry.header) if secret else entry.header
-        return Entry(entry.number, header, None, tuple(events), _FOR_ALL * len(events), secret)
+    def _knows(self, number: int) -> bool:
+        return not self._record.is_secret_today(number)
 
-    def _public(self, entry: Entry) -> Iterator[Event]:
-        retold = list(self._known.retold.get(entry.number, ()))
-        for event, audience in zip(entry.events, entry.audiences, strict=True):
-            if self._known.is_of_unknown_pool(event):
-                shown = False
-            elif isinstance(event, PoolMoved):
-                shown = self._shows_move(event, audience, entry.number)
-            elif audience == "gm":
-                shown = retold[:1] == [event] and bool(retold.pop(0))
-            elif isinstance(event, Remark):
-                shown = self._shows_remark(entry.number, event) or isinstance(event, Inserted)
-            elif isinstance(event, Confidential):
-                shown = self.shows_balances(event.subject)
-            else:
-                shown = not isinstance(event, Renamed) or event.subject in self.cards
-            if shown:
-                yield event
-        yield from (
-            e for e in retold if not isinstance(e, SheetChanged) or self.shows_balances(e.subject)
-        )
+    def _shows_row(self, entry: int, audience: Audience) -> bool:
+        remarks = self._record.today.remarks
+        return audience != "gm" and not remarks.is_secret(entry, audience == "secret")
 
-    def _shows_move(self, move: PoolMoved, audience: Audience, entry: int) -> bool:
-        """One that was sealed while its PC or its pool was unknown shows once that is revealed."""
-        if not self._known.knows_pool(move.pool):
+    def _shows_remark(self, by: int, remark: Remark) -> bool:
+        if isinstance(remark, Hidden) or not self._knows(by):
             return False
-        if audience != "gm":
-            return self.shows_balances(move.subject)
-        if entry < self._known.cards.pools.get(move.pool, 0):  # a secret pool once had its name
-            return False
-        was = self._known.true_cards.before(move.subject, entry + 1)
-        return self._known.is_pc(move.subject) and not (was and was.npc)
+        return not isinstance(remark, Tying) or self._knows(remark.entry)
 
-    def _withheld(self, entry: Entry) -> Iterator[Event]:
-        spans: dict[tuple[int, str], tuple[int, int]] = {}
-        for move, audience in zip(entry.events, entry.audiences, strict=True):
-            if isinstance(move, PoolMoved) and self._shows_move(move, audience, entry.number):
-                before, _ = spans.get((move.subject, move.pool), (move.before, 0))
-                spans[move.subject, move.pool] = before, move.after
-        for (key, pool), (before, after) in spans.items():
-            if before != after:
-                yield Adjusted(subject=key, pool=pool, before=before, after=after, rule=WITHHELD)
-        for change in self._known.retold.get(entry.number, ()):
-            lifted = isinstance(change, StatusLifted)
-            yield change.model_copy(update={"rule": WITHHELD}) if lifted else change
+    # What the projections are fed
 
+    def _with_secrecy(self, topics: Topics, after: Tip) -> Iterator[Excerpt]:
+        """Yield the record's entries, each marked as secret if it is so today."""
+        for entry in self._record.history.excerpts(topics, after):
+            yield entry._replace(secret=not self._knows(entry.number))
 
-def _blank(header: Entered) -> Entered:
-    return Entered(
-        at=header.at, verb="secret", game="table", rules={}, session=header.session, size=0
-    )
+    def _redacted(self, topics: Topics, after: Tip) -> Iterator[Excerpt]:
+        """Yield what players see of the entries that have any of the topics."""
+        rows = self._record.history.find(topics, after=after.position)
+        numbers = (number for number, _ in groupby(row.entry for row in rows))
+        return (entry.excerpt() for entry in self.entries_among(numbers))
+
+    def _secrecy_unchanged_until(self, topics: Topics, last: int) -> int:
+        """Stop before any entry with these topics that was hidden or revealed after `last`."""
+        today = self._record.today
+        flipped = sorted(n for n in today.remarks.hidden_or_revealed_since(last) if n <= last)
+        for entry in today.entries_among(flipped):
+            if entry.excerpt().all(*topics):
+                return entry.number - 1
+        return last
+
+    def _unchanged_until(self, topics: Topics, last: int) -> int:
+        """Also stop before a subject whose balances may have come into view, or gone out of it."""
+        today, cast = self._record.today, self._record.cast
+        for number, change, _ in today.events(CardChange, after=today.up_to(last).tip.position):
+            if isinstance(change, SideChanged | Introduced) and change.subject != number:
+                last = min(last, change.subject - 1)
+            # A secret pool hides every movement of a pool that has had its name.
+            last = min(last, cast.pools.get(getattr(change, "name", ""), last + 1) - 1)
+        return self._secrecy_unchanged_until((*topics, CardChange), last)

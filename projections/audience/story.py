@@ -1,10 +1,11 @@
 """The story as one reader sees it: their view of the record, over the entries as they now stand."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from ledger.engine.entry import Entry
 from ledger.engine.past import E, Where
-from ledger.history.outline import Outline, Stretch
+from ledger.history.audit import Discrepancy
+from ledger.history.reader import Watch
 from ledger.history.story import UNTOLD
 from ledger.model.records import Audience
 from ledger.model.remarks import (
@@ -17,17 +18,20 @@ from ledger.model.remarks import (
     Replaced,
 )
 from ledger.model.state import Card, State
-from projections.audience.view import View
+from ledger.storage.chain import Receipt
+from projections.audience.view import RecordView, View
+from projections.models.cast import Cards
+from projections.models.outline import Outline, Stretch
+from projections.runtime.runner import P
 
 _STEPS_KEPT = 500
 """An explanation cites the earlier steps of its entry, which are never far back."""
 
 
 class StoryView(View):
-    """It is walked, and answers as of the entry that the walk has reached."""
+    """Wraps a reader's view of the record. It answers as of the entry that its walk has reached."""
 
-    def __init__(self, record: View) -> None:
-        super().__init__(record._history)
+    def __init__(self, record: RecordView) -> None:
         self.players = record.players
         self._record = self._so_far = record
         self._state = State()
@@ -46,17 +50,14 @@ class StoryView(View):
         rank: Rank = ()
         for entry in story.entries():
             if entry.command:  # else it only closes a gap, wherever the story has come to
-                rank = self._history.remarks.rank(entry.number)
+                rank = story.remarks.rank(entry.number)
             if rank >= stretch.stop:
                 break
             if seen := self._so_far.retell(entry):
-                if (
-                    rank >= stretch.start
-                    and entry.number != UNTOLD
-                    and entry.verb not in ("hide", "reveal")
-                ):
+                is_told = entry.number != UNTOLD and entry.verb not in ("hide", "reveal")
+                if is_told and rank >= stretch.start:
                     self._rank = rank
-                    self._recent[seen.number] = placed = self._record.placed(seen, rank)
+                    self._recent[seen.number] = placed = self.outline.placed(seen, rank)
                     yield placed, state
                     if len(self._recent) > _STEPS_KEPT:
                         del self._recent[next(iter(self._recent))]
@@ -66,44 +67,34 @@ class StoryView(View):
     def rank(self, entry: Entry) -> Rank:
         return self._rank
 
-    def shelved_history(self) -> None:
-        """The index is of the record."""
-
     def moves_state(self, entry: Entry) -> bool:
         return True
 
     def amended_by(self, entry: Entry) -> Sequence[int]:
-        remarks = self._record.remarks
-        later = remarks.on.get(entry.number, ())
-        changed = [by for by, remark in later if isinstance(remark, Replaced | Affected)]
-        is_missed_line = (
-            entry.number in remarks.targets and entry.number not in self.outline.forgotten
-        )
-        return sorted({*changed, *[entry.number] * is_missed_line})
+        number, remarks = entry.number, self._record.remarks
+        later = remarks.on.get(number, ())
+        changed = {by for by, remark in later if isinstance(remark, Replaced | Affected)}
+        if number in remarks.targets and number not in self.outline.forgotten:
+            changed.add(number)  # a missed line has the number of its amendment
+        return sorted(changed)
+
+    def as_amended(self, entry: Entry) -> Entry | None:
+        return self._record.as_amended(entry) if entry.verb == "insert" else None
 
     @property
     def remarks(self) -> Remarks:
         return self._remarks
 
-    @property
-    def outline(self) -> Outline:
-        return self._record.outline
-
-    @property
-    def cards(self) -> Mapping[int, Card]:
-        return self._record.cards
-
     def card_before(self, key: int, entry: int) -> Card | None:
-        return self._so_far._known_cards().before(key, entry, ordered=False)
-
-    def aliases_at(self, entry: Entry) -> dict[int, str]:
-        return self._record.aliases_at(entry)
+        """Return the card from before the walk's latest entry, whatever their numbers."""
+        cards = self._so_far.cast.history_of(key)
+        return next((card for number, card in cards if number != entry), None)
 
     def names_of(self, key: int) -> set[str]:
         return self._so_far.names_of(key)
 
     def state(self, at: int | None = None) -> State:
-        """Today's; or, asked for an earlier one, that in which the walk stands."""
+        """Return today's state; or, asked for an earlier one, that in which the walk stands."""
         return self._record.state() if at is None else self._state
 
     def find_entry(self, number: int) -> Entry | None:
@@ -112,19 +103,57 @@ class StoryView(View):
     def entry(self, number: int) -> Entry:
         return self._record.entry(number)
 
+    def is_secret(self, entry: Entry) -> bool:
+        return entry.secret
+
+    def candidates(self, about: int | None = None, words: Iterable[str] = ()) -> None:
+        """Narrow nothing, since the index is of the record."""
+
+    # The rest is as in the record.
+
+    @property
+    def last(self) -> int:
+        return self._record.last
+
+    @property
+    def outline(self) -> Outline:
+        return self._record.outline
+
+    @property
+    def cast(self) -> Cards:
+        return self._record.cast
+
+    def entries(self, first: int = 1) -> Iterator[Entry]:
+        return self._record.entries(first)
+
+    def entries_among(self, numbers: Iterable[int]) -> Iterator[Entry]:
+        return self._record.entries_among(numbers)
+
     def events(
         self, kind: type[E], where: Where | None = None
     ) -> Iterator[tuple[int, E, Audience]]:
         return self._record.events(kind, where)
 
-    def is_secret(self, entry: Entry) -> bool:
-        return entry.secret
+    def archive(self, watch: Watch) -> Iterator[str]:
+        return self._record.archive(watch)
+
+    def receipt(self, at: int | None = None) -> Receipt:
+        return self._record.receipt(at)
+
+    def projection(self, kind: type[P]) -> P:
+        return self._record.projection(kind)
+
+    def aliases_at(self, entry: Entry) -> dict[int, str]:
+        return self._record.aliases_at(entry)
+
+    def discrepancy(self, number: int) -> Discrepancy | None:
+        return self._record.discrepancy(number)
+
+    def is_unrevealed(self, key: int) -> bool:
+        return self._record.is_unrevealed(key)
 
     def shows_balances(self, key: int) -> bool:
         return self._record.shows_balances(key)
 
     def holds_secrets(self, session: int | None) -> bool:
         return self._record.holds_secrets(session)
-
-    def _shown(self, entries: Iterable[Entry]) -> Iterator[Entry]:
-        return self._record._shown(entries)

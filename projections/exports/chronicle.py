@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 from ledger.engine.entry import Entry
-from ledger.history.outline import Scene, Session
 from ledger.model.events import Noted, Unmasked
 from ledger.model.state import State
 from projections.exports import Export
@@ -11,6 +10,7 @@ from projections.exports.common import WATCH_EVERY, campaign_title
 from projections.language.blocks import Line, Table, Told
 from projections.language.narrator import Narrator
 from projections.language.teller import teller_named
+from projections.models.outline import Scene, Session
 from projections.reports.cast import balance_tables, cast_of, sheet_rows
 from projections.reports.chapters import scene_title, session_title, unfold
 

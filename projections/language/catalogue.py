@@ -57,6 +57,12 @@ def section(lang: str, name: str) -> dict[str, str]:
     return dict(_flattened(name, tomllib.loads(path.read_text("utf-8")))) if path.exists() else {}
 
 
+def files_of(lang: str) -> list[Path]:
+    """Return every file of a language's catalogue, those of the games included."""
+    here = Path(__file__).parent
+    return [*here.glob(f"{lang}/*.toml"), *here.parent.glob(f"games/*/{lang}/*.toml")]
+
+
 def _flattened(prefix: str, table: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
     for key, value in table.items():
         if isinstance(value, str):

@@ -10,7 +10,7 @@ from ledger.engine.entry import Entry
 from ledger.engine.registry import GAMES
 from ledger.model.events import Event, Naming, PoolMoved, Reported, Rolled, StatusSet, Summed, Term
 from ledger.model.state import Score, State, Subject
-from projections.language.blocks import Line, Report, Table
+from projections.language.blocks import Line, Table
 from projections.language.catalogue import figure, scoped
 
 if TYPE_CHECKING:
@@ -51,8 +51,6 @@ class Typing(NamedTuple):
 
 
 class Teller:
-    reports: ClassVar[Mapping[str, Callable[["Narrator", int | None], Report]]] = {}
-    """The questions that only this game asks, by name. Each may be of one character."""
     grave: ClassVar[Sequence[str]] = ()
     """The statuses that a story and its charts set apart."""
     owed: ClassVar[Sequence[str]] = ()

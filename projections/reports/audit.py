@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple, get_args
 
 from ledger.engine.audience import gives_away
 from ledger.engine.entry import Entry
-from ledger.history.audit import Discrepancy, second_decision
+from ledger.history.audit import Discrepancy, second_decision, walk
 from ledger.history.reader import History, Watch
 from ledger.model.events import Adjusted, Event, FellShort, Hinged, Overridden, PoolMoved, Reported
 from ledger.model.losses import Salvaged
@@ -63,8 +63,8 @@ class Audit:
         self.findings: dict[Finding, array[int]] = defaultdict(lambda: array("q"))
         """The entries of each finding: a long campaign has the same one thousands of times."""
         span = view.span(session)
-        for entry, state in history.walk(span):
-            if session is None or view.placed(entry, view.rank(entry)).session == session:
+        for entry, state in walk(history, span):
+            if session is None or view.outline.placed(entry, view.rank(entry)).session == session:
                 self._check(entry, state, history, watch)
         for dispute in disputes(view):
             if dispute.is_open and (dispute.entry in span or dispute.opened.number in span):

@@ -4,11 +4,12 @@ from collections import deque
 from collections.abc import Iterator
 
 from ledger.engine.entry import Entry
-from ledger.history.outline import Scene, Session, Stretch
 from ledger.model.state import State
 from projections.audience.story import StoryView
+from projections.audience.view import RecordView
 from projections.language.catalogue import Words
 from projections.language.narrator import Narrator
+from projections.models.outline import Scene, Session, Stretch
 
 Part = Session | Scene | Entry | None
 """A heading, an entry, or `None` where a walk ends, as a session does."""
@@ -41,7 +42,9 @@ def runs_of(narrator: Narrator, stretch: Stretch) -> list[tuple[Stretch, Narrato
 
 
 def of_the_story(narrator: Narrator) -> Narrator:
-    return Narrator(StoryView(narrator.view), narrator.words)
+    """Return a narrator of the story, for the same reader."""
+    view = narrator.view
+    return Narrator(StoryView(view), narrator.words) if isinstance(view, RecordView) else narrator
 
 
 def session_title(session: Session, words: Words) -> str:

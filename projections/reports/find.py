@@ -10,13 +10,13 @@ from ledger.model.names import plain
 from ledger.model.refusals import BadUsage
 from ledger.model.remarks import Rank
 from projections.audience.view import View
-from projections.index import search_for
 from projections.language.blocks import Block, Line, Object, Told
 from projections.language.catalogue import LANGUAGES, Words
 from projections.language.narrator import Narrator
 from projections.reports.chapters import runs_of, scene_title, session_title
 from projections.reports.entries import entry_object
 from projections.reports.log import searched_text
+from projections.reports.search import candidates
 
 
 class Found:
@@ -69,9 +69,7 @@ def _searched(narrator: Narrator, wanted: Sequence[str]) -> Iterator[tuple[Entry
 
 
 def _candidates(narrator: Narrator, wanted: Sequence[str]) -> set[int] | None:
-    if not (search := search_for(narrator)):
-        return None
-    sayers = ((word, search.saying(word)) for word in wanted)
+    sayers = ((word, candidates(narrator, word)) for word in wanted)
     found = [each | _under(word, narrator.view) for word, each in sayers if each is not None]
     return set.intersection(*found) if found else None
 

@@ -8,10 +8,10 @@ from typing import NamedTuple
 from ledger.engine.entry import Entry
 from ledger.model.names import plain
 from projections.audience.view import View
-from projections.index import search_for
 from projections.language.blocks import Block, Line, Object
 from projections.language.narrator import Narrator
 from projections.reports.entries import entry_object
+from projections.reports.search import candidates
 
 
 class Log(NamedTuple):
@@ -35,7 +35,8 @@ def select(
     last: int | None = None,
 ) -> Iterator[Entry]:
     view, wanted = narrator.view, _filter(narrator, session, who, grep)
-    if (found := _candidates(narrator, who, grep)) is not None:
+    key = view.character(who) if who else None
+    if (who or grep) and (found := candidates(narrator, plain(grep or ""), key)) is not None:
         numbers = sorted(filter(view.span(session).__contains__, found), reverse=last is not None)
         entries = filter(wanted, view.entries_among(numbers))
         return entries if last is None else reversed(list(islice(entries, last)))
@@ -60,14 +61,6 @@ def of_forgotten(
     )
     entries = filter(_filter(narrator, session, who, grep), walked)
     return Log(narrator, entries if last is None else iter(deque(entries, last)))
-
-
-def _candidates(narrator: Narrator, who: str | None, grep: str | None) -> set[int] | None:
-    if not (who or grep) or not (search := search_for(narrator)):
-        return None
-    about = search.about(narrator.view.character(who)) if who else None
-    found = [each for each in (about, search.saying(plain(grep or ""))) if each is not None]
-    return set.intersection(*found) if found else None
 
 
 def _filter(

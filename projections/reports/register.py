@@ -1,17 +1,15 @@
 """`register`: each movement of a character's pools, with its running balance."""
 
-from collections import deque
 from collections.abc import Iterable, Iterator
-from itertools import takewhile
 
 from ledger.engine.entry import Entry
 from ledger.engine.registry import game_named
 from ledger.model.events import PoolMoved
 from ledger.model.refusals import Refused
 from projections.games.common.movements import Movement, movement_object, register_table
-from projections.index import search_for
 from projections.language.blocks import Block, Line, Object
 from projections.language.narrator import Narrator
+from projections.pools import Pools
 
 
 class Register:
@@ -36,29 +34,19 @@ class Register:
 
 
 def movements(narrator: Narrator, subject: int, pool: str | None) -> Iterator[Movement]:
-    view, found = narrator.view, _candidates(narrator, subject)
-    if found is None:
-        return _moves_in(view.entries_with(PoolMoved, where=("subject", subject)), subject, pool)
-    return _moves_in(view.entries_among(sorted(found)), subject, pool)
+    """Yield the movements of one of a character's pools, or of them all, with their entries."""
+    rows = narrator.view.projection(Pools).movements(subject, pool)
+    numbers = dict.fromkeys(row.entry for row in rows)
+    return _moves_in(narrator.view.entries_among(numbers), subject, pool)
 
 
 def last_movements(
     narrator: Narrator, subject: int, pool: str | None, count: int, until: int
 ) -> list[Movement]:
-    """Up to entry `until`, in order."""
-    if (found := _candidates(narrator, subject)) is None:
-        earlier = takewhile(lambda m: m.entry.number <= until, movements(narrator, subject, pool))
-        return list(deque(earlier, count))
-    latest: list[Movement] = []
-    for entry in narrator.view.entries_among(n for n in sorted(found, reverse=True) if n <= until):
-        latest[:0] = _moves_in([entry], subject, pool)
-        if len(latest) >= count:
-            break
-    return latest[-count:]
-
-
-def _candidates(narrator: Narrator, subject: int) -> set[int] | None:
-    return search.about(subject) if (search := search_for(narrator)) else None
+    """Return the last `count` movements up to entry `until`, in order."""
+    rows = narrator.view.projection(Pools).movements(subject, pool)
+    numbers = dict.fromkeys([row.entry for row in rows if row.entry <= until][-count:])
+    return list(_moves_in(narrator.view.entries_among(numbers), subject, pool))[-count:]
 
 
 def _moves_in(entries: Iterable[Entry], subject: int, pool: str | None) -> Iterator[Movement]:

@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from ledger.engine.entry import Entry
 from ledger.engine.values import read_entry
-from ledger.history.outline import Scene, Session, Stretch
 from ledger.model.clock import Ended, SceneStarted
 from ledger.model.events import PoolMoved
 from ledger.model.names import plain
@@ -16,6 +15,7 @@ from ledger.model.state import State
 from projections.audience.view import View
 from projections.language.blocks import Block, Line
 from projections.language.narrator import Narrator
+from projections.models.outline import Scene, Session, Stretch
 from projections.reports.cast import balance_tables, cast_of
 from projections.reports.chapters import scene_title, session_title, unfold
 from projections.reports.find import without_small_words, words_in

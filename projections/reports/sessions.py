@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from ledger.history.outline import Scene, Session
 from projections.language.blocks import Block, Line, Object, Table
 from projections.language.narrator import Narrator
+from projections.models.outline import Scene, Session
 from projections.reports.chapters import scene_title, session_title
 
 

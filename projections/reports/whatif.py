@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from ledger.engine.past import Past
 from ledger.games.common.amendments import Amendment, Void
 from ledger.games.common.rewordings import Amend, Insert
+from ledger.history.proposal import WhatIf
 from ledger.history.rerun import line_in_force
-from ledger.history.whatif import WhatIf
 from ledger.model.events import Event
 from ledger.model.refusals import BadUsage
 from ledger.model.state import NOBODY, Subject

@@ -9,6 +9,7 @@ import sqlite3
 from collections import Counter
 
 import pytest
+from projections.index import follower
 
 from ledger import Campaign
 from ledger.engine.draft import Draft
@@ -16,7 +17,6 @@ from ledger.history import decoding
 from ledger.history.reader import unwatched
 from ledger.model.state import Subject
 from projections import index
-from projections.index import follower
 from tests.benchmarks import lived
 from tests.support import ask
 

@@ -10,14 +10,13 @@ from cli.web.common.streams import Bell, Part
 from ledger import Campaign
 from ledger.engine.entry import Entry
 from ledger.engine.past import Scope
-from ledger.history.reader import unwatched
 from ledger.history.soundness import Soundness
 from ledger.model.state import Subject
 from ledger.replacement import Replacement
 from ledger.storage.chain import Receipt
 from ledger.storage.places import Place
-from projections import index
 from projections.audience import Reader
+from projections.caching import use_cache
 from projections.exports.html.passages import HUES, passage_of
 from projections.language.blocks import Section
 from projections.language.catalogue import Words
@@ -36,7 +35,6 @@ class Side:
         self._place, self._reader = place, Reader(audience, "en")
         self._campaign = Campaign.open(place).sharing(soundness)
         try:
-            index.consult(self._campaign)
             self._live = Live(self._campaign, self._reader, place)
         except BaseException:
             self._campaign.close()
@@ -62,8 +60,8 @@ class Side:
     @contextmanager
     def asking_at_length(self, words: Words) -> Iterator[Queries]:
         with Campaign.open(self._place).sharing(self._campaign.soundness) as campaign:
-            index.consult(campaign, unwatched)
-            yield Queries(campaign.history(), self._reader._replace(lang=words.lang))
+            reader, cache = self._reader._replace(lang=words.lang), use_cache(campaign)
+            yield Queries(campaign.history(), reader, cache=cache)
 
     def scope(self) -> Scope:
         """While `asking`."""

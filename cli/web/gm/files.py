@@ -16,7 +16,7 @@ from cli.web.gm import worlds
 from cli.web.gm.desk import Desk
 from ledger import Campaign, Refused
 from ledger.engine.values import read_choice
-from ledger.history.whatif import Depends
+from ledger.history.proposal import Depends
 from ledger.model.limits import FILE_BYTES
 from ledger.notation.files import lines_of, read_text
 from ledger.vtt.logs import NothingReadable, read_log

@@ -8,7 +8,6 @@ from cli.web.common import reading
 from cli.web.common.sides import Side
 from cli.web.gm.desk import Desk
 from ledger.engine.entry import Entry
-from ledger.history.outline import Scene
 from ledger.history.rerun import line_in_force
 from ledger.model.refusals import Refused
 from ledger.model.remarks import DISPUTED, DisputeSettled
@@ -16,6 +15,7 @@ from ledger.model.state import State, Subject
 from projections.assist.actions import awaited_action, first_action
 from projections.assist.past_forms import scope_before, values_to_amend
 from projections.games.common.movements import register_table
+from projections.models.outline import Scene
 from projections.queries import Queries
 from projections.reports.cast import cast_of
 from projections.reports.chapters import scene_title, session_title, unfold

@@ -11,14 +11,17 @@ from ledger.engine.past import Past, Scope
 from ledger.engine.values import ENTRY
 from ledger.games.common.remarking import hidden_with
 from ledger.games.common.salvage import HideInDoubt, Salvage
+from ledger.history.amending import HistoryRewrite
 from ledger.history.difference import append_difference
-from ledger.history.whatif import Depends, Proposal, WhatIf, what_if
+from ledger.history.proposal import Depends, Proposal, WhatIf
+from ledger.history.reader import History
+from ledger.history.whatif import what_if
 from ledger.model.events import Event, Reconciled
 from ledger.model.refusals import Refused
 from ledger.model.remarks import Affected, Hidden, Inserted, Remarks, Restored, Voided
 
 
-class Amendment(Rewrite):
+class Amendment(HistoryRewrite):
     accept: Annotated[bool, Flag("accepter")] = False
 
     def resolved(self, scope: Scope) -> "Amendment":
@@ -31,7 +34,7 @@ class Amendment(Rewrite):
         """The entries that players are no longer to see."""
         return found.concealed
 
-    def rewrite(self, draft: Draft, history: Past) -> None:
+    def rewrite(self, draft: Draft, history: History) -> None:
         proposal = self.proposal(history)
         found = what_if(history, proposal)
         restored = _restored(history, proposal)

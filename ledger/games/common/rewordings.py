@@ -12,8 +12,9 @@ from ledger.engine.values import ENTRY, LINE
 from ledger.games.common.amendments import Amendment, require_target
 from ledger.games.common.characters import AddCharacter
 from ledger.games.common.clock import StartSession
+from ledger.history.proposal import Proposal, WhatIf
+from ledger.history.reader import History
 from ledger.history.rerun import Step, line_in_force
-from ledger.history.whatif import Proposal, WhatIf
 from ledger.model.events import Renamed
 from ledger.model.refusals import Refused
 from ledger.model.remarks import Hidden, Inserted, Replaced
@@ -138,7 +139,7 @@ class Insert(Rewording):
         waiting = range(self.first, history.last + 1) if self.first else ()
         return Proposal([Inserted(entry=self.entry)], self.new_line(), waiting)
 
-    def rewrite(self, draft: Draft, history: Past) -> None:
+    def rewrite(self, draft: Draft, history: History) -> None:
         if self.waits and (line := self.new_line()):
             draft.emit(Inserted(entry=self.entry))
             draft.quote(Step(draft.number, line, {}).decide(history.state_before(self.entry)))

@@ -7,13 +7,13 @@ what Python has worked out: the balances at each entry, and each entry's explana
 from typing import BinaryIO
 
 from ledger.engine.entry import Entry
-from ledger.history.outline import Scene
 from ledger.model.state import TABLE
 from projections.exports import Export
 from projections.exports.html.balances import Balances, bands
 from projections.exports.html.explanations import Explanations
 from projections.exports.html.page import render
 from projections.exports.html.story import Passages
+from projections.models.outline import Scene
 from projections.reports.cast import sheet_rows
 from projections.reports.chapters import unfold
 from projections.reports.explain import explanation

@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ledger.engine.entry import Entry
-from ledger.history.outline import Scene, Session
 from ledger.model.state import State, Subject
 from projections.exports.html.passages import HUES, Passage, Run, passage_of, runs_in
 from projections.language.blocks import Section, Table
 from projections.language.narrator import Narrator
+from projections.models.outline import Scene, Session
 from projections.reports.cast import balance_tables, cast_of
 from projections.reports.chapters import scene_title
 

@@ -23,7 +23,6 @@ from ledger.games.ardeur.score import PATRON_USES, FlawAccepted, patron_score
 from ledger.games.ardeur.sheet import ARDEUR, HORS_JEU, Overwhelmed
 from ledger.model.events import Event, Lost, SheetChanged, Summed
 from ledger.model.state import State, Subject
-from projections.games.ardeur.hors_jeu import Spells
 from projections.games.common import odds
 from projections.language.blocks import Line, Table
 from projections.language.catalogue import figure
@@ -52,7 +51,6 @@ class ArdeurTeller(Teller):
         "trouble": "weakness",
     }
     numbers = {"act.vs": range(12)}
-    reports = {"hors-jeu": Spells}
     grave = (HORS_JEU,)
     always_shown = (ARDEUR,)
     term_rules = {"ardeur.free-context": "ardeur.context-use"}

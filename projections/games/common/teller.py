@@ -39,7 +39,7 @@ from ledger.model.own_pools import HELD
 from ledger.model.remarks import Affected, Hidden, Inserted, Remark, Replaced, Voided
 from ledger.model.rolls import LogImported, RollImported
 from ledger.model.state import Change, Score
-from projections.audience.players import WITHHELD
+from projections.audience.redaction import WITHHELD
 from projections.games.common.definitions import defines, definition_sentence
 from projections.games.common.formula_rolls import dice_shown, reading_lines, worths_of
 from projections.games.common.imported_rolls import provenance

@@ -17,14 +17,12 @@ from ledger.model.events import Event, Reported, Rolled, StatusLifted
 from ledger.model.names import plain
 from ledger.model.state import State, Subject
 from projections.games.common import odds
-from projections.games.drama.debts import Debts
 from projections.language.blocks import Line, Table
 from projections.language.narrator import Narrator
 from projections.language.teller import Odds, Teller, itemised, total_shown, withheld_sum
 
 
 class DramaTeller(Teller):
-    reports = {"debts": Debts}
     grave = (DEAD,)
     owed = (DEBT,)
     always_shown = (DRAMA, DAMAGE)

@@ -212,8 +212,8 @@ def everything(campaign, players):
             reader.sessions,
             reader.disputes,
             lambda: reader.dice(None, None, None),
-            lambda: reader.of_a_game("debts"),
-            lambda: reader.of_a_game("hors-jeu"),
+            lambda: reader.debts(),
+            lambda: reader.hors_jeu(),
         ],
         "replay": [
             lambda n=n, story=story: reader.replay(n, story=story)

@@ -9,6 +9,8 @@ from pathlib import Path
 from random import Random
 
 import pytest
+from projections.index import follower, search
+from projections.index.terms import WORD
 
 from ledger import Campaign, Refused
 from ledger.engine.registry import GAMES
@@ -17,8 +19,6 @@ from ledger.model.names import plain
 from ledger.notation.tokens import join
 from projections import index
 from projections.audience import Reader
-from projections.index import follower, search
-from projections.index.terms import WORD
 from projections.language.blocks import Section, Table
 from projections.queries import Queries
 from projections.reports.log import searched_text

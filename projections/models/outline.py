@@ -7,16 +7,49 @@ their number and there is room before it.
 from bisect import bisect_right
 from collections.abc import Callable, Mapping
 from functools import cached_property
-from typing import NamedTuple, TypeVar
+from typing import Literal, NamedTuple
 
 from ledger.engine.command import Rewrite
-from ledger.engine.past import Past, Where
+from ledger.engine.entry import Entry, Excerpt
+from ledger.engine.past import Past
 from ledger.model.clock import Ended, SceneStarted, SessionStarted
 from ledger.model.refusals import Refused
 from ledger.model.remarks import Rank, typed_rank
 from ledger.notation.forms import options_typed
+from projections.runtime.projection import Projection
+from projections.runtime.tables import Database
 
-Start = TypeVar("Start", SessionStarted, SceneStarted, Ended)
+BoundKind = Literal["session", "scene", "scene end"]
+
+
+class Bound(NamedTuple):
+    """An entry started a session or a scene, or ended a scene."""
+
+    entry: int
+    kind: BoundKind
+    title: str = ""
+    date: str = ""
+    number: int = 0
+
+
+class Bounds(Projection):
+    """Keeps each start and end as it was recorded. `Outline` applies the amendments to them."""
+
+    name = "outline"
+    version = 1
+    topics = (SessionStarted, SceneStarted, Ended)
+
+    def __init__(self, database: Database) -> None:
+        self.table = database.table(Bound, index="kind")
+
+    def process(self, entry: Excerpt) -> None:
+        """Add a row for each start of a session or a scene, and for each end of a scene."""
+        for start in entry.all(SessionStarted):
+            self.table.add(Bound(entry.number, "session", start.title, start.date, start.number))
+        for scene in entry.all(SceneStarted):
+            self.table.add(Bound(entry.number, "scene", scene.title))
+        if any(ended.span == "scene" for ended in entry.all(Ended)):
+            self.table.add(Bound(entry.number, "scene end"))
 
 
 class Stretch(NamedTuple):
@@ -26,6 +59,7 @@ class Stretch(NamedTuple):
     stop: Rank
 
     def holds(self, rank: Rank) -> bool:
+        """Return whether a rank lies within the stretch."""
         return self.start <= rank < self.stop
 
     @property
@@ -35,6 +69,8 @@ class Stretch(NamedTuple):
 
 
 class Session(NamedTuple):
+    """A session, with the place in the story of the entry that starts it."""
+
     rank: Rank
     entry: int
     number: int
@@ -43,26 +79,30 @@ class Session(NamedTuple):
 
 
 class Scene(NamedTuple):
+    """A scene, with the place in the story of the entry that starts it."""
+
     rank: Rank
     entry: int
     title: str
 
 
-_OF_A_SCENE = "span", "scene"
 PROLOGUE = Session((1,), 1, 0)
 """Whatever comes before the first `session start`."""
 
 
 class Outline:
-    """`knows` says whether the reader may see an entry. Sessions are numbered alike for all."""
+    """The sessions and scenes as one reader knows them. Sessions are numbered alike for all."""
 
-    def __init__(self, history: Past, knows: Callable[[int], bool]) -> None:
+    def __init__(self, history: Past, bounds: Bounds, knows: Callable[[int], bool]) -> None:
+        """`knows` says whether the reader may see an entry."""
         self._history, self._remarks, self._knows = history, history.remarks, knows
+        self._bounds, self._last_bound = bounds.table, bounds.table.last()
 
     @cached_property
     def sessions(self) -> list[Session]:
+        """The sessions in the story's order, after the prologue."""
         sessions = [PROLOGUE]
-        for rank, slot, said in self._standing(SessionStarted):
+        for rank, slot, said in self._standing("session"):
             versions = self._remarks.versions(slot)
             if (by := versions[-1]) in said:
                 number = sessions[-1].number + 1
@@ -75,7 +115,8 @@ class Outline:
 
     @cached_property
     def scenes(self) -> list[Scene]:
-        standing = self._standing(SceneStarted)
+        """The scenes whose start the reader has seen, in the story's order."""
+        standing = self._standing("scene")
         known = ((rank, slot, self._as_known(slot, said)) for rank, slot, said in standing)
         return [Scene(rank, slot, start.title) for rank, slot, start in known if start]
 
@@ -87,31 +128,48 @@ class Outline:
         late = (n for n in lines if self.session_at(remarks.rank(n)).entry in remarks.targets)
         return set(filter(self._knows, late))
 
-    def following(self, history: Past) -> "Outline":
-        """That of a later point. Most entries change no part of it."""
-        later = Outline(history, self._knows)
-        if history.remarks is self._remarks and later.bounds() == self.bounds():
-            vars(later).update(vars(self), _history=history)
+    def following(self, history: Past, bounds: Bounds) -> "Outline":
+        """Return the outline at a later entry. It keeps what this one has worked out, if it can."""
+        later = Outline(history, bounds, self._knows)
+        if history.remarks is self._remarks and later._last_bound == self._last_bound:
+            vars(later).update(vars(self), _history=history, _bounds=bounds.table)
         return later
 
-    def bounds(self) -> list[int]:
-        """How many times a session or a scene has begun, and a scene has ended."""
-        asked = (SessionStarted, None), (SceneStarted, None), (Ended, _OF_A_SCENE)
-        return [len(self._history.rare_events(kind, where)) for kind, where in asked]
-
     def rank_in_record(self, number: int) -> Rank:
+        """Return where the record files an entry: where it was typed, unless it is `forgotten`."""
         return self._remarks.rank(number) if number in self.forgotten else typed_rank(number)
 
+    def placed(self, entry: Entry, rank: Rank | None = None) -> Entry:
+        """Return the entry with the number of the session that it now belongs to.
+
+        An amendment may have renumbered the sessions. `rank` is the record's by default.
+        """
+        if rank is None and not self._remarks.amendments:
+            return entry
+        session = self.session_at(rank or self.rank_in_record(entry.number))
+        if self._remarks.slot_of(entry.number) == session.entry:
+            renumbered = {"number": session.number}
+            events = (
+                e.model_copy(update=renumbered) if type(e) is SessionStarted else e
+                for e in entry.events
+            )
+            entry = entry._replace(events=tuple(events))
+        if entry.session == session.number:
+            return entry
+        return entry._replace(header=entry.header.model_copy(update={"session": session.number}))
+
     def session_at(self, rank: Rank) -> Session:
+        """Return the session in which a rank lies."""
         return self.sessions[bisect_right(self.sessions, rank, key=lambda each: each.rank) - 1]
 
     def scene_at(self, rank: Rank) -> Scene | None:
+        """Return the scene in which a rank lies, if any."""
         place = bisect_right(self.scenes, rank, key=lambda each: each.rank)
         scene = self.scenes[place - 1] if place else None
         return scene if scene and self.stretch_of(scene).holds(rank) else None
 
     def stretch(self, session: int | None) -> Stretch:
-        """Of one session, or of them all."""
+        """Return the stretch of one session, or of them all."""
         end = (self._history.last + 1,)
         if session is None:
             return Stretch(PROLOGUE.rank, end)
@@ -123,6 +181,7 @@ class Outline:
         raise Refused("session.unknown", number=session, last=self.sessions[-1].number)
 
     def stretch_of(self, scene: Scene) -> Stretch:
+        """Return the stretch of a scene."""
         stops = self._scene_stops
         place = bisect_right(stops, (*scene.rank, 0))
         return Stretch(
@@ -134,22 +193,21 @@ class Outline:
         """A scene takes in the entry that ends it, unless that one starts something else."""
         stops = {scene.rank for scene in self.scenes}
         starts = stops | {session.rank for session in self.sessions}
-        for rank, slot, said in self._standing(Ended, _OF_A_SCENE):
+        for rank, slot, said in self._standing("scene end"):
             if self._as_known(slot, said):
                 stops.add(rank if rank in starts else (*rank[:-2], rank[-2] + 1))
         return sorted(stops)
 
-    def _standing(
-        self, kind: type[Start], where: Where | None = None
-    ) -> list[tuple[Rank, int, dict[int, Start]]]:
-        """In the story's order, each slot with such an event in some version of its line."""
-        remarks, found = self._remarks, dict[int, dict[int, Start]]()
-        for by, event, _ in self._history.rare_events(kind, where):
+    def _standing(self, kind: BoundKind) -> list[tuple[Rank, int, dict[int, Bound]]]:
+        """List, in the story's order, each entry with such a bound in some version of its line."""
+        remarks, found = self._remarks, dict[int, dict[int, Bound]]()
+        for bound in self._bounds.select("kind = ? AND entry <= ?", kind, self._history.last):
+            by = bound.entry
             if (slot := remarks.slot_of(by)) not in remarks.voided:
-                found.setdefault(slot, {})[by] = event
+                found.setdefault(slot, {})[by] = bound
         return sorted((remarks.rank(slot), slot, said) for slot, said in found.items())
 
-    def _as_known(self, slot: int, said: Mapping[int, Start]) -> Start | None:
+    def _as_known(self, slot: int, said: Mapping[int, Bound]) -> Bound | None:
         if slot not in self._remarks.replaced:
             return said.get(slot) if self._knows(slot) else None
         return said.get(next(filter(self._knows, reversed(self._remarks.versions(slot))), 0))

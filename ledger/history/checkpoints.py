@@ -1,0 +1,63 @@
+"""States that this process has already worked out, from which a fold or a rerun can go on.
+
+Without them, each amendment of a long session file would start from a distant snapshot.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Generic, NamedTuple, Protocol, TypeVar
+
+from ledger.engine.past import Past
+from ledger.history.proposal import PausedWhatIf
+from ledger.model.state import State
+from ledger.storage.chain import Tip
+
+T = TypeVar("T")
+Shortcut = Callable[[State, int, int], int]
+"""Brings a state from just after one entry towards a later one, and returns the entry reached."""
+
+_STATES_KEPT, _ENTRIES_APART = 24, 16
+
+
+class Checkpoint(NamedTuple, Generic[T]):
+    """What a rerun had worked out just before entry `number`, in the history that ends at `tip`."""
+
+    number: int
+    tip: Tip
+    kept: T
+
+    def holds(self, history: "Rerunnable") -> bool:
+        """Return whether that history was written, and no later amendment reaches behind it."""
+        is_amended = history.remarks.disturb(self.number, self.tip.entry)
+        return history.continues(self.tip) and not is_amended
+
+
+@dataclass
+class Checkpoints:
+    """The checkpoints of one campaign. Each names its tip, so one of another chain is not used."""
+
+    recorded: tuple[tuple[Tip, State], ...] = ()
+    """The state at a few recent tips, in order."""
+    amended: dict[int, Checkpoint[State]] = field(default_factory=dict)
+    """The state as amended, before a few entries and any lines inserted there."""
+    last_asked: Checkpoint[State] | None = None
+    """The last answer of `state_before`."""
+    paused: Checkpoint[PausedWhatIf] | None = None
+    shortcut: Shortcut | None = None
+    """A quicker way than the fold to bring a snapshot up to date, if the reading side has one."""
+
+    def keep(self, tip: Tip, state: State) -> None:
+        """Keep a copy of the state at `tip`, unless one was kept a few entries earlier."""
+        recorded = self.recorded
+        if not recorded or not 0 <= tip.entry - recorded[-1][0].entry < _ENTRIES_APART:
+            earlier = [each for each in recorded[-_STATES_KEPT:] if each[0].entry < tip.entry]
+            self.recorded = *earlier, (tip, state.copy())
+
+
+class Rerunnable(Past, Protocol):
+    """What a rerun needs of a `History`, beyond what the rules may ask."""
+
+    tip: Tip
+    checkpoints: Checkpoints
+
+    def continues(self, tip: Tip) -> bool: ...

@@ -1,0 +1,66 @@
+"""Works out the state that players know: what they were told, with the PCs' true balances."""
+
+from collections.abc import Callable
+
+from ledger.model.clock import ORDER, ROUND, SCENE, order_of
+from ledger.model.events import PoolMoved
+from ledger.model.remarks import typed_rank
+from ledger.model.state import SESSION, TABLE, State, Subject
+from projections.audience.gm import GmView
+from projections.models.combats import Combats, RoundChange
+from projections.models.knowledge import Knowledge
+from projections.models.outline import Outline
+
+
+def known_state(
+    true: State, at: int | None, record: GmView, knowledge: Knowledge, outline: Outline
+) -> State:
+    """Return what players know now, or knew just after entry `at`, given the true state then."""
+    last, known = record.last if at is None else at, knowledge.state_at(at)
+    for key, subject in known.subjects.items():
+        real = true.subjects.get(key) or Subject(key)  # one removed in secret is still seen
+        subject.statuses = {s: until for s, until in subject.statuses.items() if s in real.statuses}
+        if knowledge.cards.latest[key].npc:
+            subject.sheet = {}
+        elif subject.card.kind == "character" and (subject.sheet or not subject.card.npc):
+            pools = real.pools if knowledge.is_pc(key) else _last_seen(record, key, last)
+            subject.pools = {pool: n for pool, n in pools.items() if knowledge.knows_pool(pool)}
+    if TABLE in known.subjects:
+        marks = known.table.marks
+        marks[SESSION.key] = true.table.count(SESSION)
+        if true.table.has(SCENE) and (scene := outline.scene_at(typed_rank(last))):
+            marks[SCENE.key] = scene.title
+        if true.table.has(ROUND) or order_of(true.table):
+            _add_combat(known, true.table, last, record)
+    return known
+
+
+def _last_seen(record: GmView, key: int, last: int) -> dict[str, int]:
+    """Return the last public balances of a PC who has become an NPC in secret."""
+    moves = record.events(PoolMoved, where=("subject", key))
+    return {m.pool: m.after for n, m, audience in moves if n <= last and audience != "gm"}
+
+
+def _add_combat(known: State, table: Subject, last: int, record: GmView) -> None:
+    """Give the known state the round and the order, as far as they were set in public."""
+    combats, marks = record.projection(Combats), known.table.marks
+    voided, amendments = record.remarks.until(last).voided, record.remarks.amendments
+    is_secret: Callable[[int], bool] = record.is_secret_today
+    if table.has(ROUND):
+        rounds: list[RoundChange] = []
+        for change in combats.rounds.select("entry <= ?", last):
+            if change.entry not in voided:
+                # A combat that an amendment brings back is the one that they may have seen.
+                if change.before is None and change.entry not in amendments:
+                    rounds.clear()
+                rounds.append(change)
+        public = [change for change in rounds if not is_secret(change.entry)]
+        if public == rounds:
+            marks[ROUND.key] = table.count(ROUND)
+        elif seen := [change.after for change in public if change.entry not in amendments]:
+            marks[ROUND.key] = seen[-1]
+    if order := order_of(table):
+        set_in = [n for (n,) in combats.orders.select("entry <= ?", last) if n not in voided]
+        if set_in and not is_secret(set_in[-1]):
+            ranks = ([key for key in rank if key in known.subjects] for rank in order)
+            marks[ORDER.key] = ORDER.stored([rank for rank in ranks if rank])

@@ -1,0 +1,36 @@
+"""Decides which campaigns keep their projections on disk, and lends the cache to the fold."""
+
+from ledger.campaign import Campaign
+from ledger.model.state import State
+from projections.runtime.cache import Cache, Progress, no_progress
+from projections.runtime.runner import Feed, Runner
+
+SHORTEST = 2000
+"""A campaign with fewer entries is quick as it is, and leaves nothing in the cache."""
+
+
+def use_cache(campaign: Campaign, progress: Progress = no_progress) -> Cache | None:
+    """Return a long campaign's cache, and let the campaign load its state with its help."""
+    if campaign.history().last < SHORTEST:
+        return None
+    cache = Cache.of(campaign.store, progress)
+
+    def shortcut(state: State, after: int, last: int) -> int:
+        from projections.models.changes import Changes
+
+        if not cache.is_writable():  # building it each time would cost more than it saves
+            return after
+        history = campaign.history()
+        runner = Runner(Feed("record", history.excerpts), cache)
+        changes = runner.get(Changes, history)
+        reached = max(after, min(last, runner.checked_until(Changes)))
+        changes.apply(state, after, reached)
+        return reached
+
+    campaign.checkpoints.shortcut = shortcut
+    return cache
+
+
+def clear_cache(campaign: Campaign) -> None:
+    """Delete a campaign's cached projections. Each is built again when it is next needed."""
+    Cache.of(campaign.store).clear()

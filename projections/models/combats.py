@@ -1,0 +1,44 @@
+"""The projection of each round and each order of initiative, with the entry that set it."""
+
+from typing import NamedTuple
+
+from ledger.engine.entry import Excerpt
+from ledger.model.clock import ROUND, OrderSet
+from ledger.model.events import Marked
+from projections.runtime.projection import Projection
+from projections.runtime.tables import Database
+
+
+class RoundChange(NamedTuple):
+    """The round's number changed. It is `None` outside a combat."""
+
+    entry: int
+    before: int | None
+    after: int | None
+
+
+class OrderChange(NamedTuple):
+    """The order of initiative was set."""
+
+    entry: int
+
+
+class Combats(Projection):
+    """Keeps what is needed to tell whether players saw the present round and order being set."""
+
+    name = "combats"
+    version = 1
+    topics = (Marked, OrderSet)
+
+    def __init__(self, database: Database) -> None:
+        self.rounds = database.table(RoundChange)
+        self.orders = database.table(OrderChange)
+
+    def process(self, entry: Excerpt) -> None:
+        """Add a row for each new round, each end of a combat and each new order."""
+        for marked in entry.all(Marked):
+            if marked.key == ROUND.key:
+                numbers = ROUND.read(marked.before), ROUND.read(marked.after)
+                self.rounds.add(RoundChange(entry.number, *numbers))
+        if entry.all(OrderSet):
+            self.orders.add(OrderChange(entry.number))

@@ -1,0 +1,1 @@
+"""What a projection is, the tables that it writes, and the runner that keeps it up to date."""
