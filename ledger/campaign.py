@@ -13,13 +13,14 @@ from ledger.engine.entry import Entry
 from ledger.engine.past import Scope
 from ledger.history.decoding import changes_in
 from ledger.history.memory import Memory
+from ledger.history.opening import open_checked
 from ledger.history.reader import History, Watch, unwatched
 from ledger.history.soundness import Soundness
 from ledger.model.dice import Dice, Drawn, TypedOnly
 from ledger.model.refusals import Refused
 from ledger.model.state import State
 from ledger.storage.chain import Tip
-from ledger.storage.places import Place, create_store, open_store
+from ledger.storage.places import Place, create_store
 from ledger.storage.store import Conflict, Store
 from ledger.writing.batch import Batch
 from ledger.writing.submission import Asked, Submission
@@ -70,7 +71,7 @@ class Campaign:
 
     @classmethod
     def open(cls, place: Place) -> Self:
-        return cls(open_store(place))
+        return cls(open_checked(place))
 
     @classmethod
     def restore(cls, archive: str | os.PathLike[str], place: Place) -> Self:

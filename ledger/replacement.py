@@ -5,10 +5,11 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from ledger.campaign import Campaign
+from ledger.history.opening import open_checked
 from ledger.history.soundness import holds
 from ledger.model.refusals import Refused, unusable
 from ledger.storage.chain import LOST_END, Tip
-from ledger.storage.places import Place, open_store
+from ledger.storage.places import Place
 from ledger.storage.store import Store
 
 Kinship = Literal["same", "older", "forked", "foreign", "damaged"]
@@ -69,7 +70,7 @@ class FileWatch:
         # place, it may still trust its cache. So only a new one can say what is there now.
         tips = self._tip, written, store.tip()
         had = max((tip for tip in tips if tip != LOST_END), key=lambda tip: tip.position)
-        fresh = open_store(self._path)
+        fresh = open_checked(self._path)
         try:
             has = fresh.tip()
             kinship = _kinship(store.campaign, had, fresh, has)

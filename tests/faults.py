@@ -3,6 +3,8 @@
 import json
 import multiprocessing
 import os
+import resource
+import signal
 import sqlite3
 from contextlib import closing
 
@@ -93,6 +95,23 @@ class Child:
         finally:
             self.process.join()
             assert self.process.exitcode <= 0, "the child raised an exception"
+
+
+def kill_in_mid_write(path, pages=2):
+    """Kill a `record` of 200 notes once it has added `pages` to the file. Return its journal."""
+
+    def record():
+        with Campaign.open(path) as campaign:
+            size = path.stat().st_size + pages * 4096
+            signal.signal(signal.SIGXFSZ, signal.SIG_DFL)
+            resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+            resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))
+            return campaign.record(["note never acknowledged"] * 200)
+
+    assert Child(record).result() is None
+    journal = path.with_name(f"{path.name}-journal")
+    assert journal.stat().st_size
+    return journal
 
 
 def become_ordinary():

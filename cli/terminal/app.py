@@ -5,7 +5,9 @@ from pathlib import Path
 
 from cli.terminal.home import from_home
 from cli.terminal.progress import progress
+from cli.terminal.screen import err
 from ledger import Campaign, Refused
+from ledger.storage import journals
 from projections import index
 from projections.audience import Reader
 from projections.language.catalogue import Words
@@ -61,7 +63,16 @@ class App:
         reader = Reader("players" if players else "gm", self.words.lang)
         return Queries(self.campaign.history(), reader, until)
 
+    def report_rollbacks(self) -> None:
+        """Warn, once, of each interrupted write that was undone."""
+        for path in list(journals.unreported):
+            from projections.reports.replacement import rollback_lines  # seldom needed
+
+            for line in rollback_lines(journals.unreported.pop(path), self.words):
+                err().say(line, "warning")
+
     def close(self) -> None:
+        self.report_rollbacks()
         if self._campaign:
             self._campaign.close()
 

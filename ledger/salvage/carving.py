@@ -8,22 +8,26 @@ from contextlib import closing, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from ledger.history.opening import is_sound
 from ledger.history.reader import Watch
 from ledger.salvage.pages import INDEX_ROOT, TABLE_ROOT, Pages
 from ledger.salvage.remains import HIGHEST, LOWEST, Piece, Remains
+from ledger.storage.journals import journal_of
 from ledger.storage.snapshots import FOLD
 
 _SECTOR = 4096
 
 
 def bytes_of(path: Path) -> bytes:
-    """As SQLite would have it, less any write that was cut short."""
-    data, journal = _readable(path), Path(f"{path.resolve()}-journal")
+    """Return the file's bytes, less any write that was cut short."""
+    data, journal = _readable(path), journal_of(path.resolve())
     if not (journal.is_file() and journal.stat().st_size):
         return data
     with TemporaryDirectory() as folder:
         (copy := Path(folder, "copy")).write_bytes(data)
-        shutil.copyfile(journal, f"{copy}-journal")
+        if is_sound(copy):  # the journal may be an older file's
+            return data
+        shutil.copyfile(journal, journal_of(copy))
         with suppress(sqlite3.Error), closing(sqlite3.connect(copy)) as database:
             database.execute("PRAGMA schema_version")  # any reading rolls the write back
         return copy.read_bytes()

@@ -16,7 +16,8 @@ from eventsourcing.persistence import PersistenceError, Tracking
 from eventsourcing.sqlite import SQLiteDatastore, SQLiteTrackingRecorder
 
 from ledger.storage.chain import Tip
-from ledger.storage.sqlite import code_of, uri_of
+from ledger.storage.paths import uri_of
+from ledger.storage.sqlite import code_of
 
 _FOLLOWER = "index"
 _LOCK_WAIT_SECONDS = 1

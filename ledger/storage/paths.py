@@ -1,11 +1,17 @@
-"""Puts a new file in place safely."""
+"""Names a file for SQLite, and puts a new file in place safely."""
 
 import os
 import sys
 from contextlib import suppress
 from pathlib import Path
+from urllib.parse import quote
 
 from ledger.model.refusals import unusable
+
+
+def uri_of(path: Path) -> str:
+    """With every separator escaped, else SQLite takes the start of a share's path for a host."""
+    return f"file:{quote(os.fsencode(path.absolute()), safe='')}"
 
 
 def sync(descriptor: int) -> None:

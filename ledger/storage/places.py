@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ledger.model.refusals import Refused
-from ledger.storage.sqlite import SQLiteStore, is_campaign
+from ledger.storage.sqlite import FileCheck, SQLiteStore, is_campaign
 from ledger.storage.store import Store
 
 if TYPE_CHECKING:
@@ -36,10 +36,10 @@ def name_of(place: Place) -> str:
     return _path(os.fsencode(place).decode(errors="replace")).stem
 
 
-def open_store(place: Place) -> Store:
+def open_store(place: Place, is_sound: FileCheck | None = None) -> Store:
     if is_url(place):
         return _postgres().open(os.fspath(place))
-    return SQLiteStore.open(_path(place))
+    return SQLiteStore.open(_path(place), is_sound)
 
 
 def create_store(place: Place, campaign: str) -> AbstractContextManager[Store]:

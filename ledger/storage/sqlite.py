@@ -3,11 +3,10 @@
 import os
 import re
 import sqlite3
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from itertools import starmap
 from pathlib import Path
-from urllib.parse import quote
 
 from eventsourcing.persistence import IntegrityError, PersistenceError
 from eventsourcing.sqlite import SQLiteAggregateRecorder, SQLiteConnection, SQLiteDatastore
@@ -16,7 +15,8 @@ from ledger.model import windows
 from ledger.model.refusals import Refused, unusable
 from ledger.storage.chain import FORMAT, Row
 from ledger.storage.drafts import clear_stale, draft_beside
-from ledger.storage.paths import publish
+from ledger.storage.journals import journal_of, settle
+from ledger.storage.paths import publish, uri_of
 from ledger.storage.store import (
     LOCK_WAIT_SECONDS,
     Conflict,
@@ -28,6 +28,9 @@ from ledger.storage.store import (
 )
 
 APPLICATION_ID = int.from_bytes(b"GREF")
+
+FileCheck = Callable[[Path], bool]
+"""Tells whether a copy of a campaign's file is sound without its journal."""
 
 _RULES = {
     "NOTADB": "file.foreign",
@@ -52,11 +55,6 @@ _COLUMNS = (
 )
 
 
-def uri_of(path: Path) -> str:
-    """With every separator escaped, else SQLite takes the start of a share's path for a host."""
-    return f"file:{quote(os.fsencode(path.absolute()), safe='')}"
-
-
 def code_of(error: Exception) -> str:
     """`BUSY` for `SQLITE_BUSY_TIMEOUT`. Empty if SQLite did not raise it."""
     name = getattr(error.__cause__ or error, "sqlite_errorname", None)
@@ -64,7 +62,9 @@ def code_of(error: Exception) -> str:
 
 
 class _Database(SQLiteDatastore):
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, is_sound: FileCheck | None) -> None:
+        self._file, self._is_sound = Path(os.path.realpath(path)), is_sound
+        self._journal = journal_of(self._file)
         uri = f"{uri_of(path)}?mode=rw"  # which never creates a file
         super().__init__(uri, lock_timeout=LOCK_WAIT_SECONDS, originator_id_type="text")
         # Keeps the pool from switching to WAL, under which a copy of the one file can be short.
@@ -72,6 +72,9 @@ class _Database(SQLiteDatastore):
 
     @contextmanager
     def get_connection(self, *, commit: bool) -> Iterator[SQLiteConnection]:
+        # Not only on opening: SQLite looks for a journal at the start of each transaction.
+        if self._is_sound and os.access(self._journal, os.F_OK):
+            settle(self._file, self._is_sound, LOCK_WAIT_SECONDS)
         with super().get_connection(commit=commit) as connection:
             try:
                 if commit:  # else a power cut could bring the journal back, and undo the entry
@@ -93,14 +96,17 @@ class _Recorder(SQLiteAggregateRecorder):
 
 
 class SQLiteStore(Store):
-    def __init__(self, path: Path, label: str, campaign: str = "") -> None:
+    def __init__(
+        self, path: Path, label: str, campaign: str = "", is_sound: FileCheck | None = None
+    ) -> None:
         self._path = path
-        self._database = _Database(path)
+        self._database = _Database(path, is_sound)
         self._tables = [_Recorder(self._database, f"stored_{n}") for n in ("events", "snapshots")]
         super().__init__(label, campaign, *self._tables)
 
     @classmethod
-    def open(cls, path: Path) -> "SQLiteStore":
+    def open(cls, path: Path, is_sound: FileCheck | None = None) -> "SQLiteStore":
+        """Open an existing file. Without `is_sound`, SQLite rolls back any journal beside it."""
         try:
             path.stat()
         except FileNotFoundError as error:
@@ -110,7 +116,7 @@ class SQLiteStore(Store):
         if not path.is_file():
             raise Refused("file.folder" if path.is_dir() else "file.foreign", path=str(path))
         clear_stale(path.parent)
-        store = cls(path, str(path))
+        store = cls(path, str(path), is_sound=is_sound)
         try:
             store._identify()
         except Refused:
@@ -180,6 +186,10 @@ class SQLiteStore(Store):
         with unless_damaged():
             return bool(self._run("PRAGMA integrity_check(1)")[0][0] == "ok")
         return False
+
+    def size(self) -> int:
+        """Return the size that the file's header gives. An unfinished write leaves it longer."""
+        return int(self._run("PRAGMA page_count")[0][0] * self._run("PRAGMA page_size")[0][0])
 
     def drop_snapshots(self) -> None:
         self._run("DELETE FROM stored_snapshots", commit=True)

@@ -5,13 +5,14 @@ from contextlib import closing
 from itertools import islice
 from pathlib import Path
 
+from ledger.history.opening import open_checked
 from ledger.history.reader import History, Watch, unwatched
 from ledger.model.refusals import Damaged, Refused
 from ledger.model.state import State
 from ledger.storage import snapshots
 from ledger.storage.archive import Archive, Shown, read_archive
 from ledger.storage.chain import Row
-from ledger.storage.places import Place, create_store, holds_campaign, open_store
+from ledger.storage.places import Place, create_store, holds_campaign
 from ledger.storage.seeking import tip_at
 from ledger.storage.store import Store
 
@@ -29,7 +30,7 @@ def restore_file(
         archive = read_archive(source)
         _restore_archive(archive, place, until, _in_percent(watch, until or archive.header.entries))
         return
-    with closing(open_store(source)) as store:
+    with closing(open_checked(source)) as store:
         history = History(store, store.tip())
         history = history if until is None else history.until(until)
         copy_rows(store.campaign, history.rows(), place, _in_percent(watch, history.last))

@@ -1,7 +1,14 @@
-"""What the GM is told when another file has taken the campaign's place."""
+"""What the GM is told when another file has taken the campaign's place, or it was rolled back."""
+
+from pathlib import Path
 
 from ledger.replacement import Replacement
 from projections.language.catalogue import Words
+
+
+def rollback_lines(kept: Path, words: Words) -> list[str]:
+    """Say that an interrupted write was undone, and where the file is kept as it was found."""
+    return [words("damage.interrupted.notice"), words("damage.interrupted.kept", path=str(kept))]
 
 
 def replacement_lines(replacement: Replacement, words: Words) -> list[str]:

@@ -12,9 +12,10 @@ from cli.web.common.visits import Visit, done
 from cli.web.gm.folder import Folder
 from cli.web.gm.table import Table
 from ledger import Campaign, Refused
+from ledger.storage import journals
 from ledger.storage.places import name_of
 from projections.language.catalogue import Words
-from projections.reports.replacement import replacement_lines
+from projections.reports.replacement import replacement_lines, rollback_lines
 
 
 def notices(table: Table, words: Words) -> Iterator[Part]:
@@ -25,10 +26,13 @@ def notices(table: Table, words: Words) -> Iterator[Part]:
         yield Part.of("checking", part(words, "gm.checking", percent))
     if (found := table.gm.replacement) and found is not table.acknowledged:
         yield Part.of("replaced", part(words, "gm.replaced", replacement_lines(found, words)))
+    if kept := journals.unreported.get(Path(table.place).resolve()):
+        yield Part.of("rolled-back", part(words, "gm.replaced", rollback_lines(kept, words)))
 
 
 def acknowledge(table: Table) -> Response:
     table.acknowledged = table.gm.replacement
+    journals.unreported.pop(Path(table.place).resolve(), None)
     table.changed()
     return done()
 

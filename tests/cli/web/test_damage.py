@@ -6,7 +6,7 @@ from pathlib import Path
 from ledger import Campaign
 from ledger.history import soundness
 from tests.cli.web.clients import GM, ok, rule, watcher
-from tests.faults import EVENING, damage_early, rows_in
+from tests.faults import EVENING, damage_early, kill_in_mid_write, rows_in
 
 RECEIPT = 'class="hash"'
 
@@ -83,3 +83,11 @@ def test_a_files_name_keeps_its_case_in_a_refusal(shell, serve):
     shell.campaign("ardeur")
     said = GM(serve()).put("/restore", b"nothing", name="notes.txt").json()["said"]
     assert "<b>notes.txt is not" in said
+
+
+def test_a_write_that_was_rolled_back_is_told_until_it_is_acknowledged(shell, serve):
+    kill_in_mid_write(shell.campaign("ardeur", *EVENING))
+    gm = GM(serve("game.greffier"))
+    assert "game-interrupted" in ok(gm.get("play")).text
+    ok(gm.post("replaced"))
+    assert "game-interrupted" not in ok(gm.get("play")).text

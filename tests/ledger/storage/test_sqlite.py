@@ -9,7 +9,7 @@ from types import SimpleNamespace
 import pytest
 
 from ledger import Campaign, Refused
-from ledger.storage.sqlite import uri_of
+from ledger.storage.paths import uri_of
 from tests.faults import EVENING, sql, verified
 
 
