@@ -2,26 +2,31 @@
 
 import io
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from typing import BinaryIO
 
 from cli.commands.dispatch import run
 from cli.prompt.loop import PromptApp
 from cli.terminal import options
 from cli.terminal.app import App
+from cli.terminal.backups import Backups, backup_folder
 from cli.terminal.errors import DONE, REFUSED
 from cli.terminal.screen import err
 from ledger.model import limits
 from ledger.model.refusals import BadUsage, Refused
 from ledger.notation.files import read_stream
+from projections.language.refusals import describe
 
 
 @options.command
 def play(app: App) -> int:
     if app.is_prompt:
         raise BadUsage("usage.playing")
-    prompt = PromptApp(app.place, app.words.lang, run)
+    runner = _Runner(Backups(app.place, backup_folder(app.place), lambda: None))
+    prompt = PromptApp(app.place, app.words.lang, runner.run)
     try:
+        runner.follow(prompt)
         if sys.stdin.isatty() and sys.stdout.isatty():
             from cli.prompt.editor import converse  # a pipe needs no prompt_toolkit
 
@@ -32,7 +37,42 @@ def play(app: App) -> int:
         # A script has no other way to learn that a line was refused.
         return REFUSED if prompt.refusals else DONE
     finally:
+        runner.finish(prompt)
         prompt.close()
+
+
+class _Runner:
+    """Runs the prompt's commands, and backs up each session that is closed meanwhile."""
+
+    def __init__(self, backups: Backups) -> None:
+        self._backups = backups
+        self._last: int | None = None
+
+    def run(self, prompt: App, words: Sequence[str]) -> int:
+        code = run(prompt, words)
+        self.follow(prompt)
+        return code
+
+    def follow(self, prompt: App) -> None:
+        """Hand the entries made since the last call to the backups, and give any warning."""
+        with suppress(Refused):  # the next command meets the same trouble, and says what it is
+            history = prompt.campaign.history()
+            before, self._last = self._last, history.last
+            if before is not None and before < history.last:
+                self._backups.follow(history.entries(before + 1))
+        self._warn(prompt)
+
+    def finish(self, prompt: App) -> None:
+        self.follow(prompt)
+        self._backups.finish()
+        self._warn(prompt)
+
+    def _warn(self, prompt: App) -> None:
+        prompt.report_rollbacks()
+        if failure := self._backups.failure:
+            self._backups.failure = None
+            cause = describe(failure, prompt.words)
+            err().say(f"{prompt.words('web.inbox.backup')} {cause}", "warning")
 
 
 def _read_pipe(prompt: PromptApp, stream: BinaryIO) -> None:
@@ -52,4 +92,5 @@ def _pieces(stream: BinaryIO) -> Iterator[bytes]:
         if b"\0" in data:  # UTF-16 cannot be cut at the byte of a line feed
             data += stream.read(limits.FILE_BYTES)
         limits.require_within("file", len(data), limits.FILE_BYTES)
-        yield data
+        if not data.isspace():
+            yield data
