@@ -7,6 +7,7 @@ from contextlib import suppress
 from itertools import groupby
 
 from ledger import Campaign, Refused
+from ledger.engine.registry import game_named
 from projections import api
 from projections.exports import FORMATS
 from tests.faults import rows_in
@@ -122,8 +123,23 @@ class Original:
         self.path, self.data, self.entries = path, path.read_bytes(), by_entry(path)
         with Campaign.open(path) as campaign:
             self.public, _, self.words = shown_to_players(campaign)
-            subjects = campaign.history().state().subjects
-            self.npcs = {key for key, who in subjects.items() if who.card.npc}
+            self.subjects = campaign.history().state().subjects
+            self.npcs = {key for key, who in self.subjects.items() if who.card.npc}
+
+    def wrong_balances(self, campaign):
+        """Return the names and pools whose balance in a salvaged campaign is not the original's.
+
+        A pool of which no trace is left has no balance there.
+        """
+        state = campaign.history().state()
+        own = [definition.name for definition in state.defined_pools()]
+        return {
+            (who.name, pool)
+            for who in state.in_play("character")
+            if (true := self.subjects.get(who.id))
+            for pool in {*who.pools, *own, *game_named(true.card.system).pools}
+            if who.pool(pool) != true.pool(pool)
+        }
 
     def trial(self, harm, seed, folder):
         return self.salvage(harm(self.data, random.Random(seed)), folder)
@@ -149,6 +165,8 @@ class Original:
             with Campaign.open(new) as campaign:
                 assert campaign.verify().ok
                 public, balances, words = shown_to_players(campaign)
+                named = {(each.name, pool) for each in outcome.doubtful for pool in each.pools}
+                assert self.wrong_balances(campaign) <= named
             assert public - self.public <= {outcome.entries + 1}
             assert not balances & self.npcs and words <= self.words
         return outcome, new

@@ -6,6 +6,7 @@ that is not what the surviving events give, the difference goes to a lost entry.
 
 from collections.abc import Iterator, Sequence
 from itertools import chain, takewhile
+from typing import NamedTuple
 
 from ledger.engine.audience import of_event, of_header
 from ledger.engine.entry import Entry
@@ -45,6 +46,14 @@ Value = tuple[int, str, str]
 """A subject, one of its parts, and a key in that part."""
 
 
+class Doubt(NamedTuple):
+    """A character's balances that may be wrong."""
+
+    name: str
+    system: str
+    pools: list[str]
+
+
 class Inference:
     """Fills in each loss's `events`."""
 
@@ -65,6 +74,8 @@ class Inference:
         self._pools: set[str] = set()
         self._strange: dict[str, int] = {}
         """The pools that nothing defines, each with the first entry that moved it."""
+        self._confirmed: set[tuple[int, str]] | None = None
+        """The balances that moved since a loss that may have moved any. `None` if all are sure."""
 
     def run(self) -> None:
         for each in self._found.entries:
@@ -79,6 +90,17 @@ class Inference:
             if pool not in self._pools:
                 self._define(pool, first)
 
+    def doubtful(self) -> list[Doubt]:
+        """List the balances that a lost entry may have moved, and that nothing later confirms."""
+        if (confirmed := set() if self._found.open_end else self._confirmed) is None:
+            return []
+        own, doubts = [*sorted(self._pools), *self._strange], []
+        for who in self._state.in_play("character"):
+            pools = dict.fromkeys([*game_named(who.card.system).pools, *who.pools, *own])
+            if unsure := [pool for pool in pools if (who.id, pool) not in confirmed]:
+                doubts.append(Doubt(who.name, who.card.system, unsure))
+        return doubts
+
     def _take_loss(self, loss: Loss) -> None:
         self._lost[loss.number] = loss
         kept = [(event, heard) for event, heard in loss.records() if isinstance(event, Event)]
@@ -88,6 +110,8 @@ class Inference:
             if isinstance(event, _KEPT):
                 self._take(event, loss.number, ())
                 loss.events.append((event, audience))
+        if any(kind is None or issubclass(kind, PoolMoved) for kind in loss.gone):
+            self._confirmed = set()
 
     def _take_entry(self, entry: Entry) -> None:
         # What an amendment takes back is most likely what its own entry did.
@@ -108,6 +132,8 @@ class Inference:
             if (who := self._state.subjects.get(event.subject)) and (gap := _gap(event, who)):
                 self._infer(gap, suspects)
             self._apply(event, number)
+        if isinstance(event, PoolMoved) and self._confirmed is not None:
+            self._confirmed.add((event.subject, event.pool))
 
     def _settle_order(self) -> None:
         """Half an entry may leave someone in the order of initiative, and not in play."""
@@ -127,6 +153,7 @@ class Inference:
             if snapshots.is_for(snapshot, row.link) and (true := snapshots.state_in(snapshot)):
                 for key in sorted({*self._state.differing(true), *self.guessed}):
                     self._bring_to(true.subjects.get(key, Subject(key)), key in true.subjects)
+                self._confirmed = None
 
     def _bring_to(self, true: Subject, exists: bool) -> None:
         key = true.id

@@ -19,7 +19,7 @@ from ledger.model.remarks import Remark, Remarks
 from ledger.model.state import SESSION, TABLE
 from ledger.salvage import archives, carving
 from ledger.salvage.doubts import is_public, to_hide
-from ledger.salvage.inference import Inference
+from ledger.salvage.inference import Doubt, Inference
 from ledger.salvage.losses import Loss, Survey, survey
 from ledger.salvage.proving import Prover
 from ledger.salvage.remains import Piece, Remains
@@ -41,6 +41,8 @@ class Outcome(NamedTuple):
     """The characters and definitions whose cards are lost."""
     hidden: list[int]
     """The entries that players could see, and no longer do."""
+    doubtful: Sequence[Doubt] = ()
+    """The balances that a lost entry may have changed, by character."""
 
     @property
     def is_whole(self) -> bool:
@@ -68,7 +70,11 @@ def salvage(source: Place, place: Place, watch: Watch = unwatched) -> Outcome:
         restore_clock(found.losses)
         secret = [_is_secret(each) for each in found.entries]
         hidden = to_hide(found, remains, _remarks_in(found), secret, bool(inference.undefined))
-        outcome = outcome._replace(guessed=sorted(inference.guessed - {TABLE}), hidden=hidden)
+        outcome = outcome._replace(
+            guessed=sorted(inference.guessed - {TABLE}),
+            hidden=hidden,
+            doubtful=inference.doubtful(),
+        )
         ending = [closing(Salvage(lost=ranges_of(lost), open_end=found.open_end), secret=False)]
         if hidden:
             ending.append(closing(HideInDoubt(entries=ranges_of(hidden)), secret=True))

@@ -39,6 +39,11 @@ class Salvaged(NamedTuple):
             yield Line(words(f"damage.salvage.{voided}", first=lost[0]), "warning")
         if found.open_end:
             yield Line(words("damage.salvage.open-end", last=last), "warning")
+        if found.doubtful:
+            yield Line(words("damage.salvage.doubtful"), "warning")
+        for name, system, pools in found.doubtful:
+            listed = words.listed(words.pool(pool, system) for pool in pools)
+            yield Line(words("word.labelled", label=name, text=listed))
         if found.guessed:
             yield Line(said("guessed", found.guessed, first=found.guessed[0]), "warning")
         if found.hidden:
@@ -55,4 +60,5 @@ class Salvaged(NamedTuple):
             "unvouched": [found.lost[0], found.entries] if found.lost else None,
             "guessed": found.guessed,
             "hidden": found.hidden,
+            "doubtful": [{"name": each.name, "pools": each.pools} for each in found.doubtful],
         }

@@ -263,3 +263,20 @@ def test_what_cannot_be_salvaged_is_refused_and_leaves_nothing(short, tmp_path, 
         with pytest.raises(Refused, match=rule):
             Campaign.salvage(source, new)
     assert not Path("new").exists() and short.path.read_bytes() == short.data
+
+
+def test_a_balance_that_a_lost_entry_may_have_moved_is_named(shell, tmp_path):
+    original = recorded(tmp_path / "short.copy", *EVENING, "note end")
+    outcome, new = without(original, tmp_path, 6)
+    assert status(new)["Golem"]["pools"]["ardeur"] == 3  # and not 2
+    assert [(each.name, each.pools) for each in outcome.doubtful] == [("Golem", ["ardeur"])]
+    said = shell("salvage damaged.greffier one.copy", code=None).out
+    assert "Check them against the sheets" in said and "Golem: ardeur" in said
+    data = shell("salvage damaged.greffier other.copy --json", code=None).json
+    assert data["doubtful"] == [{"name": "Golem", "pools": ["ardeur"]}]
+
+
+def test_no_balance_is_named_if_each_has_moved_since_the_loss(tmp_path):
+    original = recorded(tmp_path / "short.copy", *EVENING, "note end")
+    outcome, _ = without(original, tmp_path, 4)
+    assert outcome.lost and not outcome.doubtful
