@@ -30,11 +30,11 @@ def read_number(text: str) -> int:
     return size if match[1] in ("", "+") else -size
 
 
-def read_name(text: str) -> str:
+def read_name(text: str, limit: str = "name", longest: int = limits.NAME_LENGTH) -> str:
     name = " ".join(text.split())
     if not plain(name):
         raise BadUsage("usage.empty")
-    limits.require_within("name", len(name), limits.NAME_LENGTH)
+    limits.require_within(limit, len(name), longest)
     return name
 
 

@@ -2,6 +2,7 @@
 
 import codecs
 import re
+from collections.abc import Iterator
 from pathlib import Path
 from typing import BinaryIO
 
@@ -16,6 +17,8 @@ _MARKS = (
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
 _DOCUMENTS = (b"PK\x03\x04", b"%PDF", b"{\\rtf", b"\xd0\xcf\x11\xe0", b"SQLite format")
+_BREAKS = ("\r\r\n", "\r\n", *"\r\n\v\x85\u2028\u2029")
+_NEXT_LINE = re.compile(r"(?:[-*•_>\s]*\n|[^\S\n]*#.*){0,1000}(.*)")
 _UTF8_LETTER = re.compile(rb"\xc3[\x80-\xbf]|\xe2\x80[\x80-\xbf]")
 _DOS_OR_MAC_E_ACUTE = re.compile(rb"[a-z][\x82\x8e]")
 
@@ -45,8 +48,23 @@ def read_stream(stream: BinaryIO, name: str) -> str:
     return text.removesuffix("\x1a")
 
 
-def lines_of(text: str) -> list[str]:
-    return re.split(r"\r\r\n|\r\n|[\r\n\v\x85\u2028\u2029]", text)
+def numbered_lines(text: str) -> Iterator[tuple[int, str]]:
+    """Yield lines with their numbers, leaving out most blank lines and comments.
+
+    A pattern skips those many at a time, so millions of them cost little time and no memory.
+    """
+    for line_break in _BREAKS:
+        text = text.replace(line_break, "\n")
+    number = 1
+    for found in _NEXT_LINE.finditer(text):
+        number += text.count("\n", found.start(), found.start(1))
+        if found[1]:
+            yield number, found[1]
+
+
+def lines_of(text: str, most_breaks: int = 0) -> list[str]:
+    """Split a text into lines. After `most_breaks`, if given, the rest stays in one piece."""
+    return re.split("|".join(_BREAKS), text, maxsplit=most_breaks)
 
 
 def _decode(data: bytes) -> str:

@@ -162,6 +162,8 @@ def _take_value(form: Form, option: Parameter, name: str, left: list[str]) -> st
     while value.endswith(",") and left and left[-1][:1].isdecimal() and option.kind is not DATE:
         value += left.pop()
     if option.kind is DATE and len(re.findall(r"[0-9]+", value)) < 2:
-        while left and not re.search(r"[0-9]{4}", value) and not option_in(left[-1]):
-            value += f" {left.pop()}"
+        parts = [value]
+        while left and not re.search(r"[0-9]{4}", parts[-1]) and not option_in(left[-1]):
+            parts.append(left.pop())
+        return " ".join(parts)
     return value

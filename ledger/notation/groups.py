@@ -1,5 +1,8 @@
 """A group in place of a name: `A,B`, `all`, or the name that was given with `--count`."""
 
+from collections import Counter
+from contextlib import suppress
+
 from ledger.engine.registry import game_named
 from ledger.model.clock import is_present
 from ledger.model.names import plain
@@ -25,15 +28,16 @@ def members(typed: str, state: State, game: str) -> list[Subject]:
     squads = (wanted, wanted.removesuffix("s"))
     if squad := [who for who in cast if (name := who.marked(SQUAD)) and plain(name) in squads]:
         return squad
-    try:
+    if len(parts := list(filter(None, map(str.strip, typed.split(","))))) < 2:
         return [state.find(typed)]
-    except Refused:
-        if len(parts := [part for part in map(str.strip, typed.split(",")) if part]) < 2:
-            raise
-    groups = [members(part, state, game) for part in parts]
-    alone = [group[0] for group in groups if len(group) == 1]
-    if twice := [who for who in alone if alone.count(who) > 1]:
-        raise Refused("name.same", name=twice[0].name)
+    if any("," in plain(name) for who in cast for name in who.names()):
+        with suppress(Refused):
+            return [state.find(typed)]
+    named = {part: members(part, state, game) for part in dict.fromkeys(parts)}
+    groups = [named[part] for part in parts]
+    alone = Counter(group[0].id for group in groups if len(group) == 1)
+    if twice := [key for key, count in alone.items() if count > 1]:
+        raise Refused("name.same", name=state.subjects[twice[0]].name)
     return list({who.id: who for group in groups for who in group}.values())
 
 

@@ -73,12 +73,14 @@ def commands_in(reading: Reading, scope: Scope) -> list[Command]:
                 system = scope.state.find(words[1]).card.system
                 refusal.facts |= {"game": system} if match_verb(words, [system]) else {}
         raise
+    if scope.before and form_of(command).line_at is not None:  # before its own line is read
+        raise Refused("void.line", verb=command.verb)
     try:
         _require_own_game(command, rest, scope)
         if plain(words[0]) not in (*command.verb.split(), command.game, "new"):
             scope = scope._replace(in_french=True)
-        said: dict[str, Any] = {"line": typed, "read_as": join(words) if forgiven else ""}
         each = _read(share_out(form_of(command), rest), scope, command.game)
+        said: dict[str, Any] = {"line": typed, "read_as": join(words) if forgiven else ""}
         return [one for values in each for one in command(**said, **values).spread(scope)]
     except BadUsage as mistake:
         mistake.facts.setdefault("command", command)

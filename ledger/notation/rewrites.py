@@ -6,10 +6,11 @@ A rewrite only proposes. `understanding.py` keeps the one proposal that the rule
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from functools import cached_property
 from itertools import takewhile
 
 from ledger.engine.command import Command
-from ledger.engine.fields import spellings
+from ledger.engine.fields import ValueType, spellings
 from ledger.engine.past import Scope
 from ledger.engine.registry import game_named, game_spelt
 from ledger.engine.values import GROUP, is_number
@@ -51,6 +52,11 @@ class Parts:
             elif not typed:
                 self.loose.append(place)
         self.values.pop(len(rest), None)
+        self._run_ends: dict[int, int] = {}
+        """By the place of each bare word, the place after the last bare word that follows it."""
+        for place in reversed(self.loose):
+            if type(self.rest[place]) is str:
+                self._run_ends[place] = self._run_ends.get(place + 1, place + 1)
 
     def kinds(self) -> list[str]:
         return [each.kind.name if each.kind else "" for each in self.form.arguments]
@@ -60,37 +66,57 @@ class Parts:
 
     def run_from(self, start: int) -> range:
         """The bare words that follow one another from a place on."""
-        stop = start
-        while stop in self.loose and type(self.rest[stop]) is str:
-            stop += 1
-        return range(start, stop)
+        return range(start, self._run_ends.get(start, start))
 
     def is_value(self, word: str) -> bool:
         """A number, a pool, or a name on some sheet."""
+        return is_number(word) or plain(word) in self._value_names
+
+    @cached_property
+    def _value_names(self) -> set[str]:
         state = self.scope.state
         pools = (spelling for spelling, _ in spellings(game_named(state.table.card.system).pools))
         keys = (key.rpartition(":")[2] for who in state.in_play("character") for key in who.sheet)
         own = (definition.name for definition in state.defined_pools())
-        return is_number(word) or plain(word) in map(plain, (*pools, *own, *keys))
+        return set(map(plain, (*pools, *own, *keys)))
 
     def is_author(self, place: int) -> bool:
         """The GM, a player or a character."""
+        word = " ".join(self.rest[place : place + 1])
+        return is_gm(word) or plain(word) in self._author_names
+
+    @cached_property
+    def _author_names(self) -> set[str]:
         cast = self.scope.state.in_play("character")
         names = (str(name) for who in cast for name in (who.name, who.sheet.get("player", "")))
-        word = " ".join(self.rest[place:][:1])
-        return is_gm(word) or any(plain(word) in plain(name).split() for name in names)
+        return {word for name in names for word in plain(name).split()}
 
     def is_option(self, place: int) -> bool:
         """Whether a bare word is surely an option: a last flag, or one before a fitting value."""
-        option = self.form.by_name.get(plain(self.rest[place]))
-        if option is None or option.kind is None:
-            after = self.run_from(place + 1)[:1]
-            return bool(option) and all("=" in self.rest[p] or self.is_option(p) for p in after)
+        return place in self._sure_options
+
+    @cached_property
+    def _sure_options(self) -> set[int]:
+        """The places for `is_option`, found from the last, as a flag depends on the next word."""
+        found: set[int] = set()
+        for place in reversed(range(len(self.rest))):
+            if (option := self.form.by_name.get(plain(self.rest[place]))) is None:
+                continue
+            if option.kind is None:
+                after = self.run_from(place + 1)[:1]
+                is_sure = all("=" in self.rest[p] or p in found for p in after)
+            else:
+                is_sure = option.kind.name not in _TEXTS and self._fits(option.kind, place + 1)
+            if is_sure:
+                found.add(place)
+        return found
+
+    def _fits(self, kind: ValueType, place: int) -> bool:
         try:
-            option.kind.read(self.rest[place + 1], self.scope)
+            kind.read(self.rest[place], self.scope)
         except (Refused, IndexError):
             return False
-        return option.kind.name not in _TEXTS
+        return True
 
 
 def rewrites(words: Tokens, refusal: Refused, scope: Scope) -> Iterator[Tokens]:
@@ -112,10 +138,11 @@ def rewrites(words: Tokens, refusal: Refused, scope: Scope) -> Iterator[Tokens]:
 
 
 def _option_without_dashes(line: Parts) -> Iterator[Tokens]:
+    takes_pairs = "pair" in line.kinds()
     for place in line.loose:
         word = line.rest[place]
         name, equals, _ = word.partition("=")
-        is_pair = equals and "pair" in line.kinds()
+        is_pair = equals and takes_pairs
         option = line.form.by_name.get(plain(name))
         if option and option.field == "by" and not line.is_author(place + 1):
             continue  # `par derrière`, `points par niveau`
@@ -137,13 +164,20 @@ def _words_that_are_one(line: Parts) -> Iterator[Tokens]:
         for n in (*who.names(), *who.sheet, *who.statuses)
     }
     squads = {plain(name) for who in subjects if (name := who.marked(SQUAD))}
+    openings = {_first_word(each) for each in (*hyphenated, *names, *squads)} | {""}
     for start in (*line.loose, *line.values):
+        if _first_word(plain(line.rest[start])) not in openings:
+            continue
         for stop in range(start + 2, min(start + 5, line.run_from(start + 1).stop) + 1):
             words = line.rest[start:stop]
             if plain("-".join(words)) in hyphenated:
                 yield line.spliced(start, stop, "-".join(words))
             elif plain(" ".join(words)) in names or plain(" ".join(words)) in squads:
                 yield line.spliced(start, stop, " ".join(words))
+
+
+def _first_word(name: str) -> str:
+    return name.partition(" ")[0].partition("-")[0]
 
 
 def _new_name_with_spaces(line: Parts) -> Iterator[Tokens]:
@@ -192,9 +226,10 @@ def _spaces_around_signs(line: Parts) -> Iterator[Tokens]:
     """`Force = 3`, `Zoé, Marc`, `Zoé et Marc`, `Dex + Lame`."""
     takes_groups = any(p.kind is GROUP for p in (*line.form.arguments, *line.form.options))
     words: Tokens = []
+    loose = set(line.loose)
     for place, word in enumerate(line.rest):
         word = "," if takes_groups and word in ("et", "and") else word
-        bare = place in line.loose and words and not option_in(words[-1])
+        bare = place in loose and words and not option_in(words[-1])
         after_sign = words and (
             words[-1][-1:] in ("+", ",") or words[-1] == "=" or line.rest[place - 1] == "="
         )
@@ -217,7 +252,8 @@ def _sum_of_terms(line: Parts) -> Iterator[Tokens]:
         word = line.rest[place]
         if "+" in word[1:] and all(parts := word.split("+")):
             yield line.spliced(place, place + 1, *(f"+{p}" if is_number(p) else p for p in parts))
-        if times := re.fullmatch(r"(?:(.+)[×*]|[x×*])([23])", word):
+        times = re.fullmatch(r"(?:(.+)[×*]|[x×*])([23])", word)
+        if times and (times[1] or line.rest[place - 2 : place] != [word, word]):  # else a repeat
             start = place if times[1] else place - 1
             yield line.spliced(start, place + 1, *[times[1] or line.rest[start]] * int(times[2]))
         if is_number(word) and not word[0].isdigit() and place == line.loose[-1]:
@@ -229,9 +265,10 @@ def _formula_of_several_words(line: Parts) -> Iterator[Tokens]:
     kinds = {each.kind.name for each in (*line.form.arguments, *line.form.options) if each.kind}
     if kinds & {"formula", "target"} or {"pool", "faces"} <= kinds:
         words: Tokens = []
+        later = set(line.loose[1:])
         for place, word in enumerate(line.rest):
             is_linked = words and {words[-1][-1:], word[:1]} & set("+-−")
-            if place in line.loose[1:] and is_linked and not option_in(words[-1]):
+            if place in later and is_linked and not option_in(words[-1]):
                 words[-1] += word
             else:
                 words.append(word)
@@ -252,7 +289,7 @@ def _value_of_several_words(line: Parts) -> Iterator[Tokens]:
                 yield line.spliced(place, run.start + len(more), ",".join(faces))
         elif option.many and run:
             yield line.spliced(run.start, run.start, line.rest[place - 1])
-        elif kind in _TEXTS and type(line.rest[place]) is str:
+        elif run and kind in _TEXTS and type(line.rest[place]) is str:
             stop = next((p for p in run if line.is_option(p)), run.stop)
             yield line.spliced(place, stop, " ".join(line.rest[place:stop]))
 

@@ -75,7 +75,8 @@ def _key(heading: str) -> str:
 
 def _grid(text: str, path: str) -> list[list[Cell]]:
     """From its row of headings on, without the rows and the columns that are empty."""
-    lines = lines_of(text)
+    lines = lines_of(text, _MOST_CELLS)
+    limits.require_within("cells", len(lines), _MOST_CELLS)
     if lines[0].lower().startswith("sep="):  # Excel's hint
         lines[0] = ""
     try:

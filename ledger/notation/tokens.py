@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable
+from functools import lru_cache
 
 from ledger.model import limits
 from ledger.model.refusals import BadUsage
@@ -17,7 +18,7 @@ _TYPOGRAPHY = str.maketrans(
 # French autocorrection slips a hard space before a colon: `theme :Combat`.
 _SPACED_COLON = re.compile(r"[\xa0\u202f]:(?=\S)")
 _BULLET = re.compile(r"[-*+•◦▪‣·–—]|[0-9]{1,3}[.)]")
-_PROSE = re.compile(r"\s*(?:[-*•]\s+)?>\s*(.*?)(\s+(?:--|[–—])secret)?\s*", re.DOTALL)
+_PROSE = re.compile(r"\s*(?:[-*•]\s+)?>\s*(|.*?\S)(\s+(?:--|[–—])secret)?\s*", re.DOTALL)
 _NOTHING = re.compile(r"\s*(?:[-*•]\s+)?#.*|[-*•_>\s]*", re.DOTALL)
 
 
@@ -90,6 +91,7 @@ def join(words: Iterable[str]) -> str:
     return " ".join(map(_quote, words))
 
 
+@lru_cache(maxsize=8192, typed=True)  # a line is joined again for each reading that is tried
 def _quote(word: str) -> str:
     if word and not isinstance(word, Quoted) and not re.search(r'[\s"“”„«]', word):
         return word

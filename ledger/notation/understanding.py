@@ -4,7 +4,7 @@ If that is refused for its form or for a name, the line is rewritten in as few s
 one that the rules can make sense of. If several fit, none is taken.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from ledger.engine.command import Command, Rewrite
 from ledger.engine.draft import decide_on_trial
@@ -16,6 +16,10 @@ from ledger.notation.rewrites import rewrites
 from ledger.notation.tokens import join
 
 _MOST_TRIED = 400
+_MOST_WORK = 6_250_000
+"""What one search may spend: enough to rewrite the longest line once and make every try."""
+_PROPOSAL_COST, _TRY_COST, _REWRITING_COST = 1, 2, 30
+"""The relative cost of each step of a search, for each word of the line, as measured."""
 _MISREADINGS = (
     "usage.command",
     "usage.",
@@ -32,32 +36,58 @@ def may_be_misread(refusal: Refused) -> bool:
     return refusal.rule.startswith(_MISREADINGS)
 
 
-def understand(line: str | Sequence[str], scope: Scope) -> list[Command]:
-    """Its commands, which the rules may still refuse."""
+def understand(
+    line: str | Sequence[str], scope: Scope, misread: Refused | None = None
+) -> list[Command]:
+    """Return a line's commands, which the rules may still refuse.
+
+    `misread` is the refusal of its strict reading, if the caller has already met it.
+    """
     reading = strict_reading(line)
-    found = _tried(reading, scope)
+    found = misread or _tried(reading, scope)
     if isinstance(found, Refused) and (bare := without_comment(reading)) != reading:
         reading, found = bare, _tried(bare, scope)
     return _forgiven(reading, found, scope) if isinstance(found, Refused) else found
 
 
+class _Search:
+    """Proposes each rewritten line once, until too many are tried or too much work is done."""
+
+    def __init__(self, words: list[str], scope: Scope) -> None:
+        self._met, self._scope, self._work = {join(words)}, scope, 0
+
+    @property
+    def is_spent(self) -> bool:
+        return len(self._met) >= _MOST_TRIED or self._work > _MOST_WORK
+
+    def proposals(self, misread: list[tuple[list[str], Refused]]) -> Iterator[list[str]]:
+        """Yield the new lines that are one rewrite away from those that were misread."""
+        for words, why in misread:
+            self._work += _REWRITING_COST * len(words)
+            for other in rewrites(words, why, self._scope):
+                self._work += _PROPOSAL_COST * len(other)
+                if (text := join(other)) not in self._met:
+                    self._met.add(text)
+                    self._work += _TRY_COST * len(other)
+                    yield other
+                if self.is_spent:
+                    return
+
+
 def _forgiven(strict: Reading, refusal: Refused, scope: Scope) -> list[Command]:
-    met, level, refusals = {join(strict.words)}, [(strict.words, refusal)], [refusal]
-    while level and len(met) < _MOST_TRIED:
+    search, level, refusals = _Search(strict.words, scope), [(strict.words, refusal)], [refusal]
+    while level and not search.is_spent:
         fitting: dict[str, list[Command]] = {}
-        proposed = (other for words, why in level for other in rewrites(words, why, scope))
-        level = []
+        proposed, level = search.proposals(level), []
         for words in proposed:
-            if (text := join(words)) not in met and len(met) < _MOST_TRIED:
-                met.add(text)
-                found = _tried(Reading(words, strict.typed, forgiven=True), scope)
-                if isinstance(found, Refused):
-                    level.append((words, found))
-                elif not any(_alike(found, other) for other in fitting.values()):
-                    fitting[text] = found
+            found = _tried(Reading(words, strict.typed, forgiven=True), scope)
+            if isinstance(found, Refused):
+                level.append((words, found))
+            elif not any(_alike(found, other) for other in fitting.values()):
+                fitting[join(words)] = found
         if len(fitting) > 1:
             raise BadUsage("usage.readings", readings=[f"“{text}”" for text in fitting])
-        if fitting and len(met) < _MOST_TRIED:
+        if fitting and not search.is_spent:  # else a reading that was not tried might fit too
             return fitting.popitem()[1]
         refusals += [why for _, why in level]
     raise _most_telling(refusals)

@@ -15,10 +15,13 @@ Enter = Callable[[list[Command]], Entry | None]
 
 def enter_line(line: str | Sequence[str], scope: Scope, enter: Enter) -> Entry | None:
     """Most lines are strict and make one entry. Those are decided only once."""
+    commands, misread = None, None
     try:
         if len(commands := commands_in(strict_reading(line), scope)) == 1:
             return enter(commands)
     except Refused as refusal:
         if not may_be_misread(refusal):
             raise
-    return enter(understand(line, scope))
+        if commands is None:  # reading an amendment again would repeat the search for its line
+            misread = refusal
+    return enter(understand(line, scope, misread))

@@ -19,6 +19,7 @@ from ledger.model.dice import Drawn, TypedOnly
 from ledger.model.events import Event
 from ledger.model.names import plain
 from ledger.model.refusals import Refused
+from ledger.notation.files import numbered_lines
 from ledger.notation.parser import match_verb
 from ledger.notation.tokens import is_comment, split, words_of_line
 from ledger.writing.batch import Batch
@@ -54,7 +55,8 @@ class Recording(NamedTuple):
 class SessionFile:
     """One that has a `name` is remembered, so that it is not recorded twice by mistake."""
 
-    text: Sequence[str]
+    text: str | Sequence[str]
+    """The whole file, or its lines."""
     name: str = ""
     draw: bool = False
     again: bool = False
@@ -69,7 +71,8 @@ class SessionFile:
 
     @cached_property
     def lines(self) -> list[FileLine]:
-        return [FileLine(n, text) for n, text in enumerate(self.text, 1) if not is_comment(text)]
+        lines = numbered_lines(self.text) if isinstance(self.text, str) else enumerate(self.text, 1)
+        return [FileLine(n, text) for n, text in lines if not is_comment(text)]
 
     def fill(self, batch: Batch) -> Recording:
         first = batch.history.last + 1

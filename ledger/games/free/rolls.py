@@ -5,14 +5,16 @@ from collections.abc import Sequence
 from typing import Annotated
 
 from ledger.engine.draft import Draft
-from ledger.engine.fields import Argument, Option
-from ledger.engine.values import CHARACTER, FACES, NUMBER, named
+from ledger.engine.fields import Argument, Option, ValueType
+from ledger.engine.past import Scope
+from ledger.engine.values import CHARACTER, FACES, NUMBER, read_name
 from ledger.games.common.formula_rolls import filled, roll_formulas, terms_of
 from ledger.games.common.formulas import Formula, has_dice, parse_formula, parse_sum
 from ledger.games.common.own_pools import settle
 from ledger.games.common.scores import modifier, score_key
 from ledger.games.free.bands import Band
 from ledger.games.free.moves import Move, Targeted, is_a_move, move_named
+from ledger.model import limits
 from ledger.model.dice import Throw
 from ledger.model.events import Confidential, Event, Naming, Outcome, Term
 from ledger.model.refusals import BadUsage, Refused
@@ -60,14 +62,19 @@ class Judged(Event):
         return {"total": self.total, "success": self.success, "band": self.band}
 
 
+def _read_part(text: str, _: Scope) -> str:
+    """Read a name, or a part of a formula, which may be longer than a name."""
+    return read_name(text, "formula", limits.FORMULA_LENGTH)
+
+
 class Roll(Targeted):
     topic = "command.free.roll.v1"
     french = "jet, lancer"
 
     who: Annotated[int, Argument(CHARACTER)]
-    what: Annotated[str, Argument(named("roll"))]
+    what: Annotated[str, Argument(ValueType("roll", _read_part))]
     """A formula, or the name of a move."""
-    terms: Annotated[tuple[str, ...], Argument(named("score"), many=True)] = ()
+    terms: Annotated[tuple[str, ...], Argument(ValueType("score", _read_part), many=True)] = ()
     mod: Annotated[int, Option(NUMBER)] = 0
     dice: Annotated[Throw | None, Option(FACES, "des, de, die")] = None
 
