@@ -15,7 +15,7 @@ from cli.terminal.progress import watched
 from cli.terminal.screen import err, out
 from ledger.history.reader import History
 from ledger.model.refusals import BadUsage, Refused
-from ledger.notation.files import lines_of, read_stream, read_text
+from ledger.notation.files import read_stream, read_text
 from ledger.notation.tokens import words_of_line
 from ledger.writing.cast import CastFile
 from ledger.writing.session_files import BadLines, SessionFile
@@ -52,7 +52,7 @@ def record(
     label = app.words("page.progress.record")
     name = "" if piped else Path(file).name.encode(errors="replace").decode()
     lines = SessionFile(
-        lines_of(text),
+        text,
         name,
         draw,
         again,

@@ -18,7 +18,7 @@ from ledger import Campaign, Refused
 from ledger.engine.values import read_choice
 from ledger.history.whatif import Depends
 from ledger.model.limits import FILE_BYTES
-from ledger.notation.files import lines_of, read_text
+from ledger.notation.files import read_text
 from ledger.vtt.logs import NothingReadable, read_log
 from ledger.writing.cast import CastFile
 from ledger.writing.imports import LogImport
@@ -146,7 +146,7 @@ def _chat_log(desk: Desk, path: Path) -> Iterable[Block]:
 def _session_file(desk: Desk, path: Path) -> Iterable[Block]:
     visit = desk.visit
     file = SessionFile(
-        lines_of(read_text(path)),
+        read_text(path),
         path.name,
         draw=bool(visit.value("draw")),
         again=bool(visit.value("again")),

@@ -1,13 +1,13 @@
 """The folder that is served. The browser names its campaigns, and never a path."""
 
-import re
 from collections.abc import Callable
 from pathlib import Path
 from threading import Lock
 
 from cli.terminal.app import SUFFIX, campaigns_here
+from cli.terminal.backups import backup_folder
+from cli.terminal.filenames import slug
 from cli.web.gm.table import Table
-from ledger.model.names import plain
 from ledger.model.refusals import Refused
 from ledger.salvage.salvaging import Outcome
 from ledger.storage.places import Place, is_url, name_of
@@ -46,18 +46,14 @@ class Folder:
             if name not in self._open:
                 if (place := self.places().get(name)) is None:
                     raise Refused("web.missing")
-                self._open[name] = Table(
-                    name,
-                    place,
-                    self.path / f"{name if place in self._files() else _slug(name)}-backups",
-                )
+                self._open[name] = Table(name, place, backup_folder(place))
             return self._open[name]
 
     def made_once(self, key: str, title: str, make: Callable[[Path], None]) -> Path:
         """A new campaign, under a name that is free. A second tap has the first one's `key`."""
         with self._making:  # a salvage may be long, and open tables must not wait for it
             if not (key and key in self._made):
-                stem, taken = _slug(title), {name.casefold() for name in self.places()}
+                stem, taken = slug(title), {name.casefold() for name in self.places()}
                 names = (f"{stem}-{n}" if n > 1 else stem for n in range(1, len(taken) + 2))
                 make(path := self.path / f"{next(n for n in names if n not in taken)}{SUFFIX}")
                 self._made[key] = path
@@ -70,9 +66,3 @@ class Folder:
     def close(self) -> None:
         for table in self._open.values():
             table.close()
-
-
-def _slug(title: str) -> str:
-    """Safe as a file's name on any system."""
-    slug = "-".join(re.findall(r"[^\W_]+", plain(title)))[:50].strip("-")
-    return slug if slug and not re.fullmatch(r"con|prn|aux|nul|(com|lpt)\d", slug) else "campaign"

@@ -4,9 +4,9 @@ from contextlib import suppress
 from pathlib import Path
 from threading import Event, Thread
 
+from cli.terminal.backups import Backups
 from cli.web.common.seats import Seating
 from cli.web.common.sides import GMSide, Side
-from cli.web.gm.backups import Backups
 from ledger import Campaign, Refused
 from ledger.history.soundness import Soundness
 from ledger.replacement import FileWatch, Replacement

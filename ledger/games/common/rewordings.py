@@ -62,13 +62,10 @@ def read_in_place(text: str, scope: Scope, entry: int) -> list[Command]:
         if refusal.rule != "name.unknown":
             raise
         today = (who for key, who in scope.state.subjects.items() if key in then.subjects)
-        then.fold(
-            [
-                Renamed(subject=w.id, name=w.name)
-                for w in today
-                if w.name != then.subjects[w.id].name
-            ]
-        )
+        renamed = [w for w in today if w.name != then.subjects[w.id].name]
+        if not renamed:
+            raise
+        then.fold([Renamed(subject=w.id, name=w.name) for w in renamed])
         return understand(text, scope._replace(state=then))
 
 

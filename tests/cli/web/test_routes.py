@@ -13,8 +13,8 @@ from types import SimpleNamespace
 
 import pytest
 
+from cli.terminal.backups import KEPT
 from cli.web.common.panel import panel_of
-from cli.web.gm.backups import KEPT
 from ledger import Campaign
 from ledger.engine.registry import GAMES, commands_of
 from ledger.notation.forms import form_of
