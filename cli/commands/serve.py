@@ -45,6 +45,8 @@ def serve(
             out().json({"gm": server.url, "players": players})
         else:
             shared = [words("web.serve.players"), players, words("web.players.plain")]
+            if server.sharing.is_waiting:
+                shared.insert(2, words("seats.serve-waiting"))
             lines = [words("web.serve.gm"), server.url, *(shared if players else ())]
             out().show(
                 [*(Line(str(line)) for line in lines), Line(words("web.serve.stop"), "quiet")]

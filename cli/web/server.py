@@ -34,8 +34,10 @@ class Server:
             wanted = USUAL_PORT if port is None else port
             self.sharing = Sharing(keys, wanted and wanted + 1, share_host, share_name)
             # The port of last time comes first, so that a page that was left open finds us again.
-            listener = Listener(LOOPBACK, port or keys.data.gm_port, wanted)
-            self.gm = GMApp(folder, keys.data, self.sharing, lang)
+            with keys.edit() as kept:
+                listener = Listener(LOOPBACK, port or kept.gm_port, wanted)
+                kept.gm_port = listener.port
+            self.gm = GMApp(folder, kept, self.sharing, lang)
             hosts = {listener.host(), listener.host("localhost")}
             listener.serve(Guarded(self.gm.app, lambda: hosts))
             stack.callback(self.sharing.stop)  # a last request may have shared the table again
@@ -43,8 +45,6 @@ class Server:
             stack.callback(self.sharing.stop)
             stack.callback(listener.wind_down)
             stack.callback(folder.end_streams)
-            keys.data.gm_port = listener.port
-            keys.save()
             if share:
                 self.sharing.start(table)
             self.url = f"http://{listener.host()}/enter/{self.gm.token}"

@@ -29,19 +29,19 @@ def matches(given: str | None, secret: str) -> bool:
 
 
 class Keys(BaseModel):
-    """One folder's. They outlast a restart, so that open pages catch up by themselves."""
+    """A folder's sign-in key and addresses. They outlast a restart, so that open pages catch up."""
 
     id: str = Field(default_factory=lambda: secrets.token_hex(4))
-    """Tells its cookies from another server's, since cookies know no port."""
+    """Tells its cookie from another server's, since cookies know no port."""
     gm: str = Field(default_factory=new_token)
-    code: str = Field(default_factory=new_code)
-    audience: str = Field(default_factory=new_token)
-    """What the code is traded for."""
     gm_port: int = 0
     players_port: int = 0
+    players_address: str = ""
+    """The one that the GM last chose among this computer's."""
 
-    def cookie(self, role: str) -> str:
-        return f"greffier-{role}-{self.id}"
+    @property
+    def cookie(self) -> str:
+        return f"greffier-gm-{self.id}"
 
 
 class Guesses:

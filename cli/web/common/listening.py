@@ -4,9 +4,11 @@ import asyncio
 import errno
 import socket
 from contextlib import suppress
+from ipaddress import IPv4Address, IPv4Network
 from threading import Thread
 from typing import Any
 
+import ifaddr
 import uvicorn
 from starlette.types import ASGIApp
 
@@ -14,6 +16,8 @@ from ledger.model.refusals import Refused
 
 LOOPBACK = "127.0.0.1"
 _PORTS_TRIED = 20
+_LOCAL_NETWORKS = [IPv4Network(each) for each in ("192.168.0.0/16", "172.20.10.0/28", "10.0.0.0/8")]
+"""Those of most home routers, of an iPhone's hotspot, and of larger networks and VPNs."""
 
 
 class Listener:
@@ -85,9 +89,25 @@ def _quick(listening: socket.socket) -> socket.socket:
     return listening
 
 
-def local_address() -> str:
-    """This machine's, on the network that it would use. Connecting over UDP sends nothing."""
-    with suppress(OSError), socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as probe:
-        probe.connect(("192.0.2.1", 9))  # an address that is reserved for examples
-        return str(probe.getsockname()[0])
-    raise Refused("web.address", "none")
+def local_addresses() -> dict[str, str]:
+    """Map this computer's IPv4 addresses to their adapters' names, the likeliest Wi-Fi first."""
+    names = {
+        IPv4Address(each.ip): adapter.nice_name
+        for adapter in ifaddr.get_adapters()
+        for each in adapter.ips
+        if isinstance(each.ip, str)
+    }
+    usable = [address for address in names if not (address.is_loopback or address.is_link_local)]
+    return {str(address): names[address] for address in sorted(usable, key=_rank)}
+
+
+def _rank(address: IPv4Address) -> tuple[bool, list[bool], IPv4Address]:
+    """Sort by network. One that ends in .1 is last, as it often serves virtual machines."""
+    return address.packed[-1] == 1, [address not in each for each in _LOCAL_NETWORKS], address
+
+
+def usual_address(last_chosen: str) -> str:
+    """Return the address that the GM last chose if it still exists, or else the likeliest."""
+    if not (addresses := local_addresses()):
+        raise Refused("web.address", "none")
+    return last_chosen if last_chosen in addresses else next(iter(addresses))

@@ -1,10 +1,14 @@
 """What `serve` remembers between runs, outside any campaign, in files that only the user reads."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from hashlib import sha256
 from pathlib import Path
+from threading import RLock
 from typing import Generic, TypeVar
 
 import click
+from filelock import FileLock
 from pydantic import BaseModel, ValidationError
 
 from ledger.model.refusals import unusable
@@ -13,27 +17,56 @@ from ledger.storage.paths import sync
 
 M = TypeVar("M", bound=BaseModel)
 
+_LOCK_SECONDS = 30
+
 
 class PrivateFile(Generic[M]):
-    """One that is missing or damaged starts afresh: at worst, people sign in again."""
+    """A JSON file that several servers may read and change at the same time.
+
+    One that is missing or damaged starts afresh: at worst, people sign in again.
+    """
 
     def __init__(self, shape: type[M], about: str) -> None:
         digest = sha256(about.encode(errors="replace")).hexdigest()[:24]
         self.path = Path(click.get_app_dir("greffier")) / f"{shape.__name__.lower()}-{digest}.json"
-        try:
-            self.data = shape.model_validate_json(self.path.read_bytes())
-        except (OSError, ValidationError):
-            self.data = shape()
+        self._shape, self._lock = shape, RLock()
+        self._bytes, self._data = b"", shape()
 
-    def save(self) -> None:
+    def read(self) -> M:
+        """Return what the file holds now. The result is shared, so change it through `edit`."""
+        with self._lock:
+            try:
+                found = self.path.read_bytes()
+            except FileNotFoundError:
+                found = b""
+            except OSError as error:
+                raise unusable(self.path, error) from error
+            if found != self._bytes:
+                try:
+                    self._data = self._shape.model_validate_json(found)
+                except ValidationError:
+                    self._data = self._shape()
+                self._bytes = found
+            return self._data
+
+    @contextmanager
+    def edit(self) -> Iterator[M]:
+        """Yield the latest content and save it afterwards, while other writers wait."""
         try:
             self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-            with draft_beside(self.path) as draft:
-                draft.touch(0o600, exist_ok=False)
-                with draft.open("wb") as file:
-                    file.write(self.data.model_dump_json().encode())
-                    file.flush()
-                    sync(file.fileno())
-                draft.replace(self.path)
+            with FileLock(self.path.with_suffix(".lock"), _LOCK_SECONDS, mode=0o600):
+                data = self.read().model_copy(deep=True)
+                yield data
+                self._write(data.model_dump_json().encode())
         except OSError as error:
             raise unusable(self.path.parent, error) from error
+
+    def _write(self, content: bytes) -> None:
+        with draft_beside(self.path) as draft:
+            draft.touch(0o600, exist_ok=False)
+            with draft.open("wb") as file:
+                file.write(content)
+                file.flush()
+                sync(file.fileno())
+            with self._lock:  # Windows cannot replace a file that is being read
+                draft.replace(self.path)

@@ -1,13 +1,12 @@
-"""Who sits at the table and what they propose. None of it is in the campaign."""
+"""A campaign's code, its seats and their proposals. None of it is in the campaign's file."""
 
 import secrets
 from hashlib import sha256
-from threading import RLock
 from typing import Literal
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
-from cli.web.common.keys import matches, new_token
+from cli.web.common.keys import matches, new_code, new_token
 from cli.web.common.private import PrivateFile
 from ledger.model.refusals import Refused
 
@@ -29,7 +28,7 @@ class Proposal(BaseModel):
 class Seat(BaseModel):
     id: str
     digest: str
-    """Of its token, which only the phone has."""
+    """Of its device's token, which only the phone has."""
     name: str
     character: int
     admitted: bool = False
@@ -40,56 +39,108 @@ class Seat(BaseModel):
 
 
 class Seats(BaseModel):
+    """Who may follow one campaign."""
+
+    code: str = Field(default_factory=new_code)
+    audience: str = Field(default_factory=new_token)
+    """The cookie that a device gets in exchange for the code."""
     all: list[Seat] = []
+    removed: list[Seat] = []
+    """Their devices are shut out, although they know the present code."""
+
+    def seat_of(self, device: str) -> Seat | None:
+        return _held_by(device, self.all)
+
+    def is_seated(self, device: str) -> bool:
+        return bool((seat := self.seat_of(device)) and seat.admitted)
+
+    def is_shut_out(self, device: str) -> bool:
+        return _held_by(device, self.removed) is not None
+
+    def holders(self, character: int) -> list[Seat]:
+        """Return the seats that were let in to play this character."""
+        return [seat for seat in self.all if seat.admitted and seat.character == character]
+
+    def find(self, key: str) -> Seat | None:
+        return next((seat for seat in self.all if seat.id == key), None)
+
+    def pop(self, key: str) -> Seat | None:
+        if seat := self.find(key):
+            self.all.remove(seat)
+        return seat
 
 
 class Seating:
+    """Reads and changes the seats of the campaign with this id, for every server that has it."""
+
     def __init__(self, campaign: str) -> None:
+        self.campaign = campaign
         self._file = PrivateFile(Seats, campaign)
-        self._lock = RLock()
+
+    def read(self) -> Seats:
+        return self._file.read()
 
     @property
     def seats(self) -> list[Seat]:
-        return list(self._file.data.all)
+        return self.read().all
 
-    def seat_of(self, token: str | None) -> Seat | None:
-        digest = _digest(token or "")
-        return next(iter([seat for seat in self.seats if matches(digest, seat.digest)]), None)
+    def cookie(self, role: str) -> str:
+        """Name a phone's cookie, so that each campaign has its own."""
+        return f"greffier-{role}-{self.campaign}"
 
-    def ask(self, name: str, character: int) -> str:
-        """Returns the token of a seat that waits for the GM."""
-        with self._lock:
-            if len(self.seats) >= MOST_SEATS:
+    def save_code(self, code: str = "") -> None:
+        """Save the present code, or `code` in its place. No device gains or loses its access."""
+        with self._file.edit() as seats:
+            seats.code = code or seats.code
+
+    def change_code(self) -> None:
+        """Shut out every device but those of the seats that were let in."""
+        with self._file.edit() as seats:
+            seats.code, seats.audience, seats.removed = new_code(), new_token(), []
+
+    def ask(self, device: str, name: str, character: int) -> None:
+        """Add a seat that waits for the GM, unless the device already has one."""
+        with self._file.edit() as seats:
+            if seats.seat_of(device):
+                return
+            if len(seats.all) >= MOST_SEATS:
                 raise Refused("web.full", "seats", most=MOST_SEATS)
-            token = new_token()
-            seat = Seat(
-                id=secrets.token_hex(6), digest=_digest(token), name=name, character=character
-            )
-            self._file.data.all.append(seat)
-            self._file.save()
-            return token
+            key = secrets.token_hex(6)
+            seats.all.append(Seat(id=key, digest=_digest(device), name=name, character=character))
 
-    def admit(self, key: str) -> None:
-        with self._lock:
-            for seat in self.seats:
-                seat.admitted |= seat.id == key
-            self._file.save()
+    def admit(self, key: str, replacing: str = "") -> None:
+        """Let a seat in. It takes over the proposals of the seat that it is `replacing`."""
+        with self._file.edit() as seats:
+            if not (seat := seats.find(key)) or seat.admitted:
+                return
+            old = seats.find(replacing)
+            if old and old in seats.holders(seat.character):
+                seats.all.remove(old)
+                seat.proposals = old.proposals
+            seat.admitted = True
+
+    def release(self, key: str) -> None:
+        """Delete a seat. Its device may go on watching, and ask for another."""
+        with self._file.edit() as seats:
+            seats.pop(key)
 
     def remove(self, key: str) -> None:
-        with self._lock:
-            self._file.data.all = [seat for seat in self.seats if seat.id != key]
-            self._file.save()
+        """Delete a seat, and shut its device out until it is given a new code."""
+        with self._file.edit() as seats:
+            if seat := seats.pop(key):
+                seats.removed.append(seat.model_copy(update={"proposals": []}))
 
-    def propose(self, seat: Seat, key: str, values: dict[str, list[str]], line: str) -> None:
-        name = _digest(f"{seat.id} {key or new_token()}")[:24]
-        with self._lock:
+    def propose(self, author: Seat, key: str, values: dict[str, list[str]], line: str) -> None:
+        name = _digest(f"{author.id} {key or new_token()}")[:24]
+        with self._file.edit() as seats:
+            if not (seat := seats.find(author.id)):
+                raise Refused("web.denied")
             if any(proposal.id == name for proposal in seat.proposals):
                 return
             if len(waiting := seat.waiting()) >= MOST_WAITING:
                 raise Refused("web.full", "proposals", most=MOST_WAITING)
             settled = [each for each in seat.proposals if each.fate != "waiting"][-_SETTLED_KEPT:]
             seat.proposals = [*settled, *waiting, Proposal(id=name, values=values, line=line)]
-            self._file.save()
 
     def proposal(self, key: str) -> tuple[Seat, Proposal]:
         for seat in self.seats:
@@ -99,10 +150,15 @@ class Seating:
         raise Refused("web.gone")
 
     def settle(self, proposal: Proposal, fate: Literal["accepted", "declined"]) -> None:
-        with self._lock:
-            if proposal.fate == "waiting":
-                proposal.fate = fate
-                self._file.save()
+        with self._file.edit() as seats:
+            for waiting in (each for seat in seats.all for each in seat.waiting()):
+                if waiting.id == proposal.id:
+                    waiting.fate = fate
+
+
+def _held_by(device: str, seats: list[Seat]) -> Seat | None:
+    digest = _digest(device)
+    return next((seat for seat in seats if matches(digest, seat.digest)), None)
 
 
 def _digest(token: str) -> str:

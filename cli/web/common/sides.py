@@ -12,6 +12,7 @@ from ledger.engine.entry import Entry
 from ledger.engine.past import Scope
 from ledger.history.reader import unwatched
 from ledger.history.soundness import Soundness
+from ledger.model.refusals import Refused
 from ledger.model.state import Subject
 from ledger.replacement import Replacement
 from ledger.storage.chain import Receipt
@@ -31,7 +32,7 @@ T = TypeVar("T")
 
 class Side:
     def __init__(
-        self, place: Place, audience: Literal["gm", "players"], soundness: Soundness
+        self, place: Place, audience: Literal["gm", "players"], soundness: Soundness, bell: Bell
     ) -> None:
         self._place, self._reader = place, Reader(audience, "en")
         self._campaign = Campaign.open(place).sharing(soundness)
@@ -46,13 +47,22 @@ class Side:
         self._passages: dict[tuple[str, int], Part] = {}
         self._retellings = 0
         self._kept_for: object = None
-        self.bell = Bell()
+        self.bell = bell
+
+    @property
+    def campaign_id(self) -> str:
+        """The id of the campaign that the file held when it was last read."""
+        return self._campaign.store.campaign
+
+    def _require_readable(self, campaign: Campaign) -> None:
+        """Refuse a campaign that this side must not show. The GM may read any."""
 
     @contextmanager
     def asking(self, words: Words) -> Iterator[Queries]:
         """For what is quick, as everyone on this side waits meanwhile."""
         with self._lock:
             ask = self._live.queries(words.lang)
+            self._require_readable(self._campaign)
             now = ask.last, self._campaign.store, self._live.can_vouch
             if now != self._kept_for:
                 self._kept.clear()
@@ -62,6 +72,7 @@ class Side:
     @contextmanager
     def asking_at_length(self, words: Words) -> Iterator[Queries]:
         with Campaign.open(self._place).sharing(self._campaign.soundness) as campaign:
+            self._require_readable(campaign)
             index.consult(campaign, unwatched)
             yield Queries(campaign.history(), self._reader._replace(lang=words.lang))
 
@@ -128,11 +139,23 @@ class Side:
             self._campaign.close()
 
 
+class PlayersSide(Side):
+    """The players' view of one campaign, and never of another that takes its file's place."""
+
+    def __init__(self, place: Place, soundness: Soundness, bell: Bell, campaign_id: str) -> None:
+        super().__init__(place, "players", soundness, bell)
+        self._own_id = campaign_id
+
+    def _require_readable(self, campaign: Campaign) -> None:
+        if campaign.store.campaign != self._own_id:
+            raise Refused("web.closed")
+
+
 class GMSide(Side):
     """The one writer."""
 
-    def __init__(self, place: Place, soundness: Soundness) -> None:
-        super().__init__(place, "gm", soundness)
+    def __init__(self, place: Place, soundness: Soundness, bell: Bell) -> None:
+        super().__init__(place, "gm", soundness, bell)
 
     @contextmanager
     def writing(self) -> Iterator[Campaign]:

@@ -4,16 +4,22 @@ import asyncio
 import json
 from collections.abc import AsyncIterator, Callable, Mapping, Sequence
 from contextlib import suppress
-from typing import NamedTuple
+from dataclasses import dataclass
+from threading import Lock
+from typing import Literal, NamedTuple
 
 from markupsafe import Markup
 from starlette.concurrency import run_in_threadpool
 from starlette.responses import StreamingResponse
+from starlette.types import Receive, Scope, Send
 
 from cli.web.common.pages import digest
 from ledger.model.refusals import Refused
 
 MOST_STREAMS = 60
+"""For each group of readers, so that those who only watch cannot crowd out the seats."""
+MOST_PER_DEVICE = 6
+"""A browser opens no more connections than this to one server."""
 BEAT_SECONDS = 10
 
 
@@ -43,44 +49,97 @@ def as_data(regions: Regions, sent: Regions) -> dict[str, list[list[str | None]]
     return data
 
 
+Group = Literal["gm", "seats", "watchers"]
+
+
+@dataclass(eq=False)
+class _Subscriber:
+    """One open stream."""
+
+    group: Group
+    device: str
+    wake: Callable[[], object] = lambda: None
+
+
+class _EventStream(StreamingResponse):
+    """Calls `on_end` however it ends, even if its reader left before the first event."""
+
+    def __init__(self, events: AsyncIterator[str], on_end: Callable[[], None]) -> None:
+        super().__init__(events, media_type="text/event-stream")
+        self._on_end = on_end
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        try:
+            await super().__call__(scope, receive, send)
+        finally:
+            self._on_end()
+
+
 class Bell:
     """Wakes the streams that wait on it. Any thread may ring it."""
 
-    def __init__(self) -> None:
-        self._waiting: dict[asyncio.Event, asyncio.AbstractEventLoop] = {}
+    def __init__(self, on_subscribe: Callable[[], None] = lambda: None) -> None:
+        self._subscribers: list[_Subscriber] = []
+        self._on_subscribe, self._lock = on_subscribe, Lock()
         self._closed = False
 
+    @property
+    def has_streams(self) -> bool:
+        return bool(self._subscribers)
+
     def ring(self) -> None:
-        for event, loop in list(self._waiting.items()):
+        for subscriber in list(self._subscribers):
             with suppress(RuntimeError):  # the server has stopped
-                loop.call_soon_threadsafe(event.set)
+                subscriber.wake()
 
     def close(self) -> None:
         """One open stream would stall the server's shutdown."""
         self._closed = True
         self.ring()
 
-    def stream(self, regions: Callable[[], Regions | None]) -> StreamingResponse:
-        """`regions` gives `None` once the page is no longer the right one for its reader."""
-        if len(self._waiting) >= MOST_STREAMS:
-            raise Refused("web.full", "streams", most=MOST_STREAMS)
-        return StreamingResponse(self._events(regions), media_type="text/event-stream")
+    def stream(
+        self, regions: Callable[[], Regions | None], group: Group = "gm", device: str = ""
+    ) -> StreamingResponse:
+        """Open a stream of `regions`, which gives `None` once its reader must load the page again.
 
-    async def _events(self, regions: Callable[[], Regions | None]) -> AsyncIterator[str]:
+        A device that has too many loses its oldest, which a dropped connection often leaves behind.
+        """
+        with self._lock:
+            own = [each for each in self._subscribers if device and each.device == device]
+            if len(own) >= MOST_PER_DEVICE:
+                self._subscribers.remove(own[0])
+                with suppress(RuntimeError):  # its server has stopped
+                    own[0].wake()
+            if sum(each.group == group for each in self._subscribers) >= MOST_STREAMS:
+                raise Refused("web.full", "streams", most=MOST_STREAMS)
+            self._subscribers.append(subscriber := _Subscriber(group, device))
+        self._on_subscribe()
+        return _EventStream(self._events(regions, subscriber), lambda: self._drop(subscriber))
+
+    def _drop(self, subscriber: _Subscriber) -> None:
+        with self._lock, suppress(ValueError):
+            self._subscribers.remove(subscriber)
+
+    def _is_open(self, subscriber: _Subscriber) -> bool:
+        return not self._closed and subscriber in self._subscribers
+
+    async def _events(
+        self, regions: Callable[[], Regions | None], subscriber: _Subscriber
+    ) -> AsyncIterator[str]:
         loop, rung, sent = asyncio.get_running_loop(), asyncio.Event(), dict[str, Sequence[Part]]()
-        self._waiting[rung] = loop
+        subscriber.wake = lambda: loop.call_soon_threadsafe(rung.set)
         rung.set()
         beat = loop.time() + BEAT_SECONDS
         try:
             yield "retry: 1000\n\n"
-            while not self._closed:
+            while self._is_open(subscriber):
                 # The beat keeps its own time, or it would tell of a ring that changed nothing.
                 with suppress(TimeoutError):
                     await asyncio.wait_for(rung.wait(), beat - loop.time())
                 if loop.time() >= beat:
                     beat = loop.time() + BEAT_SECONDS
                     yield "event: beat\ndata:\n\n"
-                if rung.is_set() and not self._closed:
+                if rung.is_set() and self._is_open(subscriber):
                     rung.clear()
                     if (now := await run_in_threadpool(regions)) is None:
                         yield "event: stale\ndata:\n\n"
@@ -90,5 +149,3 @@ class Bell:
                     sent = dict(now)
         except Refused:
             return  # the page says that it is out of date, and tries again
-        finally:
-            del self._waiting[rung]

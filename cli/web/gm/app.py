@@ -67,7 +67,7 @@ class GMApp:
         self.app.state.home, self.app.state.is_shared = "/home", False
 
     def _is_gm(self, request: Request) -> bool:
-        return matches(request.cookies.get(self._keys.cookie("gm")), self._keys.gm)
+        return matches(request.cookies.get(self._keys.cookie), self._keys.gm)
 
     def _enter(self, visit: Visit) -> Response:
         given = visit.request.path_params["token"]
@@ -75,7 +75,7 @@ class GMApp:
             self._is_gm(visit.request) or self._guesses.check(visit.address, given, self.token)
         ):
             raise Refused("web.denied")
-        return remember(self._start(visit), self._keys.cookie("gm"), self._keys.gm)
+        return remember(self._start(visit), self._keys.cookie, self._keys.gm)
 
     def _start(self, _: Visit) -> Response:
         name = self._folder.opening
@@ -84,7 +84,6 @@ class GMApp:
     def _at_desk(self, route: Callable[[Desk], Response]) -> Handler:
         def handle(visit: Visit) -> Response:
             table = self._folder.table(visit.request.path_params["name"])
-            self._sharing.offer(table)
             return route(Desk(visit, table, self._sharing))
 
         return handle

@@ -42,7 +42,7 @@ class Desk:
     @property
     def link(self) -> str | None:
         """The players', if this is the table that is shared."""
-        return self.sharing.url if self.sharing.table is self.table else None
+        return self.sharing.url if self.sharing.shows(self.table) else None
 
     def page(self, name: str, regions: Regions | None = None, /, **facts: Any) -> Response:
         side = self.table.gm
@@ -66,15 +66,18 @@ class Desk:
             return {"inbox": list(self._inbox(ask.narrator)), "disputed": [Part.of("n", badge)]}
 
     def _inbox(self, narrator: Narrator) -> Iterator[Part]:
-        words, seats = self.words, self.table.seating.seats
+        words, seats = self.words, self.table.seating.read()
         yield from damage.notices(self.table, words)
         if failure := self.table.backups.failure:
             yield Part.of("backup", part(words, "gm.backup_failed", lines_of(failure, words)))
-        if not self.link and any(seat.admitted for seat in seats):
-            yield Part.of("share", part(words, "gm.share_again"))
-        for seat in seats:
+        if not self.link and any(seat.admitted for seat in seats.all):
+            yield Part.of("share", part(words, "sharing.offer", words("web.inbox.unshared")))
+        elif self.sharing.is_waiting:
+            yield Part.of("share", part(words, "sharing.offer", words("seats.waiting")))
+        for seat in seats.all:
             if not seat.admitted:
-                yield Part.of(seat.id, part(words, "gm.knock", seat, narrator.name(seat.character)))
+                name, holders = narrator.name(seat.character), seats.holders(seat.character)
+                yield Part.of(seat.id, part(words, "sharing.knock", seat, name, holders))
             for proposal in seat.waiting():
                 yield self._proposal(seat, proposal, narrator)
 

@@ -51,6 +51,8 @@ class Folder:
                     place,
                     self.path / f"{name if place in self._files() else _slug(name)}-backups",
                 )
+            for table in self._open.values():
+                table.set_current(table.name == name)
             return self._open[name]
 
     def made_once(self, key: str, title: str, make: Callable[[Path], None]) -> Path:

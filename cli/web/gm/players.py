@@ -4,6 +4,7 @@ import segno
 from markupsafe import Markup
 from starlette.responses import Response
 
+from cli.web.common.listening import local_addresses
 from cli.web.common.pages import part
 from cli.web.common.streams import Part, Regions
 from cli.web.common.visits import done
@@ -17,16 +18,23 @@ def page(desk: Desk) -> Response:
 
 
 def regions(desk: Desk) -> Regions:
-    words, link = desk.words, desk.link
+    words = desk.words
+    with desk.table.gm.asking(words) as ask:
+        seats, link = desk.table.seating.read(), desk.link
+        rows = [
+            Part.of(seat.id, part(words, "gm.seat", seat, ask.narrator.name(seat.character)))
+            for seat in seats.all
+        ]
+    if names := [seat.name for seat in seats.removed]:
+        rows.append(Part.of("removed", part(words, "sharing.removed", names)))
     code = link and Markup(
         segno.make(link, micro=False).svg_inline(border=4, omitsize=True, light="#fff")
     )
-    with desk.table.gm.asking(words) as ask:
-        seats = [(seat, ask.narrator.name(seat.character)) for seat in desk.table.seating.seats]
-    return {
-        "link": [Part.of("link", part(words, "gm.link", link, code))],
-        "seats": [Part.of(seat.id, part(words, "gm.seat", seat, name)) for seat, name in seats],
-    }
+    invitation = [Part.of("link", part(words, "gm.link", link, code))]
+    others = [each for each in local_addresses().items() if each[0] != desk.sharing.address]
+    if link and others:
+        invitation.append(Part.of("addresses", part(words, "sharing.addresses", others)))
+    return {"link": invitation, "seats": rows}
 
 
 def screen(desk: Desk) -> Response:
@@ -46,13 +54,15 @@ def change(desk: Desk) -> Response:
     table, sharing, seat = desk.table, desk.sharing, desk.visit.value("seat")
     match desk.visit.value("to"):
         case "share":
-            sharing.start(table)
+            sharing.start(table, desk.visit.value("address"))
         case "stop":
             sharing.stop()
         case "change-code":
-            sharing.change_code()
+            table.seating.change_code()
         case "admit":
-            table.seating.admit(seat)
+            table.seating.admit(seat, desk.visit.value("replacing"))
+        case "decline":
+            table.seating.release(seat)
         case "remove":
             table.seating.remove(seat)
         case _:

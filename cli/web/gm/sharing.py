@@ -1,64 +1,97 @@
-"""The second listener, on the room's network, and the one table that it shows."""
+"""The second listener, on the room's network, and the one campaign that it shows."""
 
 from threading import Lock
 
+from starlette.types import Receive, Scope, Send
+
 from cli.web.common.guards import Guarded
-from cli.web.common.keys import Keys, new_code, new_token
-from cli.web.common.listening import Listener, local_address
+from cli.web.common.keys import Keys, new_code
+from cli.web.common.listening import Listener, local_addresses, usual_address
 from cli.web.common.private import PrivateFile
 from cli.web.gm.table import Table
-from cli.web.phones.app import Phones, Shown
+from cli.web.phones.app import Phones, waiting_app
+from ledger.model.refusals import Refused
 
 
 class Sharing:
+    """Shows phones the campaign that the GM chose to share, and never any other."""
+
     def __init__(self, keys: PrivateFile[Keys], port: int, address: str, name: str) -> None:
-        self._keys, self._port, self._address, self._name = keys, port, address, name
+        self._keys, self._port, self._given_address, self._name = keys, port, address, name
         self._listener: Listener | None = None
         self._lock = Lock()
-        self.table: Table | None = None
-        self.phones = Phones(keys.data)
+        self._table: Table | None = None
+        self.phones: Phones | None = None
+        self._waiting_app = waiting_app()
+        self._promised_code = ""
+        """Printed before any campaign was chosen. It goes to the first one that the GM shares."""
 
     @property
     def url(self) -> str | None:
-        if not (listener := self._listener):
+        listener, phones = self._listener, self.phones
+        if not listener:
             return None
-        return f"http://{listener.host(self._name)}/{self._keys.data.code}"
+        code = phones.seating.read().code if phones else self._promised_code
+        return f"http://{listener.host(self._name)}/{code}"
 
-    def start(self, table: Table | None) -> None:
-        """With no `table`, phones are told to wait for one."""
+    @property
+    def address(self) -> str | None:
+        return listener.address if (listener := self._listener) else None
+
+    @property
+    def is_waiting(self) -> bool:
+        """Whether phones have a link, and the GM has yet to choose a campaign for it."""
+        return bool(self._promised_code)
+
+    def shows(self, table: Table) -> bool:
+        phones = self.phones
+        return bool(phones and self._table is table and phones.seating is table.seating)
+
+    def start(self, table: Table | None, address: str = "") -> None:
+        """Share `table`, at `address` if the GM chose one. With no table, tell phones to wait."""
+        if address and address not in local_addresses():
+            raise Refused("web.address", "gone", address=address)
         with self._lock:
-            if not self._listener:
-                keys = self._keys.data
-                listener = Listener(self._address or local_address(), keys.players_port, self._port)
-                hosts = {listener.host(), listener.host(self._name)}
-                listener.serve(Guarded(self.phones.app, lambda: hosts))
-                self._listener, keys.players_port = listener, listener.port
-                self._keys.save()
-            self._show(table)
-
-    def offer(self, table: Table) -> None:
-        """If phones are waiting for a table, the first that the GM opens is theirs."""
-        if self._listener and not self.table:
-            with self._lock:
-                if self._listener and not self.table:
-                    self._show(table)
+            phones = self._phones_for(table) if table else None
+            former = self._listener
+            if not former or address not in ("", former.address):
+                self._listen(address)
+            if phones:
+                phones.seating.save_code(self._promised_code)
+            self._promised_code = "" if phones else new_code()
+            self._show(table, phones)
+            if former and former is not self._listener:
+                former.stop()
 
     def stop(self) -> None:
         with self._lock:
-            self._show(None)
-            if self._listener:
-                self._listener.stop()
-                self._listener = None
+            listener, self._listener, self._promised_code = self._listener, None, ""
+            self._show(None, None)
+            if listener:
+                listener.stop()
 
-    def change_code(self) -> None:
-        """Seats stay. Whoever only watches needs the new one."""
-        self._keys.data.code, self._keys.data.audience = new_code(), new_token()
-        self._keys.save()
-        if self.table:
-            self.table.changed()
+    @staticmethod
+    def _phones_for(table: Table) -> Phones:
+        with table.gm.writing():  # the side and the seats must be those of one campaign
+            return Phones(table.players, table.seating, table.changed)
 
-    def _show(self, table: Table | None) -> None:
-        former, self.table = self.table, table
-        self.phones.shown = Shown(table.players, table.seating, table.changed) if table else None
-        for each in filter(None, (former, table)):
+    def _listen(self, chosen: str) -> None:
+        with self._keys.edit() as keys:
+            address = chosen or self._given_address or usual_address(keys.players_address)
+            listener = Listener(address, keys.players_port, self._port)
+            keys.players_port, keys.players_address = listener.port, chosen or keys.players_address
+        hosts = {listener.host(), listener.host(self._name)}
+        listener.serve(Guarded(self._answer, lambda: hosts))
+        self._listener = listener
+
+    async def _answer(self, scope: Scope, receive: Receive, send: Send) -> None:
+        phones = self.phones
+        await (phones.app if phones else self._waiting_app)(scope, receive, send)
+
+    def _show(self, table: Table | None, phones: Phones | None) -> None:
+        former_table, former_phones = self._table, self.phones
+        self._table, self.phones = table, phones
+        if former_phones:
+            former_phones.close()
+        for each in filter(None, (former_table, table)):
             each.changed()

@@ -2,10 +2,11 @@
 
 from contextlib import suppress
 from pathlib import Path
-from threading import Event, Thread
+from threading import Event, Lock, Thread
 
-from cli.web.common.seats import Seating
-from cli.web.common.sides import GMSide, Side
+from cli.web.common.seats import Seating, Seats
+from cli.web.common.sides import GMSide, PlayersSide, Side
+from cli.web.common.streams import Bell
 from cli.web.gm.backups import Backups
 from ledger import Campaign, Refused
 from ledger.history.soundness import Soundness
@@ -22,7 +23,9 @@ class Table:
     def __init__(self, name: str, place: Place, backups: Path) -> None:
         self.name, self.place = name, place
         self._soundness = Soundness()
-        self.gm = GMSide(place, self._soundness)
+        self._stopped, self._poked = Event(), Event()
+        self._is_current = True
+        self.gm = GMSide(place, self._soundness, Bell(self._poked.set))
         self._followed = Campaign.open(place).sharing(self._soundness)
         store = self._followed.store
         self._file = None if is_url(place) else FileWatch(place, store)
@@ -31,19 +34,39 @@ class Table:
         self.acknowledged: Replacement | None = None
         """The last replacement of the file that the GM has put away."""
         self._shown = self._condition()
-        self.seating = Seating(f"{store.campaign} {backups}")
+        # Both are by campaign id, since another campaign's file may take this one's place.
+        self._seatings: dict[str, Seating] = {}
+        self._players: dict[str, Side] = {}
+        self._opening_players = Lock()
+        self._seats_shown: Seats | None = None
         self.backups = Backups(place, backups, self.gm.bell.ring)
-        self._players: Side | None = None
-        self._stopped, self._poked = Event(), Event()
         self._follower = Thread(target=self._follow, args=[store.tip().entry], daemon=True)
         self._follower.start()
 
     @property
+    def seating(self) -> Seating:
+        """The seats of the campaign that the file holds."""
+        if (campaign := self.gm.campaign_id) not in self._seatings:
+            self._seatings.setdefault(campaign, Seating(campaign))
+        return self._seatings[campaign]
+
+    @property
     def players(self) -> Side:
         """A table that is never shared does not pay for what they know."""
-        with self.gm.writing():
-            self._players = self._players or Side(self.place, "players", self._soundness)
-            return self._players
+        with self._opening_players:
+            if (campaign := self.gm.campaign_id) not in self._players:
+                bell = Bell(self._poked.set)
+                self._players[campaign] = PlayersSide(self.place, self._soundness, bell, campaign)
+            return self._players[campaign]
+
+    def set_current(self, is_current: bool) -> None:
+        """Say whether the GM used this table last. Any other is polled only while it has pages."""
+        was_current, self._is_current = self._is_current, is_current
+        if is_current and not was_current:
+            self._poked.set()
+
+    def _sides(self) -> list[Side]:
+        return [self.gm, *self._players.values()]
 
     def changed(self) -> None:
         """After a write, or a change of seats."""
@@ -51,7 +74,7 @@ class Table:
         self._poked.set()
 
     def end_streams(self) -> None:
-        for side in filter(None, (self.gm, self._players)):
+        for side in self._sides():
             side.bell.close()
 
     def close(self) -> None:
@@ -61,12 +84,13 @@ class Table:
         self.checking.stop()
         self.backups.finish()
         self._followed.close()
-        for side in filter(None, (self.gm, self._players)):
+        for side in self._sides():
             side.close()
 
     def _follow(self, last: int) -> None:
         while not self._stopped.is_set():
-            if poked := self._poked.wait(_POLL_SECONDS):
+            is_followed = self._is_current or any(side.bell.has_streams for side in self._sides())
+            if poked := self._poked.wait(_POLL_SECONDS if is_followed else None):
                 self._stopped.wait(_GM_FIRST_SECONDS)
                 self._poked.clear()
             last = self._catch_up(last, poked)
@@ -81,13 +105,19 @@ class Table:
                     pass
             self.checking.go_on()
             history, shown, self._shown = self._followed.history(), self._shown, self._condition()
-            if is_new := history.last != last or shown != self._shown:
+            seats, self._seats_shown = self._seats_shown, self.seating.read()
+            # Another server may have changed the seats.
+            if is_new := history.last != last or shown != self._shown or seats != self._seats_shown:
                 self.gm.bell.ring()
-            if self._players and (poked or is_new):
-                self._players.bell.ring()
+            if poked or is_new:
+                self._ring_players()
             first, last = last + 1, history.last
             self.backups.follow(history.entries(first) if first <= last else ())
         return last
+
+    def _ring_players(self) -> None:
+        for side in list(self._players.values()):
+            side.bell.ring()
 
     def _condition(self) -> object:
         """What pages say of the file. They are told of a long check in tenths."""

@@ -3,25 +3,26 @@
 from collections.abc import Callable
 from dataclasses import replace
 from threading import Lock
-from typing import NamedTuple
 
 from starlette.applications import Starlette
 from starlette.requests import Request
 from starlette.responses import Response
+from starlette.routing import Route
 
 from cli.web.common import reading
-from cli.web.common.keys import CODE_LENGTH, Guesses, Keys, matches
+from cli.web.common.keys import CODE_LENGTH, Guesses, matches, new_token
 from cli.web.common.pages import part
 from cli.web.common.panel import panel_of
 from cli.web.common.seats import Seat, Seating
 from cli.web.common.sides import Side
-from cli.web.common.streams import Regions, as_data
-from cli.web.common.visits import Router, Visit, done, missing, refused, remember
+from cli.web.common.streams import Group, Regions, as_data
+from cli.web.common.visits import Router, Visit, done, missing, remember
+from cli.web.phones.names import use_known_names
+from cli.web.phones.receipts import check_receipt
 from cli.web.phones.regions import hero_of, heroes_of, regions_for
 from ledger.engine.values import read_name
 from ledger.model.refusals import BadUsage, Refused
 from ledger.notation.tokens import tidy
-from ledger.storage.chain import Receipt
 from projections.assist.actions import actions_of, name_of
 from projections.assist.forms import CommandForm
 from projections.assist.preview import Preview, preview
@@ -30,27 +31,37 @@ from projections.queries import Queries
 _CONTEST = "table.dispute open"
 
 
-class Shown(NamedTuple):
-    side: Side
-    seating: Seating
-    changed: Callable[[], None]
+def waiting_app() -> Starlette:
+    """Build what phones get until the GM has chosen a campaign to share."""
+
+    def wait(_: Visit) -> Response:
+        raise Refused("web.closed")
+
+    return _application([Router(lambda _: True).get("/{other:path}", wait)])
+
+
+def _application(routes: list[Route]) -> Starlette:
+    app = Starlette(routes=[*reading.public_routes(), *routes])
+    app.state.home, app.state.is_shared = "/", True
+    return app
 
 
 class Phones:
-    def __init__(self, keys: Keys) -> None:
-        self.shown: Shown | None = None
-        self._keys, self._guesses = keys, Guesses()
+    """Serves one campaign to the devices that have its code or one of its seats."""
+
+    def __init__(self, side: Side, seating: Seating, changed: Callable[[], None]) -> None:
+        self.seating, self._side, self._changed = seating, side, changed
+        self._guesses, self._is_closed = Guesses(), False
         self._exporting = Lock()
         anyone = Router(lambda _: True)
         watching, seated = Router(self._may_watch), Router(self._is_admitted)
-        self.app = Starlette(
-            routes=[
-                *reading.public_routes(),
+        self.app = _application(
+            [
                 watching.get("/", self._page),
                 watching.get("/screen", self._screen),
                 watching.get("/stream", self._stream),
-                watching.get("/why/{entry}", lambda visit: reading.why(visit, self._table.side)),
-                watching.get("/receipt", self._check_receipt),
+                watching.get("/why/{entry}", lambda visit: reading.why(visit, side)),
+                watching.post("/receipt", lambda visit: check_receipt(visit, side, seating)),
                 watching.get("/archive", self._archive),
                 watching.get("/replay", self._replay),
                 watching.post("/seat", self._sit),
@@ -61,84 +72,90 @@ class Phones:
                 anyone.get("/{other:path}", missing),
             ]
         )
-        self.app.state.home, self.app.state.is_shared = "/", True
 
-    @property
-    def _table(self) -> Shown:
-        if not (shown := self.shown):
-            raise Refused("web.closed")
-        return shown
+    def close(self) -> None:
+        """End the open streams, once the campaign is no longer shared."""
+        self._is_closed = True
+        self._side.bell.ring()
+
+    def _device(self, request: Request) -> str:
+        """Return the token that the device got with the code. Its seat is tied to it."""
+        return request.cookies.get(self.seating.cookie("device"), "")
 
     def _seat(self, request: Request) -> Seat | None:
-        token = request.cookies.get(self._keys.cookie("seat"))
-        return self.shown and self.shown.seating.seat_of(token)
+        return self.seating.read().seat_of(self._device(request))
 
     def _is_admitted(self, request: Request) -> bool:
-        return bool((seat := self._seat(request)) and seat.admitted)
+        return self.seating.read().is_seated(self._device(request))
 
     def _may_watch(self, request: Request) -> bool:
-        has_code = matches(request.cookies.get(self._keys.cookie("code")), self._keys.audience)
-        return has_code or self._is_admitted(request)
+        seats, device = self.seating.read(), self._device(request)
+        if not device or seats.is_shut_out(device):
+            return False
+        has_code = matches(request.cookies.get(self.seating.cookie("code")), seats.audience)
+        return has_code or seats.is_seated(device)
 
     # Pages
 
     def _enter(self, visit: Visit) -> Response:
         code = visit.request.path_params["code"].upper()
+        seats, device = self.seating.read(), self._device(visit.request)
         if len(code) != CODE_LENGTH:
             raise Refused("web.missing")
-        if not self._guesses.check(visit.address, code, self._keys.code):
+        if seats.is_shut_out(device):
+            raise Refused("web.denied", "removed")
+        # A seat needs no code, so its old link still works. It gains nothing from a wrong one.
+        is_seated = seats.is_seated(device)
+        if not (is_seated or self._guesses.check(visit.address, code, seats.code)):
             raise Refused("web.denied")
-        page = self._page(visit) if self.shown else refused(visit, Refused("web.closed"))
-        return remember(page, self._keys.cookie("code"), self._keys.audience)
+        page = remember(self._page(visit), self.seating.cookie("device"), device or new_token())
+        return page if is_seated else remember(page, self.seating.cookie("code"), seats.audience)
 
     def _page(self, visit: Visit) -> Response:
         seat = self._seat(visit.request)
-        regions = regions_for(self._table.side, visit.words, seat)
+        regions = regions_for(self._side, visit.words, seat)
+        with self._side.asking(visit.words):
+            heroes, seats = heroes_of(self._side.scope().state), self.seating.read()
         return visit.html(
             "players.html",
             regions=regions,
             seat=seat,
+            taken=[(held.name, who) for who in heroes for held in seats.holders(who.id)],
             stream=f"/stream?seat={seat.id if seat else ''}",
         )
 
     def _screen(self, visit: Visit) -> Response:
-        regions = regions_for(self._table.side, visit.words)
+        regions = regions_for(self._side, visit.words)
         return visit.html("screen.html", regions=regions, stream="/stream?screen=1", back="")
 
     def _stream(self, visit: Visit) -> Response:
-        shown, request = self._table, visit.request
+        request = visit.request
 
         def regions() -> Regions | None:
+            if self._is_closed:
+                raise Refused("web.closed")
             seat = None if visit.value("screen") else self._seat(request)
-            is_stale = visit.value("seat") != (seat.id if seat else "")
-            if self._table is not shown or is_stale or not self._may_watch(request):
+            if visit.value("seat") != (seat.id if seat else "") or not self._may_watch(request):
                 return None
-            return regions_for(shown.side, visit.words, seat)
+            return regions_for(self._side, visit.words, seat)
 
-        return shown.side.bell.stream(regions)
+        group: Group = "seats" if self._is_admitted(request) else "watchers"
+        return self._side.bell.stream(regions, group, self._device(request))
 
     # The record
 
-    def _check_receipt(self, visit: Visit) -> Response:
-        kept = Receipt.read(visit.value("kept"))
-        with self._table.side.asking(visit.words) as ask:
-            holds = 0 < kept.entry <= ask.last and ask.narrator.view.receipt(kept.entry) == kept
-        return done("" if holds else part(visit.words, "phone.broken", kept), holds=holds)
-
     def _archive(self, visit: Visit) -> Response:
-        with self._exporting, self._table.side.asking_at_length(visit.words) as ask:
+        with self._exporting, self._side.asking_at_length(visit.words) as ask:
             return reading.download(reading.exported(ask.export("jsonl")), "players.jsonl")
 
     def _replay(self, visit: Visit) -> Response:
-        with self._exporting, self._table.side.asking_at_length(visit.words) as ask:
+        with self._exporting, self._side.asking_at_length(visit.words) as ask:
             return reading.replay_page(ask.export("html", ask.narrator.view.session, story=True))
 
     # Seats and proposals
 
     def _sit(self, visit: Visit) -> Response:
-        side, seating, changed = self._table
-        if self._seat(visit.request):
-            return done(go="/")
+        side = self._side
         with side.asking(visit.words):
             heroes = {who.id: who for who in heroes_of(side.scope().state)}
         if not (who := heroes.get(visit.number("character") or 0)):
@@ -146,18 +163,19 @@ class Phones:
         name = read_name(
             tidy(visit.value("name").strip() or str(who.sheet.get("player", who.name)))
         )
-        token = seating.ask(name, who.id)
-        changed()
-        return remember(done(go="/"), self._keys.cookie("seat"), token)
+        self.seating.ask(self._device(visit.request), name, who.id)
+        self._changed()
+        return done(go="/")
 
     def _leave(self, visit: Visit) -> Response:
         if seat := self._seat(visit.request):
-            self._table.seating.remove(seat.id)
-            self._table.changed()
-        return done(go="/")
+            self.seating.release(seat.id)
+            self._changed()
+        # The code may have changed since it sat down, and it must be able to ask for another seat.
+        return remember(done(go="/"), self.seating.cookie("code"), self.seating.read().audience)
 
     def _form(self, visit: Visit) -> Response:
-        side = self._table.side
+        side = self._side
         with side.asking(visit.words) as ask:
             form = self._form_of(visit, ask)
             found = preview(form, side.scope(), ask.narrator) if form.actor else Preview()
@@ -166,19 +184,18 @@ class Phones:
             return done(regions=as_data(regions, {}))
 
     def _propose(self, visit: Visit) -> Response:
-        side, seating, changed = self._table
-        with side.asking(visit.words) as ask:
+        with self._side.asking(visit.words) as ask:
             form = self._form_of(visit, ask)
-            form.line()  # refuses one that is unfinished
+            use_known_names(form, ask.narrator)
             spoken = tidy(form.spoken())
         if seat := self._seat(visit.request):
-            seating.propose(seat, visit.value("submission"), form.given(), spoken)
-            changed()
+            self.seating.propose(seat, visit.value("submission"), form.given(), spoken)
+            self._changed()
         return done(part(visit.words, "phone.sent"))
 
     def _form_of(self, visit: Visit, ask: Queries) -> CommandForm:
         """For the seat's own character, whatever the request says."""
-        scope, seat = self._table.side.scope(), self._seat(visit.request)
+        scope, seat = self._side.scope(), self._seat(visit.request)
         command, who = visit.value("command"), seat and hero_of(seat, scope.state)
         if command == _CONTEST:
             number = visit.number("entry") or 0

@@ -29,6 +29,11 @@ class Device:
         self.origin, self.base = "/".join(url.split("/")[:3]), base
         self.cookies = {}
 
+    def enter(self, url):
+        """Open a link, on whichever port of this host it names."""
+        self.origin = Device(url).origin
+        return self.get(url.removeprefix(self.origin))
+
     def open(self, method, path, headers=None, **more):
         """A header that is given as `None` is left out."""
         cookie = "; ".join(map("=".join, self.cookies.items()))
@@ -149,6 +154,12 @@ def watcher(server):
     phone.get(server.sharing.url.removeprefix(phone.origin))
     assert phone.cookies
     return phone
+
+
+def check_receipt(gm, phone, kept):
+    """The answer to a phone whose cookie holds this receipt."""
+    phone.cookies[gm.table.seating.cookie("receipt")] = kept
+    return phone.post("/receipt")
 
 
 def buttons(page, kind):

@@ -26,15 +26,16 @@ def gm(shell, serve):
 
 def holding(url, *tokens, server):
     """A device for each token, which gives it under the name of every cookie."""
-    keys = server.gm._keys
+    seating = server.sharing.phones.seating
+    names = server.gm._keys.cookie, seating.cookie("code"), seating.cookie("device")
     for token in tokens:
         device = Device(url)
-        device.cookies = {keys.cookie(role): token for role in ("gm", "code", "seat") if token}
+        device.cookies = {name: token for name in names if token}
         yield device
 
 
 def token_of(phone):
-    return next(token for name, token in phone.cookies.items() if "seat" in name)
+    return next(token for name, token in phone.cookies.items() if "device" in name)
 
 
 def seats_of_each_kind(gm):
@@ -49,7 +50,8 @@ def both_listeners(gm):
 
 def test_only_the_gms_cookie_opens_the_gms_routes(gm):
     server, keys = gm.server, gm.server.gm._keys
-    tokens = "", keys.code, keys.audience, keys.gm[:-1], *map(token_of, seats_of_each_kind(gm))
+    kept = gm.table.seating.read()
+    tokens = "", kept.code, kept.audience, keys.gm[:-1], *map(token_of, seats_of_each_kind(gm))
     for device in holding(server.url, *tokens, server=server):
         server.gm._guesses = Guesses()
         for method, pattern, path in routes_of(server.gm.app):
@@ -66,7 +68,7 @@ def test_only_the_code_or_a_seat_that_was_let_in_opens_the_players_routes(gm):
     for device in holding(server.sharing.url, *tokens, server=server):
         for method, pattern, path in routes:
             assert device.send(method, path).status_code == OPEN_TO_ALL.get(pattern, 403), pattern
-    for phone in (watcher(server), waiting, removed):
+    for phone in (watcher(server), waiting):
         ok(phone.get("/"))
         assert [rule(phone.post(path, **SPEND)) for path in FOR_SEATS] == ["web.denied"] * 2
     for path in FOR_SEATS:
@@ -118,8 +120,11 @@ def test_tokens_are_in_guarded_cookies_and_private_files_and_nowhere_else(gm, ca
     stranger, phone = Device(server.url), Device(server.sharing.url)
     entered = stranger.get(f"/enter/{server.gm.token}")
     assert entered.headers["location"] == "/c/game/play"
-    for answer in (entered, phone.get(f"/{keys.code}"), phone.post("/seat", character=ANA)):
-        assert {"HttpOnly", "SameSite=lax"} <= set(answer.headers["set-cookie"].split("; "))
+    kept = gm.table.seating.read()
+    for answer in (entered, phone.get(f"/{kept.code}"), phone.post("/receipt")):
+        assert (cookies := answer.headers.get_list("set-cookie"))
+        assert all({"HttpOnly", "SameSite=lax"} <= set(each.split("; ")) for each in cookies)
+    ok(phone.post("/seat", character=ANA))
     ok(gm.post("players", to="admit", seat=gm.table.seating.seats[0].id))
     ok(phone.post("/do", **SPEND))
     ok(gm.post("do", **gm.proposals()[0]))
@@ -129,20 +134,20 @@ def test_tokens_are_in_guarded_cookies_and_private_files_and_nowhere_else(gm, ca
         *(phone.get(path) for path in ("/", "/archive", "/replay", "/screen")),
         # A slash too many would be redirected, with all that comes before it.
         stranger.get(f"/enter/{server.gm.token}/"),
-        phone.get(f"/{keys.code}/"),
+        phone.get(f"/{kept.code}/"),
     ]
-    assert keys.code not in "".join(answer.headers.get("location", "") for answer in answers)
+    assert kept.code not in "".join(answer.headers.get("location", "") for answer in answers)
     server.close()
     public = [
         *(answer.content + answer.headers.get("location", "").encode() for answer in answers),
         *(path.read_bytes() for path in Path().rglob("*") if path.is_file()),
         "".join([*capfd.readouterr(), caplog.text]).encode(),
     ]
-    for token in (server.gm.token, keys.gm, keys.audience, token_of(phone)):
+    for token in (server.gm.token, keys.gm, kept.audience, token_of(phone)):
         assert not any(token.encode() in text for text in public)
     folder = Path(os.environ["XDG_CONFIG_HOME"], "greffier")
     modes = sorted(stat.S_IMODE(path.stat().st_mode) for path in (folder, *folder.iterdir()))
-    assert modes == [0o600, 0o600, 0o700]
+    assert set(modes[:-1]) == {0o600} and modes[-1] == 0o700
     assert not any(token_of(phone) in path.read_text() for path in folder.iterdir())
 
 
@@ -164,7 +169,7 @@ def test_after_too_many_wrong_guesses_even_the_right_one_waits_a_minute(gm):
 
 
 def test_a_new_code_or_a_removed_seat_ends_a_stream_and_seats_stay(gm):
-    onlooker, seated, old = watcher(gm.server), gm.seat(), gm.server.gm._keys.code
+    onlooker, seated, old = watcher(gm.server), gm.seat(), gm.table.seating.read().code
     with onlooker.stream() as watching, seated.stream() as sitting:
         ok(gm.post("players", to="change-code"))
         assert watching.next() == "stale"
@@ -249,9 +254,12 @@ def test_no_value_of_a_proposal_is_read_as_an_option(gm):
     for text in ("--secret", "—secret", "\u200b--secret", "\u2010\u2010secret", 'a" --secret "'):
         for values in (
             {"command": "drama.roll", "first": "Force", "second": text},
+            {"command": "drama.roll", "first": "Force", "why": text},
             {"command": "table.dispute open", "entry": ANA, "text": text},
         ):
-            ok(phone.post("/do", **values))
+            if not (answer := phone.post("/do", **values)).is_success:
+                assert rule(answer) == "web.unknown-name" and "second" in values
+                continue
             [proposal] = gm.proposals()
             gm.post("do", **proposal)
             assert not gm.last.command.secret, ascii(text)

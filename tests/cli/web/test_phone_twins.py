@@ -8,7 +8,16 @@ import pytest
 
 from cli.web.phones import app as phones
 from ledger import Campaign
-from tests.cli.web.clients import ANA, CAST, GM, buttons, games_and_seeds, ok, watcher
+from tests.cli.web.clients import (
+    ANA,
+    CAST,
+    GM,
+    buttons,
+    check_receipt,
+    games_and_seeds,
+    ok,
+    watcher,
+)
 from tests.projections.audience.test_twins import NOISE, NPCS, PCS, Twin, one_moment, play_both  # noqa: F401
 from tests.random_play import CAST as NAMES
 from tests.random_play import Player
@@ -24,7 +33,7 @@ def quiet(text):
 
 def heard(answer):
     headers = [pair for pair in answer.headers.items() if pair[0] not in ("date", "content-length")]
-    return [str(answer.status_code), str(headers), *quiet(answer.text).split("><")]
+    return [str(answer.status_code), quiet(str(headers)), *quiet(answer.text).split("><")]
 
 
 @pytest.fixture
@@ -84,7 +93,7 @@ def everything_sent(gm, phone):
         "replay": [ok(phone.get("/replay"))],
         "why": [phone.get(f"/why/{n}") for n in numbers],
         "forms": [phone.post("/form", **form) for form in (*forms, *aimed, *contests)],
-        "receipts": [phone.get("/receipt", kept=kept) for kept in (*receipts, *forged, "x")],
+        "receipts": [check_receipt(gm, phone, kept) for kept in (*receipts, *forged, "x")],
         "seats": [onlooker.post("/seat", character=n) for n in (1, 4, *range(NPCS[0], 12))],
         "proposals": [*(phone.post("/do", **form) for form in aimed), phone.get("/")],
     }

@@ -1,0 +1,46 @@
+"""Keeps a proposal to the names that players know.
+
+The GM's side also knows true names and secret pools, so accepting a guess would confirm it.
+"""
+
+from ledger.engine.values import GROUP
+from ledger.model.refusals import Refused
+from ledger.notation.groups import members
+from ledger.notation.tokens import tidy
+from projections.assist.forms import CommandForm
+from projections.assist.preview import preview
+from projections.language.narrator import Narrator
+
+
+def use_known_names(form: CommandForm, narrator: Narrator) -> None:
+    """Spell out each character as players know them, and refuse a name that they do not know.
+
+    Only the players' view is read, so a right guess gets the same answer as a wrong one.
+    """
+    try:
+        _spell_out_characters(form)
+    except Refused as refusal:
+        _refuse_if_unknown(refusal)
+        raise
+    form.line()  # refuses one that is unfinished
+    if form.actor:  # pools, moves and scores are only looked up as the rules are applied
+        _refuse_if_unknown(preview(form, form.scope, narrator).refusal)
+
+
+def _spell_out_characters(form: CommandForm) -> None:
+    """Put full names in the form, since the start of one could be another's true name."""
+    state, given = form.scope.state, form.given()
+    for parameter in form.parameters():
+        if parameter.kind and parameter.kind.name == "character" and parameter.field in given:
+            texts = map(tidy, given[parameter.field])
+            if parameter.kind is GROUP:
+                cast = [who for text in texts for who in members(text, state, form.command.game)]
+            else:
+                cast = [state.find(text) for text in texts]
+            form.values[parameter.field] = [who.name for who in cast]
+
+
+def _refuse_if_unknown(refusal: Refused | None) -> None:
+    """Raise the phone's wording of an unknown name. The usual one gives advice meant for the GM."""
+    if refusal and refusal.rule == "name.unknown" and "name" in refusal.facts:
+        raise Refused("web.unknown-name", name=refusal.facts["name"])
