@@ -54,7 +54,7 @@ class Phones:
         self._guesses, self._is_closed = Guesses(), False
         self._exporting = Lock()
         anyone = Router(lambda _: True)
-        watching, seated = Router(self._may_watch), Router(self._is_admitted)
+        watching, seated = Router(self._admits_watcher), Router(self._is_admitted)
         self.app = _application(
             [
                 watching.get("/", self._page),
@@ -95,6 +95,15 @@ class Phones:
         has_code = matches(request.cookies.get(self.seating.cookie("code")), seats.audience)
         return has_code or seats.is_seated(device)
 
+    def _admits_watcher(self, request: Request) -> bool:
+        self._refuse_if_removed(request)
+        return self._may_watch(request)
+
+    def _refuse_if_removed(self, request: Request) -> None:
+        """Tell a removed device why it is shut out, since scanning again would not help."""
+        if self.seating.read().is_shut_out(self._device(request)):
+            raise Refused("web.denied", "removed")
+
     # Pages
 
     def _enter(self, visit: Visit) -> Response:
@@ -102,8 +111,7 @@ class Phones:
         seats, device = self.seating.read(), self._device(visit.request)
         if len(code) != CODE_LENGTH:
             raise Refused("web.missing")
-        if seats.is_shut_out(device):
-            raise Refused("web.denied", "removed")
+        self._refuse_if_removed(visit.request)
         # A seat needs no code, so its old link still works. It gains nothing from a wrong one.
         is_seated = seats.is_seated(device)
         if not (is_seated or self._guesses.check(visit.address, code, seats.code)):

@@ -89,6 +89,7 @@ def test_a_removed_device_is_shut_out_until_it_is_given_a_new_code(gm):
     for method, pattern, path in routes_of(gm.server.sharing.phones.app, code=link[-6:]):
         if pattern not in ("/static/{name}", "/{other:path}"):
             assert rule(phone.send(method, path)) == "web.denied", pattern
+    assert all("removed this device" in each.text for each in (phone.get("/"), phone.enter(link)))
     page = gm.get("players")
     assert "You removed Zoé" in page.text
     ok(gm.post("players", **offered(page, "change-code")[-1]))
