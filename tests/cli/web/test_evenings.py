@@ -72,13 +72,13 @@ def test_an_answer_that_is_lost_and_a_double_tap_record_once(table, shell):
     assert verbs(shell) == ["gain", "gain", "note"]
 
 
-def test_a_removed_seat_goes_back_to_the_choice_of_a_character(table):
+def test_a_removed_seat_is_shut_out(table):
     gm = table("drama", *CAST)
     noor = gm.seat("Noor", "Sam")
     noor.page.reload()
     noor.shows("#mine", "Noor").follows()
-    gm.tap("Players").shows("#seats", "Sam").shows("#link", HOST).tap("Remove")
-    noor.shows("form.box", "Take a seat")
+    gm.tap("Players").shows("#seats", "Sam").shows("#link", HOST).follows().tap("Remove")
+    noor.shows("h1", "removed this device")
     expect(noor("#mine")).to_have_count(0)
 
 
@@ -151,9 +151,9 @@ def test_a_phone_says_so_when_the_record_no_longer_holds_its_receipt(table, serv
     shell("spend Noor drama 2")
     noor.shows("#story", "Noor spends")
     receipt = shell("receipt").out.strip()
-    noor.page.wait_for_function(
-        "kept => Object.values(localStorage).join().includes(kept)", arg=receipt
-    )
+    while receipt not in str(noor.page.context.cookies()):
+        with noor.page.expect_response("**/receipt"):
+            noor.page.reload()
     expect(noor("#broken")).to_be_hidden()
     gm.server.close()
     shutil.copy(earlier, "game.greffier")

@@ -196,8 +196,8 @@ def test_what_players_write_stays_text(gm):
     gm.seat(name=mean, admitted=False)
     ok(phone.post("/do", command="table.dispute open", entry=ANA, text=mean))
     ok(phone.post("/do", **SPEND, why=mean))
-    ok(phone.post("/do", command="drama.roll", first=mean, dice="4", against=mean))
-    answers = [gm.get("play")]
+    ok(phone.post("/do", command="drama.roll", first="Force", dice="4", why=mean))
+    answers = [gm.get("play"), phone.post("/do", command="drama.roll", first=mean, against=mean)]
     for values in gm.proposals():
         answers += [gm.post("form", **values), gm.post("do", **values)]
     assert gm.last.command.by == mean
@@ -342,15 +342,15 @@ def test_an_export_has_secrets_only_if_they_are_asked_for(gm):
 def test_home_creates_restores_and_demonstrates(shell, serve):
     gm = GM(serve())
     assert gm.get("/").headers["location"] == "/home"
-    phone = watcher(gm.server)
-    assert rule(phone.get("/")) == "web.closed"
+    phone = Device(link := gm.server.sharing.url)
+    assert rule(phone.enter(link)) == "web.closed"
     made = [
         ok(gm.post("/create", title="Été !", game="free 2d6", submission=key)).json()["go"]
         for key in "aab"
     ]
     assert made == ["/c/ete/play", "/c/ete/play", "/c/ete-2/play"]
-    ok(gm.get(made[0]))
-    assert "Été !" in ok(phone.get("/")).text
+    ok(gm.post("/c/ete/players", to="share"))
+    assert "Été !" in ok(phone.enter(link)).text
     receipt = shell("receipt -f ete.greffier").out
     for path in ("/c/ete/backup", "/c/ete/export?kind=jsonl&for=gm"):
         go = ok(gm.put("/restore", gm.get(path).content, name="ete.bak")).json()["go"]
