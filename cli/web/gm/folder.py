@@ -47,6 +47,8 @@ class Folder:
                 if (place := self.places().get(name)) is None:
                     raise Refused("web.missing")
                 self._open[name] = Table(name, place, backup_folder(place))
+            for table in self._open.values():
+                table.set_current(table.name == name)
             return self._open[name]
 
     def made_once(self, key: str, title: str, make: Callable[[Path], None]) -> Path:
