@@ -5,7 +5,9 @@ from pathlib import Path
 
 from cli.terminal.home import from_home
 from cli.terminal.progress import progress
+from cli.terminal.screen import err
 from ledger import Campaign, Refused
+from ledger.storage import journals
 from projections.audience import Reader
 from projections.caching import use_cache
 from projections.language.catalogue import Words
@@ -53,15 +55,22 @@ class App:
 
     def ask(self, players: bool = False, until: int | None = None) -> Queries:
         """Return the questions that the GM, or the players, can ask of the campaign."""
-        reader, history = (
-            Reader("players" if players else "gm", self.words.lang),
-            self.campaign.history(),
-        )
+        reader = Reader("players" if players else "gm", self.words.lang)
+        history = self.campaign.history()
         label = self.words("page.progress.index")
         cache = use_cache(self.campaign, lambda: progress(label, history.last))
         return Queries(history, reader, until, cache=cache)
 
+    def report_rollbacks(self) -> None:
+        """Warn, once, of each interrupted write that was undone."""
+        for path in list(journals.unreported):
+            from projections.reports.replacement import rollback_lines  # seldom needed
+
+            for line in rollback_lines(journals.unreported.pop(path), self.words):
+                err().say(line, "warning")
+
     def close(self) -> None:
+        self.report_rollbacks()
         if self._campaign:
             self._campaign.close()
 
