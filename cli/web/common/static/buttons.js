@@ -3,7 +3,6 @@
 import { notify, reloadAndNotify } from "./notice.js";
 import { closePanel, isShowing, openPanel, refresh, showRefusal } from "./panel.js";
 import { newKey, send } from "./requests.js";
-import { withSecrecy } from "./secret.js";
 import { element } from "./shared.js";
 
 const DOUBLE_TAP = 350;
@@ -20,7 +19,7 @@ function isEcho(action) {
   return false;
 }
 
-/** Covers the spot for longer, while the rest of the page stays free. A pool's steps may be tapped in a row. */
+/** Covers the spot for longer, while the rest of the page stays free. */
 function shield({ clientX, clientY, detail }) {
   if (!detail) return; // the keyboard
   const cover = document.body.appendChild(element("div", "shield"));
@@ -30,14 +29,16 @@ function shield({ clientX, clientY, detail }) {
 
 document.addEventListener("click", (event) => {
   const button = event.target.closest("button");
-  const { form, do: values, first, post, values: posted, seen } = button?.dataset ?? {};
-  if (button?.matches("#panel-send, [data-post], [data-do]:not(.step-button)")) shield(event);
+  const { form, do: values, first, post, values: posted, seen, key } = button?.dataset ?? {};
+  // A pool's − and + are meant to be tapped in a row, so each tap counts.
+  if (button?.matches(".step-button")) return send("do", values);
+  if (button?.matches("#panel-send, [data-post], [data-do]")) shield(event);
   if (form) openPanel(form);
   else if ((values || first) && !isEcho(values || first)) {
-    const all = withSecrecy(values || first);
+    const all = new URLSearchParams(values || first);
     if (seen) all.set("seen", seen);
     if (first) all.set("on-the-way", "on");
-    send("do", all);
+    send("do", all, key);
   } else if (post && !isEcho(post + posted)) send(post, posted);
 });
 

@@ -1,6 +1,7 @@
-// The form of a command. Its values are kept in the history, so Back closes it and a reload keeps it.
+// The form of a command. It is a step of the browser's history, so Back closes it and a reload keeps it.
+// What is typed goes to sessionStorage, as Safari limits how often the history may be changed.
 
-import { byId } from "./shared.js";
+import { byId, recall, remember } from "./shared.js";
 import { notify } from "./notice.js";
 import { patch } from "./regions.js";
 import { newKey, post, send } from "./requests.js";
@@ -10,7 +11,14 @@ const [panel, form] = [byId("panel"), byId("panel-form")];
 let key, seen, opener, previewed, begun, left;
 let asked = 0;
 
-const values = () => new URLSearchParams(new FormData(form));
+/** Returns the form's values, less the stored ones that were not edited: those may have changed elsewhere. */
+function values() {
+  const all = new URLSearchParams(new FormData(form));
+  for (const box of form.querySelectorAll("[data-stored]")) if (box.value === box.dataset.stored) all.delete(box.name);
+  return all;
+}
+
+const saveDraft = () => remember("sessionStorage", "draft", { form: String(values()), key });
 export const isShowing = (sentKey) => Boolean(panel?.open) && key === sentKey;
 
 /** `said` is a refusal that these values have just met. */
@@ -27,6 +35,7 @@ export async function openPanel(start, said = "", itsKey = newKey()) {
   show(answer);
   byId("panel-said").innerHTML = said;
   history[history.state?.form ? "replaceState" : "pushState"]({ form: String(values()), key }, "");
+  saveDraft();
   if (!panel.open) panel.showModal();
   notify("");
   const first = form.querySelector("#panel-fields :is(input, button)") ?? byId("panel-send");
@@ -54,7 +63,7 @@ export function refresh() {
   if (!panel?.open) return Promise.resolve();
   const turn = ++asked;
   byId("panel-said").replaceChildren();
-  history.replaceState({ form: String(values()), key }, "");
+  saveDraft();
   previewed = post("form", withSecrecy(values())).then(
     (answer) => turn === asked && (answer.ok ? show(answer) : (byId("panel-said").innerHTML = answer.said)),
     () => {}, // the page already says that the server is gone
@@ -96,12 +105,15 @@ async function submit(event) {
   await previewed;
   // Consequences are only accepted as they were shown.
   const wasShown = seen !== undefined && form.dataset.shown === String(values());
-  send("do", `${withSecrecy(values())}${wasShown ? `&seen=${seen}` : ""}`, key);
+  send("do", `${values()}${wasShown ? `&seen=${seen}` : ""}`, key);
 }
 
 function restore() {
-  if (history.state?.form) openPanel(history.state.form, "", history.state.key);
-  else if (panel.open) {
+  if (history.state?.form) {
+    const draft = recall("sessionStorage", "draft");
+    const latest = draft?.key === history.state.key ? draft : history.state;
+    openPanel(latest.form, "", latest.key);
+  } else if (panel.open) {
     left = { begun, values: String(values()) }; // Back is often a slip: the same button finds it again
     closePanel();
   }

@@ -3,6 +3,27 @@
 import { byId, element } from "./shared.js";
 
 const FOCUSABLE = "a, button, input, summary";
+const TEXT_BOX = "input:not([type])";
+/** The button that is being pressed. Replacing it before its release would lose the tap. */
+let pressed = null;
+/** The new HTML of the part that holds it. */
+const postponed = new Map();
+
+function release() {
+  pressed = null;
+  for (const [part, html] of postponed) refill(part, html);
+}
+
+document.addEventListener("pointerdown", ({ target }) => {
+  release();
+  pressed = target.closest("button");
+});
+for (const type of ["pointerup", "pointercancel", "contextmenu"]) {
+  document.addEventListener(type, () => {
+    const released = pressed;
+    setTimeout(() => pressed === released && release()); // after the click
+  });
+}
 
 export function patch(regions) {
   for (const [name, parts] of Object.entries(regions)) {
@@ -24,17 +45,20 @@ function patchRegion(region, parts) {
   });
 }
 
-/** The keyboard keeps its place. */
+/** Replaces a part's content. The keyboard keeps its place, and what was being typed is kept. */
 function refill(part, html) {
-  const focused = [...part.querySelectorAll(FOCUSABLE)].indexOf(document.activeElement);
-  const typed = document.activeElement?.matches("input:not([type])") && document.activeElement.value;
+  if (part.contains(pressed)) return postponed.set(part, html);
+  postponed.delete(part);
+  const active = document.activeElement;
+  const place = [...part.querySelectorAll(FOCUSABLE)].indexOf(active);
   part.innerHTML = html;
-  if (focused < 0) return;
+  if (place < 0) return;
   const controls = [...part.querySelectorAll(FOCUSABLE)];
-  const again = typed === false ? controls[focused] ?? controls[0] : part.querySelector("input:not([type])");
-  again?.focus({ preventScroll: true });
-  if (again && typed !== false) {
-    again.value = "";
-    again.value = typed; // which leaves the caret at the end
-  }
+  if (!active.matches(TEXT_BOX)) return (controls[place] ?? controls[0])?.focus({ preventScroll: true });
+  const box = controls.find((each) => each.matches(TEXT_BOX) && each.name === active.name);
+  if (!box) return;
+  const text = active.value === active.dataset.stored ? box.value : active.value;
+  box.focus({ preventScroll: true });
+  box.value = "";
+  box.value = text; // which leaves the caret at the end
 }
