@@ -38,6 +38,7 @@ _STYLE = Style.from_dict(
 def converse(app: PromptApp) -> None:
     """Until the GM leaves."""
     prompt = _Prompt(app)
+    app.read_answer = _read_answer
     out().show(
         [
             Line(app.words("prompt.keys"), "quiet"),
@@ -60,18 +61,25 @@ def converse(app: PromptApp) -> None:
             return
 
 
+def _read_answer(question: str) -> str | None:
+    try:
+        return PromptSession[str]().prompt(question)
+    except (KeyboardInterrupt, EOFError):
+        return None
+
+
 class _Prompt(Completer):
     def __init__(self, app: PromptApp) -> None:
         self._app = app
         self._bar: tuple[object, StyleAndTextTuples] = None, []
         self._percent: int | None = None
         # Typed lines hold secrets, so the campaign is their only home: there is no history file.
-        lines = [entry.command.line for entry in app.live.recent if entry.command]
+        lines = app.recent_lines()
         keys = KeyBindings()
         keys.add("tab", filter=has_focus(DEFAULT_BUFFER))(self._complete)
         self._session: PromptSession[str] = PromptSession(
             [("class:prompt", "> ")],
-            history=InMemoryHistory([inert(line) for line in lines if line]),
+            history=InMemoryHistory([inert(line) for line in lines]),
             completer=self,
             bottom_toolbar=None if os.environ.get("TERM") == "dumb" else self._toolbar,
             rprompt=self._usage,

@@ -14,8 +14,10 @@ from ledger.model.names import plain
 from ledger.model.refusals import BadUsage
 from ledger.notation.files import lines_of
 from ledger.notation.parser import match_verb
-from ledger.notation.tokens import is_comment, words_of_line
+from ledger.notation.readings import strict_reading
+from ledger.notation.tokens import Quoted, is_comment, join, words_of_line
 from ledger.replacement import Replacement
+from projections.assist.private_notes import would_expose_private_note
 from projections.audience import Reader
 from projections.checking import Checking
 from projections.language.blocks import Block, Line
@@ -29,12 +31,22 @@ def survivable() -> type[Exception]:
     return Refused if os.environ.get("GREFFIER_DEBUG") else Exception
 
 
+def with_secret_flag(line: str | Sequence[str]) -> list[str]:
+    """Add `--secret` to a line, ahead of any `--`, after which it would be read as text."""
+    words = strict_reading(line).words
+    bare = ["" if isinstance(word, Quoted) else word for word in words]
+    end = bare.index("--") if "--" in bare else len(words)
+    return [*words[:end], "--secret", *words[end:]]
+
+
 class PromptApp(App):
     is_prompt = True
 
     def __init__(self, place: str, lang: str, run: Callable[[App, Sequence[str]], int]) -> None:
         super().__init__(place, lang)
         self.refusals = 0
+        self.read_answer: Callable[[str], str | None] | None = None
+        """Asks the GM a question, and gives `None` if they cancel. A pipe is never asked."""
         self._run_command = run
         try:
             self.live = Live(self.campaign, Reader("gm", lang), place)
@@ -52,6 +64,21 @@ class PromptApp(App):
     def ask(self, players: bool = False, until: int | None = None) -> Queries:
         return super().ask(players, until) if players or until is not None else self.live.queries()
 
+    def recent_lines(self) -> list[str]:
+        """Return the lines that the Up key recalls.
+
+        One that the browser's Secret switch made secret gains `--secret`, or it would be repeated
+        in public.
+        """
+        commands = (entry.command for entry in self.live.recent)
+        return [
+            join(with_secret_flag(each.line))
+            if each.secret and "--secret" not in each.line
+            else each.line
+            for each in commands
+            if each and each.line
+        ]
+
     def enter(self, text: str) -> bool:
         """Runs each line, as a paste may hold several. False once the GM asks to leave."""
         for line in lines_of(text):
@@ -59,7 +86,7 @@ class PromptApp(App):
                 words = [] if is_comment(line) else words_of_line(line)
                 if len(words) == 1 and plain(words[0]) in QUIT_WORDS:
                     return False
-                if words:
+                if words and (words := self._with_readers_chosen(words)):
                     self._run(words)
             except Refused as refusal:
                 self.refuse(refusal)
@@ -98,6 +125,20 @@ class PromptApp(App):
             mend = words("damage.mend", path=self.campaign.store.label)
             said += [Line(words("damage.found", entry=entry), "bad"), Line(mend)]
         return said
+
+    def _with_readers_chosen(self, words: list[str]) -> list[str]:
+        """Ask who may read a note that sounds private. Return the line to run, empty to drop it."""
+        line, in_french = [word for word in words if word != "--json"], self.words.lang == "fr"
+        if not self.read_answer or not would_expose_private_note(line, self.campaign, in_french):
+            return words
+        out().say(self.words("prompt.private-note"), "warning")
+        while (answer := self.read_answer(self.words("prompt.private-note-choice"))) is not None:
+            if plain(answer) in ("p", "public", "publique"):
+                return words
+            if plain(answer) in ("", "s", "secret", "secrete"):
+                return with_secret_flag(words)
+        out().say(self.words("prompt.private-note-dropped"), "quiet")
+        return []
 
     def _run(self, words: Sequence[str]) -> None:
         if setting := next((w for w in own_words(words) if w.partition("=")[0] in SETTINGS), ""):

@@ -11,9 +11,11 @@ from starlette.responses import JSONResponse, Response
 from cli.terminal.app import SUFFIX
 from cli.web.common import reading
 from cli.web.common.pages import part, render
+from cli.web.common.sides import Side
 from cli.web.common.visits import Visit, done
 from cli.web.gm import worlds
 from cli.web.gm.desk import Desk
+from cli.web.gm.writes import ReadersUnknown, write
 from ledger import Campaign, Refused
 from ledger.engine.values import read_choice
 from ledger.history.whatif import Depends
@@ -27,20 +29,20 @@ from projections.exports import BRIEF, FORMATS, TELLS_THE_STORY
 from projections.language.blocks import Block, Line
 from projections.language.refusals import cause
 from projections.reports.answer import FileAnswer
+from projections.reports.chapters import session_title
 from projections.reports.imports import ImportSummary, cast_notices, left_out_page
 from projections.reports.refusal import Mistakes, Refusal
 
 _SUFFIXES = {"discord": "txt"}
 _ROLLS_SHOWN = 200
+_NOTES_SHOWN = 20
 
 
 def page(desk: Desk) -> Response:
     with desk.table.gm.asking(desk.words) as ask:
-        view = ask.narrator.view
-        sessions, receipt = (
-            [each.number for each in view.outline.sessions[:0:-1]],
-            desk.table.gm.receipt(),
-        )
+        latest_first = ask.narrator.view.outline.sessions[:0:-1]
+        sessions = [(each, session_title(each, desk.words)) for each in latest_first]
+        receipt = desk.table.gm.receipt()
     backups = desk.table.backups
     facts = {"folder": str(backups.folder), "backups": [path.name for path in backups.files()]}
     sending = {"world": worlds, "most": FILE_BYTES}
@@ -49,14 +51,19 @@ def page(desk: Desk) -> Response:
     )
 
 
+def side_asked_for(desk: Desk) -> Side:
+    """Return the players' side of the campaign, unless the GM asked for the secrets."""
+    return desk.table.gm if desk.visit.value("for") == "gm" else desk.table.players
+
+
 def export(desk: Desk) -> Response:
-    """For the players, unless the GM asks for the secrets."""
     visit, table = desk.visit, desk.table
-    kind, for_gm = read_choice(visit.value("kind"), FORMATS), visit.value("for") == "gm"
+    kind, side = read_choice(visit.value("kind"), FORMATS), side_asked_for(desk)
+    for_gm = side is table.gm
     session = None if kind == "jsonl" else visit.number("session")
     story = visit.value("telling") != "record" if kind in TELLS_THE_STORY else None
     brief = visit.value("telling") == "brief" and kind in BRIEF
-    with (table.gm if for_gm else table.players).asking_at_length(desk.words) as ask:
+    with side.asking_at_length(desk.words) as ask:
         data = reading.exported(ask.export(kind, session, story, brief))
     parts = table.name, session, desk.words(f"web.files.{'gm' if for_gm else 'players'}-suffix")
     name = "-".join(str(each) for each in parts if each is not None)
@@ -84,8 +91,7 @@ def rolls(desk: Desk) -> Response:
 def upload(desk: Desk) -> Response:
     visit, words = desk.visit, desk.words
     kind = visit.value("kind")
-    readers = {"log": _chat_log, "world": _chat_log, "session": _session_file, "cast": _spreadsheet}
-    take = readers.get(kind)
+    take = IMPORTERS.get(kind)
     if take is None:
         raise Refused("web.missing")
     try:
@@ -95,8 +101,12 @@ def upload(desk: Desk) -> Response:
         blocks = list(Mistakes(words, bad, visit.value("name")).blocks())
     except NothingReadable as empty:
         blocks = [*left_out_page(empty.log, words), *Refusal(words, empty).blocks()]
+    except ReadersUnknown as unknown:
+        notes = map(Line, unknown.notes[:_NOTES_SHOWN])
+        blocks = [Line(words("web.files.private"), "bad"), *notes]
+        blocks.append(Line(words("web.files.private-hint")))
     except Depends as depends:
-        with desk.table.gm.asking(words) as ask:
+        with desk.table.gm.asking_at_length(words) as ask:
             blocks = [
                 *ask.consequences(depends.found).blocks(),
                 Line(words("web.files.depends"), "bad"),
@@ -137,9 +147,8 @@ def uploaded(visit: Visit, is_folder: bool = False) -> Iterator[Path]:
 
 def _chat_log(desk: Desk, path: Path) -> Iterable[Block]:
     log = read_log(path)  # a large world takes seconds, during which play goes on
-    with desk.table.gm.writing() as campaign:
-        imported = campaign.write(LogImport(log, path.name).fill)
-    with desk.table.gm.asking(desk.words) as ask:
+    imported = write(desk, LogImport(log, path.name).fill)
+    with desk.table.gm.asking_at_length(desk.words) as ask:
         return list(ImportSummary(ask.narrator, imported, "web.files.rolls-next").blocks())
 
 
@@ -154,15 +163,18 @@ def _session_file(desk: Desk, path: Path) -> Iterable[Block]:
         accept=bool(visit.value("accept")),
         in_french=desk.words.lang == "fr",
     )
-    with desk.table.gm.writing() as campaign:
-        recorded = campaign.write(file.fill)
-    with desk.table.gm.asking(desk.words) as ask:
-        return list(FileAnswer(ask.narrator, recorded.entries, recorded.known, False).blocks())
+    recorded = write(desk, file.fill)
+    with desk.table.gm.asking_at_length(desk.words) as ask:
+        answer = FileAnswer(ask.narrator, recorded.entries, recorded.known, False)
+        return list(answer.blocks())
 
 
 def _spreadsheet(desk: Desk, path: Path) -> Iterable[Block]:
-    with desk.table.gm.writing() as campaign:
-        imported = campaign.write(CastFile(path).fill)
-    with desk.table.gm.asking(desk.words) as ask:
+    imported = write(desk, CastFile(path).fill)
+    with desk.table.gm.asking_at_length(desk.words) as ask:
         answer = FileAnswer(ask.narrator, imported.entries, 0, False)
         return [*answer.blocks(), *cast_notices(imported, desk.words)]
+
+
+IMPORTERS = {"log": _chat_log, "world": _chat_log, "session": _session_file, "cast": _spreadsheet}
+"""By the `kind` of an upload."""

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from datetime import date
 from urllib.parse import urlencode
 
-from starlette.responses import Response
+from starlette.responses import JSONResponse, Response
 
 from cli.terminal.directory import LISTED
 from cli.web.common.cards import cast_parts, clock_of
@@ -13,15 +13,19 @@ from cli.web.common.panel import panel_of
 from cli.web.common.streams import Part, Regions, as_data
 from cli.web.common.visits import done
 from cli.web.gm.desk import Desk
+from cli.web.gm.writes import ReadersUnknown, write
 from ledger.engine.entry import Entry
+from ledger.engine.past import Scope
 from ledger.engine.registry import commands_of
+from ledger.games.common.amendments import Amendment
+from ledger.model.dice import Drawn
 from ledger.model.refusals import Refused
-from ledger.notation.readings import strict_reading
-from ledger.notation.tokens import Quoted, join, split_unfinished
-from projections.assist.actions import Values, awaited_action, label_of, start
+from ledger.notation.tokens import join, split_unfinished
+from ledger.writing.submission import Submission
+from projections.assist.actions import Values, awaited_action, command_named, label_of, start
 from projections.assist.completion import offers, usage_after
 from projections.assist.forms import CommandForm
-from projections.assist.past_forms import form_for
+from projections.assist.past_forms import PLACES, form_for
 from projections.assist.preview import preview
 from projections.assist.vocabulary import Vocabulary
 from projections.language.blocks import Block
@@ -61,7 +65,7 @@ def _regions(desk: Desk, narrator: Narrator) -> Regions:
     awaited = awaited_in(state, narrator), awaited_action(state)
     return {
         "clock": [
-            Part.of("bar", part(words, "gm.clock", clock, date.today().isoformat())),
+            Part.of("bar", part(words, "gm.clock", clock)),
             Part.of("order", part(words, "cards.order", clock)),
             Part.of("awaited", part(words, "gm.awaited", *awaited)),
         ],
@@ -72,10 +76,15 @@ def _regions(desk: Desk, narrator: Narrator) -> Regions:
 
 
 def form(desk: Desk) -> Response:
-    side = desk.table.gm
-    with side.asking(desk.words) as ask:
-        filled = _form_of(desk, desk.visit.values)
-        found, consequences = preview(filled, side.scope(), ask.narrator), None
+    """Draw a form and its preview. An amendment's can be slow, so it takes no lock."""
+    side, visit = desk.table.gm, desk.visit
+    command = command_named(visit.value("command"))
+    is_slow = issubclass(command, Amendment) or any(map(visit.value, PLACES))
+    with (side.asking_at_length if is_slow else side.asking)(desk.words) as ask:
+        view = ask.narrator.view
+        scope = view.scope(view.state()) if is_slow else side.scope()
+        filled = _form_of(desk, visit.values, scope)
+        found, consequences = preview(filled, scope, ask.narrator), None
         if found.amendment:
             try:
                 consequences = ask.whatif(found.amendment)
@@ -96,13 +105,16 @@ def record(desk: Desk) -> Response:
             values, key = values | {"by": [seat.name]}, f"proposal {proposal.id}"
         before, is_typed = campaign.history().last, "line" in values
         with table.gm.asking(desk.words):
-            filled = None if is_typed else _form_of(desk, values)
-            line = filled.line() if filled else _typed(visit.value("line"), values)
+            filled = None if is_typed else _form_of(desk, values, table.gm.scope())
+            line = filled.line() if filled else visit.value("line")
         in_french = desk.words.lang == "fr"
+        submission = Submission(line, Drawn(), visit.number("seen"), key, in_french, not is_typed)
         try:
-            entry = campaign.submit(
-                line, seen=visit.number("seen"), key=key, in_french=in_french, exact=not is_typed
-            )
+            entry = write(desk, submission.fill)
+        except ReadersUnknown:
+            again = {name: given for name, given in visit.values.items() if name != "submission"}
+            question = part(desk.words, "gm.ask_readers", again, key)
+            return JSONResponse({"refused": "web.readers", "said": question}, 422)
         except Refused as refusal:
             raise filled.reworded(refusal) if filled else _as_typed(refusal, desk) from None
         table.changed()
@@ -141,27 +153,18 @@ def complete(desk: Desk) -> Response:
         return done(part(desk.words, "gm.offers", usage_after(before, vocabulary), lines))
 
 
-def _form_of(desk: Desk, values: Values) -> CommandForm:
-    """While `asking`. An amendment is accepted only as of the entry that its form had `seen`."""
-    scope = desk.table.gm.scope()
+def _form_of(desk: Desk, values: Values, scope: Scope) -> CommandForm:
+    """Build the form. An amendment is accepted only as of the entry that its form had `seen`."""
     filled = form_for(values, scope, desk.words)
+    if filled.value("today"):  # a page may stay open past midnight, so its buttons hold no date
+        filled.values["date"] = [date.today().isoformat()]
     if not filled.command.pinned:
         filled.values["accept"] = ["on"] * (desk.visit.number("seen") is not None)
-    if filled.command.pinned:
+    if filled.command.pinned and not filled.value("why"):
         filled.values.pop("secret", None)
     elif filled.command.verb == "scene start" and filled.value("secret"):
         filled.values["aside"] = filled.values.pop("secret")
     return filled
-
-
-def _typed(line: str, values: Values) -> str | list[str]:
-    """With the switch on, it is secret whatever it says."""
-    if not any(values.get("secret", ())):
-        return line
-    words = strict_reading(line).words
-    bare = ["" if isinstance(word, Quoted) else word for word in words]
-    end = bare.index("--") if "--" in bare else len(words)
-    return line if "--secret" in bare[:end] else [*words[:end], "--secret", *words[end:]]
 
 
 def _as_typed(refusal: Refused, desk: Desk) -> Refused:

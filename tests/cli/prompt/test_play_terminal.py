@@ -121,3 +121,10 @@ def test_a_dumb_terminal_still_takes_lines(terminal):
     prompt = terminal(term="dumb")
     prompt.send(f"note Rain{ENTER}")
     prompt.shows("#4 Rain")
+
+
+def test_a_note_that_reads_like_a_secret_is_asked_about(terminal, shell):
+    prompt = terminal()
+    prompt.enter("note secret : Butler", "every player would see it")
+    prompt.enter("", "#4")
+    assert "Butler" in shell("log").out and "Butler" not in shell("log --players").out

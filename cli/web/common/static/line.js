@@ -2,7 +2,6 @@
 
 import { byId, recall, remember } from "./shared.js";
 import { ask, send } from "./requests.js";
-import { withSecrecy } from "./secret.js";
 
 const [line, offers] = [byId("line"), byId("offers")];
 const KEY = `line ${document.body.dataset.base}`;
@@ -38,12 +37,14 @@ if (line) {
   byId("typing").addEventListener("submit", (event) => {
     event.preventDefault();
     if (!line.value.trim()) return;
-    send("do", withSecrecy({ line: line.value, seen: document.querySelector("[data-seen]").dataset.seen }));
+    send("do", new URLSearchParams({ line: line.value, seen: document.querySelector("[data-seen]").dataset.seen }));
     set("");
   });
   document.addEventListener("answered", ({ detail: { ok, values } }) => {
-    const refused = !ok && new URLSearchParams(values).get("line");
-    if (refused && !line.value) line.value = refused;
+    const sent = new URLSearchParams(values);
+    if (!ok && sent.has("line") && !line.value) line.value = sent.get("line");
+    // The line was put back while the GM was asked who may read it.
+    if (ok && sent.has("readers") && line.value === sent.get("line")) set("");
   });
   document.addEventListener("keydown", (event) => {
     if (event.key !== "/" || event.target.matches("input, textarea") || byId("panel").open) return;

@@ -1,6 +1,8 @@
 // Talks to the server. What must not be lost waits its turn, outlives a reload, and is sent again
-// under the same key until it is answered.
+// under the same key until it is answered. Whatever may write goes through `send` or `sendFile`,
+// which add the Secret switch as it stands at that moment.
 
+import { withSecrecy } from "./secret.js";
 import { byId, recall, remember } from "./shared.js";
 
 const base = document.body.dataset.base;
@@ -22,10 +24,14 @@ export const post = (route, values) =>
 /** The answer comes as an `answered` event, on whichever load of the page it reaches. */
 export function send(route, values, key = newKey()) {
   if (queue.some((waiting) => waiting.key === key)) return;
-  queue.push({ route, values: String(values), key });
+  queue.push({ route, values: String(withSecrecy(values)), key });
   remember("sessionStorage", QUEUE, queue);
   if (queue.length === 1) drain();
 }
+
+/** Sends `body` as a file. Resolves to the answer, or to null if the server cannot be reached. */
+export const sendFile = (route, values, body) =>
+  ask(`${route}${route.includes("?") ? "&" : "?"}${withSecrecy(values)}`, { method: "PUT", body }).catch(() => null);
 
 async function drain() {
   while (queue.length) {

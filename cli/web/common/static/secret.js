@@ -1,4 +1,4 @@
-// The switch under which whatever the GM records is secret.
+// The switch under which whatever the GM records is secret. All the tabs of a campaign share it.
 
 import { byId, recall, remember } from "./shared.js";
 
@@ -18,9 +18,22 @@ function turn(on) {
   for (const each of switches) each.setAttribute("aria-pressed", on);
   document.body.classList.toggle("in-secret", on);
   byId("secrecy").hidden = !on;
-  remember("sessionStorage", KEY, on);
   document.dispatchEvent(new Event("secrecy"));
 }
 
-for (const each of switches) each.addEventListener("click", () => turn(!isOn));
-if (switches.length) turn(Boolean(recall("sessionStorage", KEY)));
+function readStored() {
+  const stored = recall("localStorage", KEY);
+  if (stored !== null && stored !== isOn) turn(stored);
+}
+
+function toggle() {
+  turn(!isOn);
+  remember("localStorage", KEY, isOn);
+}
+
+for (const each of switches) each.addEventListener("click", toggle);
+if (switches.length) {
+  readStored();
+  addEventListener("storage", readStored);
+  addEventListener("pageshow", readStored); // a page that Back brings back has missed those events
+}

@@ -2,7 +2,7 @@
 
 import { byId } from "./shared.js";
 import { reloadAndNotify } from "./notice.js";
-import { ask, newKey } from "./requests.js";
+import { newKey, sendFile } from "./requests.js";
 
 async function upload(form) {
   const [report, button] = [form.querySelector(".report"), form.querySelector("button")];
@@ -11,9 +11,8 @@ async function upload(form) {
   const values = new URLSearchParams(new FormData(form));
   values.set("name", file.name);
   values.set("submission", (form.dataset.key ??= newKey()));
-  const route = form.dataset.upload;
   button.disabled = true;
-  const answer = await ask(`${route}${route.includes("?") ? "&" : "?"}${values}`, { method: "PUT", body: file }).catch(() => null);
+  const answer = await sendFile(form.dataset.upload, values, file);
   button.disabled = false;
   if (!answer) report.textContent = byId("offline").textContent;
   else if (answer.go) location.assign(answer.go);

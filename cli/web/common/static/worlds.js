@@ -1,7 +1,7 @@
 // Sends the chat and the names of a Foundry world, and none of its gigabytes of maps and music.
 
 import { byId } from "./shared.js";
-import { ask } from "./requests.js";
+import { sendFile } from "./requests.js";
 
 const whole = (pattern) => new RegExp(`^(?:${pattern})$`);
 const listing = (files) => `${JSON.stringify(files.map(({ path, data }) => [path, data.size]))}\n`;
@@ -38,7 +38,7 @@ async function send(form) {
   }
   const values = new URLSearchParams({ name: chosen[0].webkitRelativePath.split("/")[0] });
   const body = new Blob([listing(files), ...contents]);
-  const answer = await ask(`${form.dataset.world}&${values}`, { method: "PUT", body }).catch(() => null);
+  const answer = await sendFile(form.dataset.world, values, body);
   if (answer) report.innerHTML = answer.said;
   else report.textContent = byId("offline").textContent;
   if (answer?.ok) form.reset();
