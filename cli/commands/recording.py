@@ -23,6 +23,7 @@ from projections.audience import Reader
 from projections.language.manual import find_topic
 from projections.queries import Queries
 from projections.reports.answer import FileAnswer
+from projections.reports.forgotten import takeover_warning
 from projections.reports.imports import cast_notices
 from projections.reports.refusal import Mistakes
 
@@ -77,6 +78,9 @@ def record(
     ):
         check_ahead(app)
     _answer(app, done.history, done.entries, done.known, dry_run, as_json)
+    if before is not None:
+        narrator = Queries(done.history, Reader("gm", app.words.lang)).narrator
+        err().show(takeover_warning(narrator, before, done.entries))
     return DONE
 
 
