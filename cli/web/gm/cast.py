@@ -21,15 +21,14 @@ _MOST_FOUND = 60
 def page(desk: Desk) -> Response:
     side, words = desk.table.gm, desk.words
     with side.asking(words) as ask:
-        state, narrator = side.scope().state, ask.narrator
+        on_stage, hues = side.on_stage(), side.hues(ask.narrator)
+    with side.asking_at_length(words) as ask:
+        state, narrator = ask.narrator.view.state(), ask.narrator
         everyone, query = cast_of(state), desk.visit.value("q").strip()
         fitting = [who for who in everyone if any(plain(query) in plain(n) for n in who.names())]
-        shown = fitting[-_MOST_FOUND:] if query else side.on_stage()
+        shown = fitting[-_MOST_FOUND:] if query else on_stage
         others = len(everyone) - len(shown)
-        sheets = [
-            (card_of(who, state, narrator, side.hues(narrator)), sheet_groups(who, words))
-            for who in shown
-        ]
+        sheets = [(card_of(who, state, narrator, hues), sheet_groups(who, words)) for who in shown]
         rules = [
             (*house_rule_spelling(key, setting.value, words), house_rule_meaning(key, words))
             for key, setting in ask.rules().settings.items()

@@ -1,4 +1,7 @@
-"""Reading the past: sessions, search, registers, a case file, and the audit."""
+"""Reading the past: sessions, search, registers, a case file, and the audit.
+
+These pages can be long, so each reads through `asking_at_length`, which holds up no write.
+"""
 
 from collections.abc import Iterator
 
@@ -7,6 +10,7 @@ from starlette.responses import Response
 from cli.web.common import reading
 from cli.web.common.sides import Side
 from cli.web.gm.desk import Desk
+from cli.web.gm.files import side_asked_for
 from ledger.engine.entry import Entry
 from ledger.history.outline import Scene
 from ledger.history.rerun import line_in_force
@@ -37,7 +41,7 @@ def page(desk: Desk) -> Response:
         number = visit.number("session")
         number = ask.narrator.view.session if number is None else number
         cast = [(who.id, who.name) for who in side.on_stage()]
-    with side.asking_at_length(words) if query else side.asking(words) as ask:
+    with side.asking_at_length(words) as ask:
         found = ask.find([query]) if query else None
         rows = [] if found else list(_session(ask, number, story, hues))
         if found:
@@ -66,7 +70,7 @@ def _session(
 
 def replay(desk: Desk) -> Response:
     visit = desk.visit
-    with desk.table.gm.asking_at_length(desk.words) as ask:
+    with side_asked_for(desk).asking_at_length(desk.words) as ask:
         export = ask.export("html", visit.number("session"), story=not visit.value("record"))
         return reading.replay_page(export)
 
@@ -85,8 +89,9 @@ def register(desk: Desk) -> Response:
 
 def case_file(desk: Desk) -> Response:
     side, number = desk.table.gm, desk.visit.number("entry") or 0
-    with side.asking(desk.words) as ask:
-        view, scope = ask.narrator.view, side.scope()
+    with side.asking_at_length(desk.words) as ask:
+        view = ask.narrator.view
+        scope = view.scope(view.state())
         entry = view.entry(number)
         standing = line_in_force(scope.history, view.remarks.slot_of(number))
         then = scope_before(view.remarks.slot_of(number), scope).state if number > 1 else State()
@@ -114,8 +119,9 @@ def _likeliest(state: State) -> list[Subject]:
 
 
 def dispute_list(desk: Desk) -> Response:
-    with desk.table.gm.asking(desk.words) as ask:
-        view, marks = ask.narrator.view, desk.table.gm.scope().state.table
+    with desk.table.gm.asking_at_length(desk.words) as ask:
+        view = ask.narrator.view
+        marks = view.state().table
         settled = [r.entry for _, r in view.remarks.all if isinstance(r, DisputeSettled)]
         open_ = sorted(map(int, marks.marked_about(DISPUTED)))
         shown = [*reversed(open_[-_DISPUTES_SHOWN:]), *reversed(settled[-_DISPUTES_SHOWN:])]

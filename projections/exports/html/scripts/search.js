@@ -32,7 +32,7 @@ const renamed = characters
   .map(({ id, name, former }) => {
     const names = [name, ...former].map(plain);
     const any = names.map((each) => each.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")).join("|");
-    return { id: `${id}`, names, mention: new RegExp(`(?<![\\p{L}\\p{N}])(?:${any})(?![\\p{L}\\p{N}])`, "u") };
+    return { id: `${id}`, names, mention: new RegExp(`(?:^|[^\\p{L}\\p{N}])(?:${any})(?![\\p{L}\\p{N}])`, "u") };
   });
 
 const involves = (entry, who) => entry.getAttribute("data-who").split(" ").includes(who);
