@@ -67,9 +67,10 @@ def test_an_answer_that_is_lost_and_a_double_tap_record_once(table, shell):
 
     gm.page.route("**/do", lose_the_answer, times=1)
     gm.tap("Alex drama +1").shows("#said", "Alex gains")
-    gm.page.get_by_label("Noor drama +1").evaluate("button => (button.click(), button.click())")
-    gm.shows("#said", "Noor gains").open("Note").type("text", "end").send()
-    assert verbs(shell) == ["gain", "gain", "note"]
+    new_scene = gm.page.get_by_role("button", name="New scene", exact=True)
+    new_scene.evaluate("button => (button.click(), button.click())")
+    gm.shows("#said", "scene begins").open("Note").type("text", "end").send()
+    assert verbs(shell) == ["gain", "scene start", "note"]
 
 
 def test_a_removed_seat_goes_back_to_the_choice_of_a_character(table):
