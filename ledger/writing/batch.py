@@ -34,6 +34,9 @@ class Batch(Rows):
         self.rows: list[Row] = []
         """Those that are not in the spool."""
         self.snapshots: list[Snapshot] = []
+        self.all_secret = False
+        """Whether to add `--secret` to every command. An `undo` with no reason is left as it is,
+        or players would go on seeing the entry that it takes back."""
         self._stored = history.source
         self._start = history.tip.position
         self._spool: Spool | None = None
@@ -46,6 +49,8 @@ class Batch(Rows):
 
     def enter(self, command: Command, dice: Dice, closing: Sequence[Event] = ()) -> Entry | None:
         """Decide and seal one entry; `None` for a command that only checks."""
+        if self.all_secret and (command.why or not command.pinned):
+            command = command.model_copy(update={"secret": True})
         draft = decide_next(self.history, self.state, command, dice)
         if not command.writes:
             return None
