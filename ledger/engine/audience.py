@@ -44,7 +44,7 @@ class Setting(NamedTuple):
     """A name, a status or a sheet value, as set in a rerun. `entry` is 0 for the new line."""
 
     entry: int
-    gist: object
+    value: object
     audience: Audience
 
 
@@ -127,19 +127,25 @@ def gives_away(event: Event, history: Past) -> bool:
 
 def settings_in(draft: "Draft", entry: int) -> list[Setting]:
     said = zip(draft.events, draft.audiences, strict=True)
-    return [Setting(entry, gist(event), heard) for event, heard in said if type(event) in _SETTINGS]
+    return [
+        Setting(entry, value_set_by(event), heard)
+        for event, heard in said
+        if type(event) in _SETTINGS
+    ]
 
 
 def may_repeat_a_secret(change: Event, settings: Sequence[Setting], history: Past) -> bool:
     """For an amendment's difference, whose rerun went through secret entries too."""
-    set_here = gist(change)
-    if last := next((each for each in reversed(settings) if each.gist == set_here), None):
+    set_here = value_set_by(change)
+    if last := next((each for each in reversed(settings) if each.value == set_here), None):
         speakers = history.remarks.versions(last.entry)[-1:] if last.entry else []
         return last.audience == "gm" or any(map(history.is_secret, speakers))
     if not isinstance(change, StatusSet | HouseRuleSet):
         return not _is_plain(change)
     written = history.events(type(change), where=("subject", change.subject))
-    setters = [(number, audience) for number, each, audience in written if gist(each) == set_here]
+    setters = [
+        (number, audience) for number, each, audience in written if value_set_by(each) == set_here
+    ]
     return not _is_plain(change) or any(a == "gm" or history.is_secret(n) for n, a in setters[-1:])
 
 
@@ -183,7 +189,7 @@ def _is_whispered(line: Command) -> bool:
     return any(throw.secret for throw in line.throws().values())
 
 
-def gist(event: Event) -> object:
+def value_set_by(event: Event) -> object:
     """What a change brings into view."""
     match event:
         case Introduced() | Renamed():

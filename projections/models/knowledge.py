@@ -9,7 +9,7 @@ from typing import NamedTuple, cast
 
 from pydantic_core import from_json, to_json
 
-from ledger.engine.audience import gist
+from ledger.engine.audience import value_set_by
 from ledger.engine.entry import Excerpt
 from ledger.engine.registry import decoder
 from ledger.history.difference import changes_between
@@ -221,12 +221,12 @@ class Knowledge(Projection):
 
     def _is_public(self, event: Learnt) -> bool:
         """Return whether the value that an event sets was last set in public."""
-        latest = self._publicity.last("value = ?", repr(gist(event)))
+        latest = self._publicity.last("value = ?", repr(value_set_by(event)))
         return bool(latest and latest.is_public)
 
     def _set_publicity(self, entry: int, event: Learnt, is_public: bool) -> None:
         if is_public != self._is_public(event):
-            self._publicity.add(Publicity(entry, repr(gist(event)), is_public))
+            self._publicity.add(Publicity(entry, repr(value_set_by(event)), is_public))
 
     # What players know
 

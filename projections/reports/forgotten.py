@@ -1,8 +1,8 @@
 """The warning for a forgotten session that was recorded in the middle of another."""
 
-from ledger.history.outline import PROLOGUE
 from projections.language.blocks import Line
 from projections.language.narrator import Narrator
+from projections.models.outline import PROLOGUE
 
 
 def takeover_warning(narrator: Narrator, before: int, inserted: range) -> list[Line]:
