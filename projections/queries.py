@@ -5,14 +5,12 @@ from typing import TYPE_CHECKING
 
 from ledger.engine.entry import Entry
 from ledger.engine.past import Scope
-from ledger.history.audit import for_audit
 from ledger.history.proposal import WhatIf
 from ledger.history.reader import History, Watch, unwatched
 from ledger.history.whatif import what_if
 from ledger.model.refusals import BadUsage
 from projections import reports
 from projections.audience import Reader, view_for
-from projections.audience.gm import GmView
 from projections.audience.view import RecordView
 from projections.exports import BRIEF, TELLS_THE_STORY, Export
 from projections.language.catalogue import Words
@@ -164,9 +162,7 @@ class Queries:
     # The GM's alone
 
     def audit(self, session: int | None = None, watch: Watch = unwatched) -> "Audit":
-        history = for_audit(self._unfiltered())
-        narrator = Narrator(GmView(history), self._words)
-        return reports.audit.Audit(narrator, history, session, watch)
+        return reports.audit.Audit(self._unfiltered(), self._words, session, watch)
 
     def whatif(self, amendment: "Amendment") -> "Consequences":
         history = self._unfiltered()

@@ -35,15 +35,14 @@ def for_audit(history: History) -> History:
     return History(Recent(history.source), history.tip, soundness=history.soundness)
 
 
-def walk(history: History, numbers: range) -> Iterator[tuple[Entry, State]]:
-    """Yield each entry with the state just before it, which the walk then goes on to change."""
-    start, remarks = history.up_to(numbers.start - 1), history.remarks
-    state, position = start.state(), start.tip.position
+def walk(history: History, numbers: range, state: State) -> Iterator[Entry]:
+    """Yield each entry, and then fold it into `state`, which starts just before the first."""
+    position, remarks = history.up_to(numbers.start - 1).tip.position, history.remarks
     reached = {remarks.reach(r.entry) for _, r in remarks.all if isinstance(r, Amending)}
     if isinstance(history.source, Recent):
         history.source.start_at(position)
     for entry in islice(history.entries(numbers.start), len(numbers)):
-        yield entry, state
+        yield entry
         state.fold(entry.events)
         position += entry.header.size
         if entry.number + 1 in reached:  # the rerun of a later amendment will start here

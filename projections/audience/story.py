@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from ledger.engine.entry import Entry
-from ledger.engine.past import E, Where
+from ledger.engine.past import E, Scope, Where
 from ledger.history.audit import Discrepancy
 from ledger.history.reader import Watch
 from ledger.history.story import UNTOLD
@@ -142,6 +142,9 @@ class StoryView(View):
 
     def projection(self, kind: type[P]) -> P:
         return self._record.projection(kind)
+
+    def scope(self, state: State) -> Scope:
+        return self._record.scope(state)
 
     def aliases_at(self, entry: Entry) -> dict[int, str]:
         return self._record.aliases_at(entry)

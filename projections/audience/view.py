@@ -115,6 +115,10 @@ class View(ABC):
         The words are the table's own, in their plain form. `None` means that any entry may fit.
         """
 
+    @abstractmethod
+    def scope(self, state: State) -> Scope:
+        """Return what the reader's lines can name, given the state that they know."""
+
     # What is secret
 
     @abstractmethod
@@ -213,10 +217,6 @@ class RecordView(View):
     @abstractmethod
     def known(self, state: State, at: int | None = None) -> State:
         """Return what the reader knows of the true state, which this may change."""
-
-    @abstractmethod
-    def scope(self, state: State) -> Scope:
-        """Return what the reader's lines can name, given the state that they know."""
 
     @abstractmethod
     def story_from(self, first: int) -> tuple[Story, "RecordView"]:

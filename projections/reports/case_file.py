@@ -8,10 +8,10 @@ from ledger.model.events import PoolMoved
 from projections.games.common.movements import Movement, movement_object, register_table
 from projections.language.blocks import Block, Line, Object, Section
 from projections.language.narrator import Narrator
-from projections.reports.audit import finding_of, message
 from projections.reports.disputes import Dispute, complaint_lines, dispute_object, disputes
 from projections.reports.entries import entry_object
 from projections.reports.explain import amended_explanation, explanation, steps_before
+from projections.reports.findings import finding_of, message
 from projections.reports.register import last_movements
 from projections.reports.rules import HouseRules
 

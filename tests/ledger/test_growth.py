@@ -9,14 +9,15 @@ import sqlite3
 from collections import Counter
 
 import pytest
-from projections.index import follower
 
 from ledger import Campaign
 from ledger.engine.draft import Draft
 from ledger.history import decoding
-from ledger.history.reader import unwatched
+from ledger.model.records import topics_of
+from ledger.model.remarks import Remark
 from ledger.model.state import Subject
-from projections import index
+from projections import caching
+from projections.runtime import runner
 from tests.benchmarks import lived
 from tests.support import ask
 
@@ -52,18 +53,23 @@ def work():
 
     def stepping(database, **settings):
         connection = connect(database, **settings)
-        if ".index" not in str(database):
+        if database != ":memory:":
             connection.set_progress_handler(lambda: done.update(steps=10), 10)
         return connection
 
+    def decoder(topic, real=decoding.decoder):
+        """Every command reads the remarks, as docs/speed.md says. They are counted apart."""
+        done.update(["remarks" if topic in topics_of(Remark) else "rows"])
+        return real(topic)
+
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(index, "SHORTEST", 1)
-        patch.setattr(follower, "PAGE_ROWS", 200)
+        patch.setattr(caching, "SHORTEST", 1)
+        patch.setattr(runner, "SAVED_EVERY", 1)
         patch.setattr("ledger.writing.batch._MOST_HELD", 400)
         patch.setattr("ledger.writing.batch._LEFT_AT_HAND", 200)
         patch.setattr("projections.reports.case_file._MOVEMENTS_SHOWN", 4)
         patch.setattr(sqlite3, "connect", stepping)
-        patch.setattr(decoding, "decoder", counting("rows", decoding.decoder))
+        patch.setattr(decoding, "decoder", decoder)
         patch.setattr(Draft, "__init__", counting("decisions", Draft.__init__))
         patch.setattr(Subject, "copy", counting("copies", Subject.copy))
 
@@ -77,7 +83,9 @@ def work():
         yield of
 
 
-def assert_at_most(times, small, large, kinds=("steps", "rows", "decisions", "copies"), slack=0):
+def assert_at_most(
+    times, small, large, kinds=("steps", "rows", "remarks", "decisions", "copies"), slack=0
+):
     assert small["steps"]
     over = {k: (small[k], large[k]) for k in kinds if large[k] > times * small[k] + slack}
     assert over == {}, small.about
@@ -89,8 +97,9 @@ def test_short_answers_stay_and_long_ones_grow_in_step(work, shell, tmp_path):
         path = tmp_path / f"{size}.greffier"
         with Campaign.create(path, "drama") as campaign:
             cost = {"record": work(lambda: campaign.record(lived.lines("drama", size)))}
-            cost["index"] = work(lambda: index.consult(campaign, unwatched))
         places = {"middle": size // 2 - size // 2 % 267 + 20, "session": size // 534}
+        questions = [line.format(**places) for line in SHORT.split("\n")]
+        cost["index"] = work(lambda: [shell(line, "-f", path) for line in questions])
         for line in ("audit", "verify", *SHORT.split("\n")):
             cost[line] = work(lambda: shell(line.format(**places), "-f", path), line)
         costs.append(cost)
@@ -110,14 +119,12 @@ def overlapping(size):
         yield f"amend {number - 15} gain Ana drama 2" if is_due else "gain Ana drama 1"
 
 
-def test_amendments_that_overlap_do_not_chain_back_to_the_start(work, shell, monkeypatch):
-    monkeypatch.setattr(follower, "RECENT", 30)
+def test_amendments_that_overlap_do_not_chain_back_to_the_start(work, shell):
     costs = []
     for size in (100, 1000):
         with Campaign.create(path := f"{size}.greffier", "drama") as campaign:
             recording = work(lambda: campaign.record(overlapping(size)))
-        shell("status -f", path)
-        amending = work(lambda: shell(f"amend {size - 14} gain Ana drama 3 -f", path))
+            amending = work(lambda: campaign.execute(f"amend {size - 14} gain Ana drama 3"))
         costs.append((recording, work(lambda: shell("audit -f", path)), amending))
     for times, small, large in zip((14, 14, 1.5), *costs, strict=True):
         assert_at_most(times, small, large, ("decisions",))

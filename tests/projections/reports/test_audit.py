@@ -1,6 +1,9 @@
 import pytest
 
+from ledger import Campaign
 from ledger.games.drama import GAME, heroic
+from ledger.storage import snapshots
+from projections.reports import audit
 
 ALEX = "character add Alex drama=2 life=30 Force=3"
 
@@ -75,3 +78,33 @@ def test_a_change_to_the_rules_does_not_alter_the_past(shell, miscounted):
 @pytest.mark.parametrize("game", ["ardeur", "drama", "orpheus"])
 def test_the_examples_audit_clean(shell, examples, game):
     assert shell("audit --json -f", examples[game]).json["ok"]
+
+
+@pytest.fixture
+def in_stretches(monkeypatch):
+    """Lists the results of the parallel check, which even a short campaign now gets."""
+    results, check = [], audit.Audit._check_in_parallel
+    monkeypatch.setattr(audit, "SHORTEST_STRETCH", 2)
+    monkeypatch.setattr("os.cpu_count", lambda: 2)
+    monkeypatch.setattr(
+        audit.Audit, "_check_in_parallel", lambda *a: results.append(check(*a)) or results[-1]
+    )
+    return results
+
+
+def test_an_audit_in_two_processes_says_what_one_would(shell, examples, request):
+    alone = shell("audit -f", examples["drama"]).out
+    results = request.getfixturevalue("in_stretches")
+    assert shell("audit -f", examples["drama"]).out == alone
+    assert len(results[0]) == 2
+
+
+def test_a_stretch_that_starts_from_a_false_snapshot_is_not_believed(shell, in_stretches):
+    path = shell.campaign("drama", ALEX, *["gain Alex drama 1"] * 9)
+    with Campaign.open(path) as campaign:
+        earlier = campaign.history().until(3)
+        state = earlier.state()
+        state.own(2).pools["damage"] = 99
+        campaign.store.keep([snapshots.take(campaign.store.campaign, earlier.tip, state)])
+    assert shell("audit --json").json["ok"]
+    assert in_stretches == [None]

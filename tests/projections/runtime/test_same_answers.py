@@ -1,6 +1,5 @@
-"""With the read models present, stale, damaged or absent, every answer is the same."""
+"""With the cached projections present, stale, damaged or absent, every answer is the same."""
 
-import os
 import shutil
 import sqlite3
 import stat
@@ -9,19 +8,21 @@ from pathlib import Path
 from random import Random
 
 import pytest
-from projections.index import follower, search
-from projections.index.terms import WORD
 
 from ledger import Campaign, Refused
 from ledger.engine.registry import GAMES
-from ledger.history.reader import unwatched
 from ledger.model.names import plain
 from ledger.notation.tokens import join
-from projections import index
+from projections import caching
 from projections.audience import Reader
 from projections.language.blocks import Section, Table
+from projections.models.search import WORD
+from projections.pools import Pools
 from projections.queries import Queries
 from projections.reports.log import searched_text
+from projections.reports.search import candidates
+from projections.runtime import runner
+from projections.runtime.cache import Cache
 from tests.ledger.storage.conftest import new_place, server  # noqa: F401
 from tests.random_play import CAST, Player
 from tests.support import seeds
@@ -31,10 +32,10 @@ WORDS = ("Quokka", "wombat", "Éphèbe", "dingo7")
 
 @pytest.fixture(autouse=True)
 def folder(monkeypatch, tmp_path):
-    """Even a short campaign has read models, of many pages."""
-    monkeypatch.setattr(index, "SHORTEST", 1)
-    monkeypatch.setattr(follower, "PAGE_ROWS", 40)
-    monkeypatch.setattr(follower, "RECENT", 10)
+    """Even a short campaign has a cache, which its fold uses too."""
+    monkeypatch.setattr(caching, "SHORTEST", 1)
+    monkeypatch.setattr(runner, "SAVED_EVERY", 5)
+    monkeypatch.setattr("ledger.history.reader._NEAR", 20)
     monkeypatch.setenv("GREFFIER_CACHE", str(tmp_path / "cache"))
     return tmp_path / "cache"
 
@@ -54,6 +55,8 @@ def play(player, campaign, count):
             f"character add X{last}{word} --npc --secret",
             f"character add X{last}{word} --npc --known-as M{last}",
             f"character set {who} {word}=2",
+            f"character set {who} {chance.choice(['--npc', '--pc', '--npc --secret'])}",
+            f"pool add {word} --start 2 {chance.choice(['', '--secret'])}",
             f"mark {who} {word}",
             f"dispute open {past} {word}",
             f"hide {past}",
@@ -97,6 +100,8 @@ def answers(place, consult):
         ("status",),
         ("sessions",),
         ("disputes",),
+        ("debts",),
+        ("hors_jeu",),
         ("replay",),
         ("replay", 1, None, True),
         ("replay", None, None, True),
@@ -115,9 +120,9 @@ def answers(place, consult):
     for audience in ("gm", "players"):
         for until, (name, *given) in asked:
             with Campaign.open(place) as campaign:
-                consult(campaign)
+                cache = consult(campaign)
                 try:
-                    ask = Queries(campaign.history(), Reader(audience, "en"), until)
+                    ask = Queries(campaign.history(), Reader(audience, "en"), until, cache=cache)
                     said = list(settled(getattr(ask, name)(*given).blocks()))
                 except Refused as refusal:
                     said = refusal.rule
@@ -126,25 +131,31 @@ def answers(place, consult):
 
 
 def absent(_):
-    pass
+    return None
 
 
 def present(campaign):
-    index.consult(campaign, unwatched)
-    assert campaign.history().memory.shelf.tip.position
+    return caching.use_cache(campaign)
+
+
+def files_in(folder):
+    return {file: file.read_bytes() for file in sorted(folder.glob("*/*.sqlite"))}
 
 
 def spoil(file, chance):
-    kind, data = chance.randrange(4), bytearray(file.read_bytes())
+    kind, data = chance.randrange(3), bytearray(file.read_bytes())
     if kind == 0:
-        for _ in range(40):
-            data[chance.randrange(len(data))] ^= 1 << chance.randrange(8)
+        data[chance.randrange(len(data))] ^= 1 << chance.randrange(8)
     elif kind == 1:
         del data[chance.randrange(len(data)) :]
     file.write_bytes(data)
-    if kind > 1:
+    if kind == 2:
         with closing(sqlite3.connect(file)) as database, database:
-            database.execute(f"DELETE FROM pages WHERE rowid % 5 = {chance.randrange(5)}")
+            for (table,) in database.execute(_TABLES).fetchall():
+                database.execute(f"DELETE FROM {table} WHERE rowid % 3 = 0")
+
+
+_TABLES = "SELECT name FROM sqlite_master WHERE type = 'table' AND name GLOB 'rows_[A-Za-z]*'"
 
 
 def assert_same(found, expected):
@@ -154,30 +165,21 @@ def assert_same(found, expected):
 
 def assert_same_answers(game, seed, place, folder, monkeypatch):
     player, campaign = begin(game, seed, place)
+    answers(place, present)
     with campaign:
         present(campaign)
-        play(player, campaign, 40)  # written with the models' help
+        play(player, campaign, 40)  # written with the cache's help
         assert Queries(campaign.history(), Reader("gm", "en")).audit().ok
         receipt = campaign.receipt()
-    [file] = folder.iterdir()
-    expected, stale = answers(place, absent), file.read_bytes()
+    expected, stale = answers(place, absent), files_in(folder)
     assert sum(not isinstance(said, str) for said in expected.values()) > len(expected) // 2
-    with monkeypatch.context() as patch:
-        patch.setattr(follower, "catch_up", lambda *_: None)
-        assert_same(answers(place, present), expected)
-        assert file.read_bytes() == stale
     assert_same(answers(place, present), expected)
-    whole, chance = file.read_bytes(), Random(seed)
-    assert whole != stale
-
-    def damaged(campaign):
-        file.write_bytes(whole)
+    assert all(data != stale[file] for file, data in files_in(folder).items() if file in stale)
+    assert_same(answers(place, present), expected)
+    chance = Random(seed)
+    for file in files_in(folder):
         spoil(file, chance)
-        index.consult(campaign)
-
-    with monkeypatch.context() as patch:
-        patch.setattr(follower, "catch_up", lambda *_: None)
-        assert_same(answers(place, damaged), expected)
+    assert_same(answers(place, present), expected)
     with Campaign.open(place) as campaign:
         assert campaign.receipt() == receipt
 
@@ -203,16 +205,15 @@ def test_in_each_store(new_place, folder, monkeypatch):  # noqa: F811
 @pytest.mark.parametrize("game", GAMES)
 def test_an_entry_is_a_candidate_for_each_word_with_which_it_is_told(game, seed, tmp_path):
     with begin(game, seed, tmp_path / "game.greffier")[1] as campaign:
-        present(campaign)
+        cache = present(campaign)
         for reader in (Reader(a, lang) for a in ("gm", "players") for lang in ("en", "fr")):
-            narrator, told = Queries(campaign.history(), reader).narrator, {}
+            narrator, told = Queries(campaign.history(), reader, cache=cache).narrator, {}
             for entry in narrator.view.entries():
                 for word in WORD.findall(plain(searched_text(entry, narrator))):
                     told.setdefault(word, set()).add(entry.number)
-            found = search.Search(campaign.history(), narrator.view, reader.lang)
-            narrowed = {word: each for word in told if (each := found.saying(word)) is not None}
-            assert {w: told[w] - each for w, each in narrowed.items() if told[w] - each} == {}
-            assert len(found.saying("quokka")) < campaign.history().last
+            found = {w: each for w in told if (each := candidates(narrator, w)) is not None}
+            assert {w: told[w] - each for w, each in found.items() if told[w] - each} == {}
+            assert len(candidates(narrator, "quokka")) < campaign.history().last
 
 
 @pytest.fixture
@@ -220,14 +221,23 @@ def long_one(shell):
     return shell.campaign("drama", "character add Ana", *(f"note n{n}x" for n in range(40)))
 
 
-def test_only_the_user_reads_them_and_rebuild_makes_them_again(shell, long_one, folder):
+def test_only_the_user_reads_them_and_rebuild_deletes_them(shell, long_one, folder):
     before = long_one.read_bytes()
     assert "#12 " in shell("find n9x").out and long_one.read_bytes() == before
-    [file] = folder.iterdir()
-    assert [stat.S_IMODE(path.stat().st_mode) for path in (folder, file)] == [0o700, 0o600]
-    os.link(file, earlier := folder / "earlier")
+    modes = {stat.S_IMODE(path.stat().st_mode) for path in files_in(folder)}
+    assert modes == {0o600}
+    assert {stat.S_IMODE(path.stat().st_mode) for path in (folder, *folder.iterdir())} == {0o700}
     shell("rebuild")
-    assert not file.samefile(earlier) and file.stat().st_size
+    assert not files_in(folder)
+
+
+def test_the_file_in_which_the_first_release_cached_secrets_is_deleted(shell, long_one):
+    with Campaign.open(long_one) as campaign:
+        former = Cache.of(campaign.store).folder.with_suffix(".index")
+    former.parent.mkdir(exist_ok=True)
+    former.touch()
+    shell("find n9x")
+    assert not former.exists()
 
 
 def test_a_folder_that_cannot_be_written_to_still_gets_answers(shell, long_one, folder):
@@ -250,23 +260,51 @@ def test_a_forks_secrets_are_not_taken_from_them(shell, long_one):
     """The fork is written elsewhere, as a sync client would bring it, and is the longer."""
     shell("backup fork.copy")
     shell("record -", stdin="hide 5\n" + "note quokka\n" * 20)
-    shell("status")
+    shell("log --players")
     shell("record - -f fork.copy", stdin="hide 6\n" + "note wombat\n" * 21)
     Path("fork.copy").replace(long_one)
     seen = shell("log --players").out
     assert "n2x" in seen and "n3x" not in seen
 
 
-def test_those_that_other_code_made_are_not_used(shell, long_one, folder, monkeypatch):
-    shell("status")
-    [file] = folder.iterdir()
-    os.link(file, earlier := folder / "earlier")
-    monkeypatch.setattr("projections.index.shelf.edition", lambda: b"a later release")
-    shell("status")
-    assert not file.samefile(earlier)
+def test_a_changed_version_rebuilds_that_projection_alone(shell, long_one, folder, monkeypatch):
+    shell("register Ana")
+    before = files_in(folder)
+    monkeypatch.setattr(Pools, "version", Pools.version + 1)
+    shell("register Ana")
+    changed = [file.name for file, data in files_in(folder).items() if data != before[file]]
+    assert changed == ["record.pools.sqlite"]
 
 
-def test_an_audit_takes_nothing_on_their_word(shell, long_one, monkeypatch):
+@pytest.mark.parametrize(
+    "change", ["hide 2", "character set Ana --npc", 'amend 2 "character add Ana --npc"']
+)
+def test_the_players_pools_forget_what_they_may_no_longer_see(given, change):
+    table = given("drama", "character add Ana", *["gain Ana drama 1"] * 6)
+
+    def known():
+        history, cache = table.campaign.history(), present(table.campaign)
+        view = Queries(history, Reader("players", "en"), cache=cache).narrator.view
+        return view.projection(Pools).balances(2)
+
+    assert known() == {"drama": 6}
+    table.play(change)
+    assert known() == {}
+    table.play("undo")
+    assert known() == {"drama": 6}
+
+
+def test_rows_that_were_tampered_with_are_not_cached(shell, folder):
+    path = shell.campaign("drama", "character add Ana", *["note a", "gain Ana drama 1"] * 300)
+    sound = path.read_bytes()
+    shell("rebuild")
+    path.write_bytes(path.read_bytes().replace(b'"name":"Ana"', b'"name":"Eve"'))
+    shell("log --last 1", code=None)
+    path.write_bytes(sound)
+    assert "Ana gains" in shell("log --last 1").out
+
+
+def test_an_audit_takes_nothing_from_them(shell, long_one, monkeypatch):
     shell("status")
-    monkeypatch.setattr("projections.index.shelf.Index._pages", lambda *_: pytest.fail("read"))
+    monkeypatch.setattr(Cache, "load", lambda *_: pytest.fail("read"))
     assert shell("audit --json").json["ok"] and shell("verify --json").json["ok"]

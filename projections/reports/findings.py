@@ -1,0 +1,167 @@
+"""Checks a stretch of entries for the audit, and says what deserves a look in each."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from hashlib import sha256
+from typing import Literal, NamedTuple
+
+from pydantic_core import to_json
+
+from ledger.engine.audience import gives_away
+from ledger.engine.entry import Entry
+from ledger.history.audit import Discrepancy, second_decision, walk
+from ledger.history.reader import History, Watch
+from ledger.model.events import Adjusted, Event, FellShort, Hinged, Overridden, PoolMoved, Reported
+from ledger.model.losses import Salvaged
+from ledger.model.refusals import Refused
+from ledger.model.remarks import Corrected, Inserted, Replaced, Voided
+from ledger.model.state import State
+from projections.games.common.losses import salvage_sentences
+from projections.language.catalogue import scoped
+from projections.language.narrator import Narrator
+from projections.language.refusals import cause
+from projections.language.teller import teller_named, teller_of
+
+FindingKind = Literal[
+    "fault",
+    "salvage",
+    "lost",
+    "after-loss",
+    "older-rules",
+    "exposed",
+    "dispute",
+    "override",
+    "shortfall",
+    "difference",
+    "amendment",
+    "hinge",
+    "reported",
+    "allowed",
+]
+_NOTED: dict[type[Event], FindingKind] = {
+    Overridden: "override",
+    FellShort: "shortfall",
+    Reported: "reported",
+    Voided: "amendment",
+    Replaced: "amendment",
+    Inserted: "amendment",
+    Corrected: "amendment",
+}
+
+
+class Finding(NamedTuple):
+    """What to say of an entry: a key of the catalogue, and the event that has its facts."""
+
+    kind: FindingKind
+    key: str
+    event: Event | None = None
+    refusal: Refused | None = None
+    text: str = ""
+    """The sentence itself, for a finding that has no key."""
+
+
+class Listed(NamedTuple):
+    """A finding in words, with its entries. A long campaign has the same one thousands of times."""
+
+    kind: FindingKind
+    message: str
+    identity: str
+    """Equal for findings that are listed together."""
+    entries: list[int]
+
+
+class Checked(NamedTuple):
+    """The findings of a stretch, and a digest of the state at each of its ends."""
+
+    entries: int
+    findings: list[Listed]
+    start: str
+    end: str
+
+
+def check(
+    narrator: Narrator, history: History, numbers: range, session: int | None, watch: Watch
+) -> Checked:
+    """Decide these entries again, or those of them that belong to `session`."""
+    found, outline = defaultdict[Finding, list[int]](list), narrator.view.outline
+    state, count = history.up_to(numbers.start - 1).state(), 0
+    start = _digest(state)
+    for entry in walk(history, numbers, state):
+        if session is None or outline.placed(entry).session == session:
+            count += 1
+            if not count % 500:
+                watch(entry.number)
+            for finding in dict.fromkeys(_findings_of(entry, state, history, narrator)):
+                found[finding].append(entry.number)
+    findings = [listed(finding, entries, narrator) for finding, entries in found.items()]
+    return Checked(count, findings, start, _digest(state))
+
+
+def listed(finding: Finding, entries: list[int], narrator: Narrator) -> Listed:
+    """Put a finding into words. One with a refusal is never listed with another."""
+    identity = repr(entries if finding.refusal else (finding.key, finding.event))
+    return Listed(finding.kind, message(finding, narrator), identity, entries)
+
+
+def finding_of(discrepancy: Discrepancy) -> Finding:
+    """Say why an entry does not follow from today's rules."""
+    older_rules, refusal, after_loss = discrepancy
+    if after_loss:
+        return Finding("after-loss", "page.audit.after-loss")
+    if older_rules:
+        return Finding("older-rules", "page.audit.older-rules")
+    return Finding("fault", f"page.audit.{'refused' if refusal else 'differs'}", refusal=refusal)
+
+
+def message(finding: Finding, narrator: Narrator) -> str:
+    """Return the sentence that tells a finding."""
+    if finding.text:
+        return finding.text
+    if isinstance(finding.event, Salvaged):
+        return " ".join(salvage_sentences(finding.event, narrator.words))
+    facts = narrator.facts(finding.event) if finding.event else {}
+    if isinstance(finding.event, Overridden):
+        facts["name"] = narrator.rule_name(finding.event.rule)
+    if isinstance(finding.event, PoolMoved):
+        facts["change"] = finding.event.change
+    if finding.refusal:
+        facts["cause"] = cause(finding.refusal, narrator.words)
+    return narrator.words(finding.key, **facts)
+
+
+def _findings_of(
+    entry: Entry, state: State, history: History, narrator: Narrator
+) -> Iterator[Finding]:
+    view, discrepancy = narrator.view, second_decision(history, entry, state)
+    if entry.verb == "lost":  # voided or not: no amendment takes a loss off the record
+        yield Finding("lost", "page.audit.lost")
+    elif discrepancy:
+        yield finding_of(discrepancy)
+    if entry.verb == "salvage":
+        yield from (Finding("salvage", "event.salvaged", each) for each in entry.all(Salvaged))
+    elif entry.verb != "lost" and entry.number not in view.remarks.voided:
+        # A missed line, once inserted, may have explained the difference.
+        amended = view.as_amended(entry) if entry.verb == "reconcile" else None
+        yield from _findings_in(amended or entry)
+        for text in teller_named(entry.header.game).departures(entry, lambda: state, narrator):
+            yield Finding("allowed", "", text=text)
+    if not view.is_secret(entry):
+        rows = zip(entry.events, entry.audiences, strict=True)
+        if any(heard == "all" and gives_away(event, history) for event, heard in rows):
+            yield Finding("exposed", "story.exposed")
+
+
+def _findings_in(entry: Entry) -> Iterator[Finding]:
+    for event in entry.events:
+        if kind := _NOTED.get(type(event)):
+            yield Finding(kind, f"page.audit.{event.topic.partition('.')[0]}", event)
+        elif type(event) is Hinged:
+            yield Finding("hinge", scoped("hinge", event.point))
+        elif type(event) is Adjusted and event.rule == "pool.reconcile":
+            yield Finding("difference", "page.audit.difference", event)
+        elif key := teller_of(event).concern(event):
+            yield Finding("allowed", key, event)
+
+
+def _digest(state: State) -> str:
+    return sha256(to_json(sorted(state.subjects.items()))).hexdigest()
