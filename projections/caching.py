@@ -4,6 +4,7 @@ from ledger.campaign import Campaign
 from ledger.model.state import State
 from projections.runtime.cache import Cache, Progress, no_progress
 from projections.runtime.runner import Feed, Runner
+from projections.runtime.tables import CAN_SAVE
 
 SHORTEST = 2000
 """A campaign with fewer entries is quick as it is, and leaves nothing in the cache."""
@@ -11,7 +12,7 @@ SHORTEST = 2000
 
 def use_cache(campaign: Campaign, progress: Progress = no_progress) -> Cache | None:
     """Return a long campaign's cache, and let the campaign load its state with its help."""
-    if campaign.history().last < SHORTEST:
+    if campaign.history().last < SHORTEST or not CAN_SAVE:
         return None
     cache = Cache.of(campaign.store, progress)
 

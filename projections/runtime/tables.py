@@ -3,6 +3,9 @@
 import sqlite3
 from typing import Any, Generic, TypeVar
 
+CAN_SAVE = hasattr(sqlite3.Connection, "serialize")
+"""False for a SQLite older than 3.36, which cannot make an image of a database."""
+
 Value = int | str | bytes | None
 R = TypeVar("R", bound=tuple[Any, ...])
 """A row: a `NamedTuple` of numbers and texts, whose field `entry` is the entry that caused it."""

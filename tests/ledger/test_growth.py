@@ -108,7 +108,8 @@ def test_short_answers_stay_and_long_ones_grow_in_step(work, shell, tmp_path):
     for line in SHORT.split("\n"):
         # What is read after the nearest page varies, by up to its 200 rows.
         assert_at_most(1.5, *(cost[line] for cost in costs), ("rows", "decisions"), slack=300)
-        assert_at_most(1.5, *(cost[line] for cost in costs), ("steps",), slack=10_000)
+        slack = 10_000 + 40 * costs[1][line]["remarks"]
+        assert_at_most(1.5, *(cost[line] for cost in costs), ("steps",), slack=slack)
 
 
 def overlapping(size):

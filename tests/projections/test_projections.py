@@ -34,9 +34,9 @@ def test_a_debt_runs_from_its_first_point_to_its_last_repayment(given):
 
 
 def test_a_spell_that_an_amendment_annulled_resumes_when_that_is_taken_back(given):
-    table = given("ardeur", "character add Ana theme:Combat=4", "character add Ben")
-    table.play("act Ana Combat --against Ben", "concede Ben")
+    table = given("ardeur", "character add Ana theme:Combat=9", "character add Ben theme:Combat=1")
+    table.play("act Ana Combat --against Ben", "react Ben Combat", "take drain")
     spells = [projected(table, HorsJeu).spells()]
-    spells += [projected(table.play(line), HorsJeu).spells() for line in ("void 5", "undo")]
+    spells += [projected(table.play(line), HorsJeu).spells() for line in ("void 6", "undo")]
     told = [[(each.began, each.ended, bool(each.annulled)) for each in s] for s in spells]
-    assert told == [[(5, None, False)], [(5, 6, True)], [(5, None, False)]]
+    assert told == [[(6, None, False)], [(6, 7, True)], [(6, None, False)]]

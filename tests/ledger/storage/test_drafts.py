@@ -59,12 +59,17 @@ def test_the_next_run_clears_what_a_killed_one_left(shell, killed, folder, line)
 def test_a_killed_server_leaves_no_copy_of_its_keys(tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path))
     keys = PrivateFile(Keys, "folder")
+
+    def save():
+        with keys.edit() as saved:
+            saved.gm = "another"
+
     with monkeypatch.context() as patch:
         patch.setattr("os.fsync", die)
-        Child(keys.save).result()
+        Child(save).result()
     assert list(keys.path.parent.glob("*.tmp"))
-    keys.save()
-    assert list(keys.path.parent.iterdir()) == [keys.path]
+    save()
+    assert {path.suffix for path in keys.path.parent.iterdir()} <= {keys.path.suffix, ".lock"}
 
 
 @pytest.mark.parametrize("in_another_process", [False, True])
