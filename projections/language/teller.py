@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import cache
 from importlib import import_module
-from typing import TYPE_CHECKING, ClassVar, NamedTuple
+from typing import ClassVar, NamedTuple
 
 from ledger.engine.entry import Entry
 from ledger.engine.registry import GAMES
@@ -12,9 +12,7 @@ from ledger.model.events import Event, Naming, PoolMoved, Reported, Rolled, Stat
 from ledger.model.state import Score, State, Subject
 from projections.language.blocks import Line, Table
 from projections.language.catalogue import figure, scoped
-
-if TYPE_CHECKING:
-    from projections.language.narrator import Narrator
+from projections.language.phraser import Phraser
 
 
 class Odds(NamedTuple):
@@ -76,12 +74,12 @@ class Teller:
     steps: ClassVar[Mapping[str, Sequence[str]]] = {}
     """For a pool that is not just spent and gained: the verbs, with any flag, for −1 and +1."""
 
-    def sentence(self, event: Event, entry: Entry, narrator: "Narrator") -> str:
-        return narrator.say(event)
+    def sentence(self, event: Event, entry: Entry, phraser: Phraser) -> str:
+        return phraser.say(event)
 
-    def working(self, event: Event, entry: Entry, narrator: "Narrator") -> Iterator[Line | Table]:
+    def working(self, event: Event, entry: Entry, phraser: Phraser) -> Iterator[Line | Table]:
         """The arithmetic behind an event, for `explain`."""
-        if said := narrator.say(event, "working"):
+        if said := phraser.say(event, "working"):
             yield Line(said)
 
     def rules_behind(self, event: Event) -> Sequence[str]:
@@ -91,7 +89,7 @@ class Teller:
         """The earlier entries without which this one cannot be understood."""
         return ()
 
-    def odds(self, entry: Entry, narrator: "Narrator") -> Odds | None:
+    def odds(self, entry: Entry, phraser: Phraser) -> Odds | None:
         return None
 
     def maximum(self, who: Subject, pool: str) -> int | None:
@@ -101,14 +99,14 @@ class Teller:
         """What a newcomer with these balances has by default, and so is not worth telling."""
         return {}
 
-    def status(self, who: Subject, status: str, narrator: "Narrator") -> str:
-        return narrator.words.status(status, who.card.system)
+    def status(self, who: Subject, status: str, phraser: Phraser) -> str:
+        return phraser.words.status(status, who.card.system)
 
-    def other_conditions(self, who: Subject, narrator: "Narrator") -> Iterator[str]:
+    def other_conditions(self, who: Subject, phraser: Phraser) -> Iterator[str]:
         """What the GM's screen says of a character, beside its pools and statuses."""
         yield from ()
 
-    def awaited(self, state: State, narrator: "Narrator") -> Iterator[str]:
+    def awaited(self, state: State, phraser: Phraser) -> Iterator[str]:
         yield from ()
 
     def next_action(self, state: State) -> tuple[str, int | None] | None:
@@ -119,7 +117,7 @@ class Teller:
         """For each face, whether it `succeeds`, `fails`, `cancels` or is `dropped`."""
         return ()
 
-    def definition(self, sheet: Mapping[str, Score | None], narrator: "Narrator") -> list[str]:
+    def definition(self, sheet: Mapping[str, Score | None], phraser: Phraser) -> list[str]:
         """The clauses that say what the GM has defined. `None` is for a part taken away."""
         return []
 
@@ -138,12 +136,12 @@ class Teller:
             return event.pool in self.owed and not (event.before and event.after)
         return isinstance(event, StatusSet) and event.status in self.grave
 
-    def doubts(self, entry: Entry, narrator: "Narrator") -> Iterator[str]:
+    def doubts(self, entry: Entry, phraser: Phraser) -> Iterator[str]:
         """What the GM, who has just typed it, may have meant instead."""
         yield from ()
 
     def departures(
-        self, entry: Entry, state_before: Callable[[], State], narrator: "Narrator"
+        self, entry: Entry, state_before: Callable[[], State], phraser: Phraser
     ) -> Iterator[str]:
         """Yield a warning for each way in which the entry goes against the game's text.
 
@@ -170,32 +168,32 @@ def sum_of(entry: Entry, subject: int, rule: str) -> Summed | None:
     return next((s for s in entry.all(Summed) if (s.subject, s.rule) == (subject, rule)), None)
 
 
-def total_shown(entry: Entry, subject: int, rule: str, total: int, narrator: "Narrator") -> str:
+def total_shown(entry: Entry, subject: int, rule: str, total: int, phraser: Phraser) -> str:
     """With its terms, if this reader has them."""
     summed = sum_of(entry, subject, rule)
-    return narrator.addition(summed.terms) if summed else figure(total)
+    return phraser.addition(summed.terms) if summed else figure(total)
 
 
-def withheld_sum(entry: Entry, subject: int, rule: str, narrator: "Narrator") -> Iterator[Line]:
+def withheld_sum(entry: Entry, subject: int, rule: str, phraser: Phraser) -> Iterator[Line]:
     """Says why a total comes with no terms, unless it was only reported."""
     reported = any(report.subject == subject for report in entry.all(Reported))
     if not reported and not sum_of(entry, subject, rule):
-        yield Line(narrator.words.sentence("event.withheld", name=narrator.name(subject)), "quiet")
+        yield Line(phraser.words.sentence("event.withheld", name=phraser.name(subject)), "quiet")
 
 
-def lacking(subject: int, terms: Iterable[Term], narrator: "Narrator") -> str:
+def lacking(subject: int, terms: Iterable[Term], phraser: Phraser) -> str:
     """Says which scores were counted as 0, since a misnamed one would else go unnoticed."""
     names = list(dict.fromkeys(term.name for term in terms if term.origin == "absent"))
-    facts = {"subject": narrator.mention(subject), "scores": names, "count": len(names)}
-    return narrator.words.sentence("event.lacking", **facts) if names else ""
+    facts = {"subject": phraser.mention(subject), "scores": names, "count": len(names)}
+    return phraser.words.sentence("event.lacking", **facts) if names else ""
 
 
-def itemised(terms: Sequence[Term], narrator: "Narrator") -> Table:
+def itemised(terms: Sequence[Term], phraser: Phraser) -> Table:
     rows = []
     for term in terms:
-        owner = "" if term.subject is None else narrator.name(term.subject)
-        origin = narrator.words(f"{scoped('term', term.origin)}.origin", owner=owner)
-        rows.append((f"{term.value:+}", narrator.term(term), origin))
+        owner = "" if term.subject is None else phraser.name(term.subject)
+        origin = phraser.words(f"{scoped('term', term.origin)}.origin", owner=owner)
+        rows.append((f"{term.value:+}", phraser.term(term), origin))
     return Table(rows, right=(0,), indent=2)
 
 
@@ -205,7 +203,7 @@ def order_line(order: Iterable[Iterable[int]], name: Naming) -> str:
 
 
 @cache
-def teller_named(rule_set: str) -> "Teller":
+def teller_named(rule_set: str) -> Teller:
     module = import_module(
         f"projections.games.{rule_set if rule_set in GAMES else 'common'}.teller"
     )
@@ -213,5 +211,5 @@ def teller_named(rule_set: str) -> "Teller":
     return teller
 
 
-def teller_of(event: Event) -> "Teller":
+def teller_of(event: Event) -> Teller:
     return teller_named(event.topic.partition(".")[0])

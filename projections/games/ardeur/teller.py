@@ -26,7 +26,7 @@ from ledger.model.state import State, Subject
 from projections.games.common import odds
 from projections.language.blocks import Line, Table
 from projections.language.catalogue import figure
-from projections.language.narrator import Narrator
+from projections.language.phraser import Phraser
 from projections.language.teller import (
     Odds,
     Offer,
@@ -66,59 +66,59 @@ class ArdeurTeller(Teller):
         Overwhelmed: ("ardeur.hors-jeu",),
     }
 
-    def sentence(self, event: Event, entry: Entry, narrator: Narrator) -> str:
+    def sentence(self, event: Event, entry: Entry, phraser: Phraser) -> str:
         match event:
             case ActionJudged():
                 case = "success" if event.success else "failure"
-                return narrator.say(
-                    event, case, sum=_score(entry, event.subject, event.score, narrator)
+                return phraser.say(
+                    event, case, sum=_score(entry, event.subject, event.score, phraser)
                 )
             case ExchangeOpened():
-                return _opening(event, entry, narrator)
+                return _opening(event, entry, phraser)
             case ScoresAnnounced():
                 sides = zip((event.subject, event.target), event.scores, strict=True)
-                first, second = (_score(entry, key, score, narrator) for key, score in sides)
-                return narrator.say(event, first=first, second=second)
+                first, second = (_score(entry, key, score, phraser) for key, score in sides)
+                return phraser.say(event, first=first, second=second)
             case ExchangeWon():
-                return narrator.say(event, event.tie or "")
+                return phraser.say(event, event.tie or "")
             case AdvantageTaken(advantage="drain", margin=0):
-                return narrator.say(event, "no-margin")
+                return phraser.say(event, "no-margin")
             case AdvantageTaken():
-                losers = [narrator.name(key) for key in event.losers]
+                losers = [phraser.name(key) for key in event.losers]
                 scores = [c.after for c in entry.all(SheetChanged) if c.subject == event.context]
                 case = "boost-to" if scores else event.advantage
-                return narrator.say(event, case, losers=losers, score=scores)
+                return phraser.say(event, case, losers=losers, score=scores)
             case Overwhelmed():
-                return _overwhelmed(event, entry, narrator)
+                return _overwhelmed(event, entry, phraser)
             case ContextCreated():
-                creators = [narrator.mention(key) for key in dict.fromkeys(event.creators)]
-                holders = [narrator.name(key) for key in event.holders]
+                creators = [phraser.mention(key) for key in dict.fromkeys(event.creators)]
+                holders = [phraser.name(key) for key in event.holders]
                 case = "given" if holders else ""
-                return narrator.say(event, case, creators=creators, holders=holders)
-        return narrator.say(event)
+                return phraser.say(event, case, creators=creators, holders=holders)
+        return phraser.say(event)
 
-    def working(self, event: Event, entry: Entry, narrator: Narrator) -> Iterator[Line | Table]:
+    def working(self, event: Event, entry: Entry, phraser: Phraser) -> Iterator[Line | Table]:
         match event:
             case Continued():
-                yield Line(narrator.say(event, "won" if event.won else "lost"))
+                yield Line(phraser.say(event, "won" if event.won else "lost"))
             case ActionJudged():
-                yield from withheld_sum(entry, event.subject, "ardeur.score", narrator)
+                yield from withheld_sum(entry, event.subject, "ardeur.score", phraser)
             case ScoresAnnounced():
                 for side in (event.subject, event.target):
-                    yield from withheld_sum(entry, side, "ardeur.score", narrator)
+                    yield from withheld_sum(entry, side, "ardeur.score", phraser)
                 low, high = sorted(event.scores)
                 if high > low:
                     scores = {"high": figure(high), "low": figure(low)}
-                    yield Line(narrator.say(event, "working", margin=high - low, **scores))
+                    yield Line(phraser.say(event, "working", margin=high - low, **scores))
 
     def rules_behind(self, event: Event) -> Sequence[str]:
         if isinstance(event, ContextCreated):
             return ("ardeur.context-use",) if event.holders else ("ardeur.context",)
         return super().rules_behind(event)
 
-    def other_conditions(self, who: Subject, narrator: Narrator) -> Iterator[str]:
+    def other_conditions(self, who: Subject, phraser: Phraser) -> Iterator[str]:
         if used := who.count(PATRON_USES):
-            yield narrator.words("ardeur.remark.patron", used=used, most=patron_score(who))
+            yield phraser.words("ardeur.remark.patron", used=used, most=patron_score(who))
 
     def concern(self, event: Event) -> str | None:
         match event:
@@ -131,7 +131,7 @@ class ArdeurTeller(Teller):
     def follows(self, entry: Entry) -> Sequence[int]:
         return [number for step in entry.all(Step) for number in step.follows]
 
-    def odds(self, entry: Entry, narrator: Narrator) -> Odds | None:
+    def odds(self, entry: Entry, phraser: Phraser) -> Odds | None:
         sums = {summed.subject: summed for summed in entry.all(Summed)}
         if not any(term.sides for summed in sums.values() for term in summed.terms):
             return None
@@ -140,7 +140,7 @@ class ArdeurTeller(Teller):
             return Odds(odds.chance(_spread(sums[judged.subject]), bar, ge), judged.subject)
         for reacted in entry.all(Reacted):
             if len(sums) == 2:
-                cards = narrator.view.cards
+                cards = phraser.view.cards
                 # A tie goes to the one who reacts only if that is a PC facing an NPC.
                 npcs = [
                     key in cards and cards[key].npc for key in (reacted.subject, reacted.target)
@@ -167,37 +167,37 @@ class ArdeurTeller(Teller):
             return None
         return ("react", exchange.target) if exchange.winner is None else ("take", exchange.winner)
 
-    def awaited(self, state: State, narrator: Narrator) -> Iterator[str]:
+    def awaited(self, state: State, phraser: Phraser) -> Iterator[str]:
         if exchange := state.table.marked(EXCHANGE):
             if exchange.winner is None:
-                yield narrator.words("ardeur.awaited.react", name=narrator.name(exchange.target))
+                yield phraser.words("ardeur.awaited.react", name=phraser.name(exchange.target))
             else:
-                winner = narrator.name(exchange.winner)
-                yield narrator.words("ardeur.awaited.take", name=winner, margin=exchange.margin)
+                winner = phraser.name(exchange.winner)
+                yield phraser.words("ardeur.awaited.take", name=winner, margin=exchange.margin)
 
 
-def _opening(opened: ExchangeOpened, entry: Entry, narrator: Narrator) -> str:
+def _opening(opened: ExchangeOpened, entry: Entry, phraser: Phraser) -> str:
     """The weakness is the target's, so it is not among what the initiator acts with."""
     summed = sum_of(entry, opened.subject, "ardeur.score")
     named = [term for term in (summed.terms if summed else ()) if term.name or term.subject]
-    own = [narrator.term(term) for term in named if term.origin != _WEAKNESS]
-    said = [narrator.say(opened, "with" if own else "", elements=own)]
+    own = [phraser.term(term) for term in named if term.origin != _WEAKNESS]
+    said = [phraser.say(opened, "with" if own else "", elements=own)]
     for weakness in (term for term in named if term.origin == _WEAKNESS):
-        said.append(narrator.say(opened, "weakness", weakness=narrator.term(weakness)))
+        said.append(phraser.say(opened, "weakness", weakness=phraser.term(weakness)))
     return " ".join(said)
 
 
-def _overwhelmed(event: Overwhelmed, entry: Entry, narrator: Narrator) -> str:
+def _overwhelmed(event: Overwhelmed, entry: Entry, phraser: Phraser) -> str:
     lost = next((move for move in entry.all(Lost) if move.subject == event.subject), None)
     # A bare loss has just said that there was nothing to lose.
     if not lost or (lost.rule == "pool.lose" and not lost.before):
-        return narrator.say(event)
+        return phraser.say(event)
     case = "counted" if lost.before else "empty"
-    return narrator.say(event, case, due=lost.before + lost.excess, had=lost.before)
+    return phraser.say(event, case, due=lost.before + lost.excess, had=lost.before)
 
 
-def _score(entry: Entry, subject: int, score: int, narrator: Narrator) -> str:
-    return total_shown(entry, subject, "ardeur.score", score, narrator)
+def _score(entry: Entry, subject: int, score: int, phraser: Phraser) -> str:
+    return total_shown(entry, subject, "ardeur.score", score, phraser)
 
 
 def _spread(summed: Summed) -> odds.Spread:

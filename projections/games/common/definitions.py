@@ -7,39 +7,39 @@ from ledger.model.events import Event, Introduced, SheetChanged, Withdrawn
 from ledger.model.own_pools import MAX
 from ledger.model.state import Card, Score, SubjectKind
 from projections.language.catalogue import Words
-from projections.language.narrator import Narrator
+from projections.language.phraser import Phraser
 from projections.language.teller import teller_named
 
 KINDS: tuple[SubjectKind, ...] = ("pool", "move")
 
 
-def defines(event: Event, narrator: Narrator) -> Card | None:
+def defines(event: Event, phraser: Phraser) -> Card | None:
     is_change = isinstance(event, Introduced | Withdrawn | SheetChanged)
-    card = narrator.card(vars(event)["subject"]) if is_change else None
+    card = phraser.card(vars(event)["subject"]) if is_change else None
     return card if card and card.kind in KINDS else None
 
 
-def definition_sentence(key: int, card: Card, entry: Entry, narrator: Narrator) -> str:
+def definition_sentence(key: int, card: Card, entry: Entry, phraser: Phraser) -> str:
     """The same for each of the entry's events about it."""
     changes = {c.key: c.after for c in entry.all(SheetChanged) if c.subject == key}
     named = next((each for each in entry.all(Introduced) if each.subject == key), None)
     if any(gone.subject == key for gone in entry.all(Withdrawn)):
         case, changes = "gone", {}
     else:
-        was = narrator.view.card_before(key, entry.number)
+        was = phraser.view.card_before(key, entry.number)
         case = "new" if named and (not was or was.retired or key == entry.number) else "changed"
-    said = narrator.words(f"definition.{card.kind}.{case}", name=(named or card).name)
-    if clauses := definition_clauses(card, changes, narrator):
-        said = narrator.words("word.labelled", label=said, text=clauses)
+    said = phraser.words(f"definition.{card.kind}.{case}", name=(named or card).name)
+    if clauses := definition_clauses(card, changes, phraser):
+        said = phraser.words("word.labelled", label=said, text=clauses)
     return f"{said}."
 
 
-def definition_clauses(card: Card, sheet: Mapping[str, Score | None], narrator: Narrator) -> str:
+def definition_clauses(card: Card, sheet: Mapping[str, Score | None], phraser: Phraser) -> str:
     if card.kind == "pool":
-        clauses = _pool_clauses(sheet, narrator.words)
+        clauses = _pool_clauses(sheet, phraser.words)
     else:
-        clauses = teller_named(card.system).definition(sheet, narrator)
-    return narrator.words("word.semicolon").join(clauses)
+        clauses = teller_named(card.system).definition(sheet, phraser)
+    return phraser.words("word.semicolon").join(clauses)
 
 
 def _pool_clauses(sheet: Mapping[str, Score | None], words: Words) -> list[str]:

@@ -7,7 +7,7 @@ from ledger.games.common.formula_rolls import DiceRead
 from ledger.model.events import Rolled
 from projections.language.blocks import Line
 from projections.language.catalogue import faces_shown
-from projections.language.narrator import Narrator
+from projections.language.phraser import Phraser
 
 
 def dice_shown(entry: Entry, subject: int) -> list[str]:
@@ -20,7 +20,7 @@ def dice_shown(entry: Entry, subject: int) -> list[str]:
     ]
 
 
-def reading_lines(read: DiceRead, narrator: Narrator) -> Iterator[Line]:
+def reading_lines(read: DiceRead, phraser: Phraser) -> Iterator[Line]:
     """Which dice were kept, or counted."""
     reading = read.reading
     if reading.way:
@@ -36,7 +36,7 @@ def reading_lines(read: DiceRead, narrator: Narrator) -> Iterator[Line]:
             "least": reading.number,
             "count": abs(read.value),
         }
-        yield Line(narrator.say(read, reading.way, dice=reading.spelt(len(marked)), **facts))
+        yield Line(phraser.say(read, reading.way, dice=reading.spelt(len(marked)), **facts))
 
 
 def worths_of(rolled: Rolled, entry: Entry) -> Sequence[str]:

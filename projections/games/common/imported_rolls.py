@@ -9,7 +9,7 @@ from ledger.model.rolls import ChatRoll, RollImported, without_gm_mark
 from projections.audience.view import View
 from projections.language.blocks import Line
 from projections.language.catalogue import Words
-from projections.language.narrator import Narrator
+from projections.language.phraser import Phraser
 
 
 class ImportedRoll(NamedTuple):
@@ -49,10 +49,10 @@ def speaker_of(speaker: str, words: Words) -> str:
     return speaker or words("rolls.nobody")
 
 
-def provenance(number: int, narrator: Narrator) -> Iterator[Line]:
+def provenance(number: int, phraser: Phraser) -> Iterator[Line]:
     """Nothing if this reader may not see the roll, or its import was voided."""
-    words = narrator.words
-    if each := next(imported_rolls(narrator.view, ("number", number)), None):
+    words = phraser.words
+    if each := next(imported_rolls(phraser.view, ("number", number)), None):
         roll, (day, clock) = each.roll, local_time(each.roll.time)
         when = words("rolls.from.day", date=words.date(day)) if day else ""
         when += words("rolls.from.clock", time=clock) if clock else ""

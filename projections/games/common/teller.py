@@ -46,7 +46,7 @@ from projections.games.common.imported_rolls import provenance
 from projections.games.common.losses import salvage_sentences
 from projections.language.blocks import Line, Table
 from projections.language.catalogue import Words, faces_shown, figure, scoped, valued
-from projections.language.narrator import Narrator
+from projections.language.phraser import Phraser
 from projections.language.spelling import (
     house_rule_meaning,
     house_rule_spelling,
@@ -62,117 +62,117 @@ _BY_HAND = ("pool.correct", AMENDMENT, WITHHELD, HELD, "status.own", INFERRED)
 class TableTeller(Teller):
     rules = dict.fromkeys((Voided, Replaced, Inserted), (AMENDMENT,))
 
-    def sentence(self, event: Event, entry: Entry, narrator: Narrator) -> str:
-        if card := defines(event, narrator):
-            return definition_sentence(vars(event)["subject"], card, entry, narrator)
+    def sentence(self, event: Event, entry: Entry, phraser: Phraser) -> str:
+        if card := defines(event, phraser):
+            return definition_sentence(vars(event)["subject"], card, entry, phraser)
         match event:
             case SheetChanged() if entry.all(SheetKept):
                 return ""
-            case PoolMoved() | StatusChange() if _comes_or_goes(event.subject, entry, narrator):
+            case PoolMoved() | StatusChange() if _comes_or_goes(event.subject, entry, phraser):
                 return ""
             case PoolMoved():
-                return _movement(event, entry, narrator)
+                return _movement(event, entry, phraser)
             case StatusChange():
-                return _status(event, entry, narrator)
+                return _status(event, entry, phraser)
             case Noted():
                 amends = any(isinstance(other, Replaced | Inserted) for other in entry.events)
-                return narrator.say(event, "quoted") if amends else event.text
-            case Overridden() if narrator.words.has(f"{scoped('rule', event.rule)}.name"):
-                return narrator.say(event, "named", name=narrator.rule_name(event.rule))
+                return phraser.say(event, "quoted") if amends else event.text
+            case Overridden() if phraser.words.has(f"{scoped('rule', event.rule)}.name"):
+                return phraser.say(event, "named", name=phraser.rule_name(event.rule))
             case Introduced() | Withdrawn() | Retired() | SheetChanged():
-                return _card_or_sheet(event, entry, narrator)
+                return _card_or_sheet(event, entry, phraser)
             case SideChanged():
-                return narrator.say(event, "npc" if event.npc else "pc")
+                return phraser.say(event, "npc" if event.npc else "pc")
             case SheetWas(signed=True):
-                key = key_spelling(event.key, narrator.system(event.subject), narrator.words)
+                key = key_spelling(event.key, phraser.system(event.subject), phraser.words)
                 after = next(c.after for c in entry.all(SheetChanged) if c.key == event.key)
-                return narrator.say(event, "signed", key=key, after=after)
+                return phraser.say(event, "signed", key=key, after=after)
             case KeyDoubted():
-                return narrator.say(event, near=respelt(event.near, "key", narrator.words))
+                return phraser.say(event, near=respelt(event.near, "key", phraser.words))
             case Masked() | Unmasked():
-                return narrator.say(event)
-            case Renamed() if was := narrator.view.card_before(event.subject, entry.number):
-                return narrator.say(event, "from", former=was.name)
+                return phraser.say(event)
+            case Renamed() if was := phraser.view.card_before(event.subject, entry.number):
+                return phraser.say(event, "from", former=was.name)
             case Replaced() | Inserted() if line := _untold_line(entry):
-                return narrator.say(event, "quoted", line=line)
+                return phraser.say(event, "quoted", line=line)
             case Salvaged():
-                return " ".join([narrator.say(event), *salvage_sentences(event, narrator.words)])
+                return " ".join([phraser.say(event), *salvage_sentences(event, phraser.words)])
             case Hidden() if isinstance(entry.events[0], HiddenInDoubt):
                 return ""  # there may be thousands, and that event counts them
             case Hidden():
                 hidden = [remark.entry for remark in entry.all(Hidden)]
-                return narrator.say(event, entries=hidden, count=len(hidden))
+                return phraser.say(event, entries=hidden, count=len(hidden))
             case SessionStarted() | SceneStarted():
-                return _start(event, narrator)
+                return _start(event, phraser)
             case Summed(rule="pool.formula"):
-                dice, added = dice_shown(entry, event.subject), narrator.addition(event.terms)
-                return narrator.say(event, "dice" if dice else "formula", dice=dice, sum=added)
+                dice, added = dice_shown(entry, event.subject), phraser.addition(event.terms)
+                return phraser.say(event, "dice" if dice else "formula", dice=dice, sum=added)
             case Summed() | DiceCounted():
-                return lacking(event.subject, event.terms, narrator)
+                return lacking(event.subject, event.terms, phraser)
             case OrderSet():
-                return narrator.say(event, order=order_line(event.order, narrator.name))
+                return phraser.say(event, order=order_line(event.order, phraser.name))
             case Voided():
                 voided = [void.entry for void in entry.all(Voided) if void.cause == event.cause]
-                return narrator.say(event, event.cause, entries=voided, count=len(voided))
+                return phraser.say(event, event.cause, entries=voided, count=len(voided))
             case Affected():
                 affected = [remark.entry for remark in entry.all(Affected)]
-                return narrator.say(event, entries=affected, count=len(affected))
+                return phraser.say(event, entries=affected, count=len(affected))
             case LogImported():
-                return narrator.say(event, count=len(entry.all(RollImported)))
-        return narrator.say(event)
+                return phraser.say(event, count=len(entry.all(RollImported)))
+        return phraser.say(event)
 
-    def working(self, event: Event, entry: Entry, narrator: Narrator) -> Iterator[Line | Table]:
+    def working(self, event: Event, entry: Entry, phraser: Phraser) -> Iterator[Line | Table]:
         match event:
             case Rolled():
-                origin = narrator.words(
+                origin = phraser.words(
                     f"event.origin.{event.origin}", source=", @".join(map(str, imports_of(event)))
                 )
                 slot = scoped("slot", f"{event.rule.partition('.')[0]}.{event.slot}")
                 rule = (
-                    narrator.words(slot)
-                    if narrator.words.has(slot)
-                    else narrator.rule_name(event.rule)
+                    phraser.words(slot)
+                    if phraser.words.has(slot)
+                    else phraser.rule_name(event.rule)
                 )
                 count = len(event.faces)
                 faces = faces_shown(event.faces, event.sides)
                 facts = {"count": count, "origin": origin, "rule": rule, "faces": faces}
-                yield Line(narrator.say(event, "working", **facts))
+                yield Line(phraser.say(event, "working", **facts))
                 # A roll that several characters shared is cited once, after the last of them.
                 for roll in imports_of(event):
                     sharing = [each for each in entry.all(Rolled) if roll in imports_of(each)]
                     if event is sharing[-1]:
-                        yield from provenance(roll, narrator)
+                        yield from provenance(roll, phraser)
             case Summed():
-                facts = narrator.facts(event)
-                yield Line(narrator.words.sentence(scoped("sum", event.rule), **facts))
-                yield itemised(event.terms, narrator)
+                facts = phraser.facts(event)
+                yield Line(phraser.words.sentence(scoped("sum", event.rule), **facts))
+                yield itemised(event.terms, phraser)
             case DiceCounted():
-                yield Line(narrator.say(event, "working"))
-                yield itemised(event.terms, narrator)
+                yield Line(phraser.say(event, "working"))
+                yield itemised(event.terms, phraser)
             case DiceRead():
-                yield from reading_lines(event, narrator)
+                yield from reading_lines(event, phraser)
             case Reported():
-                yield Line(narrator.say(event, "working"))
+                yield Line(phraser.say(event, "working"))
             case OrderSet(totals=()):
-                yield Line(narrator.say(event, "fixed"))
+                yield Line(phraser.say(event, "fixed"))
             case OrderSet():
-                ranks = (order_line([rank], narrator.name) for rank in event.order)
+                ranks = (order_line([rank], phraser.name) for rank in event.order)
                 totals = [
                     valued(rank, figure(total))
                     for rank, total in zip(ranks, event.totals, strict=True)
                 ]
-                yield Line(narrator.say(event, "working", totals=totals))
+                yield Line(phraser.say(event, "working", totals=totals))
             case HouseRuleSet() if not _opens_a_game(entry):
-                yield Line(_house_rule(event, entry, narrator))
+                yield Line(_house_rule(event, entry, phraser))
 
     def worths(self, rolled: Rolled, entry: Entry) -> Sequence[str]:
         return worths_of(rolled, entry)
 
 
-def _comes_or_goes(key: int, entry: Entry, narrator: Narrator) -> bool:
+def _comes_or_goes(key: int, entry: Entry, phraser: Phraser) -> bool:
     """Then its pools, statuses and sheet come or go with it: they do not happen to it."""
     gone = (withdrawn.subject for withdrawn in entry.all(Withdrawn))
-    return key == entry.number or key in narrator.newcomers(entry) or key in gone
+    return key == entry.number or key in phraser.newcomers(entry) or key in gone
 
 
 def _opens_a_game(entry: Entry) -> bool:
@@ -180,37 +180,37 @@ def _opens_a_game(entry: Entry) -> bool:
     return entry.verb in ("init", "character add")
 
 
-def _house_rule(change: HouseRuleSet, entry: Entry, narrator: Narrator) -> str:
-    was = narrator.view.state(entry.number - 1).table.sheet.get(change.key)
-    key, before = house_rule_spelling(change.key, was, narrator.words)
-    meaning = house_rule_meaning(change.key, narrator.words)
-    return narrator.say(change, "working", key=key, before=before, meaning=meaning)
+def _house_rule(change: HouseRuleSet, entry: Entry, phraser: Phraser) -> str:
+    was = phraser.view.state(entry.number - 1).table.sheet.get(change.key)
+    key, before = house_rule_spelling(change.key, was, phraser.words)
+    meaning = house_rule_meaning(change.key, phraser.words)
+    return phraser.say(change, "working", key=key, before=before, meaning=meaning)
 
 
-def _movement(move: PoolMoved, entry: Entry, narrator: Narrator) -> str:
+def _movement(move: PoolMoved, entry: Entry, phraser: Phraser) -> str:
     excess = move.excess if isinstance(move, Gained | Lost) else 0
-    facts = narrator.facts(move) | {
-        "pool": narrator.pool(move.subject, move.pool),
+    facts = phraser.facts(move) | {
+        "pool": phraser.pool(move.subject, move.pool),
         "amount": abs(move.change) + excess,
         "moved": abs(move.change),
     }
     said = []
-    if key := next(filter(narrator.words.has, _movement_keys(move, narrator)), ""):
+    if key := next(filter(phraser.words.has, _movement_keys(move, phraser)), ""):
         alike = [
             other.subject
             for other in entry.all(PoolMoved)
             if (other.rule, other.pool, other.change) == (move.rule, move.pool, move.change)
         ]
-        said.append(narrator.say_of_all(key, alike, move.subject, **facts))
+        said.append(phraser.say_of_all(key, alike, move.subject, **facts))
     if excess and isinstance(move, Gained):
-        said.append(narrator.say(move, "capped" if move.change else "full", **facts))
+        said.append(phraser.say(move, "capped" if move.change else "full", **facts))
     return " ".join(said)
 
 
-def _movement_keys(move: PoolMoved, narrator: Narrator) -> Iterator[str]:
+def _movement_keys(move: PoolMoved, phraser: Phraser) -> Iterator[str]:
     """From the most exact. A game may have its own words for a rule that every game shares."""
     way = "up" if isinstance(move, Gained) or move.change > 0 else "down"
-    system = narrator.system(move.subject)
+    system = phraser.system(move.subject)
     is_own = bool(system) and move.pool not in game_named(system).pools
     for rule in (f"{'own' if is_own else system}.{move.rule}", move.rule):
         key = f"{scoped('move', rule)}_{way}"
@@ -222,26 +222,26 @@ def _movement_keys(move: PoolMoved, narrator: Narrator) -> Iterator[str]:
         yield from (f"{key}_{move.pool}", key)
 
 
-def _status(change: StatusChange, entry: Entry, narrator: Narrator) -> str:
-    key = _status_key(change, entry, narrator)
+def _status(change: StatusChange, entry: Entry, phraser: Phraser) -> str:
+    key = _status_key(change, entry, phraser)
     if not key:
         return ""
     alike = [
         other.subject
         for other in entry.all(type(change))
         if other.status == change.status
-        and not _comes_or_goes(other.subject, entry, narrator)
-        and _status_key(other, entry, narrator) == key
+        and not _comes_or_goes(other.subject, entry, phraser)
+        and _status_key(other, entry, phraser) == key
     ]
-    status, name = narrator.status(change.subject, change.status), change.status.partition(":")[2]
+    status, name = phraser.status(change.subject, change.status), change.status.partition(":")[2]
     until = change.until if isinstance(change, StatusSet) else ""
-    return narrator.say_of_all(key, alike, change.subject, status=status, name=name, until=until)
+    return phraser.say_of_all(key, alike, change.subject, status=status, name=name, until=until)
 
 
-def _status_key(change: StatusChange, entry: Entry, narrator: Narrator) -> str:
+def _status_key(change: StatusChange, entry: Entry, phraser: Phraser) -> str:
     """Empty if the change is not worth a sentence."""
     way = "set" if isinstance(change, StatusSet) else "lifted"
-    system = narrator.system(change.subject)
+    system = phraser.system(change.subject)
     if isinstance(change, StatusSet) and change.until and change.rule == "status.own":
         return "event.status-set_until"
     lapses = change.rule == "clock.lapse" and system
@@ -254,33 +254,33 @@ def _status_key(change: StatusChange, entry: Entry, narrator: Narrator) -> str:
     games = [system, change.rule.partition(".")[0]]
     ways = ("lapsed", way) if change.rule == "clock.lapse" else (way,)
     keys = (f"{game}.{way}.{family}" for game in games if game for way in ways)
-    return next(filter(narrator.words.has, keys), "")
+    return next(filter(phraser.words.has, keys), "")
 
 
 def _card_or_sheet(
-    event: Introduced | Withdrawn | Retired | SheetChanged, entry: Entry, narrator: Narrator
+    event: Introduced | Withdrawn | Retired | SheetChanged, entry: Entry, phraser: Phraser
 ) -> str:
-    card = narrator.card(event.subject)
+    card = phraser.card(event.subject)
     if isinstance(event, Introduced):
         if event.subject != entry.number:
-            return _restated(event, entry, narrator)
-        return narrator.say(event, "npc" if event.npc else event.kind)
+            return _restated(event, entry, phraser)
+        return phraser.say(event, "npc" if event.npc else event.kind)
     if isinstance(event, HouseRuleSet):
         if _opens_a_game(entry):
             return ""
-        key, value = house_rule_spelling(event.key, event.after, narrator.words)
-        return narrator.say(event, key=key, after=value)
+        key, value = house_rule_spelling(event.key, event.after, phraser.words)
+        return phraser.say(event, key=key, after=value)
     if not isinstance(event, SheetChanged):
-        return narrator.say(event, "context" if card and card.kind == "context" else "")
-    if not card or card.kind == "context" or _comes_or_goes(event.subject, entry, narrator):
+        return phraser.say(event, "context" if card and card.kind == "context" else "")
+    if not card or card.kind == "context" or _comes_or_goes(event.subject, entry, phraser):
         return ""
     former = {was.key: was.before for was in entry.all(SheetWas) if was.subject == event.subject}
     changes = [
-        _sheet_change(change, former.get(change.key), card.system, narrator.words)
+        _sheet_change(change, former.get(change.key), card.system, phraser.words)
         for change in entry.all(SheetChanged)
         if change.subject == event.subject
     ]
-    return narrator.say(event, changes=changes)
+    return phraser.say(event, changes=changes)
 
 
 def _sheet_change(change: SheetChanged, before: Score | None, system: str, words: Words) -> str:
@@ -299,11 +299,11 @@ def _untold_line(entry: Entry) -> str:
     return getattr(entry.command, "text", "")
 
 
-def _restated(card: Introduced, entry: Entry, narrator: Narrator) -> str:
+def _restated(card: Introduced, entry: Entry, phraser: Phraser) -> str:
     """An amendment gives the whole card again: say what differs."""
-    was = narrator.view.card_before(card.subject, entry.number)
+    was = phraser.view.card_before(card.subject, entry.number)
     if was is None or card.kind != "character":
-        return narrator.say(card, "restated")
+        return phraser.say(card, "restated")
     differences = {
         "renamed": card.name != was.name,
         "gone" if card.retired else "back": card.retired != was.retired,
@@ -311,16 +311,16 @@ def _restated(card: Introduced, entry: Entry, narrator: Narrator) -> str:
         "system": card.system != was.system,
     }
     cases = [case for case, differs in differences.items() if differs] or ["restated"]
-    return " ".join(narrator.say(card, case, former=was.name) for case in cases)
+    return " ".join(phraser.say(card, case, former=was.name) for case in cases)
 
 
-def _start(event: SessionStarted | SceneStarted, narrator: Narrator) -> str:
-    said = [narrator.say(event, "titled" if event.title else "")]
+def _start(event: SessionStarted | SceneStarted, phraser: Phraser) -> str:
+    said = [phraser.say(event, "titled" if event.title else "")]
     if isinstance(event, SessionStarted) and event.date:
-        said.append(narrator.say(event, "dated", date=narrator.words.date(event.date)))
+        said.append(phraser.say(event, "dated", date=phraser.words.date(event.date)))
     if event.absent:
         said.append(
-            narrator.say(event, "absent", absent=[narrator.name(key) for key in event.absent])
+            phraser.say(event, "absent", absent=[phraser.name(key) for key in event.absent])
         )
     return " ".join(said)
 

@@ -18,7 +18,7 @@ from ledger.model.names import plain
 from ledger.model.state import State, Subject
 from projections.games.common import odds
 from projections.language.blocks import Line, Table
-from projections.language.narrator import Narrator
+from projections.language.phraser import Phraser
 from projections.language.teller import Odds, Teller, itemised, total_shown, withheld_sum
 
 
@@ -61,64 +61,64 @@ class DramaTeller(Teller):
         PointsGiven: ("drama.award",),
     }
 
-    def sentence(self, event: Event, entry: Entry, narrator: Narrator) -> str:
+    def sentence(self, event: Event, entry: Entry, phraser: Phraser) -> str:
         match event:
             case Attacked() if used := entry.all(WeaponUsed):
-                return narrator.say(event, "with", weapon=used[0].name)
+                return phraser.say(event, "with", weapon=used[0].name)
             case ReturnBought() if event.elapsed != "now" and event.when == "now":
-                return narrator.say(event, event.elapsed)
+                return phraser.say(event, event.elapsed)
             case OppositionResolved():
                 succeeded = all(roll.success for roll in entry.all(RollJudged))
-                return narrator.say(event, "won" if event.won else "held" if succeeded else "")
+                return phraser.say(event, "won" if event.won else "held" if succeeded else "")
             case RollJudged():
                 case = "success" if event.success else "failure"
                 case = "opposed" if entry.all(OppositionResolved) else case
-                return narrator.say(event, case, sum=_total(event, entry, narrator))
+                return phraser.say(event, case, sum=_total(event, entry, phraser))
             case Defended():
-                return narrator.say(event, sum=_total(event, entry, narrator))
+                return phraser.say(event, sum=_total(event, entry, phraser))
             case AttackResolved():
                 if event.hit:
-                    return narrator.say(event, "hit" if event.damage else "harmless")
+                    return phraser.say(event, "hit" if event.damage else "harmless")
                 succeeded = all(roll.success for roll in entry.all(RollJudged))
-                return narrator.say(event, event.bar if succeeded and event.bar else "")
+                return phraser.say(event, event.bar if succeeded and event.bar else "")
             case HeroicAnnounced():
-                return narrator.say(event, f"ahead-{event.use}" if event.ahead else event.use)
+                return phraser.say(event, f"ahead-{event.use}" if event.ahead else event.use)
             case HeroicApplied():
-                return narrator.say(event, event.use)
+                return phraser.say(event, event.use)
             case PointUsed():
-                return narrator.say(event, f"{event.use}-denied" if event.denied else event.use)
+                return phraser.say(event, f"{event.use}-denied" if event.denied else event.use)
             case PointsGiven(awarded=True):
                 alike = [e.subject for e in entry.all(PointsGiven) if e.amount == event.amount]
                 key = "drama.event.points-given_awarded"
-                return narrator.say_of_all(key, alike, event.subject, amount=event.amount)
-        return narrator.say(event)
+                return phraser.say_of_all(key, alike, event.subject, amount=event.amount)
+        return phraser.say(event)
 
-    def working(self, event: Event, entry: Entry, narrator: Narrator) -> Iterator[Line | Table]:
+    def working(self, event: Event, entry: Entry, phraser: Phraser) -> Iterator[Line | Table]:
         match event:
             case HeroicAnnounced(ahead=True):
                 return
             case CombatScoreFaced() if entry.all(Defended):
-                yield Line(narrator.say(event, "floor"))
+                yield Line(phraser.say(event, "floor"))
                 return
             case Defended() if entry.all(OppositionResolved):
-                yield from withheld_sum(entry, event.subject, "drama.roll", narrator)
-                yield Line(narrator.say(event, "opposed"))
+                yield from withheld_sum(entry, event.subject, "drama.roll", phraser)
+                yield Line(phraser.say(event, "opposed"))
                 return
             case RollJudged() | Defended():
-                yield from withheld_sum(entry, event.subject, "drama.roll", narrator)
+                yield from withheld_sum(entry, event.subject, "drama.roll", phraser)
             case DamageCounted():
-                blow = narrator.words(f"drama.blow.{event.type or 'other'}")
+                blow = phraser.words(f"drama.blow.{event.type or 'other'}")
                 yield Line(
-                    narrator.say(event, "apart" if event.unmultiplied else "working", blow=blow)
+                    phraser.say(event, "apart" if event.unmultiplied else "working", blow=blow)
                 )
-                yield itemised(event.terms, narrator)
+                yield itemised(event.terms, phraser)
                 return
             case LifeCompared():
                 case = "down" if event.damage >= event.life else "up" if event.damage else "unhurt"
-                yield Line(narrator.say(event, case))
+                yield Line(phraser.say(event, case))
             case AttackResolved(hit=True) if not entry.all(DamageCounted):
-                yield Line(narrator.say(event, "withheld"), "quiet")
-        yield from super().working(event, entry, narrator)
+                yield Line(phraser.say(event, "withheld"), "quiet")
+        yield from super().working(event, entry, phraser)
 
     def rules_behind(self, event: Event) -> Sequence[str]:
         if isinstance(event, RollJudged) and not event.success:
@@ -127,7 +127,7 @@ class DramaTeller(Teller):
             return ("drama.hit", "drama.damage")
         return super().rules_behind(event)
 
-    def odds(self, entry: Entry, narrator: Narrator) -> Odds | None:
+    def odds(self, entry: Entry, phraser: Phraser) -> Odds | None:
         faces = {rolled.slot: rolled.faces[0] for rolled in entry.all(Rolled)}
         judged = next(iter(entry.all(RollJudged)), None)
         if not judged or not faces or any(r.subject == judged.subject for r in entry.all(Reported)):
@@ -136,7 +136,7 @@ class DramaTeller(Teller):
         defence = next(iter(entry.all(Defended)), None)
         scores = [faced.score for faced in entry.all(CombatScoreFaced)]
         if attack and attack.bar and not scores:
-            hidden = not narrator.view.shows_balances(attack.target)
+            hidden = not phraser.view.shows_balances(attack.target)
             if not defence or (defence.floored and hidden):
                 return None  # the odds would give away an NPC's combat score
         least = max([judged.threshold - 1, *scores])
@@ -150,16 +150,16 @@ class DramaTeller(Teller):
     def maximum(self, who: Subject, pool: str) -> int | None:
         return life_of(who) if pool == DAMAGE else None
 
-    def status(self, who: Subject, status: str, narrator: Narrator) -> str:
+    def status(self, who: Subject, status: str, phraser: Phraser) -> str:
         if status == HEROIC and awaited_use(who) == "damage":
-            return narrator.words("drama.remark.heroic-damage")
-        return super().status(who, status, narrator)
+            return phraser.words("drama.remark.heroic-damage")
+        return super().status(who, status, phraser)
 
-    def other_conditions(self, who: Subject, narrator: Narrator) -> Iterator[str]:
+    def other_conditions(self, who: Subject, phraser: Phraser) -> Iterator[str]:
         if who.has(TWISTED):
-            yield narrator.words("drama.remark.twisted")
+            yield phraser.words("drama.remark.twisted")
         if who.has(RETURN) and DEAD in who.statuses:
-            yield narrator.words("drama.remark.return", when=who.marked(RETURN))
+            yield phraser.words("drama.remark.return", when=who.marked(RETURN))
 
     def turns(self, event: Event) -> bool:
         returns = isinstance(event, StatusLifted) and event.status == DEAD
@@ -167,7 +167,7 @@ class DramaTeller(Teller):
         return returns or twists or isinstance(event, ReturnBought) or super().turns(event)
 
     def departures(
-        self, entry: Entry, state_before: Callable[[], State], narrator: Narrator
+        self, entry: Entry, state_before: Callable[[], State], phraser: Phraser
     ) -> Iterator[str]:
         """Warn of a second Retournement in a session by another character of the same player."""
         for twist in entry.all(PointUsed):
@@ -176,11 +176,11 @@ class DramaTeller(Teller):
             cast = state_before().subjects
             if not (player := _player_of(cast.get(twist.subject))):
                 continue
-            for number, earlier in _twists_before(entry, narrator):
+            for number, earlier in _twists_before(entry, phraser):
                 other = earlier.subject
                 if other != twist.subject and plain(_player_of(cast.get(other))) == plain(player):
-                    facts = {"player": player, "other": narrator.name(other), "entry": number}
-                    yield narrator.words("drama.concern.twist", **facts)
+                    facts = {"player": player, "other": phraser.name(other), "entry": number}
+                    yield phraser.words("drama.concern.twist", **facts)
 
     def concern(self, event: Event) -> str | None:
         return "drama.concern.gain" if type(event) is PointsGiven and not event.awarded else None
@@ -190,9 +190,9 @@ def _player_of(who: Subject | None) -> str:
     return str(who.sheet.get("player", "")) if who else ""
 
 
-def _twists_before(entry: Entry, narrator: Narrator) -> Iterator[tuple[int, PointUsed]]:
+def _twists_before(entry: Entry, phraser: Phraser) -> Iterator[tuple[int, PointUsed]]:
     """Yield the Retournements that were granted earlier in the entry's session, and still stand."""
-    view = narrator.view
+    view = phraser.view
     session = view.outline.session_at(view.rank(entry))
     for number, twist, _ in view.events(PointUsed, where=("use", "twist")):
         stands = not twist.denied and number not in view.remarks.voided
@@ -201,8 +201,8 @@ def _twists_before(entry: Entry, narrator: Narrator) -> Iterator[tuple[int, Poin
             yield number, twist
 
 
-def _total(roll: RollJudged | Defended, entry: Entry, narrator: Narrator) -> str:
-    return total_shown(entry, roll.subject, "drama.roll", roll.total, narrator)
+def _total(roll: RollJudged | Defended, entry: Entry, phraser: Phraser) -> str:
+    return total_shown(entry, roll.subject, "drama.roll", roll.total, phraser)
 
 
 def _spread(total: int, face: int | None) -> odds.Spread:

@@ -17,7 +17,7 @@ from projections.games.common.formula_rolls import dice_shown, worths_of
 from projections.games.free.odds import spread_of
 from projections.language.blocks import Line, Table
 from projections.language.catalogue import Words, figure
-from projections.language.narrator import Narrator
+from projections.language.phraser import Phraser
 from projections.language.teller import (
     Odds,
     Offer,
@@ -37,28 +37,28 @@ class FreeTeller(Teller):
     rules = {Judged: (_RULE,)}
     actions = {"roll": "what terms vs under"}
 
-    def sentence(self, event: Event, entry: Entry, narrator: Narrator) -> str:
+    def sentence(self, event: Event, entry: Entry, phraser: Phraser) -> str:
         match event:
             case Attempted(move=""):
                 return ""
             case TargetRead():
-                return lacking(event.subject, event.terms, narrator)
+                return lacking(event.subject, event.terms, phraser)
             case Judged():
-                return " ".join(_told(event, entry, narrator))
-        return narrator.say(event)
+                return " ".join(_told(event, entry, phraser))
+        return phraser.say(event)
 
-    def working(self, event: Event, entry: Entry, narrator: Narrator) -> Iterator[Line | Table]:
+    def working(self, event: Event, entry: Entry, phraser: Phraser) -> Iterator[Line | Table]:
         match event:
             case TargetSet():
-                yield Line(narrator.words(f"free.target.{_way(event)}", value=figure(event.value)))
+                yield Line(phraser.words(f"free.target.{_way(event)}", value=figure(event.value)))
                 if isinstance(event, TargetRead):
-                    yield itemised(event.terms, narrator)
+                    yield itemised(event.terms, phraser)
             case Judged():
-                yield from withheld_sum(entry, event.subject, _RULE, narrator)
+                yield from withheld_sum(entry, event.subject, _RULE, phraser)
                 if bands := entry.all(Attempted)[0].bands:
-                    listed = [_band(band, narrator.words) for band in bands]
+                    listed = [_band(band, phraser.words) for band in bands]
                     case = "band" if event.band else "no-band"
-                    yield Line(narrator.say(event, case, total=figure(event.total)))
+                    yield Line(phraser.say(event, case, total=figure(event.total)))
                     yield from (Line(text, indent=2) for text in listed)
 
     def rules_behind(self, event: Event) -> Sequence[str]:
@@ -66,7 +66,7 @@ class FreeTeller(Teller):
             return ["free.move"] * bool(event.move) + ["free.band"] * bool(event.bands)
         return super().rules_behind(event)
 
-    def odds(self, entry: Entry, narrator: Narrator) -> Odds | None:
+    def odds(self, entry: Entry, phraser: Phraser) -> Odds | None:
         """Whatever was not thrown is the total less the dice, so no sheet is needed."""
         reads, targets = entry.all(DiceRead), entry.all(TargetSet)
         for attempt, judged in zip(entry.all(Attempted), entry.all(Judged), strict=True):
@@ -84,8 +84,8 @@ class FreeTeller(Teller):
             return Odds(chance, judged.subject, "success" if targets else "", bands or None)
         return None
 
-    def doubts(self, entry: Entry, narrator: Narrator) -> Iterator[str]:
-        roll, words = entry.command, narrator.words
+    def doubts(self, entry: Entry, phraser: Phraser) -> Iterator[str]:
+        roll, words = entry.command, phraser.words
         if not isinstance(roll, Roll) or not (summed := sum_of(entry, roll.who, _RULE)):
             return
         scores = [term.name for term in summed.terms if term.origin == "score"]
@@ -105,8 +105,8 @@ class FreeTeller(Teller):
     def worths(self, rolled: Rolled, entry: Entry) -> Sequence[str]:
         return worths_of(rolled, entry)
 
-    def definition(self, sheet: Mapping[str, Score | None], narrator: Narrator) -> list[str]:
-        words, said = narrator.words, list[str]()
+    def definition(self, sheet: Mapping[str, Score | None], phraser: Phraser) -> list[str]:
+        words, said = phraser.words, list[str]()
         for family in ("formula", "vs", "under", "cost", "band", "then"):
             parts = {key.partition(":")[2]: v for key, v in sheet.items() if _is_of(family, key)}
             given = {name: value for name, value in sorted(parts.items()) if value is not None}
@@ -141,24 +141,24 @@ class FreeTeller(Teller):
         return [a.value for a in addends if isinstance(a.value, str) if plain(a.value) not in pools]
 
 
-def _told(judged: Judged, entry: Entry, narrator: Narrator) -> Iterator[str]:
-    words, summed = narrator.words, sum_of(entry, judged.subject, _RULE)
+def _told(judged: Judged, entry: Entry, phraser: Phraser) -> Iterator[str]:
+    words, summed = phraser.words, sum_of(entry, judged.subject, _RULE)
     dice = dice_shown(entry, judged.subject)
-    total = narrator.addition(summed.terms) if summed else figure(judged.total)
+    total = phraser.addition(summed.terms) if summed else figure(judged.total)
     for target in entry.all(TargetSet):
         value = (
-            narrator.addition(target.terms)
+            phraser.addition(target.terms)
             if isinstance(target, TargetRead)
             else figure(target.value)
         )
         total = words(f"free.against.{_way(target)}", sum=total, value=value)
     if dice or (summed and summed.total):
         case = "no-dice" if not dice else "of-move" if entry.all(Attempted)[0].move else ""
-        yield narrator.say(judged, case, dice=dice, sum=total)
+        yield phraser.say(judged, case, dice=dice, sum=total)
     if judged.success is not None:
-        yield narrator.say(judged, "success" if judged.success else "failure")
+        yield phraser.say(judged, "success" if judged.success else "failure")
     if judged.band:
-        yield narrator.say(judged, "result")
+        yield phraser.say(judged, "result")
 
 
 def _way(target: TargetSet) -> str:

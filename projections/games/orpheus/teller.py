@@ -36,7 +36,7 @@ from ledger.model.events import Event, PoolMoved, Reported, Rolled, Term
 from ledger.model.state import State, Subject
 from projections.games.orpheus.odds import GATE, faces_in, odds_of
 from projections.language.blocks import Line, Table
-from projections.language.narrator import Narrator
+from projections.language.phraser import Phraser
 from projections.language.teller import (
     Odds,
     Offer,
@@ -106,72 +106,72 @@ class OrpheusTeller(Teller):
         HorrorUnleashed: ("orpheus.horror",),
     }
 
-    def sentence(self, event: Event, entry: Entry, narrator: Narrator) -> str:
+    def sentence(self, event: Event, entry: Entry, phraser: Phraser) -> str:
         match event:
             case Counted():
                 faces = " ".join(map(str, faces_in(entry, event.slot)))
                 case = "-".join(["none"] * (not faces) + ["bought"] * event.bought)
-                rolls = narrator.words(f"orpheus.rolls.{event.slot}", faces=faces)
-                return narrator.say(event, case, rolls=rolls)
+                rolls = phraser.words(f"orpheus.rolls.{event.slot}", faces=faces)
+                return phraser.say(event, case, rolls=rolls)
             case Judged():
-                return _verdict(event, entry, narrator)
+                return _verdict(event, entry, phraser)
             case TapTested():
                 faces = " ".join(map(str, faces_in(entry, "tap-dice")))
-                return narrator.say(event, "" if event.gained else "none", faces=faces)
+                return phraser.say(event, "" if event.gained else "none", faces=faces)
             case Tapped():
                 names = [shown.name for shown in entry.all(SouillureShown)]
-                return narrator.say(event, "named" if names else event.use, name=names)
+                return phraser.say(event, "named" if names else event.use, name=names)
             case PowerUsed():
                 alone = event.target is None and event.power in ("dead-eyes", "lifeline")
-                return narrator.say(event, f"{event.power}-alone" if alone else event.power)
+                return phraser.say(event, f"{event.power}-alone" if alone else event.power)
             case GroupDetected():
                 case = "same" if event.same_nature else "" if event.group else "none"
-                return narrator.say(event, case)
+                return phraser.say(event, case)
             case TheftTried():
-                return narrator.say(event, "siphon" if event.contact else "")
+                return phraser.say(event, "siphon" if event.contact else "")
             case BenefitUsed():
-                return narrator.say(event, "named" if event.benefit else "")
+                return phraser.say(event, "named" if event.benefit else "")
             case Manifested():
-                return narrator.say(event, str(event.degree))
+                return phraser.say(event, str(event.degree))
             case Prolonged():
                 family, _, name = event.status.partition(":")
-                return narrator.say(event, family, name=name)
+                return phraser.say(event, family, name=name)
             case Attacked():
-                return narrator.say(event, "defended" if event.defence else "")
+                return phraser.say(event, "defended" if event.defence else "")
             case DamageCounted():
-                return lacking(event.subject, event.terms, narrator)
+                return lacking(event.subject, event.terms, phraser)
             case FoundEmpty():
-                return narrator.say(event, "levels" if event.levels else "")
+                return phraser.say(event, "levels" if event.levels else "")
             case Wounded():
-                return narrator.say(event, "lethal" if event.lethal else "")
+                return phraser.say(event, "lethal" if event.lethal else "")
             case AttackResolved():
                 harm = "harmless" if not event.damage else "lethal" if event.lethal else "hit"
                 kind = event.barrier or harm
-                return narrator.say(event, kind if event.hit else "")
-        return narrator.say(event)
+                return phraser.say(event, kind if event.hit else "")
+        return phraser.say(event)
 
-    def working(self, event: Event, entry: Entry, narrator: Narrator) -> Iterator[Line | Table]:
+    def working(self, event: Event, entry: Entry, phraser: Phraser) -> Iterator[Line | Table]:
         match event:
             case Counted():
-                yield from withheld_sum(entry, event.subject, "orpheus.pool", narrator)
-                yield Line(_count(event, narrator))
+                yield from withheld_sum(entry, event.subject, "orpheus.pool", phraser)
+                yield Line(_count(event, phraser))
             case Judged():
                 if sides := _sides(event, entry):
-                    yield Line(narrator.say(event, "working", **sides))
+                    yield Line(phraser.say(event, "working", **sides))
             case TapTested():
                 faces = faces_in(entry, "tap-dice")
-                yield Line(narrator.say(event, "working"))
-                yield itemised([_tested(face, narrator) for face in faces], narrator)
+                yield Line(phraser.say(event, "working"))
+                yield itemised([_tested(face, phraser) for face in faces], phraser)
             case Overreached():
-                yield Line(narrator.say(event, "working", beyond=event.successes - event.level))
+                yield Line(phraser.say(event, "working", beyond=event.successes - event.level))
             case Rested():
                 case = "body" if event.in_body else "apparition"
-                yield Line(narrator.say(event, case, nights=event.hours // NIGHT_HOURS))
+                yield Line(phraser.say(event, case, nights=event.hours // NIGHT_HOURS))
             case DamageCounted():
-                yield Line(narrator.say(event, "working"))
-                yield itemised(event.terms, narrator)
+                yield Line(phraser.say(event, "working"))
+                yield itemised(event.terms, phraser)
             case AttackResolved(hit=True, barrier=None) if not entry.all(DamageCounted):
-                yield Line(narrator.say(event, "withheld"), "quiet")
+                yield Line(phraser.say(event, "withheld"), "quiet")
 
     def rules_behind(self, event: Event) -> Sequence[str]:
         if isinstance(event, AttackResolved) and event.hit:
@@ -183,7 +183,7 @@ class OrpheusTeller(Teller):
             return ("orpheus.damage", *filter(None, behind))
         return super().rules_behind(event)
 
-    def odds(self, entry: Entry, narrator: Narrator) -> Odds | None:
+    def odds(self, entry: Entry, phraser: Phraser) -> Odds | None:
         return odds_of(entry)
 
     def turns(self, event: Event) -> bool:
@@ -214,61 +214,61 @@ class OrpheusTeller(Teller):
         return {RANK: 1, SOUILLURES: balances.get(LEVEL, 0)}
 
     def departures(
-        self, entry: Entry, state_before: Callable[[], State], narrator: Narrator
+        self, entry: Entry, state_before: Callable[[], State], phraser: Phraser
     ) -> Iterator[str]:
         """Warn of a multiple action that is declared once someone has acted in the round."""
         for declared in entry.all(ActionsDeclared):
             cast = state_before().in_play("character")
             if acted := [who.name for who in cast if actions_of(who)[1]]:
-                name = narrator.name(declared.subject)
-                yield narrator.words("orpheus.concern.declare", name=name, others=acted)
+                name = phraser.name(declared.subject)
+                yield phraser.words("orpheus.concern.declare", name=name, others=acted)
 
-    def status(self, who: Subject, status: str, narrator: Narrator) -> str:
-        label = self._label(who, status, narrator)
+    def status(self, who: Subject, status: str, phraser: Phraser) -> str:
+        label = self._label(who, status, phraser)
         if scenes := scenes_bought(who, status):
-            return narrator.words("orpheus.remark.prolonged", effect=label, scenes=scenes)
+            return phraser.words("orpheus.remark.prolonged", effect=label, scenes=scenes)
         return label
 
-    def _label(self, who: Subject, status: str, narrator: Narrator) -> str:
+    def _label(self, who: Subject, status: str, phraser: Phraser) -> str:
         if status == "manifested" and is_half_manifested(who):
-            return narrator.words("orpheus.remark.partial")
+            return phraser.words("orpheus.remark.partial")
         if status == "souillure" and (showing := rounds_left(who)):
             shown = (
-                narrator.words("orpheus.remark.showing", name=n, rounds=r)
+                phraser.words("orpheus.remark.showing", name=n, rounds=r)
                 for n, r in showing.items()
             )
             return ", ".join(shown)
         if status == "siphoning" and (flow := flow_of(who)):
-            return narrator.words(
-                "orpheus.remark.flow", name=narrator.name(flow.victim), left=flow.left
+            return phraser.words(
+                "orpheus.remark.flow", name=phraser.name(flow.victim), left=flow.left
             )
-        return super().status(who, status, narrator)
+        return super().status(who, status, phraser)
 
-    def other_conditions(self, who: Subject, narrator: Narrator) -> Iterator[str]:
+    def other_conditions(self, who: Subject, phraser: Phraser) -> Iterator[str]:
         for penalty in wound_penalty(who, []):
-            yield narrator.words("orpheus.remark.wounds", dice=-penalty.value)
+            yield phraser.words("orpheus.remark.wounds", dice=-penalty.value)
         if who.has(FELT):
-            yield narrator.words("orpheus.remark.deferred")
+            yield phraser.words("orpheus.remark.deferred")
         for felt in who.marked_about(MISERY):
-            yield narrator.words("orpheus.remark.misery", name=narrator.name(int(felt)))
+            yield phraser.words("orpheus.remark.misery", name=phraser.name(int(felt)))
         declared, used = actions_of(who)
         if declared:
-            yield narrator.words("orpheus.remark.actions", used=used, declared=declared)
+            yield phraser.words("orpheus.remark.actions", used=used, declared=declared)
         elif used:
-            yield narrator.words("orpheus.remark.acted")
+            yield phraser.words("orpheus.remark.acted")
 
 
-def _tested(face: int, narrator: Narrator) -> Term:
+def _tested(face: int, phraser: Phraser) -> Term:
     gained = rancoeur_from(face)
-    name = narrator.words("word.labelled", label="d10", text=face)
+    name = phraser.words("word.labelled", label="d10", text=face)
     return Term(origin=f"orpheus.test-{gained}", name=name, value=gained)
 
 
-def _count(count: Counted, narrator: Narrator) -> str:
+def _count(count: Counted, phraser: Phraser) -> str:
     net = count.successes - count.bought
     cases = ["none" if not count.hits else "cancelled" if count.ones else "plain"]
     cases += ["purchase"] * count.bought + ["botch"] * count.botch
-    return " ".join(narrator.say(count, f"working-{case}", net=net) for case in cases)
+    return " ".join(phraser.say(count, f"working-{case}", net=net) for case in cases)
 
 
 def _reports(entry: Entry) -> dict[int, int]:
@@ -284,31 +284,31 @@ def _sides(event: Judged, entry: Entry) -> dict[str, int]:
     return {"mine": own[event.subject], "theirs": own[event.other]}
 
 
-def _verdict(event: Judged, entry: Entry, narrator: Narrator) -> str:
+def _verdict(event: Judged, entry: Entry, phraser: Phraser) -> str:
     if event.rule == GATE:
-        return narrator.say(event, "gate" if event.successes else "gate-failed")
+        return phraser.say(event, "gate" if event.successes else "gate-failed")
     reports = _reports(entry)
     said = [
-        narrator.say(
+        phraser.say(
             event,
             "reported-botch" if event.botch and key == event.subject else "reported",
-            subject=narrator.mention(key),
+            subject=phraser.mention(key),
             successes=successes,
         )
         for key, successes in reports.items()
     ]
     if event.subject not in reports or (_sides(event, entry) and not event.botch):
-        said.append(_result(event, narrator))
+        said.append(_result(event, phraser))
     return " ".join(filter(None, said))
 
 
-def _result(event: Judged, narrator: Narrator) -> str:
+def _result(event: Judged, phraser: Phraser) -> str:
     result = "botch" if event.botch else "success" if event.successes else "failure"
     if event.rule == "orpheus.attack" and not event.botch:
         return ""
     if event.other is not None:
-        return narrator.say(event, f"opposed-{result}")
-    return "" if result == "success" else narrator.say(event, result)  # the count has said it
+        return phraser.say(event, f"opposed-{result}")
+    return "" if result == "success" else phraser.say(event, result)  # the count has said it
 
 
 TELLER = OrpheusTeller()

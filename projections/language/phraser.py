@@ -1,0 +1,102 @@
+"""The parts that sentences are made of: names, labels, sums, and the wording of one event."""
+
+from collections.abc import Mapping, Sequence
+from copy import copy
+from typing import Self
+
+from ledger.engine.entry import Entry
+from ledger.model.events import SUBJECT_FIELDS, Event, Introduced, Term
+from ledger.model.state import TABLE, Card
+from projections.audience.view import View
+from projections.language.catalogue import Words, figure, scoped, valued
+
+
+class Phraser:
+    def __init__(self, view: View, words: Words, supposed: Mapping[int, Card] = {}) -> None:
+        self.view = view
+        self.words = words
+        self._supposed = supposed
+        self._aliases: Mapping[int, str] = {}
+
+    def as_of(self, entry: Entry) -> Self:
+        """Names are today's, but a story does not give away who is under a mask before it falls."""
+        if (aliases := self.view.aliases_at(entry)) == self._aliases:
+            return self
+        phraser = copy(self)
+        phraser._aliases = aliases
+        return phraser
+
+    def card(self, key: int) -> Card | None:
+        return self.view.cards.get(key) or self._supposed.get(key)
+
+    def name(self, key: int) -> str:
+        if key == TABLE:
+            return self.words("word.gm")
+        card = self.card(key)
+        return self._aliases.get(key, card.name) if card else self.words("word.unknown")
+
+    def mention(self, key: int) -> str:
+        """A name as it stands in a sentence."""
+        return self.words("word.the-gm") if key == TABLE else self.name(key)
+
+    def system(self, key: int) -> str:
+        card = self.card(key)
+        return card.system if card else ""
+
+    def recorder(self, entry: Entry) -> str:
+        return entry.header.by or self.words("word.the-gm")
+
+    def pool(self, key: int, pool: str) -> str:
+        return self.words.pool(pool, self.system(key))
+
+    def status(self, key: int, status: str) -> str:
+        return self.words.status(status, self.system(key))
+
+    def rule_name(self, rule: str) -> str:
+        return self.words(f"{scoped('rule', rule)}.name")
+
+    def newcomers(self, entry: Entry) -> set[int]:
+        """Those whom the entry brings in, be it through an amendment."""
+        keys = {card.subject for card in entry.all(Introduced)}
+        return {key for key in keys if not self.view.card_before(key, entry.number)}
+
+    def say(self, event: Event, case: str = "", /, **more: object) -> str:
+        """The catalogue's sentence for an event, if it has one."""
+        key = scoped("event", event.topic.rpartition(".")[0]) + (f"_{case}" if case else "")
+        return self.words.sentence(key, **self.facts(event) | more) if self.words.has(key) else ""
+
+    def say_of_all(self, key: str, subjects: Sequence[int], one: int, /, **facts: object) -> str:
+        """One sentence for all `subjects` if the catalogue has it, or else that of `one`."""
+        names = [self.mention(subject) for subject in dict.fromkeys(subjects)]
+        if len(names) > 1 and self.words.has(f"{key}_several"):
+            return self.words.sentence(f"{key}_several", **facts | {"subjects": names})
+        return self.words.sentence(key, **facts | {"subject": self.mention(one)})
+
+    def facts(self, event: Event) -> dict[str, object]:
+        facts = dict(vars(event))
+        for field in SUBJECT_FIELDS:
+            if facts.get(field) is not None:
+                facts[field] = self.mention(facts[field])
+        return facts
+
+    def term(self, term: Term) -> str:
+        if term.name:
+            return term.name
+        if term.subject is not None:
+            return self.name(term.subject)
+        return self.words(f"{scoped('term', term.origin)}.name", sides=abs(term.sides))
+
+    def addition(self, terms: Sequence[Term]) -> str:
+        """`Combat 3 + Épée 2 + 4 (d6) = 9`"""
+        parts: list[str] = []
+        for term in terms:
+            sign = "− " if term.value < 0 else "+ " if parts else ""
+            parts.append(sign + self._addend(term))
+        total = f" = {figure(sum(term.value for term in terms))}" if len(terms) > 1 else ""
+        return (" ".join(parts) or "0") + total
+
+    def _addend(self, term: Term) -> str:
+        size = abs(term.value)
+        if term.origin.endswith("number") or term.origin == "dice":
+            return str(size)
+        return f"{size} ({self.term(term)})" if term.sides else valued(self.term(term), size)
