@@ -1,15 +1,33 @@
 """What a report is made of. Each front end and each export lays these out in its own way."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, Literal, NamedTuple, Protocol
 
 Tone = Literal["", "title", "heading", "quiet", "good", "bad", "warning"]
+
+
+class NextStep(NamedTuple):
+    """A complete command that a refusal or a piece of advice suggests."""
+
+    name: str
+    """Its table in the catalogue's `step` section, which has its line and its button's label."""
+    command: str
+    """As `GAME.VERB`. It is empty for the refused line again, with `values` added."""
+    values: Mapping[str, object]
+    """By field, as a form would give them."""
+    line: str = ""
+    """As the reader would type it."""
+    label: str = ""
+    sentence: str = ""
+    """What is said beside its button, in place of the text that spells the command."""
 
 
 class Line(NamedTuple):
     text: str = ""
     tone: Tone = ""
     indent: int = 0
+    steps: Sequence[NextStep] = ()
+    """The commands that it suggests, for a front end with buttons. `text` ends with the first."""
 
 
 class Table(NamedTuple):

@@ -6,13 +6,20 @@ from typing import Any
 from ledger.engine.registry import game_named
 from ledger.model.refusals import Refused
 from ledger.notation.forms import form_of
-from ledger.notation.tokens import join
+from ledger.notation.tokens import join, split
 from projections.language import manual
+from projections.language.blocks import Line, NextStep
 from projections.language.catalogue import Words, scoped
 from projections.language.safe_text import inert
 from projections.language.spelling import respelt, respelt_once
+from projections.language.steps import suggest
 
 _LONGEST_QUOTE = 120
+_FLAGS = {
+    "refused.pool.short": [NextStep("as-played", "", {"as_played": "on"})],
+    "refused.void.depends": [NextStep("accept", "", {"accept": "on"})],
+}
+"""The refusals that one more option on the same line overcomes."""
 
 
 def describe(refusal: Refused, words: Words) -> str:
@@ -24,27 +31,38 @@ def cause(refusal: Refused, words: Words) -> str:
 
 
 def lines_of(refusal: Refused, words: Words) -> list[str]:
+    """Return a refusal as plain text: its cause first, then each line of advice."""
+    return [line.text for line in explain(refusal, words)]
+
+
+def explain(refusal: Refused, words: Words) -> list[Line]:
+    """Return a refusal's cause, then its advice. A line that gives a command carries it as data."""
     facts = _spelt(refusal.facts, words) | _game_words(refusal, words)
     facts.setdefault("file", words("refused.any-file"))
     key = scoped("refused", refusal.rule) + (f"_{refusal.case}" if refusal.case else "")
-    lines = words(key, **facts).split("\n")
-    if "new_npc" in facts:  # in place of the advice to add a PC
-        lines = [
-            *(lines if refusal.case else lines[:1]),
-            words("refused.new-npc", name=facts["new_npc"]),
-        ]
-    if "new_pool" in facts:
-        lines = [
-            *(lines if refusal.case else lines[:1]),
-            words("refused.new-pool", name=facts["new_pool"]),
-        ]
+    lines = suggest(_FLAGS.get(key, ()), key, words, **facts)
+    if creation := _creation(facts, words):  # in place of the usual advice, such as to add a PC
+        lines = (lines if refusal.case else lines[:1]) + creation
     if facts.get("overridable"):
-        lines.append(words("refused.overridable"))
+        lines.append(Line(words("refused.overridable")))
     if "example" in facts:
-        lines.append(words("refused.example", example=facts["example"]))
+        lines.append(Line(words("refused.example", example=facts["example"])))
     if words.has(other := f"refused.or-else-{facts.get('listed')}"):
-        lines.append(words(other))
+        lines.append(Line(words(other)))
     return lines
+
+
+def _creation(facts: Mapping[str, Any], words: Words) -> list[Line]:
+    """Return the advice to add the NPC or the pool that a line named, if the refusal offers it."""
+    if arguments := facts.get("new_npc"):  # `NAME`, or `NAME --system GAME`
+        name, *option = split(arguments)
+        values = {"name": name, "npc": "on", "system": option[-1] if option else None}
+        step = NextStep("new-npc", "table.character add", values)
+        return suggest([step], "refused.new-npc", words, arguments=arguments)
+    if "new_pool" in facts:
+        step = NextStep("new-pool", "table.pool add", {"name": facts["new_pool"]})
+        return suggest([step], "refused.new-pool", words)
+    return []
 
 
 def excerpt(text: str) -> str:

@@ -21,8 +21,10 @@ from ledger.notation.free_text import HIDING, name_in_text, options_in_text
 from ledger.notation.tokens import is_hash, words_of_line
 from projections.games.common.definitions import KINDS
 from projections.games.common.losses import ranges_told
+from projections.language.blocks import Line, NextStep
 from projections.language.narrator import Narrator
 from projections.language.refusals import excerpt
+from projections.language.steps import on_entry, suggest
 from projections.language.teller import teller_named
 from projections.reports.giveaways import secret_names, subjects_shown, texts_of
 
@@ -34,49 +36,48 @@ _QUIET_FOR = 20
 class Advice(NamedTuple):
     narrator: Narrator
 
-    def on(self, entry: Entry) -> Iterator[str]:
+    def on(self, entry: Entry) -> Iterator[Line]:
+        """Yield each piece of advice on an entry, with its next step if that is a whole command."""
         narrator, view, words = self.narrator, self.narrator.view, self.narrator.words
-        command = entry.command
+        command, number = entry.command, entry.number
         struck = [view.entry(v.entry) for v in entry.all(Voided) if v.cause == "asked"]
         undone = {each.command.line: each.number for each in struck[::-1] if each.command}
-        for line, number in [*undone.items()][::-1][:_MOST_QUOTED] if entry.verb == "undo" else ():
-            yield words("story.undone", entry=number, line=excerpt(line))
+        if entry.verb == "undo":
+            for line, first in [*undone.items()][::-1][:_MOST_QUOTED]:
+                yield self._say("story.undone", entry=first, line=excerpt(line))
         if readable := self._still_readable(entry):
-            yield words(
-                "story.still-readable", entries=readable, count=len(readable), entry=readable[0]
-            )
+            steps = [on_entry("hide", each) for each in readable]
+            yield self._say("story.still-readable", *steps, entries=readable, count=len(readable))
         if shown := self._shown_again(struck):
             entries = ranges_told(ranges_of(shown), words)
-            yield words("story.shown-again", entries=entries, count=len(shown))
+            yield self._say("story.shown-again", entries=entries, count=len(shown))
         if _begins_an_aside(command) and (hidden := entry.all(Hidden)):
-            yield words("story.aside.runs", entry=max(each.entry for each in hidden))
+            yield self._say("story.aside.runs", entry=max(each.entry for each in hidden))
         for earlier in (view.entry(each.entry) for each in entry.all(Replaced) if not entry.secret):
             if earlier.all(Noted) and self._has_public_text(earlier):
-                yield words("story.former-readable", entry=earlier.number)
+                yield self._say("story.former-readable", entry=earlier.number)
         if isinstance(command, StartScene) and (command.aside or command.secret):
-            yield words(
-                "story.aside.begins" if command.aside else "story.aside.start-only",
-                entry=entry.number,
-            )
+            yield self._say("story.aside.begins" if command.aside else "story.aside.start-only")
         if command and not entry.secret and _keeps_a_hash(command):
-            yield words("story.hash")
+            yield self._say("story.hash")
         if command:
-            yield from self._taken_for_text(command, entry.secret)
+            yield from self._taken_for_text(command, entry)
         if command and entry.all(Grouped) and (name := self._member_named(command)):
-            yield words("page.write.whole-group", name=name)
-        yield from teller_named(entry.header.game).doubts(entry, narrator)
+            yield self._say("page.write.whole-group", name=name)
+        for doubt in teller_named(entry.header.game).doubts(entry, narrator):
+            yield Line(doubt, "quiet")
         if isinstance(command, PoolDefinition):
             yield from self._on_a_pool(command, entry)
         if entry.secret and any(card.kind in KINDS for card in entry.all(Introduced)):
-            yield words("definition.secret", entry=entry.number)
+            yield self._say("definition.secret", on_entry("reveal", number))
         for key in () if entry.secret else self._newly_unrevealed(entry):
-            yield words("page.write.unrevealed", name=narrator.name(key), entry=key)
+            step = on_entry("reveal", key)
+            yield self._say("page.write.unrevealed", step, name=narrator.name(key))
         if names := self._names_given_away(entry):
-            yield words("page.write.secret-name", names=names, entry=entry.number)
+            yield self._say("page.write.secret-name", on_entry("hide", number), names=names)
 
-    def to_hide(self, entry: Entry) -> list[int]:
-        """The entries that the advice offers to hide."""
-        return self._still_readable(entry) + [entry.number] * bool(self._names_given_away(entry))
+    def _say(self, key: str, /, *steps: NextStep, **facts: object) -> Line:
+        return suggest(steps, key, self.narrator.words, "quiet", **facts)[0]
 
     def _still_readable(self, entry: Entry) -> list[int]:
         struck = [void.entry for void in entry.all(Voided) if void.cause == "asked"]
@@ -95,33 +96,36 @@ class Advice(NamedTuple):
             return []
         return secret_names(texts, view.state(entry.number), view)
 
-    def _taken_for_text(self, command: Command, secret: bool) -> Iterator[str]:
-        words, typed = self.narrator.words, words_of_line(command.read_as or command.line)
+    def _taken_for_text(self, command: Command, entry: Entry) -> Iterator[Line]:
+        typed = words_of_line(command.read_as or command.line)
         for word, option in options_in_text(command, typed):
-            is_leak = option.field in HIDING and not secret
-            yield words("page.write.bare-secret" if is_leak else "page.write.bare", word=word)
+            if option.field in HIDING and not entry.secret:
+                step = NextStep("undo-hide", "table.undo", {"hide": "on", "seen": entry.number})
+                yield self._say("page.write.bare-secret", step, word=word)
+            else:
+                yield self._say("page.write.bare", word=word)
         cast = (self.narrator.name(key) for key in vars(command).get("absent", ()))
         if name := name_in_text(command, typed, cast):
-            yield words("page.write.cut-name", name=name)
+            yield self._say("page.write.cut-name", name=name)
 
-    def _on_a_pool(self, command: PoolDefinition, entry: Entry) -> Iterator[str]:
+    def _on_a_pool(self, command: PoolDefinition, entry: Entry) -> Iterator[Line]:
         """Of the sheets that lack its maximum, or that have a score of its name."""
-        words, state = self.narrator.words, self.narrator.view.state(entry.number)
+        state = self.narrator.view.state(entry.number)
         changed = {event.subject for event in entry.events if isinstance(event, Change)}
         cast = list(state.in_play("character"))
         for pool in (pool for pool in own_pools(state) if pool.id in changed):
             lacking = [who.name for who in cast if pool.lacks_maximum(who)]
             if lacking and command.max:
-                yield words(
+                yield self._say(
                     "definition.no-maximum", names=lacking, count=len(lacking), score=pool.max
                 )
             for who in cast if pool.id == entry.number and not is_own_maximum(pool) else ():
                 if key := score_key(who, pool.name):
-                    yield words(
+                    yield self._say(
                         "definition.score", name=who.name, own=pool.name, score=who.number(key)
                     )
             if pool.id != entry.number and command.start is not None and cast:
-                yield words("definition.balances-kept")
+                yield self._say("definition.balances-kept")
 
     def _member_named(self, command: Command) -> str | None:
         """`hurt Sbire 2` is 2 points for them all, but may be Sbire 2 with the amount forgotten."""

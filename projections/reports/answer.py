@@ -8,9 +8,10 @@ from ledger.model.events import Hinged
 from ledger.model.refusals import Damaged
 from ledger.storage.chain import Receipt
 from ledger.writing.repeats import is_repeat
-from projections.language.blocks import Block, Line, Object
+from projections.language.blocks import Block, Line, NextStep, Object
 from projections.language.catalogue import scoped
 from projections.language.narrator import Narrator
+from projections.language.steps import suggest
 from projections.language.teller import teller_named
 from projections.reports.advice import Advice
 from projections.reports.entries import entry_object
@@ -37,7 +38,7 @@ class Answer(NamedTuple):
             yield Line(words("page.write.understood", line=entry.command.read_as), "quiet")
         yield told
         yield from self.warnings()
-        yield from (Line(advice, "quiet") for advice in Advice(narrator).on(entry))
+        yield from Advice(narrator).on(entry)
         if receipt := self._receipt():
             yield from (Line(words("page.write.receipt"), "quiet"), Line(receipt))
 
@@ -52,21 +53,22 @@ class Answer(NamedTuple):
 
         These are meant for a person, so they are shown even beside JSON.
         """
-        entry, view = self.entry, self.narrator.view
+        entry, view, words = self.entry, self.narrator.view, self.narrator.words
         if entry:
             yield from (Line(text, "warning") for text in self._departures(entry))
         if isinstance(damage := self._vouched(), Damaged):
-            yield Line(self.narrator.words("damage.no-receipt", entry=damage.entry), "bad")
+            yield Line(words("damage.no-receipt", entry=damage.entry), "bad")
         if entry and entry.command and entry.number > 2 and not self._goes_on(entry):
-            first = next((group.first for group in entry.all(Grouped)), entry.number)
+            last = entry.number
+            first = next((group.first for group in entry.all(Grouped)), last)
             earlier = view.entry(first - 1)
-            if is_repeat(entry.command, earlier.command) and (first < entry.number) == bool(
-                earlier.all(Grouped)
-            ):
-                key = "prompt.duplicate" if self.prompting else "prompt.duplicate-line"
-                yield Line(
-                    self.narrator.words(key, entry=earlier.number, last=entry.number), "warning"
-                )
+            same_shape = (first < last) == bool(earlier.all(Grouped))
+            if same_shape and is_repeat(entry.command, earlier.command):
+                key, step = "prompt.duplicate", NextStep("undo", "table.undo", {"seen": last})
+                if not self.prompting:
+                    key = "prompt.duplicate-line"
+                    step = NextStep("void", "table.void", {"entries": last})
+                yield from suggest([step], key, words, "warning", entry=earlier.number, last=last)
 
     def _departures(self, entry: Entry) -> Iterator[str]:
         narrator, teller = self.narrator, teller_named(entry.header.game)

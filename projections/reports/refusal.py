@@ -7,7 +7,7 @@ from ledger.model.refusals import Refused
 from ledger.writing.session_files import MOST_REPORTED, BadLines
 from projections.language.blocks import Block, Line, Object
 from projections.language.catalogue import Words
-from projections.language.refusals import describe, excerpt, lines_of
+from projections.language.refusals import describe, excerpt, explain, lines_of
 
 _NOT_THE_RULES = "file chain archive usage internal entry session export secret"
 
@@ -20,11 +20,11 @@ class Refusal(NamedTuple):
 
     def blocks(self) -> Iterator[Block]:
         words, refusal, found = self
-        cause, *advice = lines_of(refusal, words)
+        cause, *advice = explain(refusal, words)
         kind = "error" if refusal.rule.partition(".")[0] in _NOT_THE_RULES.split() else "refused"
         kind = "unwritten" if refusal.facts.get("unwritten") else kind
-        yield Line(words(f"refused.frame.{kind}", cause=cause, rule=refusal.rule), "bad")
-        yield from (*found(), *map(Line, advice))
+        yield Line(words(f"refused.frame.{kind}", cause=cause.text, rule=refusal.rule), "bad")
+        yield from (*found(), *advice)
 
     def data(self) -> Object:
         words, refusal, _ = self

@@ -9,13 +9,14 @@ from cli.web.common.pages import part
 from cli.web.common.streams import Part, Regions
 from ledger.model.dice import dice_names, faces_of
 from ledger.model.refusals import BadUsage, Refused
-from projections.assist.actions import Values, actions_of, label_of, start
+from projections.assist.actions import actions_of, label_of, start
 from projections.assist.forms import CommandForm
 from projections.assist.preview import Preview
 from projections.assist.widgets import Widget, widgets_of
+from projections.language.blocks import Line
 from projections.language.catalogue import Words, faces_shown
 from projections.language.narrator import Narrator
-from projections.language.refusals import lines_of
+from projections.language.refusals import explain
 from projections.language.teller import Odds
 from projections.reports.whatif import Consequences
 
@@ -27,9 +28,8 @@ class Outlook(NamedTuple):
 
     preview: Preview
     odds: Sequence[tuple[str, str]]
-    refusal: Sequence[str]
+    refusal: Sequence[Line]
     is_unfinished: bool
-    new_npc: Values | None
     consequences: Consequences | None
 
 
@@ -40,7 +40,11 @@ def panel_of(
     consequences: Consequences | None = None,
 ) -> Regions:
     words, proposing = narrator.words, narrator.view.players
-    widgets = widgets_of(form, _demanded(found.refusal))
+    refusal = found.refusal
+    lines = explain(refusal, words) if refusal else []
+    if proposing:  # a next step is the GM's to take
+        lines = [line for line in lines if not line.steps]
+    widgets = widgets_of(form, _demanded(refusal, lines))
     fields = [(w, p) for w in widgets if (p := _field(w, form, found, words, proposing))]
     dice = [
         p for w, p in fields if w.kind == "dice" and (w.field in found.dice or w.field == "dice")
@@ -51,14 +55,12 @@ def panel_of(
         (label_of(c, words), start(c, form.actor, **form.carried), c is form.command)
         for c in actions
     ]
-    refusal = found.refusal
     is_unfinished = isinstance(refusal, BadUsage) or bool(refusal and refusal.rule == "dice.count")
     outlook = Outlook(
         found,
         list(_odds(found.odds, words)),
-        lines_of(refusal, words) if refusal else (),
+        lines,
         is_unfinished,
-        _new_npc(refusal, form),
         consequences,
     )
     return {
@@ -94,14 +96,9 @@ def _odds(odds: Odds | None, words: Words) -> Iterator[tuple[str, str]]:
         yield label, words.percent(float(chance))
 
 
-def _demanded(refusal: Refused | None) -> list[str]:
+def _demanded(refusal: Refused | None, lines: Sequence[Line]) -> list[str]:
+    """Return the fields that would overcome a refusal, which the form then shows at once."""
     if refusal and refusal.facts.get("overridable"):
         return ["override"]
-    return ["as_played"] if refusal and refusal.rule == "pool.short" else []
-
-
-def _new_npc(refusal: Refused | None, form: CommandForm) -> Values | None:
-    if not refusal or "new_npc" not in refusal.facts:
-        return None
-    system = form.actor.card.system if form.actor else None
-    return start("table.character add", name=refusal.facts["name"], npc="on", system=system)
+    steps = (step for line in lines for step in line.steps)
+    return [field for step in steps if not step.command for field in step.values]

@@ -18,9 +18,10 @@ from ledger.engine.entry import Entry
 from ledger.engine.past import Scope
 from ledger.engine.registry import commands_of
 from ledger.games.common.amendments import Amendment
+from ledger.history.proposal import Depends
 from ledger.model.dice import Drawn
 from ledger.model.refusals import Refused
-from ledger.notation.tokens import join, split_unfinished
+from ledger.notation.tokens import is_hash, join, split_unfinished, words_of_line
 from ledger.writing.submission import Submission
 from projections.assist.actions import Values, awaited_action, command_named, label_of, start
 from projections.assist.completion import offers, usage_after
@@ -29,10 +30,10 @@ from projections.assist.past_forms import PLACES, form_for
 from projections.assist.preview import preview
 from projections.assist.vocabulary import Vocabulary
 from projections.language.blocks import Block
-from projections.language.manual import HELP_WORDS, find_topic
+from projections.language.manual import HELP_WORDS, find_topic, topics_in
 from projections.language.narrator import Narrator
+from projections.language.refusals import explain
 from projections.queries import Queries
-from projections.reports.advice import Advice
 from projections.reports.cast import awaited_in
 
 _MOST_OFFERED = 12
@@ -116,6 +117,8 @@ def record(desk: Desk) -> Response:
             question = part(desk.words, "gm.ask_readers", again, key)
             return JSONResponse({"refused": "web.readers", "said": question}, 422)
         except Refused as refusal:
+            if any(said.steps for said in explain(refusal, desk.words)):
+                return _refused_with_steps(refusal, desk)
             raise filled.reworded(refusal) if filled else _as_typed(refusal, desk) from None
         table.changed()
         if proposal:
@@ -123,8 +126,7 @@ def record(desk: Desk) -> Response:
             table.changed()
         with table.gm.asking(desk.words) as ask:
             written = campaign.written if entry and entry.number > before else ()
-            to_hide = Advice(ask.narrator).to_hide(entry) if entry else []
-            said = part(desk.words, "entries.answer", list(_answers(ask, written, entry)), to_hide)
+            said = part(desk.words, "entries.blocks", list(_answers(ask, written, entry)))
             awaited = (
                 awaited_action(table.gm.scope().state)
                 if entry and entry.header.game != "table"
@@ -174,6 +176,34 @@ def _as_typed(refusal: Refused, desk: Desk) -> Refused:
     ):
         return Refused("web.question", text=found[0].name(desk.words))
     return refusal
+
+
+def _refused_with_steps(refusal: Refused, desk: Desk) -> Response:
+    """Answer a refusal that has a next step. A typed line gets it as a button.
+
+    A form offers the step in its own preview, so there it is not said a second time.
+    """
+    typed, words = desk.visit.value("line"), desk.words
+    cause, *advice = explain(refusal, words)
+    shown: list[Block] = []
+    if typed and isinstance(refusal, Depends):
+        with desk.table.gm.asking(words) as ask:
+            shown += ask.consequences(refusal.found).blocks()
+    shown += (said for said in advice if typed or not said.steps)
+    line = typed if _takes_an_option(typed, refusal) else ""
+    html = part(words, "entries.refused", cause.text, shown, line)
+    return JSONResponse({"refused": refusal.rule, "said": html}, 422)
+
+
+def _takes_an_option(line: str, refusal: Refused) -> bool:
+    """Return whether an option added at the end of a line would reach the refused command.
+
+    It would not after a comment or a `--`, nor if what was refused is an amendment's new line.
+    """
+    typed = words_of_line(line)
+    found = find_topic(typed, topics_in("table"))
+    is_inner = found and found[0].form().line_at and not isinstance(refusal, Depends)
+    return not is_inner and not any(is_hash(word) or word == "--" for word in typed)
 
 
 def _answers(ask: Queries, written: Sequence[int], last: Entry | None) -> Iterator[Block]:

@@ -1,0 +1,34 @@
+"""Words a next step in its two forms: as a line to type, and as a button with its sentence."""
+
+from collections.abc import Mapping, Sequence
+
+from projections.language.blocks import Line, NextStep, Tone
+from projections.language.catalogue import Words
+
+
+def on_entry(verb: str, entry: int) -> NextStep:
+    """Return the step that hides or reveals an entry."""
+    return NextStep(verb, f"table.{verb}", {"entry": entry})
+
+
+def suggest(
+    steps: Sequence[NextStep], key: str, words: Words, tone: Tone = "", /, **facts: object
+) -> list[Line]:
+    """Return the lines of the message `key`. The one that ends with `{step}` carries the steps."""
+    if not steps:
+        return [Line(text, tone) for text in words(key, **facts).split("\n")]
+    worded = [_worded(step, words, facts) for step in steps]
+    first, lines = worded[0], []
+    for text in words(key, step=first.line, **{**first.values, **facts}).split("\n"):
+        worded[0] = first._replace(sentence=first.sentence or text.removesuffix(first.line).strip())
+        lines.append(Line(text, tone, steps=tuple(worded) if text.endswith(first.line) else ()))
+    return lines
+
+
+def _worded(step: NextStep, words: Words, facts: Mapping[str, object]) -> NextStep:
+    key, facts = f"step.{step.name}", {**facts, **step.values}
+    return step._replace(
+        line=words(f"{key}.line", **facts),
+        label=words(f"{key}.button", **facts),
+        sentence=words(f"{key}.sentence", **facts) if words.has(f"{key}.sentence") else "",
+    )
