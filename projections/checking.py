@@ -13,7 +13,10 @@ class _Stopped(Exception):
 
 
 class Checking:
-    """What is short is checked at once. What is long gets a thread, and its own connection."""
+    """A background check of a campaign's hash chain.
+
+    A short check is made at once. A long one gets a thread, and its own connection.
+    """
 
     def __init__(self, campaign: Campaign, place: Place) -> None:
         self._campaign, self._place = campaign, place
@@ -28,13 +31,13 @@ class Checking:
 
     @property
     def percent(self) -> int | None:
-        """`None` unless a long check is under way."""
+        """How far the background check has got, or `None` if none is under way."""
         if not (self._thread and self._thread.is_alive()):
             return None
         return min(99, 100 * self._campaign.soundness.tip.entry // self._last)
 
     def go_on(self) -> None:
-        """To be called now and then: it takes up whatever rows are new."""
+        """Check the rows that are new, unless a check is under way. Call it now and then."""
         if self.damaged or self.percent is not None:
             return
         with suppress(Refused):  # damage is remembered, and any command meets the rest
@@ -49,10 +52,12 @@ class Checking:
                 self._thread.start()
 
     def wait(self) -> None:
+        """Block until the background check, if any, has ended."""
         if self._thread:
             self._thread.join()
 
     def stop(self) -> None:
+        """Cancel the background check, and wait for its thread to end."""
         self._stopped.set()
         self.wait()
 

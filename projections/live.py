@@ -28,8 +28,10 @@ _NPCS_ON_STAGE = 15
 
 
 class Live:
+    """One reader's view of a campaign, kept up to date as other processes write to it."""
+
     def __init__(self, campaign: Campaign, reader: Reader, place: Place = "") -> None:
-        """Given its `place`, it follows the campaign into a file that replaces this one."""
+        """Start following. Given its `place`, it also follows a file that replaces this one."""
         self.campaign, self.reader = campaign, reader
         self.retellings = 0
         """Goes up whenever entries that were already told may now read otherwise."""
@@ -53,7 +55,7 @@ class Live:
         self._store = self.campaign.store
 
     def follow_file(self) -> None:
-        """Opens the file again if it was replaced. Refused while there is none to open."""
+        """Open the campaign's file again if it was replaced. Refuse while there is none to open."""
         if self._file and (found := self._file.follow(self.campaign, not self._view.players)):
             self.replacement = found
         if self._store is not self.campaign.store:
@@ -65,7 +67,7 @@ class Live:
                 self.recent = deque((e for e in self.recent if e.number <= seen), _ENTRIES_KEPT)
 
     def queries(self, lang: str = "") -> Queries:
-        """Of the campaign as it is now. Only what was appended since the last call is read."""
+        """Return the queries on the campaign as it is now, reading only what is new."""
         self.follow_file()
         history = self.campaign.history()
         if history.last < self._view.last:
@@ -77,34 +79,36 @@ class Live:
         )
 
     def scope(self) -> Scope:
-        """As of the last call to `queries`. Its state is shared, and must not be changed."""
+        """Return the state and history for reading a line, as of the last call to `queries`.
+
+        The state is shared, and must not be changed.
+        """
         if not self._state or self._state[0] != self._tip:
             true = self.campaign.state_at(self._tip)
             self._state = self._tip, self._view.known(true.copy()) if self._view.players else true
         return self._view.scope(self._state[1])
 
     def receipt(self, at: int | None = None) -> Receipt | None:
+        """Return the receipt for an entry, by default the last, or `None` unless `can_vouch`."""
         with suppress(Damaged):
             return self._view.receipt(at) if self.can_vouch else None
         return None
 
     @property
     def can_vouch(self) -> bool:
-        """Not for a damaged chain, nor if that means waiting for a long check."""
+        """Whether a receipt can be given now: no damage is known, and no long check is needed."""
         soundness = self.campaign.soundness
         return soundness.is_near(self._tip) and not soundness.damaged
 
     def standing(self) -> list[Entry]:
-        """The last entries that the reader may see, less the slips and their undoing."""
+        """Return the latest entries that the reader may see, less those undone and the undos."""
         view = self._view
-        new = (
-            list(view.entries(self._standing_to + 1))
-            if 0 < view.last - self._standing_to <= _STANDING
-            else []
-        )
-        is_far = not 0 <= view.last - self._standing_to <= _STANDING
+        behind = view.last - self._standing_to
+        new = list(view.entries(self._standing_to + 1)) if 0 < behind <= _STANDING else []
+        is_far = not 0 <= behind <= _STANDING
         if is_far or view.remarks is not self._remarks or any(map(_renames, new)):
-            self._remarks, self.retellings = view.remarks, self.retellings + 1
+            self._remarks = view.remarks
+            self.retellings += 1
             self._standing.clear()
             new = list(last_entries(view, self._stands, _STANDING))
         self._standing.extend(filter(self._stands, new))
@@ -112,7 +116,10 @@ class Live:
         return list(self._standing)
 
     def on_stage(self) -> list[Subject]:
-        """The PCs, then the NPCs of the moment: a long campaign has hundreds who never left."""
+        """Return the characters to show: every PC, and the NPCs who are fighting or were seen last.
+
+        A long campaign has hundreds of NPCs who never left.
+        """
         state = self.scope().state
         cast = cast_of(state)
         npcs = {who.id: who for who in cast if who.card.npc}
@@ -128,7 +135,7 @@ class Live:
         return not takes_back and entry.number not in self._view.remarks.voided
 
     def news(self) -> list[Block]:
-        """Tells, once each, the new entries that were not just written through this campaign."""
+        """Return the entries that others have written since the last call, under a heading."""
         narrator = self.queries().narrator
         seen, mine = self.seen, self.campaign.written
         new = [entry for entry in self._catch_up(self._view.last) if entry.number not in mine]
@@ -141,7 +148,7 @@ class Live:
         return [heading, *map(narrator.tell, told)]
 
     def active(self) -> list[int]:
-        """The subjects of the last entries, latest first."""
+        """Return the ids of the subjects of the recent entries, latest first."""
         events = (event for entry in reversed(self.recent) for event in reversed(entry.events))
         return list(dict.fromkeys(key for event in events for key in event.subjects()))
 

@@ -1,4 +1,4 @@
-"""The door for reading: every question that a front end can ask of a campaign."""
+"""The entry point for reading: every question that a front end can ask of a campaign."""
 
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
@@ -53,7 +53,7 @@ class Queries:
         view: RecordView | None = None,
         cache: Cache | None = None,
     ) -> None:
-        """A process that follows the campaign hands in its own `view`."""
+        """Build the reader's view, unless a process that follows the campaign hands in its own."""
         self._history = history
         self._view = view or view_for(reader, history, until, cache)
         self._words = Words(reader.lang)
@@ -61,6 +61,7 @@ class Queries:
         self.last = self._view.last
 
     def status(self, name: str | None = None) -> "Status":
+        """Report the state of play, for everyone or in detail for one character."""
         return reports.status.Status(self.narrator, name)
 
     def log(
@@ -70,34 +71,40 @@ class Queries:
         grep: str | None = None,
         last: int | None = None,
     ) -> "Log":
+        """List entries, filtered by session, character or text, or only the last few."""
         if session and not self._view.outline.stretch(session).numbers:
             return reports.log.of_forgotten(self._story(), session, who, grep, last)
-        return reports.log.Log(
-            self.narrator, reports.log.select(self.narrator, session, who, grep, last)
-        )
+        entries = reports.log.select(self.narrator, session, who, grep, last)
+        return reports.log.Log(self.narrator, entries)
 
     def explain(self, entry: int | None = None) -> "Explanation":
-        """By default, the last entry that the reader may see."""
+        """Explain an entry, by default the last that the reader may see."""
         found = next(self.log(last=1).entries) if entry is None else self._view.entry(entry)
         return reports.explain.Explanation(self.narrator, found)
 
     def find(self, words: Sequence[str], watch: Watch = unwatched) -> "Found":
+        """Search for the entries that have all these words."""
         return reports.find.Found(self.narrator, words, watch)
 
     def sheet(self, name: str) -> "Sheet":
+        """Report one character's pools, statuses and sheet."""
         state = self._view.state()
         return reports.sheet.Sheet(self.narrator, state, state.find(name))
 
     def cast(self) -> "CastList":
+        """List the characters in play."""
         return reports.sheet.CastList(self.narrator, self._view.state())
 
     def sessions(self) -> "Sessions":
+        """List the sessions and their scenes."""
         return reports.sessions.Sessions(self.narrator)
 
     def register(self, name: str, pool: str | None = None) -> "Register":
+        """List the changes to a character's pools, or to one of them."""
         return reports.register.Register(self.narrator, name, pool)
 
     def rules(self) -> "HouseRules":
+        """List the house rules in force, and the pools and moves that the GM defined."""
         return reports.rules.HouseRules(self.narrator)
 
     def debts(self, who: str | None = None) -> "DebtsReport":
@@ -112,6 +119,10 @@ class Queries:
     def replay(
         self, session: int | None = None, scene: str | None = None, story: bool = False
     ) -> "Replay":
+        """Tell a session, by default the current one, or a scene.
+
+        With `story`, tell it as amended.
+        """
         outline = self._view.outline
         if scene is None:
             stretch = outline.stretch(self._view.session if session is None else session)
@@ -129,28 +140,33 @@ class Queries:
         unused: bool = False,
         last: int | None = None,
     ) -> "Rolls":
+        """List the rolls imported from chat logs that pass these filters."""
         found = reports.rolls.select(self._view, speaker, sides, day, unused, last)
-        return reports.rolls.Rolls(
-            self._words, found, filtered=any((speaker, sides, day, unused, last == 0))
-        )
+        filtered = any((speaker, sides, day, unused, last == 0))
+        return reports.rolls.Rolls(self._words, found, filtered)
 
     def dice(
         self, name: str | None, sides: int | None, origin: str | None, watch: Watch = unwatched
     ) -> "DiceCounts":
-        return reports.dice.DiceCounts(
-            self._words, reports.census.census(self.narrator, name, sides, origin, watch)
-        )
+        """Count the faces that the dice showed, and test whether they look fair."""
+        counted = reports.census.census(self.narrator, name, sides, origin, watch)
+        return reports.dice.DiceCounts(self._words, counted)
 
     def disputes(self) -> "Disputes":
+        """List the complaints about entries, and their verdicts."""
         return reports.disputes.Disputes(self.narrator, reports.disputes.disputes(self._view))
 
     def case_file(self, entry: int) -> "CaseFile":
+        """Gather all that is needed to settle a dispute about an entry."""
         return reports.case_file.CaseFile(self.narrator, self._view.entry(entry))
 
     def export(
         self, kind: str, session: int | None = None, story: bool | None = None, brief: bool = False
     ) -> Export:
-        """`story` is `None` for the format's own choice between the story and the record."""
+        """Prepare an export, and refuse options that its format does not have.
+
+        `story` is `None` for the format's own choice between the story and the record.
+        """
         if kind == "jsonl" and session is not None:
             raise BadUsage("export.session")
         if story and kind not in TELLS_THE_STORY:
@@ -161,22 +177,26 @@ class Queries:
         story = TELLS_THE_STORY.get(kind) if story is None else story
         return Export(self._story() if story else self.narrator, kind, session, brief)
 
-    # The GM's alone
+    # Only the GM may ask what follows.
 
     def audit(self, session: int | None = None, watch: Watch = unwatched) -> "Audit":
+        """Check the recorded entries against the rules again. Only the GM may ask."""
         history = for_audit(self._unfiltered())
         narrator = Narrator(GmView(history), self._words)
         return reports.audit.Audit(narrator, history, session, watch)
 
     def whatif(self, amendment: "Amendment") -> "Consequences":
+        """Report what an amendment would change, without recording it. Only the GM may ask."""
         history = self._unfiltered()
         proposal = amendment.resolved(Scope(history.state(), history)).proposal(history)
         return self.consequences(what_if(history, proposal))
 
     def consequences(self, found: WhatIf) -> "Consequences":
+        """Report a what-if that was already worked out. Only the GM may ask."""
         return reports.whatif.Consequences(self.narrator, self._unfiltered(), found)
 
     def answer(self, entry: Entry | None) -> "Answer":
+        """Report an entry that was just written, with its advice. Only the GM may ask."""
         self._unfiltered()
         return reports.answer.Answer(self.narrator, entry)
 

@@ -1,1 +1,1 @@
-"""Usage and completion, for any front end in which a line is typed."""
+"""Help with entering a command, for any front end: completion, forms and previews."""

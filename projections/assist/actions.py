@@ -19,10 +19,12 @@ _PROPOSED = ("spend",)
 
 
 def name_of(command: type[Command]) -> str:
+    """Return the name by which a form refers to a command: `GAME.VERB`."""
     return f"{command.game}.{command.verb}"
 
 
 def command_named(name: str) -> type[Command]:
+    """Return the command class for a `GAME.VERB` name. Refuse an unknown name."""
     game, _, verb = name.partition(".")
     for command in commands_of(game) if game in RULE_SETS else ():
         if command.verb == verb:
@@ -31,11 +33,15 @@ def command_named(name: str) -> type[Command]:
 
 
 def label_of(command: type[Command], words: Words) -> str:
+    """Return a command's translated label, for a button or a form's title."""
     return words(f"label-{command.game}.verb.{command.verb.replace(' ', '-')}")
 
 
 def actions_of(who: Subject, proposing: bool = False) -> list[type[Command]]:
-    """The commonest first. A player who is `proposing` has fewer."""
+    """Return the commands offered on a character's card, the commonest first.
+
+    A player who is `proposing` has fewer.
+    """
     system = who.card.system
     teller = teller_named(system)
     own = [verb for verb in teller.actions if not (proposing and verb in teller.rulings)]
@@ -44,12 +50,14 @@ def actions_of(who: Subject, proposing: bool = False) -> list[type[Command]]:
 
 
 def start(command: type[Command] | str, who: Subject | None = None, **given: object) -> Values:
+    """Return the initial values of a command's form, for a character if one is given."""
     name = command if isinstance(command, str) else name_of(command)
     values = {"command": name, "actor": who and who.id, **given}
     return {field: [str(value)] for field, value in values.items() if value is not None}
 
 
 def awaited_action(state: State) -> Values | None:
+    """Return the form values of the action that play is waiting for, or `None`."""
     for system in state.systems():
         if found := teller_named(system).next_action(state):
             return start(f"{system}.{found[0]}", state.subjects.get(found[1] or 0))
@@ -57,7 +65,10 @@ def awaited_action(state: State) -> Values | None:
 
 
 def is_anothers_turn(command: type[Command], who: Subject, state: State) -> bool:
-    """A command that names nobody acts for whoever is awaited."""
+    """Return whether the command is awaited from a character other than `who`.
+
+    A command that names nobody acts for whoever is awaited.
+    """
     awaited = awaited_action(state)
     if not awaited or "who" in form_of(command).by_field:
         return False
@@ -66,14 +77,14 @@ def is_anothers_turn(command: type[Command], who: Subject, state: State) -> bool
 
 
 def first_action(who: Subject, awaited: Values | None) -> Values:
-    """What a tap on the character most likely means."""
+    """Return the form values that a tap on a character opens: its awaited or commonest action."""
     if awaited and awaited.get("actor") == [str(who.id)]:
         return awaited
     return start(actions_of(who)[0], who)
 
 
 def steps_of(who: Subject, pool: str, state: State) -> list[Values]:
-    """What takes 1 from a pool, then what adds 1. Nothing where only a rule moves it."""
+    """Return the form values of a pool's −1 and +1 buttons, or none if only a rule moves it."""
     system, steps = who.card.system, []
     own = next((each for each in own_pools(state) if each.name == pool), None)
     suffered = own and (own.empty or own.full)
@@ -81,5 +92,7 @@ def steps_of(who: Subject, pool: str, state: State) -> list[Values]:
         verb, _, flag = line.partition(" ")
         command = command_named(f"{'table' if verb in _ANYONES else system}.{verb}")
         given = {"pool": pool} if "pool" in form_of(command).by_field else {}
-        steps.append(start(command, who, amount=1, **given, **{flag: "on"} if flag else {}))
+        if flag:
+            given[flag] = "on"
+        steps.append(start(command, who, amount=1, **given))
     return steps

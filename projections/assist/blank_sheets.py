@@ -1,4 +1,4 @@
-"""A new character's sheet in a form: the boxes that it likely needs, and what is typed freely."""
+"""The sheet in a new character's form: which boxes to show, and how to read free text."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -16,11 +16,16 @@ _NUMBER = re.compile(r"[-+−]?[0-9/]+")
 
 
 def example_of(system: str, words: Words) -> list[str]:
+    """Return the `key=value` pairs of a game's example character."""
     return words(f"{system}.first-character").split()[3:]
 
 
 def likely_keys(system: str, npc: bool, state: State, words: Words) -> list[str]:
-    """What the GM's own rules ask for, or else the game's example; then what the last one had."""
+    """Return the sheet keys for which a new character's form shows a box.
+
+    They are what the GM's own rules ask for, or else the game's example, then the scores of the
+    last such character.
+    """
     keys = [pool.max for pool in own_pools(state) if isinstance(pool.max, str)]
     keys += teller_named(system).scores_asked(state, example_of(system, words))
     peers = [w for w in state.in_play("character") if (w.card.system, w.card.npc) == (system, npc)]
@@ -34,11 +39,15 @@ def likely_keys(system: str, npc: bool, state: State, words: Words) -> list[str]
 
 
 def pairs_in(text: str) -> Iterator[str]:
-    """Also as people write them: `Force 3, Armes blanches=2 ; Joueuse : Camille`."""
+    """Yield `key=value` pairs from a sheet typed freely.
+
+    It reads them as people write them: `Force 3, Armes blanches=2 ; Joueuse : Camille`.
+    """
     clause: list[str] = []
     for typed in split(text):
         word = typed.rstrip(",;")
-        clause += [word if word != typed else typed] * bool(word)
+        if word:
+            clause.append(word if word != typed else typed)  # `typed` may be a `Quoted`
         if word != typed:
             yield from _pairs_of(clause)
             clause = []
@@ -46,7 +55,7 @@ def pairs_in(text: str) -> Iterator[str]:
 
 
 def _pairs_of(clause: Sequence[str]) -> Iterator[str]:
-    """What is no pair is left as it is, to be refused."""
+    """Yield the pairs in one clause. What is not a pair is left as it is, to be refused."""
     name: list[str] = []
     may_begin = True  # after `nature=Martyr`, a bare word may be the rest of the value
     for word in clause:
@@ -64,5 +73,5 @@ def _pairs_of(clause: Sequence[str]) -> Iterator[str]:
 
 
 def _key(name: Sequence[str]) -> str:
-    """`Tir :` is `Tir`, and `arme : Colt` is `arme:Colt`."""
+    """Join words into a sheet key: `Tir :` is `Tir`, and `arme : Colt` is `arme:Colt`."""
     return re.sub(" ?: ?", ":", " ".join(name)).removesuffix(":")

@@ -14,7 +14,7 @@ from projections.language.teller import Offer
 
 
 class Cursor(NamedTuple):
-    """Where the words typed so far leave off."""
+    """The state of a half-typed line: its command, the next parameter, and what is given."""
 
     topic: Topic
     slot: Parameter | None
@@ -24,7 +24,7 @@ class Cursor(NamedTuple):
     words: Sequence[str]
 
     def unused(self) -> list[Parameter]:
-        """The options that may still be given: those required, its own, then the common ones."""
+        """Return the options not yet given: the required, the command's own, then the common."""
         left = [o for o in self.topic.form().options if o.many or o.field not in self.given]
         return sorted(left, key=lambda option: (not option.required, self.topic.is_common(option)))
 
@@ -32,7 +32,7 @@ class Cursor(NamedTuple):
 def offers(
     before: Sequence[str], typed: str, vocabulary: Vocabulary, prompting: bool = False
 ) -> list[Offer]:
-    """The words that could replace `typed`, which follows the words `before`."""
+    """Return the completions of the word `typed`, which follows the words `before`."""
     if before and plain(before[0]) == "greffier":
         before = before[1:]
     if before and plain(before[0]) in HELP_WORDS:
@@ -41,11 +41,8 @@ def offers(
     if cursor is None:
         own = _prompt_words(vocabulary, prompting) if not before else []
         return _fitting([*_next_words(before, vocabulary), *own], typed)
-    if (
-        (at := cursor.topic.game and cursor.topic.form().line_at)
-        and cursor.words[at - 1 :]
-        and not any(map(option_in, cursor.words[: at + 1]))
-    ):
+    at = cursor.topic.form().line_at if cursor.topic.game else None  # where an inner line begins
+    if at and cursor.words[at - 1 :] and not any(map(option_in, cursor.words[: at + 1])):
         return offers(cursor.words[at:], typed, vocabulary)
     if (option := option_in(typed)) and option[1] is not None:
         start = typed[: len(typed) - len(option[1])]
@@ -63,7 +60,7 @@ def offers(
 
 
 def cursor_after(before: Sequence[str], vocabulary: Vocabulary) -> Cursor | None:
-    """`None` until the words name a command."""
+    """Parse the words typed so far. Return `None` until they name a command."""
     if not (found := find_topic(*_words_and_topics(before, vocabulary))):
         return None
     topic, words = found
@@ -76,7 +73,7 @@ def cursor_after(before: Sequence[str], vocabulary: Vocabulary) -> Cursor | None
 
 
 def usage_after(before: Sequence[str], vocabulary: Vocabulary) -> str:
-    """How the command that these words begin is typed, if it is one that writes."""
+    """Return the usage line of the writing command that these words begin, or else `""`."""
     found = find_topic(*_words_and_topics(before, vocabulary))
     return found[0].usage(vocabulary.words) if found and found[0].game else ""
 
@@ -90,7 +87,7 @@ def _words_and_topics(
 
 
 def _next_words(before: Sequence[str], vocabulary: Vocabulary) -> Iterator[Offer]:
-    """The next word of each command that begins with the words `before`."""
+    """Yield the next word of each command that begins with the words `before`."""
     begun, topics = _words_and_topics(before, vocabulary)
     start, words = [plain(word) for word in begun], vocabulary.words
     following: dict[str, list[tuple[Topic, list[str]]]] = {}
@@ -134,7 +131,10 @@ def _values(cursor: Cursor, typed: str, known: Vocabulary) -> list[Offer]:
 
 
 def _fitting(candidates: Iterable[Offer], typed: str) -> list[Offer]:
-    """Those that begin as `typed` does; else their other spellings; else by a later word."""
+    """Return the candidates that begin with `typed`.
+
+    Failing that, try their other spellings, and then their later words.
+    """
     wanted, known = plain(typed), list(candidates)
     others = (offer._replace(text=other) for offer in known for other in offer.others)
     fits = (

@@ -30,13 +30,19 @@ _THE_GMS = ("override", "as_played", "denied", "total", "successes", "botch", "p
 
 
 class Chip(NamedTuple):
+    """One choice that can be tapped in a form: its value, its label and a note."""
+
     value: str
     label: str
     note: str = ""
 
 
 class CommandForm:
-    """One that is `proposing` is a player's, who speaks for one character and rules on nothing."""
+    """A command's form with its current values, from which it builds the line to record.
+
+    One that is `proposing` is a player's, who speaks for one character and has none of the GM's
+    options.
+    """
 
     def __init__(self, values: Values, scope: Scope, words: Words, proposing: bool = False) -> None:
         self.values = {field: [v for v in given if v.strip()] for field, given in values.items()}
@@ -59,18 +65,23 @@ class CommandForm:
 
     @property
     def title(self) -> str:
+        """The form's heading, which is its command's label."""
         return label_of(self.command, self.words)
 
     @property
     def summary(self) -> str:
+        """One sentence that says what the form's command does."""
         return self.topic.brief(self.words)
 
     def value(self, field: str) -> str:
-        """The last, since what is typed comes after the chips."""
+        """Return a field's last value, or `""`.
+
+        What is typed comes after the chips, and so wins.
+        """
         return next(reversed(self.values.get(field, ())), "")
 
     def given(self) -> dict[str, list[str]]:
-        """The values that it has a use for."""
+        """Return the form's values, without those that its command does not use."""
         used = {field: [self.value(field)] for field in ("command", "actor") if self.value(field)}
         for parameter in self.parameters():
             if values := self.values.get(parameter.field):
@@ -79,7 +90,7 @@ class CommandForm:
         return used
 
     def spoken(self) -> str:
-        """For someone who has never typed a line: `Roll · Force · Dice 9`."""
+        """Return the filled form as a phrase with no command syntax: `Roll · Force · Dice 9`."""
         said = [self.title]
         for parameter in self.parameters():
             values = ", ".join(self._given(parameter))
@@ -90,7 +101,7 @@ class CommandForm:
         return " · ".join(said)
 
     def reworded(self, refusal: Refused) -> Refused:
-        """In the words of the form, and not those of a line."""
+        """Return a refusal that names the form's fields, where it named parts of a typed line."""
         missing = refusal.facts.get("parameter") if refusal.rule == "usage.missing" else None
         if isinstance(missing, Parameter):
             return BadUsage("usage.missing", "field", label=self.label(missing))
@@ -99,15 +110,17 @@ class CommandForm:
         return refusal
 
     def line(self) -> list[str]:
-        """What it records, as the reader would type it."""
+        """Return the words of the line that the form records, as the reader would type them."""
         return self.own_line()
 
     def own_line(self, without: tuple[str, ...] = ()) -> list[str]:
-        """The command's alone, even if `line` wraps it in an amendment."""
+        """Return the words of the command alone, even if `line` wraps it in an amendment."""
         command, words = self.command, self.words
         if self.actor and is_anothers_turn(command, self.actor, self.scope.state):
             raise Refused("web.turn", name=self.actor.name)
-        line = [command.game] * (command.game not in ("table", self.scope.state.table.card.system))
+        line = (
+            [] if command.game in ("table", self.scope.state.table.card.system) else [command.game]
+        )
         line += self.topic.name(words).split()
         for parameter in self.parameters():
             # Tidied first, since that can make a value look like an option.
@@ -131,6 +144,7 @@ class CommandForm:
         return who
 
     def parameters(self) -> list[Parameter]:
+        """Return the command's arguments, then the options that this user may fill in."""
         options = sorted(self._form.options, key=self.topic.is_common)
         if self._proposing:
             withheld = (*_THE_GMS, *NEVER_SHOWN)
@@ -164,6 +178,7 @@ class CommandForm:
                 yield f"{key}={value}"
 
     def pairs(self, parameter: Parameter) -> list[Chip]:
+        """Return the boxes of a `key=value` field: each one's key, label and present value."""
         state, words = self.scope.state, self.words
         if parameter.kind and parameter.kind.name == "award":
             return [
@@ -182,11 +197,13 @@ class CommandForm:
         ]
 
     def system(self) -> str:
+        """Return the id of the form's game: the one chosen, the actor's, or the campaign's."""
         chosen = (game for game in GAMES if self.value("system") == game)
         who = self.actor or self.scope.state.table
         return next(chosen, who.card.system)
 
     def chips(self, parameter: Parameter) -> list[Chip]:
+        """Return the choices that can be tapped for a field, or none if it must be typed."""
         kind, field, words = parameter.kind, parameter.field, self.words
         if kind is None or kind.name in _TYPED:
             return []
@@ -198,25 +215,19 @@ class CommandForm:
         if kind.name == "number":
             usual = range(1, 7) if parameter.required or field == "count" else range(0)
             numbers = teller_named(self.command.game).numbers.get(f"{self.command.verb}.{field}")
-            signed = [Chip(f"{n:+}", f"{n:+}") for n in (-3, -2, -1, 1, 2, 3)]
-            return (
-                signed
-                if field.endswith("mod")
-                else [Chip(str(n), str(n)) for n in numbers or usual]
-            )
+            if field.endswith("mod"):
+                return [Chip(f"{n:+}", f"{n:+}") for n in (-3, -2, -1, 1, 2, 3)]
+            return [Chip(str(n), str(n)) for n in numbers or usual]
         given = {name: self.value(name) for name in self.values}
         offers = Vocabulary(words, self.scope).of(self.topic, parameter, given, "")
         labels = self._pool_labels() if kind.name == "pool" else {}
         own = self.actor.name if self.actor and field != "like" else ""
-        return [
-            Chip(
-                offer.text,
-                next(filter(None, map(labels.get, offer.others)), offer.text),
-                offer.note,
-            )
-            for offer in offers
-            if offer.whole and not (kind.name == "character" and offer.text == own)
-        ]
+        chips = []
+        for offer in offers:
+            if offer.whole and not (kind.name == "character" and offer.text == own):
+                label = next(filter(None, map(labels.get, offer.others)), offer.text)
+                chips.append(Chip(offer.text, label, offer.note))
+        return chips
 
     def _pool_labels(self) -> dict[str, str]:
         who = self.actor or self.scope.state.named(self.value("who"))
@@ -227,11 +238,12 @@ class CommandForm:
         return self.words(f"label-{word}.name") if word in GAMES else self.wording(f"choice.{word}")
 
     def label(self, parameter: Parameter) -> str:
+        """Return the translated label of one of the form's fields."""
         verb, field = self.command.verb.replace(" ", "-"), parameter.field
         return self.wording(f"{verb}.{field}") or self.wording(f"field.{field}")
 
     def wording(self, key: str) -> str:
-        """The game's label, or else the one that every game shares, or else none."""
+        """Return the game's label for a key, or else the one that all games share, or else `""`."""
         keys = (f"label-{scope}.{key}" for scope in (self.command.game, "table"))
         return next(map(self.words, filter(self.words.has, keys)), "")
 
@@ -246,7 +258,7 @@ def _is_id(text: str) -> bool:
 
 
 def _typed_value(key: str, who: Subject, words: Words) -> str:
-    """A value that has a label of its own is still typed as it is stored."""
+    """Return a sheet's value as it is typed. One that has a label is still typed as stored."""
     value = who.sheet[key]
     has_label = words.has(f"{who.card.system}.{key}.{value}")
     return str(value) if has_label else value_spelling(key, value, who.card.system, words)

@@ -17,7 +17,10 @@ PLACES: dict[str, type[Amend | Insert]] = {"instead": Amend, "before": Insert}
 
 
 class PastForm(CommandForm):
-    """Its choices are those of the time."""
+    """A form whose command amends an earlier entry, or is inserted before one.
+
+    It offers the choices of that time.
+    """
 
     def __init__(self, place: str, values: Values, scope: Scope, words: Words) -> None:
         self.amendment = PLACES[place]
@@ -36,17 +39,18 @@ class PastForm(CommandForm):
 
 
 def form_for(values: Values, scope: Scope, words: Words) -> CommandForm:
-    """The GM's."""
+    """Return the GM's form for these values: a `PastForm` if they name an entry to amend."""
     place = next((place for place in PLACES if any(values.get(place, ())[-1:])), None)
     return PastForm(place, values, scope, words) if place else CommandForm(values, scope, words)
 
 
 def scope_before(entry: int, scope: Scope) -> Scope:
+    """Return the scope in which to read a line that is placed just before an entry."""
     return scope._replace(state=scope.history.state_before(entry), before=entry)
 
 
 def values_to_amend(entry: int, scope: Scope, words: Words) -> Values | None:
-    """The form of an entry's line, filled in as it now reads. `None` if it cannot be amended."""
+    """Return the values that fill a form with an entry's line, or `None` if it is not amendable."""
     entry = scope.history.remarks.slot_of(entry)
     command = line_in_force(scope.history, entry)
     if entry == 1 or command is None or not command.amendable:

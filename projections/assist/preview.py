@@ -25,6 +25,8 @@ from projections.reports.giveaways import secret_names, subjects_shown, texts_of
 
 @dataclass
 class Preview:
+    """What a form would record if it were sent now, or why it would be refused."""
+
     line: str = ""
     refusal: Refused | None = None
     dice: dict[str, list[int]] = field(default_factory=dict)
@@ -40,9 +42,11 @@ class Preview:
 
 
 def preview(form: CommandForm, scope: Scope, narrator: Narrator) -> Preview:
+    """Try a form's command without recording it, and return its line, dice, cost and odds."""
     found = Preview()
     try:
-        found.line = join(line := form.line())
+        line = form.line()
+        found.line = join(line)
         command = commands_in(strict_reading(line), scope)[0]
         found.amendment = command if isinstance(command, Amendment) else None
         if not issubclass(form.command, Amendment):
@@ -53,7 +57,10 @@ def preview(form: CommandForm, scope: Scope, narrator: Narrator) -> Preview:
 
 
 def _try_as_far_as_it_goes(found: Preview, form: CommandForm, narrator: Narrator) -> None:
-    """Dice are tapped in one at a time: until they are all there, they are left out."""
+    """Try the form's line, leaving out any dice that are not all entered yet.
+
+    Dice are tapped in one at a time.
+    """
     unfinished: tuple[str, ...] = ()
     while True:
         try:
@@ -62,17 +69,18 @@ def _try_as_far_as_it_goes(found: Preview, form: CommandForm, narrator: Narrator
             slot = str(refusal.facts.get("option", "")).replace("-", "_")
             if refusal.rule != "dice.count" or slot in unfinished:
                 raise
-            found.refusal, unfinished = found.refusal or refusal, (*unfinished, slot)
+            found.refusal = found.refusal or refusal
+            unfinished = (*unfinished, slot)
 
 
 def _try(found: Preview, line: Sequence[str], scope: Scope, narrator: Narrator) -> None:
     command = commands_in(strict_reading(line), scope)[0]
     draft = decide_on_trial(command, scope)
-    entry, found.is_decided = _unwritten(draft), True
+    entry = _unwritten(draft)
+    found.is_decided = True
     for rolled in entry.all(Rolled):
-        found.dice.setdefault(rolled.slot.replace("-", "_"), []).extend(
-            [rolled.sides] * len(rolled.faces)
-        )
+        dice = found.dice.setdefault(rolled.slot.replace("-", "_"), [])
+        dice += [rolled.sides] * len(rolled.faces)
     narrator = Narrator(narrator.view, narrator.words, _arrivals(entry))
     found.cost, found.odds = narrator.moves(entry.all(Spent)), odds_of(entry, narrator)
     is_certain = all(rolled.origin != "drawn" for rolled in entry.all(Rolled))

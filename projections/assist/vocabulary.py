@@ -23,6 +23,8 @@ _ENTRIES_OFFERED = 8
 
 @dataclass
 class Vocabulary:
+    """The source of completions for a command's values: the campaign's names, pools and so on."""
+
     words: Words
     scope: Scope | None = None
     """Absent when the shell finds no campaign."""
@@ -33,21 +35,27 @@ class Vocabulary:
 
     @property
     def system(self) -> str:
+        """The id of the campaign's game, or an empty string if there is no campaign."""
         return self.scope.state.table.card.system if self.scope else ""
 
     def word(self, english: str, french: str, note: str = "", form: str = "{}") -> Offer:
+        """Return a keyword as a completion in the reader's language, with its other spellings."""
         own, *others = map(
             form.format, (self.words.spelling(english, french), english, *aliases(french))
         )
         return Offer(own, note, not own.endswith(("=", ":")), others)
 
     def choices(self, choices: Mapping[str, str], form: str = "{}") -> list[Offer]:
+        """Return a completion for each keyword of a mapping from English to French."""
         return [self.word(english, french, form=form) for english, french in choices.items()]
 
     def of(
         self, topic: Topic, slot: Parameter, given: Mapping[str, str], typed: str
     ) -> Iterable[Offer]:
-        """`given` has the line's other words by field, and `slot` is the one being typed."""
+        """Return the completions for `slot`, the parameter that is being typed.
+
+        `given` has the line's other words by field.
+        """
         kind = slot.kind.name if slot.kind else ""
         if kind == "path":
             return _paths(typed)
@@ -108,7 +116,7 @@ class Vocabulary:
         return [Offer(who.name) for who in ranked if game not in GAMES or who.card.system == game]
 
     def _house_rules(self, key: str | None) -> list[Offer]:
-        """The rules of the games in play or, after a `key`, that rule's settings."""
+        """Return the house rules of the games in play or, after a `key`, that rule's settings."""
         subjects = self.scope.state.subjects.values() if self.scope else ()
         systems = dict.fromkeys(subject.card.system for subject in subjects)
         rules = [rule for system in systems for rule in game_named(system).house_rules]
@@ -142,7 +150,7 @@ def _paths(typed: str) -> list[Offer]:
         os.scandir(Path(folder).expanduser()) as found,
     ):
         return sorted(
-            Offer(f"{folder}{each.name}{'/' * each.is_dir()}", whole=not each.is_dir())
+            Offer(f"{folder}{each.name}{'/' if each.is_dir() else ''}", whole=not each.is_dir())
             for each in found
             if not each.name.startswith(".")
         )

@@ -19,6 +19,8 @@ _ON_DEMAND = ("override", "as_played")
 
 
 class Widget(NamedTuple):
+    """The description of one field of a form: its kind of control, its label and its choices."""
+
     field: str
     kind: WidgetKind
     label: str
@@ -34,7 +36,10 @@ class Widget(NamedTuple):
 
 
 def widgets_of(form: CommandForm, demanded: Sequence[str] = ()) -> list[Widget]:
-    """`demanded` are the fields that a refusal has just pointed to."""
+    """Return a form's fields in order, each marked as shown at once or folded away.
+
+    `demanded` are the fields that a refusal has just pointed to.
+    """
     listed = teller_named(form.command.game).actions.get(form.command.verb)
     first = None if listed is None else listed.split()
     widgets = []

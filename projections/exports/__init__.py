@@ -1,4 +1,4 @@
-"""One module a format. Each has `write(export, out)`, which writes bytes to `out`."""
+"""The export formats: one module each, whose `write(export, out)` writes bytes to `out`."""
 
 from importlib import import_module
 from typing import BinaryIO, NamedTuple
@@ -23,7 +23,7 @@ BRIEF = ("md", "discord")
 
 
 class Export(NamedTuple):
-    """`session` is `None` for all of them."""
+    """A request to export a campaign in one format, for one reader. `session` is `None` for all."""
 
     narrator: Narrator
     kind: str
@@ -32,7 +32,9 @@ class Export(NamedTuple):
     watch: Watch = unwatched
 
     def holds_secrets(self) -> bool:
+        """Return whether the export has something that players may not see."""
         return self.narrator.view.holds_secrets(self.session)
 
     def write(self, out: BinaryIO) -> None:
+        """Write the export to a binary file, through the module of its format."""
         import_module(f"projections.exports.{self.kind}").write(self, out)

@@ -12,30 +12,33 @@ from projections.language.narrator import Narrator
 from projections.language.teller import teller_named
 from projections.models.outline import Scene, Session
 from projections.reports.cast import balance_tables, cast_of, sheet_rows
-from projections.reports.chapters import scene_title, session_title, unfold
+from projections.reports.chapters import scene_title, session_title, walk_with_headings
 
 
 def chronicle(export: Export, sheets: bool = False) -> Iterator[Line | Table | Told]:
-    """A line is the `title`, a `warning`, a session's `heading`, a `quiet` caption, or a scene."""
+    """Yield the campaign as headings, entries and closing balances, for a text export.
+
+    A line's tone says what it is: the `title`, a `warning`, a session's `heading`, a `quiet`
+    caption, or with no tone a scene.
+    """
     narrator, view, words = export.narrator, export.narrator.view, export.narrator.words
     yield Line(campaign_title(view), "title")
     if export.holds_secrets():
         yield Line(words("export.secrets.notice"), "warning")
     if sheets and (rows := sheet_rows(narrator)):
-        yield from (
-            Line(words("story.cast"), "heading"),
-            Table(rows, words("story.cast-head").split("|")),
-        )
-    involved: set[int] | None = None  # who has taken part, once the session has moved the books
-    for part, state, narrator in unfold(export.narrator, view.outline.stretch(export.session)):
+        yield Line(words("story.cast"), "heading")
+        yield Table(rows, words("story.cast-head").split("|"))
+    involved: set[int] | None = None  # who has taken part, once the session has changed the state
+    for part, state, narrator in walk_with_headings(
+        export.narrator, view.outline.stretch(export.session)
+    ):
         if involved is not None and (part is None or isinstance(part, Session)):
             yield from _closing_balances(state, involved, narrator)
             involved = None
         if isinstance(part, Session):
             prologue = not part.number and len(view.outline.sessions) > 1
-            yield Line(
-                words("export.prologue") if prologue else session_title(part, words), "heading"
-            )
+            title = words("export.prologue") if prologue else session_title(part, words)
+            yield Line(title, "heading")
         elif isinstance(part, Scene):
             yield Line(scene_title(part, words))
         elif part:
@@ -49,11 +52,14 @@ def chronicle(export: Export, sheets: bool = False) -> Iterator[Line | Table | T
 
 
 def _is_turning_point(entry: Entry, narrator: Narrator) -> bool:
-    """Or a note. What a character arrives with is none."""
+    """Return whether a brief recap keeps the entry: a note, an unmasking or a turning point.
+
+    What a character arrives with does not count.
+    """
     events = (event for event in entry.events if vars(event).get("subject") != entry.number)
     return entry.number not in narrator.view.remarks.voided and any(
         isinstance(event, Noted | Unmasked)
-        or teller_named(narrator.system(vars(event).get("subject", 0))).turns(event)
+        or teller_named(narrator.system(vars(event).get("subject", 0))).is_turning_point(event)
         for event in events
     )
 
@@ -61,7 +67,7 @@ def _is_turning_point(entry: Entry, narrator: Narrator) -> bool:
 def _closing_balances(
     state: State, involved: set[int], narrator: Narrator
 ) -> Iterator[Line | Table]:
-    """Those of each PC, and of the NPCs who took part."""
+    """Yield the balances of each PC, and of the NPCs who took part."""
     cast = [
         who
         for who in cast_of(state)

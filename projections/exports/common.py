@@ -14,6 +14,7 @@ _LINES_AT_ONCE = 512
 
 
 def entries_of(export: Export) -> Iterator[Entry]:
+    """Yield the entries that an export covers, and report progress on the way."""
     for entry in export.narrator.view.entries_of(export.session):
         if not entry.number % WATCH_EVERY:
             export.watch(entry.number)
@@ -21,19 +22,22 @@ def entries_of(export: Export) -> Iterator[Entry]:
 
 
 def campaign_title(view: View) -> str:
+    """Return the campaign's title."""
     return view.cards[TABLE].name
 
 
 def session_dates(view: View) -> dict[int, str]:
+    """Return the ISO date of each session that has one, by session number."""
     return {session.number: session.date for session in view.outline.sessions if session.date}
 
 
 def date_of(entry: Entry, dates: dict[int, str]) -> str:
-    """The day that its session was played, or failing that the day that it was recorded."""
+    """Return the day on which an entry's session was played, or else the day it was recorded."""
     return dates.get(entry.session) or entry.header.at[:10]
 
 
 def write_lines(lines: Iterable[str], out: BinaryIO) -> None:
+    """Write lines to a binary file as UTF-8, in batches."""
     left = iter(lines)
     while some := list(islice(left, _LINES_AT_ONCE)):
         out.write("\n".join([*some, ""]).encode())

@@ -14,6 +14,7 @@ _FORMULA_SIGNS = tuple("=+-@＝＋－＠")
 
 
 def write(export: Export, out: BinaryIO) -> None:
+    """Write a CSV file with a row for each pool change or roll."""
     narrator, words = export.narrator, export.narrator.words
     # French Excel splits at semicolons, and reads UTF-8 only after a byte order mark.
     encoding, delimiter = ("utf-8-sig", ";") if words.lang == "fr" else ("utf-8", ",")

@@ -27,12 +27,13 @@ _FRAMES = {
 
 
 def write(export: Export, out: BinaryIO) -> None:
-    """All the messages in one text, with a line between each and the next."""
+    """Write all the Discord messages as one text, with a dividing line between them."""
     numbered = enumerate(messages(export))
     write_lines((f"\n{_DIVIDER}\n\n{text}" if n else text for n, text in numbered), out)
 
 
 def messages(export: Export) -> Iterator[str]:
+    """Yield the recap as messages that each fit Discord's limit on length."""
     message, size = "", 0
     for piece in _pieces(export):
         if size + length(piece) > LIMIT:
@@ -43,12 +44,12 @@ def messages(export: Export) -> Iterator[str]:
 
 
 def length(text: str) -> int:
-    """In UTF-16 units, as Discord's clients count: most emoji are two."""
+    """Return a text's length as Discord counts it, in UTF-16 units: most emoji are two."""
     return len(text.encode("utf-16-le")) // 2
 
 
 def _pieces(export: Export) -> Iterator[str]:
-    """The text, cut wherever a message may end: not inside an entry, nor after a heading."""
+    """Yield the text, cut wherever a message may end: not inside an entry, nor after a heading."""
     spans: list[str] = []
     for block in chronicle(export):
         match block:
@@ -89,7 +90,10 @@ def _balances(head: Iterable[str], row: Iterable[str]) -> Iterator[str]:
 
 
 def _spans(text: str, before: str = "", after: str = "", lead: str = " ") -> Iterator[str]:
-    """Each is whole in itself, so that no message ends inside an escape or an emphasis."""
+    """Yield text in escaped pieces, each wrapped in its own markup.
+
+    So no message ends inside an escape or an emphasis.
+    """
     left = inert(text).strip()
     while left:
         cut = len(left)

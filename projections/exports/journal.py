@@ -28,10 +28,13 @@ _IN_COMMENT = str.maketrans({":": _COLON, "[": "(", "]": ")"})
 
 
 def write(export: Export, out: BinaryIO) -> None:
+    """Write the pool changes as a plain-text accounting journal, for hledger or ledger."""
     write_lines(_Journal(export).lines(), out)
 
 
 class _Journal:
+    """Builds the lines of an accounting journal from an export."""
+
     def __init__(self, export: Export) -> None:
         self._export = export
         self._narrator, self._view = export.narrator, export.narrator.view
@@ -42,6 +45,7 @@ class _Journal:
         self._partial = self._view.players or export.session is not None
 
     def lines(self) -> Iterator[str]:
+        """Yield the journal: a heading, then a transaction for each entry that changed a pool."""
         yield from self._heading()
         last: Entry | None = None
         session = 0
@@ -80,7 +84,7 @@ class _Journal:
         yield from (_line(f"rules:{rule}", amount) for rule, amount in by_rule.items() if amount)
 
     def _brought_forward(self, entry: Entry, balances: Balances) -> Iterator[str]:
-        """Makes up for the movements that this export leaves out."""
+        """Yield a transaction that makes up for the movements that this export leaves out."""
         gaps = {key: value - self._balances.get(key, 0) for key, value in balances.items()}
         if any(gaps.values()):
             yield f"\n{self._days.of(entry)} {self._narrator.words('export.journal.forward')}"
@@ -93,7 +97,7 @@ class _Journal:
 
 
 class _Days:
-    """Dates that never go backwards, since hledger checks assertions in the order of dates."""
+    """Gives entries dates that never go backwards, since hledger checks assertions by date."""
 
     def __init__(self, view: View) -> None:
         self._played = session_dates(view)
@@ -101,6 +105,7 @@ class _Days:
         self._latest = _EARLIEST
 
     def of(self, entry: Entry) -> str:
+        """Return an entry's date in the journal. Call it for entries in order."""
         day = self._played.get(entry.session)
         if day is None:
             # Old notes are recorded long after they were played, and before the next session.
@@ -111,6 +116,7 @@ class _Days:
         return self._latest
 
     def heading(self, session: int, narrator: Narrator) -> str:
+        """Return a session's heading: its number, and its date if it has one."""
         parts = narrator.words("page.replay.session", number=session), self._played.get(session)
         return " · ".join(filter(None, parts))
 
@@ -120,7 +126,10 @@ def _pools(state: State) -> Balances:
 
 
 def _account_names(narrator: Narrator) -> dict[int, str]:
-    """Where two would share an account, the one in play keeps it, and the other adds its id."""
+    """Return a distinct account name for each subject.
+
+    Where two would share one, the one in play keeps it, and the other adds its id.
+    """
     cards = narrator.view.cards
     spelt = {key: _account_name(card.name) for key, card in cards.items()}
 
@@ -152,7 +161,7 @@ def _description(story: str) -> str:
 
 
 def _comment(text: str, indent: str) -> list[str]:
-    """With nothing that either program would take for a tag, an expression or a date."""
+    """Return text as comment lines, with nothing that reads as a tag, an expression or a date."""
     if not text:
         return []
     text = inert(text).translate(_IN_COMMENT)

@@ -1,4 +1,4 @@
-"""The lossless archive."""
+"""The lossless archive of a campaign, in JSON Lines."""
 
 from typing import BinaryIO
 
@@ -8,4 +8,5 @@ from projections.language.safe_text import escaped_json
 
 
 def write(export: Export, out: BinaryIO) -> None:
+    """Write the campaign's archive as JSON Lines."""
     write_lines(map(escaped_json, export.narrator.view.archive(export.watch)), out)

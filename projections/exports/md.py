@@ -22,6 +22,7 @@ _FRAMES = {
 
 
 def write(export: Export, out: BinaryIO) -> None:
+    """Write the campaign as a Markdown chronicle, which ends with its receipt."""
     write_lines(_lines(export), out)
 
 
@@ -40,13 +41,8 @@ def _lines(export: Export) -> Iterator[str]:
                 yield from (*_table(block), "")
     if in_list:
         yield ""
-    narrator = export.narrator
-    yield from (
-        "---",
-        "",
-        narrator.words("export.keep-receipt"),
-        f"`{narrator.view.receipt()}`",
-    )
+    yield from ("---", "", export.narrator.words("export.keep-receipt"))
+    yield f"`{export.narrator.view.receipt()}`"
 
 
 def _told(told: Told) -> Iterator[str]:
@@ -73,5 +69,5 @@ def _row(cells: Iterable[str]) -> str:
 
 
 def _escaped(text: str) -> str:
-    """For the middle of a line: nothing here lets users' text start one."""
+    """Escape text for the middle of a Markdown line. Users' text never starts a line here."""
     return _MARKUP.sub(r"\\\g<0>", inert(text).strip())

@@ -13,7 +13,10 @@ from projections.language.narrator import Narrator
 
 
 class SpreadsheetRow(NamedTuple):
-    """The columns, in order. A movement has no dice, and a roll no pool."""
+    """One row of the CSV and Excel exports: a pool change or a roll.
+
+    Its fields are the columns, in order. A pool change has no dice, and a roll no pool.
+    """
 
     entry: int
     session: int
@@ -35,10 +38,12 @@ class SpreadsheetRow(NamedTuple):
 
 
 def headings(words: Words) -> list[str]:
+    """Return the translated column headings of the spreadsheet exports."""
     return [words(f"export.column.{field}") for field in SpreadsheetRow._fields]
 
 
 def rows_of(entry: Entry, dates: dict[int, str], narrator: Narrator) -> Iterator[SpreadsheetRow]:
+    """Yield a spreadsheet row for each pool change, roll and reported result of an entry."""
     events = [
         (event, audience)
         for event, audience in zip(entry.events, entry.audiences, strict=True)
@@ -78,6 +83,5 @@ def _detail(event: PoolMoved | Rolled | Reported, narrator: Narrator) -> str:
     if isinstance(event, PoolMoved):
         return movement_reason(event, narrator)
     origin = event.origin if isinstance(event, Rolled) else "reported"
-    return narrator.words(
-        f"export.row.{origin}", **vars(event) | {"rule": narrator.rule_name(event.rule)}
-    )
+    facts = vars(event) | {"rule": narrator.rule_name(event.rule)}
+    return narrator.words(f"export.row.{origin}", **facts)

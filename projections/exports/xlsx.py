@@ -32,25 +32,26 @@ Cell = str | int | None
 
 
 def write(export: Export, out: BinaryIO) -> None:
-    outlet = _Outlet(out)
+    """Write an Excel workbook: a summary sheet, then a row for each pool change or roll."""
+    target = _DetachableFile(out)
     # Rows go to files as they come. In a folder of our own, none outlives a failure.
     with TemporaryDirectory(prefix="greffier-", ignore_cleanup_errors=True) as folder:
-        book = Workbook(outlet, {"constant_memory": True, "tmpdir": folder, "use_zip64": True})
+        book = Workbook(target, {"constant_memory": True, "tmpdir": folder, "use_zip64": True})
         try:
             _Book(book, export).fill()
             book.close()
         except FileCreateError as error:
             raise error.args[0] from None
         finally:
-            outlet.file = BytesIO()
+            target.file = BytesIO()
 
 
 @dataclass
-class _Outlet:
-    """A file that can be taken back.
+class _DetachableFile:
+    """A proxy for a file, which can be pointed elsewhere once writing is over.
 
-    After a failure the library leaves its zip open. Once collected, the zip would write to a
-    full or closed file, and Python would print that traceback.
+    After a failure the library leaves its zip open. Once collected, the zip would write to a full
+    or closed file, and Python would print that traceback.
     """
 
     file: BinaryIO
@@ -69,6 +70,7 @@ class _Totals:
     lost: Counter[tuple[int, str]] = field(default_factory=Counter)
 
     def add(self, entry: Entry) -> None:
+        """Add an entry's pool changes to the totals."""
         self.first, self.last = self.first or entry.number, entry.number
         for move in entry.all(PoolMoved):
             side = self.gained if move.change > 0 else self.lost
@@ -76,6 +78,8 @@ class _Totals:
 
 
 class _Book:
+    """Fills an Excel workbook from an export."""
+
     def __init__(self, book: Any, export: Export) -> None:
         self._book, self._export = book, export
         self._narrator, self._words = export.narrator, export.narrator.words
@@ -86,6 +90,7 @@ class _Book:
         self._signed = book.add_format({"num_format": "+0;-0;0"})
 
     def fill(self) -> None:
+        """Write the sheets of rows, and then the summary."""
         self._book.set_properties({"title": inert(campaign_title(self._narrator.view))})
         summary = self._book.add_worksheet(self._words("export.sheet.summary"))
         totals, dates = _Totals(), session_dates(self._narrator.view)
@@ -125,9 +130,8 @@ class _Book:
         if self._export.holds_secrets():
             lines.append((words("export.secrets.notice"), self._warning))
         if totals.last:
-            lines.append(
-                (words(scope, session=session, first=totals.first, last=totals.last), None)
-            )
+            covered = words(scope, session=session, first=totals.first, last=totals.last)
+            lines.append((covered, None))
         lines.append((f"{words('export.receipt')} {view.receipt()}", None))
         for place, (text, style) in enumerate(lines):
             _write_cells(sheet, place, [text], style)
@@ -141,7 +145,7 @@ class _Book:
 
 
 def _balances(totals: _Totals, narrator: Narrator) -> Iterator[Sequence[Cell]]:
-    """Those in play, PCs first, then those who have left and whose pools moved."""
+    """Yield the summary's rows: characters in play, PCs first, then retired ones who moved."""
     before, after = narrator.view.state(max(0, totals.first - 1)), narrator.view.state(totals.last)
     moved = totals.gained.keys() | totals.lost.keys()
     cast = [who for who in after.subjects.values() if who.card.kind == "character"]
@@ -160,7 +164,7 @@ def _balances(totals: _Totals, narrator: Narrator) -> Iterator[Sequence[Cell]]:
 
 
 def _write_cells(sheet: Any, place: int, cells: Iterable[Cell], style: Any = None) -> None:
-    """By their type, since the library's own `write` would take `=1+1` for a formula."""
+    """Write a row, each cell by its type. The library's `write` would take `=1+1` for a formula."""
     for column, cell in enumerate(cells):
         if isinstance(cell, bool):
             sheet.write_boolean(place, column, cell, style)

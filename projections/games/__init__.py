@@ -1,1 +1,1 @@
-"""How each game is told: a folder for each, with its teller, its reports and its wording."""
+"""The wording of each game: a folder for each, with its teller and its catalogues."""

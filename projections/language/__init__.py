@@ -1,1 +1,1 @@
-"""How things are said: the catalogues, the narrator, and the blocks that pages are made of."""
+"""The wording of everything shown: message catalogues, sentence builders and layout blocks."""

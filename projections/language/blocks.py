@@ -23,6 +23,8 @@ class NextStep(NamedTuple):
 
 
 class Line(NamedTuple):
+    """A line of text in a report, with its style and its indentation."""
+
     text: str = ""
     tone: Tone = ""
     indent: int = 0
@@ -31,7 +33,10 @@ class Line(NamedTuple):
 
 
 class Table(NamedTuple):
-    """`right` has the columns of numbers. `rows` may be long, and is read once."""
+    """A table in a report.
+
+    `right` lists the columns that are aligned right. `rows` may be long, and is read once.
+    """
 
     rows: Iterable[Sequence[str]]
     head: Sequence[str] = ()
@@ -40,7 +45,7 @@ class Table(NamedTuple):
 
 
 class Told(NamedTuple):
-    """An entry in a few sentences."""
+    """An entry worded for display: its story, its pool changes, its reason and its notes."""
 
     number: int
     story: str
@@ -52,6 +57,8 @@ class Told(NamedTuple):
 
 
 class Section(NamedTuple):
+    """A titled group of blocks in a report. `kind` names it for styles and filters."""
+
     kind: str
     title: str
     blocks: Sequence[Line | Table | Told]
@@ -65,9 +72,13 @@ Object = dict[str, Any]
 
 
 class Report(Protocol):
-    """The result of a query. A long one is read once, as either of these."""
+    """The result of a query, which can be shown as blocks or as JSON.
 
-    def blocks(self) -> Iterable[Block]: ...
+    A long one can be read only once, in either form.
+    """
+
+    def blocks(self) -> Iterable[Block]:
+        """Return the report as lines, tables and sections, for a person to read."""
 
     def data(self) -> Object | Iterator[Object]:
-        """For scripts: one object, or one a line."""
+        """Return the report as JSON for scripts: one object, or a stream of objects."""

@@ -31,27 +31,35 @@ _Template = list[tuple[str, str | None, str | None, str | None]]
 
 
 def figure(number: int) -> str:
-    """With the minus sign that sums use."""
+    """Return a number as text, with a typographic minus sign."""
     return str(number).replace("-", "−")
 
 
 def faces_shown(faces: Iterable[int], sides: int) -> list[str]:
+    """Return dice faces as text. Those of Fate dice are `−`, `0` and `+`."""
     return ["−0+"[face + 1] if sides == FATE else str(face) for face in faces]
 
 
 def valued(name: str, value: object) -> str:
-    """`Combat 3`, but `Brigand 1 (3)`: two numbers side by side read as one."""
+    """Return a name followed by its value: `Combat 3`.
+
+    A name that ends in a digit gives `Brigand 1 (3)`, since two numbers side by side read as one.
+    """
     return f"{name} ({value})" if name[-1:].isdigit() else f"{name} {value}"
 
 
 def scoped(kind: str, name: str) -> str:
-    """The key of a rule, an event or the like. A game keeps its own in its own file."""
+    """Return the catalogue's key for a rule, an event or the like, given its kind and its id.
+
+    A game keeps its own in its own file.
+    """
     game, _, rest = name.partition(".")
     return f"{game}.{kind}.{rest}" if game in GAMES else f"{kind}.{name}"
 
 
 @cache
 def section(lang: str, name: str) -> dict[str, str]:
+    """Load one file of a language's catalogue, as templates by dotted key."""
     game, here = name.removeprefix("help-").removeprefix("label-"), Path(__file__).parent
     path = (here.parent / "games" / game if game in GAMES else here) / lang / f"{name}.toml"
     return dict(_flattened(name, tomllib.loads(path.read_text("utf-8")))) if path.exists() else {}
@@ -72,7 +80,7 @@ def _flattened(prefix: str, table: Mapping[str, Any]) -> Iterator[tuple[str, str
 
 
 class Words:
-    """Says things in one language."""
+    """The message catalogue of one language. Call it with a key and facts to get a message."""
 
     def __init__(self, lang: str = "en") -> None:
         if lang not in LANGUAGES:
@@ -81,57 +89,58 @@ class Words:
         self._templates: dict[str, _Template | None] = {}
 
     def __call__(self, key: str, /, **facts: object) -> str:
-        template = self._template(key)
-        if template is None:
-            raise KeyError(key)
-        return "".join(
-            [
-                text if field is None else text + self._format(facts[field], spec or "")
-                for text, field, spec, _ in template
-            ]
-        )
+        return "".join([text + fact for text, fact in self._filled(key, facts)])
 
     def sentence(self, key: str, /, **facts: object) -> str:
-        """As a call, but a fact that opens a sentence takes a capital, as "the masked man" must."""
-        template = self._template(key)
-        if template is None:
-            raise KeyError(key)
+        """Return a message, with a capital on any fact that opens a sentence ("The masked man")."""
         said = ""
-        for text, field, spec, _ in template:
-            fact = "" if field is None else self._format(facts[field], spec or "")
+        for text, fact in self._filled(key, facts):
             opens = not (said or text) or text.endswith(". ")
             said += text + (_capitalised(fact) if opens else fact)
         return said
 
     def has(self, key: str) -> bool:
+        """Return whether the catalogue has a message under this key."""
         return self._template(key) is not None
 
     def pool(self, pool: str, game: str = "") -> str:
+        """Return a pool's translated label, or its own name if the catalogue has none."""
         return self._label("pool", pool, game)
 
     def status(self, status: str, game: str = "") -> str:
+        """Return a status's translated label, or its own name if the catalogue has none."""
         family, colon, name = status.partition(":")
         label = self._label("status", family, game)
         return self("word.labelled", label=label, text=name) if colon else label
 
     def listed(self, items: Iterable[object], last: str = "and") -> str:
+        """Return items joined as in a sentence: "A, B and C"."""
         *others, final = [str(item) for item in items] or [""]
         return f"{', '.join(others)} {self(f'word.{last}')} {final}" if others else final
 
     def spelling(self, english: str, french: str) -> str:
-        """The form of a command's word that this language's reader would type."""
+        """Return the English or the French form of a command's word, whichever the reader types."""
         return french.partition(",")[0] if french and self.lang == "fr" else english
 
     def percent(self, chance: float) -> str:
-        """Rounded, but never to a certainty that it is not."""
+        """Return a probability as a percentage, which is never rounded to 0% or to 100%."""
         shown = min(max(chance * 100, 0.1), 99.9) if 0 < chance < 1 else chance * 100
         number = f"{shown:.1f}".removesuffix(".0").replace(".", self("word.decimal"))
         return self("word.percent", number=number)
 
     def date(self, iso: str) -> str:
+        """Return an ISO date written out, as in "3 May 2026"."""
         year, month, day = map(int, iso[:10].split("-"))
         named = self("word.months").split()[month - 1]
         return f"{self('word.first') if day == 1 else day} {named} {year}"
+
+    def _filled(self, key: str, facts: Mapping[str, object]) -> Iterator[tuple[str, str]]:
+        """Yield each piece of a template's fixed text, with the formatted fact that follows it."""
+        template = self._template(key)
+        if template is None:
+            raise KeyError(key)
+        for text, field, spec, _ in template:
+            yield text, "" if field is None else self._format(facts[field], spec or "")
 
     def _label(self, kind: str, name: str, game: str) -> str:
         keys = (f"{system}.{kind}.{name}" for system in ((game,) if game else GAMES))
@@ -150,7 +159,7 @@ class Words:
             return ", ".join(map(str, value)) if isinstance(value, list | tuple) else str(value)
         if "|" in spec:
             singular = abs(value) == 1 or (self.lang == "fr" and value == 0)
-            return spec.split("|")[not singular]
+            return spec.split("|")[0 if singular else 1]
         match spec:
             case "de":
                 return _french_de(self.listed(value) if isinstance(value, list) else value)
@@ -178,13 +187,16 @@ class Words:
 
 
 def _capitalised(text: str) -> str:
-    """A first word with a capital of its own, like "iBot", is left as it is."""
+    """Return text with a capital, unless its first word has one of its own, like "iBot"."""
     word = "".join(takewhile(str.isalpha, text))
     return text[:1].title() + text[1:] if word.islower() else text
 
 
 def _french_de(name: str) -> str:
-    """An article with a capital is part of the name, and is not contracted: "de Le Goff"."""
+    """Return a name after the French "de", elided or contracted: "d’Alex", "du garde".
+
+    An article with a capital is part of the name, and is not contracted: "de Le Goff".
+    """
     article, _, rest = name.partition(" ")
     if rest and article in ("le", "les"):
         return f"{'du' if article == 'le' else 'des'} {rest}"
@@ -199,5 +211,5 @@ def _french_a(name: str) -> str:
 
 
 def _french_spacing(text: str) -> str:
-    """Catalogues are typed with plain spaces; a line must not break beside these signs."""
+    """Put no-break spaces inside French quotation marks. Catalogues are typed with plain ones."""
     return text.replace("« ", "«\xa0").replace(" »", "\xa0»")

@@ -1,4 +1,4 @@
-"""Tells entries in sentences, for one reader in one language."""
+"""Turns whole entries into sentences, for one reader in one language."""
 
 from collections.abc import Iterable, Mapping, Sequence
 
@@ -13,28 +13,36 @@ _OPENING = "pool.opening"
 
 
 class Narrator(Phraser):
-    _speaker: Entry | None = None
+    """Words whole entries: what happened, how the balances moved, and what was said of it later."""
+
+    _remarking: Entry | None = None
     """The entry that made the last remark, kept so as not to read it again."""
 
     def tell(self, entry: Entry) -> Told:
+        """Return an entry as a block to show: its story, its pool changes, its reason and its
+        notes.
+        """
         story = self.story(entry) or self.words("event.offstage")
         voided = entry.number in self.view.remarks.voided
         moves = self.as_of(entry).moves(entry.all(PoolMoved), self.newcomers(entry))
         return Told(entry.number, story, moves, entry.header.why, self.notes(entry), voided)
 
     def story(self, entry: Entry) -> str:
-        """Events that are told together each give the same sentence, which is kept once."""
+        """Return the sentences that say what happened in an entry.
+
+        Events that are told together each give the same sentence, which is kept once.
+        """
         events = sorted(entry.events, key=_is_told_last)
         then = self.as_of(entry)
         sentences = (teller_of(event).sentence(event, entry, then) for event in events)
         return " ".join(dict.fromkeys(filter(None, sentences)))
 
     def story_and_moves(self, entry: Entry) -> str:
-        """On one line, for an entry that is only supposed."""
+        """Return an entry's story and pool changes on one line, for a preview or a what-if."""
         return f"{self.story(entry)}  {self.moves(entry.all(PoolMoved))}".strip()
 
     def moves(self, moves: Iterable[PoolMoved], newcomers: Iterable[int] = ()) -> str:
-        """Each pool's path, by its turning points: `Zoé ardeur 4 → 5 → 3`."""
+        """Return how each balance changed, by its turning points: `Zoé ardeur 4 → 5 → 3`."""
         paths: dict[int, dict[str, list[int]]] = {}
         arriving = set(newcomers)
         for move in (move for move in moves if move.change):
@@ -45,12 +53,14 @@ class Narrator(Phraser):
                 path.pop()
             path.append(move.after)
         for newcomer in arriving & paths.keys():
-            paths[newcomer] = self._brought(newcomer, paths[newcomer])
+            paths[newcomer] = self._unusual_opening(newcomer, paths[newcomer])
         told = (self._paths(key, pools) for key, pools in paths.items() if pools)
         return self.words("word.semicolon").join(told)
 
-    def _brought(self, key: int, paths: Mapping[str, Sequence[int]]) -> dict[str, list[int]]:
-        """A newcomer's balances, but for those that its game gives to anyone."""
+    def _unusual_opening(
+        self, key: int, paths: Mapping[str, Sequence[int]]
+    ) -> dict[str, list[int]]:
+        """Return a newcomer's balances, without those that its game gives to anyone."""
         balances = {pool: path[-1] for pool, path in paths.items() if path[-1]}
         usual = teller_named(self.system(key)).usual_opening(balances)
         return {pool: [balance] for pool, balance in balances.items() if balance != usual.get(pool)}
@@ -63,20 +73,16 @@ class Narrator(Phraser):
         return f"{name} {own}"
 
     def notes(self, entry: Entry) -> list[str]:
+        """Return the notes shown under an entry: that it is secret, voided, amended or disputed."""
         view = self.view
         notes = [self.words("word.secret")] if view.is_secret(entry) and not view.players else []
         later = view.remarks.on.get(entry.number, [])
         firsts = dict(reversed(later))  # an insert may also affect its entry: say the first
-        if len(inserts := [by for by, remark in later if type(remark) is Inserted]) > 2:
+        inserts = [by for by, remark in later if type(remark) is Inserted]
+        if len(inserts) > 2:
             firsts = {by: remark for by, remark in firsts.items() if by not in inserts}
-            notes.append(
-                self.words(
-                    "event.later.inserted_several",
-                    count=len(inserts),
-                    first=inserts[0],
-                    last=inserts[-1],
-                )
-            )
+            span = {"count": len(inserts), "first": inserts[0], "last": inserts[-1]}
+            notes.append(self.words("event.later.inserted_several", **span))
         notes += [self.remark(by, remark) for by, remark in sorted(firsts.items())]
         if amendments := view.amended_by(entry):
             notes.append(self.words("story.mark", entries=amendments))
@@ -86,9 +92,9 @@ class Narrator(Phraser):
         return notes
 
     def remark(self, by: int, remark: Remark) -> str:
-        """What a later entry said of this one, who recorded it and why."""
-        if not (entry := self._speaker) or entry.number != by:  # one may speak of thousands
-            entry = self._speaker = self.view.entry(by)
+        """Return what the later entry `by` said of an earlier one, with who recorded it and why."""
+        if not (entry := self._remarking) or entry.number != by:  # one may remark on thousands
+            entry = self._remarking = self.view.entry(by)
         name = remark.topic.partition(".")[0]
         facts = {**vars(remark), "by": by, "recorder": self.recorder(entry)}
         said = self.words(f"event.later.{name}", **facts)

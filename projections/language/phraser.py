@@ -12,6 +12,11 @@ from projections.language.catalogue import Words, figure, scoped, valued
 
 
 class Phraser:
+    """Words the names, labels, sums and single events of a campaign, for one reader.
+
+    `supposed` has the cards of subjects that exist only in a preview or a what-if.
+    """
+
     def __init__(self, view: View, words: Words, supposed: Mapping[int, Card] = {}) -> None:
         self.view = view
         self.words = words
@@ -19,7 +24,10 @@ class Phraser:
         self._aliases: Mapping[int, str] = {}
 
     def as_of(self, entry: Entry) -> Self:
-        """Names are today's, but a story does not give away who is under a mask before it falls."""
+        """Return a copy that calls masked characters by the aliases that they had at `entry`.
+
+        Other names are today's. A story must not give away who is under a mask before it falls.
+        """
         if (aliases := self.view.aliases_at(entry)) == self._aliases:
             return self
         phraser = copy(self)
@@ -27,52 +35,63 @@ class Phraser:
         return phraser
 
     def card(self, key: int) -> Card | None:
+        """Return a subject's card (kind, name and game), or `None` if it is unknown."""
         return self.view.cards.get(key) or self._supposed.get(key)
 
     def name(self, key: int) -> str:
+        """Return the name by which the reader knows a subject, or else a placeholder."""
         if key == TABLE:
             return self.words("word.gm")
         card = self.card(key)
         return self._aliases.get(key, card.name) if card else self.words("word.unknown")
 
     def mention(self, key: int) -> str:
-        """A name as it stands in a sentence."""
+        """Return a subject's name for use inside a sentence: "the GM", and not "GM"."""
         return self.words("word.the-gm") if key == TABLE else self.name(key)
 
     def system(self, key: int) -> str:
+        """Return the id of a subject's game, or an empty string if the subject is unknown."""
         card = self.card(key)
         return card.system if card else ""
 
     def recorder(self, entry: Entry) -> str:
+        """Return the name of whoever recorded an entry, which by default is the GM."""
         return entry.header.by or self.words("word.the-gm")
 
     def pool(self, key: int, pool: str) -> str:
+        """Return the label of a pool, in the terms of its owner's game."""
         return self.words.pool(pool, self.system(key))
 
     def status(self, key: int, status: str) -> str:
+        """Return the label of a status, in the terms of its holder's game."""
         return self.words.status(status, self.system(key))
 
     def rule_name(self, rule: str) -> str:
+        """Return the translated name of a rule, given its id."""
         return self.words(f"{scoped('rule', rule)}.name")
 
     def newcomers(self, entry: Entry) -> set[int]:
-        """Those whom the entry brings in, be it through an amendment."""
+        """Return the subjects that first appear in an entry, be it through an amendment."""
         keys = {card.subject for card in entry.all(Introduced)}
         return {key for key in keys if not self.view.card_before(key, entry.number)}
 
     def say(self, event: Event, case: str = "", /, **more: object) -> str:
-        """The catalogue's sentence for an event, if it has one."""
+        """Return the catalogue's sentence for an event, or an empty string if it has none.
+
+        `case` picks a variant of the sentence, and `more` adds facts to the event's own.
+        """
         key = scoped("event", event.topic.rpartition(".")[0]) + (f"_{case}" if case else "")
         return self.words.sentence(key, **self.facts(event) | more) if self.words.has(key) else ""
 
     def say_of_all(self, key: str, subjects: Sequence[int], one: int, /, **facts: object) -> str:
-        """One sentence for all `subjects` if the catalogue has it, or else that of `one`."""
+        """Return one sentence for all `subjects` if the catalogue has it, else that for `one`."""
         names = [self.mention(subject) for subject in dict.fromkeys(subjects)]
         if len(names) > 1 and self.words.has(f"{key}_several"):
             return self.words.sentence(f"{key}_several", **facts | {"subjects": names})
         return self.words.sentence(key, **facts | {"subject": self.mention(one)})
 
     def facts(self, event: Event) -> dict[str, object]:
+        """Return an event's fields for a template, with the ids of subjects replaced by names."""
         facts = dict(vars(event))
         for field in SUBJECT_FIELDS:
             if facts.get(field) is not None:
@@ -80,6 +99,7 @@ class Phraser:
         return facts
 
     def term(self, term: Term) -> str:
+        """Return the label of one term of a sum: its own name, its subject's, or its origin's."""
         if term.name:
             return term.name
         if term.subject is not None:
@@ -87,7 +107,7 @@ class Phraser:
         return self.words(f"{scoped('term', term.origin)}.name", sides=abs(term.sides))
 
     def addition(self, terms: Sequence[Term]) -> str:
-        """`Combat 3 + Épée 2 + 4 (d6) = 9`"""
+        """Return a sum written out with its total, as in `Combat 3 + Épée 2 + 4 (d6) = 9`."""
         parts: list[str] = []
         for term in terms:
             sign = "− " if term.value < 0 else "+ " if parts else ""

@@ -1,4 +1,4 @@
-"""A refusal in words: the cause, then the next step."""
+"""Words a refusal: its cause, then the next step."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -23,10 +23,12 @@ _FLAGS = {
 
 
 def describe(refusal: Refused, words: Words) -> str:
+    """Return a refusal's cause and advice as one text of several lines."""
     return "\n".join(lines_of(refusal, words))
 
 
 def cause(refusal: Refused, words: Words) -> str:
+    """Return the first line of a refusal, which says what went wrong."""
     return lines_of(refusal, words)[0]
 
 
@@ -66,28 +68,27 @@ def _creation(facts: Mapping[str, Any], words: Words) -> list[Line]:
 
 
 def excerpt(text: str) -> str:
+    """Return a user's text made safe to quote in a message, and cut short if it is long."""
     return inert(text if len(text) <= _LONGEST_QUOTE else f"{text[:_LONGEST_QUOTE]}…")
 
 
 def _game_words(refusal: Refused, words: Words) -> dict[str, Any]:
-    """The facts that are words of a game, which the ledger gives by their ids or in every form."""
+    """Translate the facts that are a game's words, which the ledger gives as ids or spellings."""
     given: Mapping[str, Any] = refusal.facts
     facts: dict[str, Any] = {}
     if "because" in given:
         facts["because"] = cause(given["because"], words)
     if "column" in given:
-        column = given["column"] - 1
-        facts["column"] = (chr(64 + column // 26) if 26 <= column < 702 else "") + chr(
-            65 + column % 26
-        )
+        first, second = divmod(given["column"] - 1, 26)  # as a spreadsheet does: A to Z, then AA
+        facts["column"] = (chr(64 + first) if 1 <= first <= 26 else "") + chr(65 + second)
     if "pool" in given:
         is_own = "of_game" in given and given["pool"] not in game_named(given["of_game"]).pools
-        facts["pool_word"] = (
-            join([given["pool"]]) if is_own else respelt(given["pool"], "pool", words)
-        )
+        pool = given["pool"]
+        facts["pool_word"] = join([pool]) if is_own else respelt(pool, "pool", words)
     if "setting" in given:
         facts["setting"] = respelt(given["setting"], "house-rule", words)
-    if what := "choices" in given and ("key" if refusal.rule == "usage.key" else given.get("what")):
+    what = "key" if refusal.rule == "usage.key" else given.get("what")
+    if what and "choices" in given:
         facts["choices"] = respelt_once(given["choices"], what, words)
     if refusal.rule == "void.line" and "verb" in given:
         facts["verb"] = manual.verb_spelling("table", given["verb"], words)
@@ -95,7 +96,7 @@ def _game_words(refusal: Refused, words: Words) -> dict[str, Any]:
 
 
 def _spelt(given: Mapping[str, Any], words: Words) -> dict[str, Any]:
-    """The facts, with commands, options and values as this language's reader types them."""
+    """Return the facts, with commands, options and values as the reader would type them."""
     facts: dict[str, Any] = {
         key: inert(fact) if isinstance(fact, str) else fact for key, fact in given.items()
     }
@@ -105,14 +106,9 @@ def _spelt(given: Mapping[str, Any], words: Words) -> dict[str, Any]:
         facts["choices"] = [words.spelling(*choice) for choice in facts["words"].items()]
     if "command" in facts:
         options = form_of(facts["command"]).by_name
-        if (
-            all(str(choice)[:2] == "--" for choice in facts.get("choices", ()))
-            and "choices" in facts
-        ):
-            spelt = (
-                f"--{manual.name_of(options[choice[2:]], words)}" for choice in facts["choices"]
-            )
-            facts["choices"] = list(dict.fromkeys(spelt))
+        if "choices" in facts and all(str(choice)[:2] == "--" for choice in facts["choices"]):
+            names = (manual.name_of(options[choice[2:]], words) for choice in facts["choices"])
+            facts["choices"] = list(dict.fromkeys(f"--{name}" for name in names))
         facts["example"] = manual.topic_of(facts["command"]).example(words)
     if not isinstance(facts.get("parameter", ""), str):
         facts["parameter"] = manual.spelt(facts["parameter"], words)

@@ -9,10 +9,10 @@ _RAW_IN_JSON = re.compile(f"[{_ACTIVE}]")
 
 
 def inert(text: str) -> str:
-    """One line, with no escape sequence and no change of writing direction."""
+    """Return text made safe to show: one line, with no control code or change of direction."""
     return text if text.isprintable() else _CONTROLS.sub("\ufffd", _BREAKS.sub(" ", text))
 
 
 def escaped_json(text: str) -> str:
-    """The same JSON, with escapes for what JSON allows bare and a terminal would obey."""
+    """Return the same JSON, with the characters that a terminal would obey written as escapes."""
     return _RAW_IN_JSON.sub(lambda match: f"\\u{ord(match[0]):04x}", text)

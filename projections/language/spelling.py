@@ -1,4 +1,4 @@
-"""The games' own words (pools, statuses, house rules, keys), as a reader types them."""
+"""Spells the games' own words (pools, statuses, house rules, keys) in the reader's language."""
 
 from collections.abc import Iterable, Mapping
 
@@ -11,7 +11,10 @@ from projections.language.catalogue import Words, valued
 
 
 def respelt(name: str, what: str, words: Words) -> str:
-    """`name` is any spelling of a `what`. One that no game knows is left as it is."""
+    """Return a game's word as the reader would type it, given any spelling of it.
+
+    `what` is its kind, such as `pool`. A word that no game knows is left as it is.
+    """
     head, colon, rest = name.partition(":")
     known = _vocabulary(what)
     word = dict(spellings(known)).get(head)
@@ -19,7 +22,7 @@ def respelt(name: str, what: str, words: Words) -> str:
 
 
 def respelt_once(names: Iterable[str], what: str, words: Words) -> list[str]:
-    """Two spellings of one word are one choice."""
+    """Return several of a game's words as the reader would type them, without duplicates."""
     if what == "element":  # the family is the game's word, and the name is the GM's
         return [respelt(name, "key", words) if ":" in name else name for name in names]
     if not _vocabulary(what):
@@ -28,7 +31,7 @@ def respelt_once(names: Iterable[str], what: str, words: Words) -> list[str]:
 
 
 def game_words() -> list[str]:
-    """In both languages."""
+    """Return every game's pools, statuses, house rules and sheet keys, in both languages."""
     games = [game_named(game) for game in GAMES]
     known = [_vocabulary(what) for what in ("pool", "status", "house-rule", "key")]
     known += [key.parts for game in games for key in game.keys]
@@ -54,21 +57,17 @@ def _vocabulary(what: str) -> Mapping[str, str]:
 
 
 def key_spelling(key: str, system: str, words: Words) -> str:
+    """Return a key of a character sheet as the reader would type it."""
     family, colon, name = key.partition(":")
     if family == "score":
         return name
-    french = next(
-        (
-            known.french
-            for known in (*game_named(system).keys, *COMMON_KEYS)
-            if known.name == family
-        ),
-        "",
-    )
+    keys = (*game_named(system).keys, *COMMON_KEYS)
+    french = next((known.french for known in keys if known.name == family), "")
     return words.spelling(family, french) + colon + name
 
 
 def value_spelling(key: str, value: Score, system: str, words: Words) -> str:
+    """Return a value of a character sheet in the reader's language."""
     label = f"{system}.{key}.{value}"
     if words.has(label):
         return words(label)
@@ -78,11 +77,15 @@ def value_spelling(key: str, value: Score, system: str, words: Words) -> str:
 
 
 def sheet_pair(key: str, value: Score, system: str, words: Words) -> str:
+    """Return a key of a character sheet with its value, as in `Combat 3`."""
     return valued(key_spelling(key, system, words), value_spelling(key, value, system, words))
 
 
 def house_rule_spelling(key: str, value: Score | None, words: Words) -> tuple[str, str]:
-    """One that this release does not know is shown as it is."""
+    """Return a house rule's name and setting as the reader would type them.
+
+    A rule that this release does not know is shown as it is.
+    """
     if (rule := house_rule(key)) is None:
         return key, "?" if value is None else str(value)
     setting = str(rule.default if value is None else value)
@@ -91,5 +94,6 @@ def house_rule_spelling(key: str, value: Score | None, words: Words) -> tuple[st
 
 
 def house_rule_meaning(key: str, words: Words) -> str:
+    """Return the sentence that says what a house rule does."""
     meanings = filter(words.has, (f"{game}.house.{key}" for game in GAMES))
     return words(next(meanings, "page.rules.unknown"))

@@ -1,4 +1,4 @@
-"""What a rule set adds to the telling of its events. The defaults read the catalogue."""
+"""The interface through which each game words its own events, and helpers for doing so."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
@@ -16,9 +16,10 @@ from projections.language.phraser import Phraser
 
 
 class Odds(NamedTuple):
-    """The chance, before the dice, that `subject` reached `goal`: a key of the catalogue.
+    """The chance, before the dice were thrown, that a character's roll would succeed.
 
-    With no `chance`, a `goal` says why there is none.
+    `goal` is the catalogue's key for what `subject` tried. With no `chance`, it says why there is
+    none.
     """
 
     chance: Fraction | None
@@ -28,7 +29,7 @@ class Odds(NamedTuple):
 
 
 class Offer(NamedTuple):
-    """A word that could come next on a line."""
+    """A suggestion for completion: a word that could come next on a typed line."""
 
     text: str
     note: str = ""
@@ -39,7 +40,7 @@ class Offer(NamedTuple):
 
 
 class Typing(NamedTuple):
-    """A line of this game, stopped at a value of some `kind`."""
+    """The context of a completion: the command being typed, and the `kind` of value wanted."""
 
     verb: str
     kind: str
@@ -49,6 +50,11 @@ class Typing(NamedTuple):
 
 
 class Teller:
+    """The base class for how one game's events are worded, explained and offered in forms.
+
+    The defaults read the catalogue, or add nothing.
+    """
+
     grave: ClassVar[Sequence[str]] = ()
     """The statuses that a story and its charts set apart."""
     owed: ClassVar[Sequence[str]] = ()
@@ -75,69 +81,78 @@ class Teller:
     """For a pool that is not just spent and gained: the verbs, with any flag, for −1 and +1."""
 
     def sentence(self, event: Event, entry: Entry, phraser: Phraser) -> str:
+        """Return the sentence that tells an event, or an empty string if it needs none."""
         return phraser.say(event)
 
     def working(self, event: Event, entry: Entry, phraser: Phraser) -> Iterator[Line | Table]:
-        """The arithmetic behind an event, for `explain`."""
+        """Yield the arithmetic behind an event, for `explain`."""
         if said := phraser.say(event, "working"):
             yield Line(said)
 
     def rules_behind(self, event: Event) -> Sequence[str]:
+        """Return the ids of the rules behind an event, beside the one that it names."""
         return self.rules.get(type(event), ())
 
     def follows(self, entry: Entry) -> Sequence[int]:
-        """The earlier entries without which this one cannot be understood."""
+        """Return the numbers of the earlier entries that are needed to understand this one."""
         return ()
 
     def odds(self, entry: Entry, phraser: Phraser) -> Odds | None:
+        """Return the chance that an entry's roll had of succeeding, or `None` if it has no odds."""
         return None
 
     def maximum(self, who: Subject, pool: str) -> int | None:
+        """Return the most that a character's pool can hold, or `None` if the game sets no limit."""
         return None
 
     def usual_opening(self, balances: Mapping[str, int]) -> Mapping[str, int]:
-        """What a newcomer with these balances has by default, and so is not worth telling."""
+        """Return the balances that a new character has by default, which are not worth telling."""
         return {}
 
     def status(self, who: Subject, status: str, phraser: Phraser) -> str:
+        """Return the label of a status that a character holds."""
         return phraser.words.status(status, who.card.system)
 
     def other_conditions(self, who: Subject, phraser: Phraser) -> Iterator[str]:
-        """What the GM's screen says of a character, beside its pools and statuses."""
+        """Yield what is shown of a character beside its pools and statuses, such as a penalty."""
         yield from ()
 
     def awaited(self, state: State, phraser: Phraser) -> Iterator[str]:
+        """Yield a sentence for each action that play is waiting for, such as a reaction."""
         yield from ()
 
     def next_action(self, state: State) -> tuple[str, int | None] | None:
-        """The verb that play is waiting for, and whose it is."""
+        """Return the verb that play is waiting for and the id of who must act, or `None`."""
         return None
 
     def worths(self, rolled: Rolled, entry: Entry) -> Sequence[str]:
-        """For each face, whether it `succeeds`, `fails`, `cancels` or is `dropped`."""
+        """Return, for each die, whether it `succeeds`, `fails`, `cancels` or is `dropped`."""
         return ()
 
     def definition(self, sheet: Mapping[str, Score | None], phraser: Phraser) -> list[str]:
-        """The clauses that say what the GM has defined. `None` is for a part taken away."""
+        """Return the clauses that describe a move that the GM defined.
+
+        In `sheet`, `None` stands for a part that was taken away.
+        """
         return []
 
     def offers(self, typing: Typing) -> Sequence[Offer] | None:
-        """`None` leaves it to what every game offers."""
+        """Return the game's own completions for a value, or `None` to use the general ones."""
         return None
 
     def scores_asked(self, state: State, example: Sequence[str]) -> list[str]:
-        """The numbers that a new sheet likely needs, given the pairs of the game's example."""
+        """Return the scores that a new sheet likely needs, given the game's example sheet."""
         pairs = (pair.partition("=") for pair in example)
         return [key for key, _, value in pairs if ":" not in key and value[:1].isdecimal()]
 
-    def turns(self, event: Event) -> bool:
-        """Whether it is a turning point for one of this game's characters, which a brief keeps."""
+    def is_turning_point(self, event: Event) -> bool:
+        """Return whether an event matters enough to be kept in a brief recap, as a death does."""
         if isinstance(event, PoolMoved):
             return event.pool in self.owed and not (event.before and event.after)
         return isinstance(event, StatusSet) and event.status in self.grave
 
     def doubts(self, entry: Entry, phraser: Phraser) -> Iterator[str]:
-        """What the GM, who has just typed it, may have meant instead."""
+        """Yield a hint for each way in which the line just typed may not be what the GM meant."""
         yield from ()
 
     def departures(
@@ -150,45 +165,57 @@ class Teller:
         yield from ()
 
     def concern(self, event: Event) -> str | None:
-        """The key of what `audit` should say of an event that the rules allow."""
+        """Return the key of the message that `audit` gives on a legal but doubtful event."""
         return None
 
 
 def score_offers(who: Subject | None, *families: str) -> list[Offer]:
+    """Return as completions a character's sheet values in these families, such as its themes."""
     named = [who.named(family) for family in families] if who else []
     return [Offer(name, str(value)) for scores in named for name, value in scores.items()]
 
 
 def context_offers(state: State) -> list[Offer]:
+    """Return as completions the contexts in play, each with its score."""
     return [Offer(each.name, str(each.number("score"))) for each in state.in_play("context")]
 
 
 def sum_of(entry: Entry, subject: int, rule: str) -> Summed | None:
-    """Absent if it is an NPC's, and the reader a player."""
+    """Return the sum that an entry holds for a character under a rule, or `None`.
+
+    A player is not given an NPC's sums.
+    """
     return next((s for s in entry.all(Summed) if (s.subject, s.rule) == (subject, rule)), None)
 
 
 def total_shown(entry: Entry, subject: int, rule: str, total: int, phraser: Phraser) -> str:
-    """With its terms, if this reader has them."""
+    """Return a total as text, with its terms if the reader may see them."""
     summed = sum_of(entry, subject, rule)
     return phraser.addition(summed.terms) if summed else figure(total)
 
 
 def withheld_sum(entry: Entry, subject: int, rule: str, phraser: Phraser) -> Iterator[Line]:
-    """Says why a total comes with no terms, unless it was only reported."""
+    """Yield a line that says that a total's terms are hidden from this reader, if they are.
+
+    A total that was only reported has no terms to hide.
+    """
     reported = any(report.subject == subject for report in entry.all(Reported))
     if not reported and not sum_of(entry, subject, rule):
         yield Line(phraser.words.sentence("event.withheld", name=phraser.name(subject)), "quiet")
 
 
-def lacking(subject: int, terms: Iterable[Term], phraser: Phraser) -> str:
-    """Says which scores were counted as 0, since a misnamed one would else go unnoticed."""
+def missing_scores(subject: int, terms: Iterable[Term], phraser: Phraser) -> str:
+    """Return a sentence that names the scores counted as 0 because the sheet lacks them.
+
+    A misnamed score would otherwise go unnoticed.
+    """
     names = list(dict.fromkeys(term.name for term in terms if term.origin == "absent"))
     facts = {"subject": phraser.mention(subject), "scores": names, "count": len(names)}
     return phraser.words.sentence("event.lacking", **facts) if names else ""
 
 
 def itemised(terms: Sequence[Term], phraser: Phraser) -> Table:
+    """Return a table of a sum's terms, each with its value, its name and its origin."""
     rows = []
     for term in terms:
         owner = "" if term.subject is None else phraser.name(term.subject)
@@ -198,18 +225,18 @@ def itemised(terms: Sequence[Term], phraser: Phraser) -> Table:
 
 
 def order_line(order: Iterable[Iterable[int]], name: Naming) -> str:
-    """`Zoé › Marc = Golem`"""
+    """Return an order of initiative on one line, as in `Zoé › Marc = Golem`."""
     return " › ".join(" = ".join(map(name, rank)) for rank in order)
 
 
 @cache
 def teller_named(rule_set: str) -> Teller:
-    module = import_module(
-        f"projections.games.{rule_set if rule_set in GAMES else 'common'}.teller"
-    )
-    teller: Teller = module.TELLER
+    """Return a game's teller, importing it on first use. Any other name gets the common one."""
+    folder = rule_set if rule_set in GAMES else "common"
+    teller: Teller = import_module(f"projections.games.{folder}.teller").TELLER
     return teller
 
 
 def teller_of(event: Event) -> Teller:
+    """Return the teller of the game that an event belongs to."""
     return teller_named(event.topic.partition(".")[0])

@@ -1,4 +1,4 @@
-"""What may surprise the GM about an entry just written, mostly about what players see."""
+"""Advice for the GM on an entry just written, mostly about what players can see of it."""
 
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
@@ -34,6 +34,8 @@ _QUIET_FOR = 20
 
 
 class Advice(NamedTuple):
+    """Finds what may surprise the GM about an entry just written, such as a leaked name."""
+
     narrator: Narrator
 
     def on(self, entry: Entry) -> Iterator[Line]:
@@ -85,7 +87,7 @@ class Advice(NamedTuple):
         return [n for n in struck if self._has_public_text(self.narrator.view.entry(n))]
 
     def _shown_again(self, struck: Sequence[Entry]) -> list[int]:
-        """The entries that only these had hidden."""
+        """Return the entries that become public again now that the `struck` ones are voided."""
         secrecy, view = self.narrator.view.remarks.secrecy, self.narrator.view
         freed = {h.entry for each in struck for h in each.all(Hidden) if not secrecy.get(h.entry)}
         return [number for number in sorted(freed) if not view.is_secret(view.entry(number))]
@@ -109,7 +111,7 @@ class Advice(NamedTuple):
             yield self._say("page.write.cut-name", name=name)
 
     def _on_a_pool(self, command: PoolDefinition, entry: Entry) -> Iterator[Line]:
-        """Of the sheets that lack its maximum, or that have a score of its name."""
+        """Yield advice on a pool's definition, such as which sheets lack its maximum."""
         state = self.narrator.view.state(entry.number)
         changed = {event.subject for event in entry.events if isinstance(event, Change)}
         cast = list(state.in_play("character"))
@@ -128,7 +130,10 @@ class Advice(NamedTuple):
                 yield self._say("definition.balances-kept")
 
     def _member_named(self, command: Command) -> str | None:
-        """`hurt Sbire 2` is 2 points for them all, but may be Sbire 2 with the amount forgotten."""
+        """Return the name of a group's member that the line may have meant, in place of the group.
+
+        `hurt Sbire 2` is 2 points for them all, but may be Sbire 2 with the amount forgotten.
+        """
         pairs = pairwise(words_of_line(command.line))
         named = map(self.narrator.view.state().named, map(" ".join, pairs))
         return next((who.name for who in named if who and who.has(SQUAD)), None)
@@ -140,7 +145,7 @@ class Advice(NamedTuple):
         return said and not self.narrator.view.is_secret(entry)
 
     def _newly_unrevealed(self, entry: Entry) -> list[int]:
-        """Those named whom players do not know, unless one of the last entries said so already."""
+        """Return the entry's subjects unknown to players, unless a recent entry had them too."""
         view = self.narrator.view
         if unknown := set(filter(view.is_unrevealed, subjects_shown(entry))):
             for earlier in view.entries(max(1, entry.number - _QUIET_FOR)):
@@ -151,13 +156,13 @@ class Advice(NamedTuple):
 
 
 def _begins_an_aside(command: Command | None) -> bool:
-    """In the past."""
+    """Return whether the command amends or inserts the start of an aside in the past."""
     line = command.new_line() if isinstance(command, Rewording) else None
     return isinstance(line, StartScene) and line.aside
 
 
 def _keeps_a_hash(command: Command) -> bool:
-    """Whether what looks like a comment was taken as part of its text."""
+    """Return whether what looks like a `#` comment was taken as part of the command's text."""
     texts = (
         text
         for field, text in command

@@ -20,6 +20,8 @@ _ENTRIES_SHOWN = 500
 
 
 class Answer(NamedTuple):
+    """The report shown once a line is recorded: its entry, warnings, advice and any receipt."""
+
     narrator: Narrator
     entry: Entry | None
     """`None` for a line that only checks."""
@@ -56,7 +58,7 @@ class Answer(NamedTuple):
         entry, view, words = self.entry, self.narrator.view, self.narrator.words
         if entry:
             yield from (Line(text, "warning") for text in self._departures(entry))
-        if isinstance(damage := self._vouched(), Damaged):
+        if isinstance(damage := self._receipt_or_damage(), Damaged):
             yield Line(words("damage.no-receipt", entry=damage.entry), "bad")
         if entry and entry.command and entry.number > 2 and not self._goes_on(entry):
             last = entry.number
@@ -78,25 +80,27 @@ class Answer(NamedTuple):
         yield from teller.departures(entry, lambda: narrator.view.state(entry.number - 1), narrator)
 
     def _goes_on(self, entry: Entry) -> bool:
+        """Return whether the next entry came of the same typed line."""
         view = self.narrator.view
         return entry.number < view.last and self._continues(view.entry(entry.number + 1))
 
     def _continues(self, entry: Entry) -> bool:
-        """Whether the entry before it came of the same line."""
+        """Return whether the entry before this one came of the same typed line."""
         earlier = self.narrator.view.entry(entry.number - 1)
-        same = entry.command and earlier.command and earlier.command.line == entry.command.line
-        return (
-            bool(same)
-            and not earlier.all(Grouped)
-            and not is_repeat(entry.command, earlier.command)
-        )
+        if not (entry.command and earlier.command) or earlier.all(Grouped):
+            return False
+        same_line = earlier.command.line == entry.command.line
+        return same_line and not is_repeat(entry.command, earlier.command)
 
     def _receipt(self) -> str | None:
-        found = self._vouched()
+        found = self._receipt_or_damage()
         return str(found) if isinstance(found, Receipt) else None
 
-    def _vouched(self) -> Receipt | Damaged | None:
-        """The entry is written by now, so damage costs it only its receipt."""
+    def _receipt_or_damage(self) -> Receipt | Damaged | None:
+        """Return the receipt of a session's end, or the damage that prevents one.
+
+        The entry is written by now, so damage costs it only its receipt.
+        """
         if not (self.entry and self.entry.verb == "session end"):
             return None
         try:
@@ -106,6 +110,8 @@ class Answer(NamedTuple):
 
 
 class FileAnswer(NamedTuple):
+    """The report shown once a session file is recorded, or tried: its entries, then totals."""
+
     narrator: Narrator
     entries: range
     known: int
@@ -123,6 +129,7 @@ class FileAnswer(NamedTuple):
         yield from self.totals()
 
     def totals(self) -> Iterator[Block]:
+        """Yield the closing lines: how many lines were skipped, and how many entries recorded."""
         entries, words = self.entries, self.narrator.words
         if self.known:
             yield Line(words("page.record.grown", count=self.known))

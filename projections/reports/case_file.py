@@ -1,12 +1,13 @@
 """`dispute show`: the case file of one entry."""
 
 from collections.abc import Iterator
+from itertools import chain
 from typing import NamedTuple
 
 from ledger.engine.entry import Entry
 from ledger.model.events import PoolMoved
 from projections.games.common.movements import Movement, movement_object, register_table
-from projections.language.blocks import Block, Line, Object, Section
+from projections.language.blocks import Block, Line, Object, Section, Table
 from projections.language.narrator import Narrator
 from projections.reports.audit import finding_of, message
 from projections.reports.disputes import Dispute, complaint_lines, dispute_object, disputes
@@ -19,6 +20,12 @@ _MOVEMENTS_SHOWN = 40
 
 
 class CaseFile(NamedTuple):
+    """The report that gathers all that is needed to settle a dispute about one entry.
+
+    It has the complaints, the explanation, each balance's history, a new check of the rules, and
+    the rulings.
+    """
+
     narrator: Narrator
     entry: Entry
 
@@ -35,16 +42,10 @@ class CaseFile(NamedTuple):
         yield from (s for s in explanation(entry, narrator) if s.kind not in ("later", "amended"))
         for (key, pool), trail in _trails(entry, narrator).items():
             facts = {"name": narrator.name(key), "pool": narrator.pool(key, pool)}
-            cut = (
-                [Line(words("page.dispute.earlier", **facts), "quiet")]
-                if trail[0].move.before
-                else []
-            )
-            yield Section(
-                "trail",
-                words("page.dispute.trail", **facts),
-                [*cut, register_table(trail, narrator)],
-            )
+            parts: list[Line | Table] = [register_table(trail, narrator)]
+            if trail[0].move.before:
+                parts.insert(0, Line(words("page.dispute.earlier", **facts), "quiet"))
+            yield Section("trail", words("page.dispute.trail", **facts), parts)
         if rules := HouseRules(narrator, entry).blocks():
             yield Section("house-rules", words("page.dispute.house-rules"), rules)
         found = narrator.view.discrepancy(entry.number)
@@ -52,18 +53,15 @@ class CaseFile(NamedTuple):
         verdict = Line(said, "bad") if said else Line(words("page.dispute.follows"), "good")
         yield Section("again", words("page.dispute.again"), [verdict])
         later = [narrator.tell(ruling) for ruling in _rulings(entry, narrator)]
-        yield Section(
-            "later", words("page.dispute.later"), later or [Line(words("page.dispute.no-ruling"))]
-        )
+        no_ruling = Line(words("page.dispute.no-ruling"))
+        yield Section("later", words("page.dispute.later"), later or [no_ruling])
 
     def data(self) -> Object:
         narrator, entry = self
-        trails = _trails(entry, narrator).values()
+        movements = chain.from_iterable(_trails(entry, narrator).values())
         return entry_object(entry, narrator) | {
             "disputes": [dispute_object(dispute) for dispute in _about(entry, narrator)],
-            "movements": [
-                movement_object(movement, narrator) for trail in trails for movement in trail
-            ],
+            "movements": [movement_object(movement, narrator) for movement in movements],
             **HouseRules(narrator, entry).data(),
             "follows": narrator.view.discrepancy(entry.number) is None,
             "rulings": [entry_object(ruling, narrator) for ruling in _rulings(entry, narrator)],
@@ -75,7 +73,7 @@ def _about(entry: Entry, narrator: Narrator) -> list[Dispute]:
 
 
 def _trails(entry: Entry, narrator: Narrator) -> dict[tuple[int, str], list[Movement]]:
-    """For each balance that the entry or its earlier steps moved, the movements up to it."""
+    """Return the movements up to an entry, of each balance that it or its earlier steps moved."""
     steps = (*steps_before(entry, narrator), entry)
     moved = dict.fromkeys(
         (m.subject, m.pool) for step in reversed(steps) for m in step.all(PoolMoved)

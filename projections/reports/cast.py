@@ -1,4 +1,4 @@
-"""Who is in play and how each stands, as `status`, the prompt's bar and the exports show it."""
+"""The characters in play, with their balances and statuses, as several reports show them."""
 
 from collections.abc import Iterable, Iterator, Sequence
 
@@ -15,16 +15,18 @@ from projections.language.teller import order_line, teller_named
 
 
 def cast_of(state: State, name: str | None = None) -> list[Subject]:
-    """PCs first; or the one that `name` fits."""
+    """Return the characters in play, PCs first, or only the one that `name` fits."""
     cast = sorted(state.in_play("character"), key=lambda who: who.card.npc)
     return [state.find(name)] if name else cast
 
 
 def order_in(state: State) -> str:
+    """Return the current order of initiative on one line."""
     return order_line(order_of(state.table), lambda key: state.subjects[key].name)
 
 
 def awaited_in(state: State, narrator: Narrator) -> list[str]:
+    """Return a sentence for each action that play is waiting for, in any game."""
     return [
         line for system in state.systems() for line in teller_named(system).awaited(state, narrator)
     ]
@@ -33,7 +35,7 @@ def awaited_in(state: State, narrator: Narrator) -> list[str]:
 def balance_tables(
     cast: Iterable[Subject], state: State, narrator: Narrator, indent: int = 0
 ) -> Iterator[Table]:
-    """One table a game, with a column for each pool that matters."""
+    """Yield a table of characters' balances and statuses for each game in the cast."""
     by_system: dict[str, list[Subject]] = {}
     for who in cast:
         by_system.setdefault(who.card.system, []).append(who)
@@ -52,12 +54,16 @@ def balance_tables(
 
 
 def pools_of(system: str, state: State) -> list[str]:
-    """The game's, then the GM's own."""
+    """Return the names of a game's pools, then those of the pools that the GM defined."""
     return [*game_named(system).pools, *(definition.name for definition in state.defined_pools())]
 
 
 def shown_pools(system: str, characters: Sequence[Subject], state: State) -> list[str]:
-    """Of the GM's own, an NPC shows only those in which it has a balance or a maximum."""
+    """Return the pools that deserve a column in a table of these characters.
+
+    Of the pools that the GM defined, an NPC shows only those in which it has a balance or a
+    maximum.
+    """
     game, always = game_named(system), teller_named(system).always_shown
     usual = game.opening({})
     shown = [
@@ -73,17 +79,20 @@ def shown_pools(system: str, characters: Sequence[Subject], state: State) -> lis
 
 
 def maximum(who: Subject, pool: str, state: State) -> int | None:
+    """Return the most that a character's pool can hold, or `None` if it has no limit."""
     own = next((own for own in own_pools(state) if own.name == pool), None)
     return own.maximum(who) if own else teller_named(who.card.system).maximum(who, pool)
 
 
 def label_of(who: Subject, narrator: Narrator) -> str:
+    """Return a character's name for a list, marked if it is an NPC or has an alias."""
     label = narrator.words("word.npc", name=who.name) if who.card.npc else who.name
     alias = who.marked(ALIAS)
     return narrator.words("story.alias", label=label, alias=alias) if alias else label
 
 
 def gauge(who: Subject, pool: str, state: State, narrator: Narrator) -> str:
+    """Return a balance as text: `3`, `3/10` with its maximum, or `?` if it is hidden."""
     if not narrator.view.shows_balances(who.id):
         return "?"
     most = maximum(who, pool, state)
@@ -91,13 +100,14 @@ def gauge(who: Subject, pool: str, state: State, narrator: Narrator) -> str:
 
 
 def conditions(who: Subject, narrator: Narrator) -> list[str]:
+    """Return the labels of a character's statuses, and of any other condition of its game."""
     teller = teller_named(who.card.system)
     statuses = [teller.status(who, status, narrator) for status in sorted(who.statuses)]
     return [*statuses, *teller.other_conditions(who, narrator)]
 
 
 def sheet_rows(narrator: Narrator) -> list[tuple[str, str]]:
-    """Today's sheet of each character in play, if the reader may see it."""
+    """Return the name and the current sheet, as text, of each character that the reader may see."""
     rows, words = [], narrator.words
     for who in cast_of(narrator.view.state()):
         groups = []
@@ -110,7 +120,10 @@ def sheet_rows(narrator: Narrator) -> list[tuple[str, str]]:
 
 
 def sheet_groups(who: Subject, words: Words) -> dict[str, list[tuple[str, str]]]:
-    """The values by family, such as themes. Scores and the game's own keys come first, as `""`."""
+    """Return a sheet's names and values, grouped under the label of their family, such as themes.
+
+    Scores and the game's own keys come first, under `""`.
+    """
     groups: dict[str, list[tuple[str, str]]] = {"": []}
     for key, value in sorted(who.sheet.items(), key=lambda pair: plain(pair[0])):
         family, _, name = key_spelling(key, who.card.system, words).partition(":")
@@ -123,6 +136,7 @@ def sheet_groups(who: Subject, words: Words) -> dict[str, list[tuple[str, str]]]
 
 
 def character_object(who: Subject, state: State, players: bool) -> Object:
+    """Return a character's pools, statuses and sheet as a JSON object."""
     pools = () if players and who.card.npc else pools_of(who.card.system, state)
     return {
         "system": who.card.system,

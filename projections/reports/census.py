@@ -1,4 +1,4 @@
-"""Counts the faces of every die that stands, once each: by die, by who threw it, and by origin."""
+"""Counts the faces of all dice that are not voided: by kind of die, by thrower and by origin."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
@@ -19,7 +19,10 @@ ORIGINS: tuple[Origin, ...] = ("typed", "drawn", "imported")
 
 
 class Source(NamedTuple):
-    """An imported roll has a `speaker`, and a `character` too once a command has used it."""
+    """Where some dice came from: their kind, their origin, and who threw them.
+
+    An imported roll has a `speaker`, and a `character` too once a command has used it.
+    """
 
     sides: int
     origin: Origin
@@ -29,19 +32,22 @@ class Source(NamedTuple):
 
 @dataclass
 class Tally:
-    """One kind of die."""
+    """The counts of faces for one kind of die: in all, by thrower and by origin."""
 
     all: Sample
     by_who: dict[str, Sample] = field(default_factory=dict)
     by_origin: dict[str, Sample] = field(default_factory=dict)
 
     def add(self, who: str, origin: Origin, faces: Counter[int]) -> None:
+        """Count these faces in the total, for their thrower and for their origin."""
         self.all.faces += faces
         self.by_who.setdefault(who, Sample(self.all.sides)).faces += faces
         self.by_origin.setdefault(origin, Sample(self.all.sides)).faces += faces
 
 
 class Census(NamedTuple):
+    """The counts of faces for every kind of die thrown in a campaign."""
+
     name: str | None
     """The character or the speaker asked for, as first spelt."""
     tallies: list[Tally]
@@ -55,6 +61,7 @@ def census(
     origin: str | None = None,
     watch: Watch = unwatched,
 ) -> Census:
+    """Count the faces thrown in the campaign, optionally for one thrower, die or origin."""
     counted: dict[Source, Counter[int]] = defaultdict(Counter)
     for source, faces in _throws(narrator, watch):
         seen = counted[source]
@@ -77,7 +84,10 @@ def census(
 
 
 def _throws(narrator: Narrator, watch: Watch) -> Iterator[tuple[Source, Sequence[int]]]:
-    """An imported roll is counted from its import, whether or not a command then used it."""
+    """Yield each roll's source and faces, once.
+
+    An imported roll is counted from its import, whether or not a command then used it.
+    """
     uses: dict[int, list[tuple[Source, tuple[int, ...]]]] = defaultdict(list)
     for done, (entry, rolled) in enumerate(standing_throws(narrator.view)):
         if not done % 2000:

@@ -15,8 +15,13 @@ Part = Session | Scene | Entry | None
 """A heading, an entry, or `None` where a walk ends, as a session does."""
 
 
-def unfold(narrator: Narrator, stretch: Stretch) -> Iterator[tuple[Part, State, Narrator]]:
-    """Each part, the state just before it, and who tells it. The walk then changes the state."""
+def walk_with_headings(
+    narrator: Narrator, stretch: Stretch
+) -> Iterator[tuple[Part, State, Narrator]]:
+    """Yield the headings and entries of a stretch in order, each with a state and a narrator.
+
+    The state is the one just before that part, and the walk then changes it in place.
+    """
     outline = narrator.view.outline
     for run, told_by in runs_of(narrator, stretch):
         starts: list[Session | Scene] = [*outline.sessions, *outline.scenes]
@@ -28,7 +33,11 @@ def unfold(narrator: Narrator, stretch: Stretch) -> Iterator[tuple[Part, State, 
 
 
 def runs_of(narrator: Narrator, stretch: Stretch) -> list[tuple[Stretch, Narrator]]:
-    """The story tells a session that was all entered afterwards, as the record has no balances."""
+    """Split a stretch of the campaign into parts, each with the narrator that can tell it.
+
+    A session that was wholly inserted afterwards is read from the story, as the record has no
+    balances for it.
+    """
     outline, start = narrator.view.outline, stretch.start
     runs: list[tuple[Stretch, Narrator]] = []
     for session in () if isinstance(narrator.view, StoryView) else outline.sessions:
@@ -42,15 +51,17 @@ def runs_of(narrator: Narrator, stretch: Stretch) -> list[tuple[Stretch, Narrato
 
 
 def of_the_story(narrator: Narrator) -> Narrator:
-    """Return a narrator of the story, for the same reader."""
+    """Return a narrator of the story (the campaign as amended), for the same reader."""
     view = narrator.view
     return Narrator(StoryView(view), narrator.words) if isinstance(view, RecordView) else narrator
 
 
 def session_title(session: Session, words: Words) -> str:
+    """Return a session's heading: its number, its title and its date."""
     number, date = words("page.replay.session", number=session.number), session.date
     return " · ".join(filter(None, [number, session.title, date and words.date(date)]))
 
 
 def scene_title(scene: Scene, words: Words) -> str:
+    """Return a scene's title, or a default one if it has none."""
     return scene.title or words("page.replay.scene")

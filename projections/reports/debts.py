@@ -3,15 +3,15 @@
 from collections.abc import Iterator
 
 from ledger.games.drama.sheet import DEBT
-from ledger.model.events import PoolMoved
 from projections.debts import Debt, Debts
 from projections.games.common.movements import Movement, movement_object, register_table
 from projections.language.blocks import Block, Line, Object
 from projections.language.narrator import Narrator
+from projections.reports.register import movements_in
 
 
 class DebtsReport:
-    """The debts of one character, or of everyone."""
+    """The report of the debts of Points Drama, of one character or of everyone."""
 
     def __init__(self, narrator: Narrator, who: int | None) -> None:
         self._narrator, self._who = narrator, who
@@ -39,10 +39,8 @@ class DebtsReport:
 
     def _movements(self, debt: Debt) -> Iterator[Movement]:
         numbers = dict.fromkeys(movement.entry for movement in debt.movements)
-        for entry in self._narrator.view.entries_among(numbers):
-            for move in entry.all(PoolMoved):
-                if (move.subject, move.pool) == (debt.subject, DEBT) and move.change:
-                    yield Movement(entry, move)
+        found = movements_in(self._narrator.view.entries_among(numbers), debt.subject, DEBT)
+        return (each for each in found if each.move.change)
 
     def _object(self, debt: Debt) -> Object:
         return {

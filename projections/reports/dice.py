@@ -1,4 +1,4 @@
-"""`dice`: face counts as bars against expectation, and what the test makes of them."""
+"""`dice`: how often each face came up, as a bar chart, and whether the dice look fair."""
 
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
@@ -17,6 +17,8 @@ _TONES: Mapping[str, Tone] = {"ordinary": "good", "odd": "warning", "suspect": "
 
 
 class DiceCounts(NamedTuple):
+    """The report of how often each face of each die came up, with a test of fairness."""
+
     words: Words
     census: Census
 

@@ -13,6 +13,8 @@ from projections.language.narrator import Narrator
 
 @dataclass
 class Dispute:
+    """A complaint about an entry, with its verdict once it is settled."""
+
     entry: int
     text: str
     opened: Entry
@@ -21,10 +23,13 @@ class Dispute:
 
     @property
     def is_open(self) -> bool:
+        """Whether the complaint still awaits a verdict."""
         return self.settled is None
 
 
 class Disputes(NamedTuple):
+    """The report that lists the complaints about entries, and their verdicts."""
+
     narrator: Narrator
     disputes: list[Dispute]
 
@@ -37,7 +42,10 @@ class Disputes(NamedTuple):
 
 
 def disputes(view: View, entries: Iterable[int] | None = None) -> list[Dispute]:
-    """A verdict settles every complaint then open on its entry."""
+    """Return the disputes about these entries, or about any, in the order they were opened.
+
+    A verdict settles every complaint then open on its entry.
+    """
     found: list[Dispute] = []
     for number in list(view.remarks.on) if entries is None else entries:
         waiting: list[Dispute] = []
@@ -53,6 +61,7 @@ def disputes(view: View, entries: Iterable[int] | None = None) -> list[Dispute]:
 
 
 def dispute_object(dispute: Dispute) -> Object:
+    """Return a dispute as a JSON object."""
     settled = dispute.settled
     return {
         "entry": dispute.entry,
@@ -65,15 +74,13 @@ def dispute_object(dispute: Dispute) -> Object:
 
 
 def complaint_lines(dispute: Dispute, narrator: Narrator) -> Iterator[Line]:
+    """Yield a dispute as two lines: the complaint, then its verdict or that it is still open."""
     words, opened, settled = narrator.words, dispute.opened, dispute.settled
     facts = {"entry": dispute.entry, "text": dispute.text, "by": opened.number}
     yield Line(words("page.dispute.complaint", recorder=narrator.recorder(opened), **facts))
     if settled:
         facts = {"verdict": dispute.verdict, "by": settled.number, "why": settled.header.why}
-        yield Line(
-            words(f"page.dispute.settled{'' if settled.header.why else '_bare'}", **facts),
-            "good",
-            indent=2,
-        )
+        key = "page.dispute.settled" if settled.header.why else "page.dispute.settled_bare"
+        yield Line(words(key, **facts), "good", indent=2)
     else:
         yield Line(words("page.dispute.open"), "warning", indent=2)

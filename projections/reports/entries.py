@@ -7,6 +7,7 @@ from projections.language.narrator import Narrator
 
 
 def entry_object(entry: Entry, narrator: Narrator) -> Object:
+    """Return an entry as a JSON object: its header, its text, its outcome and its events."""
     header, remarks = entry.header, narrator.view.remarks
     later = remarks.on.get(entry.number, ())
     return {

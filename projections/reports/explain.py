@@ -24,6 +24,8 @@ Part = Line | Table | Told
 
 
 class Explanation(NamedTuple):
+    """The report that explains one entry: its line, arithmetic, odds, balances and rules."""
+
     narrator: Narrator
     entry: Entry
 
@@ -43,6 +45,7 @@ class Explanation(NamedTuple):
 
 
 def explanation(entry: Entry, narrator: Narrator) -> list[Section]:
+    """Return the sections that explain an entry, leaving out those that are empty."""
     narrator, earlier = narrator.as_of(entry), steps_before(entry, narrator)
     rules = rules_of([*earlier, entry])
     parts: dict[str, Sequence[Part]] = {
@@ -64,7 +67,7 @@ def explanation(entry: Entry, narrator: Narrator) -> list[Section]:
 
 
 def amended_explanation(entry: Entry, narrator: Narrator) -> list[Section]:
-    """The explanation of what amendments have made of it. Empty if they have not touched it."""
+    """Return the sections that explain an entry as amended, or none if it never was."""
     if not (amended := narrator.view.as_amended(entry)):
         return []
     return [
@@ -74,26 +77,31 @@ def amended_explanation(entry: Entry, narrator: Narrator) -> list[Section]:
 
 
 def amended_title(entry: Entry, narrator: Narrator) -> str:
+    """Return the heading for how an entry reads now that it is amended or inserted."""
     return narrator.words(f"page.explain.{'inserted' if entry.verb == 'insert' else 'amended'}")
 
 
 def steps_before(entry: Entry, narrator: Narrator) -> list[Entry]:
+    """Return the earlier entries that this one continues, such as the start of its exchange."""
     numbers = [n for game in games_in(entry) for n in teller_named(game).follows(entry)]
     steps = (narrator.view.find_entry(n) for n in numbers if n < entry.number)
     return [step for step in steps if step]
 
 
 def games_in(entry: Entry) -> list[str]:
+    """Return the ids of the games whose events an entry holds."""
     named = {event.topic.partition(".")[0] for event in entry.events}
     return [game for game in GAMES if game in named]
 
 
 def odds_of(entry: Entry, narrator: Narrator) -> Odds | None:
+    """Return the chance that an entry's roll had of succeeding, in whichever game, or `None`."""
     found = (teller_named(game).odds(entry, narrator) for game in games_in(entry))
     return next(filter(None, found), None)
 
 
 def rules_of(entries: Sequence[Entry]) -> list[str]:
+    """Return the ids of the rules that these entries applied, in order and once each."""
     rules: list[str] = []
     for event in (event for entry in entries for event in entry.events):
         if rule := vars(event).get("rule"):
@@ -106,6 +114,7 @@ def rules_of(entries: Sequence[Entry]) -> list[str]:
 
 
 def rule_lines(rule: str, narrator: Narrator) -> Iterator[Line]:
+    """Yield a rule's name, then each part of its text, labelled with where it comes from."""
     key = scoped("rule", rule)
     yield Line(f"{narrator.rule_name(rule)} ({rule})")
     for source in SOURCES:
@@ -159,6 +168,7 @@ def _odds(entry: Entry, narrator: Narrator) -> Iterator[Line | Table]:
 
 
 def exactly(chance: Fraction, words: Words) -> str:
+    """Return a probability as a percentage, followed by its exact fraction if that is short."""
     exact = f" ({chance})" if 1 < chance.denominator <= 10_000 else ""
     return words.percent(float(chance)) + exact
 
@@ -178,6 +188,7 @@ def _balances(entry: Entry, narrator: Narrator) -> Iterator[Part]:
 
 
 def amended_lines(entry: Entry, narrator: Narrator) -> Iterator[Line]:
+    """Yield the line that tells an entry as amended, or nothing if it never was."""
     if amended := narrator.view.as_amended(entry):
         yield _sentence(amended, narrator)
 

@@ -20,6 +20,8 @@ from projections.reports.search import candidates
 
 
 class Found:
+    """The report of a search: the entries that have every word, grouped by session and scene."""
+
     def __init__(self, narrator: Narrator, typed: Sequence[str], watch: Watch) -> None:
         self._narrator, view = narrator, narrator.view
         outline, wanted = view.outline, without_small_words(words_in(" ".join(typed)))
@@ -45,7 +47,9 @@ class Found:
         for place, ((session, at), found) in enumerate(by_scene):
             scene = at or scene
             title = session_title(session, words) + (f" › {scene_title(at, words)}" if at else "")
-            yield from (*[Line()] * bool(place), Line(title, "heading"))
+            if place:
+                yield Line()
+            yield Line(title, "heading")
             yield from (told for _, _, told in found)
         if scene:
             yield from (Line(), Line(words("story.find.next", entry=scene.entry), "quiet"))
@@ -69,13 +73,13 @@ def _searched(narrator: Narrator, wanted: Sequence[str]) -> Iterator[tuple[Entry
 
 
 def _candidates(narrator: Narrator, wanted: Sequence[str]) -> set[int] | None:
-    sayers = ((word, candidates(narrator, word)) for word in wanted)
-    found = [each | _under(word, narrator.view) for word, each in sayers if each is not None]
+    by_word = ((word, candidates(narrator, word)) for word in wanted)
+    found = [each | _under(word, narrator.view) for word, each in by_word if each is not None]
     return set.intersection(*found) if found else None
 
 
 def _under(word: str, view: View) -> set[int]:
-    """The entries under a title that has the word, and the amendments of those."""
+    """Return the entries under a title that has the word, and the amendments of those."""
     outline, remarks = view.outline, view.remarks
     stretches = [
         *(outline.stretch(each.number) for each in outline.sessions if word in plain(each.title)),
@@ -86,12 +90,16 @@ def _under(word: str, view: View) -> set[int]:
 
 
 def words_in(text: str) -> list[str]:
+    """Split a search into words, without case or accents. Refuse an empty search."""
     if not (words := re.findall(r"[^\s',]+", plain(text))):
         raise BadUsage("usage.empty")
     return words
 
 
 def without_small_words(words: list[str]) -> list[str]:
-    """Nobody remembers `the`, `sur` and their like rightly."""
+    """Drop stop words such as `the` and `sur` from a search, unless it has no others.
+
+    Nobody remembers them rightly.
+    """
     small = {word for lang in LANGUAGES for word in Words(lang)("story.find.small").split()}
     return [word for word in words if word not in small] or words

@@ -1,4 +1,4 @@
-"""What a public line would tell players of someone whom they do not know."""
+"""Finds the secret characters that a public line would give away to players."""
 
 import re
 from collections.abc import Iterator
@@ -15,18 +15,20 @@ _LONGEST_NAME = 4
 
 
 def texts_of(command: Command) -> list[str]:
+    """Return the free texts of a command, such as its note, its title or its reason."""
     parameters = form_of(type(command)).by_field.values()
     said = (getattr(command, p.field) for p in parameters if p.kind is TEXT and p.field != "by")
     return [text for text in said if text and isinstance(text, str)]
 
 
 def secret_names(texts: list[str], state: State, view: View) -> list[str]:
-    """Those of characters who are unknown, or known by an alias."""
+    """Return the names in these texts of characters who are hidden, or known only by an alias."""
     named = {who.id: who for text in texts for who in _named_in(text, state)}
     return [who.name for who in named.values() if who.has(ALIAS) or view.is_unrevealed(who.id)]
 
 
 def subjects_shown(entry: Entry) -> set[int]:
+    """Return the ids of the subjects of an entry's events, leaving out events for the GM only."""
     return {key for event in entry.events if not event.gm_only for key in event.subjects()}
 
 

@@ -25,7 +25,7 @@ class ToldSpell(NamedTuple):
 
 
 class HorsJeuReport:
-    """The spells of one character, or of everyone."""
+    """The report of the times that one character, or anyone, was hors-jeu (out of play)."""
 
     def __init__(self, narrator: Narrator, who: int | None) -> None:
         self._narrator, self._who, view = narrator, who, narrator.view

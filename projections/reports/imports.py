@@ -15,6 +15,8 @@ _MOST_NAMED = 20
 
 
 class ImportSummary(NamedTuple):
+    """The report of a chat log's import: the rolls that are new, known, changed or skipped."""
+
     narrator: Narrator
     done: Imported
     next_step: str = "rolls.import.next"
@@ -34,7 +36,7 @@ class ImportSummary(NamedTuple):
         yield from left_out_page(done.log, words)
         if done.changed:
             rolls = [f"@{event.number}" for _, event in done.changed]
-            named = rolls[:_MOST_NAMED] + ["…"] * (len(rolls) > _MOST_NAMED)
+            named = [*rolls[:_MOST_NAMED], "…"] if len(rolls) > _MOST_NAMED else rolls
             entries = sorted({entry for entry, _ in done.changed})
             facts = {"count": len(rolls), "rolls": named, "entries": entries}
             yield Line(words("rolls.import.changed", **facts), "warning")
@@ -50,7 +52,7 @@ class ImportSummary(NamedTuple):
 
 
 def cast_notices(done: CastImported, words: Words) -> Iterator[Line]:
-    """What the import of a spreadsheet left aside."""
+    """Yield warnings of what the import of a spreadsheet of characters left out."""
     if names := [cell.text for cell in done.passed_over]:
         yield Line(words("sheet.passed-over", names=names), "warning")
     if done.balances_left:
@@ -58,6 +60,7 @@ def cast_notices(done: CastImported, words: Words) -> Iterator[Line]:
 
 
 def left_out_page(log: ChatLog, words: Words) -> Iterator[Block]:
+    """Yield warnings of the messages of a chat log that were skipped or only partly read."""
     yield from _by_reason(log.skipped, "rolls.skipped.title", words)
     yield from _by_reason(log.partial, "rolls.skipped.partial", words)
     for kind in dict.fromkeys(each.kind for each in log.caveats):
@@ -86,6 +89,7 @@ def _name(heading: Heading, words: Words) -> str:
 
 
 def left_out_object(log: ChatLog) -> Object:
+    """Return as JSON the messages of a chat log that were skipped or only partly read."""
     return {
         "unreadable": len(log.skipped),
         "skipped": _named(log.skipped),

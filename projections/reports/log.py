@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable, Iterator
-from itertools import islice
+from itertools import islice, takewhile
 from typing import NamedTuple
 
 from ledger.engine.entry import Entry
@@ -15,6 +15,8 @@ from projections.reports.search import candidates
 
 
 class Log(NamedTuple):
+    """The report that lists entries in order, each in a few sentences."""
+
     narrator: Narrator
     entries: Iterator[Entry]
 
@@ -34,6 +36,7 @@ def select(
     grep: str | None = None,
     last: int | None = None,
 ) -> Iterator[Entry]:
+    """Return the entries of a session, about a character or with some text, or the last few."""
     view, wanted = narrator.view, _filter(narrator, session, who, grep)
     key = view.character(who) if who else None
     if (who or grep) and (found := candidates(narrator, plain(grep or ""), key)) is not None:
@@ -48,6 +51,7 @@ def select(
 def last_entries(
     view: View, wanted: Callable[[Entry], bool], count: int, session: int | None = None
 ) -> Iterator[Entry]:
+    """Return the last `count` entries that `wanted` accepts, oldest first."""
     span = view.span(session)
     return _between(view, _start_of_last(view, span, wanted, count), span.stop, wanted)
 
@@ -55,10 +59,9 @@ def last_entries(
 def of_forgotten(
     narrator: Narrator, session: int, who: str | None, grep: str | None, last: int | None
 ) -> Log:
-    """A session that was all entered afterwards, as the story tells it."""
-    walked = (
-        entry for entry, _ in narrator.view.walk(narrator.view.outline.stretch(session)) if entry
-    )
+    """Return the log of a session that was wholly inserted afterwards, read from the story."""
+    view = narrator.view
+    walked = (entry for entry, _ in view.walk(view.outline.stretch(session)) if entry)
     entries = filter(_filter(narrator, session, who, grep), walked)
     return Log(narrator, entries if last is None else iter(deque(entries, last)))
 
@@ -73,33 +76,34 @@ def _filter(
             return False
         if key and not any(key in event.subjects() for event in entry.events):
             return False
-        # Past the cache, which is for names: whole stories would flush it.
+        # Bypass the cache of `plain`, which is for names: whole stories would flush it.
         return not grep or plain(grep) in plain.__wrapped__(searched_text(entry, narrator))
 
     return wanted
 
 
 def searched_text(entry: Entry, narrator: Narrator) -> str:
+    """Return all the text of an entry that a search looks in, its typed line included."""
     told = narrator.tell(entry)
     line = entry.command.line if entry.command else ""
     return " ".join((told.story, told.moves, told.why, *told.notes, line))
 
 
 def _between(view: View, first: int, stop: int, wanted: Callable[[Entry], bool]) -> Iterator[Entry]:
-    for entry in view.entries(first):
-        if entry.number >= stop:
-            return
-        if wanted(entry):
-            yield entry
+    return filter(wanted, takewhile(lambda entry: entry.number < stop, view.entries(first)))
 
 
 def _start_of_last(view: View, span: range, wanted: Callable[[Entry], bool], count: int) -> int:
-    """Reads backwards in growing steps, so that the end of a long campaign costs little."""
+    """Return the number from which to read to get the last `count` wanted entries.
+
+    It reads backwards in growing steps, so that the end of a long campaign costs little.
+    """
     stop, step = span.stop, 16
     while count > 0 and stop > span.start:
         first = max(span.start, stop - step)
         numbers = [entry.number for entry in _between(view, first, stop, wanted)]
         if len(numbers) >= count:
             return numbers[-count]
-        count, stop, step = count - len(numbers), first, min(step * 4, 10_000)
+        count -= len(numbers)
+        stop, step = first, min(step * 4, 10_000)
     return stop

@@ -9,10 +9,13 @@ from projections.language.blocks import Block, Line, Object
 from projections.language.catalogue import Words
 from projections.language.refusals import describe, excerpt, explain, lines_of
 
-_NOT_THE_RULES = "file chain archive usage internal entry session export secret"
+_ERRORS = ("file", "chain", "archive", "usage", "internal", "entry", "session", "export", "secret")
+"""The families of refusals that are shown as errors, since no rule of the game was broken."""
 
 
 class Refusal(NamedTuple):
+    """The report shown when a command is refused: the cause, any details, and the next step."""
+
     words: Words
     refusal: Refused
     found: Callable[[], Iterable[Block]] = tuple
@@ -21,7 +24,7 @@ class Refusal(NamedTuple):
     def blocks(self) -> Iterator[Block]:
         words, refusal, found = self
         cause, *advice = explain(refusal, words)
-        kind = "error" if refusal.rule.partition(".")[0] in _NOT_THE_RULES.split() else "refused"
+        kind = "error" if refusal.rule.partition(".")[0] in _ERRORS else "refused"
         kind = "unwritten" if refusal.facts.get("unwritten") else kind
         yield Line(words(f"refused.frame.{kind}", cause=cause.text, rule=refusal.rule), "bad")
         yield from (*found(), *advice)
@@ -35,7 +38,7 @@ class Refusal(NamedTuple):
 
 
 class Mistakes(NamedTuple):
-    """The bad lines of a session file."""
+    """The report that lists the bad lines of a session file, each with its cause and advice."""
 
     words: Words
     bad: BadLines

@@ -13,6 +13,8 @@ from projections.pools import Pools
 
 
 class Register:
+    """The report of every change to one character's pools, or to one of them."""
+
     def __init__(self, narrator: Narrator, name: str, pool: str | None) -> None:
         self._narrator, view = narrator, narrator.view
         key = view.character(name)
@@ -37,7 +39,7 @@ def movements(narrator: Narrator, subject: int, pool: str | None) -> Iterator[Mo
     """Yield the movements of one of a character's pools, or of them all, with their entries."""
     rows = narrator.view.projection(Pools).movements(subject, pool)
     numbers = dict.fromkeys(row.entry for row in rows)
-    return _moves_in(narrator.view.entries_among(numbers), subject, pool)
+    return movements_in(narrator.view.entries_among(numbers), subject, pool)
 
 
 def last_movements(
@@ -46,10 +48,11 @@ def last_movements(
     """Return the last `count` movements up to entry `until`, in order."""
     rows = narrator.view.projection(Pools).movements(subject, pool)
     numbers = dict.fromkeys([row.entry for row in rows if row.entry <= until][-count:])
-    return list(_moves_in(narrator.view.entries_among(numbers), subject, pool))[-count:]
+    return list(movements_in(narrator.view.entries_among(numbers), subject, pool))[-count:]
 
 
-def _moves_in(entries: Iterable[Entry], subject: int, pool: str | None) -> Iterator[Movement]:
+def movements_in(entries: Iterable[Entry], subject: int, pool: str | None) -> Iterator[Movement]:
+    """Yield the changes that these entries made to one of a character's pools, or to them all."""
     for entry in entries:
         for move in entry.all(PoolMoved):
             if move.subject == subject and pool in (None, "", move.pool):

@@ -12,6 +12,7 @@ def rollback_lines(kept: Path, words: Words) -> list[str]:
 
 
 def replacement_lines(replacement: Replacement, words: Words) -> list[str]:
+    """Say that another file has replaced the campaign's, how they differ, and where a copy is."""
     kinship, had, has, kept = replacement
     lines = [words("damage.replaced.notice"), words(f"damage.replaced.{kinship}", had=had, has=has)]
     if kept:

@@ -17,18 +17,21 @@ from projections.language.blocks import Block, Line
 from projections.language.narrator import Narrator
 from projections.models.outline import Scene, Session, Stretch
 from projections.reports.cast import balance_tables, cast_of
-from projections.reports.chapters import scene_title, session_title, unfold
+from projections.reports.chapters import scene_title, session_title, walk_with_headings
 from projections.reports.find import without_small_words, words_in
 
 _SMALL_CAST = 8
 
 
 class Replay(NamedTuple):
+    """The report that tells a session or a scene in order, with opening and closing balances."""
+
     narrator: Narrator
     session: Session
     stretch: Stretch
 
     def holds_secrets(self) -> bool:
+        """Return whether the replayed session has something that players may not see."""
         return self.narrator.view.holds_secrets(self.session.number)
 
     def blocks(self) -> Iterator[Block]:
@@ -38,7 +41,7 @@ class Replay(NamedTuple):
             yield from (Line(words("story.forgotten"), "quiet"), Line())
         involved: set[int] | None = None  # who has taken part, while a scene is open
         begun = over = False
-        for part, state, _ in unfold(narrator, self.stretch):
+        for part, state, _ in walk_with_headings(narrator, self.stretch):
             is_scene = isinstance(part, Scene)
             if involved is not None and (is_scene or over or part is None):
                 yield from _balances("closing", state, involved, narrator)
@@ -60,7 +63,10 @@ class Replay(NamedTuple):
 
 
 def scene_named(typed: str, view: View, session: int | None) -> Scene:
-    """By words of its title, or by one of its entries."""
+    """Return the scene that the user means, by words of its title or by one of its entries.
+
+    Refuse if none fits, or several.
+    """
     outline = view.outline
     scenes = [scene for scene in outline.scenes if outline.stretch(session).holds(scene.rank)]
     fits = [scene for scene in scenes if plain(scene.title) == plain(typed)]
@@ -79,7 +85,10 @@ def scene_named(typed: str, view: View, session: int | None) -> Scene:
 
 
 def _ends_a_scene(entry: Entry, view: View) -> bool:
-    """Not one that an amendment quotes, that was voided, or that starts the next scene."""
+    """Return whether the entry ends a scene and starts no other.
+
+    An end that an amendment quotes, or that was voided, does not count.
+    """
     stands = entry.verb not in ("amend", "insert") and entry.number not in view.remarks.voided
     return stands and Ended(span="scene") in entry.events and not entry.all(SceneStarted)
 

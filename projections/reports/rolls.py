@@ -25,6 +25,8 @@ _WIDEST_CELL = 24
 
 
 class Rolls(NamedTuple):
+    """The report that lists rolls imported from a chat log."""
+
     words: Words
     found: Iterable[ImportedRoll]
     filtered: bool
@@ -43,7 +45,10 @@ class Rolls(NamedTuple):
 
 
 def standing_throws(view: View, where: Where | None = None) -> Iterator[tuple[int, Rolled]]:
-    """The dice of each entry as it now reads. An amendment restates those of its line."""
+    """Yield the dice rolls that still count, each with the number of its entry.
+
+    Voided entries are left out, and an amended entry has the dice of its latest amendment.
+    """
     remarks = view.remarks
     latest = {
         entry: standing[-1]
@@ -65,6 +70,7 @@ def select(
     unused: bool = False,
     last: int | None = None,
 ) -> Iterable[ImportedRoll]:
+    """Return the imported rolls that pass these filters, in order of time."""
     if speaker is not None:
         speakers = {each.roll.speaker for each in imported_rolls(view)} - {""}
         speaker = find(speaker, [(name, plain(name)) for name in sorted(speakers)], "speaker")
@@ -83,7 +89,10 @@ def select(
 
 
 def _timed(rolls: Iterable[ImportedRoll]) -> Iterator[tuple[float, ImportedRoll]]:
-    """A time with no zone is the reader's. A roll with no date follows those imported before it."""
+    """Yield each roll with a timestamp to sort by.
+
+    A time with no zone is local. A roll with no date follows those imported before it.
+    """
     latest = 0.0
     for each in rolls:
         moment = latest
@@ -111,7 +120,7 @@ def _cut(text: str) -> str:
 
 
 def _faces(roll: ChatRoll) -> str:
-    """`7, 3`, or with several kinds of dice, `7, 3 (d10); 2 (d4)`."""
+    """Return a roll's faces: `7, 3`, or with several kinds of dice, `7, 3 (d10); 2 (d4)`."""
     runs = [
         (sides, ", ".join(str(face) for _, face in dice))
         for sides, dice in groupby(roll.dice, key=lambda die: die[0])
@@ -120,10 +129,12 @@ def _faces(roll: ChatRoll) -> str:
 
 
 def brief_time(time: str) -> str:
+    """Return an imported roll's local date and hour, as in `2026-05-03 21:40`."""
     return " ".join(filter(None, local_time(time)))
 
 
 def roll_object(each: ImportedRoll) -> Object:
+    """Return an imported roll as a JSON object."""
     roll = each.roll
     return {
         "id": each.number,

@@ -13,7 +13,10 @@ from projections.language.spelling import house_rule_meaning, house_rule_spellin
 
 
 class Setting(NamedTuple):
-    """`game` and `default` are `None` for a rule that this release does not know."""
+    """A house rule's value, its default, and the entry that set it.
+
+    `game` and `default` are `None` for a rule that this release does not know.
+    """
 
     game: str | None
     value: Score
@@ -22,8 +25,10 @@ class Setting(NamedTuple):
 
 
 class HouseRules:
-    """Those of the games in play, and any other that was changed. For an `entry`, those of its
-    day, with only the definitions that it used.
+    """The report of the house rules in force, and of the pools and moves that the GM defined.
+
+    It has the rules of the games in play, and any other that was changed. For an `entry`, it has
+    those of that time, and only the definitions that the entry used.
     """
 
     def __init__(self, narrator: Narrator, entry: Entry | None = None) -> None:
@@ -40,7 +45,8 @@ class HouseRules:
         since: dict[tuple[str, Score | None], int] = {}
         for number, change, _ in narrator.view.events(HouseRuleSet):
             if (at is None or number <= at) and held.get(change.key) != change.after:
-                held[change.key], since[change.key, change.after] = change.after, number
+                held[change.key] = change.after
+                since[change.key, change.after] = number
         known = {r.key: (game, r.default) for game in GAMES for r in game_named(game).house_rules}
         values = {key: default for key, (_, default) in known.items()} | state.table.sheet
         self.settings: dict[str, Setting] = {}
@@ -51,10 +57,8 @@ class HouseRules:
 
     def blocks(self) -> list[Line | Table]:
         words = self._narrator.words
-        tables = [
-            table for table in (self._house_rules(), *map(self._defined, KINDS)) if table.rows
-        ]
-        blocks = [block for table in tables for block in (Line(), table)]
+        tables = self._house_rules(), *map(self._defined, KINDS)
+        blocks = [block for table in tables if table.rows for block in (Line(), table)]
         return blocks[1:] or ([] if self._of_an_entry else [Line(words("page.rules.none"))])
 
     def _defined(self, kind: SubjectKind) -> Table:
@@ -66,14 +70,10 @@ class HouseRules:
 
     def _house_rules(self) -> Table:
         words = self._narrator.words
-        rows = [
-            (
-                *house_rule_spelling(key, each.value, words),
-                f"#{each.since}",
-                house_rule_meaning(key, words),
-            )
-            for key, each in self.settings.items()
-        ]
+        rows = []
+        for key, each in self.settings.items():
+            name, value = house_rule_spelling(key, each.value, words)
+            rows.append((name, value, f"#{each.since}", house_rule_meaning(key, words)))
         return Table(rows, words("page.rules.head").split("|"), right=(2,))
 
     def data(self) -> Object:

@@ -11,6 +11,8 @@ from projections.language.catalogue import Words
 
 
 class Salvaged(NamedTuple):
+    """The report of a damaged campaign's salvage: what was kept, what was lost, and what to do."""
+
     words: Words
     outcome: Outcome
     path: str

@@ -9,6 +9,8 @@ from projections.reports.chapters import scene_title, session_title
 
 
 class Sessions:
+    """The report that lists the sessions, each with its date and its scenes."""
+
     def __init__(self, narrator: Narrator) -> None:
         self._words, outline = narrator.words, narrator.view.outline
         self.scenes: dict[Session, list[Scene]] = {session: [] for session in outline.sessions[1:]}

@@ -19,6 +19,8 @@ from projections.reports.cast import (
 
 
 class Sheet(NamedTuple):
+    """The report of one character: its pools, its statuses and the values of its sheet."""
+
     narrator: Narrator
     state: State
     who: Subject
@@ -42,34 +44,31 @@ class Sheet(NamedTuple):
             yield Section("values", label.capitalize() or words("sheet.values"), [Table(values)])
 
     def data(self) -> Object:
-        return {"name": self.who.name} | character_object(
-            self.who, self.state, self.narrator.view.players
-        )
+        narrator, state, who = self
+        return {"name": who.name} | character_object(who, state, narrator.view.players)
 
 
 class CastList(NamedTuple):
+    """The report that lists the characters in play, with their game, player and statuses."""
+
     narrator: Narrator
     state: State
 
     def blocks(self) -> list[Block]:
         narrator, words = self.narrator, self.narrator.words
+        away, head = words("sheet.away"), words("sheet.head").split("|")
         rows = [
             (
                 label_of(who, narrator),
                 words(f"{who.card.system}.name"),
                 str(who.sheet.get("player", "")),
-                ", ".join([*conditions(who, narrator), *[words("sheet.away")] * who.has(AWAY)]),
+                ", ".join(conditions(who, narrator) + ([away] if who.has(AWAY) else [])),
             )
             for who in cast_of(self.state)
         ]
-        return [
-            Table(rows, words("sheet.head").split("|")) if rows else Line(words("sheet.nobody"))
-        ]
+        return [Table(rows, head) if rows else Line(words("sheet.nobody"))]
 
     def data(self) -> Object:
-        players = self.narrator.view.players
-        return {
-            "characters": {
-                who.name: character_object(who, self.state, players) for who in cast_of(self.state)
-            }
-        }
+        state, players = self.state, self.narrator.view.players
+        found = {who.name: character_object(who, state, players) for who in cast_of(state)}
+        return {"characters": found}

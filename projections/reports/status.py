@@ -12,6 +12,8 @@ from projections.reports.cast import awaited_in, balance_tables, cast_of, charac
 
 
 class Status:
+    """The report of the present state of play: scene, round, balances and awaited actions."""
+
     def __init__(self, narrator: Narrator, name: str | None) -> None:
         self._narrator, self._detailed = narrator, bool(name)
         self.state = narrator.view.state()
@@ -20,10 +22,8 @@ class Status:
     def blocks(self) -> Iterator[Block]:
         narrator, state, cast = self._narrator, self.state, self.cast
         words, table, entry = narrator.words, state.table, narrator.view.last
-        yield Line(
-            words("page.status.title", title=table.name, session=state.session, entry=entry),
-            "title",
-        )
+        title = words("page.status.title", title=table.name, session=state.session, entry=entry)
+        yield Line(title, "title")
         if scene := table.marked(SCENE):
             yield Line(words("page.status.scene", title=scene))
         if table.has(ASIDE):
@@ -33,9 +33,8 @@ class Status:
             key = "page.status.order" if ranks else "page.status.round"
             yield Line(words(key, round=table.marked(ROUND), order=ranks))
         if not cast:
-            yield Line(
-                words("page.status.nobody", example=words(f"{table.card.system}.first-character"))
-            )
+            example = words(f"{table.card.system}.first-character")
+            yield Line(words("page.status.nobody", example=example))
         for block in balance_tables(cast, state, narrator):
             yield from (Line(), block)
         notes = list(_notes(state, cast if self._detailed else [], narrator))

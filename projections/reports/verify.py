@@ -9,6 +9,8 @@ from projections.language.catalogue import Words
 
 
 class Verified(NamedTuple):
+    """The report of a check of the hash chain, the snapshots and the players' receipts."""
+
     words: Words
     found: Verification
     archive: bool
@@ -43,10 +45,9 @@ class Verified(NamedTuple):
                 if verdict in ("differs", "missing") and receipt.entry >= first:
                     yield Line(words("page.verify.salvaged", entry=entry, first=first), "warning")
         if found.covered < found.entries:
-            key = (
-                "page.verify.uncovered" if found.covered + 1 < found.entries else "page.verify.last"
-            )
-            yield Line(words(key, first=found.covered + 1, last=found.entries), "warning")
+            first = found.covered + 1
+            key = "page.verify.uncovered" if first < found.entries else "page.verify.last"
+            yield Line(words(key, first=first, last=found.entries), "warning")
 
     def data(self) -> Object:
         found = self.found

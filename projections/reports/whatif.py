@@ -17,6 +17,8 @@ from projections.language.refusals import cause
 
 
 class Consequences:
+    """The report of what an amendment would do to later entries and to today's balances."""
+
     def __init__(self, narrator: Narrator, history: Past, found: WhatIf) -> None:
         # A supposed line may bring in a character or a context that the record has never had.
         supposed = {key: subject.card for key, subject in found.supposed.subjects.items()}
@@ -34,12 +36,13 @@ class Consequences:
         yield from self.aftermath()
 
     def changes(self) -> Iterator[tuple[int, str, str]]:
-        """Each entry that would change: how it reads, and how it would."""
+        """Yield each entry that would change: its number, how it reads, and how it would read."""
         for number, events in self.found.changed.items():
             was, would = (_story(number, each, self._narrator) for each in events)
             yield number, was, would
 
     def aftermath(self) -> Iterator[Line | Table]:
+        """Yield the entries that would become impossible, then how today's state would differ."""
         narrator, found = self._narrator, self.found
         words = narrator.words
         if found.impossible:
@@ -52,13 +55,11 @@ class Consequences:
             yield Line(words("page.whatif.same"))
         if found.gone:
             yield Line(words("page.whatif.gone", entries=found.gone))
-        rows = list(_differences(found, narrator))
-        yield Line(
-            words("page.whatif.final" if rows else "page.whatif.no-difference"),
-            "heading" if rows else "",
-        )
-        if rows:
+        if rows := list(_differences(found, narrator)):
+            yield Line(words("page.whatif.final"), "heading")
             yield Table(rows, words("page.whatif.head").split("|"), right=(1, 2), indent=2)
+        else:
+            yield Line(words("page.whatif.no-difference"))
 
     def data(self) -> Object:
         found = self.found
@@ -68,10 +69,8 @@ class Consequences:
             if moved := _moved(was, would):
                 pools[name] = {p: {"recorded": was.pool(p), "whatif": would.pool(p)} for p in moved}
             if was.statuses.keys() != would.statuses.keys():
-                statuses[name] = {
-                    "recorded": sorted(was.statuses),
-                    "whatif": sorted(would.statuses),
-                }
+                before, after = sorted(was.statuses), sorted(would.statuses)
+                statuses[name] = {"recorded": before, "whatif": after}
         entries = {"changed": sorted(found.changed), "impossible": sorted(found.impossible)}
         return entries | {"pools": pools, "statuses": statuses}
 
@@ -79,8 +78,11 @@ class Consequences:
 def supposition(
     entry: int, without: bool, instead: str | None, insert: str | None, rule: tuple[str, str] | None
 ) -> Amendment:
-    """The amendment that would make it so."""
-    if without + sum(given is not None for given in (instead, insert, rule)) != 1:
+    """Return the amendment that the options of `whatif` describe.
+
+    Refuse unless exactly one of them is given.
+    """
+    if [without, instead is not None, insert is not None, rule is not None].count(True) != 1:
         raise BadUsage("usage.whatif")
     if instead is not None:
         return Amend(entry=entry, text=instead)
@@ -104,17 +106,14 @@ def _moved(was: Subject, would: Subject) -> list[str]:
 
 
 def _differences(found: WhatIf, narrator: Narrator) -> Iterator[tuple[str, str, str]]:
-    answers = narrator.words("word.no"), narrator.words("word.yes")
+    no, yes = narrator.words("word.no"), narrator.words("word.yes")
     for name, was, would in _characters(found):
         for pool in _moved(was, would):
-            yield (
-                f"{name} {narrator.pool(was.id, pool)}",
-                str(was.pool(pool)),
-                str(would.pool(pool)),
-            )
+            label = f"{name} {narrator.pool(was.id, pool)}"
+            yield label, str(was.pool(pool)), str(would.pool(pool))
         for status in sorted(was.statuses.keys() ^ would.statuses.keys()):
-            held = status in was.statuses
-            yield f"{name} {narrator.status(was.id, status)}", answers[held], answers[not held]
+            before, after = (yes, no) if status in was.statuses else (no, yes)
+            yield f"{name} {narrator.status(was.id, status)}", before, after
 
 
 def _story(number: int, events: Sequence[Event], narrator: Narrator) -> str:

@@ -22,7 +22,7 @@ from projections.games.common.movements import register_table
 from projections.models.outline import Scene
 from projections.queries import Queries
 from projections.reports.cast import cast_of
-from projections.reports.chapters import scene_title, session_title, unfold
+from projections.reports.chapters import scene_title, session_title, walk_with_headings
 from projections.reports.disputes import complaint_lines, disputes
 from projections.reports.register import last_movements
 
@@ -61,7 +61,7 @@ def _session(
 ) -> Iterator[tuple[Scene | None, str]]:
     """Each scene with its title, and each entry as HTML."""
     replay = ask.replay(number, story=story)
-    for each, _, narrator in unfold(replay.narrator, replay.stretch):
+    for each, _, narrator in walk_with_headings(replay.narrator, replay.stretch):
         if isinstance(each, Scene):
             yield each, scene_title(each, narrator.words)
         elif isinstance(each, Entry):

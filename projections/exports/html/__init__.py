@@ -15,21 +15,21 @@ from projections.exports.html.page import render
 from projections.exports.html.story import Passages
 from projections.models.outline import Scene
 from projections.reports.cast import sheet_rows
-from projections.reports.chapters import unfold
+from projections.reports.chapters import walk_with_headings
 from projections.reports.explain import explanation
 
 
 def write(export: Export, out: BinaryIO) -> None:
+    """Write the campaign as one self-contained HTML page."""
     narrator = export.narrator
     story, balances, explanations = Passages(narrator), Balances(narrator), Explanations()
     view = narrator.view
-    for part, state, told_by in unfold(narrator, view.outline.stretch(export.session)):
+    for part, state, told_by in walk_with_headings(narrator, view.outline.stretch(export.session)):
         if isinstance(part, Entry):
             sections = explanation(part, told_by)
             story.add(part, told_by, sections)
-            balances.add(
-                part if told_by.view.moves_state(part) else part._replace(events=()), state
-            )
+            effective = part if told_by.view.moves_state(part) else part._replace(events=())
+            balances.add(effective, state)
             explanations.add(sections)
             export.watch(part.number)
         elif isinstance(part, Scene):

@@ -1,4 +1,4 @@
-"""How each character stood after each entry. The page looks this up, and works nothing out."""
+"""Each character's balances and statuses after each entry, worked out for the HTML export."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
@@ -10,7 +10,7 @@ from ledger.engine.registry import GAMES, game_named
 from ledger.model.clock import ROUND
 from ledger.model.events import Introduced
 from ledger.model.state import Card, Change, State, Subject
-from projections.exports.html.shelf import Shelf
+from projections.exports.html.interning import InternTable
 from projections.language.narrator import Narrator
 from projections.language.safe_text import inert
 from projections.language.teller import teller_named
@@ -19,13 +19,16 @@ from projections.reports.cast import conditions, maximum, pools_of, shown_pools
 
 @cache
 def bands() -> list[str]:
-    """All that a chart may shade."""
+    """Return the statuses and pools, of all games, whose periods a chart shades."""
     tellers = map(teller_named, GAMES)
     return list(dict.fromkeys(band for teller in tellers for band in (*teller.grave, *teller.owed)))
 
 
 class Look(NamedTuple):
-    """A subject at one moment. For a context or the table, the name says it all."""
+    """What the page shows of a subject at one moment: its name, balances and conditions.
+
+    A context or the table has only a name.
+    """
 
     name: str
     gauges: tuple[tuple[int, int | None] | None, ...] = ()
@@ -37,7 +40,10 @@ class Look(NamedTuple):
 
 @dataclass
 class Track:
-    """From each of `places`, which count the page's entries from 0, a subject has a new look."""
+    """The history of one subject's `Look`, as the places where it changes and its new values.
+
+    `places` count the page's entries from 0.
+    """
 
     card: Card
     places: list[int] = field(default_factory=list)
@@ -47,16 +53,19 @@ class Track:
 
 
 class Balances:
+    """Collects how each subject stands after each entry, for the page's script to look up."""
+
     def __init__(self, narrator: Narrator) -> None:
         self._narrator = narrator
         self._tracks: dict[int, Track] = {}
-        self._looks: Shelf[Look | None] = Shelf()
+        self._looks: InternTable[Look | None] = InternTable()
         self._own: dict[str, None] = {}
         """The GM's own pools so far, each of which keeps its place among a look's gauges."""
         self._place = 0
         self._next_number = 0
 
     def add(self, entry: Entry, before: State) -> None:
+        """Record the new look of each subject that the next entry changes."""
         touched = {event.subject for event in entry.events if isinstance(event, Change)}
         if entry.number != self._next_number:  # entries that the page skips may have moved anyone
             touched |= before.subjects.keys() | self._tracks.keys()
@@ -68,18 +77,19 @@ class Balances:
         self._own |= dict.fromkeys(definition.name for definition in after.defined_pools())
         for key in touched:
             self._note(key, after)
-        self._place, self._next_number = self._place + 1, entry.number + 1
+        self._place += 1
+        self._next_number = entry.number + 1
 
     def data(self, hues: Mapping[int, int]) -> dict[str, object]:
+        """Return every subject's history as JSON for the page's script."""
+        view, name = self._narrator.view, self._narrator.name
         ordered = sorted(self._tracks.items(), key=lambda pair: (pair[1].card.npc, pair[0]))
         tracks = [
             {
                 "id": key,
                 "kind": track.card.kind,
-                "name": inert(self._narrator.name(key)),
-                "former": sorted(
-                    map(inert, self._narrator.view.names_of(key) - {self._narrator.name(key)})
-                ),
+                "name": inert(name(key)),
+                "former": sorted(map(inert, view.names_of(key) - {name(key)})),
                 "npc": track.card.npc,
                 "hue": hues.get(key),
                 "pools": list(self._pools(track)),
@@ -95,10 +105,10 @@ class Balances:
         look = self._look(who, state) if who and not who.card.retired else None
         if who and look and key not in self._tracks:
             self._tracks[key] = Track(who.card)
-        track, slot = self._tracks.get(key), self._looks.slot_of(look)
-        if track and track.looks[-1:] != [slot]:
+        track, index = self._tracks.get(key), self._looks.index_of(look)
+        if track and track.looks[-1:] != [index]:
             track.places.append(self._place)
-            track.looks.append(slot)
+            track.looks.append(index)
             if who and look and look.gauges:
                 track.pools.update(shown_pools(who.card.system, [who], state))
 

@@ -12,6 +12,8 @@ from projections.language.teller import teller_named
 
 
 class ShownDice(NamedTuple):
+    """One roll, ready for a page to draw: who threw, the kind of die, and the faces."""
+
     label: str
     die: str
     dice: list[tuple[str, str]]
@@ -19,6 +21,7 @@ class ShownDice(NamedTuple):
 
 
 def shown_dice_in(entry: Entry, narrator: Narrator) -> list[ShownDice]:
+    """Return each of an entry's rolls, ready for a page to draw."""
     return [
         ShownDice(_label(rolled, entry, narrator), die_name(rolled.sides), _dice(rolled, entry))
         for rolled in entry.all(Rolled)
@@ -32,7 +35,7 @@ def _dice(rolled: Rolled, entry: Entry) -> list[tuple[str, str]]:
 
 
 def _label(rolled: Rolled, entry: Entry, narrator: Narrator) -> str:
-    """Who threw, and what for if they threw under several rules."""
+    """Return who threw, and under which rule if they threw under several."""
     name = narrator.name(rolled.subject)
     rules = {other.rule for other in entry.all(Rolled) if other.subject == rolled.subject}
     return f"{name} · {narrator.rule_name(rolled.rule)}" if len(rules) > 1 else name

@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable, Sequence
 
-from projections.exports.html.shelf import Shelf
+from projections.exports.html.interning import InternTable
 from projections.language.blocks import Line, Section, Table, Told
 from projections.language.safe_text import inert
 
@@ -10,26 +10,31 @@ _SHOWN_IN_PLACE = ("later", "amended")
 
 
 class Explanations:
-    """An entry lists slots of `sections`, and a section lists slots of `blocks`."""
+    """Collects each entry's explanation for the HTML export, storing repeated parts once.
+
+    An entry lists indexes of `sections`, and a section lists indexes of `blocks`.
+    """
 
     def __init__(self) -> None:
         self._entries: list[list[int]] = []
-        self._sections: Shelf[Hashable] = Shelf()
-        self._blocks: Shelf[Hashable] = Shelf()
+        self._sections: InternTable[Hashable] = InternTable()
+        self._blocks: InternTable[Hashable] = InternTable()
 
     def add(self, sections: Sequence[Section]) -> None:
-        self._entries.append([self._shelve(s) for s in sections if s.kind not in _SHOWN_IN_PLACE])
+        """Append the explanation of the next entry."""
+        self._entries.append([self._intern(s) for s in sections if s.kind not in _SHOWN_IN_PLACE])
 
     def data(self) -> dict[str, object]:
+        """Return all the explanations as JSON for the page's script."""
         return {
             "entries": self._entries,
             "sections": self._sections.items(),
             "blocks": self._blocks.items(),
         }
 
-    def _shelve(self, section: Section) -> int:
-        blocks = tuple(self._blocks.slot_of(_flattened(block)) for block in section.blocks)
-        return self._sections.slot_of((section.kind, section.title, blocks))
+    def _intern(self, section: Section) -> int:
+        blocks = tuple(self._blocks.index_of(_flattened(block)) for block in section.blocks)
+        return self._sections.index_of((section.kind, section.title, blocks))
 
 
 def _flattened(block: Line | Table | Told) -> Hashable:

@@ -1,4 +1,4 @@
-"""Fills the template, and folds the styles and the script into it."""
+"""Renders the HTML export's template, with its styles and its script inline."""
 
 import json
 from base64 import b64encode
@@ -36,6 +36,7 @@ _SCRIPTS = (
 
 
 def render(words: Words, **facts: object) -> Iterable[str]:
+    """Return the HTML export as a stream of text, with its styles and its script inline."""
     styles = concatenated("styles/{}.css", _STYLES)
     dark = concatenated("styles/{}.css", ["dark"])
     script = concatenated("scripts/{}.js", _SCRIPTS)
@@ -48,7 +49,7 @@ def render(words: Words, **facts: object) -> Iterable[str]:
 
 
 def templates(*others: Path) -> Environment:
-    """Whatever they are given stays text."""
+    """Return a Jinja environment that escapes every value. `others` are more template folders."""
     return Environment(
         loader=FileSystemLoader([*others, _HERE / "templates"]),
         autoescape=True,
@@ -60,11 +61,12 @@ def templates(*others: Path) -> Environment:
 
 
 def concatenated(pattern: str, names: Iterable[str]) -> Markup:
+    """Return the contents of several of the page's style or script files, joined in order."""
     return Markup("\n".join((_HERE / pattern.format(name)).read_text("utf-8") for name in names))
 
 
 def _policy(script: str, *styles: str) -> str:
-    """The browser runs our own script and styles, and nothing else. It may fetch nothing."""
+    """Return a Content Security Policy that allows only our script and styles, and no fetching."""
     return (
         f"default-src 'none'; script-src {_hash(script)}; "
         f"style-src {' '.join(map(_hash, styles))}; img-src data:; "
@@ -81,6 +83,9 @@ def _inert(value: object) -> object:
 
 
 def _json(data: object) -> Markup:
-    """Jinja's `tojson` would spend six bytes on each accent. Only `<` can end a script."""
+    """Return JSON that is safe inside a script element, which only `<` can end.
+
+    Jinja's `tojson` would spend six bytes on each accent.
+    """
     text = json.dumps(data, ensure_ascii=False, separators=(",", ":"))
     return Markup(text.replace("<", "\\u003c"))

@@ -19,7 +19,7 @@ _CLOCK = ("init", "session", "scene", "combat", "round")
 
 
 class Run(NamedTuple):
-    """A stretch of a sentence: plain words, a character's name, or a link to an entry."""
+    """A piece of a sentence in a page: plain words, a character's name, or a link to an entry."""
 
     text: str
     hue: int | None = None
@@ -27,6 +27,8 @@ class Run(NamedTuple):
 
 
 class Passage(NamedTuple):
+    """One entry, ready for an HTML template: its text, characters, CSS classes, dice and moves."""
+
     told: Told
     who: Sequence[int]
     moods: Sequence[str]
@@ -39,7 +41,7 @@ class Passage(NamedTuple):
 
 
 def passage_of(entry: Entry, narrator: Narrator, explained: Sequence[Section]) -> Passage:
-    """Of its explanation, it needs only how it reads as amended."""
+    """Prepare an entry for an HTML template. Of `explained`, only the `amended` section is used."""
     narrator, told = narrator.as_of(entry), narrator.tell(entry)
     cards = ((key, narrator.card(key)) for event in entry.events for key in event.subjects())
     who = sorted({key for key, card in cards if card and card.kind == "character"})
@@ -48,15 +50,17 @@ def passage_of(entry: Entry, narrator: Narrator, explained: Sequence[Section]) -
         moved.setdefault(move.subject, []).append(move)
     newcomers = narrator.newcomers(entry)
     moves = [(key, said) for key, own in moved.items() if (said := narrator.moves(own, newcomers))]
-    moods = list(_moods(entry, told, narrator.view))
+    moods = list(_css_classes(entry, told, narrator.view))
     amended = next((section for section in explained if section.kind == "amended"), None)
-    return Passage(
-        told, who, moods, shown_dice_in(entry, narrator), moves, amended, entry.header.by
-    )
+    dice = shown_dice_in(entry, narrator)
+    return Passage(told, who, moods, dice, moves, amended, entry.header.by)
 
 
 def runs_in(text: str, hues: Mapping[str, int], has_page: Callable[[int], bool]) -> Iterator[Run]:
-    """`hues` has the names to set apart."""
+    """Split a sentence into plain text, names to colour, and links to entries.
+
+    `hues` has each name's colour.
+    """
     marked = [*map(re.escape, sorted(hues, key=len, reverse=True)), "#[0-9]{1,12}"]
     for place, part in enumerate(re.split(rf"(?<!\w)({'|'.join(marked)})(?!\w)", text)):
         if place % 2 and part in hues:
@@ -65,8 +69,8 @@ def runs_in(text: str, hues: Mapping[str, int], has_page: Callable[[int], bool])
             yield Run(part, link=place % 2 == 1 and has_page(int(part[1:])))
 
 
-def _moods(entry: Entry, told: Told, view: View) -> Iterator[str]:
-    """The classes that set an entry apart."""
+def _css_classes(entry: Entry, told: Told, view: View) -> Iterator[str]:
+    """Return the CSS classes that set an entry apart, such as `secret` or `voided`."""
     remarks = [remark for _, remark in view.remarks.on.get(entry.number, ())]
     moods = {
         "narration": entry.verb == "note",

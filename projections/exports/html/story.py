@@ -12,11 +12,13 @@ from projections.models.outline import Scene, Session
 from projections.reports.cast import balance_tables, cast_of
 from projections.reports.chapters import scene_title
 
-_LEAF = 50
-"""A browser lays out a long story one leaf at a time, as it comes into view."""
+_CHUNK = 50
+"""A browser lays out a long story one chunk of so many rows at a time, as it comes into view."""
 
 
 class SessionHeading(NamedTuple):
+    """The heading of a session in the HTML export. `first` is the entry that starts it."""
+
     first: int
     number: int
     title: str
@@ -25,11 +27,15 @@ class SessionHeading(NamedTuple):
 
 
 class SceneHeading(NamedTuple):
+    """The heading of a scene in the HTML export."""
+
     title: str
     kind: str = "scene"
 
 
 class Closing(NamedTuple):
+    """The tables of the PCs' balances that end a session in the HTML export."""
+
     tables: Sequence[Table]
     kind: str = "closing"
 
@@ -38,6 +44,8 @@ Piece = Passage | SessionHeading | SceneHeading | Closing
 
 
 class Passages:
+    """Collects the rows of the HTML export in order: headings, entries and closing balances."""
+
     def __init__(self, narrator: Narrator) -> None:
         self._narrator = narrator
         self._rows: list[Piece] = []
@@ -51,38 +59,40 @@ class Passages:
         self._involved: set[int] = set()
 
     def add(self, entry: Entry, narrator: Narrator, explained: Sequence[Section]) -> None:
+        """Append an entry's row, and note which characters appear in it."""
         passage = passage_of(entry, narrator, explained)
         self._has_balances |= narrator.view.moves_state(entry)
         self._rows.append(passage)
         self.numbers.add(entry.number)
         self._involved.update(passage.who)
 
-    def close(self, state: State) -> None:
-        """Ends a session with the balances of its PCs."""
-        heroes = [
-            _as_named_today(who, self._narrator) for who in cast_of(state) if not who.card.npc
-        ]
-        if heroes:
-            self._rows.append(Closing(list(balance_tables(heroes, state, self._narrator))))
+    def _close(self, state: State) -> None:
+        """End a session with the balances of its PCs."""
+        pcs = [_as_named_today(who, self._narrator) for who in cast_of(state) if not who.card.npc]
+        if pcs:
+            self._rows.append(Closing(list(balance_tables(pcs, state, self._narrator))))
 
-    def leaves(self) -> Iterator[Sequence[Piece]]:
-        return (self._rows[start : start + _LEAF] for start in range(0, len(self._rows), _LEAF))
+    def chunks(self) -> Iterator[Sequence[Piece]]:
+        """Return the rows in groups, which a browser lays out only as they come into view."""
+        return (self._rows[start : start + _CHUNK] for start in range(0, len(self._rows), _CHUNK))
 
     def characters(self) -> dict[int, str]:
-        """Those who appear, PCs first."""
+        """Return the names of the characters who appear in the page, by id, PCs first."""
         return {key: self._narrator.name(key) for key in self.hues if key in self._involved}
 
     def runs(self, text: str, who: Sequence[int] = ()) -> Iterator[Run]:
+        """Split a sentence into plain text, the names of `who`, and links to entries."""
         hues = {self._narrator.name(key): self.hues[key] for key in who}
         return runs_in(text, hues, self.numbers.__contains__)
 
     def open_scene(self, scene: Scene) -> None:
+        """Append a scene's heading."""
         self._rows.append(SceneHeading(scene_title(scene, self._narrator.words)))
 
     def open_session(self, session: Session | None, before: State) -> None:
-        """Closes the one before, if there is one. `None` is the end of the page."""
+        """Close the session before, if any, and append this one's heading. `None` ends the page."""
         if self._has_balances and (self.sessions or session is None):
-            self.close(before)
+            self._close(before)
         self._has_balances = False
         if session:
             date = session.date and self._narrator.words.date(session.date)

@@ -1,1 +1,1 @@
-"""How Ardeur is told."""
+"""The wording of the game Ardeur."""

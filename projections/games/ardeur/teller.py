@@ -1,4 +1,4 @@
-"""Tells Ardeur."""
+"""Words and explains the events of the game Ardeur."""
 
 from collections.abc import Iterator, Sequence
 from operator import ge, gt
@@ -43,6 +43,8 @@ _WEAKNESS = "ardeur.weakness"
 
 
 class ArdeurTeller(Teller):
+    """The sentences, explanations, odds and form defaults of the game Ardeur."""
+
     actions = {
         "act": "elements against vs roll",
         "react": "elements roll",
@@ -142,10 +144,8 @@ class ArdeurTeller(Teller):
             if len(sums) == 2:
                 cards = phraser.view.cards
                 # A tie goes to the one who reacts only if that is a PC facing an NPC.
-                npcs = [
-                    key in cards and cards[key].npc for key in (reacted.subject, reacted.target)
-                ]
-                wins = ge if npcs == [False, True] else gt
+                npcs = {key for key in sums if key in cards and cards[key].npc}
+                wins = ge if npcs == {reacted.target} else gt
                 mine, theirs = _spread(sums[reacted.subject]), _spread(sums[reacted.target])
                 return Odds(odds.chance(mine, theirs, wins), reacted.subject, "win")
         return None
@@ -177,7 +177,10 @@ class ArdeurTeller(Teller):
 
 
 def _opening(opened: ExchangeOpened, entry: Entry, phraser: Phraser) -> str:
-    """The weakness is the target's, so it is not among what the initiator acts with."""
+    """Return the sentences that open an exchange.
+
+    A weakness is the target's, so it is told apart from what the initiator acts with.
+    """
     summed = sum_of(entry, opened.subject, "ardeur.score")
     named = [term for term in (summed.terms if summed else ()) if term.name or term.subject]
     own = [phraser.term(term) for term in named if term.origin != _WEAKNESS]

@@ -1,1 +1,1 @@
-"""How the events of any table are told."""
+"""The wording of the events that all games share."""

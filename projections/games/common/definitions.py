@@ -1,4 +1,4 @@
-"""Tells what the GM has defined: pools in any game, and whatever a game lets them add."""
+"""Words what the GM has defined: pools in any game, and moves in the free game."""
 
 from collections.abc import Mapping
 
@@ -14,13 +14,17 @@ KINDS: tuple[SubjectKind, ...] = ("pool", "move")
 
 
 def defines(event: Event, phraser: Phraser) -> Card | None:
+    """Return the card of the pool or move that an event defines, changes or removes, if any."""
     is_change = isinstance(event, Introduced | Withdrawn | SheetChanged)
     card = phraser.card(vars(event)["subject"]) if is_change else None
     return card if card and card.kind in KINDS else None
 
 
 def definition_sentence(key: int, card: Card, entry: Entry, phraser: Phraser) -> str:
-    """The same for each of the entry's events about it."""
+    """Return the sentence that says how an entry defined, changed or removed a pool or a move.
+
+    It is the same for each of the entry's events about it.
+    """
     changes = {c.key: c.after for c in entry.all(SheetChanged) if c.subject == key}
     named = next((each for each in entry.all(Introduced) if each.subject == key), None)
     if any(gone.subject == key for gone in entry.all(Withdrawn)):
@@ -35,6 +39,7 @@ def definition_sentence(key: int, card: Card, entry: Entry, phraser: Phraser) ->
 
 
 def definition_clauses(card: Card, sheet: Mapping[str, Score | None], phraser: Phraser) -> str:
+    """Return the settings of a pool or a move that the GM defined, as one line of text."""
     if card.kind == "pool":
         clauses = _pool_clauses(sheet, phraser.words)
     else:

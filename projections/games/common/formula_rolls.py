@@ -1,6 +1,7 @@
-"""Tells the dice of a formula."""
+"""Words the dice that a formula such as `4d6kh3` rolled."""
 
 from collections.abc import Iterator, Sequence
+from itertools import compress
 
 from ledger.engine.entry import Entry
 from ledger.games.common.formula_rolls import DiceRead
@@ -11,7 +12,7 @@ from projections.language.phraser import Phraser
 
 
 def dice_shown(entry: Entry, subject: int) -> list[str]:
-    """`2d6 [3, 4]`, for each handful."""
+    """Return each group of dice that a character rolled in an entry, as in `2d6 [3, 4]`."""
     return [
         f"{read.reading.spelt(len(read.faces))} "
         f"[{', '.join(faces_shown(read.faces, read.reading.sides))}]"
@@ -21,31 +22,25 @@ def dice_shown(entry: Entry, subject: int) -> list[str]:
 
 
 def reading_lines(read: DiceRead, phraser: Phraser) -> Iterator[Line]:
-    """Which dice were kept, or counted."""
+    """Yield a line that says which dice were kept or counted, unless all were simply added."""
     reading = read.reading
     if reading.way:
-        marked = list(
-            zip(faces_shown(read.faces, reading.sides), reading.counts(read.faces), strict=True)
-        )
-        kept, dropped = (
-            [face for face, c in marked if c is counts] or "–" for counts in (True, False)
-        )
-        facts = {
-            "kept": kept,
-            "dropped": dropped,
-            "least": reading.number,
-            "count": abs(read.value),
-        }
-        yield Line(phraser.say(read, reading.way, dice=reading.spelt(len(marked)), **facts))
+        faces, counts = faces_shown(read.faces, reading.sides), reading.counts(read.faces)
+        kept = list(compress(faces, counts))
+        dropped = [face for face, counted in zip(faces, counts, strict=True) if not counted]
+        facts = {"kept": kept or "–", "dropped": dropped or "–", "least": reading.number}
+        dice = reading.spelt(len(faces))
+        yield Line(phraser.say(read, reading.way, dice=dice, count=abs(read.value), **facts))
 
 
 def worths_of(rolled: Rolled, entry: Entry) -> Sequence[str]:
+    """Return, for each die of a formula, whether it `succeeds`, `fails` or is `dropped`.
+
+    A die that is simply added gets an empty string.
+    """
     for read in entry.all(DiceRead):
-        if (read.subject, read.faces, read.reading.sides) == (
-            rolled.subject,
-            rolled.faces,
-            rolled.sides,
-        ):
-            worths = ("fails", "succeeds") if read.reading.way == "t" else ("dropped", "")
-            return [worths[counts] for counts in read.reading.counts(read.faces)]
+        same_dice = read.faces == rolled.faces and read.reading.sides == rolled.sides
+        if same_dice and read.subject == rolled.subject:
+            counted, other = ("succeeds", "fails") if read.reading.way == "t" else ("", "dropped")
+            return [counted if counts else other for counts in read.reading.counts(read.faces)]
     return ()

@@ -13,6 +13,8 @@ from projections.language.phraser import Phraser
 
 
 class ImportedRoll(NamedTuple):
+    """A roll imported from a chat log, with its `@` number and the entry that used it, if any."""
+
     number: int
     roll: ChatRoll
     entry: int
@@ -22,23 +24,21 @@ class ImportedRoll(NamedTuple):
 
 
 def imported_rolls(view: View, where: Where | None = None) -> Iterator[ImportedRoll]:
-    """The rolls of the imports that were not voided."""
+    """Yield the imported rolls that the reader may see, except those of voided imports."""
     remarks = view.remarks
     for entry, event, audience in view.events(RollImported, where=where):
         if entry not in remarks.voided:
             hidden = not view.players and remarks.is_secret(entry, audience != "all")
             roll = event.roll
             # The first release stored the mark, which would now make two speakers of one GM.
-            if (
-                roll.platform == "Roll20"
-                and (name := without_gm_mark(roll.speaker)) != roll.speaker
-            ):
+            name = without_gm_mark(roll.speaker) if roll.platform == "Roll20" else roll.speaker
+            if name != roll.speaker:
                 roll = roll.model_copy(update={"speaker": name})
             yield ImportedRoll(event.number, roll, entry, roll.secret or hidden)
 
 
 def local_time(time: str) -> tuple[str, str]:
-    """A roll's ISO date and its hour, where the reader is. Either is empty if the log lacked it."""
+    """Return a roll's ISO date and hour in local time. Either is empty if the log lacked it."""
     if time.endswith("+00:00"):
         time = datetime.fromisoformat(time).astimezone().isoformat()
     day, _, clock = time.rpartition("T")
@@ -46,11 +46,15 @@ def local_time(time: str) -> tuple[str, str]:
 
 
 def speaker_of(speaker: str, words: Words) -> str:
+    """Return the name of who made an imported roll, or a placeholder if the log gave none."""
     return speaker or words("rolls.nobody")
 
 
 def provenance(number: int, phraser: Phraser) -> Iterator[Line]:
-    """Nothing if this reader may not see the roll, or its import was voided."""
+    """Yield the line that says where an imported roll came from.
+
+    There is none if the reader may not see the roll, or if its import was voided.
+    """
     words = phraser.words
     if each := next(imported_rolls(phraser.view, ("number", number)), None):
         roll, (day, clock) = each.roll, local_time(each.roll.time)

@@ -1,4 +1,4 @@
-"""A pool's movements, as any report that lists them shows them."""
+"""Lays out the changes to a pool, as rows of a table or as JSON, for any report."""
 
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -11,6 +11,8 @@ from projections.language.narrator import Narrator
 
 
 class Movement(NamedTuple):
+    """One change to a pool, with the entry that made it."""
+
     entry: Entry
     move: PoolMoved
 
@@ -18,11 +20,13 @@ class Movement(NamedTuple):
 def register_table(
     movements: Iterable[Movement], narrator: Narrator, indent: int = 0, stamped: bool = False
 ) -> Table:
-    """If `stamped`, with who recorded each movement, and when."""
+    """Return a table of changes to pools, each with its running balance and its reason.
+
+    If `stamped`, it also says who recorded each, and when.
+    """
     head = narrator.words(f"page.register.{'stamped' if stamped else 'head'}").split("|")
-    return Table(
-        (_row(movement, narrator, stamped) for movement in movements), head, (0, 1, 3, 4), indent
-    )
+    rows = (_row(movement, narrator, stamped) for movement in movements)
+    return Table(rows, head, right=(0, 1, 3, 4), indent=indent)
 
 
 def _row(movement: Movement, narrator: Narrator, stamped: bool) -> tuple[str, ...]:
@@ -36,15 +40,14 @@ def _row(movement: Movement, narrator: Narrator, stamped: bool) -> tuple[str, ..
     reason += "".join(f" [{note}]" for note in narrator.notes(entry))
     pool = narrator.pool(move.subject, move.pool)
     # A withheld entry does not say who recorded it.
-    by, when = (
-        narrator.recorder(entry) if entry.header.size else "",
-        entry.header.at[:16].replace("T", " "),
-    )
+    by = narrator.recorder(entry) if entry.header.size else ""
+    stamp = (by, entry.header.at[:16].replace("T", " ")) if stamped else ()
     figures = f"{move.change:+}", str(move.after)
-    return f"#{entry.number}", str(entry.session), pool, *figures, *[by, when] * stamped, reason
+    return f"#{entry.number}", str(entry.session), pool, *figures, *stamp, reason
 
 
 def movement_reason(move: PoolMoved, narrator: Narrator) -> str:
+    """Return why a pool changed: the rule, the other party, and any amount over the limit."""
     exact = f"{scoped('reason', move.rule)}_{'up' if move.change > 0 else 'down'}"
     reason = narrator.words(exact) if narrator.words.has(exact) else narrator.rule_name(move.rule)
     if move.other is not None:
@@ -59,6 +62,7 @@ def movement_reason(move: PoolMoved, narrator: Narrator) -> str:
 
 
 def movement_object(movement: Movement, narrator: Narrator) -> Object:
+    """Return one change to a pool as a JSON object."""
     entry, move = movement
     return {
         "entry": entry.number,

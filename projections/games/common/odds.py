@@ -8,7 +8,10 @@ Spread = Counter[int]
 
 
 def added(constant: int, dice: Iterable[Iterable[int]]) -> Spread:
-    """`dice` gives, for each die, what each of its faces adds; or a whole spread."""
+    """Return the distribution of a constant plus some dice.
+
+    Each die is given as the values of its faces, or as a whole distribution.
+    """
     spread = Counter({constant: 1})
     for die in dice:
         faces, wider = Counter(die), Spread()
@@ -20,11 +23,12 @@ def added(constant: int, dice: Iterable[Iterable[int]]) -> Spread:
 
 
 def faces(sides: int) -> range:
-    """Those of a die that is added, or taken away if `sides` is negative."""
+    """Return the values that a die adds to a sum. They are negative if `sides` is."""
     return range(1, sides + 1) if sides > 0 else range(sides, 0)
 
 
 def chance(one: Spread, other: Spread, wins: Callable[[int, int], bool]) -> Fraction:
+    """Return the exact probability that a total from `one` beats a total from `other`."""
     ways = sum(
         a * b for mine, a in one.items() for theirs, b in other.items() if wins(mine, theirs)
     )

@@ -1,4 +1,4 @@
-"""Tells the events that every game shares."""
+"""Words and explains the events that all games share."""
 
 from collections.abc import Iterator, Sequence
 
@@ -54,12 +54,14 @@ from projections.language.spelling import (
     respelt,
     sheet_pair,
 )
-from projections.language.teller import Teller, itemised, lacking, order_line, teller_named
+from projections.language.teller import Teller, itemised, missing_scores, order_line, teller_named
 
 _BY_HAND = ("pool.correct", AMENDMENT, WITHHELD, HELD, "status.own", INFERRED)
 
 
 class TableTeller(Teller):
+    """The sentences and explanations of events common to all games: pools, sheets, scenes."""
+
     rules = dict.fromkeys((Voided, Replaced, Inserted), (AMENDMENT,))
 
     def sentence(self, event: Event, entry: Entry, phraser: Phraser) -> str:
@@ -108,7 +110,7 @@ class TableTeller(Teller):
                 dice, added = dice_shown(entry, event.subject), phraser.addition(event.terms)
                 return phraser.say(event, "dice" if dice else "formula", dice=dice, sum=added)
             case Summed() | DiceCounted():
-                return lacking(event.subject, event.terms, phraser)
+                return missing_scores(event.subject, event.terms, phraser)
             case OrderSet():
                 return phraser.say(event, order=order_line(event.order, phraser.name))
             case Voided():
@@ -124,24 +126,7 @@ class TableTeller(Teller):
     def working(self, event: Event, entry: Entry, phraser: Phraser) -> Iterator[Line | Table]:
         match event:
             case Rolled():
-                origin = phraser.words(
-                    f"event.origin.{event.origin}", source=", @".join(map(str, imports_of(event)))
-                )
-                slot = scoped("slot", f"{event.rule.partition('.')[0]}.{event.slot}")
-                rule = (
-                    phraser.words(slot)
-                    if phraser.words.has(slot)
-                    else phraser.rule_name(event.rule)
-                )
-                count = len(event.faces)
-                faces = faces_shown(event.faces, event.sides)
-                facts = {"count": count, "origin": origin, "rule": rule, "faces": faces}
-                yield Line(phraser.say(event, "working", **facts))
-                # A roll that several characters shared is cited once, after the last of them.
-                for roll in imports_of(event):
-                    sharing = [each for each in entry.all(Rolled) if roll in imports_of(each)]
-                    if event is sharing[-1]:
-                        yield from provenance(roll, phraser)
+                yield from _dice_working(event, entry, phraser)
             case Summed():
                 facts = phraser.facts(event)
                 yield Line(phraser.words.sentence(scoped("sum", event.rule), **facts))
@@ -169,14 +154,33 @@ class TableTeller(Teller):
         return worths_of(rolled, entry)
 
 
+def _dice_working(rolled: Rolled, entry: Entry, phraser: Phraser) -> Iterator[Line]:
+    """Yield the line that gives a roll's faces and origin, then the imported rolls that it used."""
+    words, imports = phraser.words, imports_of(rolled)
+    origin = words(f"event.origin.{rolled.origin}", source=", @".join(map(str, imports)))
+    slot = scoped("slot", f"{rolled.rule.partition('.')[0]}.{rolled.slot}")
+    rule = words(slot) if words.has(slot) else phraser.rule_name(rolled.rule)
+    faces = faces_shown(rolled.faces, rolled.sides)
+    facts = {"count": len(faces), "origin": origin, "rule": rule, "faces": faces}
+    yield Line(phraser.say(rolled, "working", **facts))
+    # A roll that several characters shared is cited once, after the last of them.
+    for roll in imports:
+        sharing = [each for each in entry.all(Rolled) if roll in imports_of(each)]
+        if rolled is sharing[-1]:
+            yield from provenance(roll, phraser)
+
+
 def _comes_or_goes(key: int, entry: Entry, phraser: Phraser) -> bool:
-    """Then its pools, statuses and sheet come or go with it: they do not happen to it."""
+    """Return whether the entry adds or removes this subject.
+
+    Its pools, statuses and sheet then come or go with it, and are not told as changes.
+    """
     gone = (withdrawn.subject for withdrawn in entry.all(Withdrawn))
     return key == entry.number or key in phraser.newcomers(entry) or key in gone
 
 
 def _opens_a_game(entry: Entry) -> bool:
-    """Then its house rules are only the defaults, put on record."""
+    """Return whether the entry may bring a game in, and so record its default house rules."""
     return entry.verb in ("init", "character add")
 
 
@@ -208,7 +212,10 @@ def _movement(move: PoolMoved, entry: Entry, phraser: Phraser) -> str:
 
 
 def _movement_keys(move: PoolMoved, phraser: Phraser) -> Iterator[str]:
-    """From the most exact. A game may have its own words for a rule that every game shares."""
+    """Yield the catalogue's possible keys for a change to a pool, the most specific first.
+
+    A game may have its own words for a rule that every game shares.
+    """
     way = "up" if isinstance(move, Gained) or move.change > 0 else "down"
     system = phraser.system(move.subject)
     is_own = bool(system) and move.pool not in game_named(system).pools
@@ -239,7 +246,7 @@ def _status(change: StatusChange, entry: Entry, phraser: Phraser) -> str:
 
 
 def _status_key(change: StatusChange, entry: Entry, phraser: Phraser) -> str:
-    """Empty if the change is not worth a sentence."""
+    """Return the catalogue's key for a change of status, or `""` if it needs no sentence."""
     way = "set" if isinstance(change, StatusSet) else "lifted"
     system = phraser.system(change.subject)
     if isinstance(change, StatusSet) and change.until and change.rule == "status.own":
@@ -284,7 +291,7 @@ def _card_or_sheet(
 
 
 def _sheet_change(change: SheetChanged, before: Score | None, system: str, words: Words) -> str:
-    """Only the GM is given the value `before`."""
+    """Word one change to a sheet. Only the GM is given the value `before`."""
     if change.after is None:
         said = words("event.removed", key=key_spelling(change.key, system, words))
     else:
@@ -293,14 +300,17 @@ def _sheet_change(change: SheetChanged, before: Score | None, system: str, words
 
 
 def _untold_line(entry: Entry) -> str:
-    """For the GM, an amendment's line if it left nothing to tell but its difference."""
+    """Return an amendment's new line if it has no event to tell but its difference.
+
+    Only the GM has the line.
+    """
     if not all(isinstance(event, Remark | Change) for event in entry.events):
         return ""
     return getattr(entry.command, "text", "")
 
 
 def _restated(card: Introduced, entry: Entry, phraser: Phraser) -> str:
-    """An amendment gives the whole card again: say what differs."""
+    """Say what an amendment changed in a card, of which it gives the whole again."""
     was = phraser.view.card_before(card.subject, entry.number)
     if was is None or card.kind != "character":
         return phraser.say(card, "restated")

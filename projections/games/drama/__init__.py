@@ -1,1 +1,1 @@
-"""How Drama is told."""
+"""The wording of the game Drama."""

@@ -1,4 +1,4 @@
-"""Tells Drama."""
+"""Words and explains the events of the game Drama."""
 
 from collections.abc import Callable, Iterator, Sequence
 
@@ -23,6 +23,8 @@ from projections.language.teller import Odds, Teller, itemised, total_shown, wit
 
 
 class DramaTeller(Teller):
+    """The sentences, explanations, odds and form defaults of the game Drama."""
+
     grave = (DEAD,)
     owed = (DEBT,)
     always_shown = (DRAMA, DAMAGE)
@@ -161,10 +163,12 @@ class DramaTeller(Teller):
         if who.has(RETURN) and DEAD in who.statuses:
             yield phraser.words("drama.remark.return", when=who.marked(RETURN))
 
-    def turns(self, event: Event) -> bool:
+    def is_turning_point(self, event: Event) -> bool:
         returns = isinstance(event, StatusLifted) and event.status == DEAD
         twists = isinstance(event, PointUsed) and event.use == "twist" and not event.denied
-        return returns or twists or isinstance(event, ReturnBought) or super().turns(event)
+        return (
+            returns or twists or isinstance(event, ReturnBought) or super().is_turning_point(event)
+        )
 
     def departures(
         self, entry: Entry, state_before: Callable[[], State], phraser: Phraser

@@ -1,1 +1,1 @@
-"""Tells the game that has no rule but the GM's."""
+"""The wording and the odds of the free game, whose only rules are those that the GM defines."""

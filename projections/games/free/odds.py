@@ -1,4 +1,4 @@
-"""The exact spread of a formula's dice, by sums and counts. No throw is ever listed."""
+"""Computes the exact distribution of a formula's dice, without listing every throw."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -18,7 +18,10 @@ Handfuls = tuple[tuple[int, Reading], ...]
 
 @lru_cache(maxsize=256)
 def spread_of(handfuls: Handfuls) -> Spread | None:
-    """`None` if it would take over `MOST_STEPS`, which is known before any is taken."""
+    """Return the distribution of the total of these dice, or `None` if that is too costly.
+
+    The cost is estimated before any work is done, and compared with `MOST_STEPS`.
+    """
     if _steps(handfuls) > MOST_STEPS:
         return None
     return added(0, (part for count, reading in handfuls for part in _parts(count, reading)))
@@ -29,7 +32,7 @@ def _keeps_some(count: int, reading: Reading) -> bool:
 
 
 def _parts(count: int, reading: Reading) -> Iterator[Spread]:
-    """Spreads that are independent, and add up to the handful's."""
+    """Yield independent distributions whose sum is that of one group of dice."""
     if _keeps_some(count, reading):
         yield _kept(count, reading)
     else:
@@ -37,7 +40,11 @@ def _parts(count: int, reading: Reading) -> Iterator[Spread]:
 
 
 def _kept(count: int, reading: Reading) -> Spread:
-    """Deals out the faces from the best down, and counts the ways that each number of dice has."""
+    """Return the distribution of the sum of the highest, or the lowest, few dice.
+
+    It goes through the faces from the best down, and counts the ways for each number of dice to
+    show each.
+    """
     faces, keep = sorted(faces_of(reading.sides), reverse=reading.way == "kh"), reading.number
     if not keep:
         return Counter({0: len(faces) ** count})
@@ -57,14 +64,17 @@ def _kept(count: int, reading: Reading) -> Spread:
 
 
 def _steps(handfuls: Handfuls) -> int:
+    """Estimate how many multiplications `spread_of` would need."""
     steps, totals = 0, 1
     for count, reading in handfuls:
         sides, keep = len(faces_of(reading.sides)), reading.number
         if _keeps_some(count, reading):
             sums = sum((1 + dealt * sides // 2) * (keep - dealt) + count for dealt in range(keep))
-            steps, widths = steps + sides * sums, [1 + keep * (sides - 1)]
+            steps += sides * sums
+            widths = [1 + keep * (sides - 1)]
         else:
             widths = [2 if reading.way == "t" else sides] * count
         for width in widths:
-            steps, totals = steps + totals * width, totals + width - 1
+            steps += totals * width
+            totals += width - 1
     return steps

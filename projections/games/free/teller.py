@@ -1,4 +1,4 @@
-"""Tells rolls and moves."""
+"""Words and explains the rolls and moves of the free game."""
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -24,7 +24,7 @@ from projections.language.teller import (
     Teller,
     Typing,
     itemised,
-    lacking,
+    missing_scores,
     score_offers,
     sum_of,
     withheld_sum,
@@ -34,6 +34,8 @@ _RULE = "free.roll"
 
 
 class FreeTeller(Teller):
+    """The sentences, explanations, odds and form defaults of the free game."""
+
     rules = {Judged: (_RULE,)}
     actions = {"roll": "what terms vs under"}
 
@@ -42,7 +44,7 @@ class FreeTeller(Teller):
             case Attempted(move=""):
                 return ""
             case TargetRead():
-                return lacking(event.subject, event.terms, phraser)
+                return missing_scores(event.subject, event.terms, phraser)
             case Judged():
                 return " ".join(_told(event, entry, phraser))
         return phraser.say(event)
@@ -63,11 +65,15 @@ class FreeTeller(Teller):
 
     def rules_behind(self, event: Event) -> Sequence[str]:
         if isinstance(event, Attempted):
-            return ["free.move"] * bool(event.move) + ["free.band"] * bool(event.bands)
+            used = {"free.move": event.move, "free.band": event.bands}
+            return [rule for rule, given in used.items() if given]
         return super().rules_behind(event)
 
     def odds(self, entry: Entry, phraser: Phraser) -> Odds | None:
-        """Whatever was not thrown is the total less the dice, so no sheet is needed."""
+        """Return the chance of meeting the roll's target, and that of each band of results.
+
+        Whatever was not thrown is the total less the dice, so no sheet is needed.
+        """
         reads, targets = entry.all(DiceRead), entry.all(TargetSet)
         for attempt, judged in zip(entry.all(Attempted), entry.all(Judged), strict=True):
             if not reads or not (targets or attempt.bands):
@@ -107,6 +113,7 @@ class FreeTeller(Teller):
 
     def definition(self, sheet: Mapping[str, Score | None], phraser: Phraser) -> list[str]:
         words, said = phraser.words, list[str]()
+        has_target = sheet.get("vs") or sheet.get("under")
         for family in ("formula", "vs", "under", "cost", "band", "then"):
             parts = {key.partition(":")[2]: v for key, v in sheet.items() if _is_of(family, key)}
             given = {name: value for name, value in sorted(parts.items()) if value is not None}
@@ -114,9 +121,7 @@ class FreeTeller(Teller):
                 said += _clauses(family, given, words)
                 if len(given) < len(parts):
                     said.append(words(f"free.clause.{family}_only"))
-            elif parts and not (
-                family in ("vs", "under") and (sheet.get("vs") or sheet.get("under"))
-            ):
+            elif parts and not (has_target and family in ("vs", "under")):
                 said.append(words(f"free.clause.{family}_none"))
         return said
 

@@ -1,1 +1,1 @@
-"""How Orpheus is told."""
+"""The wording and the odds of the game Orpheus."""

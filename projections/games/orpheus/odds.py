@@ -1,4 +1,4 @@
-"""The chance, before the dice, that every roll of an entry came off."""
+"""Computes the chance that the rolls of an Orpheus entry had of succeeding."""
 
 from fractions import Fraction
 from operator import gt
@@ -13,6 +13,10 @@ GATE = "orpheus.gate"
 
 
 def odds_of(entry: Entry) -> Odds | None:
+    """Return the chance that all of an entry's rolls would succeed.
+
+    It is `None` if there was no roll, or if a result was only reported.
+    """
     verdicts = entry.all(Judged)
     if not verdicts or entry.all(Reported):
         return None
@@ -28,11 +32,15 @@ def odds_of(entry: Entry) -> Odds | None:
 
 
 def faces_in(entry: Entry, slot: str) -> tuple[int, ...]:
+    """Return the faces that an entry rolled for one `slot`, such as `defence-dice`."""
     return next((rolled.faces for rolled in entry.all(Rolled) if rolled.slot == slot), ())
 
 
 def _spread(entry: Entry, count: Counted | None) -> odds.Spread:
-    """Of a pool's successes, which stop at 0 before Volonté adds its own."""
+    """Return the distribution of a dice pool's successes.
+
+    They stop at 0 before Volonté adds its own.
+    """
     if count is None:
         return odds.added(0, [])
     die = [-1 if face == 1 else int(face >= count.difficulty) for face in odds.faces(10)]

@@ -1,4 +1,4 @@
-"""Tells Orpheus."""
+"""Words and explains the events of the game Orpheus."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 
@@ -43,13 +43,15 @@ from projections.language.teller import (
     Teller,
     Typing,
     itemised,
-    lacking,
+    missing_scores,
     score_offers,
     withheld_sum,
 )
 
 
 class OrpheusTeller(Teller):
+    """The sentences, explanations, odds and form defaults of the game Orpheus."""
+
     actions = {
         "roll": "terms vs willpower",
         "attack": "against wielding weapon damage lethal defence willpower",
@@ -110,7 +112,8 @@ class OrpheusTeller(Teller):
         match event:
             case Counted():
                 faces = " ".join(map(str, faces_in(entry, event.slot)))
-                case = "-".join(["none"] * (not faces) + ["bought"] * event.bought)
+                cases = {"none": not faces, "bought": event.bought}
+                case = "-".join(name for name, holds in cases.items() if holds)
                 rolls = phraser.words(f"orpheus.rolls.{event.slot}", faces=faces)
                 return phraser.say(event, case, rolls=rolls)
             case Judged():
@@ -139,7 +142,7 @@ class OrpheusTeller(Teller):
             case Attacked():
                 return phraser.say(event, "defended" if event.defence else "")
             case DamageCounted():
-                return lacking(event.subject, event.terms, phraser)
+                return missing_scores(event.subject, event.terms, phraser)
             case FoundEmpty():
                 return phraser.say(event, "levels" if event.levels else "")
             case Wounded():
@@ -186,9 +189,9 @@ class OrpheusTeller(Teller):
     def odds(self, entry: Entry, phraser: Phraser) -> Odds | None:
         return odds_of(entry)
 
-    def turns(self, event: Event) -> bool:
+    def is_turning_point(self, event: Event) -> bool:
         rises = isinstance(event, PoolMoved) and event.pool == LEVEL and event.change > 0
-        return rises or super().turns(event)
+        return rises or super().is_turning_point(event)
 
     def worths(self, rolled: Rolled, entry: Entry) -> Sequence[str]:
         for count in entry.all(Counted):
@@ -267,7 +270,7 @@ def _tested(face: int, phraser: Phraser) -> Term:
 def _count(count: Counted, phraser: Phraser) -> str:
     net = count.successes - count.bought
     cases = ["none" if not count.hits else "cancelled" if count.ones else "plain"]
-    cases += ["purchase"] * count.bought + ["botch"] * count.botch
+    cases += [case for case, holds in (("purchase", count.bought), ("botch", count.botch)) if holds]
     return " ".join(phraser.say(count, f"working-{case}", net=net) for case in cases)
 
 
@@ -276,7 +279,7 @@ def _reports(entry: Entry) -> dict[int, int]:
 
 
 def _sides(event: Judged, entry: Entry) -> dict[str, int]:
-    """Each side's own successes, rolled or reported. Empty unless one was set against the other."""
+    """Return each side's own successes in an opposed roll, or nothing if it was not opposed."""
     slots = ("dice", "defence-dice")
     own = {c.subject: c.successes for c in entry.all(Counted) if c.slot in slots} | _reports(entry)
     if event.other is None or not {event.subject, event.other} <= own.keys():

@@ -32,7 +32,7 @@ def test_replay_is_the_players_version_unless_the_gm_asks(gm):
 @pytest.mark.parametrize(
     ("address", "module", "step"),
     [
-        ("history", history, "unfold"),
+        ("history", history, "walk_with_headings"),
         ("entry?entry=5", history, "values_to_amend"),
         ("disputes", history, "complaint_lines"),
         ("register?who=2", history, "register_table"),
