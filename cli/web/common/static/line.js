@@ -45,6 +45,8 @@ if (line) {
     if (!ok && sent.has("line") && !line.value) line.value = sent.get("line");
     // The line was put back while the GM was asked who may read it.
     if (ok && sent.has("readers") && line.value === sent.get("line")) set("");
+    // Or it was refused, and a button has sent it again with one more option.
+    if (ok && sent.get("line")?.startsWith(`${line.value} --`)) set("");
   });
   document.addEventListener("keydown", (event) => {
     if (event.key !== "/" || event.target.matches("input, textarea") || byId("panel").open) return;
