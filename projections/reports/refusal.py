@@ -7,12 +7,15 @@ from ledger.model.refusals import Refused
 from ledger.writing.session_files import MOST_REPORTED, BadLines
 from projections.language.blocks import Block, Line, Object
 from projections.language.catalogue import Words
-from projections.language.refusals import describe, excerpt, lines_of
+from projections.language.refusals import describe, excerpt, explain, lines_of
 
-_NOT_THE_RULES = "file chain archive usage internal entry session export secret"
+_ERRORS = ("file", "chain", "archive", "usage", "internal", "entry", "session", "export", "secret")
+"""The families of refusals that are shown as errors, since no rule of the game was broken."""
 
 
 class Refusal(NamedTuple):
+    """The report shown when a command is refused: the cause, any details, and the next step."""
+
     words: Words
     refusal: Refused
     found: Callable[[], Iterable[Block]] = tuple
@@ -20,11 +23,11 @@ class Refusal(NamedTuple):
 
     def blocks(self) -> Iterator[Block]:
         words, refusal, found = self
-        cause, *advice = lines_of(refusal, words)
-        kind = "error" if refusal.rule.partition(".")[0] in _NOT_THE_RULES.split() else "refused"
+        cause, *advice = explain(refusal, words)
+        kind = "error" if refusal.rule.partition(".")[0] in _ERRORS else "refused"
         kind = "unwritten" if refusal.facts.get("unwritten") else kind
-        yield Line(words(f"refused.frame.{kind}", cause=cause, rule=refusal.rule), "bad")
-        yield from (*found(), *map(Line, advice))
+        yield Line(words(f"refused.frame.{kind}", cause=cause.text, rule=refusal.rule), "bad")
+        yield from (*found(), *advice)
 
     def data(self) -> Object:
         words, refusal, _ = self
@@ -35,7 +38,7 @@ class Refusal(NamedTuple):
 
 
 class Mistakes(NamedTuple):
-    """The bad lines of a session file."""
+    """The report that lists the bad lines of a session file, each with its cause and advice."""
 
     words: Words
     bad: BadLines
