@@ -73,7 +73,7 @@ class Cache(NamedTuple):
                 Path(file.name).replace(self.folder / f"{name}.sqlite")
             finally:
                 Path(file.name).unlink(missing_ok=True)
-            # The release before 1.2 kept one file of its own there, which holds the GM's secrets too.
+            # Before 1.2, the cache was one file, which holds the GM's secrets too.
             self.folder.with_suffix(".index").unlink(missing_ok=True)
 
     def clear(self) -> None:
