@@ -1,6 +1,5 @@
 """Reads a text file however it was saved."""
 
-import codecs
 import re
 from collections.abc import Iterator
 from pathlib import Path
@@ -9,18 +8,28 @@ from typing import BinaryIO
 from ledger.model import limits
 from ledger.model.refusals import Refused, unusable
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
 _DOCUMENTS = (b"PK\x03\x04", b"%PDF", b"{\\rtf", b"\xd0\xcf\x11\xe0", b"SQLite format")
 _BREAKS = ("\r\r\n", "\r\n", *"\r\n\v\x85\u2028\u2029")
 _NEXT_LINE = re.compile(r"(?:[-*•_>\s]*\n|[^\S\n]*#.*){0,1000}(.*)")
-_UTF8_LETTER = re.compile(rb"\xc3[\x80-\xbf]|\xe2\x80[\x80-\xbf]")
-_DOS_OR_MAC_E_ACUTE = re.compile(rb"[a-z][\x82\x8e]")
+_GARBLED = re.compile(rb"\xc3[\x80-\xbf]|\xe2\x80[\x80-\xbf]|[a-z][\x82\x8e]")
+"""In Windows-1252, these bytes are a sign of another encoding: UTF-8, or the `é` of DOS or Mac."""
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
+
+
+def encoding_of(data: bytes) -> str:
+    """Return the encoding of some text, or UTF-8 if none of those that Greffier reads fits.
+
+    UTF-16 with no byte-order mark is a candidate only if many bytes are zero. Otherwise the
+    library takes a short line such as `note Zoé` for Chinese.
+    """
+    from charset_normalizer import from_bytes  # slow to load, and most commands read no text
+
+    unmarked = ["utf_16_le", "utf_16_be"] if data.count(0) > len(data) // 4 else []
+    # Notes full of signs are still text, and a saved page's own `charset` may be out of date.
+    found = from_bytes(
+        data, cp_isolation=_ENCODINGS + unmarked, threshold=1, preemptive_behaviour=False
+    ).best()
+    return found.encoding if found else "utf_8"
 
 
 def read_text(path: Path) -> str:
@@ -37,8 +46,11 @@ def read_stream(stream: BinaryIO, name: str) -> str:
     limits.require_within("file", len(data), limits.FILE_BYTES)
     if data.startswith(_DOCUMENTS):
         raise Refused("file.encoding", "document", path=name)
+    encoding = encoding_of(data)
+    if encoding == "cp1252" and (garbled := _GARBLED.search(data)):
+        raise Refused("file.encoding", path=name, line=data.count(b"\n", 0, garbled.start()) + 1)
     try:
-        text = _decode(data)
+        text = data.decode(encoding).removeprefix("\ufeff")
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
         raise Refused("file.encoding", path=name, line=line) from error
@@ -65,21 +77,3 @@ def numbered_lines(text: str) -> Iterator[tuple[int, str]]:
 def lines_of(text: str, most_breaks: int = 0) -> list[str]:
     """Split a text into lines. After `most_breaks`, if given, the rest stays in one piece."""
     return re.split("|".join(_BREAKS), text, maxsplit=most_breaks)
-
-
-def _decode(data: bytes) -> str:
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return data.decode(encoding)
-    start = data[:400]
-    if start.count(0) > len(start) // 4:  # UTF-16 with no mark: every other byte is 0
-        return data.decode(
-            "utf-16-be" if start[::2].count(0) > start[1::2].count(0) else "utf-16-le"
-        )
-    try:
-        return data.decode("utf-8")
-    except UnicodeDecodeError:
-        # Windows-1252 reads almost any bytes, and would garble these accents without a word.
-        if _UTF8_LETTER.search(data) or _DOS_OR_MAC_E_ACUTE.search(data):
-            raise
-        return data.decode("cp1252")

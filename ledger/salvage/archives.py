@@ -8,7 +8,7 @@ from contextlib import suppress
 from ledger.model.refusals import Refused
 from ledger.salvage.remains import Piece, Remains
 from ledger.salvage.slips import one_bit_off
-from ledger.storage.archive import Header, Shown
+from ledger.storage.archive import Header, Shown, archive_encoding
 from ledger.storage.chain import Tip, digest_of, link_of
 from ledger.storage.store import row_from, state_of
 
@@ -47,7 +47,7 @@ def gather(data: bytes, path: str) -> Remains:
 
 
 def _narrow(data: bytes) -> bytes:
-    if data[:2] in (b"\xff\xfe", b"\xfe\xff"):
+    if archive_encoding(data) == "utf_16":
         return data.decode("utf-16", "replace").encode()
     return data.removeprefix(b"\xef\xbb\xbf")
 

@@ -10,6 +10,7 @@ from pydantic import Field, ValidationError
 
 from ledger.model.records import Audience, Model
 from ledger.model.refusals import Damaged, Refused, unusable
+from ledger.notation.files import encoding_of
 from ledger.storage.chain import FORMAT, Row, Tip, digest_of, link_of, size_in
 
 _TAG = "greffier-archive"
@@ -126,11 +127,19 @@ def read_archive(path: Path) -> Archive:
         raise Refused("archive.foreign", path=str(path)) from error
 
 
+def archive_encoding(start: bytes) -> str:
+    """Return an archive's encoding: UTF-8, or UTF-16 if PowerShell redirected it to the file.
+
+    Only the first bytes are looked at, so that damage further on cannot change the answer.
+    """
+    return "utf_16" if encoding_of(start[:4]) == "utf_16" else "utf_8_sig"
+
+
 def _lines(path: Path) -> Iterator[str]:
     try:
         with path.open("rb") as file:
-            wide = file.peek(2)[:2] in (b"\xff\xfe", b"\xfe\xff")  # as PowerShell redirects output
-            with TextIOWrapper(file, "utf-16" if wide else "utf-8-sig", "replace") as text:
+            text = TextIOWrapper(file, archive_encoding(file.peek()), "replace")
+            with text:
                 yield text.readline(_LONGEST_HEADER)  # a foreign file may have no line end at all
                 yield from (line for line in text if not line.isspace())
     except OSError as error:

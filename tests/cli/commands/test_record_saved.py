@@ -10,6 +10,7 @@ import pytest
 
 from ledger import Campaign
 from ledger.engine.registry import GAMES
+from ledger.notation.files import read_text
 from tests.support import GREFFIER, ROOT, preset_of
 
 
@@ -104,3 +105,12 @@ def test_a_closed_standard_input_is_an_empty_file(shell):
         capture_output=True,
     )
     assert (ran.returncode, ran.stderr) == (0, b"")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "utf-32", "cp1252"])
+@pytest.mark.parametrize(
+    "text", ["note Zoé", "note « œ » — … €", 'note <meta charset="windows-1252"> été']
+)
+def test_a_very_short_file_is_read_as_it_was_written(tmp_path, text, encoding):
+    (path := tmp_path / "notes.txt").write_bytes(text.encode(encoding))
+    assert read_text(path) == text
