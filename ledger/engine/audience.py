@@ -4,9 +4,11 @@ The rules say only what an event shows. The filter for reading is `projections/a
 """
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
-from ledger.engine.command import Command, Rewrite
+from ledger.engine.command import Rewrite
+from ledger.engine.command_record import CommandRecord
+from ledger.engine.draft import Draft
 from ledger.engine.past import Past
 from ledger.model.clock import Ended, SceneStarted, SessionStarted
 from ledger.model.events import (
@@ -26,12 +28,7 @@ from ledger.model.events import (
 from ledger.model.own_pools import OwnPool, is_score_of
 from ledger.model.records import Audience
 from ledger.model.remarks import Hidden, Tying
-from ledger.model.rolls import RollImported
-from ledger.model.state import ALIAS, Subject
-
-if TYPE_CHECKING:
-    from ledger.engine.draft import Draft
-
+from ledger.model.state import ALIAS
 
 COMMAND: Audience = "gm"
 """A typed line may hold anything."""
@@ -48,14 +45,7 @@ class Setting(NamedTuple):
     audience: Audience
 
 
-def of_event(event: Event, shows: Subject | None, from_secret: bool) -> Audience:
-    """`shows` is whose sheet or balance it gives away; `from_secret`, that it may repeat one."""
-    whispered = isinstance(event, RollImported) and event.roll.secret
-    of_npc = shows is not None and shows.card.npc
-    return "gm" if event.gm_only or from_secret or whispered or of_npc else "all"
-
-
-def is_secret(draft: "Draft", history: Past) -> bool:
+def is_secret(draft: Draft, history: Past) -> bool:
     """Whether the whole entry is. Secrecy spreads to whatever could give a secret away."""
     line, events = draft.quoted, draft.events
     hides = any(type(event) is Hidden for event in events)  # its reason may say what
@@ -73,7 +63,7 @@ def is_secret(draft: "Draft", history: Past) -> bool:
     )
 
 
-def is_secret_play(draft: "Draft") -> bool:
+def is_secret_play(draft: Draft) -> bool:
     """What can be told from the line and the state, and so in a rerun too."""
     command = draft.command
     renames_masked = any(
@@ -82,12 +72,12 @@ def is_secret_play(draft: "Draft") -> bool:
     return command.secret or _is_whispered(command) or renames_masked or _is_aside(draft)
 
 
-def conceals(before: "Draft", after: "Draft") -> bool:
+def conceals(before: Draft, after: Draft) -> bool:
     """Whether an entry, decided again after an amendment, keeps more from players than it did."""
     return is_secret_play(after) > is_secret_play(before) or _masks(after) > _masks(before)
 
 
-def of_events(draft: "Draft", secret: bool, history: Past) -> tuple[Audience, ...]:
+def of_events(draft: Draft, secret: bool, history: Past) -> tuple[Audience, ...]:
     """Return the audience with which each of the draft's events is sealed."""
     audiences: list[Audience] = []
     unknown = [pool for pool in draft.own_pools() if history.is_unknown(pool.id)]
@@ -104,7 +94,7 @@ def of_events(draft: "Draft", secret: bool, history: Past) -> tuple[Audience, ..
     return tuple(audiences)
 
 
-def of_public_events(draft: "Draft") -> tuple[Audience, ...]:
+def of_public_events(draft: Draft) -> tuple[Audience, ...]:
     """Return the audiences of a public entry's events, as far as the draft alone decides them.
 
     A public entry may close an aside. What it does inside the aside stays the GM's, but for the
@@ -125,7 +115,7 @@ def gives_away(event: Event, history: Past) -> bool:
     return renames or _is_of_a_secret(event, history)
 
 
-def settings_in(draft: "Draft", entry: int) -> list[Setting]:
+def settings_in(draft: Draft, entry: int) -> list[Setting]:
     said = zip(draft.events, draft.audiences, strict=True)
     return [
         Setting(entry, value_set_by(event), heard)
@@ -168,11 +158,11 @@ def _is_of(pool: OwnPool, event: Event) -> bool:
     return vars(event).get("pool") == pool.name
 
 
-def _masks(draft: "Draft") -> bool:
+def _masks(draft: Draft) -> bool:
     return any(type(event) is Masked for event in draft.events)
 
 
-def _is_aside(draft: "Draft") -> bool:
+def _is_aside(draft: Draft) -> bool:
     """A session, and the next scene unless it is an aside too, begin and end in public."""
     before, after = draft.was_aside, draft.is_aside
     if not (before or after) or isinstance(draft.command, Rewrite):
@@ -185,7 +175,7 @@ def _leaves_a_scene(event: Event) -> bool:
     return isinstance(event, SceneStarted | SessionStarted) or event == Ended(span="session")
 
 
-def _is_whispered(line: Command) -> bool:
+def _is_whispered(line: CommandRecord) -> bool:
     return any(throw.secret for throw in line.throws().values())
 
 

@@ -3,14 +3,11 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple, TypeVar
 
-from ledger.engine import audience
-from ledger.engine.command import Command
-from ledger.engine.game import Game, HouseRule, wrong_game
-from ledger.engine.past import Scope
-from ledger.engine.registry import TABLE_RULES_VERSION, game_named
+from ledger.engine.command_record import CommandRecord
+from ledger.engine.house_rule import HouseRule
 from ledger.model import limits
 from ledger.model.clock import ASIDE
-from ledger.model.dice import Dice, Drawn, dealt, imports_of
+from ledger.model.dice import Dice, dealt, imports_of
 from ledger.model.events import (
     Confidential,
     Event,
@@ -32,8 +29,11 @@ from ledger.model.marks import Mark, Span
 from ledger.model.own_pools import OwnPool
 from ledger.model.records import Audience
 from ledger.model.refusals import Refused
+from ledger.model.rolls import RollImported
 from ledger.model.state import ALIAS, NOBODY, TABLE, Change, Score, State, Subject, SubjectKind
 
+TABLE_RULES_VERSION = 3
+"""The version of the rules that all games share. See `Game.version`."""
 T = TypeVar("T")
 _USED_BY = Mark("roll", int)
 
@@ -47,26 +47,24 @@ class Handful(NamedTuple):
     rule: str
 
 
-def decide(state: State, command: Command, dice: Dice, number: int) -> "Draft":
-    """The events of entry `number`. Raises `Refused` if the rules say no."""
-    draft = Draft(state, command, dice, number)
-    command.decide(draft)
-    if dice.exact:
-        for slot, throw in command.throws().items():
-            if slot not in draft.thrown:
-                raise Refused("dice.count", "unused", option=slot, given=len(throw.faces))
-    return draft
+class OfAnotherGame(Exception):
+    """Raised when a command names a character of another game. `decide` makes it a refusal."""
+
+    def __init__(self, who: Subject) -> None:
+        self.who = who
 
 
-def decide_on_trial(command: Command, scope: Scope) -> "Draft":
-    """With the highest faces, which lead through every roll that the action may need."""
-    return decide(scope.state, command, Drawn(lambda sides: sides), scope.history.last + 1)
+def audience_of(event: Event, shows: Subject | None, from_secret: bool) -> Audience:
+    """`shows` is whose sheet or balance it gives away; `from_secret`, that it may repeat one."""
+    whispered = isinstance(event, RollImported) and event.roll.secret
+    of_npc = shows is not None and shows.card.npc
+    return "gm" if event.gm_only or from_secret or whispered or of_npc else "all"
 
 
 class Draft:
     """An entry being written. Its subjects are copies, which each event updates at once."""
 
-    def __init__(self, state: State, command: Command, dice: Dice, number: int) -> None:
+    def __init__(self, state: State, command: CommandRecord, dice: Dice, number: int) -> None:
         self.command = command
         self.number = number
         self.events: list[Event] = []
@@ -80,8 +78,6 @@ class Draft:
         self.was_aside = TABLE in state.subjects and state.table.has(ASIDE)
         self._dice = dice
         self._copies: dict[int, Subject] = {}
-        if command.game != "table":
-            self.game(command.game)  # for its version
 
     # Looking
 
@@ -106,7 +102,7 @@ class Draft:
         if who.card.retired or who.card.kind != "character":
             raise Refused("name.unknown", "gone", entry=key)
         if self.command.game not in ("table", who.card.system):
-            raise wrong_game(who, self.command.game, self.command.verb)
+            raise OfAnotherGame(who)
         return who
 
     def target(self, key: int, of: Subject) -> Subject:
@@ -136,14 +132,9 @@ class Draft:
         definitions = {each.id: each for each in self._state.defined_pools()} | self._copies
         return [OwnPool.of(d) for _, d in sorted(definitions.items()) if d.card.kind == "pool"]
 
-    def game(self, system: str) -> Game:
-        """Asking for a game records its version among the entry's `rules`."""
-        game = game_named(system)
-        self.rules[system] = game.version
-        return game
-
-    def games(self) -> list[Game]:
-        return [self.game(system) for system in self._state.systems()]
+    def systems(self) -> list[str]:
+        """Return the names of the games that the campaign used before this entry."""
+        return self._state.systems()
 
     def house_rule(self, rule: HouseRule) -> Score:
         value = self._state.table.sheet.get(rule.key, rule.default)
@@ -177,7 +168,7 @@ class Draft:
         if isinstance(event, Confidential):
             shows = self.subject(event.subject)
         self.events.append(event)
-        self.audiences.append(audience.of_event(event, shows, from_secret))
+        self.audiences.append(audience_of(event, shows, from_secret))
 
     def quote(self, line: "Draft") -> None:
         """Restates what a line in the past tells. What it changes is left to the difference."""

@@ -2,34 +2,17 @@
 
 import re
 from collections.abc import Callable, Mapping, Sequence
-from typing import TYPE_CHECKING, ClassVar, NamedTuple
+from typing import ClassVar, NamedTuple
 
+from ledger.engine.command import Command
+from ledger.engine.draft import Draft
 from ledger.engine.fields import spellings
-from ledger.engine.registry import commands_of
+from ledger.engine.house_rule import HouseRule
 from ledger.engine.values import read_number
 from ledger.model.marks import Span
 from ledger.model.names import find, plain
 from ledger.model.refusals import Refused
 from ledger.model.state import Score, Subject
-
-if TYPE_CHECKING:
-    from ledger.engine.command import Command
-    from ledger.engine.draft import Draft
-
-
-class HouseRule(NamedTuple):
-    """A setting of a game's rules that the GM may change.
-
-    `default` applies to a campaign that has never stored the setting, so it must stay the
-    behaviour of earlier releases. `initial` is what a new campaign stores, if that is different.
-    """
-
-    key: str
-    french: str
-    default: Score
-    choices: Mapping[str, str] | range
-    """The numbers allowed, or each word and its French spellings."""
-    initial: Score | None = None
 
 
 class Key(NamedTuple):
@@ -51,7 +34,7 @@ class Game:
     name: ClassVar[str]
     version: ClassVar[int]
     """Raised whenever a mended rule could decide a recorded entry differently."""
-    commands: ClassVar[Sequence[type["Command"]]]
+    commands: ClassVar[Sequence[type[Command]]]
     pools: ClassVar[Mapping[str, str]]
     """Each pool and its French spellings; likewise `statuses` and `purposes`."""
     statuses: ClassVar[Mapping[str, str]]
@@ -93,38 +76,29 @@ class Game:
         """A new character's balances and sheet, completed with the game's defaults."""
         return given
 
-    def sheet_changed(self, draft: "Draft", who: Subject) -> None:
+    def sheet_changed(self, draft: Draft, who: Subject) -> None:
         """Check the sheet, and bring the statuses that follow from it up to date."""
 
-    def retiring(self, draft: "Draft", who: Subject) -> None:
+    def retiring(self, draft: Draft, who: Subject) -> None:
         """End whatever waits on this character."""
 
-    def spend(self, draft: "Draft", who: Subject, pool: str, amount: int) -> None:
+    def spend(self, draft: Draft, who: Subject, pool: str, amount: int) -> None:
         draft.spend(who, pool, amount, "pool.spend")
 
-    def gain(self, draft: "Draft", who: Subject, pool: str, amount: int, purpose: str) -> None:
+    def gain(self, draft: Draft, who: Subject, pool: str, amount: int, purpose: str) -> None:
         draft.gain(who, pool, amount, "pool.gain")
 
-    def lose(self, draft: "Draft", who: Subject, pool: str, amount: int) -> None:
+    def lose(self, draft: Draft, who: Subject, pool: str, amount: int) -> None:
         draft.lose(who, pool, amount, "pool.lose")
 
-    def reconciled(self, draft: "Draft", who: Subject, pool: str, former: int) -> None:
+    def reconciled(self, draft: Draft, who: Subject, pool: str, former: int) -> None:
         """A balance was set to the paper sheet's. Set right whatever goes with it."""
 
-    def award(self, draft: "Draft", who: Subject, amount: int) -> None:
+    def award(self, draft: Draft, who: Subject, amount: int) -> None:
         raise Refused("game.award", name=who.name, game=self.name)
 
-    def started(self, draft: "Draft", span: Span) -> None:
+    def started(self, draft: Draft, span: Span) -> None:
         """A round, a combat, a scene or a session has just begun."""
 
-    def ending(self, draft: "Draft", span: Span) -> None:
+    def ending(self, draft: Draft, span: Span) -> None:
         """A span is about to end. Its statuses and marks are still there."""
-
-
-def wrong_game(who: Subject, game: str, verb: str) -> Refused:
-    system = who.card.system
-    verbs = [command.verb for command in commands_of(system)]
-    case = "twin" if verb in verbs else ""
-    return Refused(
-        "game.wrong", case, name=who.name, game=game, system=system, verb=verb, verbs=verbs
-    )

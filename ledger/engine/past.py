@@ -1,19 +1,33 @@
 """What a command may ask of the entries before it. The rules name no store."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, NamedTuple, Protocol, TypeVar
+from typing import NamedTuple, Protocol, TypeVar
 
 from ledger.model.events import Event
 from ledger.model.records import Audience
 from ledger.model.remarks import Remarks
 from ledger.model.state import State
 
-if TYPE_CHECKING:
-    from ledger.engine.entry import Entry
-
 E = TypeVar("E", bound=Event)
 Where = tuple[str, int | str]
 """A field of an event, and the value that it must have, which is not its default."""
+
+
+class PastCommand(Protocol):
+    """The command of an earlier entry. `isinstance` tells which one it is."""
+
+    @property
+    def line(self) -> str: ...
+
+
+class PastEntry(Protocol):
+    """What a command may read of an earlier entry. `Entry` implements it."""
+
+    @property
+    def number(self) -> int: ...
+    @property
+    def command(self) -> PastCommand | None: ...
+    def all(self, kind: type[E]) -> list[E]: ...
 
 
 class Past(Protocol):
@@ -24,16 +38,14 @@ class Past(Protocol):
     @property
     def remarks(self) -> Remarks: ...
     def require(self, number: int) -> int: ...
-    def entry(self, number: int) -> "Entry": ...
-    def entries(self, first: int = 1) -> Iterator["Entry"]: ...
+    def entry(self, number: int) -> PastEntry: ...
+    def entries(self, first: int = 1) -> Iterator[PastEntry]: ...
     def events(
         self, *kinds: type[E], where: Where | None = None
     ) -> Iterator[tuple[int, E, Audience]]: ...
     def is_secret(self, number: int) -> bool: ...
     def is_unknown(self, subject: int) -> bool: ...
     def state_before(self, number: int) -> State: ...
-    def until(self, number: int) -> "Past": ...
-    def state(self) -> State: ...
 
 
 class Scope(NamedTuple):

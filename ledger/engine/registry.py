@@ -3,20 +3,18 @@
 from collections.abc import Callable, Sequence
 from functools import cache
 from importlib import import_module
-from typing import TYPE_CHECKING
 
+from ledger.engine.command import Command
+from ledger.engine.draft import Draft
+from ledger.engine.game import Game
 from ledger.model.names import plain
 from ledger.model.records import TYPES, UPCASTERS, Record
 from ledger.model.refusals import Refused
-
-if TYPE_CHECKING:
-    from ledger.engine.command import Command
-    from ledger.engine.game import Game
+from ledger.model.state import Subject
 
 GAMES = {"ardeur": "", "drama": "", "orpheus": "", "free": "libre"}
 """Each game, with its name in French if that is another."""
 RULE_SETS = ("table", *GAMES)
-TABLE_RULES_VERSION = 3
 
 
 def game_spelt(word: str) -> str | None:
@@ -26,14 +24,14 @@ def game_spelt(word: str) -> str | None:
 
 
 @cache
-def game_named(name: str) -> "Game":
+def game_named(name: str) -> Game:
     if name not in GAMES:
         raise Refused("file.newer", "topic", topic=name)
     game: Game = import_module(f"ledger.games.{name}").GAME
     return game
 
 
-def commands_of(rule_set: str) -> Sequence[type["Command"]]:
+def commands_of(rule_set: str) -> Sequence[type[Command]]:
     if rule_set != "table":
         return game_named(rule_set).commands
     commands: Sequence[type[Command]] = import_module("ledger.games.common.commands").COMMANDS
@@ -51,3 +49,24 @@ def decoder(topic: str) -> Callable[[bytes], Record]:
         raise Refused("file.newer", "topic", topic=topic)
     TYPES[topic].model_rebuild()
     return TYPES[topic].__pydantic_validator__.validate_json
+
+
+def game_for(draft: Draft, system: str) -> Game:
+    """Return a game's rules, and record their version in the entry that is being decided."""
+    game = game_named(system)
+    draft.rules[system] = game.version
+    return game
+
+
+def games_for(draft: Draft) -> list[Game]:
+    """Return the rules of every game that the campaign uses, and record their versions."""
+    return [game_for(draft, system) for system in draft.systems()]
+
+
+def wrong_game(who: Subject, game: str, verb: str) -> Refused:
+    system = who.card.system
+    verbs = [command.verb for command in commands_of(system)]
+    case = "twin" if verb in verbs else ""
+    return Refused(
+        "game.wrong", case, name=who.name, game=game, system=system, verb=verb, verbs=verbs
+    )

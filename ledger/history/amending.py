@@ -1,7 +1,8 @@
 """Decides the next entry, which for an amendment takes the whole history and not just the state."""
 
 from ledger.engine.command import Command, Rewrite
-from ledger.engine.draft import Draft, decide
+from ledger.engine.deciding import decide
+from ledger.engine.draft import Draft
 from ledger.history.reader import History
 from ledger.model.dice import Dice
 from ledger.model.state import State

@@ -3,10 +3,11 @@
 Without them, each amendment of a long session file would start from a distant snapshot.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import Generic, NamedTuple, Protocol, TypeVar
 
+from ledger.engine.entry import Entry
 from ledger.engine.past import Past
 from ledger.history.proposal import PausedWhatIf
 from ledger.model.state import State
@@ -61,3 +62,7 @@ class Rerunnable(Past, Protocol):
     checkpoints: Checkpoints
 
     def continues(self, tip: Tip) -> bool: ...
+    def entry(self, number: int) -> Entry: ...
+    def entries(self, first: int = 1) -> Iterator[Entry]: ...
+    def until(self, number: int) -> "Rerunnable": ...
+    def state(self) -> State: ...

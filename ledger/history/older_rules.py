@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Iterator
 
 from ledger.engine.command import Command
-from ledger.engine.draft import Draft
+from ledger.engine.draft import TABLE_RULES_VERSION, Draft
 from ledger.engine.entry import Entry, Postscript
-from ledger.engine.registry import TABLE_RULES_VERSION, game_named
+from ledger.engine.registry import game_named
 from ledger.model.dice import Recorded
 from ledger.model.events import Event, PoolMoved, Spent
 from ledger.model.state import State

@@ -7,7 +7,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from ledger.engine.command import Command, Rewrite
-from ledger.engine.draft import Draft, decide
+from ledger.engine.deciding import decide
+from ledger.engine.draft import Draft
 from ledger.engine.entry import Entry, outcome_of
 from ledger.engine.past import Past
 from ledger.history.checkpoints import Checkpoint, Rerunnable
@@ -38,7 +39,7 @@ class Step(NamedTuple):
 class Script:
     """The history as some remarks amend it, ready to be decided again step by step."""
 
-    def __init__(self, history: Past, remarks: Remarks, lines: dict[int, Command]) -> None:
+    def __init__(self, history: Rerunnable, remarks: Remarks, lines: dict[int, Command]) -> None:
         """`lines` has the line of any amendment that is not written yet, by its number."""
         self.remarks = remarks
         self.gone = set(remarks.voided)
@@ -171,10 +172,13 @@ def as_amended(history: Rerunnable, number: int) -> Draft | None:
 
 def line_in_force(history: Past, number: int) -> Command | None:
     """Return the command of an entry or an inserted line as last amended, or `None` if void."""
-    remarks = history.remarks
-    entry = None if number in remarks.targets else history.entry(number)
-    step = Script(history, remarks, {}).step(number, entry)
-    return step.command if step else None
+    if number in history.remarks.voided:
+        return None
+    latest = history.remarks.versions(number)[-1]
+    command = history.entry(latest).command
+    if isinstance(command, Rewrite) and latest in history.remarks.targets:
+        return command.new_line()
+    return command if isinstance(command, Command) else None
 
 
 def _rerun_to(history: Rerunnable, number: int) -> tuple[State, Script, Entry | None]:

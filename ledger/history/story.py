@@ -6,10 +6,12 @@ each line is decided again.
 
 from collections.abc import Collection, Iterable, Iterator
 
-from ledger.engine.audience import of_event, of_public_events
+from ledger.engine.audience import of_public_events
 from ledger.engine.command import Command
+from ledger.engine.draft import audience_of
 from ledger.engine.entry import Entry, Postscript
 from ledger.engine.past import Past
+from ledger.history.checkpoints import Rerunnable
 from ledger.history.difference import changes_between
 from ledger.history.older_rules import rebased
 from ledger.history.rerun import Script, first_unsettled
@@ -32,7 +34,7 @@ class Story:
 
     def __init__(
         self,
-        history: Past,
+        history: Rerunnable,
         first: int,
         today: Past,
         unheard: Collection[int] = (),
@@ -127,7 +129,7 @@ def _gap(entry: Entry, story: State, record: State, touched: set[int]) -> Entry:
         was, becomes = (state.subjects.get(key, Subject(key)) for state in (story, record))
         for event in changes_between(was, becomes, was):
             events.append(event)
-            audiences.append(of_event(event, becomes, from_secret=False))
+            audiences.append(audience_of(event, becomes, from_secret=False))
     return entry._replace(
         command=None, events=tuple(events), audiences=tuple(audiences), secret=True
     )

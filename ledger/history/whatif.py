@@ -80,9 +80,9 @@ class _Comparison:
         if not (paused and paused.kept.proposal == self._proposal and paused.holds(self._history)):
             return None
         pause, found = paused.kept, paused.kept.found.copy()
-        if found.line and pause.before_line:
+        if found.line and pause.before_line and (command := self._proposal.line):
             # An inserted line takes the amendment's number, which its events may hold.
-            line = Step(self._number, found.line.command, {}).decide(pause.before_line)
+            line = Step(self._number, command, {}).decide(pause.before_line)
             if line.events != found.line.events:
                 return None
             found.line, self._before_line = line, pause.before_line

@@ -7,9 +7,8 @@ from typing import Any
 
 from ledger.engine.command import Command
 from ledger.engine.fields import ValueType, aliases
-from ledger.engine.game import wrong_game
 from ledger.engine.past import Scope
-from ledger.engine.registry import GAMES, commands_of, game_spelt
+from ledger.engine.registry import GAMES, commands_of, game_spelt, wrong_game
 from ledger.engine.values import AWARD, CHARACTER, GROUP, read_number
 from ledger.model.names import nearest, plain
 from ledger.model.refusals import BadUsage, Refused

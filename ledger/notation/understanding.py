@@ -7,7 +7,7 @@ one that the rules can make sense of. If several fit, none is taken.
 from collections.abc import Iterator, Sequence
 
 from ledger.engine.command import Command, Rewrite
-from ledger.engine.draft import decide_on_trial
+from ledger.engine.deciding import decide_on_trial
 from ledger.engine.past import Scope
 from ledger.model.refusals import BadUsage, Refused
 from ledger.notation.parser import commands_in

@@ -8,7 +8,8 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, takewhile
 from typing import NamedTuple
 
-from ledger.engine.audience import of_event, of_header
+from ledger.engine.audience import of_header
+from ledger.engine.draft import audience_of
 from ledger.engine.entry import Entry
 from ledger.engine.registry import GAMES, game_named
 from ledger.history.decoding import entries_in
@@ -194,7 +195,7 @@ class Inference:
         self._introduce(loss, true.card._replace(name=alias or true.name, retired=False))
         if alias:
             masked = Masked(subject=true.id, name=true.name, alias=alias)
-            loss.events.insert(1, (masked, of_event(masked, None, from_secret=True)))
+            loss.events.insert(1, (masked, audience_of(masked, None, from_secret=True)))
             self._state.apply(masked)
         if self._touched[true.id, "card", ""] > true.id or true.card.retired:
             self._state.apply(Introduced(subject=true.id, **true.card._asdict()))
@@ -245,7 +246,7 @@ class Inference:
         return self._lost[last] if last >= max(1, floor) else None
 
     def _add(self, loss: Loss, change: Event) -> None:
-        loss.events.append((change, of_event(change, None, from_secret=True)))
+        loss.events.append((change, audience_of(change, None, from_secret=True)))
         if isinstance(change, Change):
             self._apply(change, loss.number)
 

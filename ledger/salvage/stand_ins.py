@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from ledger.engine import audience
 from ledger.engine.command import Command
-from ledger.engine.draft import decide
+from ledger.engine.deciding import decide
+from ledger.engine.draft import TABLE_RULES_VERSION
 from ledger.engine.entry import Entered
-from ledger.engine.registry import TABLE_RULES_VERSION
 from ledger.games.common.salvage import Fact, StandIn
 from ledger.model.clock import ORDER, OrderSet, SessionStarted
 from ledger.model.dice import TypedOnly

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ledger.engine.command import Command
-from ledger.engine.draft import decide
+from ledger.engine.deciding import decide
 from ledger.engine.game import Game
 from ledger.engine.past import Scope
 from ledger.engine.registry import game_named

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ledger.engine.command import Command
-from ledger.engine.draft import decide
+from ledger.engine.deciding import decide
 from ledger.engine.entry import Grouped
 from ledger.games.common.rewordings import Insert
 from ledger.model.dice import Dice, TypedOnly, throws_in

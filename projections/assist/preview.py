@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 
 from ledger.engine.audience import is_secret
 from ledger.engine.command import Command
-from ledger.engine.draft import Draft, decide_on_trial
+from ledger.engine.deciding import decide_on_trial
+from ledger.engine.draft import Draft
 from ledger.engine.entry import Entered, Entry
 from ledger.engine.past import Scope
 from ledger.games.common.amendments import Amendment

@@ -3,7 +3,7 @@
 import pytest
 
 from ledger import Campaign
-from ledger.engine.game import HouseRule
+from ledger.engine.house_rule import HouseRule
 from ledger.games.ardeur import GAME
 from ledger.games.common.clock import Note
 from ledger.model.events import Marked

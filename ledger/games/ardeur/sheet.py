@@ -1,7 +1,7 @@
 """Ardeur's one pool, its one status, and the marks that its rules keep."""
 
 from ledger.engine.draft import Draft
-from ledger.engine.game import HouseRule
+from ledger.engine.house_rule import HouseRule
 from ledger.model import limits
 from ledger.model.events import Event
 from ledger.model.marks import Mark

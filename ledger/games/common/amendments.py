@@ -8,6 +8,7 @@ from ledger.engine.draft import Draft
 from ledger.engine.entry import Grouped
 from ledger.engine.fields import Argument, Flag
 from ledger.engine.past import Past, Scope
+from ledger.engine.registry import games_for
 from ledger.engine.values import ENTRY
 from ledger.games.common.remarking import hidden_with
 from ledger.games.common.salvage import HideInDoubt, Salvage
@@ -58,7 +59,7 @@ class Amendment(HistoryRewrite):
             draft.emit(Voided(entry=number, cause="impossible"))
         for number in found.gone:
             draft.emit(Voided(entry=number, cause="gone"))
-        draft.games()
+        games_for(draft)
         append_difference(draft, found, history)
         if hidden := self.hidden(found):
             for number in hidden_with(hidden, history):

@@ -7,7 +7,7 @@ from ledger.engine.command import Command
 from ledger.engine.draft import Draft
 from ledger.engine.fields import Argument, Flag, Option
 from ledger.engine.past import Scope
-from ledger.engine.registry import GAMES, game_named
+from ledger.engine.registry import GAMES, game_for, game_named
 from ledger.engine.values import (
     CHARACTER,
     GROUP,
@@ -98,7 +98,7 @@ class AddCharacter(Command):
         if self.known_as:
             require_free_name(draft, self.known_as, "character")
         model = None if self.like is None else draft.character(self.like)
-        game = draft.game(self.system or (model or draft.table).card.system)
+        game = game_for(draft, self.system or (model or draft.table).card.system)
         if model and model.card.system != game.name:
             raise Refused("game.wrong", "like", name=model.name, system=model.card.system)
         # A copy starts as its model started, not with its wounds.
@@ -157,7 +157,7 @@ class SetCharacter(Command):
 
     def decide(self, draft: Draft) -> None:
         who = draft.character(self.who)
-        game = draft.game(who.card.system)
+        game = game_for(draft, who.card.system)
         values = read_sheet(draft, game, self.values, who.sheet)
         if pool := next((key for key in values if key in game.pools), None):
             case = "gauge" if f"{pool}-max" in values else ""
@@ -230,7 +230,7 @@ class RetireCharacter(Command):
 
     def decide(self, draft: Draft) -> None:
         who = draft.character(self.who)
-        draft.game(who.card.system).retiring(draft, who)
+        game_for(draft, who.card.system).retiring(draft, who)
         leave_order(draft, who)
         draft.emit(Retired(subject=who.id))
 

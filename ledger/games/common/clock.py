@@ -6,6 +6,7 @@ from ledger.engine.command import Command
 from ledger.engine.draft import Draft
 from ledger.engine.fields import Argument, Flag, Option
 from ledger.engine.past import Scope
+from ledger.engine.registry import game_for
 from ledger.engine.values import AWARD, DATE, GROUP, NUMBER, TEXT, require_amount
 from ledger.games.common import spans
 from ledger.model.clock import (
@@ -145,7 +146,7 @@ class EndEpisode(Command):
         draft.emit(Ended(span=self.ends[-1]))
         for who, amount in awards:
             require_amount(amount, least=0)
-            draft.game(who.card.system).award(draft, who, amount)
+            game_for(draft, who.card.system).award(draft, who, amount)
         for span in self.ends:
             spans.lapse(draft, span)
 

@@ -5,9 +5,9 @@ from typing import Annotated, Self
 from ledger.engine.command import Command
 from ledger.engine.draft import Draft
 from ledger.engine.fields import Argument, spellings
-from ledger.engine.game import HouseRule
+from ledger.engine.house_rule import HouseRule
 from ledger.engine.past import Scope
-from ledger.engine.registry import GAMES, game_named
+from ledger.engine.registry import GAMES, game_for, game_named
 from ledger.engine.values import is_number, named, read_choice, read_name, read_number
 from ledger.model import limits
 from ledger.model.events import HouseRuleSet, Introduced
@@ -41,7 +41,7 @@ class Init(Command):
         return cls(line=line, system=system, title=title, rules=game_named(system).initial_rules())
 
     def decide(self, draft: Draft) -> None:
-        draft.game(self.system)
+        game_for(draft, self.system)
         draft.emit(Introduced(subject=TABLE, kind="table", name=self.title, system=self.system))
         for key, value in self.rules.items():
             draft.emit(HouseRuleSet(subject=TABLE, key=key, after=value))

@@ -8,6 +8,7 @@ from ledger.engine.draft import Draft
 from ledger.engine.fields import Argument, Option, ValueType, spellings
 from ledger.engine.game import Game
 from ledger.engine.past import Scope
+from ledger.engine.registry import game_for, games_for
 from ledger.engine.values import (
     LABEL,
     is_number,
@@ -84,7 +85,7 @@ class PoolDefinition(Command):
             raise BadUsage("usage.needs", one="full" if pool.full else "start max", other="max")
         if isinstance(pool.max, int) and isinstance(pool.start, int) and pool.start > pool.max:
             raise Refused("pool.start", start=pool.start, most=pool.max)
-        for game in draft.games():
+        for game in games_for(draft):
             require_no_clash(pool, game)
         return pool
 
@@ -139,7 +140,7 @@ def is_status_of(game: Game, status: str) -> bool:
 def pool_meant(draft: Draft, who: Subject, typed: str) -> tuple[str, OwnPool | None]:
     """The pool that a line names, and its definition unless it is the game's."""
     own = {pool.name: pool for pool in draft.own_pools()}
-    name = draft.game(who.card.system).pool_named(typed, list(own))
+    name = game_for(draft, who.card.system).pool_named(typed, list(own))
     if name in own:
         draft.named.add(own[name].id)
     return name, own.get(name)

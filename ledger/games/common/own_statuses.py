@@ -5,6 +5,7 @@ from typing import Annotated
 from ledger.engine.command import Command
 from ledger.engine.draft import Draft
 from ledger.engine.fields import Argument, Option
+from ledger.engine.registry import game_for
 from ledger.engine.values import GROUP, LABEL, STATUS, choice
 from ledger.games.common.own_pools import is_status_of
 from ledger.games.common.spans import require_combat
@@ -57,7 +58,7 @@ class UnmarkStatus(Command):
 
 
 def _require_free(draft: Draft, who: Subject, status: str) -> None:
-    game = draft.game(who.card.system)
+    game = game_for(draft, who.card.system)
     if is_status_of(game, status):
         facts = {"name": who.name, "text": status, "game": game.name, "last": draft.number - 1}
         raise Refused("status.ruled", **facts)

@@ -7,6 +7,7 @@ from ledger.engine.draft import Draft
 from ledger.engine.fields import Argument, Option, ValueType
 from ledger.engine.game import Game
 from ledger.engine.past import Scope
+from ledger.engine.registry import game_for
 from ledger.engine.values import (
     FACES,
     GROUP,
@@ -59,7 +60,7 @@ class Movement(PoolCommand):
             self.move_own(draft, who, own, amount)
             settle(draft, who)
         else:
-            self.move(draft, draft.game(who.card.system), who, name, amount)
+            self.move(draft, game_for(draft, who.card.system), who, name, amount)
 
     def move(self, draft: Draft, game: Game, who: Subject, pool: str, amount: int) -> None:
         raise NotImplementedError
@@ -146,7 +147,7 @@ class Reconcile(Comparison):
         if own:
             settle(draft, who)
         else:
-            draft.game(who.card.system).reconciled(draft, who, pool, former)
+            game_for(draft, who.card.system).reconciled(draft, who, pool, former)
 
 
 def adjust(draft: Draft, who: Subject, pool: str, change: int, rule: str) -> None:

@@ -8,6 +8,7 @@ from ledger.engine.draft import Draft
 from ledger.engine.fields import Argument, Option, spellings
 from ledger.engine.game import Game
 from ledger.engine.past import Past, Scope
+from ledger.engine.registry import game_for
 from ledger.engine.values import CHARACTER, ENTRY, NUMBER, POOL, STATUS, TEXT, choice, read_name
 from ledger.games.common.own_pools import is_status_of, pool_meant, settle
 from ledger.games.common.pools import adjust
@@ -64,7 +65,7 @@ class Correct(Remarking):
 
     def decide(self, draft: Draft) -> None:
         who = draft.character(self.who)
-        game = draft.game(who.card.system)
+        game = game_for(draft, who.card.system)
         draft.emit(Corrected(entry=self.entry))
         if self.change is not None:
             adjust(draft, who, pool_meant(draft, who, self.pool)[0], self.change, "pool.correct")

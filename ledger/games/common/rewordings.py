@@ -104,7 +104,11 @@ class Amend(Rewording):
         entry = super().target(history)
         require_target(history, entry)
         command = history.entry(entry).command
-        if command and not command.amendable and not isinstance(command, Insert):
+        if (
+            isinstance(command, Command)
+            and not command.amendable
+            and not isinstance(command, Insert)
+        ):
             raise Refused("void.target", "remark", entry=entry)
         return entry
 

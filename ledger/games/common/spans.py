@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from ledger.engine.draft import Draft
+from ledger.engine.registry import games_for
 from ledger.games.common.own_pools import reset_pools
 from ledger.model.clock import ORDER, ROUND, SCENE, CombatStarted, Ended, OrderSet, order_of
 from ledger.model.marks import Mark, Span
@@ -63,14 +64,14 @@ def leave_order(draft: Draft, who: Subject) -> None:
 
 
 def start(draft: Draft, span: Span) -> None:
-    for game in draft.games():
+    for game in games_for(draft):
         game.started(draft, span)
     reset_pools(draft, span)
 
 
 def lapse(draft: Draft, span: Span) -> None:
     """Let the games act, then lift the statuses and wipe the marks that last for `span`."""
-    for game in draft.games():
+    for game in games_for(draft):
         game.ending(draft, span)
     for subject in (draft.table, *draft.busy(), *draft.in_play("context")):
         lift_statuses(draft, subject, span)

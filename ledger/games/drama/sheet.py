@@ -1,7 +1,7 @@
 """Drama's pools, statuses and house rules."""
 
 from ledger.engine.draft import Draft
-from ledger.engine.game import HouseRule
+from ledger.engine.house_rule import HouseRule
 from ledger.games.common.spans import in_combat
 from ledger.model.marks import Mark
 from ledger.model.state import Subject

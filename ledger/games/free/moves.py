@@ -9,6 +9,7 @@ from ledger.engine.command import Command
 from ledger.engine.draft import Draft
 from ledger.engine.fields import Argument, Option, ValueType, spellings
 from ledger.engine.past import Scope
+from ledger.engine.registry import game_for
 from ledger.engine.values import LABEL, named, read_name, read_number, read_pair, require_amount
 from ledger.games.common.definitions import define, is_nothing, require_plain_name, write_definition
 from ledger.games.common.formulas import has_dice, parse_formula, parse_sum
@@ -201,7 +202,7 @@ def _labels(move: Move) -> Iterator[tuple[str, str]]:
 
 def _pool(draft: Draft, typed: str) -> str:
     own = {pool.name: pool.id for pool in draft.own_pools()}
-    name = draft.game(AddMove.game).pool_named(typed, list(own))
+    name = game_for(draft, AddMove.game).pool_named(typed, list(own))
     draft.named.add(own[name])
     return name
 

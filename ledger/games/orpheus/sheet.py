@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from ledger.engine.draft import Draft
-from ledger.engine.game import HouseRule
+from ledger.engine.house_rule import HouseRule
 from ledger.engine.values import read_name, read_number
 from ledger.model import limits
 from ledger.model.marks import Mark

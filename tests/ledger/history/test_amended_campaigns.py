@@ -7,7 +7,7 @@ from types import SimpleNamespace
 import pytest
 
 from ledger import Campaign, Refused
-from ledger.engine.draft import decide
+from ledger.engine.deciding import decide
 from ledger.engine.past import Scope
 from ledger.model.dice import Recorded, throws_in
 from ledger.model.remarks import Affected, Replaced, Voided

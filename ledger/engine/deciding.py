@@ -1,0 +1,30 @@
+"""Turns a state, a command and dice into events, with no side effect."""
+
+from ledger.engine.command import Command
+from ledger.engine.draft import Draft, OfAnotherGame
+from ledger.engine.past import Scope
+from ledger.engine.registry import game_for, wrong_game
+from ledger.model.dice import Dice, Drawn
+from ledger.model.refusals import Refused
+from ledger.model.state import State
+
+
+def decide(state: State, command: Command, dice: Dice, number: int) -> Draft:
+    """The events of entry `number`. Raises `Refused` if the rules say no."""
+    draft = Draft(state, command, dice, number)
+    if command.game != "table":
+        game_for(draft, command.game)  # records its version
+    try:
+        command.decide(draft)
+    except OfAnotherGame as mismatch:
+        raise wrong_game(mismatch.who, command.game, command.verb) from None
+    if dice.exact:
+        for slot, throw in command.throws().items():
+            if slot not in draft.thrown:
+                raise Refused("dice.count", "unused", option=slot, given=len(throw.faces))
+    return draft
+
+
+def decide_on_trial(command: Command, scope: Scope) -> Draft:
+    """With the highest faces, which lead through every roll that the action may need."""
+    return decide(scope.state, command, Drawn(lambda sides: sides), scope.history.last + 1)
