@@ -41,7 +41,7 @@ class FileWatch:
         if (stamp := _stamp_of(self._path)) == self._stamp:
             return None
         is_in_place = stamp.file == self._stamp.file
-        if not (found := self._look(campaign.store, campaign.reached, stamp)):
+        if not (found := self._open_if_replaced(campaign.store, campaign.reached, stamp)):
             return None
         fresh, replacement = found
         if keeping and not is_in_place and replacement.kinship != "same":
@@ -63,7 +63,9 @@ class FileWatch:
                 return str(path)
         return ""
 
-    def _look(self, store: Store, written: Tip, stamp: Stamp) -> tuple[Store, Replacement] | None:
+    def _open_if_replaced(
+        self, store: Store, written: Tip, stamp: Stamp
+    ) -> tuple[Store, Replacement] | None:
         """The new file, open, if `store` is no longer it. `written` is a tip that `store` had."""
         is_in_place = stamp.file == self._stamp.file
         # A connection goes on reading a file that lost its name. Over one that was rewritten in
@@ -73,7 +75,7 @@ class FileWatch:
         fresh = open_checked(self._path)
         try:
             has = fresh.tip()
-            kinship = _kinship(store.campaign, had, fresh, has)
+            kinship = _relation(store.campaign, had, fresh, has)
             is_ours = is_in_place and (
                 kinship == "damaged" or (kinship == "same" and holds(store, has))
             )
@@ -87,7 +89,7 @@ class FileWatch:
         return fresh, Replacement(kinship, had.entry, 0 if has == LOST_END else has.entry)
 
 
-def _kinship(campaign: str, had: Tip, fresh: Store, has: Tip) -> Kinship:
+def _relation(campaign: str, had: Tip, fresh: Store, has: Tip) -> Kinship:
     if fresh.campaign != campaign:
         return "foreign"
     if has == LOST_END:

@@ -1,7 +1,7 @@
 """`decide` turns a state, a command and dice into events, and touches nothing else."""
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from ledger.engine.command_record import CommandRecord
 from ledger.engine.house_rule import HouseRule
@@ -17,6 +17,7 @@ from ledger.model.events import (
     Lost,
     Marked,
     Overridden,
+    PoolMoved,
     Rolled,
     SheetChanged,
     Spent,
@@ -174,21 +175,17 @@ class Draft:
         """Restates what a line in the past tells. What it changes is left to the difference."""
         self.quoted = line
         self.rules |= line.rules
-        for event, heard_by in zip(line.events, line.audiences, strict=True):
+        for event, audience in zip(line.events, line.audiences, strict=True):
             if not isinstance(event, Change):
                 self.events.append(event)
-                self.audiences.append(heard_by)
+                self.audiences.append(audience)
 
     def spend(self, who: Subject, pool: str, cost: int, rule: str, to: int | None = None) -> int:
         """Returns what was paid, which is less than `cost` only with `--as-played`."""
         self.afford(who, pool, cost)
-        before = who.pool(pool)
-        paid = min(cost, before)
+        paid = min(cost, who.pool(pool))
         if cost:
-            after = before - paid
-            self.emit(
-                Spent(subject=who.id, pool=pool, before=before, after=after, rule=rule, other=to)
-            )
+            self._move(Spent, who, pool, -paid, rule=rule, other=to)
         if paid < cost:
             self.emit(FellShort(subject=who.id, pool=pool, missing=cost - paid))
         return paid
@@ -204,39 +201,21 @@ class Draft:
         giver: int | None = None,
     ) -> int:
         """Returns what was gained. A balance already over `cap` stays as it is."""
-        before = who.pool(pool)
-        gained = amount if cap is None else max(0, min(amount, cap - before))
+        gained = amount if cap is None else max(0, min(amount, cap - who.pool(pool)))
         if amount:
-            self.emit(
-                Gained(
-                    subject=who.id,
-                    pool=pool,
-                    before=before,
-                    after=before + gained,
-                    rule=rule,
-                    other=giver,
-                    excess=amount - gained,
-                )
-            )
+            self._move(Gained, who, pool, gained, rule=rule, other=giver, excess=amount - gained)
         return gained
 
     def lose(self, who: Subject, pool: str, amount: int, rule: str, to: int | None = None) -> int:
         """Returns what was lost: a pool stops at 0."""
-        before = who.pool(pool)
-        lost = min(amount, before)
+        lost = min(amount, who.pool(pool))
         if amount:
-            self.emit(
-                Lost(
-                    subject=who.id,
-                    pool=pool,
-                    before=before,
-                    after=before - lost,
-                    rule=rule,
-                    other=to,
-                    excess=amount - lost,
-                )
-            )
+            self._move(Lost, who, pool, -lost, rule=rule, other=to, excess=amount - lost)
         return lost
+
+    def _move(self, kind: type[PoolMoved], who: Subject, pool: str, by: int, **fields: Any) -> None:
+        before = who.pool(pool)
+        self.emit(kind(subject=who.id, pool=pool, before=before, after=before + by, **fields))
 
     def set_status(self, who: Subject, status: str, rule: str, until: str = "") -> None:
         if who.statuses.get(status) != until:

@@ -1,6 +1,6 @@
 """An entry: one command, and the events that it caused, appended whole or not at all."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sized
 from typing import NamedTuple, TypeVar
 
 from ledger.engine.command import Command
@@ -103,3 +103,12 @@ class Excerpt(NamedTuple):
 
 def outcome_of(events: Iterable[Event], name: Naming) -> Outcome:
     return {key: value for event in events for key, value in event.outcome(name).items()}
+
+
+def header_of(
+    command: Command, events: Sized, at: str, session: int, rules: dict[str, int]
+) -> Entered:
+    """Return the header of the entry that holds a command and its events."""
+    told = {"verb": command.verb, "game": command.game, "by": command.by, "why": command.why}
+    size = len(events) + 2
+    return Entered(at=at, rules=rules, session=session, size=size, about=command.about(), **told)

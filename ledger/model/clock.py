@@ -1,5 +1,7 @@
 """The events and marks of the story's clock: sessions, scenes, combats and rounds."""
 
+from collections.abc import Callable
+
 from ledger.model.events import Event, Naming, Outcome
 from ledger.model.marks import Mark, Span
 from ledger.model.state import Subject
@@ -63,3 +65,8 @@ def order_of(table: Subject) -> list[list[int]]:
 
 def is_present(who: Subject) -> bool:
     return not (who.has(ABSENT) or who.has(AWAY))
+
+
+def keeping(order: list[list[int]], stays: Callable[[int], bool]) -> list[list[int]]:
+    """Return an initiative order with only the subjects that stay, and no empty rank."""
+    return [kept for rank in order if (kept := list(filter(stays, rank)))]

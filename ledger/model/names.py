@@ -41,7 +41,7 @@ def find(typed: str, known: Mapping[str, T] | Iterable[tuple[str, T]], what: str
         names = [name for name, _ in pairs]
         close = nearest(typed, names) or [n for n in names if nearest(typed, n.split(), 0.75)][:3]
         case = "near" if close else "among" if names else ""
-        among = names[:_MOST_LISTED] + ["…"] * (len(names) > _MOST_LISTED)
+        among = shortened(names, _MOST_LISTED)
         raise Refused("name.unknown", case, name=typed, what=what, choices=close or among)
     if any(thing != fits[0][1] for _, thing in fits):
         names = [name for name, _ in fits]
@@ -61,3 +61,8 @@ def nearest(typed: str, names: Iterable[str], likeness: float = 0.6) -> list[str
 
     spelt = {plain(name): name for name in names}
     return [spelt[match] for match in get_close_matches(plain(typed), spelt, 3, likeness)]
+
+
+def shortened(names: list[str], most: int) -> list[str]:
+    """Return the first `most` names, followed by `…` if there are more."""
+    return [*names[:most], "…"] if len(names) > most else names

@@ -69,10 +69,8 @@ def unusable(path: Path | str, error: OSError) -> Refused:
     if code == "ENAMETOOLONG" or (windows.IS_WINDOWS and code == "EINVAL" and error.filename):
         return Refused("file.unusable", "name", **facts)
     if windows.IS_WINDOWS and code == "EACCES":  # which has three meanings there
-        native, meant = (
-            getattr(error, "winerror", None),
-            str(error.filename2 or error.filename or path),
-        )
+        native = getattr(error, "winerror", None)
+        meant = str(error.filename2 or error.filename or path)
         if native is None and os.path.isdir(meant):  # noqa: PTH112 (Path's may raise)
             return Refused("file.folder", **facts)
         if native in windows.IN_USE or windows.is_held(meant):

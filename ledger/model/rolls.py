@@ -32,6 +32,6 @@ class LogImported(Event):
     platform: str
 
 
-def without_gm_mark(speaker: str) -> str:
+def without_gm_suffix(speaker: str) -> str:
     """Roll20 adds it to the GM's name."""
     return speaker.removesuffix(" (GM)")

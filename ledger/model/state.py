@@ -120,7 +120,7 @@ class Roster:
     named: dict[str, tuple[int, ...]] = field(default_factory=dict)
     """The characters in play, by their plain names."""
     systems: dict[str, int] = field(default_factory=dict)
-    stirred: set[int] = field(default_factory=set)
+    maybe_busy: set[int] = field(default_factory=set)
     """All who may be `busy`."""
 
     def count(self, key: int, card: Card, step: int) -> None:
@@ -136,7 +136,7 @@ class Roster:
 
     def copy(self) -> "Roster":
         in_play = {kind: keys.copy() for kind, keys in self.in_play.items()}
-        return Roster(in_play, self.named.copy(), self.systems.copy(), self.stirred.copy())
+        return Roster(in_play, self.named.copy(), self.systems.copy(), self.maybe_busy.copy())
 
 
 @dataclass(slots=True)
@@ -159,7 +159,7 @@ class State:
         card = subject.card
         change.apply(subject)
         if roster := self._roster:
-            roster.stirred.add(key)
+            roster.maybe_busy.add(key)
             if subject.card is not card:
                 roster.count(key, card, -1)
                 roster.count(key, subject.card, 1)
@@ -196,7 +196,7 @@ class State:
     @property
     def roster(self) -> Roster:
         if self._roster is None:
-            self._roster = Roster(stirred=set(self.subjects))
+            self._roster = Roster(maybe_busy=set(self.subjects))
             for key, subject in self.subjects.items():
                 self._roster.count(key, subject.card, 1)
         return self._roster
@@ -207,9 +207,9 @@ class State:
 
     def busy(self) -> list[Subject]:
         """Those in play who are `is_busy`, which all who have an alias are."""
-        stirred = map(self.subjects.get, sorted(self.roster.stirred))
-        busy = [who for who in stirred if who and not who.card.retired and who.is_busy()]
-        self.roster.stirred = {who.id for who in busy}
+        maybe_busy = map(self.subjects.get, sorted(self.roster.maybe_busy))
+        busy = [who for who in maybe_busy if who and not who.card.retired and who.is_busy()]
+        self.roster.maybe_busy = {who.id for who in busy}
         return busy
 
     def systems(self) -> list[str]:

@@ -94,7 +94,7 @@ def share_out(form: Form, words: Sequence[str], partial: bool = False) -> Given:
         if loose:
             given[argument.field], loose = (argument, loose[:size]), loose[size:]
     if loose and not partial:
-        raise BadUsage("usage.extra", "roll" * loose[0].startswith("@"), text=" ".join(loose))
+        raise BadUsage("usage.extra", "roll" if loose[0][:1] == "@" else "", text=" ".join(loose))
     given |= options
     for parameter in form.required:
         if parameter.field not in given and not partial:
@@ -145,7 +145,7 @@ def _take_line(form: Form, verb: str, left: list[str]) -> tuple[str, list[str]]:
         if word == "--":
             line += [word, *words]
         elif typed and option and option.field in _NEVER_THE_LINES:
-            outer += [word, *islice(words, int(bool(option.kind) and typed[1] is None))]
+            outer += [word, *islice(words, 1)] if option.kind and typed[1] is None else [word]
         else:
             line.append(word)
     if type(verb) is Quoted or len(verb.split()) != 1 or not line[1:] or option_in(line[1]):

@@ -104,7 +104,7 @@ def words_of(command: Command, scope: Scope) -> list[str]:
     arguments = list(form.arguments)
     while arguments and arguments[-1].field not in given:
         arguments.pop()
-    words = [command.game] * (command.game not in ("table", scope.state.table.card.system))
+    words = [] if command.game in ("table", scope.state.table.card.system) else [command.game]
     words += [*command.verb.split(), *(word for each in arguments for word in spelt(each))]
     for option in (option for option in form.options if option.field in given):
         name = f"--{option.names[0]}"
@@ -146,8 +146,8 @@ def _read(given: Given, scope: Scope, game: str) -> list[dict[str, Any]]:
                 values[field] = kind.read(" ".join(words), scope)
         except Refused as refusal:
             if refusal.rule == "name.unknown" and field in ("against", "target"):
-                foreign = game != scope.state.table.card.system
-                refusal.facts["new_npc"] = join([words[0], *["--system", game] * foreign])
+                system = [] if game == scope.state.table.card.system else ["--system", game]
+                refusal.facts["new_npc"] = join([words[0], *system])
             raise
     return [values | own for own in each]
 

@@ -79,38 +79,25 @@ def _grid(text: str, path: str) -> list[list[Cell]]:
     limits.require_within("cells", len(lines), _MOST_CELLS)
     if lines[0].lower().startswith("sep="):  # Excel's hint
         lines[0] = ""
+    lines = [f"{line}\n" for line in lines]
+    readers = (csv.reader(lines, delimiter=d, skipinitialspace=d != "\t") for d in "\t;,|")
     try:
-        readings = [
-            list(
-                csv.reader(
-                    [f"{line}\n" for line in lines], delimiter=each, skipinitialspace=each != "\t"
-                )
-            )
-            for each in "\t;,|"
-        ]
+        readings = [list(reader) for reader in readers]
     except csv.Error:
         raise Refused("sheet.file", path=path) from None
     rows = max(readings, key=lambda rows: sum(len(row) - 1 for row in rows if row[1:]))
     width = max(map(len, rows))
     limits.require_within("cells", width * len(rows), _MOST_CELLS)
-    grid = [
-        [
-            Cell(y, x, " ".join(tidy(text).split()))
-            for x, text in enumerate([*row, *[""] * (width - len(row))], 1)
-        ]
-        for y, row in enumerate(rows, 1)
-    ]
+    grid = []
+    for y, row in enumerate(rows, 1):
+        texts = (" ".join(tidy(text).split()) for text in row + [""] * (width - len(row)))
+        grid.append([Cell(y, x, text) for x, text in enumerate(texts, 1)])
     filled = [sum(bool(cell.text) for cell in row) for row in grid]
     # A title is alone on its row. So is the name of a single character over its column.
-    start = next(
-        (
-            n
-            for n, row in enumerate(grid)
-            if filled[n] > 1 or (max(filled) == 2 and filled[n] and not row[0].text)
-        ),
-        None,
-    )
-    if start is None:
+    for start, cells in enumerate(grid):
+        if filled[start] > 1 or (max(filled) == 2 and filled[start] and not cells[0].text):
+            break
+    else:
         raise Refused("sheet.file", path=path)
     kept = [row for row, count in zip(grid[start:], filled[start:], strict=True) if count]
     columns = [column for column in zip(*kept, strict=True) if any(cell.text for cell in column)]

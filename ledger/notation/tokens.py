@@ -65,7 +65,7 @@ def split(line: str) -> list[str]:
 def words_of_line(line: str) -> list[str]:
     """Of a line in a file or at the prompt, where it may have a bullet, or be prose."""
     if prose := _PROSE.fullmatch(tidy(line)):
-        return ["note", Quoted(prose[1]), *["--secret"] * bool(prose[2])]
+        return ["note", Quoted(prose[1]), *(["--secret"] if prose[2] else [])]
     words = split(line)
     if len(words) > 1 and type(words[0]) is str and _BULLET.fullmatch(words[0]):
         del words[0]

@@ -47,7 +47,7 @@ def understand(
     found = misread or _tried(reading, scope)
     if isinstance(found, Refused) and (bare := without_comment(reading)) != reading:
         reading, found = bare, _tried(bare, scope)
-    return _forgiven(reading, found, scope) if isinstance(found, Refused) else found
+    return _search_rewrites(reading, found, scope) if isinstance(found, Refused) else found
 
 
 class _Search:
@@ -74,7 +74,7 @@ class _Search:
                     return
 
 
-def _forgiven(strict: Reading, refusal: Refused, scope: Scope) -> list[Command]:
+def _search_rewrites(strict: Reading, refusal: Refused, scope: Scope) -> list[Command]:
     search, level, refusals = _Search(strict.words, scope), [(strict.words, refusal)], [refusal]
     while level and not search.is_spent:
         fitting: dict[str, list[Command]] = {}
@@ -90,7 +90,7 @@ def _forgiven(strict: Reading, refusal: Refused, scope: Scope) -> list[Command]:
         if fitting and not search.is_spent:  # else a reading that was not tried might fit too
             return fitting.popitem()[1]
         refusals += [why for _, why in level]
-    raise _most_telling(refusals)
+    raise _most_helpful(refusals)
 
 
 def _tried(reading: Reading, scope: Scope) -> list[Command] | Refused:
@@ -115,7 +115,7 @@ def _alike(one: list[Command], other: list[Command]) -> bool:
     return first == second
 
 
-def _most_telling(refusals: Sequence[Refused]) -> Refused:
+def _most_helpful(refusals: Sequence[Refused]) -> Refused:
     """A name is best blamed once the rest of the line is mended, and a form as it was typed."""
 
     def telling(place: int) -> tuple[int, bool, int]:

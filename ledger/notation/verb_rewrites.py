@@ -32,9 +32,8 @@ def verb_rewrites(words: list[str], rule_sets: Sequence[str], scope: Scope) -> I
     if after and f"{plain(after[0])} {first}" in known:
         yield [after[0], words[0], *after[1:]]
     for place, word in enumerate(words[1 : _LONGEST_NAME + 1], start=1):
-        if (verb := _infinitive(word, known)) and _is_someone(
-            name := " ".join(words[:place]), scope
-        ):
+        name = " ".join(words[:place])
+        if (verb := _infinitive(word, known)) and _is_someone(name, scope):
             yield [verb, name, *words[place + 1 :]]
     for command in {command for command in known.values() if command.implied}:
         french = aliases(command.french)[0].split()

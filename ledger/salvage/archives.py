@@ -18,22 +18,22 @@ _LONGEST_MENDED = 5000
 
 
 def is_archive(data: bytes) -> bool:
-    return not data.startswith(b"SQLite") and b'"position"' in _narrow(data[:100_000])
+    return not data.startswith(b"SQLite") and b'"position"' in _as_utf8(data[:100_000])
 
 
 def gather(data: bytes, path: str) -> Remains:
     remains = Remains()
-    opening, *lines = _BETWEEN.split(_narrow(data))
+    opening, *lines = _BETWEEN.split(_as_utf8(data))
     with suppress(ValueError, LookupError, TypeError):
         if json.loads(opening)["view"] == "players":
             raise Refused("archive.players", path=path)
     for line in lines:
-        for shown in list(_rows_in([line])) or _rows_in(_slips_of(line)):
+        for shown in list(_rows_in([line])) or _rows_in(_one_bit_variants(line)):
             with suppress(ValueError, OverflowError):
                 row = shown.row("")
                 if 0 < row.entry < 2**63:
                     remains.add(row.position, Piece(row.topic.encode(), state_of(row)))
-    headers = list(_headers_in([opening, *_slips_of(opening)]))
+    headers = list(_headers_in([opening, *_one_bit_variants(opening)]))
     # The id is only in the header, and the first row tells which reading of it is right.
     fitting = (header for header in headers if _opens(header.campaign, remains))
     if header := next(fitting, None) or next(iter(headers), None):
@@ -46,13 +46,13 @@ def gather(data: bytes, path: str) -> Remains:
     return remains
 
 
-def _narrow(data: bytes) -> bytes:
+def _as_utf8(data: bytes) -> bytes:
     if archive_encoding(data) == "utf_16":
         return data.decode("utf-16", "replace").encode()
     return data.removeprefix(b"\xef\xbb\xbf")
 
 
-def _slips_of(line: bytes) -> Iterable[bytes]:
+def _one_bit_variants(line: bytes) -> Iterable[bytes]:
     return one_bit_off(line) if len(line) <= _LONGEST_MENDED else ()
 
 

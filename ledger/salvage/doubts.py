@@ -25,15 +25,10 @@ def to_hide(
     """`entered_secret` has each entry's, from the first. `blindly` hides every one."""
     doubt, last = _Doubt(found, remains), len(found.entries)
     # A PC who became an NPC has secret balances too, which an amendment can also bring about.
-    anything = (
-        last + 1
-        if blindly
-        else max(
-            doubt.latest(Hidden.topic),
-            doubt.latest(SideChanged.topic),
-            doubt.latest(Introduced.topic, among=_MAY_AMEND),
-        )
-    )
+    anything = last + 1
+    if not blindly:
+        amended = doubt.latest(Introduced.topic, among=_MAY_AMEND)
+        anything = max(doubt.latest(Hidden.topic), doubt.latest(SideChanged.topic), amended)
     # A void may have taken back a `reveal`, or the void of a `hide`.
     voids = [
         loss.number for loss in found.losses if any(r.topic == Voided.topic for r in loss.rows)

@@ -14,7 +14,15 @@ from ledger.engine.entry import Entry
 from ledger.engine.registry import GAMES, game_named
 from ledger.history.decoding import entries_in
 from ledger.history.difference import changes_between
-from ledger.model.clock import ORDER, Ended, OrderSet, SceneStarted, SessionStarted, order_of
+from ledger.model.clock import (
+    ORDER,
+    Ended,
+    OrderSet,
+    SceneStarted,
+    SessionStarted,
+    keeping,
+    order_of,
+)
 from ledger.model.events import (
     Adjusted,
     CardChange,
@@ -73,7 +81,7 @@ class Inference:
         """The entry at which each subject came, or left."""
         self._cards: dict[int, Card] = {}
         self._pools: set[str] = set()
-        self._strange: dict[str, int] = {}
+        self._undefined_pools: dict[str, int] = {}
         """The pools that nothing defines, each with the first entry that moved it."""
         self._confirmed: set[tuple[int, str]] | None = None
         """The balances that moved since a loss that may have moved any. `None` if all are sure."""
@@ -87,7 +95,7 @@ class Inference:
             self._settle_order()
             for row in (each.rows if isinstance(each, Loss) else each)[-1:]:
                 self._take_snapshot(row)
-        for pool, first in self._strange.items():
+        for pool, first in self._undefined_pools.items():
             if pool not in self._pools:
                 self._define(pool, first)
 
@@ -95,7 +103,7 @@ class Inference:
         """List the balances that a lost entry may have moved, and that nothing later confirms."""
         if (confirmed := set() if self._found.open_end else self._confirmed) is None:
             return []
-        own, doubts = [*sorted(self._pools), *self._strange], []
+        own, doubts = [*sorted(self._pools), *self._undefined_pools], []
         for who in self._state.in_play("character"):
             pools = dict.fromkeys([*game_named(who.card.system).pools, *who.pools, *own])
             if unsure := [pool for pool in pools if (who.id, pool) not in confirmed]:
@@ -106,7 +114,7 @@ class Inference:
         self._lost[loss.number] = loss
         kept = [(event, heard) for event, heard in loss.records() if isinstance(event, Event)]
         if loss.number == TABLE and not any(isinstance(event, Introduced) for event, _ in kept):
-            self._summon(TABLE, "table")
+            self._bring_into_play(TABLE, "table")
         for event, audience in kept:
             if isinstance(event, _KEPT):
                 self._take(event, loss.number, ())
@@ -128,9 +136,11 @@ class Inference:
             is_moved = isinstance(event, Change) and key == event.subject
             if key not in self._state.subjects and (is_moved or key not in self._cards):
                 is_context = key == vars(event).get("context")
-                self._summon(key, "context" if is_context else "character", game)
+                self._bring_into_play(key, "context" if is_context else "character", game)
         if isinstance(event, Change):
-            if (who := self._state.subjects.get(event.subject)) and (gap := _gap(event, who)):
+            if (who := self._state.subjects.get(event.subject)) and (
+                gap := _missing_change(event, who)
+            ):
                 self._infer(gap, suspects)
             self._apply(event, number)
         if isinstance(event, PoolMoved) and self._confirmed is not None:
@@ -142,8 +152,8 @@ class Inference:
         order = order_of(subjects[TABLE]) if self._lost and TABLE in subjects else []
         if any(key not in subjects for rank in order for key in rank):
             for key in (key for rank in order for key in rank if key not in subjects):
-                self._summon(key, "character")
-            left = [kept for rank in order if (kept := [key for key in rank if key in subjects])]
+                self._bring_into_play(key, "character")
+            left = keeping(order, lambda key: key in subjects)
             if left != order:
                 before, after = ORDER.stored(order), ORDER.stored(left or None)
                 self._infer(Marked(subject=TABLE, key=ORDER.key, before=before, after=after))
@@ -153,21 +163,21 @@ class Inference:
             snapshot = Snapshot(row.campaign, row.position, topic.decode(), data)
             if snapshots.is_for(snapshot, row.link) and (true := snapshots.state_in(snapshot)):
                 for key in sorted({*self._state.differing(true), *self.guessed}):
-                    self._bring_to(true.subjects.get(key, Subject(key)), key in true.subjects)
+                    self._match_snapshot(true.subjects.get(key, Subject(key)), key in true.subjects)
                 self._confirmed = None
 
-    def _bring_to(self, true: Subject, exists: bool) -> None:
+    def _match_snapshot(self, true: Subject, exists: bool) -> None:
         key = true.id
         if exists and key not in self._state.subjects:
-            self._summon(key, true.card.kind)
+            self._bring_into_play(key, true.card.kind)
         if exists and key in self.guessed:
-            self._recognise(true)
+            self._replace_guess(true)
         if now := self._state.subjects.get(key):
             for change in list(changes_between(now, true, now)):
                 has_rule = "rule" in vars(change)
                 self._infer(change.model_copy(update={"rule": INFERRED}) if has_rule else change)
 
-    def _summon(self, key: int, kind: SubjectKind, game: str = "") -> None:
+    def _bring_into_play(self, key: int, kind: SubjectKind, game: str = "") -> None:
         """Someone whom later entries name, and whom a lost one brought in, or back."""
         if key in self._cards:
             if loss := self._latest(self._since[key]):
@@ -190,7 +200,7 @@ class Inference:
         used = (game for rows in wholes for game in next(entries_in(iter(rows))).header.rules)
         return next((game for game in used if game in GAMES), [*GAMES][-1])
 
-    def _recognise(self, true: Subject) -> None:
+    def _replace_guess(self, true: Subject) -> None:
         loss, alias = self._lost[true.id], true.marked(ALIAS)
         self._introduce(loss, true.card._replace(name=alias or true.name, retired=False))
         if alias:
@@ -230,7 +240,8 @@ class Inference:
         value = _value_of(change)
         key, touched = value[0], self._touched.get(value, 0)
         floor = max(touched, self._since.get(key, 0))
-        likely = [*suspects, *[key] * (not touched and key != TABLE and value[1] != "card")]
+        is_first_set = not touched and key != TABLE and value[1] != "card"
+        likely = [*suspects, key] if is_first_set else suspects
         family = next(kind for kind in _FAMILIES if isinstance(change, kind))
         fitting = (
             loss
@@ -261,14 +272,12 @@ class Inference:
             self._cards[key] = who.card
             if who.card.kind == "pool":
                 self._pools.add(who.name)
-            if (
-                isinstance(change, PoolMoved)
-                and change.pool not in game_named(who.card.system).pools
-            ):
-                self._strange.setdefault(change.pool, number)
+            pool = change.pool if isinstance(change, PoolMoved) else None
+            if pool is not None and pool not in game_named(who.card.system).pools:
+                self._undefined_pools.setdefault(pool, number)
 
 
-def _gap(change: Change, who: Subject) -> Event | None:
+def _missing_change(change: Change, who: Subject) -> Event | None:
     """What must have come before it."""
     if isinstance(change, PoolMoved) and (held := who.pool(change.pool)) != change.before:
         pool, after = change.pool, change.before

@@ -123,7 +123,5 @@ def _share(span: range, run: Sequence[Loss], remains: Remains) -> None:
         # What is missing before its own command is its header, or another entry's.
         start = next((r.position for r in loss.rows if r.topic.startswith("command.")), 0)
         lacking = (at for at in loss.span if at > start and at not in held)
-        topics = (
-            (remains.topic_at(at) or b"" for at in lacking) if is_told else [b""] * any(lacking)
-        )
+        topics = ((remains.topic_at(at) or b"") if is_told else b"" for at in lacking)
         loss.gone = {TYPES.get(topic.decode("latin-1")) for topic in topics}

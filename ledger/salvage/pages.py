@@ -98,7 +98,7 @@ class Pages:
         """Where each cell's size is, which on an interior page follows its child's number."""
         if (kind := self._kind(page)) not in (_INTERIOR, _LEAF):
             return []
-        start, child = (page - 1) * self._size, 4 * (kind == _INTERIOR)
+        start, child = (page - 1) * self._size, 4 if kind == _INTERIOR else 0
         count = min(self._number(start + 3, 2), self._size // _ID)
         first = start + 8 + child
         return [start + self._number(first + 2 * n, 2) + child for n in range(count)]

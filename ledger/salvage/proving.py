@@ -13,7 +13,7 @@ from typing import get_args
 from ledger.model.records import Audience
 from ledger.salvage.remains import Piece, Remains
 from ledger.salvage.slips import one_bit_off, one_byte_off
-from ledger.storage.chain import SALT_SIZE, Row, Tip, digest_of, link_of
+from ledger.storage.chain import SALT_SIZE, Row, Tip, link_after, link_of
 from ledger.storage.store import SEAL_SIZE, row_from
 
 _EFFORT = 12_000_000_000
@@ -53,14 +53,14 @@ class Prover:
             for before in befores if gap < _WIDEST_LOSS else ():
                 row = find(position, before)
                 if row and max(1, tip.entry) <= row.entry <= tip.entry + gap:
-                    self.mended += [row.entry] * (find == self._mend)
+                    self.mended += [row.entry] if find == self._mend else []
                     pieces.pop(position, None)
                     return row
         return None
 
     def _whole(self, position: int, before: Tip) -> Row | None:
         for piece in self._remains.pieces.get(position, ()):
-            if (row := self._row(position, piece)).link == _link(row, before.link):
+            if (row := self._row(position, piece)).link == link_after(before.link, row):
                 return row
         return None
 
@@ -68,14 +68,16 @@ class Prover:
         claimants = self._remains.pieces.get(position, [])
         strays = [*self._by_entry[before.entry], *self._by_entry[before.entry + 1]]
         for row in (self._row(position, piece) for piece in strays):
-            if row.link == _link(row, before.link):
+            if row.link == link_after(before.link, row):
                 return row
         rows = [row for piece in claimants for row in self._placed(position, piece, before)]
         for row in rows:
-            if self._is_true_link(link := _link(row, before.link), row):
+            if self._is_true_link(link := link_after(before.link, row), row):
                 return row._replace(link=link)
         own = (self._row(position, piece) for piece in claimants)
-        return next(filter(None, (self._unslipped(row, before.link) for row in own)), None)
+        return next(
+            filter(None, (self._with_one_byte_repaired(row, before.link) for row in own)), None
+        )
 
     def _placed(self, position: int, piece: Piece, before: Tip) -> Iterator[Row]:
         """With each entry and audience that it could have, and with the index's topic."""
@@ -91,7 +93,7 @@ class Prover:
             return True
         return self._whole(row.position + 1, Tip(row.position, row.entry, link)) is not None
 
-    def _unslipped(self, row: Row, previous: bytes) -> Row | None:
+    def _with_one_byte_repaired(self, row: Row, previous: bytes) -> Row | None:
         content = b"%b%b\n%b" % (row.salt, row.topic.encode("latin-1"), row.data)
         if not row.link or len(content) > _LONG:
             return None
@@ -118,8 +120,3 @@ class Prover:
             for piece in pieces:
                 found[int.from_bytes(piece.state[_ENTRY])].append(piece)
         return found
-
-
-def _link(row: Row, previous: bytes) -> bytes:
-    digest = digest_of(row.salt, row.topic, row.data)
-    return link_of(row.campaign, row.position, row.entry, row.audience, previous, digest)

@@ -7,7 +7,7 @@ from ledger.engine import audience
 from ledger.engine.command import Command
 from ledger.engine.deciding import decide
 from ledger.engine.draft import TABLE_RULES_VERSION
-from ledger.engine.entry import Entered
+from ledger.engine.entry import header_of
 from ledger.games.common.salvage import Fact, StandIn
 from ledger.model.clock import ORDER, OrderSet, SessionStarted
 from ledger.model.dice import TypedOnly
@@ -27,16 +27,7 @@ class Written(NamedTuple):
 
     def records(self, at: str, session: int) -> list[tuple[str, bytes, Audience]]:
         command, events, secret = self
-        header = Entered(
-            at=at,
-            verb=command.verb,
-            game=command.game,
-            rules={"table": TABLE_RULES_VERSION},
-            session=session,
-            size=len(events) + 2,
-            by=command.by,
-            why=command.why,
-        )
+        header = header_of(command, events, at, session, {"table": TABLE_RULES_VERSION})
         opening = audience.of_header(secret)
         return [
             (header.topic, header.encode(), opening),

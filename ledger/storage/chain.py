@@ -81,11 +81,15 @@ def link_of(
     return sha256(place.encode() + previous + digest).digest()
 
 
+def link_after(previous: bytes, row: Row) -> bytes:
+    """Return the link that a row must have if it follows the link `previous`."""
+    digest = digest_of(row.salt, row.topic, row.data)
+    return link_of(row.campaign, row.position, row.entry, row.audience, previous, digest)
+
+
 def follows(row: Row, previous: Row) -> bool:
     """Whether `row` is sealed as the next record of the same entry."""
-    digest = digest_of(row.salt, row.topic, row.data)
-    place = row.campaign, row.position, previous.entry, row.audience
-    return row.entry == previous.entry and row.link == link_of(*place, previous.link, digest)
+    return row.entry == previous.entry and row.link == link_after(previous.link, row)
 
 
 def seal(campaign: str, tip: Tip, records: Iterable[tuple[str, bytes, Audience]]) -> list[Row]:

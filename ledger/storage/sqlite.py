@@ -129,7 +129,7 @@ class SQLiteStore(Store):
     def create(cls, path: Path, campaign: str) -> Iterator["SQLiteStore"]:
         """The file appears under its name only once the block has filled it."""
         if os.path.lexists(path):
-            raise Refused("file.exists", "folder" * os.path.isdir(path), path=str(path))  # noqa: PTH112
+            raise Refused("file.exists", "folder" if os.path.isdir(path) else "", path=str(path))  # noqa: PTH112
         with ExitStack() as stack:
             try:
                 draft = stack.enter_context(draft_beside(path))

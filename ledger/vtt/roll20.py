@@ -4,7 +4,7 @@ import base64
 import re
 from typing import Any
 
-from ledger.model.rolls import Die, without_gm_mark
+from ledger.model.rolls import Die, without_gm_suffix
 from ledger.vtt import chat
 from ledger.vtt.chat import ChatLog, Hand, Heading, Unreadable
 from ledger.vtt.formulas import sides_in
@@ -22,16 +22,16 @@ Message = dict[str, Any]
 def msgdata_in(page: str) -> list[str]:
     """Those of scripts only: anyone can type `var msgdata` into the chat."""
     found, in_script = [], False
-    for mark in _MSGDATA.finditer(page):
-        if mark[1] is None:
-            in_script = mark[0][1] != "/"
+    for match in _MSGDATA.finditer(page):
+        if match[1] is None:
+            in_script = match[0][1] != "/"
         elif in_script:
-            found.append(mark[1])
+            found.append(match[1])
     return found
 
 
 def speaker_in(who: object) -> str:
-    return chat.name_in(without_gm_mark(" ".join(chat.text_in(who).split())))
+    return chat.name_in(without_gm_suffix(" ".join(chat.text_in(who).split())))
 
 
 def read_msgdata(encoded: list[str]) -> tuple[ChatLog, set[str]]:

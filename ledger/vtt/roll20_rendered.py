@@ -8,7 +8,6 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from ledger.engine.dates import read_date
 from ledger.model.refusals import BadUsage
-from ledger.model.rolls import Die
 from ledger.vtt import chat
 from ledger.vtt.chat import MOST_TAGS, ChatLog, Hand, Heading, Unreadable
 from ledger.vtt.formulas import sides_in, without_labels
@@ -97,10 +96,10 @@ def _hand(message: LexborNode) -> Hand:
     hand = Hand()
     written = (_text(message, ".formula") or "").partition("rolling ")[2]
     drawn = message.css(".diceroll")
-    numbered = [node for node in drawn if not _is_faceless(node)]
+    numbered = [node for node in drawn if _sides(node)]  # not a Fate die, nor a table's row
     if len(numbered) < len(drawn):
         hand.left_out.append("coin")
-    hand.add(written, map(_drawn_die, numbered))
+    hand.add(written, (chat.die(_sides(node), _text(node, ".didroll")) for node in numbered))
     for node in message.css(".inlinerollresult"):
         title = node.attributes.get("original-title") or node.attributes.get("title") or ""
         _take_inline(title, hand)
@@ -110,17 +109,8 @@ def _hand(message: LexborNode) -> Hand:
     return hand
 
 
-def _is_faceless(node: LexborNode) -> bool:
-    """A Fate die, or a row of a rollable table."""
-    return _sides(node) is None
-
-
 def _sides(node: LexborNode) -> str | None:
     return next((name[1:] for name in _classes(node) if re.fullmatch(r"d[0-9]+", name)), None)
-
-
-def _drawn_die(node: LexborNode) -> Die:
-    return chat.die(_sides(node), _text(node, ".didroll"))
 
 
 def _take_inline(title: str, hand: Hand) -> None:

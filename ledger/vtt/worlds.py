@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from ledger.model.names import shortened
 from ledger.model.refusals import Refused
 from ledger.vtt import foundry
 from ledger.vtt.chat import Caveat, ChatLog
@@ -58,7 +59,7 @@ def _chat_in(folder: Path) -> Path:
                 return data / name
     patterns = ("*/world.json", "worlds/*/world.json", "Data/worlds/*/world.json")
     if worlds := sorted(found.parent.name for each in patterns for found in folder.glob(each)):
-        listed = ", ".join(worlds[:_MOST_LISTED] + ["…"] * (len(worlds) > _MOST_LISTED))
+        listed = ", ".join(shortened(worlds, _MOST_LISTED))
         raise Refused("import.format", "worlds", path=str(folder), worlds=listed)
     is_world = (folder / "world.json").is_file()
     raise Refused("import.format", "chatless" if is_world else "folder", path=str(folder))

@@ -6,7 +6,7 @@ from datetime import datetime
 
 from ledger.engine import audience
 from ledger.engine.command import Command
-from ledger.engine.entry import Entered, Entry, Grouped
+from ledger.engine.entry import Entered, Entry, Grouped, header_of
 from ledger.engine.past import Scope
 from ledger.history.amending import decide_next
 from ledger.history.reader import History
@@ -59,17 +59,7 @@ class Batch(Rows):
             draft.emit(event)
         secret = audience.is_secret(draft, self.history)
         self.state.fold(draft.events)
-        header = Entered(
-            at=self._now,
-            verb=command.verb,
-            game=command.game,
-            rules=draft.rules,
-            session=self.state.session,
-            size=len(draft.events) + 2,
-            by=command.by,
-            why=command.why,
-            about=command.about(),
-        )
+        header = header_of(command, draft.events, self._now, self.state.session, draft.rules)
         audiences = audience.of_events(draft, secret, self.history)
         entry = Entry(draft.number, header, command, tuple(draft.events), audiences, secret)
         self._seal(entry, command)
@@ -82,18 +72,18 @@ class Batch(Rows):
         first, (*others, last) = self.history.last + 1, commands
         for command in others:
             self.enter(command, dice)
-        return self.enter(last, dice, [*[Grouped(first=first)] * bool(others), *closing])
+        return self.enter(last, dice, [Grouped(first=first), *closing] if others else closing)
 
     def _seal(self, entry: Entry, command: Command) -> None:
         records: list[tuple[str, bytes, Audience]] = [
             (Entered.topic, entry.header.encode(), audience.of_header(entry.secret)),
             (command.topic, command.encode(), audience.COMMAND),
         ]
-        for event, heard_by in zip(entry.events, entry.audiences, strict=True):
-            records.append((event.topic, event.encode(), heard_by))
+        for event, its_audience in zip(entry.events, entry.audiences, strict=True):
+            records.append((event.topic, event.encode(), its_audience))
         rows = seal(self.campaign, self.history.tip, records)
         if len(self.rows) > _MOST_HELD:
-            self._put_away()
+            self._spill_to_spool()
         self.rows += rows
         for row in rows[2:]:
             self._by_topic.setdefault(row.topic, []).append(row)
@@ -107,7 +97,7 @@ class Batch(Rows):
             self.snapshots.append(snapshots.take(self.campaign, tip, self.state))
             self.snapshot_at = tip.position
 
-    def _put_away(self) -> None:
+    def _spill_to_spool(self) -> None:
         self._stored = self._spool = self._spool or Spool(self._stored, self._start)
         self._spool.add(self.rows[:-_LEFT_AT_HAND])
         self.rows = self.rows[-_LEFT_AT_HAND:]

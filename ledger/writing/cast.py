@@ -100,7 +100,8 @@ class CastFile(NamedTuple):
     def _commands(self, sheet: CastSheet, scope: Scope) -> list[Command]:
         """None if a character in play has nothing to change."""
         who = _in_play(sheet, scope)
-        pairs, options = [], ["--secret"] * self.secret
+        pairs = []
+        options = ["--secret"] if self.secret else []
         for heading, cell in sheet.values:
             option = _OPTIONS.get(plain(heading))
             if option == "npc" and plain(cell.text) not in _YES + _NO:

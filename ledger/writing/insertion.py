@@ -43,7 +43,7 @@ class Insertion(NamedTuple):
                 line=line.line,
                 accept=self.accept,
                 waits=closing is None,
-                first=self.first * several,
+                first=self.first if several else 0,
             )
-            ending = [Grouped(first=self.first)] * several + list(closing or ())
+            ending = [Grouped(first=self.first), *(closing or ())] if several else closing or ()
             batch.enter(insert.bringing(line, place), TypedOnly(), ending)

@@ -164,9 +164,8 @@ class SetCharacter(Command):
             raise Refused("sheet.pool", case, name=who.name, pool=pool)
         for own in draft.own_pools():
             is_score = score_key(who, own.name) or is_own_maximum(own)
-            if not is_score and any(
-                plain(k).rstrip("+- ") == plain(own.name) for k, _ in self.values
-            ):
+            typed_keys = (plain(key).rstrip("+- ") for key, _ in self.values)
+            if not is_score and plain(own.name) in typed_keys:
                 raise Refused("sheet.pool", name=who.name, pool=own.name, of_game=game.name)
         maxima = maxima_of(draft, who)
         changes_side = self.pc if who.card.npc else self.npc

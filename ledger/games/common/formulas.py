@@ -121,9 +121,7 @@ def _dice(found: re.Match[str], sign: int) -> DiceTerm:
     size = parse_sum(computed) if computed else (Addend(1, read_number(count or "1")),)
     if not computed:
         limits.require_within("dice", int(size[0].value), limits.DICE)
-    way, number = (
-        (keep or counted or "").lower(),
-        read_number(kept or least or str(int(bool(keep)))),
-    )
+    way = (keep or counted or "").lower()
+    number = read_number(kept or least or ("1" if keep else "0"))
     reading = {"sides": sides, "way": way, "number": number, "sign": sign}
     return DiceTerm(size, Reading.model_validate(reading))

@@ -18,7 +18,7 @@ BY_HAND = "status.own"
 _SPAN = choice({"round": "tour", "combat": "", "scene": "", "session": "seance"})
 
 
-class MarkStatus(Command):
+class SetStatus(Command):
     topic = "command.table.mark.v1"
     french = "marquer"
 
@@ -40,7 +40,7 @@ class MarkStatus(Command):
         draft.emit(StatusSet(subject=who.id, status=status, rule=BY_HAND, until=self.until))
 
 
-class UnmarkStatus(Command):
+class LiftStatus(Command):
     topic = "command.table.unmark.v1"
     french = "demarquer"
 

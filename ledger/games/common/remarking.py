@@ -152,7 +152,6 @@ def hidden_with(entries: Sequence[int], history: Past) -> list[int]:
     pools = {e.name for _, e in cards if isinstance(e, Introduced) and e.kind == "pool"}
     moved = {n for pool in pools for n, _, _ in history.events(PoolMoved, where=("pool", pool))}
     by_hand = (n for n in moved if "pool" in vars(history.entry(n).command))
-    others = history.remarks.speaking_of([*entries, *(n for n, _ in cards), *by_hand]).difference(
-        entries
-    )
+    speaking = history.remarks.speaking_of([*entries, *(n for n, _ in cards), *by_hand])
+    others = speaking.difference(entries)
     return [number for number in (*entries, *sorted(others)) if not history.is_secret(number)]

@@ -83,9 +83,7 @@ class Amend(Rewording):
         """A session keeps the number that it was given, and one of a group its group."""
         amend = super().resolved(scope)
         old, new = line_in_force(scope.history, amend.entry), amend.new_line()
-        numbered = (
-            old.number if isinstance(old, StartSession) and "number" in options_typed(old) else None
-        )
+        numbered = isinstance(old, StartSession) and "number" in options_typed(old) and old.number
         if numbered and isinstance(new, StartSession) and new.number is None:
             kept = {"number": numbered, "read_as": f"{new.read_as or new.line} --number {numbered}"}
             return amend.bringing(new.model_copy(update=kept), amend.entry)
@@ -116,7 +114,7 @@ class Amend(Rewording):
         return Proposal([Replaced(entry=self.entry)], self.new_line())
 
     def hidden(self, found: WhatIf) -> Sequence[int]:
-        return sorted({*[self.entry] * self.hide, *found.concealed})
+        return sorted({self.entry, *found.concealed} if self.hide else set(found.concealed))
 
 
 class Insert(Rewording):

@@ -5,7 +5,7 @@ from typing import Self, cast
 from ledger.engine.command import Command
 from ledger.engine.draft import Draft
 from ledger.engine.registry import decoder
-from ledger.model.clock import ORDER
+from ledger.model.clock import ORDER, keeping
 from ledger.model.events import Event, Introduced, Marked, PoolMoved
 from ledger.model.losses import EntryLost, HiddenInDoubt, Ranges, Salvaged, numbers_in
 from ledger.model.records import Model
@@ -52,8 +52,8 @@ def _fitted(event: Event, draft: Draft) -> Event | None:
         return event.model_copy(update={"before": before, "after": max(0, before + event.change)})
     if isinstance(event, Marked) and event.key == ORDER.key:
         ranks = ORDER.read(event.after) or []
-        left = ([key for key in rank if draft.subject(key).card is not NOBODY] for rank in ranks)
-        return event.model_copy(update={"after": ORDER.stored([*filter(None, left)] or None)})
+        left = keeping(ranks, lambda key: draft.subject(key).card is not NOBODY)
+        return event.model_copy(update={"after": ORDER.stored(left or None)})
     return event
 
 

@@ -54,7 +54,7 @@ def read_sheet(
             raise BadUsage("usage.key", text=typed, choices=families)
         is_new = not word and plain(f"score:{typed}") not in first_typed
         if is_new and plain(head) not in meanings:
-            _doubt(draft, typed, text, game, sheet)
+            _warn_of_near_key(draft, typed, text, game, sheet)
         name = f"{word}:{read_name(tail)}" if colon else word or f"score:{typed}"
         name = first_typed.setdefault(plain(name), name)
         if name in seen:
@@ -113,7 +113,9 @@ def _stepped(
     return typed, str(step)
 
 
-def _doubt(draft: Draft, typed: str, text: str, game: Game, sheet: Iterable[str]) -> None:
+def _warn_of_near_key(
+    draft: Draft, typed: str, text: str, game: Game, sheet: Iterable[str]
+) -> None:
     scores_too = {key.name for key in (*game.keys, *COMMON_KEYS) if key.or_score}
     keys = [spelling for spelling, word in meanings_in(game).items() if word not in scores_too]
     meant = game.key_mistaken_as(typed)

@@ -5,7 +5,16 @@ from collections.abc import Mapping, Sequence
 from ledger.engine.draft import Draft
 from ledger.engine.registry import games_for
 from ledger.games.common.own_pools import reset_pools
-from ledger.model.clock import ORDER, ROUND, SCENE, CombatStarted, Ended, OrderSet, order_of
+from ledger.model.clock import (
+    ORDER,
+    ROUND,
+    SCENE,
+    CombatStarted,
+    Ended,
+    OrderSet,
+    keeping,
+    order_of,
+)
 from ledger.model.marks import Mark, Span
 from ledger.model.refusals import Refused
 from ledger.model.state import Subject
@@ -39,8 +48,7 @@ def take_places(
     """
     known = {int(key): rank for key, rank in (draft.table.marked(_RANKS) or {}).items()}
     known |= {key: list(rank) for key, rank in ranks.items()}
-    kept = ([key for key in rank if key not in ranks] for rank in order_of(draft.table))
-    order = [rank for rank in kept if rank]
+    order = keeping(order_of(draft.table), lambda key: key not in ranks)
     for key in ranks:
         mine, theirs = known[key], [known.get(rank[0], []) for rank in order]
         if mine and together and mine in theirs:
@@ -58,9 +66,8 @@ def take_places(
 
 
 def leave_order(draft: Draft, who: Subject) -> None:
-    ranks = order_of(draft.table)
-    left = [[key for key in rank if key != who.id] for rank in ranks]
-    draft.mark(draft.table, ORDER, [rank for rank in left if rank] or None)
+    left = keeping(order_of(draft.table), lambda key: key != who.id)
+    draft.mark(draft.table, ORDER, left or None)
 
 
 def start(draft: Draft, span: Span) -> None:

@@ -97,16 +97,15 @@ class Roll(Targeted):
 
     def _meant(self, draft: Draft, who: Subject) -> tuple[Move, Formula]:
         """The move, if it is one, and whatever the line adds to it."""
-        if not is_a_move(draft, self.what) and _may_be_dice([self.what, *self.terms]):
+        is_move = is_a_move(draft, self.what)
+        if not is_move and _may_be_dice([self.what, *self.terms]):
             formula = parse_formula(_sum_of([self.what, *self.terms], numbers=0))
             if has_dice(formula):
                 return Move(), formula
-        name, plus, more = (
-            (self.what, "", "") if is_a_move(draft, self.what) else self.what.partition("+")
-        )
+        name, plus, more = (self.what, "", "") if is_move else self.what.partition("+")
         if score_key(who, name) and not is_a_move(draft, name):
             raise Refused("name.unknown", "score-alone", name=name)
-        added = _sum_of(["0", *[plus + more] * bool(plus), *self.terms], numbers=1)
+        added = _sum_of(["0", *([plus + more] if plus else []), *self.terms], numbers=1)
         return Move.of(move_named(draft, name)), parse_formula(added)[1:]
 
     def _target(self, draft: Draft, who: Subject, move: Move) -> TargetSet | None:

@@ -176,7 +176,7 @@ class Roll(Opposable):
         require_able(draft, who)
         if not 2 <= self.vs <= 10:
             draft.forbid("orpheus.roll", difficulty=self.vs)
-        sympathy = modifier(2 * (who.has(MISERY.about(self.social))), "orpheus.misery")
+        sympathy = modifier(2 if who.has(MISERY.about(self.social)) else 0, "orpheus.misery")
         pool = self.ready(who, scores, self.vs, *sympathy, *use_declared_action(draft, who))
         self.resolve(draft, pool, "orpheus.roll", opposing)
 

@@ -5,7 +5,7 @@ from datetime import datetime
 from typing import NamedTuple
 
 from ledger.engine.past import Where
-from ledger.model.rolls import ChatRoll, RollImported, without_gm_mark
+from ledger.model.rolls import ChatRoll, RollImported, without_gm_suffix
 from projections.audience.view import View
 from projections.language.blocks import Line
 from projections.language.catalogue import Words
@@ -31,7 +31,7 @@ def imported_rolls(view: View, where: Where | None = None) -> Iterator[ImportedR
             # The first release stored the mark, which would now make two speakers of one GM.
             if (
                 roll.platform == "Roll20"
-                and (name := without_gm_mark(roll.speaker)) != roll.speaker
+                and (name := without_gm_suffix(roll.speaker)) != roll.speaker
             ):
                 roll = roll.model_copy(update={"speaker": name})
             yield ImportedRoll(event.number, roll, entry, roll.secret or hidden)
