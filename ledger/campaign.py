@@ -1,4 +1,4 @@
-"""The door for writing: create or open a campaign, and submit commands to it.
+"""The `Campaign` class, which creates or opens a campaign and records commands in it.
 
 Methods import what only they need, which spares every other command that time.
 """
@@ -44,7 +44,7 @@ class Campaign:
         self.take(store)
 
     def take(self, store: Store) -> None:
-        """Starts afresh on `store`, as when another file has taken this one's place."""
+        """Start afresh on another store, as when another file has taken this one's place."""
         self.store = store
         self.written = range(0)
         """The entries of the last write made through this object."""
@@ -57,7 +57,10 @@ class Campaign:
     def create(
         cls, place: Place, system: str, title: str = "", *, lines: Sequence[str] = ()
     ) -> Self:
-        """Never overwrites. `system` is the name of a game, and `lines` are its first entries."""
+        """Create a campaign and open it, never overwriting one.
+
+        `system` is the name of a game, and `lines` are its first entries.
+        """
 
         from ledger.games.common.house_rules import Init
         from ledger.writing.session_files import SessionFile
@@ -72,11 +75,12 @@ class Campaign:
 
     @classmethod
     def open(cls, place: Place) -> Self:
+        """Open the campaign in a file or at a PostgreSQL URL."""
         return cls(open_checked(place))
 
     @classmethod
     def restore(cls, archive: str | os.PathLike[str], place: Place) -> Self:
-        """A new campaign from a `jsonl` export or a backup, with the same hashes."""
+        """Create a new campaign from a `jsonl` export or a backup, with the same hashes."""
         from ledger.writing.copying import restore_file
 
         restore_file(Path(archive), place)
@@ -84,13 +88,16 @@ class Campaign:
 
     @staticmethod
     def salvage(source: Place, place: Place, watch: Watch = unwatched) -> "Outcome":
-        """A new, sound campaign from a damaged one, which is only read."""
+        """Create a new, sound campaign from a damaged one, which is only read."""
         from ledger.salvage.salvaging import salvage
 
         return salvage(source, place, watch)
 
     def sharing(self, soundness: Soundness) -> Self:
-        """With other connections of this process, so that the chain is checked only once."""
+        """Share the progress of the chain's check with other connections, and return this campaign.
+
+        A process then checks each row only once.
+        """
         self.soundness = soundness
         return self
 
@@ -100,6 +107,7 @@ class Campaign:
         return self._tip
 
     def close(self) -> None:
+        """Close the campaign's file or connection."""
         self.store.close()
 
     def __enter__(self) -> Self:
@@ -134,17 +142,21 @@ class Campaign:
         in_french: bool = False,
         exact: bool = False,
     ) -> Entry | None:
-        """As `execute`. However the command was built, it is checked as its line would be.
+        """Record one line or command, as `execute` does, with options for forms and retries.
 
-        `seen` is the last entry that its author saw: `undo` is refused if another has come since.
-        A second submission with the same `key` writes nothing, and gets the first one's entry.
-        An `exact` line comes from a form: it is read strictly, and `seen` holds for any amendment.
+        However the command was built, it is checked as its line would be. `seen` is the last entry
+        that its author saw: `undo` is refused if another has come since. A second submission with
+        the same `key` writes nothing, and gets the first one's entry. An `exact` line comes from a
+        form: it is read strictly, and `seen` holds for any amendment.
         """
 
         return self.write(Submission(asked, dice or Drawn(), seen, key, in_french, exact).fill)
 
     def write(self, fill: Callable[[Batch], T]) -> T:
-        """Append what `fill` enters. If another writer got there first, fill again on its state."""
+        """Append the entries that `fill` adds to a batch, and return its result.
+
+        If another writer got there first, call `fill` again on the new state.
+        """
         give_up_at = None
         while True:
             batch = self.begin()
@@ -168,49 +180,59 @@ class Campaign:
                 return result
 
     def begin(self) -> Batch:
+        """Return an empty batch that follows the last entry."""
         history = self.history()
         return Batch(history, self._state_of(history).copy(), self._snapshot_at)
 
     # Reading
 
     def entries(self) -> Iterator[Entry]:
+        """Yield every entry, from the first."""
         return self.history().entries()
 
     def entry(self, number: int) -> Entry:
+        """Return the entry with this number."""
         return self.history().entry(number)
 
     def receipt(self) -> str:
+        """Check the whole chain, and return a receipt that will show any later change to it."""
         return str(self.history().receipt())
 
     def verify(self, *receipts: str) -> "Verification":
+        """Check the chain, the snapshots and any receipts, and return what was found."""
         from ledger.history.verification import verify_store
 
         return verify_store(self.store, receipts)
 
     def backup(self, place: Place) -> None:
-        """A checked copy, safe to take while others write."""
+        """Write a checked copy of the campaign. It is safe to take while others write."""
         from ledger.writing.copying import copy_rows
 
         copy_rows(self.store.campaign, self.history().rows(), place)
 
     def history(self) -> History:
+        """Return a reader of the entries written so far."""
         tip = self.store.tip()
         if tip.position < self._follower.position:  # an older copy has taken the file's place
             self._follower, self.checkpoints = RemarksFollower(), Checkpoints()
         return self._history_at(tip)
 
     def scope(self) -> Scope:
+        """Return the current state and history, against which a line is read."""
         history = self.history()
         return Scope(self._state_of(history), history)
 
     def state_at(self, tip: Tip) -> State:
+        """Return the state at a tip of the chain."""
         return self._state_of(self._history_at(tip))
 
     def _history_at(self, tip: Tip) -> History:
         return History(self.store, tip, self._follower, self.checkpoints, self.soundness)
 
     def _state_of(self, history: History) -> State:
-        """Folds only what was appended since the last call."""
+        """Return the state at the end of a history, folding only what was appended since the last
+        call.
+        """
         if self._state is not None and history.tip.position > self._tip.position:
             self._state = self._state.copy().fold(changes_in(history.rows(self._tip)))
         elif self._state is None or history.tip != self._tip:

@@ -16,6 +16,8 @@ Kinship = Literal["same", "older", "forked", "foreign", "damaged"]
 
 
 class Replacement(NamedTuple):
+    """How a file that took a campaign's place compares with the one that it replaced."""
+
     kinship: Kinship
     """`same` if the new file has all that the old one had, and maybe more."""
     had: int
@@ -26,18 +28,25 @@ class Replacement(NamedTuple):
 
 
 class Stamp(NamedTuple):
+    """A file's identity, size and times, which change when it is written or replaced."""
+
     file: tuple[int, int]
     size: int
     changed: tuple[int, int]
 
 
 class FileWatch:
+    """Watches a campaign's path for another file taking its place."""
+
     def __init__(self, place: Place, store: Store) -> None:
         self._path = Path(place)
         self._stamp, self._tip = _stamp_of(self._path), store.tip()
 
     def follow(self, campaign: Campaign, keeping: bool) -> Replacement | None:
-        """Moves the campaign to the new file, if there is one, `keeping` what only the old has."""
+        """Switch the campaign to the new file, if there is one, and return how the two compare.
+
+        With `keeping`, the old file is backed up if it has entries that the new one lacks.
+        """
         if (stamp := _stamp_of(self._path)) == self._stamp:
             return None
         is_in_place = stamp.file == self._stamp.file
@@ -52,7 +61,10 @@ class FileWatch:
         return replacement
 
     def _keep(self, campaign: Campaign, last: int) -> str:
-        """A file that lost its name can be read until it is closed, and never afterwards."""
+        """Back up the replaced file, and return the copy's path, or nothing if that fails.
+
+        A file that lost its name can be read until it is closed, and never afterwards.
+        """
         with suppress(Refused):
             if (history := campaign.history()).last == last:
                 path = self._path.with_name(
@@ -66,7 +78,10 @@ class FileWatch:
     def _open_if_replaced(
         self, store: Store, written: Tip, stamp: Stamp
     ) -> tuple[Store, Replacement] | None:
-        """The new file, open, if `store` is no longer it. `written` is a tip that `store` had."""
+        """Open the file now at the path, or return `None` if `store` is still that file.
+
+        `written` is a tip that `store` had.
+        """
         is_in_place = stamp.file == self._stamp.file
         # A connection goes on reading a file that lost its name. Over one that was rewritten in
         # place, it may still trust its cache. So only a new one can say what is there now.

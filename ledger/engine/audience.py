@@ -1,4 +1,4 @@
-"""The one policy for writing: the audience with which each row is sealed.
+"""Decides who may see each row of a new entry: everyone, nobody until it is revealed, or the GM.
 
 The rules say only what an event shows. The filter for reading is `projections/audience/`.
 """
@@ -38,7 +38,7 @@ _SETTINGS = {Introduced, Renamed, Masked, Unmasked, SheetChanged, HouseRuleSet, 
 
 
 class Setting(NamedTuple):
-    """A name, a status or a sheet value, as set in a rerun. `entry` is 0 for the new line."""
+    """A name, a status or a sheet value that was set during a rerun. `entry` is 0 for the new line."""
 
     entry: int
     value: object
@@ -46,7 +46,10 @@ class Setting(NamedTuple):
 
 
 def is_secret(draft: Draft, history: Past) -> bool:
-    """Whether the whole entry is. Secrecy spreads to whatever could give a secret away."""
+    """Return whether a whole entry must be secret.
+
+    An entry that could give a secret away is one too.
+    """
     line, events = draft.quoted, draft.events
     hides = any(type(event) is Hidden for event in events)  # its reason may say what
     renamed = (
@@ -64,7 +67,10 @@ def is_secret(draft: Draft, history: Past) -> bool:
 
 
 def is_secret_play(draft: Draft) -> bool:
-    """What can be told from the line and the state, and so in a rerun too."""
+    """Return whether the command and the state alone make an entry secret.
+
+    It needs no history, so a rerun can ask it.
+    """
     command = draft.command
     renames_masked = any(
         type(e) is Renamed and draft.subject(e.subject).has(ALIAS) for e in draft.events
@@ -73,7 +79,9 @@ def is_secret_play(draft: Draft) -> bool:
 
 
 def conceals(before: Draft, after: Draft) -> bool:
-    """Whether an entry, decided again after an amendment, keeps more from players than it did."""
+    """Return whether an entry, decided again after an amendment, keeps more from players than it
+    did.
+    """
     return is_secret_play(after) > is_secret_play(before) or _masks(after) > _masks(before)
 
 
@@ -110,12 +118,13 @@ def of_public_events(draft: Draft) -> tuple[Audience, ...]:
 
 
 def gives_away(event: Event, history: Past) -> bool:
-    """Whether a row that was sealed as public says more than players should know."""
+    """Return whether a row that was sealed as public says more than players should know."""
     renames = isinstance(event, Renamed | Introduced) and history.is_unknown(event.subject)
     return renames or _is_of_a_secret(event, history)
 
 
 def settings_in(draft: Draft, entry: int) -> list[Setting]:
+    """Return the names, statuses and sheet values that a draft sets."""
     said = zip(draft.events, draft.audiences, strict=True)
     return [
         Setting(entry, value_set_by(event), heard)
@@ -125,7 +134,10 @@ def settings_in(draft: Draft, entry: int) -> list[Setting]:
 
 
 def may_repeat_a_secret(change: Event, settings: Sequence[Setting], history: Past) -> bool:
-    """For an amendment's difference, whose rerun went through secret entries too."""
+    """Return whether a change made by an amendment may show a value that was set in secret.
+
+    The amendment's rerun went through secret entries too.
+    """
     set_here = value_set_by(change)
     if last := next((each for each in reversed(settings) if each.value == set_here), None):
         speakers = history.remarks.versions(last.entry)[-1:] if last.entry else []
@@ -140,11 +152,14 @@ def may_repeat_a_secret(change: Event, settings: Sequence[Setting], history: Pas
 
 
 def of_header(secret: bool) -> Audience:
+    """Return the audience of an entry's first row."""
     return "secret" if secret else "all"
 
 
 def _is_of_a_secret(event: Event, history: Past) -> bool:
-    """What ties a secret entry to this one, or a sheet or a balance of someone unknown."""
+    """Return whether an event points to a secret entry, or shows a value of someone whom players do
+    not know.
+    """
     if isinstance(event, Tying):
         return history.is_secret(event.entry)
     return isinstance(event, Confidential) and history.is_unknown(event.subject)
@@ -163,7 +178,10 @@ def _masks(draft: Draft) -> bool:
 
 
 def _is_aside(draft: Draft) -> bool:
-    """A session, and the next scene unless it is an aside too, begin and end in public."""
+    """Return whether an entry is played inside a scene that is kept from players.
+
+    A session, and the next scene unless it is an aside too, begin and end in public.
+    """
     before, after = draft.was_aside, draft.is_aside
     if not (before or after) or isinstance(draft.command, Rewrite):
         return before or after
@@ -180,7 +198,7 @@ def _is_whispered(line: CommandRecord) -> bool:
 
 
 def value_set_by(event: Event) -> object:
-    """What a change brings into view."""
+    """Return the name, sheet value or status that an event sets, in a form that can be compared."""
     match event:
         case Introduced() | Renamed():
             return event.subject, event.name
@@ -192,7 +210,7 @@ def value_set_by(event: Event) -> object:
 
 
 def _is_plain(event: Event) -> bool:
-    """Whether it holds nobody's own words."""
+    """Return whether an event holds no text that someone typed."""
     if isinstance(event, StatusSet):
         return ":" not in event.status
     return isinstance(event, Withdrawn | HouseRuleSet) or not isinstance(

@@ -9,35 +9,47 @@ from ledger.model.state import State
 
 
 class Command(CommandRecord):
-    """Its topic reads `command.GAME.VERB.v1`, with `_` between the words of a verb."""
+    """The base class of all that a GM can ask for.
+
+    A subclass declares its fields, and implements `decide`.
+    """
 
     @classmethod
     def obvious_actor(cls, state: State) -> int | None:
-        """The only character who could make it now, whose name may then be left out."""
+        """Return the only character who could give this command now, if there is one.
+
+        The line may then leave that name out.
+        """
         return None
 
     def resolved(self, scope: Scope) -> "Command":
-        """Check what no one field can, and fix whatever a rerun must not work out again."""
+        """Return the command, checked as a whole and completed with what it needs from the history.
+
+        A rerun then has nothing to look up again.
+        """
         return self
 
     def spread(self, scope: Scope) -> Sequence["Command"]:
-        """It, resolved; or a command for each of the entries that it makes."""
+        """Return one resolved command for each entry that this command makes. Most make one."""
         return [self.resolved(scope)]
 
     def goes_with(self) -> int | None:
-        """The entry whose voiding voids this one too."""
+        """Return the entry whose voiding voids this one too."""
         return None
 
     def decide(self, draft: Draft) -> None:
-        """Guards first, then the events."""
+        """Check the rules, then write the command's events on the draft."""
         raise NotImplementedError
 
 
 class Rewrite(Command):
-    """An amendment. It is decided on the whole history, and is no step of a rerun."""
+    """The base class of amendments, the commands that change earlier entries.
+
+    One is decided on the whole history, and is no step of a rerun.
+    """
 
     amendable = False
 
     def new_line(self) -> Command | None:
-        """The line that it puts in the past."""
+        """Return the command that this amendment puts in the past, if there is one."""
         return None

@@ -1,4 +1,4 @@
-"""A command is what the GM asked for. Its fields also declare how it is typed."""
+"""The stored part of a command: its verb, and the options that every command takes."""
 
 from collections.abc import Sequence
 from typing import Annotated, ClassVar
@@ -11,7 +11,10 @@ from ledger.model.records import Record
 
 
 class CommandRecord(Record):
-    """x"""
+    """A command as data, which is all that a draft needs to know of it.
+
+    Its topic reads `command.GAME.VERB.v1`, with `_` between the words of a verb.
+    """
 
     game: ClassVar[str]
     verb: ClassVar[str]
@@ -42,14 +45,16 @@ class CommandRecord(Record):
             cls.verb = verb.replace("_", " ")
 
     def about(self) -> tuple[int, ...]:
-        """The earlier entries that this one speaks of."""
+        """Return the earlier entries that this one speaks of."""
         return ()
 
     def draws_on(self, history: Past) -> Sequence[int]:
-        """The earlier entries of which it may repeat something."""
+        """Return the earlier entries from which this one may repeat something, and so their
+        secrets.
+        """
         return self.about()
 
     def throws(self) -> dict[str, Throw]:
-        """The faces typed, by option."""
+        """Return the dice faces that were typed, by the name of their option."""
         given = vars(self).items()
         return {key.replace("_", "-"): value for key, value in given if type(value) is Throw}

@@ -24,7 +24,7 @@ _WEEKDAY = re.compile(r"^(le )?((lun|mar|mercre|jeu|vendre|same)di|dimanche|[a-z
 
 
 def read_date(text: str, day_first: bool = False) -> str:
-    """The date in ISO form."""
+    """Return a typed date in ISO form, or refuse it."""
     spelt = re.sub(r"(?<=[0-9])(er|st|nd|rd|th)\b", "", _WEEKDAY.sub("", plain(text)))
     parts = re.split(r"[-–/.,\s]+", spelt.removeprefix("le "))
     if len(parts) != 3:

@@ -10,7 +10,10 @@ from ledger.model.state import State
 
 
 def decide(state: State, command: Command, dice: Dice, number: int) -> Draft:
-    """The events of entry `number`. Raises `Refused` if the rules say no."""
+    """Apply the rules to a command, and return the draft of entry `number`.
+
+    Raise `Refused` if they forbid it.
+    """
     draft = Draft(state, command, dice, number)
     if command.game != "table":
         game_for(draft, command.game)  # records its version
@@ -26,5 +29,8 @@ def decide(state: State, command: Command, dice: Dice, number: int) -> Draft:
 
 
 def decide_on_trial(command: Command, scope: Scope) -> Draft:
-    """With the highest faces, which lead through every roll that the action may need."""
+    """Decide a command without recording it, with each missing die at its highest face.
+
+    Those faces lead through every roll that the action may need.
+    """
     return decide(scope.state, command, Drawn(lambda sides: sides), scope.history.last + 1)

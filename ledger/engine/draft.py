@@ -1,4 +1,4 @@
-"""`decide` turns a state, a command and dice into events, and touches nothing else."""
+"""The draft of an entry, on which a rule writes its events."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple, TypeVar
@@ -56,14 +56,20 @@ class OfAnotherGame(Exception):
 
 
 def audience_of(event: Event, shows: Subject | None, from_secret: bool) -> Audience:
-    """`shows` is whose sheet or balance it gives away; `from_secret`, that it may repeat one."""
+    """Return who may see an event, judging by the event alone.
+
+    `shows` is whose sheet or balance it gives away. `from_secret` says that it may repeat a secret.
+    """
     whispered = isinstance(event, RollImported) and event.roll.secret
     of_npc = shows is not None and shows.card.npc
     return "gm" if event.gm_only or from_secret or whispered or of_npc else "all"
 
 
 class Draft:
-    """An entry being written. Its subjects are copies, which each event updates at once."""
+    """An entry that is being decided: its events so far, and the state as they leave it.
+
+    Its subjects are copies, which each event updates at once.
+    """
 
     def __init__(self, state: State, command: CommandRecord, dice: Dice, number: int) -> None:
         self.command = command
@@ -83,6 +89,7 @@ class Draft:
     # Looking
 
     def subject(self, key: int) -> Subject:
+        """Return the draft's own copy of a subject, which is blank if the id is new."""
         subject = self._copies.get(key)
         if subject is None:
             known = self._state.subjects.get(key)
@@ -91,14 +98,19 @@ class Draft:
 
     @property
     def table(self) -> Subject:
+        """The subject that stands for the campaign itself."""
         return self.subject(TABLE)
 
     @property
     def is_aside(self) -> bool:
+        """Whether the current scene is kept from players."""
         return self.table.has(ASIDE) if TABLE in self._copies else self.was_aside
 
     def character(self, key: int) -> Subject:
-        """A character that the command names. In a rerun, it may not be there any more."""
+        """Return a character that the command names.
+
+        Refuse one that has left play, as it may have in a rerun, or that is of another game.
+        """
         who = self.subject(key)
         if who.card.retired or who.card.kind != "character":
             raise Refused("name.unknown", "gone", entry=key)
@@ -107,29 +119,35 @@ class Draft:
         return who
 
     def target(self, key: int, of: Subject) -> Subject:
+        """Return the character that `of` acts on. Refuse if they are the same."""
         if key == of.id:
             raise Refused("name.same", name=of.name)
         return self.character(key)
 
     def in_play(self, kind: SubjectKind = "character", system: str = "") -> Iterator[Subject]:
+        """Yield the subjects of one kind that are in play, from one game if `system` is given."""
         for known in self._state.in_play(kind):
             subject = self.subject(known.id)
             if subject.card is not NOBODY and system in ("", subject.card.system):
                 yield subject
 
     def busy(self, system: str = "") -> list[Subject]:
-        """Those in play on whom the end of a span may act. It spares a copy of every NPC."""
+        """Return the characters that the end of a round, a scene or a session may change.
+
+        Leaving out the others spares a copy of every NPC.
+        """
         keys = sorted({*(who.id for who in self._state.busy()), *self._copies})
         cast = (self.subject(key) for key in keys if key in self._state.subjects)
         playing = (who for who in cast if who.card.kind == "character" and not who.card.retired)
         return [who for who in playing if system in ("", who.card.system)]
 
     def named_so(self, name: str) -> list[Subject]:
-        """The characters in play who may bear this name, or go by it."""
+        """Return the characters in play who may have this name, or use it as an alias."""
         masked = (who for who in self._state.busy() if who.has(ALIAS))
         return [*filter(None, [self._state.named(name)]), *masked]
 
     def own_pools(self) -> list[OwnPool]:
+        """Return the pools that the GM has defined, including any that this entry defines."""
         definitions = {each.id: each for each in self._state.defined_pools()} | self._copies
         return [OwnPool.of(d) for _, d in sorted(definitions.items()) if d.card.kind == "pool"]
 
@@ -138,6 +156,7 @@ class Draft:
         return self._state.systems()
 
     def house_rule(self, rule: HouseRule) -> Score:
+        """Return the campaign's setting of a house rule."""
         value = self._state.table.sheet.get(rule.key, rule.default)
         if value not in rule.choices:
             raise Refused("file.newer", "topic", topic=f"{rule.key} {value}")
@@ -146,7 +165,10 @@ class Draft:
     # Guarding
 
     def forbid(self, rule: str, case: str = "", /, **facts: object) -> None:
-        """Refuse, unless the GM overrides. For a rule that the books need, raise instead."""
+        """Refuse the command for breaking a rule, unless the GM gave `--override`.
+
+        For a rule that can never be lifted, raise `Refused` instead.
+        """
         if not self.command.override:
             raise Refused(rule, case, overridable=True, **facts)
         lifted = Overridden(rule=rule, reason=self.command.override)
@@ -154,6 +176,7 @@ class Draft:
             self.emit(lifted)
 
     def afford(self, who: Subject, pool: str, cost: int) -> None:
+        """Refuse the command if a character cannot pay `cost`, unless it is recorded `--as-played`."""
         balance = who.pool(pool)
         if cost > balance and not self.command.as_played:
             facts = {"pool": pool, "of_game": who.card.system, "balance": balance, "cost": cost}
@@ -164,6 +187,10 @@ class Draft:
     def emit(
         self, event: Event, *, shows: Subject | None = None, from_secret: bool = False
     ) -> None:
+        """Add an event to the entry, and apply it to its subject.
+
+        `audience_of` explains the options.
+        """
         if isinstance(event, Change):
             event.apply(self.subject(event.subject))
         if isinstance(event, Confidential):
@@ -172,7 +199,10 @@ class Draft:
         self.audiences.append(audience_of(event, shows, from_secret))
 
     def quote(self, line: "Draft") -> None:
-        """Restates what a line in the past tells. What it changes is left to the difference."""
+        """Copy into an amendment the events of the line that it puts in the past.
+
+        Those that change the state are left out, since the amendment's difference covers them.
+        """
         self.quoted = line
         self.rules |= line.rules
         for event, audience in zip(line.events, line.audiences, strict=True):
@@ -181,7 +211,10 @@ class Draft:
                 self.audiences.append(audience)
 
     def spend(self, who: Subject, pool: str, cost: int, rule: str, to: int | None = None) -> int:
-        """Returns what was paid, which is less than `cost` only with `--as-played`."""
+        """Pay `cost` from a pool, and return what was paid.
+
+        That is less than `cost` only with `--as-played`.
+        """
         self.afford(who, pool, cost)
         paid = min(cost, who.pool(pool))
         if cost:
@@ -200,14 +233,17 @@ class Draft:
         cap: int | None = None,
         giver: int | None = None,
     ) -> int:
-        """Returns what was gained. A balance already over `cap` stays as it is."""
+        """Add to a pool, up to `cap`, and return what was gained.
+
+        A balance already over `cap` stays as it is.
+        """
         gained = amount if cap is None else max(0, min(amount, cap - who.pool(pool)))
         if amount:
             self._move(Gained, who, pool, gained, rule=rule, other=giver, excess=amount - gained)
         return gained
 
     def lose(self, who: Subject, pool: str, amount: int, rule: str, to: int | None = None) -> int:
-        """Returns what was lost: a pool stops at 0."""
+        """Take from a pool, down to 0, and return what was lost."""
         lost = min(amount, who.pool(pool))
         if amount:
             self._move(Lost, who, pool, -lost, rule=rule, other=to, excess=amount - lost)
@@ -218,15 +254,19 @@ class Draft:
         self.emit(kind(subject=who.id, pool=pool, before=before, after=before + by, **fields))
 
     def set_status(self, who: Subject, status: str, rule: str, until: str = "") -> None:
+        """Give a character a status, which lasts until the span `until` ends, or until it is
+        lifted.
+        """
         if who.statuses.get(status) != until:
             self.emit(StatusSet(subject=who.id, status=status, rule=rule, until=until))
 
     def lift_status(self, who: Subject, status: str, rule: str) -> None:
+        """Remove a status from a character, if the character has it."""
         if status in who.statuses:
             self.emit(StatusLifted(subject=who.id, status=status, rule=rule))
 
     def hold_status(self, who: Subject, status: str, holds: bool, rule: str) -> None:
-        """For a status that follows from a balance."""
+        """Set a status if `holds` is true, and lift it otherwise."""
         if holds:
             self.set_status(who, status, rule)
         else:
@@ -235,28 +275,36 @@ class Draft:
     def write_sheet(
         self, who: Subject, key: str, value: Score | None, copied: bool = False
     ) -> None:
-        """Even a value that is there already, as players may not know it."""
+        """Set a value on a sheet, or remove it with `None`.
+
+        An unchanged value is written too, as players may not know it.
+        """
         if value is not None or key in who.sheet:
             change = SheetChanged(subject=who.id, key=key, after=value)
             self.emit(change, from_secret=copied or value is None)
 
     def mark(self, subject: Subject, mark: Mark[T], value: T | None) -> None:
-        """`None` wipes the mark."""
+        """Set a rule's note on a subject, or remove it with `None`."""
         before, after = subject.marks.get(mark.key), mark.stored(value)
         if before != after:
             self.emit(Marked(subject=subject.id, key=mark.key, before=before, after=after))
 
     def wipe_marks(self, subject: Subject, span: Span) -> None:
+        """Remove a subject's marks that last for `span`."""
         for key in sorted(key for key in subject.marks if key.startswith(f"{span}/")):
             self.emit(Marked(subject=subject.id, key=key, before=subject.marks[key], after=None))
 
     def add_up(self, who: Subject, terms: Sequence[Term], rule: str) -> int:
+        """Record a sum term by term, and return its total."""
         total = sum([term.value for term in terms])
         self.emit(Summed(subject=who.id, terms=tuple(terms), total=total, rule=rule))
         return total
 
     def hinge(self, rule: str, point: str, shows: Subject | None = None) -> None:
-        """`shows` is the character whose balance the point gives away, if there is one."""
+        """Record that the outcome depended on `point`, a ruling or a house rule.
+
+        `shows` is the character whose balance the point gives away, if there is one.
+        """
         self.emit(Hinged(rule=rule, point=point), shows=shows)
 
     # Rolling
@@ -264,16 +312,23 @@ class Draft:
     def roll(
         self, who: Subject, sides: int, count: int, rule: str, slot: str = "dice"
     ) -> list[int]:
+        """Roll `count` dice for a character, and return their faces.
+
+        `slot` is the option that takes typed faces.
+        """
         return self.roll_each([(who, count, rule)], sides, slot)[0]
 
     def roll_each(
         self, rolls: Sequence[tuple[Subject, int, str]], sides: int, slot: str = "dice"
     ) -> list[list[int]]:
-        """Share one option's faces, in order, among rolls given as (who, dice, rule)."""
+        """Make several rolls, given as (who, dice, rule), and return the faces of each.
+
+        They share one option's faces, in order.
+        """
         return self.throw([Handful(who, dice, sides, rule) for who, dice, rule in rolls], slot)
 
     def throw(self, handfuls: Sequence[Handful], slot: str = "dice") -> list[list[int]]:
-        """The faces of each handful."""
+        """Record a roll of each handful of dice, and return the faces of each."""
         limits.require_within("dice", sum([each.size for each in handfuls]), limits.DICE)
         if not (dice := [each.sides for each in handfuls for _ in range(each.size)]):
             return [[] for _ in handfuls]
@@ -303,7 +358,7 @@ class Draft:
         return shares
 
     def leave_dice(self) -> None:
-        """The action stopped before its other dice were needed: their faces are no mistake."""
+        """Accept typed faces that go unused, because the action stopped before their roll."""
         self.thrown.update(self.command.throws())
 
     def _use_once(self, roll: int) -> None:

@@ -12,7 +12,10 @@ R = TypeVar("R", bound=Record)
 
 
 class Entered(Record):
-    """An entry's first record. `size` counts all its records, so half an entry is noticed."""
+    """The header of an entry, which is its first record.
+
+    `size` counts all its records, so half an entry is noticed.
+    """
 
     topic = "entered.v1"
     at: str
@@ -27,13 +30,18 @@ class Entered(Record):
 
 
 class Postscript(Event):
-    """Says how an entry came to be written. It follows the rules' events, and no rule makes it."""
+    """The base class of events that say how an entry came to be written.
+
+    They follow the rules' events, and no rule makes them.
+    """
 
     gm_only = True
 
 
 class Submitted(Postscript):
-    """The key that its author gave it, so that a repeat is known."""
+    """The event that holds the key that an entry was submitted with, so that a repeat is
+    recognised.
+    """
 
     topic = "submitted.v1"
 
@@ -41,7 +49,10 @@ class Submitted(Postscript):
 
 
 class Grouped(Postscript):
-    """Closes entries that were made as one, from `first` on. `undo` takes them all back."""
+    """The event that ends a group of entries made by one line, from `first` on.
+
+    `undo` takes them all back.
+    """
 
     topic = "grouped.v1"
 
@@ -49,7 +60,10 @@ class Grouped(Postscript):
 
 
 class FileRecorded(Postscript):
-    """Closes the last entry taken from a session file, so that the file is known again."""
+    """The event that holds a session file's digest, so that the file is not recorded twice.
+
+    It ends the file's last entry.
+    """
 
     topic = "file-recorded.v1"
     name: str
@@ -59,6 +73,8 @@ class FileRecorded(Postscript):
 
 
 class Entry(NamedTuple):
+    """One numbered item of a campaign: a command, and the events that it caused."""
+
     number: int
     header: Entered
     command: Command | None
@@ -70,13 +86,16 @@ class Entry(NamedTuple):
 
     @property
     def verb(self) -> str:
+        """The name of the entry's command, such as `spend`."""
         return self.header.verb
 
     @property
     def session(self) -> int:
+        """The number of the session in which the entry was made."""
         return self.header.session
 
     def all(self, kind: type[E]) -> list[E]:
+        """Return the entry's events of one kind, in order."""
         return [event for event in self.events if isinstance(event, kind)]
 
     def excerpt(self) -> "Excerpt":
@@ -84,6 +103,7 @@ class Entry(NamedTuple):
         return Excerpt(self.number, self.events, self.audiences, self.secret)
 
     def subjects(self) -> set[int]:
+        """Return the ids of the subjects that the entry's events name."""
         return {key for event in self.events for key in event.subjects()}
 
 
@@ -102,6 +122,7 @@ class Excerpt(NamedTuple):
 
 
 def outcome_of(events: Iterable[Event], name: Naming) -> Outcome:
+    """Return the results that some events report, such as a total or a winner, in one dictionary."""
     return {key: value for event in events for key, value in event.outcome(name).items()}
 
 

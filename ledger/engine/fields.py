@@ -9,7 +9,10 @@ from ledger.engine.past import Scope
 
 @dataclass(frozen=True)
 class ValueType:
-    """A kind of value. Help and completion know it by its `name`."""
+    """A type of value that a command takes, with how to read it from text and write it back.
+
+    Help and completion know it by its `name`.
+    """
 
     name: str
     read: Callable[[str, Scope], object]
@@ -20,7 +23,10 @@ class ValueType:
 
 @dataclass(frozen=True)
 class Argument:
-    """`many` takes every word that is left as a tuple; `joined` takes them as one text."""
+    """Declares a command's field as a positional argument.
+
+    `many` takes every word that is left as a tuple; `joined` takes them as one text.
+    """
 
     kind: ValueType
     many: bool = False
@@ -29,7 +35,10 @@ class Argument:
 
 @dataclass(frozen=True)
 class Option:
-    """Spelt as its field is, unless `name` is given. `many` lets it be repeated."""
+    """Declares a command's field as an option with a value.
+
+    It is spelt as its field is, unless `name` is given. `many` lets it be repeated.
+    """
 
     kind: ValueType
     french: str = ""
@@ -39,15 +48,18 @@ class Option:
 
 @dataclass(frozen=True)
 class Flag:
+    """Declares a command's field as an option with no value."""
+
     french: str = ""
 
 
 def aliases(listed: str) -> list[str]:
+    """Split a comma-separated list of spellings."""
     return [alias.strip() for alias in listed.split(",") if alias.strip()]
 
 
 def spellings(words: Mapping[str, str]) -> Iterator[tuple[str, str]]:
-    """Each way to type one of `words`, with the word that it stands for."""
+    """Yield each way to type one of `words`, with the word that it stands for."""
     for word, french in words.items():
         for spelling in (word, *aliases(french)):
             yield spelling, word

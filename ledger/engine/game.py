@@ -1,4 +1,4 @@
-"""What a game tells the table's rules about itself."""
+"""The interface that each game implements for the rules that all games share."""
 
 import re
 from collections.abc import Callable, Mapping, Sequence
@@ -16,7 +16,10 @@ from ledger.model.state import Score, Subject
 
 
 class Key(NamedTuple):
-    """A key of `character add`. A `family`, such as `theme`, is typed `theme:NAME=VALUE`."""
+    """A key that a game allows on a character's sheet.
+
+    A `family`, such as `theme`, is typed `theme:NAME=VALUE`.
+    """
 
     name: str
     french: str = ""
@@ -29,7 +32,10 @@ class Key(NamedTuple):
 
 
 class Game:
-    """The defaults suit a game whose pools are plain counters."""
+    """The base class of a game's rules: its commands, pools and statuses, and its hooks.
+
+    The defaults suit a game whose pools are plain counters.
+    """
 
     name: ClassVar[str]
     version: ClassVar[int]
@@ -51,6 +57,7 @@ class Game:
     house_rules: ClassVar[Sequence[HouseRule]] = ()
 
     def key_mistaken_as(self, typed: str) -> str | None:
+        """Return the key or pool that a typed name probably means, such as `life` for `hp`."""
         return dict(spellings(self.mistaken)).get(re.sub("[-_]", " ", plain(typed)))
 
     def initial_rules(self) -> dict[str, Score]:
@@ -58,7 +65,7 @@ class Game:
         return {rule.key: rule.initial or rule.default for rule in self.house_rules}
 
     def pool_named(self, typed: str, own: Sequence[str] = ()) -> str:
-        """One of the game's, or one of the GM's `own`."""
+        """Return the pool that a typed name means, among the game's and the GM's `own`."""
         if typed in self.pools or typed in own:
             return typed
         try:
@@ -69,36 +76,45 @@ class Game:
             raise
 
     def read_pool(self, pool: str, text: str) -> dict[str, Score]:
-        """What `POOL=TEXT` gives a new character: the balance, and any sheet value beside it."""
+        """Return what `POOL=TEXT` gives a new character: the balance, and any sheet value beside
+        it.
+        """
         return {pool: read_number(text)}
 
     def opening(self, given: dict[str, Score]) -> dict[str, Score]:
-        """A new character's balances and sheet, completed with the game's defaults."""
+        """Return a new character's balances and sheet, completed with the game's defaults."""
         return given
 
     def sheet_changed(self, draft: Draft, who: Subject) -> None:
         """Check the sheet, and bring the statuses that follow from it up to date."""
 
     def retiring(self, draft: Draft, who: Subject) -> None:
-        """End whatever waits on this character."""
+        """End whatever involves a character who is about to leave play."""
 
     def spend(self, draft: Draft, who: Subject, pool: str, amount: int) -> None:
+        """Carry out the `spend` command on one of the game's pools."""
         draft.spend(who, pool, amount, "pool.spend")
 
     def gain(self, draft: Draft, who: Subject, pool: str, amount: int, purpose: str) -> None:
+        """Carry out the `gain` command on one of the game's pools."""
         draft.gain(who, pool, amount, "pool.gain")
 
     def lose(self, draft: Draft, who: Subject, pool: str, amount: int) -> None:
+        """Carry out the `lose` command on one of the game's pools."""
         draft.lose(who, pool, amount, "pool.lose")
 
     def reconciled(self, draft: Draft, who: Subject, pool: str, former: int) -> None:
-        """A balance was set to the paper sheet's. Set right whatever goes with it."""
+        """Update whatever depends on a balance that `reconcile` has just changed from `former`."""
 
     def award(self, draft: Draft, who: Subject, amount: int) -> None:
+        """Give a character the points awarded at the end of an episode."""
         raise Refused("game.award", name=who.name, game=self.name)
 
     def started(self, draft: Draft, span: Span) -> None:
-        """A round, a combat, a scene or a session has just begun."""
+        """Apply the game's rules for the start of a round, a combat, a scene or a session."""
 
     def ending(self, draft: Draft, span: Span) -> None:
-        """A span is about to end. Its statuses and marks are still there."""
+        """Apply the game's rules for the end of a span, such as a scene.
+
+        Its statuses and marks are still there.
+        """

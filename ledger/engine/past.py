@@ -49,7 +49,7 @@ class Past(Protocol):
 
 
 class Scope(NamedTuple):
-    """What the words of a line can name."""
+    """The state and the history against which the names and numbers in a line are looked up."""
 
     state: State
     history: Past

@@ -1,4 +1,7 @@
-"""The rule sets. Each is imported when first needed, so a command pays only for its own game."""
+"""Finds a game's rules by name.
+
+Each game is imported when first needed, so a command pays only for its own.
+"""
 
 from collections.abc import Callable, Sequence
 from functools import cache
@@ -18,13 +21,14 @@ RULE_SETS = ("table", *GAMES)
 
 
 def game_spelt(word: str) -> str | None:
-    """The game that a word names, in either language."""
+    """Return the game that a word names, in either language."""
     typed = plain(word)
     return next((game for game, french in GAMES.items() if typed in (game, french or game)), None)
 
 
 @cache
 def game_named(name: str) -> Game:
+    """Return a game's rules, importing them if need be."""
     if name not in GAMES:
         raise Refused("file.newer", "topic", topic=name)
     game: Game = import_module(f"ledger.games.{name}").GAME
@@ -32,6 +36,7 @@ def game_named(name: str) -> Game:
 
 
 def commands_of(rule_set: str) -> Sequence[type[Command]]:
+    """Return the commands of a game, or for `table` those that all games share."""
     if rule_set != "table":
         return game_named(rule_set).commands
     commands: Sequence[type[Command]] = import_module("ledger.games.common.commands").COMMANDS
@@ -40,6 +45,7 @@ def commands_of(rule_set: str) -> Sequence[type[Command]]:
 
 @cache
 def decoder(topic: str) -> Callable[[bytes], Record]:
+    """Return the function that turns a topic's stored bytes into a record."""
     if topic not in TYPES:
         owner = topic.removeprefix("command.").partition(".")[0]
         commands_of(owner if owner in RULE_SETS else "table")  # importing rules registers them
@@ -64,6 +70,7 @@ def games_for(draft: Draft) -> list[Game]:
 
 
 def wrong_game(who: Subject, game: str, verb: str) -> Refused:
+    """Return the refusal of a command that was given for a character of another game."""
     system = who.card.system
     verbs = [command.verb for command in commands_of(system)]
     case = "twin" if verb in verbs else ""

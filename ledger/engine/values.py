@@ -18,10 +18,12 @@ _FATE_FACES = {"+": 1, "0": 0} | dict.fromkeys("-−–", -1)
 
 
 def is_number(text: str) -> bool:
+    """Return whether a text is a whole number, with or without a sign."""
     return _NUMBER.fullmatch(text) is not None
 
 
 def read_number(text: str) -> int:
+    """Return the whole number that a text spells. Refuse any other text, or too large a number."""
     match = _NUMBER.fullmatch(text)
     if not match:
         raise BadUsage("usage.number", text=text)
@@ -31,6 +33,7 @@ def read_number(text: str) -> int:
 
 
 def read_name(text: str, limit: str = "name", longest: int = limits.NAME_LENGTH) -> str:
+    """Return a name with its spaces tidied. Refuse one that is empty or too long."""
     name = " ".join(text.split())
     if not plain(name):
         raise BadUsage("usage.empty")
@@ -39,6 +42,7 @@ def read_name(text: str, limit: str = "name", longest: int = limits.NAME_LENGTH)
 
 
 def read_choice(text: str, choices: Mapping[str, str]) -> str:
+    """Return the word among `choices` that a text spells, in English or in French."""
     for spelling, word in spellings(choices):
         if plain(spelling) == plain(text).replace(" ", "-"):
             return word
@@ -46,12 +50,14 @@ def read_choice(text: str, choices: Mapping[str, str]) -> str:
 
 
 def read_entry(text: str) -> int:
+    """Return the entry number in `12` or `#12`."""
     if not re.fullmatch(r"#?[0-9]{1,12}", text):
         raise BadUsage("usage.entry", text=text)
     return int(text.removeprefix("#"))
 
 
 def read_pair(text: str) -> tuple[str, str]:
+    """Split `KEY=VALUE` into its key and its value."""
     key, equals, value = text.partition("=")
     if not equals:
         raise BadUsage("usage.pair", text=text)
@@ -59,17 +65,18 @@ def read_pair(text: str) -> tuple[str, str]:
 
 
 def require_amount(amount: int, least: int = 1) -> None:
+    """Refuse an amount below `least`."""
     if amount < least:
         raise Refused("pool.amount", amount=amount, least=least)
 
 
 def choice(choices: Mapping[str, str]) -> ValueType:
-    """One of some words, each given with its French spellings."""
+    """Return the value type that takes one of some words, each given with its French spellings."""
     return ValueType("choice", lambda text, _: read_choice(text, choices), choices)
 
 
 def named(what: str) -> ValueType:
-    """A name that the decision looks up itself: a score, a pool, a context…"""
+    """Return the value type of a name that the rule looks up itself, such as a score's or a pool's."""
     return ValueType(what, lambda text, _: read_name(text))
 
 
@@ -107,6 +114,7 @@ def _read_award(text: str, scope: Scope) -> tuple[int, int]:
 
 
 def spell_character(key: int, scope: Scope) -> str:
+    """Return the name of the character with this id. Refuse one that is not in play."""
     who = scope.state.subjects.get(key)
     if who and who.card.kind == "character" and not who.card.retired:
         return who.name
@@ -114,6 +122,7 @@ def spell_character(key: int, scope: Scope) -> str:
 
 
 def spell_list(values: Iterable[object], _: Scope) -> str:
+    """Return values as they are typed in one word, with commas between them."""
     return ",".join(map(str, values))
 
 
@@ -153,7 +162,7 @@ SCORE = named("score")
 
 
 def throw_of(history: Past, typed: str) -> Throw:
-    """The faces of the roll with this number, or with this id on its platform."""
+    """Return the faces of an imported roll, given its number or its id on its platform."""
     is_number = re.fullmatch(r"[0-9]{1,12}", typed)
     where = ("number", int(typed)) if is_number else ("message", typed)
     remarks = history.remarks

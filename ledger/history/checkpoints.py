@@ -56,7 +56,10 @@ class Checkpoints:
 
 
 class Rerunnable(Past, Protocol):
-    """What a rerun needs of a `History`, beyond what the rules may ask."""
+    """What a rerun needs of a `History`, beyond what the rules may ask.
+
+    `History` documents each method.
+    """
 
     tip: Tip
     checkpoints: Checkpoints

@@ -18,6 +18,7 @@ from ledger.storage.chain import Row
 
 
 def record_in(row: Row) -> Record:
+    """Decode the record that a row holds. Refuse one that is damaged, or of a later release."""
     if not row.topic:
         raise Refused("chain.unreadable")
     try:
@@ -33,7 +34,7 @@ _MOVES_STATE: dict[str, bool] = {}
 
 
 def changes_in(rows: Iterable[Row]) -> Iterator[Record]:
-    """The records that the fold acts on. The others are not worth decoding."""
+    """Yield the records of some rows that may change the state. The others are not worth decoding."""
     for row in rows:
         if _MOVES_STATE.get(row.topic, True) and not row.topic.startswith("command."):
             record = record_in(row)
@@ -42,6 +43,7 @@ def changes_in(rows: Iterable[Row]) -> Iterator[Record]:
 
 
 def entries_in(rows: Iterator[Row]) -> Iterator[Entry]:
+    """Decode rows into whole entries. Raise `Damaged` at one that is incomplete."""
     for opening in rows:
         header = record_in(opening)
         if not isinstance(header, Entered) or header.size < 2:

@@ -15,7 +15,10 @@ SOON = 20_000
 
 
 def step(source: Rows, tip: Tip, until: int) -> tuple[Tip, Sequence[Stored]] | None:
-    """Checks the next few rows, up to the position `until`. `None` if one is damaged."""
+    """Check the next few rows, up to the position `until`, and return the new tip and the rows.
+
+    Return `None` if one is damaged.
+    """
     until = min(until, tip.position + STEP)
     with unless_damaged():
         rows = source.stored(tip.position, until)
@@ -25,7 +28,10 @@ def step(source: Rows, tip: Tip, until: int) -> tuple[Tip, Sequence[Stored]] | N
 
 
 class Soundness:
-    """Threads share one, each with its own connection, and go on from each other's work."""
+    """Remembers how far a campaign's chain has been checked.
+
+    Threads share one, each with its own connection, and go on from each other's work.
+    """
 
     def __init__(self) -> None:
         self.tip = Tip()
@@ -35,10 +41,16 @@ class Soundness:
         self._lock = Lock()
 
     def is_near(self, end: Tip) -> bool:
+        """Return whether so few rows are left to check before `end` that nobody would notice the
+        wait.
+        """
         return end.position - self.tip.position <= SOON
 
     def start_over(self, file: object) -> None:
-        """For another file under the same name, once, however many followers notice it."""
+        """Forget what was checked, because another file has taken the campaign's name.
+
+        It does so once for each file, however many followers notice it.
+        """
         with self._lock:
             if file != self._file:
                 self._file, self.tip, self.damaged = file, Tip(), None
@@ -46,7 +58,10 @@ class Soundness:
     def require(
         self, source: Rows, end: Tip, blame: Callable[[], None], watch: Callable[[int], None]
     ) -> None:
-        """Raises `Damaged` unless all is sound up to `end`. So does `blame`, but slowly."""
+        """Raise `Damaged` unless the chain is sound up to `end`.
+
+        `blame` is the slow check that finds the damaged entry.
+        """
         file, mine = self._file, None
         while True:
             with self._lock:
@@ -83,5 +98,5 @@ class Soundness:
 
 
 def holds(source: Rows, tip: Tip) -> bool:
-    """Whether its chain passes through `tip`."""
+    """Return whether the chain of some rows passes through `tip`."""
     return not tip.position or tip in map(Tip.at, source.read(tip.position - 1, tip.position))

@@ -29,6 +29,8 @@ _ROWS_A_STEP = 2000
 
 @dataclass
 class Verification:
+    """The result of checking a campaign or an archive: how much is sound, and what is not."""
+
     entries: int = 0
     """How many entries, from the first, have a sound chain."""
     damaged: int | None = None
@@ -49,10 +51,12 @@ class Verification:
     """By the entry that records it, the first that each salvage sealed again."""
 
     def note(self, row: Row) -> None:
+        """Record from which entry a salvage sealed the chain again, given its `Salvaged` row."""
         if lost := cast("Salvaged", record_in(row)).lost:
             self.salvages[row.entry] = lost[0][0]
 
     def stop_at(self, entry: int) -> None:
+        """Record that `entry` is the first damaged one."""
         self.entries, self.damaged = entry - 1, entry
 
     @property
@@ -62,11 +66,13 @@ class Verification:
 
     @property
     def ok(self) -> bool:
+        """Whether nothing is damaged, and every receipt matches."""
         matched = all(verdict == "matches" for verdict in self.receipts.values())
         return matched and self.damaged is None and not (self.bad_snapshots or self.bad_file)
 
 
 def verify_store(store: Store, receipts: Sequence[str], watch: Watch = unwatched) -> Verification:
+    """Check a campaign's chain, its snapshots, its file and any receipts."""
     wanted = [Receipt.read(text) for text in receipts]
     history, found = History(store, store.tip()), Verification()
     try:
@@ -84,7 +90,7 @@ def verify_store(store: Store, receipts: Sequence[str], watch: Watch = unwatched
 
 
 def _check_snapshots(history: History, store: Store, found: Verification, watch: Watch) -> None:
-    """Wherever it lies, a snapshot that a reader would trust is held against the fold."""
+    """Check the chain, and compare each snapshot that a reader would trust with the replayed state."""
     state, tip, end = State(), Tip(), history.tip.position
     while (snapshot := store.next_snapshot(tip.position)) and snapshot.originator_version <= end:
         tip = _fold(history, state, tip, snapshot.originator_version, watch)
@@ -96,7 +102,7 @@ def _check_snapshots(history: History, store: Store, found: Verification, watch:
 
 
 def _fold(history: History, state: State, tip: Tip, until: int, watch: Watch) -> Tip:
-    """Checks the rows from `tip` on, and decodes only those that move the state."""
+    """Check the rows from `tip` on and apply their changes to `state`, then return the new tip."""
     while tip.position < until:
         if not (stepped := step(history.source, tip, until)):
             history.check_slowly()
@@ -124,6 +130,7 @@ def _change_decoder(stored: bytes) -> Callable[[bytes], Record] | None:
 def verify_archive(
     archive: Archive, receipts: Sequence[str], watch: Watch = unwatched
 ) -> Verification:
+    """Check an archive's chain and any receipts, and that no public row is withheld without cause."""
     wanted = [Receipt.read(text) for text in receipts]
     found, campaign = Verification(), archive.header.campaign
     links = dict.fromkeys((receipt.entry for receipt in wanted), "")

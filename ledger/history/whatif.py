@@ -20,6 +20,8 @@ def what_if(history: Rerunnable, proposal: Proposal) -> WhatIf:
 
 
 class _Comparison:
+    """Runs the history twice, step by step: without a proposal, and with it."""
+
     def __init__(self, history: Rerunnable, proposal: Proposal) -> None:
         self._history, self._proposal = history, proposal
         self._number = number = history.last + 1
@@ -34,6 +36,7 @@ class _Comparison:
         self._before_line: State | None = None
 
     def run(self) -> WhatIf:
+        """Decide every step that the proposal can reach, and return what differs."""
         history = self._history
         first, found = self._resumed() or self._begun()
         for entry in history.entries(first):

@@ -16,6 +16,8 @@ SCENE = Mark("title", str, lasts="scene")
 
 
 class SessionStarted(Event):
+    """The event that a session of play began."""
+
     topic = "session-started.v1"
     number: int
     title: str = ""
@@ -24,27 +26,38 @@ class SessionStarted(Event):
 
 
 class SceneStarted(Event):
+    """The event that a scene began."""
+
     topic = "scene-started.v1"
     title: str = ""
     absent: tuple[int, ...] = ()
 
 
 class CombatStarted(Event):
+    """The event that a combat began, with its first round."""
+
     topic = "combat-started.v1"
 
 
 class RoundStarted(Event):
+    """The event that a new round of a combat began."""
+
     topic = "round-started.v1"
     number: int
 
 
 class Ended(Event):
+    """The event that a span of play ended, such as a combat, a scene or a session."""
+
     topic = "ended.v1"
     span: Span
 
 
 class OrderSet(Event):
-    """Who acts when. Those who share a rank act together. `totals` has each rank's, if rolled."""
+    """The event that the initiative order was set.
+
+    Those who share a rank act together. `totals` has each rank's total, if it was rolled.
+    """
 
     topic = "order-set.v1"
     order: tuple[tuple[int, ...], ...]
@@ -59,11 +72,12 @@ class OrderSet(Event):
 
 
 def order_of(table: Subject) -> list[list[int]]:
-    """The initiative order's ranks, each with those who act together."""
+    """Return the initiative order's ranks, each with those who act together."""
     return table.marked(ORDER) or []
 
 
 def is_present(who: Subject) -> bool:
+    """Return whether a character is absent from neither the scene nor the session."""
     return not (who.has(ABSENT) or who.has(AWAY))
 
 

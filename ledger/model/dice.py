@@ -1,4 +1,7 @@
-"""Dice are handed to a decision, which has no randomness of its own."""
+"""The sources of dice faces: typed, drawn at random, or recorded.
+
+A decision is handed one, and has no randomness of its own.
+"""
 
 from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -15,15 +18,17 @@ FATE = -3
 
 
 def faces_of(sides: int) -> range:
+    """Return the faces that a die can show."""
     return range(-1, 2) if sides == FATE else range(1, sides + 1)
 
 
 def die_name(sides: int) -> str:
+    """Return a die's name, such as `d6` or `dF`."""
     return "dF" if sides == FATE else f"d{sides}"
 
 
 def dice_names(dice: Iterable[int]) -> str:
-    """`2 d6 + 1 d4`"""
+    """Return a description of some dice, such as `2 d6 + 1 d4`."""
     return " + ".join(f"{len(list(run))} {die_name(sides)}" for sides, run in groupby(dice))
 
 
@@ -41,19 +46,26 @@ class Throw(Model):
     """Each face's die, if they are not all of one kind."""
 
     def dice(self) -> tuple[int, ...]:
+        """Return the number of sides of the die behind each face."""
         return self.mixed or (self.sides,) * len(self.faces)
 
 
 class Dice(Protocol):
+    """A source of faces for the rolls that a decision makes."""
+
     @property
     def exact(self) -> bool:
         """Whether a surplus face is a mistake. A rerun drops it instead."""
 
     def throw(self, slot: str, dice: Sequence[int], typed: Throw | None) -> Throw:
-        """Faces for a dice option, which the command may have `typed`."""
+        """Return the faces for the dice option `slot`.
+
+        `typed` has those that the command gave, if any.
+        """
 
 
 def draw_face(sides: int) -> int:
+    """Return a random number from 1 to `sides`."""
     from secrets import randbelow  # most commands draw nothing
 
     return randbelow(sides) + 1
@@ -61,7 +73,10 @@ def draw_face(sides: int) -> int:
 
 @dataclass
 class Drawn:
-    """Remembers what it drew, so that a decision retried after a race has the same faces."""
+    """A source of dice that draws at random whatever was not typed.
+
+    It remembers what it drew, so that a decision retried after a race has the same faces.
+    """
 
     draw: Callable[[int], int] = draw_face
     drawn: dict[tuple[str, int], list[int]] = field(default_factory=dict)
@@ -78,6 +93,8 @@ class Drawn:
 
 
 class TypedOnly:
+    """A source of dice that refuses any roll whose faces were not typed."""
+
     exact = True
 
     def throw(self, slot: str, dice: Sequence[int], typed: Throw | None) -> Throw:
@@ -88,7 +105,7 @@ class TypedOnly:
 
 @dataclass(slots=True)
 class Recorded:
-    """The faces that an entry had. It never draws."""
+    """A source of dice that gives an entry's recorded faces again, for a rerun. It never draws."""
 
     throws: Mapping[str, Throw]
     exact = False
@@ -104,6 +121,7 @@ class Recorded:
 
 
 def throws_in(events: Iterable[Event]) -> dict[str, Throw]:
+    """Return the faces that some events rolled, by dice option."""
     throws: dict[str, Throw] = {}
     kinds: dict[str, tuple[int, ...]] = {}
     for event in events:
@@ -120,7 +138,10 @@ def throws_in(events: Iterable[Event]) -> dict[str, Throw]:
 
 
 def dealt(throw: Throw, slot: str, dice: Sequence[int], exact: bool) -> list[tuple[int, int]]:
-    """For each die: its face, checked, and that face's place in the throw."""
+    """Give each die its face from a throw, and return (face, place in the throw) pairs.
+
+    Refuse a wrong number of faces, or a face that the die lacks.
+    """
     given = len(throw.faces)
     places = _by_kind(throw, dice) if throw.mixed else range(len(dice))
     if len(places) < len(dice):
@@ -152,17 +173,17 @@ def _checked(face: int, sides: int) -> int:
 
 
 def imports_of(dice: Throw | Rolled) -> list[int]:
-    """The imported rolls that gave the faces."""
+    """Return the numbers of the imported rolls that gave the faces."""
     return list(dict.fromkeys(dice.sources or filter(None, [dice.source])))
 
 
 def of_kinds(dice: Sequence[int]) -> dict[str, object]:
-    """The fields of a throw that say which die showed each face."""
+    """Return the values of `Throw.sides` and `Throw.mixed` that describe these dice."""
     return {"sides": 0, "mixed": tuple(dice)} if len(set(dice)) > 1 else {"sides": dice[0]}
 
 
 def joined(throws: Sequence[Throw]) -> Throw:
-    """Several imported rolls, as one."""
+    """Combine several imported rolls into one throw. Refuse a roll that is given twice."""
     first, *others = throws
     for place, throw in enumerate(others, 1):
         if any(earlier.source == throw.source for earlier in throws[:place]):

@@ -21,19 +21,25 @@ V = TypeVar("V")
 
 
 class Event(Record):
+    """The base class of the facts that an entry records."""
+
     gm_only: ClassVar[bool] = False
 
     def outcome(self, name: Naming) -> Outcome:
-        """What this event adds to its entry's `outcome`."""
+        """Return the results that this event reports for its entry, such as a total."""
         return {}
 
     def subjects(self) -> Iterable[int]:
+        """Return the ids of the subjects that this event names."""
         values = vars(self)
         return [values[key] for key in SUBJECT_FIELDS if values.get(key) is not None]
 
 
 class Confidential(Event):
-    """Shows a sheet, a balance or an itemised sum: only the GM sees an NPC's."""
+    """The base class of events that show a sheet, a balance or an itemised sum.
+
+    Only the GM sees an NPC's.
+    """
 
     subject: int
 
@@ -49,11 +55,13 @@ def _put(values: dict[str, V], key: str, value: V | None) -> None:
 
 
 class CardChange(Change, Event):
-    pass
+    """The base class of events that change who a subject is: its name, its side, or whether it is
+    in play.
+    """
 
 
 class Introduced(CardChange):
-    """A campaign, a character, a context or a definition came into play."""
+    """E a campaign, a character, a context or a definition came into play."""
 
     topic = "introduced.v1"
     kind: SubjectKind
@@ -67,7 +75,10 @@ class Introduced(CardChange):
 
 
 class Renamed(CardChange):
-    """The former name is left out, as it may be a secret."""
+    """The event that a subject was given a new name.
+
+    The former name is left out, as it may be a secret.
+    """
 
     topic = "renamed.v1"
     name: str
@@ -77,7 +88,7 @@ class Renamed(CardChange):
 
 
 class Masked(Renamed):
-    """It came in under an `alias`, and this is its true name."""
+    """The event that gives the true name of a character who came into play under an `alias`."""
 
     topic = "masked.v1"
     gm_only = True
@@ -86,12 +97,16 @@ class Masked(Renamed):
 
 
 class Unmasked(Renamed):
+    """The event that players learnt the true name of a character whom they knew by an `alias`."""
+
     topic = "unmasked.v1"
 
     alias: str
 
 
 class SideChanged(CardChange):
+    """The event that a PC became an NPC, or the reverse."""
+
     topic = "side-changed.v1"
 
     npc: bool
@@ -101,7 +116,7 @@ class SideChanged(CardChange):
 
 
 class Retired(CardChange):
-    """A character left play. It keeps its balances, and frees its name."""
+    """E a character left play. It keeps its balances, and frees its name."""
 
     topic = "retired.v1"
 
@@ -110,7 +125,9 @@ class Retired(CardChange):
 
 
 class Withdrawn(CardChange):
-    """A context ended, or an amendment unmade a subject: it leaves the state."""
+    """The event that a subject was removed from the state, because a context ended or an amendment
+    undid it.
+    """
 
     topic = "withdrawn.v1"
 
@@ -122,6 +139,8 @@ class Withdrawn(CardChange):
 
 
 class PoolMoved(Change, Confidential):
+    """The base class of events that change a balance, from `before` to `after`."""
+
     pool: str
     before: int
     after: int
@@ -131,6 +150,7 @@ class PoolMoved(Change, Confidential):
 
     @property
     def change(self) -> int:
+        """The amount by which the balance rose, which is negative if it fell."""
         return self.after - self.before
 
     def apply(self, subject: Subject) -> None:
@@ -138,33 +158,36 @@ class PoolMoved(Change, Confidential):
 
 
 class Spent(PoolMoved):
-    """A payment."""
+    """The event that a character paid from a pool."""
 
     topic = "spent.v1"
 
 
 class Gained(PoolMoved):
-    """A pool rose. `excess` went over its maximum, and was lost."""
+    """E a pool rose. `excess` went over its maximum, and was lost."""
 
     topic = "gained.v1"
     excess: int = 0
 
 
 class Lost(PoolMoved):
-    """A pool fell with no choice made. `excess` is what it did not have."""
+    """The event that a pool fell without being spent, as through damage.
+
+    `excess` is the part of the loss that it did not have.
+    """
 
     topic = "lost.v1"
     excess: int = 0
 
 
 class Adjusted(PoolMoved):
-    """A correction or an amendment moved a pool, with no rule's side effect."""
+    """E a correction or an amendment moved a pool, with no rule's side effect."""
 
     topic = "adjusted.v1"
 
 
 class FellShort(Confidential):
-    """The table overspent, and the entry was recorded as played."""
+    """The event that a character spent more than the balance, and the entry was recorded as played."""
 
     topic = "fell-short.v1"
     pool: str
@@ -175,11 +198,15 @@ class FellShort(Confidential):
 
 
 class StatusChange(Change, Event):
+    """The base class of events that set or lift a status."""
+
     status: str
     rule: str
 
 
 class StatusSet(StatusChange):
+    """The event that a character was given a status. `until` is the span whose end lifts it."""
+
     topic = "status-set.v1"
     until: str = ""
 
@@ -188,7 +215,10 @@ class StatusSet(StatusChange):
 
 
 class StatusLifted(StatusChange):
-    """The GM's, as the status may be a secret. Players are told if they saw it set."""
+    """The event that a character lost a status.
+
+    Only the GM sees it, as the status may be a secret. Players are told if they saw it set.
+    """
 
     topic = "status-lifted.v1"
     gm_only = True
@@ -198,7 +228,10 @@ class StatusLifted(StatusChange):
 
 
 class SheetChanged(Change, Confidential):
-    """As with a name, the former value is left out: it may have been set in secret."""
+    """The event that a value on a sheet was set or removed.
+
+    The former value is left out: it may have been set in secret.
+    """
 
     topic = "sheet-changed.v1"
     key: str
@@ -209,13 +242,15 @@ class SheetChanged(Change, Confidential):
 
 
 class HouseRuleSet(SheetChanged):
-    """The table's sheet is its house rules."""
+    """The event that a house rule was set. House rules are stored as the table's sheet."""
 
     topic = "house-rule-set.v1"
 
 
 class Marked(Change, Event):
-    """A rule took a note: a use spent, an exchange opened, a round begun."""
+    """The event that a rule set or removed one of its own notes on a subject, such as the number of
+    the round.
+    """
 
     topic = "marked.v1"
     gm_only = True
@@ -231,7 +266,9 @@ class Marked(Change, Event):
 
 
 class Rolled(Event):
-    """`slot` is the option that takes these faces, and `source` an imported roll's number.
+    """The event that dice were rolled.
+
+    `slot` is the option that takes these faces, and `source` an imported roll's number.
 
     A Fate die has −3 `sides`, and its faces are −1, 0 and 1.
     """
@@ -249,7 +286,7 @@ class Rolled(Event):
 
 
 class Reported(Event):
-    """Old notes gave the result of a roll, and not its faces."""
+    """The event that gives the result of a roll whose faces are not known, as in old notes."""
 
     topic = "reported.v1"
     subject: int
@@ -268,7 +305,7 @@ class Term(Model):
 
 
 class Summed(Confidential):
-    """A score or a dice pool, term by term."""
+    """The event that shows how a score or a dice pool was added up, term by term."""
 
     topic = "summed.v1"
     terms: tuple[Term, ...]
@@ -280,7 +317,7 @@ class Summed(Confidential):
 
 
 class Overridden(Event):
-    """The GM lifted a rule."""
+    """The event that the GM set a rule aside for one entry."""
 
     topic = "overridden.v1"
     rule: str
@@ -288,7 +325,7 @@ class Overridden(Event):
 
 
 class Hinged(Event):
-    """The outcome hung on `point`: one of our rulings, or a house rule."""
+    """The event that an outcome depended on `point`: a ruling that Greffier makes, or a house rule."""
 
     topic = "hinged.v1"
     point: str
@@ -299,12 +336,14 @@ class Hinged(Event):
 
 
 class Noted(Event):
+    """The event that holds a note written by the GM."""
+
     topic = "noted.v1"
     text: str
 
 
 class Reconciled(Event):
-    """The paper sheet and the books were compared."""
+    """The event that a balance was compared with the paper sheet."""
 
     topic = "reconciled.v1"
     subject: int
@@ -312,7 +351,7 @@ class Reconciled(Event):
 
 
 class KeyDoubted(Event):
-    """A score was added under a name that is nearly one of the game's keys."""
+    """The warning that a score was added under a name that is nearly one of the game's keys."""
 
     topic = "key-doubted.v1"
     gm_only = True
@@ -321,14 +360,17 @@ class KeyDoubted(Event):
 
 
 class SheetKept(Confidential):
-    """The sheet already had every value that was given."""
+    """E the sheet already had every value that was given."""
 
     topic = "sheet-kept.v1"
     gm_only = True  # they may have been set in secret
 
 
 class SheetWas(Event):
-    """The value that a change replaces. `signed` if the new one was typed as `+N`."""
+    """The event that gives the sheet value that a change replaces.
+
+    `signed` says that the new one was typed as `+N`.
+    """
 
     topic = "sheet-was.v1"
     gm_only = True

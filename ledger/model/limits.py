@@ -16,5 +16,6 @@ BANDS = 30
 
 
 def require_within(what: str, size: int, most: int) -> None:
+    """Refuse, under the rule `limit.WHAT`, a size greater than `most`."""
     if size > most:
         raise Refused(f"limit.{what}", most=most)

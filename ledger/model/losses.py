@@ -1,4 +1,4 @@
-"""What a salvage puts on the record."""
+"""The events with which a salvage records what it could not recover."""
 
 from collections.abc import Iterable
 from itertools import groupby
@@ -13,14 +13,20 @@ Ranges = tuple[tuple[int, int], ...]
 
 
 class EntryLost(Event):
-    """Its entry stands for one that was lost. `verb` is that one's, if it is known."""
+    """The event that its entry takes the place of one that was lost.
+
+    `verb` is the lost one's, if it is known.
+    """
 
     topic = "entry-lost.v1"
     verb: str = ""
 
 
 class Salvaged(Event):
-    """From the first that was `lost`, entries have new links, which no older receipt matches."""
+    """The event that the campaign was rebuilt from a damaged file.
+
+    From the first that was `lost`, entries have new links, which no older receipt matches.
+    """
 
     topic = "salvaged.v1"
     lost: Ranges
@@ -29,16 +35,20 @@ class Salvaged(Event):
 
 
 class HiddenInDoubt(Event):
-    """Its entry hides `count` others, as a lost one may have done."""
+    """The event that a salvage hid `count` entries from players, because a lost entry may have
+    hidden them.
+    """
 
     topic = "hidden-in-doubt.v1"
     count: int
 
 
 def numbers_in(ranges: Ranges) -> Iterable[int]:
+    """Return each number that some (first, last) ranges cover."""
     return (number for first, last in ranges for number in range(first, last + 1))
 
 
 def ranges_of(numbers: Iterable[int]) -> Ranges:
+    """Group sorted numbers into (first, last) ranges of consecutive ones."""
     runs = (list(run) for _, run in groupby(enumerate(numbers), lambda pair: pair[1] - pair[0]))
     return tuple((run[0][1], run[-1][1]) for run in runs)

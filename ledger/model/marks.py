@@ -10,7 +10,10 @@ T = TypeVar("T")
 
 
 class Mark(Generic[T]):
-    """It is stored as JSON, under a key that begins with the span for which it `lasts`."""
+    """The name and type of a note that a rule keeps on a subject.
+
+    It is stored as JSON, under a key that begins with the span for which it `lasts`.
+    """
 
     def __init__(self, name: str, shape: type[T], lasts: Span | None = None) -> None:
         self.key = f"{lasts}/{name}" if lasts else name
@@ -18,11 +21,14 @@ class Mark(Generic[T]):
         self._plain = shape in (bool, int, str)
 
     def about(self, what: object) -> "Mark[T]":
-        """One of a family, such as the dispute of one entry."""
+        """Return the variant of this mark for one thing, such as the dispute of one entry."""
         return Mark(f"{self.key}/{what}", self._shape)
 
     def read(self, stored: JsonValue) -> T | None:
-        """`None` too if it has another shape, as a later release may have given it."""
+        """Return the value of a stored mark, or `None` if there is none.
+
+        A value of another shape, as a later release may store, is `None` too.
+        """
         if stored is None:
             return None
         if self._plain:
@@ -33,6 +39,7 @@ class Mark(Generic[T]):
             return None
 
     def stored(self, value: T | None) -> Any:
+        """Return a value in the JSON form in which it is stored."""
         if value is None or self._plain:
             return value
         return self._adapter.dump_python(value, mode="json", exclude_defaults=True)

@@ -19,17 +19,23 @@ _SPELLINGS = str.maketrans({"œ": "oe", "æ": "ae"} | dict.fromkeys("’‘ʼ´`
 
 @lru_cache(maxsize=8192)
 def plain(name: str) -> str:
-    """The form in which two names are compared."""
+    """Return a name without case, accents or extra spaces, which is the form in which names are
+    compared.
+    """
     letters = unicodedata.normalize("NFKD", name.casefold().translate(_SPELLINGS))
     return " ".join("".join(c for c in letters if not unicodedata.combining(c)).split()).casefold()
 
 
 def is_gm(name: str) -> bool:
+    """Return whether a name is `GM` or `MJ`."""
     return plain(name) in ("mj", "gm")
 
 
 def find(typed: str, known: Mapping[str, T] | Iterable[tuple[str, T]], what: str) -> T:
-    """The one thing that `typed` names: exactly, by its start, by a word, or without spaces."""
+    """Return the one thing that `typed` names: exactly, by its start, by a word, or without spaces.
+
+    Refuse if none fits, or several.
+    """
     pairs: list[tuple[str, T]] = list(known.items() if isinstance(known, Mapping) else known)
     wanted = plain(typed)
     fits = [pair for pair in pairs if plain(pair[0]) == wanted]
@@ -50,13 +56,17 @@ def find(typed: str, known: Mapping[str, T] | Iterable[tuple[str, T]], what: str
 
 
 def _is_loosely(wanted: str, name: str, what: str) -> bool:
-    """Only a character goes by one word: `Arme à Feu`, unquoted, would else be three scores."""
+    """Return whether a name matches by one of its words, or without its spaces.
+
+    Only a character goes by one word: `Arme à Feu`, unquoted, would else be three scores.
+    """
     words = re.split(r"[ '-]+", name)
     by_word = what == "character" and len(wanted) > 2 and wanted in words
     return by_word or re.sub(r"[ _-]", "", wanted) == "".join(words)
 
 
 def nearest(typed: str, names: Iterable[str], likeness: float = 0.6) -> list[str]:
+    """Return up to three names that look like `typed`, to suggest after a mistake."""
     from difflib import get_close_matches  # only mistakes pay for this import
 
     spelt = {plain(name): name for name in names}

@@ -13,6 +13,8 @@ HELD = "pool.status"
 
 
 class OwnPool(NamedTuple):
+    """The definition of a pool that the GM added with `pool add`."""
+
     id: int
     name: str
     max: Score | None
@@ -24,12 +26,14 @@ class OwnPool(NamedTuple):
 
     @classmethod
     def of(cls, definition: Subject) -> Self:
+        """Read a pool's definition from the subject that stores it."""
         sheet = definition.sheet
         reset, empty, full = (str(sheet.get(key, "")) for key in ("reset", "empty", "full"))
         most, start = sheet.get("max"), sheet.get("start", 0)
         return cls(definition.id, definition.name, most, start, reset, empty, full)
 
     def maximum(self, who: Subject) -> int | None:
+        """Return a character's maximum in this pool, or `None` if there is none."""
         if not isinstance(self.max, str):
             return self.max
         wanted = plain(self.max)
@@ -37,17 +41,20 @@ class OwnPool(NamedTuple):
         return next((max(0, n) for key in keys if isinstance(n := who.sheet[key], int)), None)
 
     def lacks_maximum(self, who: Subject) -> bool:
+        """Return whether the pool's maximum is a score that this character does not have."""
         return self.max is not None and self.maximum(who) is None
 
     def opening(self, who: Subject) -> int | None:
-        """`None` if it starts at a maximum that this character lacks."""
+        """Return the balance that a character starts with, or `None` if that is a maximum that the
+        character lacks.
+        """
         most = self.maximum(who)
         if isinstance(self.start, str):
             return most
         return self.start if most is None else min(self.start, most)
 
     def statuses(self, who: Subject) -> list[str]:
-        """Those that the balance holds."""
+        """Return the statuses that a character has because this pool is empty or full."""
         balance, most = who.pool(self.name), self.maximum(who)
         is_empty = not balance and not self.lacks_maximum(who)
         is_full = most is not None and balance >= most
@@ -55,9 +62,10 @@ class OwnPool(NamedTuple):
 
 
 def own_pools(state: State) -> list[OwnPool]:
+    """Return the pools that the GM has defined."""
     return [OwnPool.of(definition) for definition in state.defined_pools()]
 
 
 def is_score_of(pool: str, key: str) -> bool:
-    """Whether a key of a sheet is a score that has the pool's name."""
+    """Return whether a key of a sheet is a score that has the pool's name."""
     return plain(key) == plain(f"score:{pool}")

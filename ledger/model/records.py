@@ -1,4 +1,4 @@
-"""Whatever is stored has a stable, versioned topic, and is read back through a closed table."""
+"""The base classes of all that is stored, and the table that finds each class by its topic."""
 
 from collections.abc import Callable
 from typing import Any, ClassVar, Literal
@@ -12,12 +12,17 @@ UPCASTERS: dict[str, Callable[[bytes], "Record"]] = {}
 
 
 class Model(BaseModel):
+    """The base class of immutable, validated data that accepts no unknown field."""
+
     # Validators are built on first use: a command needs a handful of the models, not all.
     model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
 
 
 class Record(Model):
-    """A field left at its default is not stored, so defaults are part of the format."""
+    """The base class of all that is stored as a row, under a stable and versioned `topic`.
+
+    A field left at its default is not stored, so defaults are part of the format.
+    """
 
     topic: ClassVar[str]
 
@@ -27,10 +32,12 @@ class Record(Model):
             raise TypeError(f"two records are stored as {cls.topic}")
 
     def encode(self) -> bytes:
+        """Return the JSON bytes that are stored for this record."""
         return self.__pydantic_serializer__.to_json(self, exclude_defaults=True)
 
 
 def topics_of(*kinds: type[Record]) -> list[str]:
+    """Return the topics of these kinds of record and of their subclasses."""
     return [topic for topic, kind in TYPES.items() if issubclass(kind, kinds)]
 
 

@@ -12,7 +12,10 @@ _PASSWORD = r"(?is)((?:postgres\w*[:/]+|://)[^:/]*:).*(?=@)|(password=).*"
 
 
 class Refused(Exception):
-    """Nothing was written, because of `rule`. `case` tells apart the ways to break one rule."""
+    """The error for anything that Greffier will not do, in which case nothing was written.
+
+    `rule` says why, and `case` tells apart the ways to break one rule.
+    """
 
     def __init__(self, rule: str, case: str = "", /, **facts: object) -> None:
         super().__init__(rule, case)
@@ -22,7 +25,9 @@ class Refused(Exception):
 
     @property
     def is_of_the_store(self) -> bool:
-        """Reading failed, which is no fault of the line that was being decided."""
+        """Whether reading the campaign failed, which is no fault of the line that was being
+        decided.
+        """
         return self.rule.startswith(("file.", "chain.")) and self.rule != "file.newer"
 
     def __str__(self) -> str:
@@ -37,11 +42,11 @@ def _masked(fact: object) -> object:
 
 
 class BadUsage(Refused):
-    """The line does not follow the notation."""
+    """The refusal of a line that does not follow the notation."""
 
 
 class Damaged(Refused):
-    """The record cannot be trusted from `entry` on."""
+    """The refusal of a campaign whose rows cannot be trusted from `entry` on."""
 
     def __init__(self, entry: int) -> None:
         super().__init__("chain.damaged", "" if entry > 1 else "first", entry=entry, last=entry - 1)
@@ -63,7 +68,7 @@ _RULES = {
 
 
 def unusable(path: Path | str, error: OSError) -> Refused:
-    """The refusal for what the system says of a path."""
+    """Return the refusal that explains an operating system's error about a path."""
     code = errno.errorcode.get(error.errno or 0, "")
     facts = {"path": str(path), "cause": error.strerror or str(error)}
     if code == "ENAMETOOLONG" or (windows.IS_WINDOWS and code == "EINVAL" and error.filename):

@@ -15,61 +15,74 @@ DISPUTED = Mark("dispute", bool)
 
 
 class Remark(Event):
-    """Speaks of an earlier `entry`."""
+    """The base class of events that say something about an earlier `entry`."""
 
     entry: int
 
 
 class Voided(Remark):
-    """It was `asked` for, or it became `impossible`, or its own entry is `gone`."""
+    """The event that an earlier entry no longer counts.
+
+    The GM `asked` for that, or it became `impossible`, or the entry that it corrected is `gone`.
+    """
 
     topic = "voided.v1"
     cause: Literal["asked", "impossible", "gone"]
 
 
 class Restored(Remark):
-    """The void that struck it out was taken back."""
+    """The event that a voided entry counts again, because its void was taken back."""
 
     topic = "restored.v1"
 
 
 class Replaced(Remark):
-    """The entry now reads as this amendment's line."""
+    """The event that an earlier entry's line was replaced by this amendment's."""
 
     topic = "replaced.v1"
 
 
 class Inserted(Remark):
-    """This amendment's line now stands just before the entry."""
+    """The event that this amendment's line was inserted just before an earlier entry."""
 
     topic = "inserted.v1"
 
 
 class Affected(Remark):
-    """An amendment gave the entry another result, and the GM accepted it."""
+    """The event that an amendment gave another entry a new result, and the GM accepted it."""
 
     topic = "affected.v1"
 
 
 class Corrected(Remark):
+    """The event that the GM corrected a balance or a status because of an earlier entry."""
+
     topic = "corrected.v1"
 
 
 class DisputeOpened(Remark):
+    """The event that someone contested an earlier entry."""
+
     topic = "dispute-opened.v1"
     text: str
 
 
 class DisputeSettled(Remark):
+    """The event that the GM ruled on a contested entry."""
+
     topic = "dispute-settled.v1"
     verdict: Literal["stands", "overturned"]
 
 
 class Revealed(Remark):
+    """The event that a secret entry was shown to players."""
+
     topic = "revealed.v1"
 
 
 class Hidden(Remark):
+    """The event that a public entry was made secret."""
+
     topic = "hidden.v1"
 
 
@@ -82,7 +95,11 @@ _ITSELF = sys.maxsize
 
 
 class Remarks:
-    """The remarks of a campaign, each with the number of the entry that made it."""
+    """An index of all that entries say about earlier ones: which are void, amended, hidden or
+    revealed.
+
+    Each remark comes with the number of the entry that made it.
+    """
 
     def __init__(self, remarks: Iterable[tuple[int, Remark]]) -> None:
         self.all = list(remarks)
@@ -112,7 +129,10 @@ class Remarks:
             self._take(by, remark, stands=stays_hidden or not lapsed)
 
     def _take(self, by: int, remark: Remark, stands: bool) -> None:
-        """Each list is replaced, as it may be shared with the remarks that these extend."""
+        """Add one remark to the indexes.
+
+        Each list is replaced, as it may be shared with the remarks that these extend.
+        """
         entry = remark.entry
         self._speakers.add(by)
         if isinstance(remark, Replaced | Inserted):
@@ -129,7 +149,10 @@ class Remarks:
                 self.secrecy[entry] = isinstance(remark, Hidden)
 
     def extended(self, new: Sequence[tuple[int, Remark]]) -> "Remarks":
-        """With later ones. All is worked out again only when a remark's own entry is voided."""
+        """Return these remarks followed by some later ones.
+
+        All is worked out again only when a remark's own entry is voided.
+        """
         voided = {remark.entry for _, remark in new if isinstance(remark, Voided)}
         if voided & self._speakers or voided & {by for by, _ in new}:
             return Remarks([*self.all, *new])
@@ -148,21 +171,27 @@ class Remarks:
         return later
 
     def is_secret(self, number: int, entered_secret: bool) -> bool:
+        """Return whether an entry is secret now, given whether it was entered as secret."""
         return self.secrecy.get(number, entered_secret)
 
     def place_of(self, number: int) -> int:
-        """The ordinary entry at which an amendment acts."""
+        """Return the ordinary entry at which an amendment acts.
+
+        For any other entry, that is itself.
+        """
         while number in self.targets:
             number = self.targets[number]
         return number
 
     def reach(self, number: int) -> int:
-        """The earliest entry at which the story changes if this one is amended or voided."""
+        """Return the earliest entry at which the story changes if this one is amended or voided."""
         struck = [remark.entry for remark in self._made_by(number) if isinstance(remark, Voided)]
         return min([self.place_of(number), *map(self.reach, struck)])
 
     def disturb(self, place: int, since: int) -> bool:
-        """Whether an amendment later than entry `since` changes anything before entry `place`."""
+        """Return whether an amendment later than entry `since` changes anything before entry
+        `place`.
+        """
         later = (remark for _, remark in self._from(since + 1) if isinstance(remark, Amending))
         return any(self.reach(remark.entry) < place for remark in later)
 
@@ -184,16 +213,24 @@ class Remarks:
         return map(self.all.__getitem__, range(first, len(self.all)))
 
     def slot_of(self, number: int) -> int:
-        """The entry whose line an `amend` gives. Any other entry speaks for itself."""
+        """Return the entry whose line an `amend` replaces.
+
+        For any other entry, return its own number.
+        """
         target = self.targets.get(number)
         return number if target is None or number in self.inserted.get(target, ()) else target
 
     def versions(self, number: int) -> list[int]:
-        """An entry, then the standing amendments that gave it another line."""
+        """Return an entry's number, then those of the amendments in force that gave it another
+        line.
+        """
         return [number, *self.replaced.get(number, ())]
 
     def rank(self, number: int) -> Rank:
-        """An inserted line comes before its entry, and after those inserted there earlier."""
+        """Return a key that sorts entries in the order of the amended story.
+
+        An inserted line comes before its entry, and after those inserted there earlier.
+        """
         if number not in self.targets:
             return typed_rank(number)
         path = [self.slot_of(number), _ITSELF]
@@ -202,7 +239,7 @@ class Remarks:
         return tuple(path)
 
     def speaking_of(self, entries: Iterable[int]) -> set[int]:
-        """These entries, and the later ones that would give them away."""
+        """Return these entries, and the later ones whose remarks would give them away."""
         found = set(entries)
         for by, remark in self._from(min(found, default=0)):
             if remark.entry in found and not isinstance(remark, Hidden):
@@ -210,7 +247,7 @@ class Remarks:
         return found
 
     def until(self, last: int) -> "Remarks":
-        """As they stood after entry `last`."""
+        """Return the remarks as they stood after entry `last`."""
         kept = bisect_right(self.all, last, key=lambda pair: pair[0])
         if kept == len(self.all):
             return self
@@ -234,5 +271,7 @@ def voided_by(voids: Sequence[tuple[int, int, str]]) -> tuple[dict[int, int], se
 
 
 def typed_rank(number: int) -> Rank:
-    """Where an entry was typed, even if its line stands earlier."""
+    """Return the sort key of the place where an entry was typed, even if its line was inserted
+    earlier.
+    """
     return number, _ITSELF

@@ -8,7 +8,7 @@ Die = tuple[int, int]
 
 
 class ChatRoll(Model):
-    """One message that holds dice. Its chat text is never kept."""
+    """The dice of one chat message from a virtual tabletop. Its chat text is never kept."""
 
     platform: str
     message: str
@@ -22,16 +22,20 @@ class ChatRoll(Model):
 
 
 class RollImported(Event):
+    """The event that a roll was imported from a chat log, and given a `number`."""
+
     topic = "roll-imported.v1"
     number: int
     roll: ChatRoll
 
 
 class LogImported(Event):
+    """The event that a chat log from a virtual tabletop was imported."""
+
     topic = "log-imported.v1"
     platform: str
 
 
 def without_gm_suffix(speaker: str) -> str:
-    """Roll20 adds it to the GM's name."""
+    """Return a speaker's name without the ` (GM)` that Roll20 adds."""
     return speaker.removesuffix(" (GM)")

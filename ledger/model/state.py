@@ -32,7 +32,7 @@ SubjectKind = Literal["table", "character", "context", "pool", "move"]
 
 
 class Card(NamedTuple):
-    """Who or what a subject is."""
+    """The identity of a subject: its kind, its name, its game, and whether it is an NPC or retired."""
 
     kind: SubjectKind
     name: str
@@ -46,7 +46,7 @@ NOBODY = Card("character", "", "", retired=True)
 
 @dataclass(slots=True)
 class Subject:
-    """A character, a context, a definition or the table."""
+    """Anything that has a state: a character, a context, a definition or the campaign itself."""
 
     id: int
     card: Card = NOBODY
@@ -59,62 +59,77 @@ class Subject:
 
     @property
     def name(self) -> str:
+        """The subject's true name."""
         return self.card.name
 
     def names(self) -> list[str]:
+        """Return the subject's name, and its alias if it has one."""
         return [self.name, *filter(None, [self.marked(ALIAS)])]
 
     def pool(self, pool: str) -> int:
+        """Return the balance of a pool, which is 0 if it was never set."""
         return self.pools.get(pool, 0)
 
     def status_as_held(self, status: str) -> str:
-        """In the spelling that it has here already, if any, so that it is not held twice."""
+        """Return a status in the spelling that the subject already has it in, if any.
+
+        That keeps it from being held twice.
+        """
         return next((held for held in self.statuses if plain(held) == plain(status)), status)
 
     def number(self, key: str, default: int = 0) -> int:
+        """Return a number from the sheet, or `default` if the key holds none."""
         value = self.sheet.get(key)
         return value if isinstance(value, int) else default
 
     def marked(self, mark: Mark[T]) -> T | None:
+        """Return the value of a rule's note on this subject, or `None`."""
         return mark.read(self.marks.get(mark.key))
 
     def has(self, mark: Mark[T]) -> bool:
+        """Return whether the subject has a mark."""
         return mark.key in self.marks
 
     def count(self, mark: Mark[int]) -> int:
+        """Return the number that a mark holds, or 0 if it is not set."""
         return self.marked(mark) or 0
 
     def marked_about(self, family: Mark[T]) -> list[str]:
-        """What each of its marks of that family is about."""
+        """Return the things that the subject has a mark about, as `Mark.about` named them."""
         start = family.about("").key
         return sorted(key.removeprefix(start) for key in self.marks if key.startswith(start))
 
     def named(self, prefix: str) -> dict[str, Score]:
-        """The sheet's values of one family, such as `theme`, by name."""
+        """Return the sheet's values of one family, such as `theme`, by name."""
         start = f"{prefix}:"
         return {k[len(start) :]: v for k, v in self.sheet.items() if k.startswith(start)}
 
     def is_busy(self) -> bool:
-        """Whether the end of a round, a scene or a session may have anything to do with it."""
+        """Return whether the end of a round, a scene or a session may change this subject."""
         return any(self.statuses.values()) or not self.marks.keys() <= {SQUAD.key, OPENING.key}
 
     def copy(self) -> "Subject":
+        """Return a copy that can be changed without changing this subject."""
         parts = self.pools.copy(), self.statuses.copy(), self.sheet.copy(), self.marks.copy()
         return Subject(self.id, self.card, *parts)
 
 
 class Change(Record):
-    """A record that moves the state: one value of one subject."""
+    """The base class of records that change one value of one subject."""
 
     subject: int
 
     def apply(self, subject: Subject) -> None:
+        """Make the change to the subject, in place."""
         raise NotImplementedError
 
 
 @dataclass(slots=True)
 class Roster:
-    """An index of the subjects: a long campaign has thousands, of which an entry touches a few."""
+    """An index of the subjects by kind, name and game.
+
+    A long campaign has thousands, of which an entry touches a few.
+    """
 
     in_play: dict[SubjectKind, set[int]] = field(default_factory=dict)
     named: dict[str, tuple[int, ...]] = field(default_factory=dict)
@@ -124,7 +139,7 @@ class Roster:
     """All who may be `busy`."""
 
     def count(self, key: int, card: Card, step: int) -> None:
-        """Takes a card in, or with a `step` of −1, out."""
+        """Add a subject to the index, or remove it with a `step` of −1."""
         if card is NOBODY:
             return
         self.systems[card.system] = self.systems.get(card.system, 0) + step
@@ -135,25 +150,31 @@ class Roster:
             self.named.update({name: tuple(bearers)} if bearers else {})
 
     def copy(self) -> "Roster":
+        """Return an independent copy of the index."""
         in_play = {kind: keys.copy() for kind, keys in self.in_play.items()}
         return Roster(in_play, self.named.copy(), self.systems.copy(), self.maybe_busy.copy())
 
 
 @dataclass(slots=True)
 class State:
-    """Copies share their subjects, until one of them changes a subject through `own`."""
+    """All the subjects of a campaign at one moment, by id.
+
+    Copies share their subjects, until one of them changes a subject through `own`.
+    """
 
     subjects: dict[int, Subject] = field(default_factory=dict)
     _owned: set[int] = field(default_factory=set, compare=False, repr=False)
     _roster: Roster | None = field(default=None, compare=False, repr=False)
 
     def fold(self, events: Iterable[Record]) -> Self:
+        """Apply the changes among some events, in order, and return this state."""
         for event in events:
             if isinstance(event, Change):
                 self.apply(event)
         return self
 
     def apply(self, change: Change) -> None:
+        """Apply one change, and keep the index up to date."""
         key = change.subject
         subject = self.subjects[key] if key in self._owned else self.own(key)
         card = subject.card
@@ -168,7 +189,7 @@ class State:
             self._owned.remove(key)
 
     def own(self, key: int) -> Subject:
-        """A subject that no other state holds, and so may be changed."""
+        """Return a subject that may be changed, copying it first if another state shares it."""
         if key not in self._owned:
             shared = self.subjects.get(key)
             self.subjects[key] = shared.copy() if shared else Subject(key)
@@ -176,10 +197,12 @@ class State:
         return self.subjects[key]
 
     def copy(self) -> "State":
+        """Return a copy that can be changed without changing this state."""
         self._owned = set()
         return State(self.subjects.copy(), _roster=self._roster and self._roster.copy())
 
     def differing(self, other: "State") -> list[int]:
+        """Return the ids of the subjects that differ between two states."""
         mine, theirs = self.subjects, other.subjects
         unshared = {key for key, subject in mine.items() if theirs.get(key) is not subject}
         keys = sorted(unshared | (theirs.keys() - mine.keys()))
@@ -187,14 +210,17 @@ class State:
 
     @property
     def table(self) -> Subject:
+        """The subject that stands for the campaign itself."""
         return self.subjects[TABLE]
 
     @property
     def session(self) -> int:
+        """The number of the latest session, or 0 before the first."""
         return self.table.count(SESSION)
 
     @property
     def roster(self) -> Roster:
+        """The index of the subjects, which is built on first use."""
         if self._roster is None:
             self._roster = Roster(maybe_busy=set(self.subjects))
             for key, subject in self.subjects.items():
@@ -202,27 +228,33 @@ class State:
         return self._roster
 
     def in_play(self, kind: SubjectKind) -> Iterator[Subject]:
-        """In order of creation, however amendments have ordered the dictionary."""
+        """Return the subjects of one kind that are not retired, in order of creation."""
         return map(self.subjects.__getitem__, sorted(self.roster.in_play.get(kind, ())))
 
     def busy(self) -> list[Subject]:
-        """Those in play who are `is_busy`, which all who have an alias are."""
+        """Return the subjects in play that the end of a span may change.
+
+        All who have an alias are among them.
+        """
         maybe_busy = map(self.subjects.get, sorted(self.roster.maybe_busy))
         busy = [who for who in maybe_busy if who and not who.card.retired and who.is_busy()]
         self.roster.maybe_busy = {who.id for who in busy}
         return busy
 
     def systems(self) -> list[str]:
+        """Return the names of the games that the campaign uses."""
         return sorted(system for system, count in self.roster.systems.items() if count)
 
     def defined_pools(self) -> list[Subject]:
+        """Return the subjects that define the GM's own pools."""
         return list(self.in_play("pool"))
 
     def named(self, name: str) -> Subject | None:
-        """The character in play whose whole name this is."""
+        """Return the character in play whose whole name this is, or `None`."""
         return self.subjects.get(max(self.roster.named.get(plain(name), (0,))))
 
     def find(self, name: str) -> Subject:
+        """Return the one character in play that a name, an alias or a part of one means, or refuse."""
         if who := self.named(name):
             return who
         cast = ((each, who) for who in self.in_play("character") for each in who.names())

@@ -1,4 +1,4 @@
-"""What Windows knows of a file, and leaves out of its errors."""
+"""Asks Windows whether another program has a file open, which its errors do not always say."""
 
 import sys
 
@@ -10,7 +10,10 @@ _GENERIC_READ, _OPEN_EXISTING = 0x80000000, 3
 
 
 def is_held(path: str) -> bool:
-    """Whether a program has the file open, as Excel has a workbook. It asks to be the only one."""
+    """Return whether a program has the file open, as Excel has a workbook.
+
+    The test is to open it for exclusive use.
+    """
     if sys.platform != "win32":
         return False
     import ctypes  # slow to load

@@ -33,6 +33,7 @@ def encoding_of(data: bytes) -> str:
 
 
 def read_text(path: Path) -> str:
+    """Return the text of a file, whatever its encoding. Refuse one that is unreadable or too large."""
     try:
         limits.require_within("file", path.stat().st_size, limits.FILE_BYTES)
         with path.open("rb") as file:
@@ -42,6 +43,10 @@ def read_text(path: Path) -> str:
 
 
 def read_stream(stream: BinaryIO, name: str) -> str:
+    """Read a stream of bytes as text.
+
+    Refuse a document or a binary file, and text that would be garbled.
+    """
     data = stream.read(limits.FILE_BYTES + 1)
     limits.require_within("file", len(data), limits.FILE_BYTES)
     if data.startswith(_DOCUMENTS):

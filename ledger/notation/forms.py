@@ -33,6 +33,8 @@ class Parameter(NamedTuple):
 
 
 class Form:
+    """The arguments and options that one command takes."""
+
     def __init__(self, parameters: Sequence[Parameter]) -> None:
         self.arguments = [each for each in parameters if not each.names]
         self.options = [each for each in parameters if each.names]
@@ -50,6 +52,7 @@ Given = dict[str, tuple[Parameter, list[str]]]
 
 @cache
 def form_of(command: type[Command]) -> Form:
+    """Return a command's arguments and options, as its fields declare them."""
     parameters = []
     for field, info in command.model_fields.items():
         name, needed = field.replace("_", "-"), info.is_required()
@@ -65,13 +68,18 @@ def form_of(command: type[Command]) -> Form:
 
 
 def option_in(word: str) -> tuple[str, str | None] | None:
-    """The option that `word` is, and its value after `=`. A negative number is not one."""
+    """Return the name of the option that a word is, and any value after `=`, or else `None`.
+
+    A negative number is no option.
+    """
     match = None if type(word) is Quoted else _OPTION.fullmatch(word)
     return (match[1], match[2]) if match else None
 
 
 def options_typed(command: Command) -> set[str]:
-    """The fields that its line gave as options, as against those that were worked out."""
+    """Return the fields that a command's line gave as options, as against those that were worked
+    out.
+    """
     by_name = form_of(type(command)).by_name
     names = (
         plain(option[0])
@@ -82,7 +90,7 @@ def options_typed(command: Command) -> set[str]:
 
 
 def share_out(form: Form, words: Sequence[str], partial: bool = False) -> Given:
-    """Gives each word to its parameter.
+    """Assign each word of a line to one of a command's arguments or options.
 
     A `partial` line is still being typed. Its mistakes are passed over, and an option that waits
     for its value is given an empty list.
@@ -137,7 +145,10 @@ def _take_options(form: Form, words: Sequence[str], partial: bool) -> tuple[Give
 
 
 def _take_line(form: Form, verb: str, left: list[str]) -> tuple[str, list[str]]:
-    """Several bare words are one line, with their options. Returns it, and the words still left."""
+    """Join unquoted words into the line that an amendment holds.
+
+    Return it, and the words still left.
+    """
     line, outer, words = [verb], [], iter(reversed(left))
     for word in words:
         typed = option_in(word)

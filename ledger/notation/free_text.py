@@ -1,4 +1,4 @@
-"""A title or a note takes every bare word, even one that was likely meant for an option."""
+"""Finds words in a title or a note that were probably meant as an option or a name."""
 
 from collections.abc import Iterable, Iterator
 
@@ -12,7 +12,10 @@ HIDING = ("secret", "aside")
 
 
 def options_in_text(command: Command, words: list[str]) -> Iterator[tuple[str, Parameter]]:
-    """As in `note the priest lies secret`, or `session start "La crue" absent Zoé`."""
+    """Yield each word of a title or a note that looks like an option without its dashes.
+
+    Examples are `note the priest lies secret`, and `session start "La crue" absent Zoé`.
+    """
     form, text = form_of(type(command)), _text_of(command)
     for before, word, after in zip(words, words[1:], [*words[2:], ""], strict=False):
         option = form.by_name.get(plain(word)) if type(word) is str and word in text else None
@@ -26,7 +29,9 @@ def options_in_text(command: Command, words: list[str]) -> Iterator[tuple[str, P
 
 
 def name_in_text(command: Command, words: list[str], cast: Iterable[str]) -> str | None:
-    """The name whose end went to the title, as in `--absent Père Anselme`."""
+    """Return the character whose unquoted name spilled into the title, as in `--absent Père
+    Anselme`.
+    """
     form, text = form_of(type(command)), _text_of(command)
     for flag, value, after in zip(words, words[1:], words[2:], strict=False):
         option = (typed := option_in(flag)) and form.by_name.get(plain(typed[0]))

@@ -13,7 +13,10 @@ _EVERYONE = ("all", "tous", "toutes")
 
 
 def members(typed: str, state: State, game: str) -> list[Subject]:
-    """Those whom `typed` names, for a command of `game`. A character's own name comes first."""
+    """Return the characters that a name or a group means, for a command of `game`.
+
+    A character's own name comes first.
+    """
     wanted = plain(typed)
     if who := state.named(wanted):
         return [who]
@@ -42,6 +45,6 @@ def members(typed: str, state: State, game: str) -> list[Subject]:
 
 
 def _is_one_of_all(who: Subject, game: str) -> bool:
-    """The PCs who are present and alive."""
+    """Return whether `all` includes a character: a PC of the game who is present and alive."""
     out = any(status in who.statuses for status in game_named(who.card.system).out_of_groups)
     return not (who.card.npc or out) and is_present(who) and game in ("table", who.card.system)

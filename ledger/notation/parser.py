@@ -20,6 +20,7 @@ from ledger.notation.tokens import Quoted, join
 
 @cache
 def verbs_of(rule_set: str) -> dict[str, type[Command]]:
+    """Return a rule set's commands, by each English and French spelling of their verbs."""
     return {
         plain(verb): command
         for command in commands_of(rule_set)
@@ -28,7 +29,7 @@ def verbs_of(rule_set: str) -> dict[str, type[Command]]:
 
 
 def find_command(words: Sequence[str], system: str) -> tuple[type[Command], Sequence[str]]:
-    """The command that `words` begin with, in a campaign of `system`, and the words left."""
+    """Return the command that `words` begin with, in a campaign of `system`, and the words left."""
     rule_sets = ["table", system]
     if len(words) > 1 and (game := game_spelt(words[0])):
         rule_sets, words = [game], words[1:]
@@ -47,6 +48,7 @@ def find_command(words: Sequence[str], system: str) -> tuple[type[Command], Sequ
 def match_verb(
     words: Sequence[str], rule_sets: Sequence[str]
 ) -> tuple[type[Command], Sequence[str]] | None:
+    """Return the command that the first words name and the words left, or `None`."""
     for length in (2, 1):
         verb = " ".join(map(plain, words[:length]))
         for rule_set in rule_sets:
@@ -56,13 +58,13 @@ def match_verb(
 
 
 def parse(line: str | Sequence[str], scope: Scope) -> Command:
-    """Reads in the strict way a line that makes one entry."""
+    """Return the command of a line that makes one entry, with no attempt to mend the line."""
     [command] = commands_in(strict_reading(line), scope)
     return command
 
 
 def commands_in(reading: Reading, scope: Scope) -> list[Command]:
-    """One for each entry that the line makes."""
+    """Parse a line's words into commands, one for each entry that the line makes."""
     words, typed, forgiven = reading
     try:
         command, rest = find_command(words, scope.state.table.card.system)
@@ -87,7 +89,10 @@ def commands_in(reading: Reading, scope: Scope) -> list[Command]:
 
 
 def words_of(command: Command, scope: Scope) -> list[str]:
-    """The line that asks for a command. Reading it back checks one that was built directly."""
+    """Return the words of a line that asks for a command.
+
+    Reading it back checks one that was built directly.
+    """
     form, fields = form_of(type(command)), type(command).model_fields
 
     def spelt(parameter: Parameter) -> list[str]:
@@ -113,12 +118,15 @@ def words_of(command: Command, scope: Scope) -> list[str]:
 
 
 def as_value(text: str) -> str:
-    """A word that cannot be taken for an option or a comment."""
+    """Return a text as a word that cannot be taken for an option or a comment."""
     return Quoted(text) if text in ("--", "#") or option_in(text) else text
 
 
 def _require_own_game(command: type[Command], words: Sequence[str], scope: Scope) -> None:
-    """Checked first, since the rest of the line then follows the other game's notation."""
+    """Refuse a command whose actor is of another game.
+
+    This comes first, since the rest of the line then follows the other game's notation.
+    """
     arguments = form_of(command).arguments
     kind = arguments[0].kind if arguments and words and not option_in(words[0]) else None
     if command.game == "table" or kind not in (CHARACTER, GROUP):
@@ -130,7 +138,7 @@ def _require_own_game(command: type[Command], words: Sequence[str], scope: Scope
 
 
 def _read(given: Given, scope: Scope, game: str) -> list[dict[str, Any]]:
-    """The fields of the command, once for each member of a group that stands for one name."""
+    """Return the fields of the command, once for each member of a group that stands for one name."""
     values: dict[str, Any] = {}
     each: list[dict[str, Any]] = [{}]
     for field, (parameter, words) in given.items():

@@ -8,6 +8,8 @@ from ledger.notation.tokens import Quoted, is_hash, join, tidy, words_of_line
 
 
 class Reading(NamedTuple):
+    """One way to read a typed line, as a list of words."""
+
     words: list[str]
     typed: str
     """What the entry keeps as its line."""
@@ -16,7 +18,10 @@ class Reading(NamedTuple):
 
 
 def strict_reading(line: str | Sequence[str]) -> Reading:
-    """After a closing quote, a `#` is surely a comment, and one that may well hold a secret."""
+    """Split a line into its words as typed, dropping only a comment that follows a closing quote.
+
+    There, a `#` is surely a comment, and one that may well hold a secret.
+    """
     words = words_of_line(line) if isinstance(line, str) else list(map(tidy, line))
     typed = tidy(line.strip() if isinstance(line, str) else join(words))
     ends = (place for place in _hashes(words) if type(words[place - 1]) is Quoted)
@@ -24,12 +29,15 @@ def strict_reading(line: str | Sequence[str]) -> Reading:
 
 
 def without_comment(reading: Reading) -> Reading:
-    """For a line that is refused with it."""
+    """Return a reading cut at the first `#` that could start a comment.
+
+    It is tried when the whole line is refused.
+    """
     return reading._replace(words=reading.words[: next(iter(_hashes(reading.words)), None)])
 
 
 def _hashes(words: Sequence[str]) -> list[int]:
-    """Where a comment could start: at a `#` that no option follows."""
+    """Return the places where a comment could start: each `#` that no option follows."""
     if "#" not in words:
         return []
     last_option = max((place for place, word in enumerate(words) if option_in(word)), default=0)

@@ -33,7 +33,10 @@ _TEXTS = ("text", "label")
 
 
 class Parts:
-    """A line whose verb is known. `rest` are the words after it."""
+    """A line split into options, their values and other words, for the rewrites to work on.
+
+    A line whose verb is known. `rest` are the words after it.
+    """
 
     def __init__(self, command: type[Command], rest: Sequence[str], scope: Scope) -> None:
         self.command, self.rest, self.scope = command, list(rest), scope
@@ -59,17 +62,19 @@ class Parts:
                 self._run_ends[place] = self._run_ends.get(place + 1, place + 1)
 
     def kinds(self) -> list[str]:
+        """Return the names of the value types of the command's arguments."""
         return [each.kind.name if each.kind else "" for each in self.form.arguments]
 
     def spliced(self, start: int, stop: int, *words: str) -> Tokens:
+        """Return the words after the verb, with those from `start` to `stop` replaced."""
         return [*self.rest[:start], *words, *self.rest[stop:]]
 
     def run_from(self, start: int) -> range:
-        """The bare words that follow one another from a place on."""
+        """Return the places of the consecutive unquoted, non-option words from `start` on."""
         return range(start, self._run_ends.get(start, start))
 
     def is_value(self, word: str) -> bool:
-        """A number, a pool, or a name on some sheet."""
+        """Return whether a word is a number, a pool, or a name on some sheet."""
         return is_number(word) or plain(word) in self._value_names
 
     @cached_property
@@ -81,7 +86,7 @@ class Parts:
         return set(map(plain, (*pools, *own, *keys)))
 
     def is_author(self, place: int) -> bool:
-        """The GM, a player or a character."""
+        """Return whether the word at a place names the GM, a player or a character."""
         word = " ".join(self.rest[place : place + 1])
         return is_gm(word) or plain(word) in self._author_names
 
@@ -92,7 +97,9 @@ class Parts:
         return {word for name in names for word in plain(name).split()}
 
     def is_option(self, place: int) -> bool:
-        """Whether a bare word is surely an option: a last flag, or one before a fitting value."""
+        """Return whether a word with no dashes is surely an option: a last flag, or one before a
+        fitting value.
+        """
         return place in self._sure_options
 
     @cached_property
@@ -120,7 +127,7 @@ class Parts:
 
 
 def rewrites(words: Tokens, refusal: Refused, scope: Scope) -> Iterator[Tokens]:
-    """Each differs in one way from the words that met this refusal."""
+    """Yield possible corrections of a refused line, each of which makes one change."""
     system = scope.state.table.card.system
     try:
         command, rest = find_command(words, system)
@@ -151,7 +158,7 @@ def _option_without_dashes(line: Parts) -> Iterator[Tokens]:
 
 
 def _words_that_are_one(line: Parts) -> Iterator[Tokens]:
-    """`mains nues`, `tel que joué`, `Frère Bastien`, `Arme à Feu`."""
+    """Join words that make one known name, such as `mains nues`, `Frère Bastien` or `Arme à Feu`."""
     parameters = (*line.form.arguments, *line.form.options)
     choices = (spelling for p in parameters if p.kind for spelling, _ in spellings(p.kind.choices))
     rules = game_named(line.scope.state.table.card.system).house_rules
@@ -181,7 +188,10 @@ def _first_word(name: str) -> str:
 
 
 def _new_name_with_spaces(line: Parts) -> Iterator[Tokens]:
-    """With a number or a key among them, the words are more likely a value that lacks its `=`."""
+    """Join the unquoted words of a new name.
+
+    With a number or a key among them, the words are more likely a value that lacks its `=`.
+    """
     kinds = line.kinds()
     if "label" in kinds and kinds[kinds.index("label") + 1 :] in ([], ["pair"], ["formula"]):
         for start in line.loose[kinds.index("label") :][:1]:
@@ -197,7 +207,7 @@ def _new_name_with_spaces(line: Parts) -> Iterator[Tokens]:
 
 
 def _count_beside_a_name(line: Parts) -> Iterator[Tokens]:
-    """`Garde x3`, `3 Garde`."""
+    """Turn `Garde x3` or `3 Garde` into `--count 3`."""
     for place in line.loose if "count" in line.form.by_name else ():
         count = _COUNT.fullmatch(word := line.rest[place])
         if count and (place == line.loose[0]) == word.isdecimal():
@@ -205,7 +215,7 @@ def _count_beside_a_name(line: Parts) -> Iterator[Tokens]:
 
 
 def _signed_step(line: Parts) -> Iterator[Tokens]:
-    """`Force +1`, on a sheet that exists."""
+    """Turn `Force +1` into `Force+=1`, on a sheet that exists."""
     for place in line.loose[2:] if line.kinds() == ["character", "pair"] else ():
         key, step = line.rest[place - 1 : place + 1]
         if re.fullmatch("[-+][0-9]+", step) and "=" not in key:
@@ -213,7 +223,7 @@ def _signed_step(line: Parts) -> Iterator[Tokens]:
 
 
 def _opponent(line: Parts) -> Iterator[Tokens]:
-    """`Léa attaque Goule`, and `contre 5` for a difficulty."""
+    """Add `--against` to `Léa attaque Goule`, and read `contre 5` as a difficulty."""
     for place, option in line.values.items():
         if option.field == "against" and is_number(line.rest[place]) and "vs" in line.form.by_name:
             yield line.spliced(place - 1, place, "--vs")
@@ -223,7 +233,7 @@ def _opponent(line: Parts) -> Iterator[Tokens]:
 
 
 def _spaces_around_signs(line: Parts) -> Iterator[Tokens]:
-    """`Force = 3`, `Zoé, Marc`, `Zoé et Marc`, `Dex + Lame`."""
+    """Close up the spaces in `Force = 3`, `Zoé, Marc`, `Zoé et Marc`, `Dex + Lame`."""
     takes_groups = any(p.kind is GROUP for p in (*line.form.arguments, *line.form.options))
     words: Tokens = []
     loose = set(line.loose)
@@ -245,7 +255,7 @@ def _spaces_around_signs(line: Parts) -> Iterator[Tokens]:
 
 
 def _sum_of_terms(line: Parts) -> Iterator[Tokens]:
-    """`int+occ`, `Volonté x2`, and a last `+2` that no term can take."""
+    """Split into terms `int+occ`, `Volonté x2`, and a last `+2` that no term can take."""
     if not {"score", "element"} & set(line.kinds()) or "roll" in line.kinds():
         return
     for place in line.loose[1:]:
@@ -261,7 +271,7 @@ def _sum_of_terms(line: Parts) -> Iterator[Tokens]:
 
 
 def _formula_of_several_words(line: Parts) -> Iterator[Tokens]:
-    """`2d6 - 1`, `d20 +Force`."""
+    """Join a formula that was typed with spaces, such as `2d6 - 1` or `d20 +Force`."""
     kinds = {each.kind.name for each in (*line.form.arguments, *line.form.options) if each.kind}
     if kinds & {"formula", "target"} or {"pool", "faces"} <= kinds:
         words: Tokens = []
@@ -276,7 +286,9 @@ def _formula_of_several_words(line: Parts) -> Iterator[Tokens]:
 
 
 def _value_of_several_words(line: Parts) -> Iterator[Tokens]:
-    """`--dice 7 3 10`, `--why he slips`, `--award Al=1 Bo=2`."""
+    """Gather an option's unquoted words, as in `--dice 7 3 10`, `--why he slips`, `--award Al=1
+    Bo=2`.
+    """
     for place, option in line.values.items():
         run, kind = line.run_from(place + 1), option.kind.name if option.kind else ""
         if kind == "faces":
@@ -295,7 +307,7 @@ def _value_of_several_words(line: Parts) -> Iterator[Tokens]:
 
 
 def _number_with_a_unit(line: Parts) -> Iterator[Tokens]:
-    """`8h`, `8 heures`, `2 points d'ardeur`, `de 5`."""
+    """Drop the unit or the filler in `8h`, `8 heures`, `2 points d'ardeur`, `de 5`."""
     for place in line.loose if "number" in line.kinds() else ():
         word, after = plain(line.rest[place]), [plain(w) for w in line.rest[place + 1 : place + 3]]
         if glued := re.fullmatch(rf"([0-9]+)(?:{_UNITS})", word):
@@ -317,7 +329,10 @@ def _obvious_actor(line: Parts) -> Iterator[Tokens]:
 
 
 def _main_pool(line: Parts) -> Iterator[Tokens]:
-    """Left out, it is the game's first, or else the GM's only one. It may follow its amount."""
+    """Supply a pool that was left out, or move one that follows its amount.
+
+    The one supplied is the game's first, or else the GM's only one.
+    """
     kinds = line.kinds()
     if "pool" in kinds and len(loose := line.loose[kinds.index("pool") - 1 :]) > 1:
         name, amount, *after = (line.rest[place] for place in loose)
@@ -333,7 +348,7 @@ def _main_pool(line: Parts) -> Iterator[Tokens]:
 
 
 def _several_names(line: Parts) -> Iterator[Tokens]:
-    """`character retire A B`."""
+    """Put a comma between two names, as in `character retire A B`."""
     if [each.kind is GROUP for each in line.form.arguments] == [True] and line.loose[1:]:
         first, second = line.loose[:2]
         if second == first + 1:
@@ -341,7 +356,10 @@ def _several_names(line: Parts) -> Iterator[Tokens]:
 
 
 def _skill_of_another(line: Parts, refusal: Refused) -> Iterator[Tokens]:
-    """A score that another sheet has is no slip: this character lacks it, and it counts 0."""
+    """Count as 0 a score that this character lacks, if another sheet has it.
+
+    It is then no typing mistake.
+    """
     if refusal.rule == "name.unknown" and refusal.facts.get("what") == "score":
         lacking = str(refusal.facts["name"])
         cast = line.scope.state.in_play("character")

@@ -20,6 +20,8 @@ _MOST_CELLS = 200_000
 
 
 class Cell(NamedTuple):
+    """The text of one cell of a spreadsheet, and its position."""
+
     row: int
     column: int
     """Both from 1, as a spreadsheet counts them."""
@@ -27,13 +29,18 @@ class Cell(NamedTuple):
 
 
 class CastSheet(NamedTuple):
+    """One character's name and values, as a spreadsheet gives them."""
+
     name: Cell
     values: list[tuple[str, Cell]]
     """Each heading, with its cell unless that is empty."""
 
 
 def read_cast(path: Path, is_heading: Callable[[str], bool]) -> tuple[list[CastSheet], list[Cell]]:
-    """The sheets, and the names of those passed over: totals, and titles with no value."""
+    """Read the characters of a CSV file.
+
+    Return their sheets, and the names passed over: totals, and titles with no value.
+    """
     try:
         text = read_text(path)
     except Refused as refusal:
@@ -69,12 +76,14 @@ def read_cast(path: Path, is_heading: Callable[[str], bool]) -> tuple[list[CastS
 
 
 def _key(heading: str) -> str:
-    """`FORCE` is the heading's style. `FOR` is a short name."""
+    """Return a heading as a key. `FORCE` becomes `Force`, but a short name such as `FOR` is kept."""
     return heading.capitalize() if heading.isupper() and len(heading) > 3 else heading
 
 
 def _grid(text: str, path: str) -> list[list[Cell]]:
-    """From its row of headings on, without the rows and the columns that are empty."""
+    """Return the cells from the row of headings on, without the rows and the columns that are
+    empty.
+    """
     lines = lines_of(text, _MOST_CELLS)
     limits.require_within("cells", len(lines), _MOST_CELLS)
     if lines[0].lower().startswith("sep="):  # Excel's hint

@@ -27,6 +27,7 @@ class Quoted(str):
 
 
 def tidy(text: str) -> str:
+    """Return a text with special spaces and hyphens made plain, and invisible characters removed."""
     limits.require_within("line", len(text), limits.LINE_LENGTH)
     if text.isascii():
         return text
@@ -37,11 +38,12 @@ def tidy(text: str) -> str:
 
 
 def is_comment(line: str) -> bool:
-    """Or a line with nothing on it but a bullet or a rule."""
+    """Return whether a line is a comment, or has nothing on it but a bullet or a horizontal rule."""
     return bool(_NOTHING.fullmatch(line if line.isascii() else line.translate(_TYPOGRAPHY)))
 
 
 def split(line: str) -> list[str]:
+    """Split a line into words at its spaces, keeping quoted text together."""
     line = tidy(line)
     if not re.search(r'["“”„«]', line):
         return line.split()
@@ -63,7 +65,10 @@ def split(line: str) -> list[str]:
 
 
 def words_of_line(line: str) -> list[str]:
-    """Of a line in a file or at the prompt, where it may have a bullet, or be prose."""
+    """Split a line from a file or the prompt into words.
+
+    A leading bullet is dropped, and `> text` becomes a note.
+    """
     if prose := _PROSE.fullmatch(tidy(line)):
         return ["note", Quoted(prose[1]), *(["--secret"] if prose[2] else [])]
     words = split(line)
@@ -74,7 +79,9 @@ def words_of_line(line: str) -> list[str]:
 
 
 def split_unfinished(line: str) -> tuple[list[str], str, int]:
-    """The whole words of a line being typed, its last word so far, and that word's typed length."""
+    """Return the whole words of a line being typed, its last word so far, and that word's typed
+    length.
+    """
     start, closing = 0, ""
     for part in _PART.finditer(line):
         if part.lastgroup is None:
@@ -87,7 +94,7 @@ def split_unfinished(line: str) -> tuple[list[str], str, int]:
 
 
 def join(words: Iterable[str]) -> str:
-    """A line that `split` reads as these words."""
+    """Return a line that `split` reads as these words."""
     return " ".join(map(_quote, words))
 
 
@@ -103,5 +110,5 @@ def _quote(word: str) -> str:
 
 
 def is_hash(word: str) -> bool:
-    """A `#` between spaces, which may start a comment."""
+    """Return whether a word is an unquoted `#`, which may start a comment."""
     return word == "#" and type(word) is not Quoted

@@ -33,6 +33,9 @@ _MISREADINGS = (
 
 
 def may_be_misread(refusal: Refused) -> bool:
+    """Return whether a refusal may come from how the line was worded, so that a rewrite is worth
+    trying.
+    """
     return refusal.rule.startswith(_MISREADINGS)
 
 
@@ -58,6 +61,7 @@ class _Search:
 
     @property
     def is_spent(self) -> bool:
+        """Whether the search has reached its limit of tries or of work."""
         return len(self._met) >= _MOST_TRIED or self._work > _MOST_WORK
 
     def proposals(self, misread: list[tuple[list[str], Refused]]) -> Iterator[list[str]]:
@@ -94,7 +98,10 @@ def _search_rewrites(strict: Reading, refusal: Refused, scope: Scope) -> list[Co
 
 
 def _tried(reading: Reading, scope: Scope) -> list[Command] | Refused:
-    """The commands, unless they are misread. Any other refusal is theirs to meet when entered."""
+    """Return a reading's commands, or the refusal that shows it to be misread.
+
+    A refusal by the rules is left for when they are entered.
+    """
     try:
         commands = commands_in(reading, scope)
     except Refused as refusal:
@@ -116,7 +123,11 @@ def _alike(one: list[Command], other: list[Command]) -> bool:
 
 
 def _most_helpful(refusals: Sequence[Refused]) -> Refused:
-    """A name is best blamed once the rest of the line is mended, and a form as it was typed."""
+    """Return the refusal that best explains a line that no rewrite could mend.
+
+    For a name, that is the latest, once the rest of the line is mended. For usage, it is the
+    earliest.
+    """
 
     def telling(place: int) -> tuple[int, bool, int]:
         refusal = refusals[place]

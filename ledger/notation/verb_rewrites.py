@@ -21,7 +21,9 @@ _NO_TITLES = "list liste show voir next suivante stop close fermer status etat"
 
 
 def verb_rewrites(words: list[str], rule_sets: Sequence[str], scope: Scope) -> Iterator[list[str]]:
-    """`ca va`, `fin de scène`, `Zoé attaque`, `drainer`, `scène "Le pont"`."""
+    """Yield corrections of a line that starts with no known verb, such as `fin de scène` or `Zoé
+    attaque`.
+    """
     known = {verb: c for rule_set in rule_sets for verb, c in verbs_of(rule_set).items()}
     if not words:
         return
@@ -56,7 +58,10 @@ def _infinitive(word: str, verbs: Container[str]) -> str | None:
 
 
 def _is_someone(name: str, scope: Scope) -> bool:
-    """Not by its first letters, which may be those of a mistyped verb."""
+    """Return whether some words name a character or a group.
+
+    The first letters of a name do not count, as they may be those of a mistyped verb.
+    """
     try:
         found = members(name, scope.state, "table")
     except Refused:
@@ -66,7 +71,10 @@ def _is_someone(name: str, scope: Scope) -> bool:
 
 
 def _is_a_title(words: list[str], verbs: Iterable[str]) -> bool:
-    """Not `scene fni` nor `session 2`, which mean something else."""
+    """Return whether the words after a verb are a title.
+
+    Those of `scene fni` and `session 2` are not.
+    """
     if not words or type(words[0]) is Quoted or option_in(words[0]) or " " in words[0]:
         return bool(words)
     others = {*_NO_TITLES.split(), *(verb.split()[-1] for verb in verbs if " " in verb)}

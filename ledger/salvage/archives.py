@@ -1,4 +1,4 @@
-"""Finds the remains in a `jsonl` archive."""
+"""Recovers what it can of the rows in a damaged `jsonl` archive."""
 
 import json
 import re
@@ -18,10 +18,12 @@ _LONGEST_MENDED = 5000
 
 
 def is_archive(data: bytes) -> bool:
+    """Return whether a file's bytes look like a `jsonl` archive, even a damaged one."""
     return not data.startswith(b"SQLite") and b'"position"' in _as_utf8(data[:100_000])
 
 
 def gather(data: bytes, path: str) -> Remains:
+    """Return all that looks like a row in a damaged archive. Refuse a players' archive."""
     remains = Remains()
     opening, *lines = _BETWEEN.split(_as_utf8(data))
     with suppress(ValueError, LookupError, TypeError):

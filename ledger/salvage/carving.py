@@ -1,4 +1,4 @@
-"""Finds the remains in a campaign file, which is only ever opened for reading."""
+"""Recovers what it can of the rows in a damaged SQLite file, which is only ever opened for reading."""
 
 import re
 import shutil
@@ -34,7 +34,7 @@ def bytes_of(path: Path) -> bytes:
 
 
 def _readable(path: Path) -> bytes:
-    """With zeros for the sectors that a failing disk refuses."""
+    """Return a file's bytes, with zeros for the sectors that a failing disk refuses."""
     with path.open("rb", buffering=0) as file:
         with suppress(OSError):
             return file.readall()
@@ -49,7 +49,10 @@ def _readable(path: Path) -> bytes:
 
 
 def carve(data: bytes, watch: Watch) -> Remains:
-    """`watch` is told a percentage."""
+    """Return all that looks like a row or a snapshot in a damaged SQLite file.
+
+    `watch` is told a percentage.
+    """
     pages, remains, ids = Pages(data), Remains(), Counter[bytes]()
     free, snapshot, topics = pages.free(), FOLD.encode(), dict[bytes, bytes]()
     for page in range(1, pages.count + 1):

@@ -12,7 +12,11 @@ _MAY_AMEND = ("", "undo", "void", "amend", "insert")
 
 
 def is_public(loss: Loss) -> bool:
-    """Only the opening, and an entry that is seen to have brought someone in before everyone."""
+    """Return whether players may see the stand-in for a lost entry.
+
+    They may only for the first entry, and for one that is known to have brought someone in
+    publicly.
+    """
     if loss.number == 1:
         return True
     own = (h for e, h in loss.records() if isinstance(e, Introduced) and e.subject == loss.number)
@@ -22,7 +26,11 @@ def is_public(loss: Loss) -> bool:
 def to_hide(
     found: Survey, remains: Remains, remarks: Remarks, entered_secret: Sequence[bool], blindly: bool
 ) -> list[int]:
-    """`entered_secret` has each entry's, from the first. `blindly` hides every one."""
+    """Return the public entries that a lost entry may have hidden.
+
+    `entered_secret` says of each entry, from the first, whether it was entered so. `blindly` hides
+    every one.
+    """
     doubt, last = _Doubt(found, remains), len(found.entries)
     # A PC who became an NPC has secret balances too, which an amendment can also bring about.
     anything = last + 1
@@ -53,7 +61,7 @@ class _Doubt:
         self._found, self._remains = found, remains
 
     def latest(self, topic: str, among: Sequence[str] = ()) -> int:
-        """The last entry, of those verbs, that may have lost a row of this topic; 0 if none."""
+        """Return the last entry, of those verbs, that may have lost a row of this topic; 0 if none."""
         found = self._found
         if found.open_end and self._may_follow(topic, among):
             return len(found.entries) + 1
@@ -66,7 +74,7 @@ class _Doubt:
         return 0
 
     def _may_follow(self, topic: str, among: Sequence[str]) -> bool:
-        """Past the last row that is known of."""
+        """Return whether a row of this topic may have come after the last row that is known of."""
         may_follow, end = self._remains.may_follow, self._found.end
         commands = [f"command.table.{verb}.v1" for verb in among if verb]
         return may_follow(topic, end) and (not among or any(may_follow(c, end) for c in commands))

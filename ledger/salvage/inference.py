@@ -64,7 +64,7 @@ class Doubt(NamedTuple):
 
 
 class Inference:
-    """Fills in each loss's `events`."""
+    """Works out what the lost entries did, and fills in each loss's `events`."""
 
     def __init__(self, found: Survey, remains: Remains, title: str) -> None:
         self.guessed: set[int] = set()
@@ -87,6 +87,7 @@ class Inference:
         """The balances that moved since a loss that may have moved any. `None` if all are sure."""
 
     def run(self) -> None:
+        """Replay the surviving entries, and give each unexplained change to a lost one."""
         for each in self._found.entries:
             if isinstance(each, Loss):
                 self._take_loss(each)
@@ -147,7 +148,9 @@ class Inference:
             self._confirmed.add((event.subject, event.pool))
 
     def _settle_order(self) -> None:
-        """Half an entry may leave someone in the order of initiative, and not in play."""
+        """Mend an initiative order that names someone who is not in play, as half an entry may
+        leave it.
+        """
         subjects = self._state.subjects
         order = order_of(subjects[TABLE]) if self._lost and TABLE in subjects else []
         if any(key not in subjects for rank in order for key in rank):
@@ -178,7 +181,7 @@ class Inference:
                 self._infer(change.model_copy(update={"rule": INFERRED}) if has_rule else change)
 
     def _bring_into_play(self, key: int, kind: SubjectKind, game: str = "") -> None:
-        """Someone whom later entries name, and whom a lost one brought in, or back."""
+        """Have a lost entry bring in, or bring back, a subject that later entries name."""
         if key in self._cards:
             if loss := self._latest(self._since[key]):
                 self._add(loss, Introduced(subject=key, **self._cards[key]._asdict()))
@@ -187,7 +190,10 @@ class Inference:
             self.guessed.add(key)
 
     def _guess(self, loss: Loss, kind: SubjectKind, game: str) -> Card:
-        """A character is an NPC until the GM says otherwise, as that shows players the least."""
+        """Return a likely identity for the subject that a lost entry brought in.
+
+        A character is an NPC until the GM says otherwise, as that shows players the least.
+        """
         typed = vars(command) if (command := loss.command) else {}
         if kind == "table":
             return Card(kind, typed.get("title", self._title), typed.get("system") or self._game())
@@ -214,13 +220,19 @@ class Inference:
         self.guessed.remove(true.id)
 
     def _introduce(self, loss: Loss, card: Card) -> None:
-        """First in its entry, in the place of a guess. The GM may reveal it."""
+        """Make a subject's arrival the first event of a lost entry, in place of any guess.
+
+        The GM may reveal it.
+        """
         event = Introduced(subject=loss.number, **card._asdict())
         loss.events[: loss.number in self.guessed] = [(event, of_header(loss.number != TABLE))]
         self._apply(event, loss.number)
 
     def _define(self, pool: str, first: int) -> None:
-        """Else a pool that was defined in secret would pass for one of the game's, and be shown."""
+        """Have a lost entry define a pool that is in use.
+
+        A pool that was defined in secret would otherwise pass for one of the game's, and be shown.
+        """
         for loss in self._free_for_a_pool(first):
             self._introduce(loss, Card("pool", pool, self._state.table.card.system))
             self.guessed.discard(loss.number)
@@ -236,7 +248,9 @@ class Inference:
                     yield loss
 
     def _infer(self, change: Event, suspects: Sequence[int] = ()) -> None:
-        """It goes to a lost entry that lacks such a row, and after which nothing set that value."""
+        """Give a change to a lost entry that lacks such a row, and after which nothing set that
+        value.
+        """
         value = _value_of(change)
         key, touched = value[0], self._touched.get(value, 0)
         floor = max(touched, self._since.get(key, 0))
@@ -278,7 +292,9 @@ class Inference:
 
 
 def _missing_change(change: Change, who: Subject) -> Event | None:
-    """What must have come before it."""
+    """Return the change that must have come before this one, if its `before` does not match the
+    state.
+    """
     if isinstance(change, PoolMoved) and (held := who.pool(change.pool)) != change.before:
         pool, after = change.pool, change.before
         return Adjusted(subject=who.id, pool=pool, before=held, after=after, rule=INFERRED)

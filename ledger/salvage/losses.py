@@ -36,20 +36,25 @@ class Loss:
     """What will stand for it."""
 
     def records(self) -> Iterator[tuple[Record, Audience]]:
+        """Yield the entry's surviving records that can be decoded, each with its audience."""
         for row in self.rows:
             with suppress(Damaged):
                 yield record_in(row), row.audience
 
     @property
     def header(self) -> Entered | None:
+        """The entry's header, if it survived."""
         return next((each for each, _ in self.records() if isinstance(each, Entered)), None)
 
     @property
     def command(self) -> Command | None:
+        """The entry's command, if it survived."""
         return next((each for each, _ in self.records() if isinstance(each, Command)), None)
 
 
 class Survey(NamedTuple):
+    """Every entry of a damaged campaign, as either its whole rows or a loss."""
+
     entries: list[list[Row] | Loss]
     """From the first, with no gap."""
     missing: set[int]
@@ -60,10 +65,12 @@ class Survey(NamedTuple):
 
     @property
     def losses(self) -> list[Loss]:
+        """The entries that lack some of their rows, or all."""
         return [each for each in self.entries if isinstance(each, Loss)]
 
 
 def survey(rows: Iterable[Row], remains: Remains) -> Survey:
+    """Group the proven rows into whole entries and lost ones."""
     entries: list[list[Row] | Loss] = []
     missing, end = set[int](), 0
     for number, group in groupby(rows, key=lambda row: row.entry):
@@ -109,7 +116,7 @@ def _place(entries: Sequence[list[Row] | Loss], end: int, remains: Remains) -> N
 
 
 def _share(span: range, run: Sequence[Loss], remains: Remains) -> None:
-    """Among losses that follow each other, if the index tells where each began."""
+    """Divide a span of positions among consecutive losses, if the index tells where each began."""
     proven = {row.position: row.topic.encode() for loss in run for row in loss.rows}
     starts = [at for at in span if (proven.get(at) or remains.topic_at(at)) == _OPENING]
     spans = [range(*pair) for pair in pairwise([*starts, span.stop])]

@@ -25,6 +25,8 @@ _LONGEST_HEADER = 13
 
 
 class Cell(NamedTuple):
+    """One record of an SQLite page: a row of a table, or an item of the index."""
+
     campaign: bytes
     position: int
     topic: bytes
@@ -33,6 +35,8 @@ class Cell(NamedTuple):
 
 
 class Pages:
+    """Reads the records of an SQLite file straight from its bytes."""
+
     def __init__(self, data: bytes) -> None:
         self._data = data
         size = int.from_bytes(data[16:18])
@@ -42,7 +46,7 @@ class Pages:
         self.count = -(-len(data) // self._size)
 
     def cells(self, page: int) -> Iterator[Cell]:
-        """Those that the page lists, then any other that can be made out in it."""
+        """Yield the records that a page lists, then any other that can be made out in it."""
         listed = set()
         for at in self._pointers(page):
             if cell := self._cell(at):
@@ -55,7 +59,10 @@ class Pages:
                 yield cell
 
     def walk(self, page: int, seen: set[int], depth: int = 0) -> Iterator[Cell | None]:
-        """A tree's records in order. `None` stands for any number that cannot be read."""
+        """Yield the records of the b-tree at `page`, in order.
+
+        `None` stands for any number that cannot be read.
+        """
         kind = self._kind(page)
         if kind not in (_INTERIOR, _LEAF) or page in seen or depth > _DEEPEST:
             yield None
@@ -69,6 +76,7 @@ class Pages:
             yield from self.walk(self._number((page - 1) * self._size + 8), seen, depth + 1)
 
     def last_of(self, page: int) -> Cell | None:
+        """Return the last record of the b-tree at `page`, if it can be read."""
         for _ in range(_DEEPEST):
             if self._kind(page) == _INTERIOR:
                 page = self._number((page - 1) * self._size + 8)
@@ -76,7 +84,9 @@ class Pages:
         return self._cell(pointers[-1]) if pointers else None
 
     def free(self) -> set[int]:
-        """The pages in no use, which may still hold a write that was rolled back."""
+        """Return the numbers of the pages in no use, which may still hold a write that was rolled
+        back.
+        """
         pages, trunk = set[int](), self._number(32)
         while 1 < trunk <= self.count and trunk not in pages:
             start = (trunk - 1) * self._size
@@ -95,7 +105,9 @@ class Pages:
         return int.from_bytes(self._data[at : at + width])
 
     def _pointers(self, page: int) -> list[int]:
-        """Where each cell's size is, which on an interior page follows its child's number."""
+        """Return the offset of each cell's size, which on an interior page follows its child's
+        number.
+        """
         if (kind := self._kind(page)) not in (_INTERIOR, _LEAF):
             return []
         start, child = (page - 1) * self._size, 4 if kind == _INTERIOR else 0
@@ -107,7 +119,7 @@ class Pages:
         return self._headed(at, self._data[at : at + _LONGEST_HEADER])
 
     def _misread(self, at: int) -> Iterator[Cell]:
-        """What a cell would be, if one byte of its header were another."""
+        """Yield what a cell would be, if one byte of its header were another."""
         head = self._data[at : at + _LONGEST_HEADER]
         if b"M" in head or head[1:3].strip(bytes(range(4, 10))) != head[1:3]:
             yield from filter(None, (self._headed(at, other) for other in one_byte_off(head)))
@@ -145,7 +157,7 @@ class Pages:
         return Cell(body[:_ID], position, body[_ID + width : start], body[start:])
 
     def _payload(self, at: int, total: int) -> bytes:
-        """A long one goes on in a list of overflow pages."""
+        """Return a record's bytes, following the list of overflow pages if it is long."""
         room = self._size - 4
         most, least = ((self._size - 12) * n // 255 - 23 for n in (64, 32))
         if total <= most:
@@ -161,7 +173,7 @@ class Pages:
 
 
 def _varint(data: bytes, at: int) -> tuple[int, int]:
-    """Its value, and where it ends."""
+    """Return the value of a variable-length integer, and where it ends."""
     value = 0
     while data[at] > 127:
         value, at = value << 7 | data[at] & 127, at + 1

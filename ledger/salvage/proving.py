@@ -27,13 +27,15 @@ _ENTRY, _LINK = slice(0, 8), slice(25, SEAL_SIZE)
 
 
 class Prover:
+    """Checks recovered rows against the hash chain, and repairs those that have one wrong byte."""
+
     def __init__(self, remains: Remains) -> None:
         self.mended: list[int] = []
         """The entries of the rows that were repaired."""
         self._remains, self._effort = remains, _EFFORT
 
     def rows(self) -> Iterator[Row]:
-        """In order, with gaps."""
+        """Yield the rows that their hashes prove, in order, with gaps where none is."""
         tip = Tip()
         for claimed in sorted({1, *self._remains.pieces}):
             position = claimed
@@ -80,7 +82,7 @@ class Prover:
         )
 
     def _placed(self, position: int, piece: Piece, before: Tip) -> Iterator[Row]:
-        """With each entry and audience that it could have, and with the index's topic."""
+        """Yield a row with each entry and audience that it could have, and with the index's topic."""
         state = piece.state[:8] + b"a" + piece.state[9:]
         for topic in {piece.topic, self._remains.topics.get(position, piece.topic)}:
             row = self._row(position, Piece(topic, state))
@@ -88,7 +90,10 @@ class Prover:
                 yield from (row._replace(entry=entry, audience=a) for a in get_args(Audience))
 
     def _is_true_link(self, link: bytes, row: Row) -> bool:
-        """Half of a stored link is proof enough, and so is a next row that follows from it."""
+        """Return whether a computed link is the row's original one.
+
+        Half of a stored link is proof enough, and so is a next row that follows from it.
+        """
         if sum(a == b for a, b in zip(link, row.link, strict=False)) >= len(link) // 2:
             return True
         return self._whole(row.position + 1, Tip(row.position, row.entry, link)) is not None

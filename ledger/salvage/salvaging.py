@@ -31,6 +31,8 @@ from ledger.writing.copying import copy_rows
 
 
 class Outcome(NamedTuple):
+    """The report of a salvage: the entries that were repaired, lost or hidden."""
+
     entries: int
     """The last of the old campaign's that is known of. The salvage's own come after it."""
     mended: list[int]
@@ -46,11 +48,15 @@ class Outcome(NamedTuple):
 
     @property
     def is_whole(self) -> bool:
+        """Whether every entry was recovered."""
         return not (self.lost or self.open_end)
 
 
 def salvage(source: Place, place: Place, watch: Watch = unwatched) -> Outcome:
-    """Never writes to `source`, nor over anything at `place`. `watch` is told a percentage."""
+    """Write at `place` a sound campaign with all that can be recovered from a damaged one.
+
+    It never writes to `source`, nor over anything at `place`. `watch` is told a percentage.
+    """
     if not is_url(place) and os.path.lexists(place):  # before the long part
         raise Refused("file.exists", path=os.fspath(place))
     for rule_set in RULE_SETS:
@@ -118,7 +124,9 @@ def _remarks_in(found: Survey) -> Remarks:
 
 
 def _rows(campaign: str, found: Survey, ending: Sequence[Written]) -> Iterator[Row]:
-    """The old rows as they were, up to the first loss. From there on, all is sealed again."""
+    """Yield the new campaign's rows: the old ones as they were up to the first loss, then all
+    sealed again.
+    """
     now = datetime.now().astimezone().isoformat(timespec="seconds")
     wholes = (each for each in found.entries if not isinstance(each, Loss))
     # A lost entry is dated as its neighbour, so that dates keep their order.

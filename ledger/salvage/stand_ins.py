@@ -21,11 +21,14 @@ from ledger.salvage.losses import Heard, Loss
 
 
 class Written(NamedTuple):
+    """An entry that a salvage makes itself, before it is sealed into the chain."""
+
     command: Command
     events: Sequence[Heard]
     secret: bool
 
     def records(self, at: str, session: int) -> list[tuple[str, bytes, Audience]]:
+        """Return the topic, the bytes and the audience of each of the entry's rows."""
         command, events, secret = self
         header = header_of(command, events, at, session, {"table": TABLE_RULES_VERSION})
         opening = audience.of_header(secret)
@@ -40,6 +43,7 @@ class Written(NamedTuple):
 
 
 def stand_in(loss: Loss) -> Written:
+    """Return the entry that takes a lost one's place."""
     facts = tuple(Fact.of(event, heard == "gm") for event, heard in loss.events)
     said, typed = loss.header or loss.command, loss.command
     command = StandIn(
@@ -54,12 +58,16 @@ def stand_in(loss: Loss) -> Written:
 
 
 def closing(command: Command, secret: bool) -> Written:
+    """Return one of the entries that a salvage adds at the end, by deciding its command."""
     draft = decide(State(), command, TypedOnly(), 0)
     return Written(command, list(zip(draft.events, draft.audiences, strict=True)), secret)
 
 
 def restore_clock(losses: Sequence[Loss]) -> None:
-    """Sessions and the order of initiative are read from their events, and not from the marks."""
+    """Add to lost entries the session and initiative events that their marks imply.
+
+    Reports read those from events, and not from marks.
+    """
     for place, loss in enumerate(losses):
         for mark in [event for event, _ in loss.events if isinstance(event, Marked)]:
             if mark.key == ORDER.key and (order := ORDER.read(mark.after)):

@@ -22,6 +22,8 @@ _SSL_MODES = {"true": "require", "1": "require", "false": "disable", "0": "disab
 
 @dataclass(frozen=True)
 class Address:
+    """The parts of a PostgreSQL URL: the database, the campaign and the connection settings."""
+
     database: str
     """The URL without its password and its campaign."""
     campaign: str
@@ -33,6 +35,7 @@ class Address:
 
     @classmethod
     def read(cls, url: str) -> "Address":
+        """Parse a `postgresql://` URL, or refuse it without quoting it."""
         parts = _URL.fullmatch(url.strip())
         if not parts or not url.strip().isprintable():
             raise Refused("file.url")
@@ -64,5 +67,6 @@ class Address:
         return cls(database + query, campaign, settings, frozenset(nameable))
 
     def label(self, campaign: str) -> str:
+        """Return a campaign's URL without its password, for messages."""
         name = re.sub(r"[^\w.'-]", lambda sign: quote(sign[0], safe=""), campaign)
         return f"{self.database}{'&' if '?' in self.database else '?'}campaign={name}"

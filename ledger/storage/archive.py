@@ -31,6 +31,8 @@ class Header(Model):
 
 
 class Sealed(Model):
+    """The fields that every row's line has in an archive, whether it is shown or withheld."""
+
     position: int
     entry: int
     audience: Audience
@@ -45,9 +47,11 @@ class Shown(Sealed):
     data: str
 
     def fingerprint(self) -> bytes:
+        """Return the digest of the row's content, computed from its data."""
         return digest_of(bytes.fromhex(self.salt), self.topic, self.data.encode())
 
     def row(self, campaign: str) -> Row:
+        """Return the stored row that this line stands for."""
         seal = bytes.fromhex(self.salt), bytes.fromhex(self.link)
         place = self.position, self.entry, self.audience
         return Row(campaign, *place, self.topic, *seal, self.data.encode())
@@ -59,13 +63,14 @@ class Withheld(Sealed):
     digest: Hex32
 
     def fingerprint(self) -> bytes:
+        """Return the digest of the row's content, as the line gives it."""
         return bytes.fromhex(self.digest)
 
 
 def archive_lines(
     campaign: str, tip: Tip, rows: Iterable[Row], shown: Callable[[Row], bool] | None = None
 ) -> Iterator[str]:
-    """The players' archive if `shown` is given, else the whole one."""
+    """Yield the lines of an archive: the players' if `shown` is given, else the whole one."""
     view = "players" if shown else "gm"
     header = {"format": _TAG, "version": FORMAT, "campaign": campaign, "view": view}
     encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
@@ -85,7 +90,10 @@ def archive_lines(
 
 
 class Archive(NamedTuple):
-    """Its lines can be read once. `None` stands for one that makes no sense."""
+    """An open archive file, whose lines can be read once.
+
+    `None` stands for a line that makes no sense.
+    """
 
     path: Path
     header: Header
@@ -117,6 +125,10 @@ class Archive(NamedTuple):
 
 
 def read_archive(path: Path) -> Archive:
+    """Open an archive and read its header.
+
+    Refuse a file that is no archive, or is of a later format.
+    """
     lines = _lines(path)
     try:
         opening = json.loads(next(lines, ""))

@@ -29,15 +29,17 @@ class Row(NamedTuple):
     # The two names by which eventsourcing places an event in a stream.
     @property
     def originator_id(self) -> str:
+        """The campaign's id, under the name that eventsourcing expects."""
         return self.campaign
 
     @property
     def originator_version(self) -> int:
+        """The row's position, under the name that eventsourcing expects."""
         return self.position
 
 
 class Tip(NamedTuple):
-    """The end of a chain."""
+    """The end of a hash chain: the position, the entry and the hash of its last row."""
 
     position: int = 0
     entry: int = 0
@@ -45,6 +47,7 @@ class Tip(NamedTuple):
 
     @classmethod
     def at(cls, row: Row | None) -> Self:
+        """Return the tip of the chain that ends with a row, or of an empty chain for `None`."""
         return cls(row.position, row.entry, row.link) if row else cls()
 
 
@@ -53,7 +56,7 @@ LOST_END = Tip(2**62, 2**62)
 
 
 class Receipt(NamedTuple):
-    """Kept by a player, it shows any later change to the entries up to `entry`."""
+    """The hash of a campaign up to `entry`, which a player keeps to detect any later change."""
 
     campaign: str
     entry: int
@@ -64,6 +67,7 @@ class Receipt(NamedTuple):
 
     @classmethod
     def read(cls, text: str) -> Self:
+        """Parse a receipt from its text, or refuse it."""
         match = re.fullmatch(r"([0-9a-f]{32})-([0-9]{1,12})-([0-9a-f]{64})", text.strip().lower())
         if not match:
             raise BadUsage("usage.receipt", text=text)
@@ -71,12 +75,14 @@ class Receipt(NamedTuple):
 
 
 def digest_of(salt: bytes, topic: str, data: bytes) -> bytes:
+    """Return the salted hash of one row's content."""
     return sha256(b"%b%b\n%b" % (salt, topic.encode(), data)).digest()
 
 
 def link_of(
     campaign: str, position: int, entry: int, audience: str, previous: bytes, digest: bytes
 ) -> bytes:
+    """Return the hash that chains a row to the one before it."""
     place = f"greffier/1\n{campaign}\n{position}\n{entry}\n{audience}\n"
     return sha256(place.encode() + previous + digest).digest()
 
@@ -88,12 +94,12 @@ def link_after(previous: bytes, row: Row) -> bytes:
 
 
 def follows(row: Row, previous: Row) -> bool:
-    """Whether `row` is sealed as the next record of the same entry."""
+    """Return whether `row` is sealed as the next record of the same entry."""
     return row.entry == previous.entry and row.link == link_after(previous.link, row)
 
 
 def seal(campaign: str, tip: Tip, records: Iterable[tuple[str, bytes, Audience]]) -> list[Row]:
-    """The rows of the entry that follows `tip`."""
+    """Salt and chain some records into the rows of the entry that follows `tip`."""
     position, entry, link = tip.position, tip.entry + 1, tip.link
     rows = []
     for topic, data, audience in records:
@@ -105,7 +111,10 @@ def seal(campaign: str, tip: Tip, records: Iterable[tuple[str, bytes, Audience]]
 
 
 def checked(rows: Iterable[Row], tip: Tip, until: int) -> Iterator[Row]:
-    """Pass on the rows from `tip` to the position `until`, up to the first altered or missing."""
+    """Yield the rows from `tip` to the position `until`.
+
+    Raise `Damaged` at the first that is altered or missing.
+    """
     reached, current, previous = tip
     opening: Row | None = None
     for row in rows:
@@ -129,7 +138,7 @@ def checked(rows: Iterable[Row], tip: Tip, until: int) -> Iterator[Row]:
 
 
 def size_in(opening: bytes | str) -> int:
-    """How many rows an entry has, as its first row says; 0 if it does not say."""
+    """Return how many rows an entry has, as its first row says, or 0 if it does not say."""
     try:
         return int(json.loads(opening)["size"])
     except (ValueError, LookupError, TypeError, ArithmeticError, RecursionError):

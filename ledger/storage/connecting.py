@@ -1,4 +1,6 @@
-"""Why libpq could not connect. It gives a sentence and no code, and may quote a password."""
+"""Explains why a connection to PostgreSQL failed. libpq gives a sentence and no code, and may quote
+a password.
+"""
 
 import os
 import re
@@ -13,6 +15,7 @@ _BAD_VALUE = re.compile(r'invalid "?(\w+)"? value:|for connection option "(\w+)"
 
 
 def failure(address: Address, error: Exception) -> Refused:
+    """Return the refusal that explains a failed connection to PostgreSQL."""
     known = [option.keyword.decode() for option in psycopg.pq.Conninfo.get_defaults()]
     if unknown := next((name for name in address.settings if name not in known), None):
         if unknown not in address.nameable:
@@ -35,7 +38,7 @@ def failure(address: Address, error: Exception) -> Refused:
 
 
 def cause_of(error: Exception) -> str:
-    """libpq's first line, less its preamble."""
+    """Return the first line of a PostgreSQL error, without its preamble."""
     return re.split(r"failed: |FATAL ?: +|fe_sendauth: ", str(error).partition("\n")[0])[-1]
 
 

@@ -20,7 +20,7 @@ _ABANDONED_SECONDS = 24 * 3600
 
 @contextmanager
 def draft_beside(path: Path) -> Iterator[Path]:
-    """A name for a file or a folder, which goes when the block ends. It is on the same disk."""
+    """Give a temporary path in the same folder as `path`, and remove it when the block ends."""
     clear_stale(path.parent)
     lock = path.parent / f"{_our_prefix()}{os.urandom(6).hex()}.lock"
     with lock.open("xb") as held:
@@ -39,7 +39,10 @@ def draft_beside(path: Path) -> Iterator[Path]:
 
 
 def clear_stale(folder: Path) -> None:
-    """Never fails: what cannot be cleared is only clutter."""
+    """Remove the temporary files that killed commands left in a folder.
+
+    It never fails: what cannot be cleared is only clutter.
+    """
     with suppress(OSError):
         names = [name for name in os.listdir(folder) if name.startswith(_PREFIX)]  # noqa: PTH208
         for stem in {found[1] for found in map(_NAME.fullmatch, names) if found}:
@@ -59,7 +62,7 @@ def _clear(draft: Path, lock: Path) -> None:
 
 
 def _remove_unless_held(lock: Path) -> None:
-    """Raises `OSError` if its process lives."""
+    """Remove a lock file. Raise `OSError` if the process that holds it is alive."""
     if sys.platform == "win32":
         lock.unlink()  # Windows does not remove a file that is open
     else:
@@ -80,7 +83,10 @@ def _remove(draft: Path) -> None:
 
 
 def _our_prefix() -> str:
-    """Names the system as well as the machine: Windows and its Linux do not share their locks."""
+    """Return the start of the names of this machine's drafts.
+
+    It depends on the system too, as Windows and its Linux do not share their locks.
+    """
     if sys.platform == "win32":
         machine = os.environ.get("COMPUTERNAME", "")
     else:

@@ -1,4 +1,4 @@
-"""The chain's check at the cost of its hashes alone: no row is built, and nothing is decoded."""
+"""A fast check of the hash chain, which builds no row and decodes nothing."""
 
 from collections.abc import Sequence
 from hashlib import sha256
@@ -10,7 +10,10 @@ _WORDS = {ord("a"): b"all", ord("s"): b"secret", ord("g"): b"gm"}
 
 
 def extended(campaign: str, tip: Tip, rows: Sequence[Stored]) -> Tip | None:
-    """The end of `rows`, if they all follow `tip`. It accepts what `chain.checked` does."""
+    """Return the tip after `rows`, or `None` unless they all follow `tip`.
+
+    It accepts what `chain.checked` does.
+    """
     reached, entry, link = tip
     place = b"greffier/1\n%b\n%%d\n%%d\n%%b\n%%b%%b" % campaign.encode().replace(b"%", b"%%")
     number = entry.to_bytes(8)

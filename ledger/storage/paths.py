@@ -10,12 +10,18 @@ from ledger.model.refusals import unusable
 
 
 def uri_of(path: Path) -> str:
-    """With every separator escaped, else SQLite takes the start of a share's path for a host."""
+    """Return the URI by which SQLite opens a file.
+
+    Every separator is escaped, or SQLite takes the start of a network share's path for a host.
+    """
     return f"file:{quote(os.fsencode(path.absolute()), safe='')}"
 
 
 def sync(descriptor: int) -> None:
-    """Waits for the disk. On macOS, `fsync` stops at the drive's own cache."""
+    """Wait until a file's data is on the disk.
+
+    On macOS, `fsync` alone stops at the drive's own cache.
+    """
     os.fsync(descriptor)
     if sys.platform == "darwin":
         import fcntl
@@ -25,7 +31,7 @@ def sync(descriptor: int) -> None:
 
 
 def publish(draft: Path, path: Path) -> None:
-    """Gives a finished file its name, unless that name is taken."""
+    """Give a finished temporary file its final name. Refuse if that name is taken."""
     try:
         try:
             path.hardlink_to(draft)  # unlike a rename, this fails if the name was taken meanwhile

@@ -1,4 +1,4 @@
-"""A place is a file's path, or a `postgresql://` URL."""
+"""Opens or creates the store at a place, which is a file's path or a `postgresql://` URL."""
 
 import os
 from contextlib import AbstractContextManager, suppress
@@ -16,11 +16,12 @@ Place = str | os.PathLike[str]
 
 
 def is_url(place: Place) -> bool:
+    """Return whether a place is a PostgreSQL URL."""
     return os.fspath(place).lower().startswith(("postgresql:", "postgres:"))
 
 
 def holds_campaign(place: Place) -> bool:
-    """Whether it is a URL or a campaign file, whatever it is called, and so no archive."""
+    """Return whether a place is a URL or a campaign file, whatever it is called, and so no archive."""
     with suppress(OSError):
         if Path(place).is_file():  # a pipe can be read only once
             return is_campaign(Path(place))
@@ -28,7 +29,7 @@ def holds_campaign(place: Place) -> bool:
 
 
 def name_of(place: Place) -> str:
-    """The file's name without its suffix, or the URL's `campaign`."""
+    """Return the file's name without its suffix, or the URL's `campaign`."""
     if is_url(place):
         from ledger.storage.address import Address  # most campaigns are files
 
@@ -37,13 +38,17 @@ def name_of(place: Place) -> str:
 
 
 def open_store(place: Place, is_sound: FileCheck | None = None) -> Store:
+    """Open the store of an existing campaign, in a file or on a server."""
     if is_url(place):
         return _postgres().open(os.fspath(place))
     return SQLiteStore.open(_path(place), is_sound)
 
 
 def create_store(place: Place, campaign: str) -> AbstractContextManager[Store]:
-    """An empty store to fill. Unless the block ends well, nothing is left at `place`."""
+    """Create an empty store for a `with` block to fill.
+
+    If the block fails, nothing is left at `place`.
+    """
     if is_url(place):
         return _postgres().create(os.fspath(place), campaign)
     return SQLiteStore.create(_path(place), campaign)

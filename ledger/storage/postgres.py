@@ -46,7 +46,8 @@ _RULES = {
 
 
 class _Database(PostgresDatastore):
-    """One connection in place of the pool, which would hide why it cannot connect.
+    """The library's datastore, with one connection in place of a pool that would hide why it cannot
+    connect.
 
     The library tries ten times on its `OperationalError`, so only a dropped connection is one.
     """
@@ -71,6 +72,7 @@ class _Database(PostgresDatastore):
 
     @contextmanager
     def all_or_nothing(self) -> Iterator[None]:
+        """Run the block in one transaction."""
         with self.get_connection() as connection, connection.transaction():
             outer, self._in_transaction = self._in_transaction, True
             try:
@@ -80,6 +82,8 @@ class _Database(PostgresDatastore):
                 self._in_transaction = outer
 
     def run(self, sql: str, values: Sequence[object] = ()) -> list[DictRow]:
+        """Run one statement and return its rows, trying once more if the connection was dropped."""
+
         @retry(OperationalError, max_attempts=2)
         def attempt() -> list[DictRow]:
             with self.cursor() as cursor:
@@ -91,6 +95,7 @@ class _Database(PostgresDatastore):
 
     @contextmanager
     def guarded(self, label: str) -> Iterator[None]:
+        """Turn the database's errors in the block into `Conflict` or a refusal."""
         try:
             yield
         except psycopg.errors.UniqueViolation as error:
@@ -137,6 +142,8 @@ class _Recorder(PostgresAggregateRecorder):
 
 
 class PostgresStore(Store):
+    """The store of one campaign in a PostgreSQL database."""
+
     def __init__(self, database: _Database, name: str, campaign: str) -> None:
         self._database = database
         self.name = name
@@ -148,6 +155,7 @@ class PostgresStore(Store):
 
     @classmethod
     def open(cls, url: str) -> "PostgresStore":
+        """Connect to the campaign that a URL names."""
         database = _Database(Address.read(url))
         try:
             with database.guarded(database.address.database):
@@ -163,7 +171,10 @@ class PostgresStore(Store):
     @classmethod
     @contextmanager
     def create(cls, url: str, campaign: str) -> Iterator["PostgresStore"]:
-        """One transaction, so that nobody sees the campaign until the block has filled it."""
+        """Create a campaign for a `with` block to fill.
+
+        That is one transaction, so nobody sees it half filled.
+        """
         address = Address.read(url)
         name = address.campaign or DEFAULT_NAME
         limits.require_within("name", len(name), limits.NAME_LENGTH)
@@ -226,7 +237,10 @@ class PostgresStore(Store):
             yield
 
     def _holds(self, row: Row) -> bool:
-        """The salts make a link unique, even if another writer typed the same line."""
+        """Return whether this very row is already stored.
+
+        The salts make a link unique, even if another writer typed the same line.
+        """
         try:
             stored = self.read(row.position - 1, row.position)
         except Refused as refusal:

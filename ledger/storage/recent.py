@@ -1,4 +1,4 @@
-"""Keeps the last rows that a walk has read, for whatever looks a little way back from it."""
+"""A cache of the rows that a long read has just passed, for whatever looks a little way back."""
 
 from collections.abc import Sequence
 
@@ -9,6 +9,8 @@ _AT_ONCE, _KEPT = 2048, 8192
 
 
 class Recent(Rows):
+    """A source of rows that reads ahead, and keeps the last few thousand in memory."""
+
     def __init__(self, source: Rows) -> None:
         self.campaign, self._source = source.campaign, source
         self._after = 0
@@ -26,6 +28,7 @@ class Recent(Rows):
         return self._source.read(after, until)
 
     def start_at(self, position: int) -> None:
+        """Empty the cache, and expect reading to go on after `position`."""
         self._after, self._rows = position, []
 
     def find(self, topic: str, after: int, until: int, limit: int, pair: bytes) -> Sequence[Row]:

@@ -1,4 +1,7 @@
-"""Finds places in a chain. It takes rows at their word: the reader checks those that it uses."""
+"""Finds where entries start and end among the rows.
+
+It checks no hash: the reader checks the rows that it uses.
+"""
 
 from bisect import bisect_right
 from collections.abc import Iterator
@@ -11,7 +14,9 @@ _LARGEST_PAGE = 2048
 
 
 def pages(source: Rows, after: int, end: int) -> Iterator[Row]:
-    """The rows up to the position `end`, or to the first gap."""
+    """Yield the rows up to the position `end` or to the first gap, reading more at a time as it
+    goes.
+    """
     size = 12  # most readers want one entry
     while after < end:
         until = min(after + size, end)
@@ -23,11 +28,12 @@ def pages(source: Rows, after: int, end: int) -> Iterator[Row]:
 
 
 def tip_at(source: Rows, position: int) -> Tip:
+    """Return the tip of the chain as it was at a position."""
     return Tip.at(next(iter(source.read(position - 1, position)), None))
 
 
 def end_before(source: Rows, position: int, entry: int) -> Tip:
-    """The end of the entry before `entry`, which holds `position`."""
+    """Return the tip just before `entry`, by reading back from `position`, one of its rows."""
     reach = 8
     while True:
         after = max(0, position - reach)
@@ -41,7 +47,7 @@ def end_before(source: Rows, position: int, entry: int) -> Tip:
 
 
 def search_end(source: Rows, entry: int, low: Tip, high: Tip) -> Tip | None:
-    """The end of `entry`, between two known tips. `None` if the rows look damaged."""
+    """Search between two known tips for the end of `entry`. Return `None` if the rows look damaged."""
     if not entry:
         return low
     for turn in count():

@@ -1,4 +1,7 @@
-"""Snapshots are a cache of the fold. One that is stale or damaged is passed over."""
+"""Snapshots of the state, which spare replaying every entry.
+
+One that is stale or damaged is passed over.
+"""
 
 import json
 from hashlib import sha256
@@ -12,11 +15,13 @@ FOLD = "state.v1"
 
 
 def is_due(state: State, rows_since: int) -> bool:
+    """Return whether enough rows have been written since the last snapshot to take another."""
     # A larger state waits longer, so that snapshots stay a fixed share of the file.
     return rows_since >= max(1000, 10 * len(state.subjects))
 
 
 def take(campaign: str, tip: Tip, state: State) -> Snapshot:
+    """Return a snapshot of the state at `tip`."""
     subjects = [
         [s.id, s.card, s.pools, s.statuses, s.sheet, s.marks] for s in state.subjects.values()
     ]
@@ -25,11 +30,12 @@ def take(campaign: str, tip: Tip, state: State) -> Snapshot:
 
 
 def is_for(snapshot: Snapshot, link: bytes) -> bool:
+    """Return whether a snapshot is of today's format, and was taken at the row that has this link."""
     return snapshot.topic == FOLD and snapshot.data[:32] == link
 
 
 def state_in(snapshot: Snapshot) -> State | None:
-    """`None` if it is damaged."""
+    """Return the state that a snapshot holds, or `None` if it is damaged."""
     checksum, data = snapshot.data[32:64], snapshot.data[64:]
     if sha256(data).digest() != checksum:
         return None

@@ -13,7 +13,10 @@ _AT_ONCE = 10_000
 
 
 class Spool(Rows):
-    """Reads as `stored`, followed by its own rows. SQLite keeps them in a file with no name."""
+    """A temporary store for unwritten rows, which reads as `stored` followed by its own.
+
+    SQLite keeps them in a file with no name.
+    """
 
     def __init__(self, stored: Rows, start: int) -> None:
         self.campaign, self._stored = stored.campaign, stored
@@ -28,12 +31,14 @@ class Spool(Rows):
             )
 
     def add(self, rows: Sequence[Row]) -> None:
+        """Append rows to the temporary store."""
         with _guarded():
             values = (row[1:] for row in rows)
             self._database.executemany("INSERT INTO rows VALUES (?, ?, ?, ?, ?, ?, ?)", values)
         self._end = rows[-1].position
 
     def parts(self) -> Iterator[Sequence[Row]]:
+        """Yield the rows that were added, a few thousand at a time."""
         for after in range(self._start, self._end, _AT_ONCE):
             yield self.read(after, after + _AT_ONCE)
 

@@ -1,4 +1,4 @@
-"""One SQLite file a campaign."""
+"""Stores a campaign in one SQLite file."""
 
 import os
 import re
@@ -56,7 +56,10 @@ _COLUMNS = (
 
 
 def code_of(error: Exception) -> str:
-    """`BUSY` for `SQLITE_BUSY_TIMEOUT`. Empty if SQLite did not raise it."""
+    """Return an SQLite error's main code, such as `BUSY` for `SQLITE_BUSY_TIMEOUT`.
+
+    It is empty if SQLite did not raise it.
+    """
     name = getattr(error.__cause__ or error, "sqlite_errorname", None)
     return name.split("_")[1] if name else ""
 
@@ -96,6 +99,8 @@ class _Recorder(SQLiteAggregateRecorder):
 
 
 class SQLiteStore(Store):
+    """The store of one campaign in an SQLite file."""
+
     def __init__(
         self, path: Path, label: str, campaign: str = "", is_sound: FileCheck | None = None
     ) -> None:
@@ -127,7 +132,10 @@ class SQLiteStore(Store):
     @classmethod
     @contextmanager
     def create(cls, path: Path, campaign: str) -> Iterator["SQLiteStore"]:
-        """The file appears under its name only once the block has filled it."""
+        """Create a file for a `with` block to fill.
+
+        It appears under its name only once the block has ended well.
+        """
         if os.path.lexists(path):
             raise Refused("file.exists", "folder" if os.path.isdir(path) else "", path=str(path))  # noqa: PTH112
         with ExitStack() as stack:
@@ -144,7 +152,10 @@ class SQLiteStore(Store):
             publish(draft, path)
 
     def read(self, after: int, until: int) -> Sequence[Row]:
-        """Stops short at a page that SQLite cannot read, so that the chain names the entry."""
+        """Return the rows up to the first page that SQLite cannot read.
+
+        The chain's check can then name the damaged entry.
+        """
         with unless_damaged():
             # The recorder's own query, without the object that it would build for each row.
             page = "AND originator_version>? AND originator_version<=? ORDER BY originator_version"
@@ -248,7 +259,10 @@ class SQLiteStore(Store):
 
 
 def is_campaign(path: Path) -> bool:
-    """By the header alone, so that a damaged or a newer one is known too."""
+    """Return whether a file is a campaign, by its header alone.
+
+    A damaged or a newer one is recognised too.
+    """
     with path.open("rb") as file:
         header = file.read(72)
     return header.startswith(b"SQLite format 3") and int.from_bytes(header[68:]) == APPLICATION_ID

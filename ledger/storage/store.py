@@ -32,12 +32,12 @@ Stored = Sequence[Any]
 
 
 class Conflict(Exception):
-    """Another writer appended first. Nothing was written."""
+    """Raised when another writer appended first. Nothing was written."""
 
 
 @contextmanager
 def unless_damaged() -> Iterator[None]:
-    """Leaves the block if the database finds its own pages damaged."""
+    """Leave the block quietly if the database finds its own pages damaged."""
     try:
         yield
     except Refused as refusal:
@@ -46,11 +46,13 @@ def unless_damaged() -> Iterator[None]:
 
 
 def endings(pair: bytes) -> tuple[bytes, bytes]:
-    """A JSON key and its value, before another pair or last of all."""
+    """Return the two ways in which a JSON key and its value can appear: before `,` or before `}`."""
     return pair + b",", pair + b"}"
 
 
 class Snapshot(NamedTuple):
+    """A stored copy of the state at the position `originator_version`."""
+
     originator_id: str
     originator_version: int
     topic: str
@@ -58,7 +60,10 @@ class Snapshot(NamedTuple):
 
 
 class RowMapper(Mapper[str]):
-    """Stores a row's seal, then its bytes. The stock mapper would store Python paths."""
+    """Converts rows to and from eventsourcing's stored events.
+
+    The stock mapper would store Python paths.
+    """
 
     def to_stored_event(self, domain_event: Any) -> StoredEvent:
         row: Row = domain_event
@@ -70,10 +75,17 @@ class RowMapper(Mapper[str]):
 
 
 def state_of(row: Row) -> bytes:
+    """Return the bytes that are stored for a row: its entry, audience, salt and link, then its
+    data.
+    """
     return _SEAL.pack(row.entry, _LETTERS[row.audience], row.salt, row.link) + row.data
 
 
 def row_from(campaign: Any, position: int, topic: str, state: bytes) -> Row:
+    """Rebuild a row from its stored columns.
+
+    Malformed bytes give a row that fails the chain's check.
+    """
     try:
         entry, letter, salt, link = _SEAL.unpack_from(state)
         audience, data = _AUDIENCES[letter], state[_SEAL.size :]
@@ -86,6 +98,8 @@ def row_from(campaign: Any, position: int, topic: str, state: bytes) -> Row:
 
 
 class SnapshotMapper(Mapper[str]):
+    """Converts snapshots to and from eventsourcing's stored events."""
+
     def to_stored_event(self, domain_event: Any) -> StoredEvent:
         return StoredEvent(*domain_event)
 
@@ -96,30 +110,39 @@ class SnapshotMapper(Mapper[str]):
 
 
 class Rows(ABC):
-    """What reading a campaign needs. Ranges are of positions: `after` < position <= `until`."""
+    """The interface for reading a campaign's rows.
+
+    Ranges are of positions: `after` < position <= `until`.
+    """
 
     campaign: str
 
     @abstractmethod
-    def read(self, after: int, until: int) -> Sequence[Row]: ...
+    def read(self, after: int, until: int) -> Sequence[Row]:
+        """Return the rows in a range of positions, in order."""
 
     def stored(self, after: int, until: int) -> Sequence[Stored]:
-        """For the check of a whole chain, which a store can spare the making of rows."""
+        """Return the rows in a range as raw columns, for the fast check of the whole chain."""
         return [
             (row.position, row.topic.encode(), state_of(row)) for row in self.read(after, until)
         ]
 
     @abstractmethod
     def find(self, topic: str, after: int, until: int, limit: int, pair: bytes) -> Sequence[Row]:
-        """The first rows of one topic whose bytes hold one of `endings(pair)`, by the index."""
+        """Return the first rows of one topic whose bytes hold one of `endings(pair)`, using the
+        index.
+        """
 
     @abstractmethod
     def snapshot(self, until: int) -> Snapshot | None:
-        """The latest one, sound or not."""
+        """Return the latest snapshot up to the position `until`, sound or not."""
 
 
 class Store(Rows):
-    """One campaign in one database. `label` names it in messages, and holds no password."""
+    """The base class of the databases that hold a campaign.
+
+    `label` names it in messages, and holds no password.
+    """
 
     def __init__(
         self, label: str, campaign: str, events: AggregateRecorder, snapshots: AggregateRecorder
@@ -131,20 +154,22 @@ class Store(Rows):
 
     @abstractmethod
     def guarded(self) -> AbstractContextManager[None]:
-        """Turns the database's errors into `Conflict` or a refusal."""
+        """Return a context that turns the database's errors into `Conflict` or a refusal."""
 
     @abstractmethod
-    def drop_snapshots(self) -> None: ...
+    def drop_snapshots(self) -> None:
+        """Delete all the campaign's snapshots."""
 
     @abstractmethod
-    def close(self) -> None: ...
+    def close(self) -> None:
+        """Close the connection to the database."""
 
     @abstractmethod
     def append_parts(self, parts: Iterable[Sequence[Row]]) -> None:
-        """In one transaction."""
+        """Append several lists of rows in one transaction."""
 
     def append(self, rows: Sequence[Row], preceded_by: Iterable[Sequence[Row]] = ()) -> None:
-        """All of them or none."""
+        """Append all the rows or none. Raise `Conflict` if another writer appended first."""
         with self.guarded():
             if preceded_by:
                 self.append_parts(chain(preceded_by, [rows]))
@@ -156,7 +181,7 @@ class Store(Rows):
             return list(self._events.get(self.campaign, gt=after, lte=until))
 
     def tip(self) -> Tip:
-        """A last row that is damaged cannot say how far the campaign goes."""
+        """Return the end of the chain, or `LOST_END` if the last row is damaged."""
         with unless_damaged(), self.guarded():
             rows = list(self._events.get(self.campaign, desc=True, limit=2))
             if len(rows) == 2 and follows(*rows):
@@ -170,16 +195,20 @@ class Store(Rows):
         return None
 
     def next_snapshot(self, after: int) -> Snapshot | None:
+        """Return the first snapshot after a position, if there is one."""
         with unless_damaged(), self.guarded():
             return next(self._snapshots.get(self.campaign, gt=after, limit=1), None)
         return None
 
     def is_intact(self) -> bool:
-        """False if the database can tell that its pages or its index are damaged."""
+        """Return whether the database finds no damage in its own pages or its index."""
         return True
 
     def keep(self, snapshots: Iterable[Snapshot]) -> None:
-        """Snapshots are a cache: failing to keep one must not fail an entry that is written."""
+        """Store some snapshots, ignoring any failure.
+
+        They are a cache, and must not fail an entry that is written.
+        """
         if waiting := list(snapshots):
             with suppress(Conflict, Refused), self.guarded():
                 self._snapshots.put(waiting)

@@ -23,7 +23,7 @@ Reason = Literal["coin", "damaged", "face", "html", "module", "shown", "size"]
 
 
 class Unreadable(Exception):
-    """One message cannot be imported. The rest of the log still can."""
+    """Raised when one message cannot be imported. The rest of the log still can."""
 
     def __init__(self, reason: Reason = "damaged") -> None:
         super().__init__(reason)
@@ -31,7 +31,10 @@ class Unreadable(Exception):
 
 
 class Heading(NamedTuple):
-    """What tells a message from the others. One that has no id has its `line` in the file."""
+    """The id, speaker and time that identify a chat message.
+
+    One that has no id has its `line` in the file.
+    """
 
     message: str = ""
     speaker: str = ""
@@ -40,12 +43,14 @@ class Heading(NamedTuple):
 
 
 class Skipped(NamedTuple):
+    """A message whose dice were left out of an import, and the reason."""
+
     heading: Heading
     reason: Reason
 
 
 class Caveat(NamedTuple):
-    """What the GM should know of the log as a whole, and the file that it is about."""
+    """A warning about a chat log as a whole, and the file that it is about."""
 
     kind: Literal["missing", "unfinished", "names", "superseded", "rendered"]
     file: str = ""
@@ -59,12 +64,13 @@ class Hand:
     left_out: list[Reason] = field(default_factory=list)
 
     def add(self, written: object, dice: Iterable[Die]) -> None:
+        """Add the dice of one formula, if there are any."""
         if handful := list(dice):
             self.throws.append((written, handful))
 
     @contextmanager
     def apart(self) -> Iterator[None]:
-        """For dice that the message's others do not depend on."""
+        """If the block finds its dice unreadable, note why and keep the message's other dice."""
         try:
             yield
         except Unreadable as fault:
@@ -73,6 +79,8 @@ class Hand:
 
 @dataclass
 class ChatLog:
+    """The rolls read from a chat log, and the messages that could not be read."""
+
     platform: str
     rolls: list[ChatRoll] = field(default_factory=list)
     skipped: list[Skipped] = field(default_factory=list)
@@ -82,14 +90,17 @@ class ChatLog:
 
     @contextmanager
     def reading(self, heading: Heading) -> Iterator[None]:
-        """If the message proves unreadable, name it and go on."""
+        """If the block finds its message unreadable, list it as skipped and go on."""
         try:
             yield
         except Unreadable as fault:
             self.skipped.append(Skipped(heading, fault.reason))
 
     def add(self, heading: Heading, hand: Hand, secret: bool) -> None:
-        """With no die, the message is no roll."""
+        """Add a message's dice as one roll, unless it has none.
+
+        Raise `Unreadable` if it cannot be imported.
+        """
         dice = tuple(each for _, handful in hand.throws for each in handful)
         if not dice and hand.left_out:
             # Released scripts know a message of coins or Fate dice alone by `face`.
@@ -114,6 +125,7 @@ class ChatLog:
 
 
 def die(sides: object, face: object) -> Die:
+    """Return a die as (sides, face). Raise `Unreadable` if the values make no sense."""
     kind, shown = _whole(sides), _whole(face)
     if kind is None or shown is None or not 1 <= shown <= kind:
         raise Unreadable("face")
@@ -131,30 +143,34 @@ def _whole(value: object) -> int | None:
 
 
 def text_in(value: object) -> str:
+    """Return a JSON value if it is a string, or else an empty one."""
     return value if isinstance(value, str) else ""
 
 
 def id_in(value: object) -> str:
+    """Return a JSON value if it is a plausible id, or else an empty string."""
     return text_in(value) if re.fullmatch(r"[!-~]{1,100}", text_in(value)) else ""
 
 
 def name_in(value: object) -> str:
+    """Return a JSON value as a tidy name of limited length, which is empty if it is no string."""
     name = " ".join(text_in(value).split())[: limits.NAME_LENGTH]
     return re.sub(r"[\ud800-\udfff]", "\ufffd", name)  # JSON can spell half of a character
 
 
 def milliseconds_in(value: object) -> float:
-    """0 for whatever is not a time."""
+    """Return a JSON value if it is a plausible time in milliseconds, or else 0."""
     return value if isinstance(value, int | float) and _EARLIEST < value < _LATEST else 0
 
 
 def time_in(value: object) -> str:
+    """Return a time in milliseconds in ISO form, or an empty string if it is no time."""
     since = milliseconds_in(value)
     return datetime.fromtimestamp(since // 1000, UTC).isoformat() if since else ""
 
 
 def decoded(value: object) -> Any:
-    """Both platforms put JSON inside JSON, as a string."""
+    """Parse a value as JSON if it is a string. Both platforms put JSON inside JSON that way."""
     try:
         return json.loads(value) if isinstance(value, str) else value
     except (ValueError, RecursionError):
@@ -162,7 +178,10 @@ def decoded(value: object) -> Any:
 
 
 def objects_in(value: object) -> Iterator[dict[str, Any]]:
-    """Each object of a roll, in order and at any depth. `options` may hold copies of its dice."""
+    """Yield each JSON object in a roll, in order and at any depth.
+
+    `options` is skipped, as it may hold copies of the dice.
+    """
     waiting = [value]
     while waiting:
         part = waiting.pop()
@@ -174,7 +193,7 @@ def objects_in(value: object) -> Iterator[dict[str, Any]]:
 
 
 def dice_of(sides: object, results: object, key: str) -> list[Die]:
-    """The dice of one term, whose `results` each have their face under `key`."""
+    """Return the dice of one term, whose `results` each have their face under `key`."""
     if not isinstance(results, list) or not all(isinstance(each, dict) for each in results):
         raise Unreadable
     return [die(sides, each.get(key)) for each in results]

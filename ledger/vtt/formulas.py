@@ -19,11 +19,14 @@ _DIE = re.compile(r"(?<![\w}])(\d*)d\(?(\d+|f\b)[\w!<>=]*", re.IGNORECASE)
 
 
 def without_labels(written: str) -> str:
+    """Return a formula without its labels in square brackets."""
     return " ".join(_LABEL.sub("", written).split())
 
 
 def formula_of(written: object, dice: Sequence[Die]) -> str:
-    """As written if that can be told from chat text, else just the dice: `2d6 + 1d4`."""
+    """Return a roll's formula as written, if that can be told from chat text, or else just its
+    dice: `2d6 + 1d4`.
+    """
     found = _ARITHMETIC.match(without_labels(written)) if isinstance(written, str) else None
     kept = found[0] if found else ""
     whole = kept.count("(") == kept.count(")") and kept.count("{") == kept.count("}")
@@ -34,6 +37,6 @@ def formula_of(written: object, dice: Sequence[Die]) -> str:
 
 
 def sides_in(written: str) -> list[str]:
-    """The kind of die of each term that throws any, in order."""
+    """Return the number of sides in each term of a formula that rolls dice, in order."""
     terms = _DIE.findall(without_labels(written))
     return [sides for count, sides in terms if not count or count.strip("0")]

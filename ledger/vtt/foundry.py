@@ -18,15 +18,18 @@ Names = Callable[[str, str], str]
 
 
 def no_names(collection: str, key: str) -> str:
+    """Return an empty name for any id, for a log that comes without its world."""
     return ""
 
 
 def read_lines(text: str, names: Names = no_names) -> ChatLog:
+    """Read the rolls from Foundry messages that are stored one to a line."""
     log = ChatLog(PLATFORM)
     return _read(_standing(numbered_lines(text), log), log, names)
 
 
 def read_array(text: str, name: str) -> ChatLog:
+    """Read the rolls from a JSON array of Foundry messages."""
     try:
         messages = json.loads(text)
     except json.JSONDecodeError as error:
@@ -38,6 +41,7 @@ def read_array(text: str, name: str) -> ChatLog:
 
 
 def read_values(values: dict[bytes, bytes], names: Names) -> ChatLog:
+    """Read the rolls from the values of Foundry's LevelDB store of messages."""
     log = ChatLog(PLATFORM)
 
     def messages() -> Iterator[tuple[None, Message]]:
@@ -49,12 +53,14 @@ def read_values(values: dict[bytes, bytes], names: Names) -> ChatLog:
 
 
 def numbered_lines(text: str) -> Iterator[tuple[int, str]]:
+    """Return the lines that are not blank, each with its number."""
     # Not `splitlines`: JSON leaves the Unicode line separators bare inside its strings.
     lines = enumerate(re.split(r"\r*\n|\r", text), 1)
     return ((number, line) for number, line in lines if line.strip())
 
 
 def document_in(value: object) -> Message:
+    """Return the JSON object that a value is or spells. Raise `Unreadable` for anything else."""
     document = chat.decoded(value)
     if not isinstance(document, dict):
         raise Unreadable
@@ -62,7 +68,10 @@ def document_in(value: object) -> Message:
 
 
 def _read(messages: Iterable[tuple[int | None, Message]], log: ChatLog, names: Names) -> ChatLog:
-    """One message at a time, as a world's are too large to hold decoded all at once."""
+    """Add each message's roll to the log.
+
+    They come one at a time, as a world's are too large to hold decoded all at once.
+    """
     moments = {}
     for line, message in messages:
         heading = Heading(_id_of(message), "", chat.time_in(message.get("timestamp")), line)
@@ -81,7 +90,10 @@ def _read(messages: Iterable[tuple[int | None, Message]], log: ChatLog, names: N
 def _standing(
     stored: Iterable[tuple[int | None, object]], log: ChatLog
 ) -> Iterable[tuple[int | None, Message]]:
-    """The store only appends: a later line replaces or deletes the one that has its id."""
+    """Return the latest version of each message that was not deleted.
+
+    The store only appends: a later line replaces or deletes the one that has its id.
+    """
     messages: dict[str | int, tuple[int | None, Message]] = {}
     for place, (line, value) in enumerate(stored):
         with log.reading(Heading(line=line)):
@@ -98,7 +110,7 @@ def _id_of(message: Message) -> str:
 
 
 def _speaker(message: Message, names: Names) -> str:
-    """The alias, else the actor's name, else the user's, else the user's id."""
+    """Return the alias, else the actor's name, else the user's, else the user's id."""
     speaker, user = message.get("speaker"), message.get("author") or message.get("user")
     speaker = speaker if isinstance(speaker, dict) else {}
     if alias := chat.name_in(speaker.get("alias")):

@@ -16,16 +16,19 @@ _ESCAPE = re.compile("%u([0-9a-fA-F]{4})|%([0-9a-fA-F]{2})")
 
 
 class Card:
+    """The parsed HTML of one Foundry message."""
+
     def __init__(self, html: str) -> None:
         self._page = LexborHTMLParser(html.encode(errors="replace").decode())
 
     def inline_rolls(self) -> Iterator[str]:
-        """Each as JSON, which went through JavaScript's `escape`."""
+        """Yield the JSON of each inline roll, undoing JavaScript's `escape`."""
         for node in self._page.css(".inline-roll[data-roll]"):
             escaped = node.attributes["data-roll"] or ""
             yield _ESCAPE.sub(lambda found: chr(int(found[1] or found[2], 16)), escaped)
 
     def take_drawn(self, hand: Hand) -> None:
+        """Add to `hand` the dice that the HTML displays."""
         _take(self._dice(), hand)
         for formula in self._page.css(".dice-formula"):
             roll = _around(formula, {"dice-roll"})
@@ -34,10 +37,13 @@ class Card:
                 hand.left_out.append("html")
 
     def take_discarded(self, hand: Hand) -> None:
+        """Add to `hand` the displayed dice that a reroll discarded."""
         _take([node for node in self._dice() if _around(node, _DISCARDED)], hand)
 
     def _dice(self) -> list[LexborNode]:
-        """An inline roll that was unfolded draws its own dice again."""
+        """Return the elements that display a die, except in unfolded inline rolls, which repeat
+        their own.
+        """
         drawn = filter(_is_die, self._page.css(".roll"))
         return [node for node in drawn if not _around(node, {"inline-result"})]
 
@@ -60,7 +66,10 @@ def _roll_of(node: LexborNode) -> int | None:
 
 
 def _is_die(node: LexborNode) -> bool:
-    """A game system with a class of dice of its own gives that in place of `die`."""
+    """Return whether an element displays a die.
+
+    A game system with a class of dice of its own gives that in place of `die`.
+    """
     classes = _classes(node)
     if node.tag != "li":  # sheets give `roll` to their buttons too
         return "die" in classes and bool(_sides(node))
@@ -76,7 +85,7 @@ def _classes(node: LexborNode) -> list[str]:
 
 
 def _around(node: LexborNode, classes: set[str]) -> LexborNode | None:
-    """The nearest element that holds it, and has one of these classes."""
+    """Return the nearest enclosing element that has one of these classes."""
     outer = node.parent
     while outer is not None and outer.tag != "html":
         if not classes.isdisjoint(_classes(outer)):

@@ -16,7 +16,10 @@ _READ = ("rolls", "roll", "content", "flavor")
 
 
 def hand_of(message: dict[str, Any]) -> Hand:
-    """The stored dice come first, since the first release imported those alone."""
+    """Return all the dice of a Foundry message.
+
+    The stored dice come first, since the first release imported those alone.
+    """
     hand = Hand()
     try:
         stored = message.get("rolls") or message.get("roll") or []
@@ -44,7 +47,10 @@ def _take(roll: object, hand: Hand) -> None:
 
 
 def _take_html(message: dict[str, Any], hand: Hand) -> None:
-    """Beside stored dice, those that are drawn are the same ones, but for a discarded roll."""
+    """Add the dice that are only in a message's HTML.
+
+    Beside stored dice, those that are drawn are the same ones, but for a discarded roll.
+    """
     for key in ("content", "flavor"):
         html, has_dice = chat.text_in(message.get(key)), bool(hand.throws)
         if not (_ADDS_DICE.search(html) or (not has_dice and _MAY_DRAW_DICE.search(html))):
@@ -66,7 +72,10 @@ def _take_html(message: dict[str, Any], hand: Hand) -> None:
 
 
 def _has_dice_elsewhere(message: dict[str, Any]) -> bool:
-    """In a module's own data. They may be copies of another message's, so they are only named."""
+    """Return whether a module's own data holds dice.
+
+    They may be copies of another message's, so they are reported and not imported.
+    """
     rest = {key: value for key, value in message.items() if key not in _READ}
     return any(
         ("faces" in part and part.get("results")) or any(map(_spells_dice, part.values()))

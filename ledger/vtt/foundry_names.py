@@ -12,7 +12,10 @@ from ledger.vtt.foundry import document_in, numbered_lines
 
 
 class WorldNames:
-    """A collection is read only if a roll needs it, as the actors' may be very large."""
+    """Looks up the name of an actor or a user of a Foundry world by its id.
+
+    A collection is read only if a roll needs it, as the actors' may be very large.
+    """
 
     def __init__(self, data: Path) -> None:
         self._data = data

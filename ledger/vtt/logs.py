@@ -19,7 +19,10 @@ _LINES = re.compile(r'\s*\{|.*?[\r\n]\{[^\r\n]*"_id"', re.DOTALL)
 
 
 class NothingReadable(Refused):
-    """Every message that may have held dice was skipped, or lost. `log` says which."""
+    """The refusal of a log in which every message that may have held dice was skipped or lost.
+
+    `log` says which.
+    """
 
     def __init__(self, log: ChatLog, name: str, case: str) -> None:
         facts = {"path": name, "count": len(log.skipped), "platform": log.platform}
@@ -28,7 +31,7 @@ class NothingReadable(Refused):
 
 
 def read_log(source: Path | BinaryIO) -> ChatLog:
-    """It has at least one roll: importing nothing is never a success."""
+    """Read the rolls from a file, a Foundry world or a stream. Refuse a log that has none."""
     if not isinstance(source, Path):
         return log_in(_text_of(source, "-"), "-")
     try:
@@ -40,6 +43,7 @@ def read_log(source: Path | BinaryIO) -> ChatLog:
 
 
 def log_in(text: str, name: str) -> ChatLog:
+    """Read the rolls from a chat log's text. Refuse a log that has none."""
     return _with_rolls(_read(text, name, no_names), name)
 
 
@@ -108,7 +112,10 @@ def _read(text: str, name: str, names: Names) -> ChatLog:
 
 
 def _read_roll20(page: str, name: str) -> ChatLog | None:
-    """The data or the rendered chat, and never both: they are the same messages."""
+    """Read a saved Roll20 page from its data, or else from the chat that it displays.
+
+    They are the same messages.
+    """
     encoded = roll20.msgdata_in(page)
     try:
         data, known = roll20.read_msgdata(encoded) if encoded else (None, set())

@@ -40,7 +40,10 @@ _MESSAGE_KEY = re.compile(r'"(?:_id|speaker|whisper)"\s*:')
 
 
 def binary_kind(data: bytes) -> str | None:
-    """By its signature. A saved page in one file counts, though it may be text."""
+    """Return the kind of file that the first bytes show, such as `image`, or `None`.
+
+    A saved page in one file counts, though it may be text.
+    """
     start = data[:_START]
     if data.endswith(TABLE_ENDING):
         return "piece"
@@ -52,7 +55,9 @@ def binary_kind(data: bytes) -> str | None:
 
 
 def is_binary(data: bytes) -> bool:
-    """Of bytes that could not be decoded: whether they are not text in any encoding."""
+    """Return whether bytes that could not be decoded are binary data, and not text in some other
+    encoding.
+    """
     start = data[:_START]
     if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         return False
@@ -60,7 +65,9 @@ def is_binary(data: bytes) -> bool:
 
 
 def text_kind(text: str) -> str:
-    """Of text that is not JSON. It is empty if the text is of no known kind."""
+    """Return the kind of a text that is not JSON, such as `discord`, or an empty string if it is
+    unknown.
+    """
     start = text[:_START].replace("\r\n", "\n").replace("\r", "\n")
     if not text.strip():
         return "blank"
@@ -76,7 +83,9 @@ def text_kind(text: str) -> str:
 
 
 def json_kind(text: str) -> str | None:
-    """`None` if it is Foundry's messages, be they damaged."""
+    """Return the kind of a JSON text, such as `actor`, or `None` if it is Foundry's messages, even
+    damaged.
+    """
     if _DISCORD.match(text):
         return "discord"
     documents = _documents(text)
@@ -106,7 +115,7 @@ def _unless_empty(text: str) -> str | None:
 
 
 def _documents(text: str) -> list[dict[str, Any]]:
-    """The objects of one JSON value, or those of the first lines."""
+    """Return the objects of one JSON value, or those of the first lines."""
     found: list[object] = []
     try:
         whole = json.loads(text)
@@ -120,7 +129,10 @@ def _documents(text: str) -> list[dict[str, Any]]:
 
 
 def _is_message(document: dict[str, Any]) -> bool:
-    """Other programs have a key named `roll` too."""
+    """Return whether a JSON object is a Foundry message.
+
+    Other programs have a key named `roll` too.
+    """
     if isinstance(document.get("speaker"), dict) or document.keys() >= {"whisper", "content"}:
         return True
     rolls = document.get("rolls") or document.get("roll")

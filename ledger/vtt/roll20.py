@@ -20,7 +20,10 @@ Message = dict[str, Any]
 
 
 def msgdata_in(page: str) -> list[str]:
-    """Those of scripts only: anyone can type `var msgdata` into the chat."""
+    """Return the encoded value of each `var msgdata` in a page's scripts.
+
+    Only scripts count, as anyone can type that into the chat.
+    """
     found, in_script = [], False
     for match in _MSGDATA.finditer(page):
         if match[1] is None:
@@ -31,11 +34,15 @@ def msgdata_in(page: str) -> list[str]:
 
 
 def speaker_in(who: object) -> str:
+    """Return a Roll20 speaker's name, tidied and without ` (GM)`."""
     return chat.name_in(without_gm_suffix(" ".join(chat.text_in(who).split())))
 
 
 def read_msgdata(encoded: list[str]) -> tuple[ChatLog, set[str]]:
-    """With the id of every message. Raises `Unreadable` if the data as a whole is damaged."""
+    """Return the rolls in Roll20's encoded messages, and the id of every message.
+
+    Raise `Unreadable` if the data as a whole is damaged.
+    """
     log = ChatLog(PLATFORM)
     messages: dict[str, Message] = {}
     for batch in (batch for data in encoded for batch in _batches(data)):
@@ -88,7 +95,7 @@ def _hand(message: Message) -> Hand:
 
 
 def _sheet_rolls(rolls: object) -> list[object]:
-    """Those of an `advancedroll`, which names each."""
+    """Return the rolls of an `advancedroll` message, which may hold them by name."""
     if not isinstance(rolls, dict | list):
         raise Unreadable
     return list(filter(None, rolls.values() if isinstance(rolls, dict) else rolls))

@@ -25,7 +25,10 @@ _TABLE = re.compile(r"(?<![^\W\d])t\[", re.IGNORECASE)
 
 
 def read_page(page: str, known: Container[str] = ()) -> ChatLog | None:
-    """`None` if the page shows no message. Each is parsed apart, so that damage stays in one."""
+    """Read the rolls that a saved Roll20 page displays, or return `None` if it shows no message.
+
+    Each is parsed apart, so that damage stays in one.
+    """
     starts = [found.start() for found in _MESSAGE.finditer(page)]
     log, heading = ChatLog(PLATFORM), Heading()
     seen: set[str] = set()
@@ -47,7 +50,10 @@ def read_page(page: str, known: Container[str] = ()) -> ChatLog | None:
 
 
 def _heading(message: LexborNode | None, before: Heading) -> Heading:
-    """A follow-on message has the speaker and the time of the one before."""
+    """Return a message's id, speaker and time.
+
+    A follow-on message has the speaker and the time of the one before.
+    """
     if message is None:
         return Heading()
     by, stamp = _text(message, ".by"), _text(message, ".tstamp")
@@ -79,7 +85,10 @@ def _speaker(by: str) -> str:
 
 
 def _time(stamp: str) -> str:
-    """As the page shows it: in no known zone, and with no date on the day that it was saved."""
+    """Return a displayed time in ISO form.
+
+    It has no zone, and no date on the day that the page was saved.
+    """
     found = _STAMP.fullmatch(stamp[:100])
     if not found:
         return ""
@@ -114,7 +123,10 @@ def _sides(node: LexborNode) -> str | None:
 
 
 def _take_inline(title: str, hand: Hand) -> None:
-    """`Rolling 2d6 + 1d4 = (3+5)+(2)`: only the formula says which dice the faces are of."""
+    """Add the dice from an inline roll's tooltip, such as `Rolling 2d6 + 1d4 = (3+5)+(2)`.
+
+    Only the formula says which dice the faces are of.
+    """
     before, *pieces = _FACE.split(without_labels(title))
     if not pieces and "basicdiceroll" in title:
         raise Unreadable

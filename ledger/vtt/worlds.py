@@ -15,7 +15,10 @@ _MOST_LISTED = 10
 
 
 def chat_of(path: Path) -> Path:
-    """A store's folder, or a file. Any file that is no part of a world stands for itself."""
+    """Return the folder or file that holds the chat of the world that a path is part of.
+
+    Any other file stands for itself.
+    """
     if path.is_dir():
         return _chat_in(path)
     if not path.is_file():
@@ -30,11 +33,13 @@ def chat_of(path: Path) -> Path:
 
 
 def store_beside(file: Path) -> Path | None:
+    """Return the LevelDB folder of messages next to a file, if there is one."""
     store = file.parent / "messages"
     return store if _is_store(store) else None
 
 
 def read_chat_store(folder: Path) -> ChatLog:
+    """Read the rolls from a Foundry world's LevelDB folder of messages."""
     from ledger.vtt.leveldb.store import read_store  # only a store needs Snappy
 
     store = read_store(folder, b"!messages!")
@@ -66,7 +71,10 @@ def _chat_in(folder: Path) -> Path:
 
 
 def _is_store(folder: Path) -> bool:
-    """Not `lost`, nor a folder where one of a store's files happens to have been put."""
+    """Return whether a folder is a LevelDB store.
+
+    `lost` is not, nor is a folder where one of a store's files happens to have been put.
+    """
     if not folder.is_dir():
         return False
     if not ((folder / "CURRENT").is_file() or folder.resolve().name == "messages"):

@@ -24,7 +24,10 @@ _MOST_HELD, _LEFT_AT_HAND = 20_000, 2000
 
 
 class Batch(Rows):
-    """Reads as the campaign will once it is appended, so a line can amend one just above it."""
+    """New entries that wait to be appended in one transaction.
+
+    It reads as the campaign will once it is appended, so a line can amend one just above it.
+    """
 
     def __init__(self, history: History, state: State, snapshot_at: int) -> None:
         self.campaign = history.source.campaign
@@ -46,10 +49,14 @@ class Batch(Rows):
 
     @property
     def scope(self) -> Scope:
+        """The state and the history against which the next line is read."""
         return Scope(self.state, self.history)
 
     def enter(self, command: Command, dice: Dice, closing: Sequence[Event] = ()) -> Entry | None:
-        """Decide and seal one entry; `None` for a command that only checks."""
+        """Decide a command and add its entry to the batch.
+
+        Return `None` for a command that only checks.
+        """
         if self.all_secret and (command.why or not command.pinned):
             command = command.model_copy(update={"secret": True})
         draft = decide_next(self.history, self.state, command, dice)
@@ -68,7 +75,9 @@ class Batch(Rows):
     def enter_all(
         self, commands: Sequence[Command], dice: Dice, closing: Sequence[Event] = ()
     ) -> Entry | None:
-        """Those of one line, which one `undo` takes back. Returns the last entry."""
+        """Add the commands of one line as a group that one `undo` takes back, and return the last
+        entry.
+        """
         first, (*others, last) = self.history.last + 1, commands
         for command in others:
             self.enter(command, dice)
@@ -106,7 +115,7 @@ class Batch(Rows):
             del rows[: bisect_right(rows, self._start, key=lambda row: row.position)]
 
     def append_to(self, store: Store) -> None:
-        """All of it or none."""
+        """Write the whole batch to the store, or nothing."""
         if self._spool:
             store.append(self.rows, preceded_by=self._spool.parts())
         elif self.rows:

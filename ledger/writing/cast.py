@@ -41,6 +41,8 @@ _USUAL_SCORES = (
 
 
 class CastImported(NamedTuple):
+    """The result of importing a spreadsheet of characters."""
+
     history: History
     entries: range
     passed_over: list[Cell]
@@ -49,10 +51,13 @@ class CastImported(NamedTuple):
 
 
 class CastFile(NamedTuple):
+    """A spreadsheet of characters that is to be imported."""
+
     path: Path
     secret: bool = False
 
     def fill(self, batch: Batch) -> CastImported:
+        """Add to the batch an entry for each character that is new or has changed."""
         game = game_named(batch.state.table.card.system)
         own = {plain(definition.name) for definition in batch.state.defined_pools()}
         known = {*meanings_in(game), *own, *_USUAL_SCORES.split(), *_OPTIONS}
@@ -81,7 +86,9 @@ class CastFile(NamedTuple):
         return CastImported(batch.history, range(first, batch.history.last + 1), passed, left)
 
     def _checked(self, sheet: CastSheet, scope: Scope) -> list[Command]:
-        """If it is refused, the cell at fault is the first without which it would pass."""
+        """Return a sheet's commands, or refuse with the cell at fault: the first without which it
+        would pass.
+        """
         try:
             return self._commands(sheet, scope)
         except Refused as refusal:
@@ -98,7 +105,7 @@ class CastFile(NamedTuple):
             raise Refused("sheet.cell", because=refusal, **where, **cell._asdict()) from None
 
     def _commands(self, sheet: CastSheet, scope: Scope) -> list[Command]:
-        """None if a character in play has nothing to change."""
+        """Return the command that adds or updates a character, or an empty list if nothing changes."""
         who = _in_play(sheet, scope)
         pairs = []
         options = ["--secret"] if self.secret else []
@@ -121,14 +128,19 @@ class CastFile(NamedTuple):
 
 
 def _key_meant(heading: str, cell: Cell, game: Game) -> str:
-    """Typed on a line, `Points de vie` is a score, since it always was."""
+    """Return the sheet key that a heading stands for, such as `life` for `Points de vie`.
+
+    Typed on a line, that name stays a score, since it always was.
+    """
     if plain(heading) in _NOTES and not is_number(cell.text):
         return f"note:{heading}"
     return game.key_mistaken_as(heading) or heading
 
 
 def _in_play(sheet: CastSheet, scope: Scope) -> Subject | None:
-    """`Jean Noel` is Jean-Noël."""
+    """Return the character in play that a sheet names, with or without hyphens: `Jean Noel` is
+    Jean-Noël.
+    """
     wanted, cast = plain(sheet.name.text).replace("-", " "), scope.state.in_play("character")
     alike = (who for who in cast if plain(who.name).replace("-", " ") == wanted)
     return scope.state.named(sheet.name.text) or next(alike, None)

@@ -22,9 +22,10 @@ _ROWS_AT_ONCE = 20_000
 def restore_file(
     source: Path, place: Place, until: int | None = None, watch: Watch = unwatched
 ) -> None:
-    """From a backup or an archive. `watch` is told a percentage.
+    """Create a campaign from a backup or an archive.
 
-    `until` keeps the entries up to that one, whatever the state of the rest.
+    `until` keeps the entries up to that one, whatever the state of the rest. `watch` is told a
+    percentage.
     """
     if not holds_campaign(source):
         archive = read_archive(source)
@@ -65,6 +66,7 @@ def _restore_archive(archive: Archive, place: Place, until: int | None, watch: W
 
 
 def copy_rows(campaign: str, rows: Iterable[Row], place: Place, watch: Watch = unwatched) -> None:
+    """Create a campaign at `place` from some rows, and build its snapshots."""
     rows = iter(rows)
     with create_store(place, campaign) as store:
         while some := list(islice(rows, _ROWS_AT_ONCE)):
@@ -75,7 +77,10 @@ def copy_rows(campaign: str, rows: Iterable[Row], place: Place, watch: Watch = u
 
 
 def rebuild_snapshots(store: Store, watch: Watch = unwatched) -> None:
-    """Decodes every record on the way, so a copy that cannot be read is never kept."""
+    """Replace a store's snapshots with fresh ones.
+
+    It decodes every record on the way, so a copy that cannot be read is never kept.
+    """
     history = History(store, store.tip())
     state, position, taken_at = State(), 0, 0
     taken = []

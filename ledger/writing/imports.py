@@ -16,6 +16,8 @@ from ledger.writing.batch import Batch
 
 
 class Imported(NamedTuple):
+    """The result of importing a chat log."""
+
     log: ChatLog
     entry: Entry | None
     """`None` if every roll was known, and so nothing was written."""
@@ -24,15 +26,19 @@ class Imported(NamedTuple):
 
     @property
     def new(self) -> list[RollImported]:
+        """The rolls that this import added."""
         return self.entry.all(RollImported) if self.entry else []
 
     @property
     def known(self) -> int:
+        """The number of the log's rolls that had been imported before."""
         return len(self.log.rolls) - len(self.new)
 
 
 @dataclass
 class LogImport:
+    """A chat log that is to be imported, with the options of the command."""
+
     log: ChatLog
     name: str = ""
     why: str | None = None
@@ -40,6 +46,7 @@ class LogImport:
     secret: bool = False
 
     def fill(self, batch: Batch) -> Imported:
+        """Add to the batch one entry with the log's new rolls, if it has any."""
         asked = {"why": (self.why, TEXT), "by": (self.by, LABEL)}
         said: dict[str, Any] = {
             option: kind.read(tidy(text), batch.scope)
@@ -54,7 +61,10 @@ class LogImport:
         return Imported(self.log, batch.enter(news, TypedOnly()) if news.rolls else None, changed)
 
     def _changed(self, history: History) -> Iterator[tuple[int, RollImported]]:
-        """The message was edited since, or an earlier release read only some of its dice."""
+        """Yield the rolls imported before that have other dice in this log.
+
+        The message was edited since, or an earlier release read only some of its dice.
+        """
         now = {(roll.platform, roll.message): roll.dice for roll in self.log.rolls}
         for entry, event, _ in history.events(RollImported):
             was = event.roll

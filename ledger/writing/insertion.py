@@ -17,6 +17,8 @@ from ledger.writing.batch import Batch
 
 
 class Insertion(NamedTuple):
+    """Inserts several lines, one by one, before an earlier entry."""
+
     batch: Batch
     before: int
     first: int
@@ -24,7 +26,10 @@ class Insertion(NamedTuple):
     accept: bool
 
     def enter(self, line: Command, dice: Dice, closing: Sequence[Event] | None) -> None:
-        """`closing` is given with the last line."""
+        """Add to the batch the entry that inserts one line.
+
+        `closing` is given only with the last line.
+        """
         batch, history, place = self.batch, self.batch.history, self.before
         if line.amendable or not line.writes:
             decided = decide(history.state_before(place), line, dice, history.last + 1)

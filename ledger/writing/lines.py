@@ -1,4 +1,4 @@
-"""Enters a typed line, however it is to be understood."""
+"""Enters a typed line, mending it first if it does not follow the notation."""
 
 from collections.abc import Callable, Sequence
 
@@ -14,7 +14,10 @@ Enter = Callable[[list[Command]], Entry | None]
 
 
 def enter_line(line: str | Sequence[str], scope: Scope, enter: Enter) -> Entry | None:
-    """Most lines are strict and make one entry. Those are decided only once."""
+    """Parse a line and pass its commands to `enter`, trying rewrites if it is misread.
+
+    Most lines are strict and make one entry, and those are decided only once.
+    """
     commands, misread = None, None
     try:
         if len(commands := commands_in(strict_reading(line), scope)) == 1:

@@ -7,6 +7,7 @@ from ledger.notation.forms import form_of
 
 
 def is_repeat(one: Command | None, other: Command | None) -> bool:
+    """Return whether two commands ask for the same thing, however they were spelt."""
     if one is None or type(one) is not type(other):
         return False
     form = form_of(type(one))
@@ -20,7 +21,7 @@ def is_repeat(one: Command | None, other: Command | None) -> bool:
 
 
 def _same(one: object, other: object, shortened: bool) -> bool:
-    """A `shortened` name may have been typed in full once, and by its first letters once."""
+    """Return whether two values match. With `shortened`, a name also matches its first letters."""
     if isinstance(one, tuple) and isinstance(other, tuple) and len(one) == len(other):
         return all(_same(*pair, shortened) for pair in zip(one, other, strict=True))
     if isinstance(one, str) and isinstance(other, str):

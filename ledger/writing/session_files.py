@@ -33,17 +33,23 @@ _SHORTEST_COPY = 3
 
 
 class FileLine(NamedTuple):
+    """One line of a session file, with its line number."""
+
     number: int
     text: str
 
 
 class BadLines(Refused):
+    """The refusal of a session file, with each bad line and its own refusal."""
+
     def __init__(self, mistakes: Sequence[tuple[FileLine, Refused]]) -> None:
         super().__init__("record.lines", count=len(mistakes))
         self.mistakes = mistakes
 
 
 class Recording(NamedTuple):
+    """The result of recording a session file."""
+
     history: History
     """Holds the new entries, after a dry run too."""
     entries: range
@@ -53,7 +59,10 @@ class Recording(NamedTuple):
 
 @dataclass
 class SessionFile:
-    """One that has a `name` is remembered, so that it is not recorded twice by mistake."""
+    """A file of commands that is to be recorded.
+
+    One that has a `name` is remembered, so that it is not recorded twice by mistake.
+    """
 
     text: str | Sequence[str]
     """The whole file, or its lines."""
@@ -71,10 +80,15 @@ class SessionFile:
 
     @cached_property
     def lines(self) -> list[FileLine]:
+        """The file's lines, without blank ones and comments."""
         lines = numbered_lines(self.text) if isinstance(self.text, str) else enumerate(self.text, 1)
         return [FileLine(n, text) for n, text in lines if not is_comment(text)]
 
     def fill(self, batch: Batch) -> Recording:
+        """Add to the batch the entries of the lines not yet recorded.
+
+        Raise `BadLines` if any is refused.
+        """
         first = batch.history.last + 1
         if self.before is not None:
             Insert(entry=batch.history.require(self.before), text="").target(batch.history)
@@ -147,7 +161,10 @@ class SessionFile:
         return Refused("record.again", "edited", path=self.name, first=file.first, last=last)
 
     def _mostly_holds(self, history: History, first: int) -> bool:
-        """Tells an edited file from a new one under an old name."""
+        """Return whether this file has at least half the lines recorded from `first` on.
+
+        That tells an edited file from a new one under an old name.
+        """
         mine = {_normal(line.text) for line in self.lines}
         commands = (entry.command for entry in history.entries(first))
         kept = [_normal(command.line) in mine for command in commands if command]
@@ -162,7 +179,7 @@ def _writes(line: str) -> bool:
 
 
 def _normal(line: str) -> str:
-    """The same for a line that an editor has only saved another way."""
+    """Return a line in a form that stays the same however an editor saves it."""
     try:
         return _DASHES.sub("-", "\t".join(map(plain, split(line))))
     except Refused:

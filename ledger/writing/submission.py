@@ -1,4 +1,4 @@
-"""One line or command on its way into the campaign, through as many tries as races impose."""
+"""Submits one line or command, keeping what must not change if the write is tried again."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -24,6 +24,8 @@ _KEYS_LAST_ROWS = 20_000
 
 @dataclass
 class Submission:
+    """One line or command that is to be recorded. `Campaign.submit` explains the fields."""
+
     asked: Asked
     dice: Dice
     seen: int | None
@@ -33,6 +35,9 @@ class Submission:
     _pinned: Command | None = None
 
     def fill(self, batch: Batch) -> Entry | None:
+        """Add the command's entries to the batch and return the last, or return the entry that
+        already has this key.
+        """
         closing = [Submitted(key=read_name(tidy(self.key)))] if self.key else []
         for submitted in closing:
             since = max(0, batch.history.tip.position - _KEYS_LAST_ROWS)

@@ -9,6 +9,8 @@ from ledger.model.state import Subject
 
 
 class Ardeur(Game):
+    """The rules of the game Ardeur."""
+
     name = "ardeur"
     version = 2
     pools = {ARDEUR: ""}

@@ -29,7 +29,10 @@ CONTRIBUTOR = ValueType(
 
 
 class ContextCreated(Event):
-    """`holders` were given it by a winner, and cannot use it."""
+    """The event that a context was added to the scene.
+
+    `holders` were given it by a winner, and cannot use it.
+    """
 
     topic = "ardeur.context-created.v1"
     context: int
@@ -42,6 +45,8 @@ class ContextCreated(Event):
 
 
 class AddContext(Command):
+    """The command that adds a context to the scene, for one point of ardeur from each contributor."""
+
     topic = "command.ardeur.context_add.v1"
     french = "contexte ajouter, contexte creer"
     name: Annotated[str, Argument(LABEL)]
@@ -64,6 +69,8 @@ class AddContext(Command):
 
 
 class EndContext(Command):
+    """The command that removes a context from play."""
+
     topic = "command.ardeur.context_end.v1"
     french = "contexte fin, contexte terminer"
     name: Annotated[str, Argument(CONTEXT)]
@@ -73,12 +80,14 @@ class EndContext(Command):
 
 
 def context_named(draft: Draft, typed: str) -> Subject:
+    """Return the context in play that a typed name means, or refuse."""
     return find(typed, ((context.name, context) for context in draft.in_play("context")), "context")
 
 
 def create_context(
     draft: Draft, name: str, score: int, creators: Iterable[int], holders: Iterable[int] = ()
 ) -> None:
+    """Bring a context into play, with one free use for each of its creators."""
     draft.emit(Introduced(subject=draft.number, kind="context", name=name, system="ardeur"))
     context = draft.subject(draft.number)
     created = ContextCreated(
@@ -93,6 +102,6 @@ def create_context(
 
 
 def free_use(context: Subject, who: Subject) -> int | None:
-    """The creator whose free use `who` may take: itself, or for an NPC the MJ."""
+    """Return the creator whose free use of a context `who` may take: itself, or for an NPC the MJ."""
     keys = (who.id, TABLE) if who.card.npc else (who.id,)
     return next((key for key in keys if context.has(FREE_USE.about(key))), None)

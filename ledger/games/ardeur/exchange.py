@@ -12,6 +12,8 @@ Advantage = Literal["drain", "context", "boost", "nothing"]
 
 
 class ActionJudged(Event):
+    """The event that an action's score was compared with a difficulty."""
+
     topic = "ardeur.action-judged.v1"
     subject: int
     score: int
@@ -23,7 +25,10 @@ class ActionJudged(Event):
 
 
 class ExchangeOpened(Event):
-    """Step 1. The score is announced with the target's."""
+    """The event that a character acted against another (step 1 of an opposition).
+
+    The score is announced with the target's.
+    """
 
     topic = "ardeur.exchange-opened.v1"
     subject: int
@@ -35,13 +40,16 @@ class ExchangeOpened(Event):
 
 
 class Step(Event):
-    """A later step. `follows` has the entries of the earlier ones."""
+    """The base class of an opposition's later events.
+
+    `follows` has the entries of the earlier steps.
+    """
 
     follows: tuple[int, ...]
 
 
 class Reacted(Step):
-    """Step 2."""
+    """The event that the target of an action reacted (step 2 of an opposition)."""
 
     topic = "ardeur.reacted.v1"
     subject: int
@@ -53,7 +61,7 @@ class Reacted(Step):
 
 
 class ScoresAnnounced(Event):
-    """Step 4: the initiator's score, then its target's."""
+    """The event that gives the initiator's score, then the target's (step 4 of an opposition)."""
 
     topic = "ardeur.scores-announced.v1"
     subject: int
@@ -62,7 +70,10 @@ class ScoresAnnounced(Event):
 
 
 class ExchangeWon(Event):
-    """Steps 5 to 7. `subject` is the table when the MJ wins."""
+    """The event that one side won an exchange (steps 5 to 7 of an opposition).
+
+    `subject` is the table when the MJ wins.
+    """
 
     topic = "ardeur.exchange-won.v1"
     subject: int
@@ -77,7 +88,7 @@ class ExchangeWon(Event):
 
 
 class AdvantageTaken(Step):
-    """The choice of step 5."""
+    """The event that an exchange's winner chose an advantage (step 5 of an opposition)."""
 
     topic = "ardeur.advantage-taken.v1"
     subject: int
@@ -91,14 +102,21 @@ class AdvantageTaken(Step):
 
 
 class ResultDescribed(Event):
-    """Step 8. The description is the entry's reason."""
+    """The event that the winner described the result (step 8 of an opposition).
+
+    The description is the entry's reason.
+    """
 
     topic = "ardeur.result-described.v1"
     subject: int
 
 
 class Continued(Event):
-    """Step 9: it starts another exchange in this scene, having `won` its last or not."""
+    """The event that a character started another exchange in the same scene (step 9 of an
+    opposition).
+
+    `won` says whether it won its last.
+    """
 
     topic = "ardeur.continued.v1"
     subject: int
@@ -106,11 +124,13 @@ class Continued(Event):
 
 
 class ExchangeDropped(Event):
+    """The event that an open exchange was abandoned before its end."""
+
     topic = "ardeur.exchange-dropped.v1"
 
 
 class Conceded(Event):
-    """Step 11."""
+    """The event that a character gave up an opposition (step 11)."""
 
     topic = "ardeur.conceded.v1"
     subject: int
@@ -119,7 +139,10 @@ class Conceded(Event):
 
 
 class Exchange(Model):
-    """Waits for its target to react, and once it has a winner, for `take`."""
+    """The state of an exchange that is under way.
+
+    It waits for its target to react, and once it has a winner, for `take`.
+    """
 
     entries: tuple[int, ...]
     initiator: int

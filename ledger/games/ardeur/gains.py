@@ -16,11 +16,15 @@ WEAKNESS = named("weakness")
 
 
 class Troubled(Confidential):
+    """The event that a weakness got a character into trouble."""
+
     topic = "ardeur.troubled.v1"
     weakness: str
 
 
 class Trouble(Command):
+    """The command that gives a PC ardeur when one of its weaknesses causes trouble."""
+
     topic = "command.ardeur.trouble.v1"
     french = "ennui, probleme"
     who: Annotated[int, Argument(CHARACTER)]
@@ -36,10 +40,12 @@ class Trouble(Command):
 
 
 def weakness_named(who: Subject, typed: str) -> str:
+    """Return the character's weakness that a typed name means, or refuse."""
     return find(typed, {name: name for name in who.named("weakness")}, "weakness")
 
 
 def reward_absence(draft: Draft) -> None:
+    """Give one point of ardeur to each PC who was absent from the scene and took no part in it."""
     for who in draft.busy("ardeur"):
         if who.has(ABSENT) and not who.has(TOOK_PART) and not who.card.npc:
             draft.gain(who, ARDEUR, 1, "ardeur.absent")

@@ -38,6 +38,8 @@ _ENGAGED = Mark("engaged", bool, lasts="scene")
 
 
 class Act(Action):
+    """The command that makes an action, against a difficulty or against another character."""
+
     topic = "command.ardeur.act.v1"
     french = "agir"
     vs: Annotated[int | None, Option(NUMBER, "difficulte, diff")] = None
@@ -90,6 +92,10 @@ class Act(Action):
 
 
 class React(Action):
+    """The command that gives the target's answer to an action, and so decides who wins the
+    exchange.
+    """
+
     topic = "command.ardeur.react.v1"
     french = "reagir"
 
@@ -143,6 +149,8 @@ def _winner(initiator: Subject, target: Subject, attack: int, defence: int) -> E
 
 
 class Take(Command):
+    """The command that chooses the advantage of an exchange's winner, and closes the exchange."""
+
     topic = "command.ardeur.take.v1"
     french = "prendre, choisir"
     implied = True
@@ -198,6 +206,8 @@ class Take(Command):
 
 
 class Concede(Command):
+    """The command that gives up an opposition, for which a PC gains a point of ardeur."""
+
     topic = "command.ardeur.concede.v1"
     french = "conceder"
     who: Annotated[int, Argument(CHARACTER)]
@@ -226,7 +236,10 @@ def drop_exchange(draft: Draft, side: Subject | None = None) -> None:
 
 
 def drop_if_out(draft: Draft, who: Subject) -> None:
-    """An exchange cannot wait on a side that is hors-jeu. Once won, it still waits for `take`."""
+    """Drop an undecided exchange if one of its sides is now hors-jeu.
+
+    Once won, it still waits for `take`.
+    """
     exchange = draft.table.marked(EXCHANGE)
     if exchange and exchange.winner is None and HORS_JEU in who.statuses:
         drop_exchange(draft, who)

@@ -23,7 +23,9 @@ _FAMILIES = {"outil": "tool", "faiblesse": "weakness", "contexte": "context", "s
 
 
 class FlawAccepted(Confidential):
-    """Step 3 of an opposition."""
+    """The event that a character accepted a weakness for a point of ardeur (step 3 of an
+    opposition).
+    """
 
     topic = "ardeur.flaw-accepted.v1"
     weakness: str
@@ -31,6 +33,8 @@ class FlawAccepted(Confidential):
 
 
 class Element(NamedTuple):
+    """Something that adds to an action's score: a theme, a tool, a trait, a context or a weakness."""
+
     family: str
     name: str
     score: int
@@ -39,13 +43,15 @@ class Element(NamedTuple):
 
 
 class Die(NamedTuple):
+    """A die that is added to an action's score, or taken from it."""
+
     origin: str
     sign: int
     rule: str
 
 
 class Action(Command):
-    """What `act` and `react` share."""
+    """The base class of `act` and `react`, which builds a score from elements and dice."""
 
     who: Annotated[int, Argument(CHARACTER)]
     elements: Annotated[tuple[str, ...], Argument(named("element"), many=True)] = ()
@@ -60,6 +66,7 @@ class Action(Command):
     flaw: Annotated[str, Option(WEAKNESS, "faiblesse, defaut")] = ""
 
     def chosen(self, draft: Draft, who: Subject, adversary: Subject | None) -> list[Element]:
+        """Return the elements that the line names, from the sheets and the scene."""
         known = list(_elements(draft, who, adversary))
         if self.flaw:
             weakness_named(who, self.flaw)
@@ -68,7 +75,7 @@ class Action(Command):
     def score(
         self, draft: Draft, who: Subject, elements: list[Element], opposed: bool = True
     ) -> list[Term]:
-        """Check, pay and roll. Returns the terms of the score."""
+        """Check the elements, pay for them and roll any dice, then return the terms of the score."""
         _check(draft, who, elements)
         dice = self._dice(draft, who, elements)
         if self.flaw:
@@ -106,6 +113,9 @@ class Action(Command):
 
 
 def patron_score(who: Subject) -> int:
+    """Return the total of a character's patrons, which is how often a session they may be called
+    on.
+    """
     return sum(int(score) for score in who.named("patron").values())
 
 

@@ -16,18 +16,20 @@ ACTION_BEGAN = Mark("action-began", bool, lasts="scene")
 
 
 class Overwhelmed(Event):
-    """It had to lose more than it had, and so loses the scene."""
+    """The event that a character had to lose more ardeur than it had, and so is out of the scene."""
 
     topic = "ardeur.overwhelmed.v1"
     subject: int
 
 
 def require_in_play(draft: Draft, who: Subject) -> None:
+    """Forbid the command if the character is hors-jeu."""
     if HORS_JEU in who.statuses:
         draft.forbid("ardeur.hors-jeu", name=who.name)
 
 
 def drain(draft: Draft, who: Subject, amount: int, rule: str) -> None:
+    """Take ardeur from a character, who becomes hors-jeu if there is not enough."""
     if draft.lose(who, ARDEUR, amount, rule) < amount:
         draft.emit(Overwhelmed(subject=who.id))
         draft.set_status(who, HORS_JEU, "ardeur.hors-jeu", until="scene")

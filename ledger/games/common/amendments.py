@@ -1,4 +1,7 @@
-"""An amendment is a what-if made real, by appending its difference. These two take entries back."""
+"""What all amendments share, and the two that take entries back: `void` and `undo`.
+
+An amendment reruns the history with its change, and appends the difference.
+"""
 
 from collections.abc import Sequence
 from typing import Annotated
@@ -23,16 +26,19 @@ from ledger.model.remarks import Affected, Hidden, Inserted, Remarks, Restored, 
 
 
 class Amendment(HistoryRewrite):
+    """The base class of commands that change the past by appending the difference that it makes."""
+
     accept: Annotated[bool, Flag("accepter")] = False
 
     def resolved(self, scope: Scope) -> "Amendment":
         return self
 
     def proposal(self, history: Past) -> Proposal:
+        """Return the change to the past that this command asks for."""
         raise NotImplementedError
 
     def hidden(self, found: WhatIf) -> Sequence[int]:
-        """The entries that players are no longer to see."""
+        """Return the entries that players are no longer to see."""
         return found.concealed
 
     def rewrite(self, draft: Draft, history: History) -> None:
@@ -67,7 +73,7 @@ class Amendment(HistoryRewrite):
 
 
 def _restored(history: Past, proposal: Proposal) -> list[int]:
-    """The entries that it brings back, by taking back the void that asked for them."""
+    """Return the entries that a proposal brings back, by taking back the void that asked for them."""
     now = history.remarks
     undone = {remark.entry for remark in proposal.remarks if isinstance(remark, Voided)}
     if not undone & now.amendments:
@@ -83,6 +89,7 @@ def _is_reconciliation(events: Sequence[Event]) -> bool:
 
 
 def require_target(history: Past, number: int) -> None:
+    """Refuse to amend or void the first entry, or one that is already void."""
     if number == 1:
         raise Refused("void.target", "opening")
     if by := history.remarks.voided.get(number):
@@ -90,6 +97,8 @@ def require_target(history: Past, number: int) -> None:
 
 
 class Voiding(Amendment):
+    """The base class of `void` and `undo`."""
+
     hide: Annotated[bool, Flag("cacher")] = False
 
     def proposal(self, history: Past) -> Proposal:
@@ -102,6 +111,8 @@ class Voiding(Amendment):
 
 
 class Void(Voiding):
+    """The command that cancels earlier entries, given by number."""
+
     topic = "command.table.void.v1"
     french = "invalider"
 
@@ -112,6 +123,8 @@ class Void(Voiding):
 
 
 class Undo(Voiding):
+    """The command that cancels the latest entry that still counts, or the latest group of entries."""
+
     topic = "command.table.undo.v1"
     french = "annuler"
     pinned = True

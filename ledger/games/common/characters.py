@@ -1,4 +1,4 @@
-"""Characters and their sheets."""
+"""The commands that add, change, rename and retire characters."""
 
 from collections.abc import Container, Sequence
 from typing import Annotated, Self
@@ -42,6 +42,8 @@ from ledger.notation.forms import form_of
 
 
 class AddCharacter(Command):
+    """The command that adds a character, with a sheet and opening balances."""
+
     topic = "command.table.character_add.v1"
     french = "personnage ajouter, perso ajouter"
     name: Annotated[str, Argument(LABEL)]
@@ -64,8 +66,10 @@ class AddCharacter(Command):
         return self.model_copy(update={"rules": {k: v for k, v in initial if k not in table.sheet}})
 
     def spread(self, scope: Scope) -> Sequence[Command]:
-        """Reinforcements are numbered after those of their name who are still in play, and are
-        like them unless the line gives a sheet.
+        """Return one command for each character that `--count` asks for.
+
+        They are numbered after those of their name who are still in play, and are like them unless
+        the line gives a sheet.
         """
         one = self.resolved(scope)
         if self.count is None:
@@ -140,6 +144,8 @@ class AddCharacter(Command):
 
 
 class SetCharacter(Command):
+    """The command that changes values on a character's sheet, or turns a PC into an NPC or back."""
+
     topic = "command.table.character_set.v1"
     french = "personnage modifier, perso modifier"
 
@@ -185,7 +191,7 @@ class SetCharacter(Command):
 
 
 def _show_to_players(draft: Draft, who: Subject, but: Container[str]) -> None:
-    """They have seen neither the sheet nor the balances of a former NPC."""
+    """Write a former NPC's sheet and balances again, since players have seen neither."""
     for key, value in sorted(who.sheet.items()):
         if key not in but:
             draft.write_sheet(who, key, value)
@@ -196,6 +202,8 @@ def _show_to_players(draft: Draft, who: Subject, but: Container[str]) -> None:
 
 
 class RenameCharacter(Command):
+    """The command that gives a character a new name."""
+
     topic = "command.table.character_rename.v1"
     french = "personnage renommer, perso renommer"
     who: Annotated[int, Argument(CHARACTER)]
@@ -209,6 +217,8 @@ class RenameCharacter(Command):
 
 
 class UnmaskCharacter(Command):
+    """The command that tells players the true name of a character whom they knew by an alias."""
+
     topic = "command.table.character_unmask.v1"
     french = "personnage demasquer, perso demasquer"
 
@@ -223,6 +233,8 @@ class UnmaskCharacter(Command):
 
 
 class RetireCharacter(Command):
+    """The command that takes a character out of play."""
+
     topic = "command.table.character_retire.v1"
     french = "personnage retirer, perso retirer"
     who: Annotated[int, Argument(GROUP)]
@@ -235,6 +247,7 @@ class RetireCharacter(Command):
 
 
 def require_free_name(draft: Draft, name: str, kind: SubjectKind) -> None:
+    """Refuse a name that another subject of this kind has, or a character named as the GM."""
     if kind == "character" and is_gm(name):
         raise Refused("name.taken", "gm", name=name)
     for holder in draft.named_so(name) if kind == "character" else draft.in_play(kind):

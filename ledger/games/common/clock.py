@@ -1,4 +1,4 @@
-"""The commands that move the story's clock."""
+"""The commands that start and end sessions, scenes, combats, rounds and episodes, and `note`."""
 
 from typing import Annotated, ClassVar, Self
 
@@ -30,6 +30,8 @@ _KEPT = Mark("kept", bool, lasts="scene")
 
 
 class StartSession(Command):
+    """The command that starts the next session of play."""
+
     topic = "command.table.session_start.v1"
     french = "seance debut, session debut, seance commencer, nouvelle seance, new session"
     implied = True
@@ -63,6 +65,8 @@ class StartSession(Command):
 
 
 class EndSession(Command):
+    """The command that ends the session, and its scene unless `--keep-scene` is given."""
+
     topic = "command.table.session_end.v1"
     french = "seance fin, session fin, seance terminer"
     keep_scene: Annotated[bool, Flag("garder-scene")] = False
@@ -78,6 +82,8 @@ class EndSession(Command):
 
 
 class StartScene(Command):
+    """The command that ends the current scene and starts a new one."""
+
     topic = "command.table.scene_start.v1"
     french = "scene debut, scene commencer, nouvelle scene, scene suivante, new scene, next scene"
     implied = True
@@ -97,6 +103,8 @@ class StartScene(Command):
 
 
 class EndScene(Command):
+    """The command that ends the current scene."""
+
     topic = "command.table.scene_end.v1"
     french = "scene fin, scene terminer"
 
@@ -105,6 +113,8 @@ class EndScene(Command):
 
 
 class StartCombat(Command):
+    """The command that starts a combat, ending any that is under way."""
+
     topic = "command.table.combat_start.v1"
     french = "combat debut, combat commencer"
 
@@ -114,6 +124,8 @@ class StartCombat(Command):
 
 
 class NextRound(Command):
+    """The command that starts the next round of the combat."""
+
     topic = "command.table.round.v1"
     french = "tour, tour suivant, nouveau tour, round suivant, next round"
 
@@ -127,6 +139,8 @@ class NextRound(Command):
 
 
 class EndCombat(Command):
+    """The command that ends the combat."""
+
     topic = "command.table.combat_end.v1"
     french = "combat fin, combat terminer"
 
@@ -136,6 +150,8 @@ class EndCombat(Command):
 
 
 class EndEpisode(Command):
+    """The command that ends an episode, and gives out any awards."""
+
     topic = "command.table.episode_end.v1"
     french = "episode fin, episode terminer"
     ends: ClassVar[tuple[Span, ...]] = ("episode",)
@@ -152,12 +168,16 @@ class EndEpisode(Command):
 
 
 class EndSeason(EndEpisode):
+    """The command that ends a season, along with its last episode."""
+
     topic = "command.table.season_end.v1"
     french = "saison fin, saison terminer"
     ends = ("episode", "season")
 
 
 class Note(Command):
+    """The command that records a note in the GM's own words."""
+
     topic = "command.table.note.v1"
     french = "noter"
     text: Annotated[str, Argument(TEXT, joined=True)]

@@ -1,4 +1,7 @@
-"""What the GM defines is a subject, so it is amended, audited and kept secret like any other."""
+"""Helpers for defining the GM's own pools and moves.
+
+A definition is a subject, so it is amended, audited and kept secret like any other.
+"""
 
 from collections.abc import Mapping
 
@@ -11,6 +14,10 @@ from ledger.model.state import Score, Subject, SubjectKind
 
 
 def define(draft: Draft, kind: SubjectKind, name: str, most: int, system: str = "") -> Subject:
+    """Create the subject that holds a new pool's or move's definition.
+
+    Refuse a name that is taken, or more than `most` of that kind.
+    """
     known = [each.name for each in draft.in_play(kind)]
     for held in known:
         if plain(held) == plain(name):
@@ -22,15 +29,17 @@ def define(draft: Draft, kind: SubjectKind, name: str, most: int, system: str = 
 
 
 def write_definition(draft: Draft, definition: Subject, values: Mapping[str, Score | None]) -> None:
+    """Write values on the sheet of a pool's or a move's definition."""
     for key, value in values.items():
         draft.write_sheet(definition, key, value)
 
 
 def require_plain_name(name: str) -> None:
-    """It must not read as a number, a formula or a pair."""
+    """Refuse a name that could be read as a number, a formula or a pair."""
     if not name[0].isalpha() or set(name) & set("+=:,()/?"):
         raise BadUsage("usage.name", text=name)
 
 
 def is_nothing(text: str) -> bool:
+    """Return whether a text is a word for "none", in English or in French."""
     return plain(text) in ("none", "aucun", "aucune", "never", "jamais")

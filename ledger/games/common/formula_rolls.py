@@ -12,7 +12,7 @@ from ledger.model.state import Subject
 
 
 class DiceRead(Event):
-    """What one handful of a formula came to."""
+    """The event that gives the value of one group of dice in a formula, such as `4d6kh3`."""
 
     topic = "dice-read.v1"
 
@@ -23,7 +23,7 @@ class DiceRead(Event):
 
 
 class DiceCounted(Confidential):
-    """The scores that said how many dice to throw."""
+    """The event that gives the scores that decided how many dice to roll."""
 
     topic = "dice-counted.v1"
 
@@ -32,20 +32,25 @@ class DiceCounted(Confidential):
 
 
 class Filled(NamedTuple):
-    """A term of dice, with the scores that give their number."""
+    """A formula's group of dice, with the character's scores that give their number."""
 
     size: list[Term]
     reading: Reading
 
     @property
     def dice(self) -> int:
+        """The number of dice to roll."""
         return max(0, sum(term.value for term in self.size))
 
 
 def filled(
     draft: Draft, who: Subject, formula: Formula, defined: bool = False
 ) -> list[Term | Filled]:
-    """A score that is lacking counts 0 in what was `defined` for everyone. Typed, it is a slip."""
+    """Return a formula's terms with a character's scores filled in.
+
+    A missing score counts 0 in a formula that was `defined` for everyone, and is refused in a typed
+    one.
+    """
     parts: list[Term | Filled] = []
     for term in formula:
         if isinstance(term, DiceTerm):
@@ -56,6 +61,7 @@ def filled(
 
 
 def terms_of(draft: Draft, who: Subject, addends: Sequence[Addend], defined: bool) -> list[Term]:
+    """Return the value that each number, score or pool in a sum has for a character."""
     terms = []
     for sign, value in (each for addend in addends for each in _apart(who, addend)):
         if isinstance(value, int):
@@ -69,7 +75,7 @@ def terms_of(draft: Draft, who: Subject, addends: Sequence[Addend], defined: boo
 def roll_formulas(
     draft: Draft, rolls: Sequence[tuple[Subject, Sequence[Term | Filled]]], rule: str
 ) -> list[int]:
-    """Each one's total. They share `--dice`, in order."""
+    """Roll a formula for each character, and return the totals. They share `--dice`, in order."""
     handfuls = [
         Handful(who, part.dice, part.reading.sides, rule)
         for who, parts in rolls
@@ -96,7 +102,10 @@ def _read(draft: Draft, who: Subject, part: Filled, faces: Sequence[int]) -> Ter
 
 
 def _named(draft: Draft, who: Subject, name: str, defined: bool) -> Term:
-    """A pool comes before a score of its name, which is only its maximum."""
+    """Return the term for the pool or the score of this name.
+
+    A pool comes before a score of its name, which is only its maximum.
+    """
     pools = {plain(pool.name): pool for pool in draft.own_pools()}
     if plain(name) not in pools:
         term = rule_term(who, name.removesuffix("?")) if defined else typed_term(who, name)
@@ -108,7 +117,10 @@ def _named(draft: Draft, who: Subject, name: str, defined: bool) -> Term:
 
 
 def _apart(who: Subject, addend: Addend) -> Iterator[Addend]:
-    """`Sang-froid` is one score, and `Force-Peur` a difference: the sheet tells which."""
+    """Split a hyphenated name into a subtraction, if the sheet shows that it is one.
+
+    `Sang-froid` is one score, and `Force-Peur` a difference.
+    """
     pieces = str(addend.value).split("-")
     known = [plain(name) for name in who.named("score")]
     for size in range(len(pieces), 0, -1):

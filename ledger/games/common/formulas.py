@@ -36,28 +36,32 @@ class Reading(Model):
     sign: int = 1
 
     def counts(self, faces: Sequence[int]) -> list[bool]:
-        """For each face, whether it goes into the result."""
+        """R, for each face, whether it goes into the result."""
         if self.way in ("", "t"):
             return [not self.way or face >= self.number for face in faces]
         ranked = sorted(range(len(faces)), key=faces.__getitem__, reverse=self.way == "kh")
         return [place in ranked[: self.number] for place in range(len(faces))]
 
     def value(self, faces: Sequence[int]) -> int:
+        """Return the number that some faces give."""
         counted = [face for face, counts in zip(faces, self.counts(faces), strict=True) if counts]
         return self.sign * (len(counted) if self.way == "t" else sum(counted))
 
     def spelt(self, count: int) -> str:
+        """Return `count` such dice in the notation of formulas, such as `4d6kh3`."""
         return f"{count}{die_name(self.sides)}{self.way}{self.number if self.way else ''}"
 
 
 class Addend(NamedTuple):
-    """A number, or a score's name. A hyphen in a name may yet prove to be a minus."""
+    """A signed number or score name in a formula. A hyphen in a name may yet prove to be a minus."""
 
     sign: int
     value: int | str
 
 
 class DiceTerm(NamedTuple):
+    """A group of dice in a formula: how many there are, and how they are read."""
+
     size: tuple[Addend, ...]
     reading: Reading
 
@@ -67,6 +71,7 @@ Formula = tuple[Addend | DiceTerm, ...]
 
 @lru_cache(maxsize=1024)
 def parse_formula(text: str) -> Formula:
+    """Parse a formula such as `2d6+Force` into its terms, or refuse it."""
     limits.require_within("formula", len(text), limits.FORMULA_LENGTH)
     terms: list[Addend | DiceTerm] = []
     for sign, word in _signed_words(text):
@@ -81,6 +86,7 @@ def parse_formula(text: str) -> Formula:
 
 
 def parse_sum(text: str) -> tuple[Addend, ...]:
+    """Parse a formula that must have no dice."""
     terms = parse_formula(text)
     if has_dice(terms):
         raise BadUsage("usage.formula", "dice", text=text)
@@ -88,6 +94,7 @@ def parse_sum(text: str) -> tuple[Addend, ...]:
 
 
 def has_dice(formula: Formula) -> bool:
+    """Return whether a formula rolls any dice."""
     return any(isinstance(term, DiceTerm) for term in formula)
 
 

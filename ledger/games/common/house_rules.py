@@ -19,12 +19,16 @@ from ledger.storage.places import Place, name_of
 
 
 def house_rule(key: str) -> HouseRule | None:
-    """`None` for one of a later release."""
+    """Return the house rule with this key, in any game, or `None` for one of a later release."""
     rules = (rule for game in GAMES for rule in game_named(game).house_rules)
     return next((rule for rule in rules if rule.key == key), None)
 
 
 class Init(Command):
+    """The command that makes a campaign's first entry, with its game, its title and its house
+    rules.
+    """
+
     topic = "command.table.init.v1"
     french = "creer"
     amendable = False
@@ -34,6 +38,7 @@ class Init(Command):
 
     @classmethod
     def of(cls, system: str, title: str, place: Place) -> Self:
+        """Build the first command of a new campaign. With no title, it is named after its file."""
         system = read_choice(system, GAMES)
         title = title.strip() or name_of(place).strip()[: limits.NAME_LENGTH] or system.title()
         title = read_name(tidy(title))
@@ -48,6 +53,8 @@ class Init(Command):
 
 
 class SetRule(Command):
+    """The command that changes a house rule."""
+
     topic = "command.table.rule.v1"
     french = "regle"
     key: Annotated[str, Argument(named("house-rule"))]

@@ -10,6 +10,8 @@ from ledger.model.rolls import ChatRoll, LogImported, RollImported
 
 
 class Import(Command):
+    """The command that records the rolls read from a virtual tabletop's chat log."""
+
     topic = "command.table.import.v1"
     french = "importer"
     amendable = False

@@ -65,7 +65,10 @@ _STATUS = ValueType(
 
 
 class PoolDefinition(Command):
-    """An option that is `None` was not given. One that is empty was given as `none`."""
+    """The base class of `pool add` and `pool set`.
+
+    An option that is `None` was not given. One that is empty was given as `none`.
+    """
 
     name: str
     max: Annotated[Score | None, Option(_MAXIMUM, "max, maximum")] = None
@@ -75,10 +78,12 @@ class PoolDefinition(Command):
     full: Annotated[str | None, Option(_STATUS, "plein, pleine")] = None
 
     def settings(self) -> dict[str, Score | None]:
+        """Return the settings that the line gives, with `None` for each that it removes."""
         given = {key: vars(self)[key] for key in ("max", "start", "reset", "empty", "full")}
         return {key: None if v == "" else v for key, v in given.items() if v is not None}
 
     def write(self, draft: Draft, definition: Subject) -> OwnPool:
+        """Write the line's settings on a definition, check them together, and return the pool."""
         write_definition(draft, definition, self.settings())
         pool = OwnPool.of(definition)
         if pool.max is None and (pool.full or pool.start == MAX):
@@ -91,6 +96,8 @@ class PoolDefinition(Command):
 
 
 class AddPool(PoolDefinition):
+    """The command that defines a pool of the GM's own, and opens it for every character."""
+
     topic = "command.table.pool_add.v1"
     french = "reserve ajouter, jauge ajouter"
 
@@ -104,6 +111,8 @@ class AddPool(PoolDefinition):
 
 
 class SetPool(PoolDefinition):
+    """The command that changes the definition of one of the GM's own pools."""
+
     topic = "command.table.pool_set.v1"
     french = "reserve modifier, jauge modifier"
 
@@ -124,7 +133,7 @@ class SetPool(PoolDefinition):
 
 
 def require_no_clash(pool: OwnPool, game: Game) -> None:
-    """A word of the game's rules cannot also be one of the GM's."""
+    """Refuse a pool whose name or statuses are already words of the game's rules."""
     if plain(pool.name) in meanings_in(game):
         raise Refused("name.taken", "rules", name=pool.name, game=game.name)
     for status in filter(None, (pool.empty, pool.full)):
@@ -133,12 +142,13 @@ def require_no_clash(pool: OwnPool, game: Game) -> None:
 
 
 def is_status_of(game: Game, status: str) -> bool:
+    """Return whether a status is one that the game's rules define."""
     typed = plain("".join(status.partition(":")[:2])).replace(" ", "-")
     return typed in dict(spellings(game.statuses))
 
 
 def pool_meant(draft: Draft, who: Subject, typed: str) -> tuple[str, OwnPool | None]:
-    """The pool that a line names, and its definition unless it is the game's."""
+    """Return the name of the pool that a line means, and its definition if it is the GM's own."""
     own = {pool.name: pool for pool in draft.own_pools()}
     name = game_for(draft, who.card.system).pool_named(typed, list(own))
     if name in own:
@@ -149,6 +159,9 @@ def pool_meant(draft: Draft, who: Subject, typed: str) -> tuple[str, OwnPool | N
 def open_pools(
     draft: Draft, who: Subject, pools: Iterable[OwnPool], given: Mapping[str, int]
 ) -> None:
+    """Give a character an opening balance in each of these pools: the one `given`, or the pool's
+    default.
+    """
     for pool in pools:
         balance, most = given.get(pool.name, pool.opening(who) or 0), pool.maximum(who)
         if most is not None and balance > most:
@@ -194,6 +207,7 @@ def settle(draft: Draft, who: Subject) -> None:
 
 
 def reset_pools(draft: Draft, span: Span) -> None:
+    """Put back to its starting balance each of the GM's pools that resets with this span."""
     pools = [pool for pool in draft.own_pools() if pool.reset == span]
     for who in draft.in_play() if pools else ():
         for pool in pools:

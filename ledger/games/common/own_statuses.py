@@ -19,6 +19,8 @@ _SPAN = choice({"round": "tour", "combat": "", "scene": "", "session": "seance"}
 
 
 class SetStatus(Command):
+    """The `mark` command, which gives a character a status of the GM's own."""
+
     topic = "command.table.mark.v1"
     french = "marquer"
 
@@ -41,6 +43,8 @@ class SetStatus(Command):
 
 
 class LiftStatus(Command):
+    """The `unmark` command, which removes a status of the GM's own from a character."""
+
     topic = "command.table.unmark.v1"
     french = "demarquer"
 

@@ -1,4 +1,7 @@
-"""Moving a pool by hand. Each game has its say on its own: debt, caps, hors-jeu."""
+"""The commands that change or check a balance by hand.
+
+A game can add its own rules to them: debt, caps, hors-jeu.
+"""
 
 from typing import Annotated
 
@@ -37,11 +40,15 @@ def _read_amount(text: str, scope: Scope) -> int | str:
 
 
 class PoolCommand(Command):
+    """The base class of commands that name a character and a pool."""
+
     who: Annotated[int, Argument(GROUP)]
     pool: Annotated[str, Argument(POOL)]
 
 
 class Movement(PoolCommand):
+    """The base class of `spend`, `gain` and `lose`."""
+
     amount: Annotated[int | str, Argument(ValueType("number", _read_amount))]
     """A number; or, for one of the GM's own pools, a formula."""
     dice: Annotated[Throw | None, Option(FACES, "des, de, die")] = None
@@ -63,13 +70,17 @@ class Movement(PoolCommand):
             self.move(draft, game_for(draft, who.card.system), who, name, amount)
 
     def move(self, draft: Draft, game: Game, who: Subject, pool: str, amount: int) -> None:
+        """Change the balance of one of the game's pools."""
         raise NotImplementedError
 
     def move_own(self, draft: Draft, who: Subject, pool: OwnPool, amount: int) -> None:
+        """Change the balance of one of the GM's own pools."""
         raise NotImplementedError
 
 
 class Spend(Movement):
+    """The command that pays from a pool, and is refused if the balance is too low."""
+
     topic = "command.table.spend.v1"
     french = "depenser"
 
@@ -81,6 +92,8 @@ class Spend(Movement):
 
 
 class Gain(Movement):
+    """The command that adds to a pool."""
+
     topic = "command.table.gain.v1"
     french = "gagner"
 
@@ -99,6 +112,8 @@ class Gain(Movement):
 
 
 class Lose(Movement):
+    """The command that takes from a pool, down to 0."""
+
     topic = "command.table.lose.v1"
     french = "perdre"
 
@@ -110,9 +125,14 @@ class Lose(Movement):
 
 
 class Comparison(PoolCommand):
+    """The base class of commands that compare a balance with a typed amount."""
+
     amount: Annotated[int, Argument(NUMBER)]
 
     def checked(self, draft: Draft) -> tuple[Subject, str, OwnPool | None]:
+        """Check the fields, and return the character, the pool's name, and its definition if it is
+        the GM's own.
+        """
         who = draft.character(self.who)
         name, own = pool_meant(draft, who, self.pool)
         require_amount(self.amount, least=0)
@@ -120,6 +140,8 @@ class Comparison(PoolCommand):
 
 
 class Expect(Comparison):
+    """The command that checks that a balance has a given value, and records nothing."""
+
     topic = "command.table.expect.v1"
     french = "attendre, controler"
     writes = False
@@ -133,6 +155,8 @@ class Expect(Comparison):
 
 
 class Reconcile(Comparison):
+    """The command that sets a balance to what the paper sheet says."""
+
     topic = "command.table.reconcile.v1"
     french = "rapprocher"
 
@@ -151,6 +175,7 @@ class Reconcile(Comparison):
 
 
 def adjust(draft: Draft, who: Subject, pool: str, change: int, rule: str) -> None:
+    """Change a balance, down to 0 at most, without the side effects of any rule."""
     if change:
         before = who.pool(pool)
         after = max(0, before + change)

@@ -35,6 +35,8 @@ VERDICT = choice(
 
 
 class Remarking(Command):
+    """The base class of commands that say something about an earlier entry without changing it."""
+
     amendable = False
     entry: Annotated[int, Argument(ENTRY)]
 
@@ -43,6 +45,8 @@ class Remarking(Command):
 
 
 class Correct(Remarking):
+    """The command that changes a balance or a status now, to make up for an earlier entry."""
+
     topic = "command.table.correct.v1"
     french = "corriger"
     who: Annotated[int, Argument(CHARACTER)]
@@ -90,6 +94,8 @@ def _status_named(game: Game, who: Subject, typed: str) -> str:
 
 
 class OpenDispute(Remarking):
+    """The command that records that an entry is contested."""
+
     topic = "command.table.dispute_open.v1"
     french = "litige ouvrir"
     text: Annotated[str, Argument(TEXT, joined=True)]
@@ -100,6 +106,8 @@ class OpenDispute(Remarking):
 
 
 class SettleDispute(Remarking):
+    """The command that records the GM's verdict on a contested entry."""
+
     topic = "command.table.dispute_settle.v1"
     french = "litige trancher"
     verdict: Annotated[Literal["stands", "overturned"], Argument(VERDICT)]
@@ -112,6 +120,8 @@ class SettleDispute(Remarking):
 
 
 class Reveal(Remarking):
+    """The command that shows a secret entry to players."""
+
     topic = "command.table.reveal.v1"
     french = "reveler"
 
@@ -128,6 +138,8 @@ class Reveal(Remarking):
 
 
 class Hide(Remarking):
+    """The command that makes a public entry secret, along with those that would give it away."""
+
     topic = "command.table.hide.v1"
     french = "cacher, masquer"
     also: tuple[int, ...] = ()
@@ -146,7 +158,7 @@ class Hide(Remarking):
 
 
 def hidden_with(entries: Sequence[int], history: Past) -> list[int]:
-    """Those that are public, of these entries and of all that would give them away."""
+    """Return the public entries to hide: these, and all that would give them away."""
     found = (history.events(Renamed, Introduced, where=("subject", key)) for key in entries)
     cards = [(n, e) for events in found for n, e, _ in events]
     pools = {e.name for _, e in cards if isinstance(e, Introduced) and e.kind == "pool"}

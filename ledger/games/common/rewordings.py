@@ -23,7 +23,10 @@ from ledger.notation.understanding import understand
 
 
 class Rewording(Amendment):
-    """Its line is stored as the command that it was read as."""
+    """The base class of `amend` and `insert`, which put a line in the past.
+
+    The line is stored as the command that it was read as.
+    """
 
     entry: Annotated[int, Argument(ENTRY)]
     text: Annotated[str, Argument(LINE)]
@@ -38,11 +41,13 @@ class Rewording(Amendment):
         return self.bringing(line, entry)
 
     def target(self, history: Past) -> int:
+        """Return the entry at which the line goes, or refuse if it cannot go there."""
         if self.entry == 1:
             raise Refused("void.target", "opening")
         return history.remarks.slot_of(self.entry)  # to amend an amendment is to amend its entry
 
     def bringing(self, line: Command, entry: int) -> Self:
+        """Return a copy of this amendment that holds a parsed line, to go at `entry`."""
         if not line.amendable:
             raise Refused("void.line", verb=line.verb)
         stored = {"new_topic": line.topic, "new_command": line.encode().decode()}
@@ -55,7 +60,10 @@ class Rewording(Amendment):
 
 
 def read_in_place(text: str, scope: Scope, entry: int) -> list[Command]:
-    """Names are those of the time, or failing that today's."""
+    """Parse a line as if it had been typed just before `entry`.
+
+    Names are those of the time, or failing that today's.
+    """
     then, scope = scope.history.state_before(entry), scope._replace(before=entry)
     try:
         return understand(text, scope._replace(state=then))
@@ -71,6 +79,8 @@ def read_in_place(text: str, scope: Scope, entry: int) -> list[Command]:
 
 
 class Amend(Rewording):
+    """The command that replaces an earlier entry's line with another."""
+
     topic = "command.table.amend.v1"
     french = "amender"
 
@@ -80,7 +90,7 @@ class Amend(Rewording):
         return (self.entry,)
 
     def resolved(self, scope: Scope) -> Self:
-        """A session keeps the number that it was given, and one of a group its group."""
+        """Parse the new line, keeping the session number or the `--count` group of the old one."""
         amend = super().resolved(scope)
         old, new = line_in_force(scope.history, amend.entry), amend.new_line()
         numbered = isinstance(old, StartSession) and "number" in options_typed(old) and old.number
@@ -92,7 +102,7 @@ class Amend(Rewording):
         return amend
 
     def draws_on(self, history: Past) -> Sequence[int]:
-        """It may take over the dice of an earlier amendment."""
+        """Return the entry and its earlier amendments, whose dice this one may take over."""
         versions = history.remarks.versions(self.entry)
         # One that hid the earlier versions stands in public for them.
         hid = [by for by, r in history.remarks.on.get(self.entry, ()) if type(r) is Hidden]
@@ -118,6 +128,8 @@ class Amend(Rewording):
 
 
 class Insert(Rewording):
+    """The command that adds a forgotten line before an earlier entry."""
+
     topic = "command.table.insert.v1"
     french = "inserer"
 

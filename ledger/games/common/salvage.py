@@ -14,7 +14,7 @@ from ledger.model.state import NOBODY, Change
 
 
 class Fact(Model):
-    """An event, as it is stored."""
+    """An event in its stored form, carried inside a `StandIn` command."""
 
     topic: str
     data: str
@@ -22,11 +22,15 @@ class Fact(Model):
 
     @classmethod
     def of(cls, event: Event, gm_only: bool) -> Self:
+        """Return the stored form of an event."""
         return cls(topic=event.topic, data=event.encode().decode(), gm_only=gm_only)
 
 
 class StandIn(Command):
-    """Does what a lost entry is known to have done. `amend` can give it its true line."""
+    """The command that takes a lost entry's place, and does what that entry is known to have done.
+
+    `amend` can give it its true line.
+    """
 
     topic = "command.table.lost.v1"
     french = "perdue"
@@ -42,7 +46,10 @@ class StandIn(Command):
 
 
 def _fitted(event: Event, draft: Draft) -> Event | None:
-    """To a state that an amendment may have changed: other balances, or someone fewer."""
+    """Adapt an event to a state that an amendment may have changed.
+
+    Return `None` if its subject is gone.
+    """
     if not isinstance(event, Change) or isinstance(event, Introduced):
         return event
     if (who := draft.subject(event.subject)).card is NOBODY:
@@ -58,6 +65,8 @@ def _fitted(event: Event, draft: Draft) -> Event | None:
 
 
 class Salvage(Command):
+    """The command that records which entries a salvage could not recover."""
+
     topic = "command.table.salvage.v1"
     french = "sauver"
     amendable = False
@@ -69,7 +78,10 @@ class Salvage(Command):
 
 
 class HideInDoubt(Command):
-    """An entry of its own, so that one `void` shows them all again."""
+    """The command that hides the entries that a lost one may have hidden.
+
+    It is an entry of its own, so that one `void` shows them all again.
+    """
 
     topic = "command.table.hide_in_doubt.v1"
     french = "cacher-dans-le-doute"

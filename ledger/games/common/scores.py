@@ -19,7 +19,8 @@ TERMS = ValueType(
 
 
 def typed_term(who: Subject, typed: str, others: Sequence[Term] = ()) -> Term:
-    """A bare number, a score on the sheet, or one of the `others` that the game knows.
+    """Return the term that a word means: a number, a score on the sheet, or one of the game's
+    `others`.
 
     With a `?` after it, a score counts 0 if the sheet lacks it.
     """
@@ -36,13 +37,14 @@ def typed_term(who: Subject, typed: str, others: Sequence[Term] = ()) -> Term:
 
 
 def rule_term(who: Subject, *spellings: str) -> Term:
-    """A score that a rule names. It counts 0 if the sheet lacks it."""
+    """Return the term for a score that a rule names. It counts 0 if the sheet lacks it."""
     if key := score_key(who, *spellings):
         return Term(origin="score", name=key.removeprefix("score:"), value=who.number(key))
     return Term(origin="absent", name=spellings[0], value=0)
 
 
 def score_key(who: Subject, *spellings: str) -> str | None:
+    """Return the sheet's key for a score under any of these spellings, or `None`."""
     if (exact := f"score:{spellings[0]}") in who.sheet:
         return exact
     wanted = {plain(f"score:{spelling}") for spelling in spellings}
@@ -50,10 +52,12 @@ def score_key(who: Subject, *spellings: str) -> str | None:
 
 
 def modifier(value: int, origin: str = "mod") -> list[Term]:
+    """Return a list with one term for a modifier, or an empty list if it is 0."""
     return [Term(origin=origin, value=value)] if value else []
 
 
 def each_once(draft: Draft, keys: Sequence[int]) -> list[Subject]:
+    """Return the characters with these ids. Refuse one that is named twice."""
     characters = [draft.character(key) for key in keys]
     for who in characters:
         if keys.count(who.id) > 1:

@@ -25,7 +25,7 @@ _STEP = re.compile(r"(.+?) ?([-+−–])")
 
 
 def meanings_in(game: Game) -> dict[str, str]:
-    """Each spelling of a pool or of a key, with the word that it stands for."""
+    """Return each spelling of a game's pools and keys, with the word that it stands for."""
     words = {**game.pools, **{key.name: key.french for key in (*game.keys, *COMMON_KEYS)}}
     return {plain(spelling): word for spelling, word in spellings(words)}
 
@@ -33,7 +33,10 @@ def meanings_in(game: Game) -> dict[str, str]:
 def read_sheet(
     draft: Draft, game: Game, pairs: Pairs, sheet: Mapping[str, Score]
 ) -> dict[str, Score | None]:
-    """Balances and sheet values by key. `KEY=` alone removes a value, and `KEY+=N` raises it."""
+    """Parse `KEY=VALUE` pairs into balances and sheet values, by key.
+
+    `KEY=` alone removes a value, and `KEY+=N` raises it.
+    """
     keys, meanings = {key.name: key for key in (*game.keys, *COMMON_KEYS)}, meanings_in(game)
     first_typed = {plain(key): key for key in sheet}
     values: dict[str, Score | None] = {}
@@ -70,7 +73,7 @@ def read_sheet(
 
 
 def read_own_balances(draft: Draft, pairs: Pairs) -> tuple[dict[str, int], Pairs]:
-    """The opening balances of the GM's own pools, and the pairs that are left for the sheet.
+    """Return the opening balances of the GM's own pools, and the pairs that are left for the sheet.
 
     `hp=5/9` also gives 9 to the score that is the pool's maximum.
     """
@@ -91,14 +94,14 @@ def read_own_balances(draft: Draft, pairs: Pairs) -> tuple[dict[str, int], Pairs
 
 
 def is_own_maximum(pool: OwnPool) -> bool:
-    """Whether its maximum is a score of the same name, as Volonté often is."""
+    """Return whether a pool's maximum is a score of the same name, as Volonté often is."""
     return plain(str(pool.max)) == plain(pool.name)
 
 
 def _stepped(
     typed: str, step: int, sheet: Mapping[str, Score], meanings: Mapping[str, str]
 ) -> tuple[str, str]:
-    """The pair that sets a value `step` away. Its family may be left out."""
+    """Turn `KEY+=N` into the pair that sets the resulting value. The key's family may be left out."""
     head, colon, tail = typed.partition(":")
     whole = plain(meanings.get(plain(head), head) + colon + tail)
     numbers = {key: value for key, value in sheet.items() if isinstance(value, int)}
@@ -127,5 +130,5 @@ def _warn_of_near_key(
 
 
 def _longer_keys(typed: str, sheet: Iterable[str]) -> list[str]:
-    """`Dex` is short for `score:Dextérité`, and `Duel` for `theme:Duel`."""
+    """Return the sheet's keys that a name is short for, as `Dex` is for `score:Dextérité`."""
     return [key for key in sheet if plain(key.partition(":")[2]).startswith(plain(typed))]

@@ -23,15 +23,18 @@ _RANKS = Mark("ranks", dict[str, list[int]], lasts="combat")
 
 
 def in_combat(draft: Draft) -> bool:
+    """Return whether a combat is under way."""
     return draft.table.has(ROUND)
 
 
 def require_combat(draft: Draft) -> None:
+    """Refuse the command unless a combat is under way."""
     if not in_combat(draft):
         raise Refused("combat.none")
 
 
 def ensure_combat(draft: Draft) -> None:
+    """Start a combat, unless one is under way."""
     if not in_combat(draft):
         draft.emit(CombatStarted())
         draft.mark(draft.table, ROUND, 1)
@@ -41,10 +44,10 @@ def ensure_combat(draft: Draft) -> None:
 def take_places(
     draft: Draft, ranks: Mapping[int, Sequence[int]], rule: str, together: bool = False
 ) -> None:
-    """Those named join the order, or take a new place in it. The others keep theirs.
+    """Put some characters in the initiative order, or move them in it.
 
-    `ranks` has each one's total, then whatever breaks a tie; or nothing, for a place that the GM
-    gives. With `together`, equal ranks act at once.
+    The others keep their places. `ranks` has each one's total, then whatever breaks a tie; or
+    nothing, for a place that the GM gives. With `together`, equal ranks act at once.
     """
     known = {int(key): rank for key, rank in (draft.table.marked(_RANKS) or {}).items()}
     known |= {key: list(rank) for key, rank in ranks.items()}
@@ -66,18 +69,20 @@ def take_places(
 
 
 def leave_order(draft: Draft, who: Subject) -> None:
+    """Remove a character from the initiative order."""
     left = keeping(order_of(draft.table), lambda key: key != who.id)
     draft.mark(draft.table, ORDER, left or None)
 
 
 def start(draft: Draft, span: Span) -> None:
+    """Apply the games' rules for the start of a span, and reset the pools that restart with it."""
     for game in games_for(draft):
         game.started(draft, span)
     reset_pools(draft, span)
 
 
 def lapse(draft: Draft, span: Span) -> None:
-    """Let the games act, then lift the statuses and wipe the marks that last for `span`."""
+    """End a span: apply the games' rules, then remove the statuses and marks that last for it."""
     for game in games_for(draft):
         game.ending(draft, span)
     for subject in (draft.table, *draft.busy(), *draft.in_play("context")):
@@ -86,11 +91,13 @@ def lapse(draft: Draft, span: Span) -> None:
 
 
 def lift_statuses(draft: Draft, subject: Subject, span: Span) -> None:
+    """Remove a subject's statuses that last for `span`."""
     for status in sorted(s for s, until in subject.statuses.items() if until == span):
         draft.lift_status(subject, status, "clock.lapse")
 
 
 def end_combat(draft: Draft) -> None:
+    """End the combat and its round, if one is under way."""
     if in_combat(draft):
         draft.emit(Ended(span="combat"))
         lapse(draft, "round")
@@ -98,7 +105,10 @@ def end_combat(draft: Draft) -> None:
 
 
 def end_scene(draft: Draft, asked: bool = False) -> None:
-    """Play that no `scene start` opened is a scene too, though its end goes unannounced."""
+    """End the scene, and any combat in it.
+
+    Play that no `scene start` opened is a scene too, though its end is recorded only if `asked`.
+    """
     end_combat(draft)
     if asked or draft.table.has(SCENE):
         draft.emit(Ended(span="scene"))

@@ -21,6 +21,8 @@ from ledger.model.state import Score, Subject
 
 
 class Drama(Game):
+    """The rules of the game Drama."""
+
     name = "drama"
     version = 2
     pools = {DRAMA: "", DEBT: "dette", DAMAGE: "degats"}

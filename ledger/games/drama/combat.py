@@ -28,13 +28,18 @@ FURY_BONUS = 5
 
 
 class Attacked(Event):
+    """The event that one character attacked another."""
+
     topic = "drama.attacked.v1"
     subject: int
     target: int
 
 
 class DamageCounted(Confidential):
-    """`subject` is the target, whose armour this shows."""
+    """The event that shows how a hit's damage was worked out.
+
+    `subject` is the target, whose armour this shows.
+    """
 
     topic = "drama.damage-counted.v1"
     terms: tuple[Term, ...]
@@ -47,7 +52,10 @@ class DamageCounted(Confidential):
 
 
 class AttackResolved(Event):
-    """`bar` is what the attack had to exceed, beside succeeding."""
+    """The event that an attack hit or missed.
+
+    `bar` is what the attack had to exceed, beside succeeding.
+    """
 
     topic = "drama.attack-resolved.v1"
     subject: int
@@ -61,6 +69,10 @@ class AttackResolved(Event):
 
 
 class Initiative(Command):
+    """The command that puts characters in the order of combat, by a d10 plus Dextérité or as
+    listed.
+    """
+
     topic = "command.drama.initiative.v1"
     french = ""
     who: Annotated[tuple[int, ...], Argument(GROUP, many=True)]
@@ -91,6 +103,8 @@ def _roll_order(draft: Draft, fighters: list[Subject]) -> None:
 
 
 class Attack(Test):
+    """The command that rolls an attack against a defence, and deals its damage."""
+
     topic = "command.drama.attack.v1"
     french = "attaquer, attaque"
     against: Annotated[int, Option(CHARACTER, "contre")]
@@ -138,7 +152,9 @@ class Attack(Test):
         heroic.close_intentions(draft)
 
     def _weapon(self, draft: Draft, who: Subject) -> Weapon:
-        """The one on the sheet, if any, under whatever the line says."""
+        """Return the weapon used: the one on the sheet, if any, with what the line gives in place
+        of its values.
+        """
         weapon = take_up(draft, who, self.weapon) if self.weapon else Weapon()
         if self.damage is not None:
             weapon = weapon._replace(damage=self.damage)

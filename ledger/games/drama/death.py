@@ -25,6 +25,8 @@ _DEAD_FOR = Mark("dead-for", str)
 
 
 class ReturnBought(Event):
+    """The event that a dead character's return to life was paid for."""
+
     topic = "drama.return-bought.v1"
     subject: int
     when: When
@@ -34,6 +36,8 @@ class ReturnBought(Event):
 
 
 class Die(Command):
+    """The command that records a character's death."""
+
     topic = "command.drama.die.v1"
     french = "mourir"
     who: Annotated[int, Argument(CHARACTER)]
@@ -47,6 +51,8 @@ class Die(Command):
 
 
 class Revive(Command):
+    """The command that buys a dead character's return with Points Drama, on credit if need be."""
+
     topic = "command.drama.revive.v1"
     french = "revenir, retour"
     who: Annotated[int, Argument(CHARACTER)]
@@ -81,6 +87,9 @@ class Revive(Command):
 
 
 def time_passes(draft: Draft, span: When) -> None:
+    """Bring back the dead whose return waited for this span to end, and note the wait of the
+    others.
+    """
     for who in draft.in_play(system="drama"):
         if who.marked(RETURN) == span:
             _come_back(draft, who)
@@ -97,7 +106,10 @@ def _later(one: When, other: When) -> When:
 
 
 def _elapsed_in(scope: Scope, who: Subject) -> When:
-    """From the record, for a death that was set by hand or by the first release."""
+    """Return the longest span that has ended since a death, by searching the history.
+
+    It serves for a death that was set by hand or by the first release.
+    """
     history, remarks = scope.history, scope.history.remarks
 
     def stands(number: int) -> bool:

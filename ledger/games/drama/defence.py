@@ -13,6 +13,8 @@ Bar = Literal["defence", "combat-score"]
 
 
 class Defended(Event):
+    """The event that gives the total of a defence roll."""
+
     topic = "drama.defended.v1"
     subject: int
     total: int
@@ -21,6 +23,8 @@ class Defended(Event):
 
 
 class CombatScoreFaced(Confidential):
+    """The event that an attack was compared with its target's combat score."""
+
     topic = "drama.combat-score-faced.v1"
     score: int
 
@@ -35,7 +39,7 @@ class Guard(NamedTuple):
 def face_attack(
     draft: Draft, target: Subject, guard: Guard | None, roll: RollJudged
 ) -> tuple[Bar | None, bool]:
-    """What stood in the way of the attack, and whether it hit."""
+    """Resolve the target's defence, and return what the attack had to exceed and whether it hit."""
     score = target.number(COMBAT_SCORE) if COMBAT_SCORE in target.sheet else None
     over_score = score is None or roll.total > score
     floored = guard is not None and draft.house_rule(DEFENCE_FLOOR) == "on"
@@ -55,7 +59,7 @@ def face_attack(
 def defend(
     draft: Draft, who: Subject, guard: Guard, roll: RollJudged, floored: bool = False
 ) -> bool:
-    """Whether `roll` succeeds, and exceeds the defence."""
+    """Roll a defence, and return whether `roll` succeeds and exceeds it."""
     waiting = heroic.is_waiting(who, "roll")
     used = waiting and draft.house_rule(HEROIC_DEFENCE) == "on"
     terms = guard.terms + (heroic.bonus(draft, who, "roll", False) if used else [])

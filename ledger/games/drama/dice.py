@@ -9,6 +9,8 @@ from ledger.model.state import Subject
 
 
 class RollJudged(Event):
+    """The event that a roll succeeded or failed, with its levels of success."""
+
     topic = "drama.roll-judged.v1"
     subject: int
     total: int
@@ -23,6 +25,7 @@ class RollJudged(Event):
 def throw(
     draft: Draft, who: Subject, terms: Sequence[Term], reported: int | None, slot: str = "dice"
 ) -> int:
+    """Roll a d10 plus some terms and return the total, or record the total that was `reported`."""
     if reported is not None:
         draft.emit(Reported(subject=who.id, result=reported, rule="drama.roll"))
         return reported
@@ -31,6 +34,7 @@ def throw(
 
 
 def judge(draft: Draft, who: Subject, total: int) -> RollJudged:
+    """Compare a total with the threshold of success, then record and return the result."""
     threshold = int(draft.house_rule(SUCCESS_FROM))
     success = total >= threshold
     levels = success_levels(total) if success else 0
@@ -44,6 +48,7 @@ def judge(draft: Draft, who: Subject, total: int) -> RollJudged:
 
 
 def success_levels(total: int) -> int:
+    """Return the levels of success that a successful total gives."""
     if total <= 16:
         return max(1, (total - 7) // 2)
     return 5 + max(0, (total - 18) // 3)

@@ -20,7 +20,9 @@ _ACTION_BEGAN = Mark("intentions-closed", bool, lasts="round")
 
 
 class HeroicAnnounced(Event):
-    """`ahead` of the roll's own entry, or with it."""
+    """The event that a character paid for an Action Héroïque, `ahead` of the roll's own entry or
+    with it.
+    """
 
     topic = "drama.heroic-announced.v1"
     subject: int
@@ -29,7 +31,7 @@ class HeroicAnnounced(Event):
 
 
 class HeroicApplied(Event):
-    """One that was announced ahead is used up."""
+    """The event that an Action Héroïque announced earlier was used up."""
 
     topic = "drama.heroic-applied.v1"
     subject: int
@@ -37,6 +39,10 @@ class HeroicApplied(Event):
 
 
 class Heroic(Command):
+    """The command that pays for an Action Héroïque ahead of the roll or the damage that it
+    improves.
+    """
+
     topic = "command.drama.heroic.v1"
     french = "heroique, action heroique"
     who: Annotated[int, Argument(CHARACTER)]
@@ -51,7 +57,9 @@ class Heroic(Command):
 
 
 def bonus(draft: Draft, who: Subject, use: Use, asked: bool) -> list[Term]:
-    """The bonus announced ahead for this use, and the one `asked` for now."""
+    """Return the terms that Actions Héroïques add: one `asked` for and paid now, and one announced
+    ahead.
+    """
     terms = []
     if asked:
         _buy(draft, who, use, ahead=False)
@@ -65,16 +73,20 @@ def bonus(draft: Draft, who: Subject, use: Use, asked: bool) -> list[Term]:
 
 
 def close_intentions(draft: Draft) -> None:
-    """The first roll or attack of a round ends the time for announcing."""
+    """Note that the round's first roll or attack is made, which ends the time for announcing."""
     if in_combat(draft):
         draft.mark(draft.table, _ACTION_BEGAN, True)
 
 
 def is_waiting(who: Subject, use: Use) -> bool:
+    """Return whether a character has announced an Action Héroïque for this use, and not yet used
+    it.
+    """
     return HEROIC in who.statuses and awaited_use(who) == use
 
 
 def awaited_use(who: Subject) -> Use:
+    """Return whether a character's announced Action Héroïque is for a `roll` or for `damage`."""
     return "damage" if who.has(_FOR_DAMAGE) else "roll"
 
 

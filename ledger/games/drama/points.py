@@ -17,7 +17,10 @@ TWISTED = Mark("twist", bool, lasts="session")
 
 
 class PointsGiven(Confidential):
-    """`awarded` at an episode's end, or else given at another time."""
+    """The event that a character was given Points Drama.
+
+    `awarded` says that it was at an episode's end.
+    """
 
     topic = "drama.points-given.v1"
     amount: int
@@ -25,7 +28,7 @@ class PointsGiven(Confidential):
 
 
 class PointUsed(Event):
-    """The GM may have `denied` it."""
+    """The event that a character asked to use Points Drama, which the GM may have `denied`."""
 
     topic = "drama.point-used.v1"
     subject: int
@@ -35,6 +38,8 @@ class PointUsed(Event):
 
 
 class Okay(Command):
+    """The command that spends a Point Drama to halve a character's damage."""
+
     topic = "command.drama.okay.v1"
     french = "ca-va"
     who: Annotated[int, Argument(CHARACTER)]
@@ -53,13 +58,15 @@ class Okay(Command):
 
 
 class Request(Command):
-    """A use that is at the GM's discretion."""
+    """The base class of the uses of Points Drama that the GM may deny."""
 
     who: Annotated[int, Argument(CHARACTER)]
     denied: Annotated[bool, Flag("refuse")] = False
 
 
 class Twist(Request):
+    """The command that spends a Point Drama on a plot twist, once a session."""
+
     topic = "command.drama.twist.v1"
     french = "retournement"
 
@@ -76,6 +83,8 @@ class Twist(Request):
 
 
 class Fury(Request):
+    """The command that spends two Points Drama for a bonus to attacks until the combat ends."""
+
     topic = "command.drama.fury.v1"
     french = "furie"
 
@@ -94,7 +103,7 @@ class Fury(Request):
 
 
 def give(draft: Draft, who: Subject, amount: int, awarded: bool) -> None:
-    """Every gain repays debt first."""
+    """Give a character Points Drama, which repay any debt first."""
     draft.emit(PointsGiven(subject=who.id, amount=amount, awarded=awarded))
     repaid = draft.lose(who, DEBT, min(amount, who.pool(DEBT)), "drama.debt")
     draft.gain(who, DRAMA, amount - repaid, "drama.award")

@@ -44,7 +44,7 @@ _BAND = choice(dict.fromkeys(BANDS, ""))
 
 
 def _read_difficulty(text: str, _: Scope) -> str:
-    """A band, or a modifier with its sign."""
+    """Read a difficulty: the name of a band, or a modifier with its sign."""
     if not is_number(text):
         return read_choice(text, _BAND.choices)
     number = read_number(text)
@@ -57,7 +57,10 @@ DIFFICULTY = replace(_BAND, read=_read_difficulty)
 
 
 class OppositionResolved(Event):
-    """It `won` if its roll succeeded, and exceeded the defence."""
+    """The event that gives the result of an opposed roll.
+
+    The actor `won` if its roll succeeded, and exceeded the defence.
+    """
 
     topic = "drama.opposition-resolved.v1"
     subject: int
@@ -70,7 +73,7 @@ class OppositionResolved(Event):
 
 
 class Test(Command):
-    """What `roll` and `attack` share."""
+    """The base class of `roll` and `attack`: a d10 plus two scores, perhaps against a defence."""
 
     who: Annotated[int, Argument(CHARACTER)]
     first: Annotated[str, Argument(SCORE)] = ""
@@ -92,15 +95,18 @@ class Test(Command):
         return self
 
     def scores(self, who: Subject) -> list[Term]:
+        """Return the terms for the scores that the line names."""
         return [term_of(who, typed) for typed in (self.first, self.second) if typed]
 
     def guard(self, target: Subject) -> Guard | None:
+        """Return the target's defence as the line gives it, or `None` if it gives none."""
         if not self.defence and self.defence_total is None:
             return None
         terms = [term_of(target, typed) for typed in self.defence]
         return Guard(terms + modifier(self.defence_mod), self.defence_total)
 
     def modifiers(self, draft: Draft) -> list[Term]:
+        """Return the terms that `--difficulty` and `--mod` add to the roll."""
         if not self.difficulty:
             return modifier(self.mod or 0)
         if self.difficulty not in BANDS:
@@ -114,6 +120,8 @@ class Test(Command):
 
 
 class Roll(Test):
+    """The command that rolls a d10 plus scores, alone or against another character's defence."""
+
     topic = "command.drama.roll.v1"
     french = "jet, lancer"
 

@@ -19,7 +19,7 @@ _BEST_SKILL = 6
 
 
 class CombatScoreDoubted(Event):
-    """An NPC was given a plain score that looks meant as its combat score."""
+    """The warning that an NPC was given a plain score that looks meant as its combat score."""
 
     topic = "drama.combat-score-doubted.v1"
     gm_only = True
@@ -29,12 +29,18 @@ class CombatScoreDoubted(Event):
 
 
 def known_score(who: Subject, names: Names) -> Term:
-    """The earlier name wins, as a short one may be another score's."""
+    """Return the term for a score that has several usual names.
+
+    The earlier name wins, as a short one may be another score's.
+    """
     return rule_term(who, next((name for name in names if score_key(who, name)), names[0]))
 
 
 def term_of(who: Subject, typed: str) -> Term:
-    """A typed term. Failing any other reading, `Force` finds a sheet's `STR`."""
+    """Return the term that a typed word means.
+
+    Failing any other reading, `Force` finds a sheet's `STR`.
+    """
     try:
         term = typed_term(who, typed)
     except Refused as refusal:
@@ -53,7 +59,10 @@ def _under_another_name(who: Subject, typed: str) -> Term | None:
 
 
 def doubt_combat_score(draft: Draft, who: Subject) -> None:
-    """Only of the scores that this entry wrote, so that the warning comes once."""
+    """Warn if an NPC has a plain score that looks meant as its combat score.
+
+    Only the scores that this entry wrote count, so that the warning comes once.
+    """
     if not who.card.npc or COMBAT_SCORE in who.sheet:
         return
     written = {event.key for event in draft.events if isinstance(event, SheetChanged)}

@@ -30,11 +30,13 @@ HOUSE_RULES = (
 
 
 def require_alive(draft: Draft, who: Subject) -> None:
+    """Forbid the command if the character is dead."""
     if DEAD in who.statuses:
         draft.forbid("drama.dead", name=who.name)
 
 
 def use_this_round(draft: Draft, who: Subject, rule: str) -> None:
+    """Note a use of Points Drama in this round, and forbid a second if the house rule says so."""
     mark = Mark(rule, bool, lasts="round")
     if who.has(mark):
         if draft.house_rule(ONCE_PER_ROUND) == "on":

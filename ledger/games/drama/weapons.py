@@ -18,11 +18,15 @@ _TIMES = re.compile(r"[x×]([1-9][0-9]*)", re.IGNORECASE)
 
 
 class WeaponUsed(Confidential):
+    """The event that an attack was made with a weapon from the sheet."""
+
     topic = "drama.weapon-used.v1"
     name: str
 
 
 class Weapon(NamedTuple):
+    """A weapon's damage, its kind of blow or multiplier, and the scores that it is rolled with."""
+
     damage: int = 0
     type: str = ""
     times: int | None = None
@@ -30,6 +34,7 @@ class Weapon(NamedTuple):
 
 
 def take_up(draft: Draft, who: Subject, typed: str) -> Weapon:
+    """Return the weapon on a character's sheet that a name means, and record its use."""
     weapons = who.named("weapon")
     name = find(typed, {name: name for name in weapons}, "weapon")
     draft.emit(WeaponUsed(subject=who.id, name=name))
@@ -57,7 +62,7 @@ def _weapon_in(text: str) -> Weapon:
 
 
 def _checked(text: str) -> str:
-    """Kept in the GM's own words, which is how the sheet shows it."""
+    """Check a weapon's text, and return it in the GM's own words, which is how the sheet shows it."""
     _weapon_in(text)
     return ",".join(part.strip() for part in text.split(","))
 

@@ -13,7 +13,9 @@ from ledger.model.state import Subject
 
 
 class LifeCompared(Confidential):
-    """Why it went down, or got up."""
+    """The event that gives the damage and the life points with which a character went down, or got
+    up.
+    """
 
     topic = "drama.life-compared.v1"
     damage: int
@@ -21,13 +23,17 @@ class LifeCompared(Confidential):
 
 
 class LifeUnknown(Confidential):
-    """It took damage, and nothing can say whether it is down. Its sheet lacks `scores`."""
+    """The event that a wounded character's life points are unknown, because its sheet lacks
+    `scores`.
+    """
 
     topic = "drama.life-unknown.v1"
     scores: tuple[str, ...]
 
 
 class Hurt(Command):
+    """The command that deals damage to a character outside an attack."""
+
     topic = "command.drama.hurt.v1"
     french = "blesser"
     who: Annotated[int, Argument(GROUP)]
@@ -40,6 +46,8 @@ class Hurt(Command):
 
 
 class Heal(Command):
+    """The command that removes damage from a character."""
+
     topic = "command.drama.heal.v1"
     french = "soigner"
     who: Annotated[int, Argument(GROUP)]
@@ -53,6 +61,9 @@ class Heal(Command):
 
 
 def life_of(who: Subject) -> int | None:
+    """Return a character's life points, from the sheet or from Force and Constitution, or `None` if
+    unknown.
+    """
     if "life" in who.sheet:
         return who.number("life")
     terms = _life_terms(who)
@@ -66,6 +77,7 @@ def _life_terms(who: Subject) -> list[Term]:
 
 
 def wound(draft: Draft, who: Subject, damage: int, rule: str) -> None:
+    """Add damage to a character, who goes down if it reaches the life points."""
     if damage:
         draft.gain(who, DAMAGE, damage, rule)
         settle(draft, who)
@@ -75,11 +87,13 @@ def wound(draft: Draft, who: Subject, damage: int, rule: str) -> None:
 
 
 def heal(draft: Draft, who: Subject, amount: int, rule: str) -> None:
+    """Remove damage from a character, who may then get up."""
     draft.lose(who, DAMAGE, amount, rule)
     settle(draft, who)
 
 
 def settle(draft: Draft, who: Subject) -> None:
+    """Set or lift the status `down`, by comparing a character's damage and life points."""
     life, damage = life_of(who), who.pool(DAMAGE)
     down = life is not None and damage >= life
     if down != (DOWN in who.statuses):

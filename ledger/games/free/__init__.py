@@ -5,6 +5,8 @@ from ledger.games.free import initiative, moves, rolls
 
 
 class Free(Game):
+    """The game with no built-in rules, in which the GM defines the pools and the moves."""
+
     name = "free"
     version = 1
     pools = {}

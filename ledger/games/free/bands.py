@@ -22,7 +22,7 @@ _RANGES = (
 
 
 class Band(Model):
-    """An end that is `None` is open."""
+    """A range of totals with a label, such as `7..9=partial`. An end that is `None` is open."""
 
     low: int | None = None
     high: int | None = None
@@ -30,7 +30,10 @@ class Band(Model):
 
     @classmethod
     def read(cls, text: str) -> Self:
-        """`7..9=partial`; or as rule books print them, `7-9`, `10+` and `6-`."""
+        """Parse a band such as `7..9=partial`.
+
+        Its range may also be as rule books print it: `7-9`, `10+` or `6-`.
+        """
         totals, _, label = text.partition("=")
         found = next(filter(None, (re.fullmatch(r, totals.strip()) for r in _RANGES)), None)
         if not found or "=" in label or not plain(label):
@@ -43,19 +46,23 @@ class Band(Model):
 
     @property
     def ends(self) -> tuple[float, float]:
+        """The lowest and the highest total, with infinity for an open end."""
         return -inf if self.low is None else self.low, inf if self.high is None else self.high
 
     @property
     def totals(self) -> str:
+        """The range as text, such as `7..9`."""
         if self.low is not None and self.low == self.high:
             return str(self.low)
         return "..".join("" if end is None else str(end) for end in (self.low, self.high))
 
     def holds(self, total: int) -> bool:
+        """Return whether a total is in the range."""
         return self.ends[0] <= total <= self.ends[1]
 
 
 def require_apart(bands: tuple[Band, ...]) -> None:
+    """Refuse bands that overlap, or too many of them."""
     limits.require_within("bands", len(bands), limits.BANDS)
     for one, other in pairwise(sorted(bands, key=lambda band: band.ends)):
         if one.ends[1] >= other.ends[0]:

@@ -24,12 +24,16 @@ VERDICTS = {"success": "succes, reussite", "failure": "echec"}
 
 
 class Consequence(NamedTuple):
+    """A change to a pool that follows when a move's result has this `label`."""
+
     label: str
     pool: str
     change: int
 
 
 class Move(NamedTuple):
+    """A named roll that the GM defined, with its target, costs, bands and consequences."""
+
     name: str = ""
     formula: str = ""
     vs: str = ""
@@ -40,6 +44,7 @@ class Move(NamedTuple):
 
     @classmethod
     def of(cls, definition: Subject) -> Self:
+        """Read a move from the subject that stores its definition."""
         formula, vs, under = (str(definition.sheet.get(k, "")) for k in ("formula", "vs", "under"))
         costs = {pool: int(cost) for pool, cost in sorted(definition.named("cost").items())}
         bands = (
@@ -77,7 +82,7 @@ def _read_consequence(text: str, _: Scope) -> Consequence:
 
 
 def _or_none(kind: ValueType) -> ValueType:
-    """`none` takes away what the move had."""
+    """Return a value type that also accepts `none`, which takes away what the move had."""
     return replace(
         kind,
         read=lambda text, scope: None if is_nothing(text) else kind.read(text, scope),
@@ -98,6 +103,8 @@ _THEN = _or_none(
 
 
 class Targeted(Command):
+    """The base class of commands that take a target number, with `--vs` or `--under`."""
+
     vs: Annotated[str, VS] = ""
     under: Annotated[str, UNDER] = ""
 
@@ -108,6 +115,8 @@ class Targeted(Command):
 
 
 class MoveDefinition(Targeted):
+    """The base class of `move add` and `move set`."""
+
     name: str
     formula: str
     cost: Annotated[tuple[tuple[str, int] | None, ...], Option(_COST, "cout", many=True)] = ()
@@ -115,7 +124,10 @@ class MoveDefinition(Targeted):
     then: Annotated[tuple[Consequence | None, ...], Option(_THEN, "alors", many=True)] = ()
 
     def write(self, draft: Draft, definition: Subject) -> None:
-        """What the line gives replaces that part of the definition, whole."""
+        """Write on a move's definition the parts that the line gives.
+
+        Each replaces the former part whole.
+        """
         require_apart(bands := tuple(filter(None, self.band)))
         parts: dict[str, Score | None] = {"formula": self.formula} if self.formula else {}
         if self.vs or self.under:
@@ -146,6 +158,8 @@ class MoveDefinition(Targeted):
 
 
 class AddMove(MoveDefinition):
+    """The command that defines a move, which is a named roll."""
+
     topic = "command.free.move_add.v1"
     french = "action ajouter"
 
@@ -160,6 +174,8 @@ class AddMove(MoveDefinition):
 
 
 class SetMove(MoveDefinition):
+    """The command that changes a move's definition."""
+
     topic = "command.free.move_set.v1"
     french = "action modifier"
 
@@ -176,13 +192,14 @@ class SetMove(MoveDefinition):
 
 
 def move_named(draft: Draft, typed: str) -> Subject:
+    """Return the definition of the move that a typed name means, or refuse."""
     definition = find(typed, {move.name: move for move in draft.in_play("move")}, "move")
     draft.named.add(definition.id)
     return definition
 
 
 def is_a_move(draft: Draft, typed: str) -> bool:
-    """By its whole name."""
+    """Return whether a text is the whole name of a move."""
     return any(plain(move.name) == plain(typed) for move in draft.in_play("move"))
 
 

@@ -22,6 +22,8 @@ from ledger.model.state import Subject
 
 
 class Attempted(Event):
+    """The event that a character rolled a formula or a move."""
+
     topic = "free.attempted.v1"
 
     subject: int
@@ -30,7 +32,10 @@ class Attempted(Event):
 
 
 class TargetSet(Event):
-    """The roll succeeds at `value` or more; or, if `under`, at `value` or less."""
+    """The event that gives a roll's target number.
+
+    The roll succeeds at `value` or more; or, if `under`, at `value` or less.
+    """
 
     topic = "free.target-set.v1"
 
@@ -39,11 +44,12 @@ class TargetSet(Event):
     under: bool = False
 
     def is_met_by(self, total: int) -> bool:
+        """Return whether a total succeeds against this target."""
         return total <= self.value if self.under else total >= self.value
 
 
 class TargetRead(TargetSet, Confidential):
-    """From the sheet, or from a balance."""
+    """The event that gives a target number that was read from the sheet or from a balance."""
 
     topic = "free.target-read.v1"
 
@@ -51,6 +57,8 @@ class TargetRead(TargetSet, Confidential):
 
 
 class Judged(Event):
+    """The event that gives a roll's total, and its success or its band if it has one."""
+
     topic = "free.judged.v1"
 
     subject: int
@@ -68,6 +76,8 @@ def _read_part(text: str, _: Scope) -> str:
 
 
 class Roll(Targeted):
+    """The command that rolls a formula or a move for a character."""
+
     topic = "command.free.roll.v1"
     french = "jet, lancer"
 
@@ -96,7 +106,7 @@ class Roll(Targeted):
         settle(draft, who)
 
     def _meant(self, draft: Draft, who: Subject) -> tuple[Move, Formula]:
-        """The move, if it is one, and whatever the line adds to it."""
+        """Return the move that the line names, or an empty one, and the formula that the line adds."""
         is_move = is_a_move(draft, self.what)
         if not is_move and _may_be_dice([self.what, *self.terms]):
             formula = parse_formula(_sum_of([self.what, *self.terms], numbers=0))
@@ -122,14 +132,17 @@ class Roll(Targeted):
 
 
 def _may_be_dice(words: Sequence[str]) -> bool:
-    """Else it is a move, or a slip for one."""
+    """Return whether some words may be a formula, and not a move's name or a mistyped one."""
     first, *others = words
     is_a_name = re.fullmatch(r"(?![dD](?:[0-9%]|[fF]\b))[^\W\d][^-+]*", first)
     return not is_a_name or bool(others and others[0][0] in "+-−" and not others[0][1:].isdecimal())
 
 
 def _sum_of(words: Sequence[str], numbers: int) -> str:
-    """Past so many `numbers` with no sign, they are more likely faces that lack `--dice`."""
+    """Join words into one sum.
+
+    Refuse more than so many `numbers` with no sign, which are more likely faces that lack `--dice`.
+    """
     text = words[0]
     for word in words[1:]:
         has_sign = text[-1] in "+-−–" or word[0] in "+-−–"

@@ -36,6 +36,8 @@ _KINDS = {"ghost": "fantome", "glisseur": "", "dormeur": "", "living": "vivant"}
 
 
 class Orpheus(Game):
+    """The rules of the game Orpheus."""
+
     name = "orpheus"
     version = 3
     pools = {

@@ -19,12 +19,16 @@ _ACTIONS = Mark("actions", int, lasts="round")
 
 
 class ActionsDeclared(Event):
+    """The event that a character declared several actions for this round."""
+
     topic = "orpheus.actions-declared.v1"
     subject: int
     actions: int
 
 
 class Declare(Command):
+    """The command that declares several actions for one round, each with a penalty."""
+
     topic = "command.orpheus.declare.v1"
     french = "declarer"
     who: Annotated[int, Argument(CHARACTER)]
@@ -43,12 +47,15 @@ class Declare(Command):
 
 
 def actions_of(who: Subject) -> tuple[int, int]:
-    """Those declared for this round, if any, and those used."""
+    """Return how many actions a character has declared this round, and how many are used."""
     return who.count(_DECLARED), who.count(_ACTIONS)
 
 
 def use_action(draft: Draft, who: Subject, rolls: bool = True) -> list[Term]:
-    """Returns the penalty of a multiple action, which matters only if it `rolls`."""
+    """Use one of a character's actions this round, and return the penalty for multiple actions.
+
+    That matters only if the action `rolls`.
+    """
     if not in_combat(draft):
         return []
     declared, used = actions_of(who)
@@ -62,5 +69,8 @@ def use_action(draft: Draft, who: Subject, rolls: bool = True) -> list[Term]:
 
 
 def use_declared_action(draft: Draft, who: Subject) -> list[Term]:
-    """For a roll that may be a mere reflex, unless actions were declared."""
+    """Use an action only if several were declared, and return its penalty.
+
+    Otherwise the roll may be a mere reflex.
+    """
     return use_action(draft, who) if who.has(_DECLARED) else []

@@ -32,6 +32,8 @@ _SKILLS = {"unarmed": "Bagarre", "melee": "Mêlée", "thrown": "Athlétisme", "f
 
 
 class Attacked(Event):
+    """The event that one character attacked another."""
+
     topic = "orpheus.attacked.v1"
     subject: int
     target: int
@@ -40,14 +42,20 @@ class Attacked(Event):
 
 
 class WeaponUsed(Confidential):
-    """Apart from the attack, since the name is on the attacker's sheet."""
+    """The event that names the weapon of an attack.
+
+    It is apart from the attack, since the name is on the attacker's sheet.
+    """
 
     topic = "orpheus.weapon-used.v1"
     name: str
 
 
 class AttackResolved(Event):
-    """A `barrier` between the worlds set the damage, in place of the count."""
+    """The event that an attack hit or missed, with its damage.
+
+    If there is a `barrier` between the living and the dead, that set the damage.
+    """
 
     topic = "orpheus.attack-resolved.v1"
     target: int
@@ -61,6 +69,8 @@ class AttackResolved(Event):
 
 
 class Initiative(Command):
+    """The command that puts characters in the order of combat, by a d10 plus Astuce and Dextérité."""
+
     topic = "command.orpheus.initiative.v1"
     french = ""
     who: Annotated[tuple[int, ...], Argument(GROUP, many=True)]
@@ -81,7 +91,10 @@ class Initiative(Command):
 
 
 class Attack(Opposable):
-    """What is typed wins over the weapon that it names."""
+    """The command that rolls an attack, and deals its damage.
+
+    What the line gives overrides the weapon that it names.
+    """
 
     topic = "command.orpheus.attack.v1"
     french = "attaquer, attaque"

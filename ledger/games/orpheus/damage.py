@@ -11,7 +11,10 @@ from ledger.model.state import Subject
 
 
 class DamageCounted(Confidential):
-    """`subject` is the target, whose Vigueur and armour this shows."""
+    """The event that shows how a hit's damage was worked out.
+
+    `subject` is the target, whose Vigueur and armour this shows.
+    """
 
     topic = "orpheus.damage-counted.v1"
     terms: tuple[Term, ...]
@@ -19,6 +22,10 @@ class DamageCounted(Confidential):
 
 
 def count_damage(draft: Draft, target: Subject, code: int, successes: int, opposed: bool) -> int:
+    """Work out, record and return a hit's damage, after the target's Vigueur and armour.
+
+    `code` is the weapon's base damage.
+    """
     extra = Term(origin="orpheus.extra", value=successes - 1)
     if opposed:
         draft.hinge("orpheus.damage", "orpheus.opposed-damage")

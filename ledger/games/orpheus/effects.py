@@ -32,6 +32,8 @@ _PROLONGED = Mark("prolonged", int)
 
 
 class HorrorUnleashed(Event):
+    """The event that a character used a Horreur, one of a ghost's powers."""
+
     topic = "orpheus.horror-unleashed.v1"
     subject: int
     horror: str
@@ -39,18 +41,24 @@ class HorrorUnleashed(Event):
 
 
 class Manifested(Event):
+    """The event that an apparition manifested to the living, to a `degree` from 0 to 2."""
+
     topic = "orpheus.manifested.v1"
     subject: int
     degree: int
 
 
 class Prolonged(Event):
+    """The event that a character paid to keep an effect for one more scene."""
+
     topic = "orpheus.prolonged.v1"
     subject: int
     status: str
 
 
 class Project(Command):
+    """The command that makes a character leave its body, or return to it with `--end`."""
+
     topic = "command.orpheus.project.v1"
     french = "projeter"
     who: Annotated[int, Argument(GROUP)]
@@ -70,6 +78,7 @@ class Project(Command):
 
 
 def return_to_body(draft: Draft, who: Subject, rule: str) -> None:
+    """End a character's projection, and the effects that only an apparition can have."""
     draft.lift_status(who, "projected", rule)
     if is_apparition(who):
         return
@@ -81,6 +90,8 @@ def return_to_body(draft: Draft, who: Subject, rule: str) -> None:
 
 
 class Horror(Tapping):
+    """The command that uses a Horreur, paid for with Vitalité or by drawing on Rancœur."""
+
     topic = "command.orpheus.horror.v1"
     french = "horreur"
     horror: Annotated[str, Argument(LABEL)]
@@ -118,6 +129,8 @@ class Horror(Tapping):
 
 
 class Manifest(Command):
+    """The command that spends Vitalité for an apparition to show itself to the living."""
+
     topic = "command.orpheus.manifest.v1"
     french = "manifester"
     who: Annotated[int, Argument(CHARACTER)]
@@ -139,6 +152,10 @@ class Manifest(Command):
 
 
 class Prolong(Command):
+    """The command that spends a point of Volonté to keep a Horreur or a manifestation for one more
+    scene.
+    """
+
     topic = "command.orpheus.prolong.v1"
     french = "prolonger"
     who: Annotated[int, Argument(CHARACTER)]
@@ -161,6 +178,7 @@ class Prolong(Command):
 
 
 def prolongable(who: Subject) -> dict[str, str]:
+    """Return the statuses that a character could prolong, by each name that may be typed for them."""
     horrors = [status for status in who.statuses if status.startswith("horror:")]
     effects = {name: s for s in horrors for name in (s.removeprefix("horror:"), s)}
     if "manifested" in who.statuses:
@@ -169,11 +187,13 @@ def prolongable(who: Subject) -> dict[str, str]:
 
 
 def scenes_bought(who: Subject, status: str) -> int:
-    """The scenes after this one through which Volonté carries the status."""
+    """Return for how many scenes after this one a status has been prolonged."""
     return who.count(_PROLONGED.about(status))
 
 
 class Endure(Command):
+    """The command that spends a point of Volonté to ignore wound penalties for a round."""
+
     topic = "command.orpheus.endure.v1"
     french = "endurer"
     who: Annotated[int, Argument(CHARACTER)]
@@ -185,6 +205,7 @@ class Endure(Command):
 
 
 def outlast_scene(draft: Draft) -> None:
+    """At a scene's end, count down each prolonged effect, and end those that have run out."""
     # The gap between `scene end` and `scene start` is no scene, unless someone played in it.
     is_scene = draft.table.has(PLAYED) or Ended(span="scene") in draft.events
     for who in draft.busy("orpheus"):

@@ -36,12 +36,16 @@ _EARNINGS = {
 
 
 class BenefitUsed(Event):
+    """The event that a character used a benefit, for a point of Vitalité."""
+
     topic = "orpheus.benefit-used.v1"
     subject: int
     benefit: str = ""
 
 
 class Given(Event):
+    """The event that a character gave Vitalité to another."""
+
     topic = "orpheus.given.v1"
     subject: int
     target: int
@@ -50,12 +54,16 @@ class Given(Event):
 
 
 class Converted(Event):
+    """The event that a character turned `points` of Volonté into Vitalité."""
+
     topic = "orpheus.converted.v1"
     subject: int
     points: int
 
 
 class Rested(Event):
+    """The event that a character rested for some hours."""
+
     topic = "orpheus.rested.v1"
     subject: int
     hours: int
@@ -63,17 +71,23 @@ class Rested(Event):
 
 
 class Meditated(Event):
+    """The event that a character meditated."""
+
     topic = "orpheus.meditated.v1"
     subject: int
 
 
 class Earned(Event):
+    """The event that gives the purpose for which a character gained points."""
+
     topic = "orpheus.earned.v1"
     subject: int
     purpose: str
 
 
 class Benefit(Command):
+    """The command that spends a point of Vitalité on a benefit."""
+
     topic = "command.orpheus.benefit.v1"
     french = "benefice"
     who: Annotated[int, Argument(CHARACTER)]
@@ -86,6 +100,10 @@ class Benefit(Command):
 
 
 class Give(Command):
+    """The command that gives Vitalité to another character, at double cost unless they share an
+    athanor.
+    """
+
     topic = "command.orpheus.give.v1"
     french = "donner"
     who: Annotated[int, Argument(CHARACTER)]
@@ -104,6 +122,8 @@ class Give(Command):
 
 
 class Convert(Command):
+    """The command that turns each point of Volonté into three of Vitalité."""
+
     topic = "command.orpheus.convert.v1"
     french = "convertir"
     who: Annotated[int, Argument(CHARACTER)]
@@ -118,6 +138,8 @@ class Convert(Command):
 
 
 class Rest(Command):
+    """The command that restores Vitalité and Volonté for hours of rest."""
+
     topic = "command.orpheus.rest.v1"
     french = "repos, reposer"
     who: Annotated[int, Argument(GROUP)]
@@ -136,6 +158,8 @@ class Rest(Command):
 
 
 class Meditate(Rolling):
+    """The command that rolls Méditation to regain Volonté."""
+
     topic = "command.orpheus.meditate.v1"
     french = "mediter"
     terms: Annotated[tuple[str, ...], Argument(SCORE, many=True)] = ()
@@ -153,6 +177,7 @@ class Meditate(Rolling):
 
 
 def earn(draft: Draft, who: Subject, pool: str, amount: int, purpose: str) -> None:
+    """Carry out `gain --for`, and forbid a pool or an amount that the purpose does not give."""
     due, least, most = _EARNINGS[purpose]
     if pool != due or not least <= amount <= most:
         draft.forbid("orpheus.gain", purpose)

@@ -26,30 +26,38 @@ from ledger.model.state import Subject
 
 
 class Wounded(Confidential):
+    """The event that a character took damage outside an attack."""
+
     topic = "orpheus.wounded.v1"
     damage: int
     lethal: bool
 
 
 class Softened(Confidential):
-    """A projected glisseur took lethal damage as bashing."""
+    """E a projected glisseur took lethal damage as bashing."""
 
     topic = "orpheus.softened.v1"
 
 
 class WoundsDeferred(Confidential):
-    """They came from an attacker of the same initiative, and hinder from the next round."""
+    """The event that some wounds hinder only from the next round, as their attacker had the same
+    initiative.
+    """
 
     topic = "orpheus.wounds-deferred.v1"
 
 
 class Care(Command):
+    """The base class of `hurt` and `heal`."""
+
     who: Annotated[int, Argument(GROUP)]
     amount: Annotated[int, Argument(NUMBER)]
     lethal: Annotated[bool, Flag("letal")] = False
 
 
 class Hurt(Care):
+    """The command that deals damage to a character outside an attack."""
+
     topic = "command.orpheus.hurt.v1"
     french = "blesser"
 
@@ -61,6 +69,8 @@ class Hurt(Care):
 
 
 class Heal(Care):
+    """The command that removes bashing or lethal wounds from a character."""
+
     topic = "command.orpheus.heal.v1"
     french = "soigner"
 
@@ -80,6 +90,10 @@ class Heal(Care):
 
 
 def wound(draft: Draft, who: Subject, damage: int, lethal: bool, deferred: bool = False) -> None:
+    """Apply damage to a character's health track, or to Vitalité if it uses none.
+
+    `deferred` wounds hinder only from the next round.
+    """
     if not uses_track(who):
         pools.lose(draft, who, VITALITE, damage * (2 if lethal else 1), "orpheus.apparition")
         return

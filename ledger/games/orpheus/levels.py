@@ -9,7 +9,9 @@ from ledger.model.state import OPENING, Subject
 
 
 class LevelDoubted(Event):
-    """A sheet gave points of Rancœur and no level, and “Rancœur 3” usually means the level."""
+    """The warning that a sheet gave points of Rancœur and no level. “Rancœur 3” usually means the
+    level.
+    """
 
     topic = "orpheus.level-doubted.v1"
     gm_only = True
@@ -18,13 +20,17 @@ class LevelDoubted(Event):
 
 
 def doubt(draft: Draft, who: Subject) -> None:
+    """Warn if a new character's points of Rancœur look meant as its level."""
     given = who.marked(OPENING) or {}  # there, a level of 0 differs from none
     if LEVEL not in given and 0 < given.get(RANCOEUR, 0) < TOP_LEVEL:
         draft.emit(LevelDoubted(subject=who.id, points=given[RANCOEUR]))
 
 
 def set_right(draft: Draft, who: Subject, former: int) -> None:
-    """Souillures that matched the level follow it. Others were counted apart, and only rise."""
+    """Adjust a character's Souillures after its level of Rancœur was reconciled.
+
+    Souillures that matched the level follow it. Others were counted apart, and only rise.
+    """
     level, held = who.pool(LEVEL), who.pool(SOUILLURES)
     if level != former:
         due = level if held == former else max(held, level) if level > former else held

@@ -23,6 +23,8 @@ _QUIET_SPENDING = 3
 
 
 class SpectresDrawn(Event):
+    """The event that a character spent enough Vitalité at once to attract spectres."""
+
     topic = "orpheus.spectres-drawn.v1"
     subject: int
 
@@ -31,6 +33,7 @@ class SpectresDrawn(Event):
 
 
 def pay(draft: Draft, who: Subject, pool: str, cost: int, rule: str, to: int | None = None) -> None:
+    """Spend from a pool, and update the statuses. Spending much Vitalité attracts spectres."""
     draft.spend(who, pool, cost, rule, to)
     if pool == VITALITE and cost > _QUIET_SPENDING:
         draft.emit(SpectresDrawn(subject=who.id))
@@ -40,6 +43,7 @@ def pay(draft: Draft, who: Subject, pool: str, cost: int, rule: str, to: int | N
 def gain(
     draft: Draft, who: Subject, pool: str, amount: int, rule: str, giver: int | None = None
 ) -> None:
+    """Add to a pool up to its maximum, and update the level of Rancœur and the statuses."""
     gained = draft.gain(who, pool, amount, rule, cap=maximum(who, pool), giver=giver)
     if pool == LEVEL:
         draft.gain(who, SOUILLURES, gained, "orpheus.level")
@@ -51,6 +55,7 @@ def gain(
 def lose(
     draft: Draft, who: Subject, pool: str, amount: int, rule: str, to: int | None = None
 ) -> int:
+    """Take from a pool, update the statuses, and return what was lost."""
     if pool == RANCOEUR:
         _break_levels(draft, who, amount)
     lost = draft.lose(who, pool, amount, rule, to)
@@ -59,6 +64,7 @@ def lose(
 
 
 def raise_levels(draft: Draft, who: Subject) -> None:
+    """Turn a character's points of Rancœur into levels, as far as they suffice."""
     each = int(draft.house_rule(POINTS_PER_LEVEL))
     levels = min(who.pool(RANCOEUR) // each, TOP_LEVEL - who.pool(LEVEL))
     if levels > 0:
@@ -80,11 +86,15 @@ def _break_levels(draft: Draft, who: Subject, loss: int) -> None:
 
 
 def has_rancoeur(draft: Draft, who: Subject) -> bool:
+    """Return whether a character has Rancœur that can be taken, in points or in a level that may be
+    broken.
+    """
     breakable = who.pool(LEVEL) and draft.house_rule(BREAK_LEVELS) == "on"
     return bool(who.pool(RANCOEUR) or breakable)
 
 
 def settle(draft: Draft, who: Subject) -> None:
+    """Set or lift the statuses that follow from balances: helpless, incapacitated and spectre."""
     drained = is_apparition(who) and not who.pool(VITALITE)
     draft.hold_status(who, "helpless", drained, "orpheus.apparition")
     draft.hold_status(who, "incapacitated", wounds(who) >= BOXES, "orpheus.health")

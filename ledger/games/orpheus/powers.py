@@ -47,6 +47,8 @@ _SEVERING = 10
 
 
 class PowerUsed(Event):
+    """The event that a character used one of the base powers."""
+
     topic = "orpheus.power-used.v1"
     subject: int
     power: Name
@@ -55,6 +57,8 @@ class PowerUsed(Event):
 
 
 class VitalityRead(Confidential):
+    """The event that a power showed how much Vitalité its target has."""
+
     topic = "orpheus.vitality-read.v1"
     points: int
 
@@ -63,6 +67,8 @@ class VitalityRead(Confidential):
 
 
 class GroupDetected(Confidential):
+    """The event that a power showed its target's group, and whether they share a nature."""
+
     topic = "orpheus.group-detected.v1"
     gm_only = True  # a sheet's text may have been written in secret, a PC's too
     group: str
@@ -73,12 +79,16 @@ class GroupDetected(Confidential):
 
 
 class Severed(Event):
+    """The event that a character severed one of another ghost's ties."""
+
     topic = "orpheus.severed.v1"
     subject: int
     target: int
 
 
 class Power(Opposable):
+    """The command that uses one of a ghost's base powers, such as `detect` or `incorporeal`."""
+
     topic = "command.orpheus.power.v1"
     french = "pouvoir"
     power: Annotated[Name, Argument(POWER)]
@@ -135,6 +145,8 @@ class Power(Opposable):
 
 
 class Sever(Command):
+    """The command that spends ten Vitalité to sever a tie of another ghost, whose rank then rises."""
+
     topic = "command.orpheus.sever.v1"
     french = "rompre"
     who: Annotated[int, Argument(CHARACTER)]

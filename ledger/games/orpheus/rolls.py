@@ -24,7 +24,10 @@ MISERY = Mark("misery", bool, lasts="scene")
 
 
 class Counted(Event):
-    """The successes of one pool. `bought` is the one that Volonté paid for."""
+    """The event that gives the successes of one pool of dice.
+
+    `bought` says that Volonté paid for one of them.
+    """
 
     topic = "orpheus.counted.v1"
     subject: int
@@ -38,7 +41,10 @@ class Counted(Event):
 
 
 class Judged(Event):
-    """`successes` is what remains once those of `other`, the opponent, are taken away."""
+    """The event that gives a roll's final result.
+
+    `successes` is what remains once those of `other`, the opponent, are taken away.
+    """
 
     topic = "orpheus.judged.v1"
     subject: int
@@ -59,11 +65,12 @@ class Report(NamedTuple):
 
 
 def report_of(successes: int | None, botch: bool = False) -> Report | None:
+    """Return the result that a line gives in place of dice, or `None` if it gives none."""
     return Report(successes or 0, botch) if botch or successes is not None else None
 
 
 class Pool(NamedTuple):
-    """A roll that is ready to be made."""
+    """A pool of d10 that is ready to be rolled, with its difficulty."""
 
     who: Subject
     terms: list[Term]
@@ -74,17 +81,19 @@ class Pool(NamedTuple):
 
     @property
     def size(self) -> int:
+        """The number of dice to roll."""
         return sum(term.value for term in self.terms)
 
 
 def pool_of(
     who: Subject, scores: list[Term], difficulty: int, slot: str, willpower: bool, *more: Term
 ) -> Pool:
+    """Build a pool of dice from scores and `more` terms, less the character's wound penalty."""
     return Pool(who, [*scores, *more, *wound_penalty(who, scores)], difficulty, slot, willpower)
 
 
 class Rolling(Command):
-    """A command with a roll for its actor."""
+    """The base class of commands in which the actor rolls a pool of dice."""
 
     who: Annotated[int, Argument(CHARACTER)]
     dice: Annotated[Throw | None, Option(FACES, "des, de, die")] = None
@@ -95,16 +104,24 @@ class Rolling(Command):
 
     @property
     def reported(self) -> Report | None:
+        """The result that the line gives in place of dice, if any."""
         return report_of(self.successes, self.botch)
 
     def ready(self, who: Subject, scores: list[Term], difficulty: int, *more: Term) -> Pool:
+        """Return the actor's pool of dice, with the line's modifier.
+
+        Refuse one that cannot be rolled.
+        """
         pool = pool_of(who, scores, difficulty, "dice", self.willpower, *more, *modifier(self.mod))
         pool = pool._replace(reported=self.reported)
         require_result(pool)
         return pool
 
     def resolve(self, draft: Draft, pool: Pool, rule: str, against: Pool | None = None) -> Judged:
-        """A reported result is final, unless the opponent's dice or result are given too."""
+        """Roll a pool, take away any opponent's successes, then record and return the result.
+
+        A reported result is final, unless the opponent's dice or result are given too.
+        """
         afford(draft, pool, against)
         successes, botch = result_of(draft, pool, rule)
         if against and (not pool.reported or against.reported or against.slot in self.throws()):
@@ -120,7 +137,7 @@ class Rolling(Command):
 
 
 class Opposable(Rolling):
-    """A command with a roll for an opponent too."""
+    """The base class of commands in which an opponent may roll too."""
 
     defence_dice: Annotated[Throw | None, Option(FACES, "des-defense, defense-dice")] = None
     defence_mod: Annotated[int, Option(NUMBER, "mod-defense, defense-mod")] = 0
@@ -130,7 +147,10 @@ class Opposable(Rolling):
     ] = None
 
     def require_opponent(self, opposed: bool, option: str) -> None:
-        """Else a point of Volonté that the table paid would go unrecorded."""
+        """Refuse the options of a defence if nobody opposes the roll.
+
+        A point of Volonté that the table paid would otherwise go unrecorded.
+        """
         if not opposed and (self.defence_willpower or self.defence_mod):
             given = "defence-willpower" if self.defence_willpower else "defence-mod"
             raise BadUsage("usage.needs", one=given, other=option)
@@ -138,6 +158,7 @@ class Opposable(Rolling):
             raise BadUsage("usage.needs", one="defence-successes", other=option)
 
     def opposing(self, who: Subject, scores: list[Term], difficulty: int, *more: Term) -> Pool:
+        """Return the opponent's pool of dice, with the line's options for the defence."""
         extra = (*more, *modifier(self.defence_mod))
         pool = pool_of(who, scores, difficulty, "defence-dice", self.defence_willpower, *extra)
         pool = pool._replace(reported=report_of(self.defence_successes))
@@ -147,6 +168,8 @@ class Opposable(Rolling):
 
 
 class Roll(Opposable):
+    """The command that rolls a pool of d10 against a difficulty, alone or opposed."""
+
     topic = "command.orpheus.roll.v1"
     french = "jet, lancer"
     terms: Annotated[tuple[str, ...], Argument(SCORE, many=True)] = ()
@@ -182,7 +205,7 @@ class Roll(Opposable):
 
 
 def require_result(pool: Pool) -> None:
-    """A roll needs a die to throw, or else a result from old notes."""
+    """Refuse a pool that has no die to roll and no valid reported result."""
     if reported := pool.reported:
         if reported.successes < 0:
             raise Refused("orpheus.roll", "reported")
@@ -195,7 +218,7 @@ def require_result(pool: Pool) -> None:
 
 
 def result_of(draft: Draft, pool: Pool, rule: str) -> tuple[int, bool]:
-    """The successes, and whether it is a botch."""
+    """Roll a pool or take its reported result, and return the successes and whether it is a botch."""
     if pool.reported is None:
         count = throw(draft, pool, rule)
         return count.successes, count.botch
@@ -205,12 +228,14 @@ def result_of(draft: Draft, pool: Pool, rule: str) -> tuple[int, bool]:
 
 
 def afford(draft: Draft, *pools: Pool | None) -> None:
+    """Refuse unless each character who buys a success has the point of Volonté."""
     for pool in pools:
         if pool and pool.willpower:
             draft.afford(pool.who, VOLONTE, 1)
 
 
 def throw(draft: Draft, pool: Pool, rule: str) -> Counted:
+    """Roll a pool of dice, paying any Volonté, then record and return its successes."""
     who, bought = pool.who, pool.willpower
     draft.spend(who, VOLONTE, int(bought), "orpheus.willpower")
     size = max(0, add_up(draft, who, pool.terms, "orpheus.pool"))

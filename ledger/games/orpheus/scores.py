@@ -33,14 +33,17 @@ _HALVED = "orpheus.halved"
 
 
 def volonte(who: Subject) -> list[Term]:
+    """Return the terms of a roll of a character's Volonté rating."""
     return list(_altered(who, _rating(who)))
 
 
 def rancoeur(who: Subject) -> list[Term]:
+    """Return the terms of a roll of a character's level of Rancœur."""
     return list(_altered(who, _level(who)))
 
 
 def typed_scores(draft: Draft, who: Subject, typed: Sequence[str]) -> list[Term]:
+    """Return the terms for the scores that a line names, each followed by whatever alters it."""
     lent = [Term(origin="absent", name=score, value=0) for _, score, _ in _showing(who)]
     others = list({plain(term.name): term for term in (*lent, _rating(who), _level(who))}.values())
     scores = (_typed(who, name, others) for name in typed)
@@ -48,28 +51,32 @@ def typed_scores(draft: Draft, who: Subject, typed: Sequence[str]) -> list[Term]
 
 
 def rule_scores(draft: Draft, who: Subject, *names: str) -> list[Term]:
+    """Return the terms for the scores that a rule names, each followed by whatever alters it."""
     return [term for name in names for term in as_it_stands(who, name, rounds_up(draft))]
 
 
 def as_it_stands(who: Subject, name: str, up: bool) -> list[Term]:
-    """The score, then whatever alters it. `up` is the way to round a half."""
+    """Return the term for a score, then those that alter it. `up` says to round a half up."""
     return list(_altered(who, rule_term(who, as_on_sheet(who, name)), up))
 
 
 def value_of(draft: Draft, who: Subject, name: str) -> int:
+    """Return a score's current value, after whatever alters it."""
     return sum(term.value for term in rule_scores(draft, who, name))
 
 
 def rounds_up(draft: Draft) -> bool:
+    """Return whether the house rule rounds halves up."""
     return draft.house_rule(HALVES) == "up"
 
 
 def half(value: int, up: bool) -> int:
+    """Return half of a value, rounded up or down."""
     return (value + up) // 2
 
 
 def add_up(draft: Draft, who: Subject, terms: Sequence[Term], rule: str) -> int:
-    """As the draft's own, with a hinge if the total hung on the rounding of a half."""
+    """Record a sum and return its total, noting if it depended on how a half is rounded."""
     total = draft.add_up(who, terms, rule)
     if any(term.origin == _HALVED and score.value % 2 for score, term in pairwise(terms)):
         draft.hinge("orpheus.manifest", "orpheus.halves", shows=who)
@@ -77,6 +84,10 @@ def add_up(draft: Draft, who: Subject, terms: Sequence[Term], rule: str) -> int:
 
 
 def wound_penalty(who: Subject, terms: Sequence[Term]) -> list[Term]:
+    """Return the term that wounds take from a roll, if any.
+
+    Rolls of Volonté or Rancœur alone have none.
+    """
     if not uses_track(who) or "enduring" in who.statuses:
         return []
     origins = {term.origin for term in terms} - {"orpheus.souillure"}
@@ -88,10 +99,12 @@ def wound_penalty(who: Subject, terms: Sequence[Term]) -> list[Term]:
 
 
 def is_half_manifested(who: Subject) -> bool:
+    """Return whether a character is manifested at degree 1, which halves its physical scores."""
     return "manifested" in who.statuses and who.count(DEGREE) == 1
 
 
 def rounds_left(who: Subject) -> dict[str, int]:
+    """Return each Souillure that a character shows singly, with the rounds that it has left."""
     return (who.marked(SHOWING) or {}) if "souillure" in who.statuses else {}
 
 
@@ -104,7 +117,10 @@ def _level(who: Subject) -> Term:
 
 
 def _typed(who: Subject, typed: str, others: Sequence[Term]) -> Term:
-    """Another spelling is tried only where the typed one finds nothing on the sheet."""
+    """Return the term for a typed score.
+
+    Another spelling is tried only where the typed one finds nothing on the sheet.
+    """
     try:
         term = typed_term(who, typed, others)
     except Refused as refusal:

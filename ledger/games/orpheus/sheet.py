@@ -50,7 +50,10 @@ HOUSE_RULES = (
 
 
 class Felt(Model):
-    """What hinders someone who was wounded by an attacker of the same initiative."""
+    """The wounds that hinder a character this round, when some are deferred to the next.
+
+    That happens when the attacker has the same initiative.
+    """
 
     boxes: int
     spared: tuple[str, ...] = ()
@@ -63,7 +66,10 @@ _MODIFIER = re.compile(r"(.+?)\s*([-+−–][0-9]+)")
 
 
 def read_gauge(pool: str, text: str) -> dict[str, Score]:
-    """`4/6` is 4 points of 6. Alone, Volonté is full, and Vitalité has a maximum of 10."""
+    """Parse a balance and its maximum, such as `4/6`.
+
+    With one number, Volonté is full, and Vitalité has a maximum of at least 10.
+    """
     points, slash, most = (part.strip() for part in text.partition("/"))
     balance = read_number(points)
     usual = balance if pool == VOLONTE else max(10, balance)
@@ -71,10 +77,14 @@ def read_gauge(pool: str, text: str) -> dict[str, Score]:
 
 
 def read_souillure(text: str) -> str:
+    """Check a Souillure's modifiers, and return them as they are stored, such as
+    `Force+2,Astuce-1`.
+    """
     return ",".join(f"{score}{change:+}" for score, change in modifiers_in(text))
 
 
 def modifiers_in(text: str) -> Iterator[tuple[str, int]]:
+    """Yield each score that a Souillure's text changes, with the change."""
     for part in text.split(","):
         match = _MODIFIER.fullmatch(part.strip())
         if not match:
@@ -83,12 +93,14 @@ def modifiers_in(text: str) -> Iterator[tuple[str, int]]:
 
 
 def maximum(who: Subject, pool: str) -> int | None:
+    """Return the most that a character can have in a pool, or `None` if there is no limit."""
     if pool in (VITALITE, VOLONTE):
         return who.number(f"{pool}-max", 10)
     return {LEVEL: TOP_LEVEL, RANK: 5}.get(pool)
 
 
 def check(who: Subject) -> None:
+    """Refuse a sheet with a balance over its maximum, or with too many wounds."""
     for pool in (VITALITE, VOLONTE, LEVEL, RANK):
         balance, most = who.pool(pool), maximum(who, pool)
         if most is not None and balance > most:
@@ -98,68 +110,82 @@ def check(who: Subject) -> None:
 
 
 def wounds(who: Subject) -> int:
+    """Return how many boxes of a character's health track are filled."""
     return who.pool(BASHING) + who.pool(LETHAL)
 
 
 def felt_by(who: Subject) -> Felt:
+    """Return the wounds that hinder a character this round."""
     return who.marked(FELT) or Felt(boxes=wounds(who))
 
 
 def kind_of(who: Subject) -> str:
+    """Return a character's kind: ghost, glisseur, dormeur or living."""
     return str(who.sheet.get("kind", "ghost"))
 
 
 def can_project(who: Subject) -> bool:
+    """Return whether a character is of a kind that can leave its body."""
     return kind_of(who) in ("glisseur", "dormeur")
 
 
 def is_apparition(who: Subject) -> bool:
+    """Return whether a character is a ghost, or is out of its body."""
     return kind_of(who) == "ghost" or "projected" in who.statuses
 
 
 def uses_track(who: Subject) -> bool:
+    """Return whether damage goes to a character's health track, and not to its Vitalité."""
     return kind_of(who) == "glisseur" or not is_apparition(who)
 
 
 def group_of(who: Subject) -> str:
+    """Return a character's group, or its nature if the sheet gives none."""
     return str(who.sheet.get("group") or who.sheet.get("nature", ""))
 
 
 def alike(one: Score | None, other: Score | None) -> bool:
+    """Return whether two sheet values are set and the same, ignoring case and accents."""
     return bool(one) and plain(str(one)) == plain(str(other or ""))
 
 
 def unable(who: Subject) -> str | None:
-    """The status that keeps it from acting. An NPC spectre acts."""
+    """Return the status that keeps a character from acting, if any. An NPC spectre acts."""
     barring = ("dead", "incapacitated") if who.card.npc else ("dead", "incapacitated", "spectre")
     held = who.statuses.keys() - felt_by(who).spared
     return next((status for status in barring if status in held), None)
 
 
 def require_able(draft: Draft, who: Subject) -> None:
-    """Every action passes here, so this also notes that play has begun."""
+    """Forbid the command if the character cannot act.
+
+    Every action passes here, so this also notes that play has begun.
+    """
     if status := unable(who):
         draft.forbid("orpheus.unable", name=who.name, status=status)
     draft.mark(draft.table, PLAYED, True)
 
 
 def actor(draft: Draft, key: int) -> Subject:
+    """Return the character who acts, after checking that it is able to."""
     who = draft.character(key)
     require_able(draft, who)
     return who
 
 
 def actor_and_target(draft: Draft, key: int, target: int) -> tuple[Subject, Subject]:
-    """Both names are checked before any rule is."""
+    """Return the character who acts and its target. Both names are checked before any rule is."""
     other = draft.target(target, of=draft.character(key))
     return actor(draft, key), other
 
 
 def require_apparition(draft: Draft, who: Subject) -> None:
+    """Forbid the command unless the character is a ghost or is out of its body."""
     if not is_apparition(who):
         draft.forbid("orpheus.projected", "" if can_project(who) else "living", name=who.name)
 
 
 def require_same_group(draft: Draft, who: Subject, target: Subject) -> None:
+    """Forbid the command unless the two characters are of the same group."""
     if not alike(group_of(who), group_of(target)):
         draft.forbid("orpheus.nature", name=who.name, target=target.name)

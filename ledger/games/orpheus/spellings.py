@@ -27,7 +27,7 @@ _MEANINGS = {plain(each): name for name, others in _SPELLINGS.items() for each i
 
 
 def as_on_sheet(who: Subject, name: str) -> str:
-    """The sheet's own name for a score, or else the rule's. Any other name is left as it is.
+    """Return the sheet's own name for a score, or else the rule's. Any other name is left as it is.
 
     A name that is on the sheet means itself, so `Per` beside `Perception` is another score.
     """
@@ -37,4 +37,5 @@ def as_on_sheet(who: Subject, name: str) -> str:
 
 
 def is_same_score(who: Subject, one: str, other: str) -> bool:
+    """Return whether two names mean the same score on a character's sheet."""
     return plain(as_on_sheet(who, one)) == plain(as_on_sheet(who, other))

@@ -1,4 +1,4 @@
-"""Drawing on Rancœur: the limit, the gate before it, and the test after."""
+"""Drawing on Rancœur: its limit, the Volonté roll before it (the gate), and the test after."""
 
 from typing import Annotated, Literal, Self
 
@@ -30,6 +30,8 @@ _FREE_FROM = 4
 
 
 class Tapped(Event):
+    """The event that a character drew on its Rancœur."""
+
     topic = "orpheus.tapped.v1"
     subject: int
     points: int
@@ -40,18 +42,22 @@ class Tapped(Event):
 
 
 class SouillureShown(Confidential):
+    """The event that a character showed one of its Souillures."""
+
     topic = "orpheus.souillure-shown.v1"
     name: str
 
 
 class TapTested(Event):
+    """The event that gives the Rancœur gained in the test that follows drawing on it."""
+
     topic = "orpheus.tap-tested.v1"
     subject: int
     gained: int
 
 
 class Tapping(Command):
-    """A command whose actor's only roll is the gate."""
+    """The base class of commands that draw on Rancœur, which may take a Volonté roll first."""
 
     who: Annotated[int, Argument(CHARACTER)]
     will_dice: WillDice = None
@@ -62,6 +68,9 @@ class Tapping(Command):
     botch: Annotated[bool, Flag("echec-critique")] = False
 
     def passes(self, draft: Draft, who: Subject, showing: bool = False) -> bool:
+        """Make the Volonté roll if the character needs one, and return whether it may draw on
+        Rancœur.
+        """
         if has_gate(who, showing):
             return pass_gate(
                 draft, who, self.mod, self.willpower, report_of(self.successes, self.botch)
@@ -70,6 +79,8 @@ class Tapping(Command):
 
 
 class Tap(Tapping):
+    """The command that draws on Rancœur, to gain Vitalité, to show Souillures or for another use."""
+
     topic = "command.orpheus.tap.v1"
     french = "puiser"
     points: Annotated[int, Argument(NUMBER)]
@@ -107,6 +118,7 @@ class Tap(Tapping):
 
 
 def require_tap(draft: Draft, who: Subject, points: int) -> None:
+    """Refuse to draw on less than one point of Rancœur, and forbid more than the character's level."""
     if points < 1:
         raise Refused("orpheus.tap", "none")
     if points > who.pool(LEVEL):
@@ -114,6 +126,10 @@ def require_tap(draft: Draft, who: Subject, points: int) -> None:
 
 
 def has_gate(who: Subject, showing: bool = False) -> bool:
+    """Return whether a character must pass a Volonté roll to draw on Rancœur.
+
+    `showing` says that it is to show Souillures.
+    """
     return who.pool(LEVEL) < _FREE_FROM or (showing and who.pool(SOUILLURES) < _FREE_FROM)
 
 
@@ -124,7 +140,10 @@ def pass_gate(
     willpower: bool = False,
     reported: Report | None = None,
 ) -> bool:
-    """Call it once every other check has passed."""
+    """Make the Volonté roll that allows drawing on Rancœur, and return whether it succeeds.
+
+    Call it once every other check has passed.
+    """
     difficulty = max(2, 10 - who.pool(LEVEL))
     pool = Pool(who, [*volonte(who), *modifier(mod)], difficulty, "will-dice", willpower, reported)
     require_result(pool)
@@ -136,10 +155,12 @@ def pass_gate(
 
 
 def rancoeur_from(face: int) -> int:
+    """Return the points of Rancœur that one die gives in the test after drawing on it."""
     return 2 if face == 1 else int(face < 7)
 
 
 def face_test(draft: Draft, who: Subject, points: int) -> None:
+    """Roll a die for each point of Rancœur drawn on, and add the Rancœur that they give."""
     faces = draft.roll(who, 10, points, "orpheus.tap", "tap-dice")
     gained = sum(map(rancoeur_from, faces))
     draft.emit(TapTested(subject=who.id, gained=gained))
@@ -149,6 +170,7 @@ def face_test(draft: Draft, who: Subject, points: int) -> None:
 
 
 def fade(draft: Draft, at_once: bool) -> None:
+    """Take a round off each Souillure that is showing, or end them all `at_once`."""
     for who in draft.busy("orpheus"):
         if showing := rounds_left(who):
             _show(draft, who, {name: n - 1 for name, n in showing.items() if n > 1 and not at_once})

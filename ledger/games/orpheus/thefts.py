@@ -54,7 +54,10 @@ _TAKEN = Mark("siphoned", bool, lasts="round")
 
 
 class TheftTried(Event):
-    """With a `contact`, it is a Vol de Rancœur; without, a Rapine."""
+    """The event that a character tried to steal from another.
+
+    With a `contact`, it is a Vol de Rancœur; without, a Rapine.
+    """
 
     topic = "orpheus.theft-tried.v1"
     subject: int
@@ -63,13 +66,15 @@ class TheftTried(Event):
 
 
 class EscapeTried(Event):
+    """The event that the victim of a Vol de Rancœur tried to break free."""
+
     topic = "orpheus.escape-tried.v1"
     subject: int
     other: int
 
 
 class Overreached(Confidential):
-    """A thief had more successes than its level, and takes on `penalty` Rancœur."""
+    """E a thief had more successes than its level, and takes on `penalty` Rancœur."""
 
     topic = "orpheus.overreached.v1"
     successes: int
@@ -78,14 +83,16 @@ class Overreached(Confidential):
 
 
 class FoundEmpty(Confidential):
-    """A victim had no point of Rancœur to take, though it may have `levels`."""
+    """E a victim had no point of Rancœur to take, though it may have `levels`."""
 
     topic = "orpheus.found-empty.v1"
     levels: int
 
 
 class FlowDelayed(Event):
-    """The thief has had this round's point from the victim already."""
+    """The event that a Vol de Rancœur waits a round, as the thief has already had this round's
+    point from the victim.
+    """
 
     topic = "orpheus.flow-delayed.v1"
     gm_only = True  # the earlier theft may be a secret, and this shows that points are left
@@ -106,6 +113,8 @@ _SIPHON = Mark("siphon", Flow, lasts="combat")
 
 
 class Rapine(Opposable):
+    """The command that steals Vitalité from another ghost, by an opposed roll of Volonté."""
+
     topic = "command.orpheus.rapine.v1"
     french = ""
     target: Annotated[int, Argument(CHARACTER)]
@@ -139,6 +148,10 @@ def _roll_guilt(draft: Draft, who: Subject, failed: bool) -> None:
 
 
 class Siphon(Opposable):
+    """The command that starts a Vol de Rancœur, which takes a point of Rancœur from a victim each
+    round.
+    """
+
     topic = "command.orpheus.siphon.v1"
     french = "siphonner, voler"
     target: Annotated[int, Argument(CHARACTER)]
@@ -185,6 +198,8 @@ class Siphon(Opposable):
 
 
 class Escape(Opposable):
+    """The command that rolls for a victim to break free of a Vol de Rancœur."""
+
     topic = "command.orpheus.escape.v1"
     french = "echapper, liberer"
 
@@ -211,6 +226,8 @@ class Escape(Opposable):
 
 
 class Release(Command):
+    """The command that ends a Vol de Rancœur by the thief's own choice."""
+
     topic = "command.orpheus.release.v1"
     french = "relacher, lacher"
     who: Annotated[int, Argument(CHARACTER)]
@@ -223,10 +240,12 @@ class Release(Command):
 
 
 def flow_of(who: Subject) -> Flow | None:
+    """Return the Vol de Rancœur that a character is carrying out, if any."""
     return who.marked(_SIPHON) if "siphoning" in who.statuses else None
 
 
 def go_on(draft: Draft) -> None:
+    """Take this round's point for each Vol de Rancœur under way, or end it if the thief cannot act."""
     for who in draft.busy("orpheus"):
         if flow := flow_of(who):
             if unable(who):
@@ -236,11 +255,13 @@ def go_on(draft: Draft) -> None:
 
 
 def end_siphon(draft: Draft, who: Subject, rule: str = "orpheus.siphon") -> None:
+    """End the Vol de Rancœur that a character is carrying out, if any."""
     draft.lift_status(who, "siphoning", rule)
     draft.mark(who, _SIPHON, None)
 
 
 def end_contacts(draft: Draft, who: Subject) -> None:
+    """End every Vol de Rancœur in which a character is the thief or the victim."""
     for thief in (who, *(thief for thief, _ in _thieves_of(draft, who))):
         end_siphon(draft, thief)
 

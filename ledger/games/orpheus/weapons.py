@@ -19,6 +19,8 @@ TRAITS = {**_HARMS, **KINDS, "ghostly": "spectral, spectrale"}
 
 
 class Weapon(NamedTuple):
+    """A weapon's base damage and kind, and whether it is lethal or ghostly."""
+
     damage: int = 0
     kind: Kind = "melee"
     lethal: bool = False
@@ -26,7 +28,7 @@ class Weapon(NamedTuple):
 
 
 def read_weapon(text: str) -> str:
-    """As it is stored: in English, and in one order."""
+    """Check a weapon's text, and return it as it is stored: in English, and in one order."""
     damage, *words = (part.strip() for part in text.split(","))
     try:
         traits = {read_choice(word, TRAITS) for word in words}
@@ -39,7 +41,7 @@ def read_weapon(text: str) -> str:
 
 
 def weapon_of(who: Subject, typed: str) -> tuple[str, Weapon]:
-    """The one that `typed` names, with its name on the sheet."""
+    """Return the sheet's name for the weapon that `typed` means, and the weapon."""
     carried = who.named("weapon")
     name = find(typed, {name: name for name in carried}, "weapon")
     damage, *traits = str(carried[name]).split(",")

@@ -10,10 +10,11 @@ _DELETE, _PUT = 0, 1
 
 
 class Unfinished(Exception):
-    """The file ends in the middle of a write. All that came before it was sound."""
+    """Raised when a file ends in the middle of a write. All that came before it was sound."""
 
 
 def items_in(data: bytes, allowance: Allowance) -> Iterator[Item]:
+    """Yield the writes that a LevelDB `.log` file holds."""
     for record in records_in(data):
         batch = Cursor(record)
         first, count = batch.fixed(8), batch.fixed(4)
@@ -29,6 +30,7 @@ def items_in(data: bytes, allowance: Allowance) -> Iterator[Item]:
 
 
 def records_in(data: bytes) -> Iterator[bytes]:
+    """Yield the records of a `.log` file or a manifest, each put together from its fragments."""
     parts: list[bytes] = []
     for kind, part in _fragments(data):
         if kind not in ((_MIDDLE, _LAST) if parts else (_WHOLE, _FIRST)):

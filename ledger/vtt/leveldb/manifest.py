@@ -13,6 +13,8 @@ _EARLIER_JOURNAL = 9
 
 @dataclass
 class Manifest:
+    """The tables and the journal that a LevelDB store is using."""
+
     tables: Counter[int] = field(default_factory=Counter)
     """Counted, as a table that changes level is removed and added by one edit."""
     journal: int = 0
@@ -22,7 +24,7 @@ class Manifest:
 
 
 def manifest_in(files: Mapping[str, bytes]) -> Manifest | None:
-    """`None` if it is missing or damaged."""
+    """Read a store's manifest from its files, or return `None` if it is missing or damaged."""
     name = files.get("CURRENT", b"").strip().decode("latin-1")
     manifest = Manifest()
     try:

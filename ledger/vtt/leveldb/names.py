@@ -8,8 +8,10 @@ NEEDED = r"[0-9]{6,20}\.(?:ldb|sst|log)|MANIFEST-[0-9]{6,20}|CURRENT"
 
 
 def is_needed(name: str) -> bool:
+    """Return whether a file of this name is needed to read a LevelDB store."""
     return bool(re.fullmatch(NEEDED, name))
 
 
 def is_of_a_store(name: str) -> bool:
+    """Return whether LevelDB gives this name to one of its files."""
     return is_needed(name) or name in ("LOCK", "LOG", "LOG.old")

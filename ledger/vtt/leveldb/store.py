@@ -16,6 +16,8 @@ _TRIES = 5
 
 
 class Store(NamedTuple):
+    """The keys and values read from a LevelDB folder, and the files that were missing or cut short."""
+
     values: dict[bytes, bytes]
     has_others: bool
     """Whether it has keys with another prefix."""
@@ -26,11 +28,14 @@ class Store(NamedTuple):
 
 
 def read_store(folder: Path, prefix: bytes) -> Store:
-    """Only the keys that start with `prefix`, which is taken off them."""
+    """Read from a LevelDB folder the keys that start with `prefix`, which is taken off them."""
     return store_in(_files_of(folder), prefix, folder)
 
 
 def store_in(files: Mapping[str, bytes], prefix: bytes, folder: Path) -> Store:
+    """Return the latest value of each key that starts with `prefix`, given the bytes of a store's
+    files.
+    """
     numbered = {name: int(name[:-4]) for name in sorted(files) if name[0].isdigit()}
     manifest = manifest_in(files)
     missing = _missing(manifest, numbered) if manifest else ["MANIFEST"]
@@ -68,7 +73,10 @@ def _missing(manifest: Manifest, numbered: Mapping[str, int]) -> list[str]:
 
 
 def _files_of(folder: Path) -> dict[str, bytes]:
-    """All as of one moment: a running Foundry replaces files as it tidies them."""
+    """Read all of a store's files as of one moment.
+
+    A running Foundry replaces files as it tidies them.
+    """
     for _ in range(_TRIES):
         try:
             before = _listing(folder)
@@ -88,5 +96,8 @@ def _listing(folder: Path) -> dict[str, int]:
 
 
 def _settled(listing: Mapping[str, int]) -> dict[str, int]:
-    """A journal may grow meanwhile, which changes nothing of what was read."""
+    """Return a listing without the sizes of journals.
+
+    One may grow meanwhile, which changes nothing of what was read.
+    """
     return {name: 0 if name.endswith(".log") else size for name, size in listing.items()}

@@ -13,6 +13,7 @@ _DELETE, _PUT = 0, 1
 
 
 def items_in(data: bytes, allowance: Allowance) -> Iterator[Item]:
+    """Yield the writes that a LevelDB table file holds."""
     if len(data) < _FOOTER or not data.endswith(TABLE_ENDING):
         raise Malformed
     footer = Cursor(data[-_FOOTER:])
