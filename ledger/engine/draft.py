@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple, TypeVar
 
 from ledger.engine.command_record import CommandRecord
+from ledger.engine.event_audience import audience_of
 from ledger.engine.house_rule import HouseRule
 from ledger.model import limits
 from ledger.model.clock import ASIDE
@@ -30,7 +31,6 @@ from ledger.model.marks import Mark, Span
 from ledger.model.own_pools import OwnPool
 from ledger.model.records import Audience
 from ledger.model.refusals import Refused
-from ledger.model.rolls import RollImported
 from ledger.model.state import ALIAS, NOBODY, TABLE, Change, Score, State, Subject, SubjectKind
 
 TABLE_RULES_VERSION = 3
@@ -53,16 +53,6 @@ class OfAnotherGame(Exception):
 
     def __init__(self, who: Subject) -> None:
         self.who = who
-
-
-def audience_of(event: Event, shows: Subject | None, from_secret: bool) -> Audience:
-    """Return who may see an event, judging by the event alone.
-
-    `shows` is whose sheet or balance it gives away. `from_secret` says that it may repeat a secret.
-    """
-    whispered = isinstance(event, RollImported) and event.roll.secret
-    of_npc = shows is not None and shows.card.npc
-    return "gm" if event.gm_only or from_secret or whispered or of_npc else "all"
 
 
 class Draft:

@@ -40,7 +40,7 @@ class Script:
     """The history as some remarks amend it, ready to be decided again step by step."""
 
     def __init__(self, history: Rerunnable, remarks: Remarks, lines: dict[int, Command]) -> None:
-        """`lines` has the line of any amendment that is not written yet, by its number."""
+        """Prepare a rerun. `lines` has the line of each unwritten amendment, by its number."""
         self.remarks = remarks
         self.gone = set(remarks.voided)
         """The steps that are void, or that this rerun has found impossible."""

@@ -8,8 +8,8 @@ from collections.abc import Collection, Iterable, Iterator
 
 from ledger.engine.audience import of_public_events
 from ledger.engine.command import Command
-from ledger.engine.draft import audience_of
 from ledger.engine.entry import Entry, Postscript
+from ledger.engine.event_audience import audience_of
 from ledger.engine.past import Past
 from ledger.history.checkpoints import Rerunnable
 from ledger.history.difference import changes_between

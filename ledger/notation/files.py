@@ -52,8 +52,8 @@ def read_stream(stream: BinaryIO, name: str) -> str:
     if data.startswith(_DOCUMENTS):
         raise Refused("file.encoding", "document", path=name)
     encoding = encoding_of(data)
-    if encoding == "cp1252" and (garbled := _GARBLED.search(data)):
-        raise Refused("file.encoding", path=name, line=data.count(b"\n", 0, garbled.start()) + 1)
+    if encoding == "cp1252" and _GARBLED.search(data):
+        encoding = "utf_8"  # which refuses the file at the first line that is not UTF-8
     try:
         text = data.decode(encoding).removeprefix("\ufeff")
     except UnicodeDecodeError as error:

@@ -9,8 +9,8 @@ from itertools import chain, takewhile
 from typing import NamedTuple
 
 from ledger.engine.audience import of_header
-from ledger.engine.draft import audience_of
 from ledger.engine.entry import Entry
+from ledger.engine.event_audience import audience_of
 from ledger.engine.registry import GAMES, game_named
 from ledger.history.decoding import entries_in
 from ledger.history.difference import changes_between

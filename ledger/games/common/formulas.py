@@ -36,7 +36,7 @@ class Reading(Model):
     sign: int = 1
 
     def counts(self, faces: Sequence[int]) -> list[bool]:
-        """R, for each face, whether it goes into the result."""
+        """Return, for each face, whether it goes into the result."""
         if self.way in ("", "t"):
             return [not self.way or face >= self.number for face in faces]
         ranked = sorted(range(len(faces)), key=faces.__getitem__, reverse=self.way == "kh")

@@ -192,7 +192,7 @@ def scenes_bought(who: Subject, status: str) -> int:
 
 
 class Endure(Command):
-    """The command that spends a point of Volonté to ignore wound penalties for a round."""
+    """The command that spends a point of Volonté to set penalties aside for a round."""
 
     topic = "command.orpheus.endure.v1"
     french = "endurer"

@@ -36,7 +36,7 @@ _EARNINGS = {
 
 
 class BenefitUsed(Event):
-    """The event that a character used a benefit, for a point of Vitalité."""
+    """The event that a character used a Bénéfice, for a point of Vitalité."""
 
     topic = "orpheus.benefit-used.v1"
     subject: int
@@ -86,7 +86,7 @@ class Earned(Event):
 
 
 class Benefit(Command):
-    """The command that spends a point of Vitalité on a benefit."""
+    """The command that spends a point of Vitalité on a Bénéfice."""
 
     topic = "command.orpheus.benefit.v1"
     french = "benefice"

@@ -79,7 +79,7 @@ class GroupDetected(Confidential):
 
 
 class Severed(Event):
-    """The event that a character severed one of another ghost's ties."""
+    """The event that a character freed a ghost of a tether."""
 
     topic = "orpheus.severed.v1"
     subject: int
@@ -145,7 +145,7 @@ class Power(Opposable):
 
 
 class Sever(Command):
-    """The command that spends ten Vitalité to sever a tie of another ghost, whose rank then rises."""
+    """The command that spends ten Vitalité to free a ghost of a tether, which raises its rank."""
 
     topic = "command.orpheus.sever.v1"
     french = "rompre"
