@@ -38,7 +38,7 @@ _SETTINGS = {Introduced, Renamed, Masked, Unmasked, SheetChanged, HouseRuleSet, 
 
 
 class Setting(NamedTuple):
-    """A name, a status or a sheet value that was set during a rerun. `entry` is 0 for the new line."""
+    """A name, a status or a sheet value set during a rerun. `entry` is 0 for the new line."""
 
     entry: int
     value: object

@@ -166,7 +166,7 @@ class Draft:
             self.emit(lifted)
 
     def afford(self, who: Subject, pool: str, cost: int) -> None:
-        """Refuse the command if a character cannot pay `cost`, unless it is recorded `--as-played`."""
+        """Refuse if a character cannot pay `cost`, unless it is recorded `--as-played`."""
         balance = who.pool(pool)
         if cost > balance and not self.command.as_played:
             facts = {"pool": pool, "of_game": who.card.system, "balance": balance, "cost": cost}

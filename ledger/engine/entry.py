@@ -122,7 +122,7 @@ class Excerpt(NamedTuple):
 
 
 def outcome_of(events: Iterable[Event], name: Naming) -> Outcome:
-    """Return the results that some events report, such as a total or a winner, in one dictionary."""
+    """Return the results that events report, such as a total or a winner, in one dictionary."""
     return {key: value for event in events for key, value in event.outcome(name).items()}
 
 

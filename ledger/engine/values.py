@@ -76,7 +76,7 @@ def choice(choices: Mapping[str, str]) -> ValueType:
 
 
 def named(what: str) -> ValueType:
-    """Return the value type of a name that the rule looks up itself, such as a score's or a pool's."""
+    """Return the value type of a name that the rule looks up itself, such as a score's."""
     return ValueType(what, lambda text, _: read_name(text))
 
 

@@ -34,7 +34,7 @@ _MOVES_STATE: dict[str, bool] = {}
 
 
 def changes_in(rows: Iterable[Row]) -> Iterator[Record]:
-    """Yield the records of some rows that may change the state. The others are not worth decoding."""
+    """Yield the records of rows that may change the state. The others are not worth decoding."""
     for row in rows:
         if _MOVES_STATE.get(row.topic, True) and not row.topic.startswith("command."):
             record = record_in(row)

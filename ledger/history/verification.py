@@ -90,7 +90,7 @@ def verify_store(store: Store, receipts: Sequence[str], watch: Watch = unwatched
 
 
 def _check_snapshots(history: History, store: Store, found: Verification, watch: Watch) -> None:
-    """Check the chain, and compare each snapshot that a reader would trust with the replayed state."""
+    """Check the chain, and compare each snapshot that readers trust with the replayed state."""
     state, tip, end = State(), Tip(), history.tip.position
     while (snapshot := store.next_snapshot(tip.position)) and snapshot.originator_version <= end:
         tip = _fold(history, state, tip, snapshot.originator_version, watch)
@@ -130,7 +130,7 @@ def _change_decoder(stored: bytes) -> Callable[[bytes], Record] | None:
 def verify_archive(
     archive: Archive, receipts: Sequence[str], watch: Watch = unwatched
 ) -> Verification:
-    """Check an archive's chain and any receipts, and that no public row is withheld without cause."""
+    """Check an archive's chain and any receipts, and that no public row is wrongly withheld."""
     wanted = [Receipt.read(text) for text in receipts]
     found, campaign = Verification(), archive.header.campaign
     links = dict.fromkeys((receipt.entry for receipt in wanted), "")

@@ -187,7 +187,7 @@ class Adjusted(PoolMoved):
 
 
 class FellShort(Confidential):
-    """The event that a character spent more than the balance, and the entry was recorded as played."""
+    """The event that a character spent more than the balance, which was recorded as played."""
 
     topic = "fell-short.v1"
     pool: str
@@ -325,7 +325,7 @@ class Overridden(Event):
 
 
 class Hinged(Event):
-    """The event that an outcome depended on `point`: a ruling that Greffier makes, or a house rule."""
+    """The event that an outcome depended on `point`: one of our rulings, or a house rule."""
 
     topic = "hinged.v1"
     point: str

@@ -32,7 +32,7 @@ SubjectKind = Literal["table", "character", "context", "pool", "move"]
 
 
 class Card(NamedTuple):
-    """The identity of a subject: its kind, its name, its game, and whether it is an NPC or retired."""
+    """The identity of a subject: its kind, name and game, and whether it is an NPC or retired."""
 
     kind: SubjectKind
     name: str
@@ -254,7 +254,7 @@ class State:
         return self.subjects.get(max(self.roster.named.get(plain(name), (0,))))
 
     def find(self, name: str) -> Subject:
-        """Return the one character in play that a name, an alias or a part of one means, or refuse."""
+        """Return the character in play that a name, an alias or a part of one means, or refuse."""
         if who := self.named(name):
             return who
         cast = ((each, who) for who in self.in_play("character") for each in who.names())

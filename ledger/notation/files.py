@@ -33,7 +33,7 @@ def encoding_of(data: bytes) -> str:
 
 
 def read_text(path: Path) -> str:
-    """Return the text of a file, whatever its encoding. Refuse one that is unreadable or too large."""
+    """Return a file's text, whatever its encoding. Refuse one that is unreadable or too large."""
     try:
         limits.require_within("file", path.stat().st_size, limits.FILE_BYTES)
         with path.open("rb") as file:

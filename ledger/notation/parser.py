@@ -138,7 +138,7 @@ def _require_own_game(command: type[Command], words: Sequence[str], scope: Scope
 
 
 def _read(given: Given, scope: Scope, game: str) -> list[dict[str, Any]]:
-    """Return the fields of the command, once for each member of a group that stands for one name."""
+    """Return the command's fields, once for each member of a group that stands for one name."""
     values: dict[str, Any] = {}
     each: list[dict[str, Any]] = [{}]
     for field, (parameter, words) in given.items():

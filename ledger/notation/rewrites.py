@@ -158,7 +158,7 @@ def _option_without_dashes(line: Parts) -> Iterator[Tokens]:
 
 
 def _words_that_are_one(line: Parts) -> Iterator[Tokens]:
-    """Join words that make one known name, such as `mains nues`, `Frère Bastien` or `Arme à Feu`."""
+    """Join words that make one known name, such as `mains nues` or `Arme à Feu`."""
     parameters = (*line.form.arguments, *line.form.options)
     choices = (spelling for p in parameters if p.kind for spelling, _ in spellings(p.kind.choices))
     rules = game_named(line.scope.state.table.card.system).house_rules

@@ -76,7 +76,7 @@ def read_cast(path: Path, is_heading: Callable[[str], bool]) -> tuple[list[CastS
 
 
 def _key(heading: str) -> str:
-    """Return a heading as a key. `FORCE` becomes `Force`, but a short name such as `FOR` is kept."""
+    """Return a heading as a key. `FORCE` becomes `Force`, but the short name `FOR` is kept."""
     return heading.capitalize() if heading.isupper() and len(heading) > 3 else heading
 
 

@@ -27,7 +27,7 @@ class Quoted(str):
 
 
 def tidy(text: str) -> str:
-    """Return a text with special spaces and hyphens made plain, and invisible characters removed."""
+    """Return a text with odd spaces and hyphens made plain, and invisible characters removed."""
     limits.require_within("line", len(text), limits.LINE_LENGTH)
     if text.isascii():
         return text
@@ -38,7 +38,7 @@ def tidy(text: str) -> str:
 
 
 def is_comment(line: str) -> bool:
-    """Return whether a line is a comment, or has nothing on it but a bullet or a horizontal rule."""
+    """Return whether a line is a comment, or has only a bullet or a horizontal rule."""
     return bool(_NOTHING.fullmatch(line if line.isascii() else line.translate(_TYPOGRAPHY)))
 
 

@@ -1,4 +1,4 @@
-"""Recovers what it can of the rows in a damaged SQLite file, which is only ever opened for reading."""
+"""Recovers what it can of the rows in a damaged SQLite file, which is only ever read."""
 
 import re
 import shutil

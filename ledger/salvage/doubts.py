@@ -61,7 +61,7 @@ class _Doubt:
         self._found, self._remains = found, remains
 
     def latest(self, topic: str, among: Sequence[str] = ()) -> int:
-        """Return the last entry, of those verbs, that may have lost a row of this topic; 0 if none."""
+        """Return the last entry, of those verbs, that may have lost a row of this topic, or 0."""
         found = self._found
         if found.open_end and self._may_follow(topic, among):
             return len(found.entries) + 1

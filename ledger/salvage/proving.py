@@ -82,7 +82,7 @@ class Prover:
         )
 
     def _placed(self, position: int, piece: Piece, before: Tip) -> Iterator[Row]:
-        """Yield a row with each entry and audience that it could have, and with the index's topic."""
+        """Yield a row with each entry and audience that it could have, and the index's topic."""
         state = piece.state[:8] + b"a" + piece.state[9:]
         for topic in {piece.topic, self._remains.topics.get(position, piece.topic)}:
             row = self._row(position, Piece(topic, state))

@@ -21,7 +21,7 @@ def is_url(place: Place) -> bool:
 
 
 def holds_campaign(place: Place) -> bool:
-    """Return whether a place is a URL or a campaign file, whatever it is called, and so no archive."""
+    """Return whether a place is a URL or a campaign file, whatever its name, and so no archive."""
     with suppress(OSError):
         if Path(place).is_file():  # a pipe can be read only once
             return is_campaign(Path(place))

@@ -47,7 +47,7 @@ def end_before(source: Rows, position: int, entry: int) -> Tip:
 
 
 def search_end(source: Rows, entry: int, low: Tip, high: Tip) -> Tip | None:
-    """Search between two known tips for the end of `entry`. Return `None` if the rows look damaged."""
+    """Search between two tips for the end of `entry`. Return `None` if the rows look damaged."""
     if not entry:
         return low
     for turn in count():

@@ -30,7 +30,7 @@ def take(campaign: str, tip: Tip, state: State) -> Snapshot:
 
 
 def is_for(snapshot: Snapshot, link: bytes) -> bool:
-    """Return whether a snapshot is of today's format, and was taken at the row that has this link."""
+    """Return whether a snapshot is of today's format, and was taken at the row with this link."""
     return snapshot.topic == FOLD and snapshot.data[:32] == link
 
 

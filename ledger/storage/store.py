@@ -46,7 +46,7 @@ def unless_damaged() -> Iterator[None]:
 
 
 def endings(pair: bytes) -> tuple[bytes, bytes]:
-    """Return the two ways in which a JSON key and its value can appear: before `,` or before `}`."""
+    """Return the two ways that a JSON key and its value can appear: before `,` or before `}`."""
     return pair + b",", pair + b"}"
 
 

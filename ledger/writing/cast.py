@@ -105,7 +105,7 @@ class CastFile(NamedTuple):
             raise Refused("sheet.cell", because=refusal, **where, **cell._asdict()) from None
 
     def _commands(self, sheet: CastSheet, scope: Scope) -> list[Command]:
-        """Return the command that adds or updates a character, or an empty list if nothing changes."""
+        """Return the command that adds or updates a character, or none if nothing changes."""
         who = _in_play(sheet, scope)
         pairs = []
         options = ["--secret"] if self.secret else []

@@ -45,7 +45,7 @@ class ContextCreated(Event):
 
 
 class AddContext(Command):
-    """The command that adds a context to the scene, for one point of ardeur from each contributor."""
+    """The command that adds a context to the scene, for one ardeur from each contributor."""
 
     topic = "command.ardeur.context_add.v1"
     french = "contexte ajouter, contexte creer"
@@ -102,6 +102,6 @@ def create_context(
 
 
 def free_use(context: Subject, who: Subject) -> int | None:
-    """Return the creator whose free use of a context `who` may take: itself, or for an NPC the MJ."""
+    """Return the creator whose free use `who` may take: itself, or for an NPC the MJ."""
     keys = (who.id, TABLE) if who.card.npc else (who.id,)
     return next((key for key in keys if context.has(FREE_USE.about(key))), None)

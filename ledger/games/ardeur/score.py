@@ -33,7 +33,7 @@ class FlawAccepted(Confidential):
 
 
 class Element(NamedTuple):
-    """Something that adds to an action's score: a theme, a tool, a trait, a context or a weakness."""
+    """What adds to an action's score: a theme, a tool, a trait, a context or a weakness."""
 
     family: str
     name: str
@@ -75,7 +75,7 @@ class Action(Command):
     def score(
         self, draft: Draft, who: Subject, elements: list[Element], opposed: bool = True
     ) -> list[Term]:
-        """Check the elements, pay for them and roll any dice, then return the terms of the score."""
+        """Check the elements, pay for them and roll any dice, and return the score's terms."""
         _check(draft, who, elements)
         dice = self._dice(draft, who, elements)
         if self.flaw:

@@ -16,7 +16,7 @@ ACTION_BEGAN = Mark("action-began", bool, lasts="scene")
 
 
 class Overwhelmed(Event):
-    """The event that a character had to lose more ardeur than it had, and so is out of the scene."""
+    """The event that a character had to lose more ardeur than it had, and is out of the scene."""
 
     topic = "ardeur.overwhelmed.v1"
     subject: int

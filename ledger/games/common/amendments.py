@@ -73,7 +73,7 @@ class Amendment(HistoryRewrite):
 
 
 def _restored(history: Past, proposal: Proposal) -> list[int]:
-    """Return the entries that a proposal brings back, by taking back the void that asked for them."""
+    """Return the entries that a proposal brings back, by taking back the void of each."""
     now = history.remarks
     undone = {remark.entry for remark in proposal.remarks if isinstance(remark, Voided)}
     if not undone & now.amendments:
@@ -123,7 +123,7 @@ class Void(Voiding):
 
 
 class Undo(Voiding):
-    """The command that cancels the latest entry that still counts, or the latest group of entries."""
+    """The command that cancels the latest entry still in force, or the latest group of entries."""
 
     topic = "command.table.undo.v1"
     french = "annuler"

@@ -53,7 +53,7 @@ class Reading(Model):
 
 
 class Addend(NamedTuple):
-    """A signed number or score name in a formula. A hyphen in a name may yet prove to be a minus."""
+    """A signed number or score name in a formula. A hyphen in a name may prove to be a minus."""
 
     sign: int
     value: int | str

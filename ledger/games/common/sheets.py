@@ -101,7 +101,7 @@ def is_own_maximum(pool: OwnPool) -> bool:
 def _stepped(
     typed: str, step: int, sheet: Mapping[str, Score], meanings: Mapping[str, str]
 ) -> tuple[str, str]:
-    """Turn `KEY+=N` into the pair that sets the resulting value. The key's family may be left out."""
+    """Turn `KEY+=N` into the pair that sets the new value. The key's family may be left out."""
     head, colon, tail = typed.partition(":")
     whole = plain(meanings.get(plain(head), head) + colon + tail)
     numbers = {key: value for key, value in sheet.items() if isinstance(value, int)}

@@ -62,7 +62,7 @@ def _weapon_in(text: str) -> Weapon:
 
 
 def _checked(text: str) -> str:
-    """Check a weapon's text, and return it in the GM's own words, which is how the sheet shows it."""
+    """Check a weapon's text, and return it in the GM's own words, as the sheet shows it."""
     _weapon_in(text)
     return ",".join(part.strip() for part in text.split(","))
 

@@ -19,7 +19,7 @@ _RULE = "free.initiative"
 
 
 class Initiative(Command):
-    """The command that puts characters in the order of combat, by rolling a formula or as listed."""
+    """The command that puts characters in combat order, by rolling a formula or as listed."""
 
     topic = "command.free.initiative.v1"
     french = ""

@@ -106,7 +106,7 @@ class Roll(Targeted):
         settle(draft, who)
 
     def _meant(self, draft: Draft, who: Subject) -> tuple[Move, Formula]:
-        """Return the move that the line names, or an empty one, and the formula that the line adds."""
+        """Return the move that the line names, or an empty one, and the formula that it adds."""
         is_move = is_a_move(draft, self.what)
         if not is_move and _may_be_dice([self.what, *self.terms]):
             formula = parse_formula(_sum_of([self.what, *self.terms], numbers=0))

@@ -69,7 +69,7 @@ class AttackResolved(Event):
 
 
 class Initiative(Command):
-    """The command that puts characters in the order of combat, by a d10 plus Astuce and Dextérité."""
+    """The command that puts characters in combat order, by a d10 plus Astuce and Dextérité."""
 
     topic = "command.orpheus.initiative.v1"
     french = ""

@@ -178,7 +178,7 @@ class Prolong(Command):
 
 
 def prolongable(who: Subject) -> dict[str, str]:
-    """Return the statuses that a character could prolong, by each name that may be typed for them."""
+    """Return the statuses that a character could prolong, by each name that they go by."""
     horrors = [status for status in who.statuses if status.startswith("horror:")]
     effects = {name: s for s in horrors for name in (s.removeprefix("horror:"), s)}
     if "manifested" in who.statuses:

@@ -218,7 +218,7 @@ def require_result(pool: Pool) -> None:
 
 
 def result_of(draft: Draft, pool: Pool, rule: str) -> tuple[int, bool]:
-    """Roll a pool or take its reported result, and return the successes and whether it is a botch."""
+    """Roll a pool or take its reported result, and return its successes and any botch."""
     if pool.reported is None:
         count = throw(draft, pool, rule)
         return count.successes, count.botch

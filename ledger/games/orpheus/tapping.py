@@ -79,7 +79,7 @@ class Tapping(Command):
 
 
 class Tap(Tapping):
-    """The command that draws on Rancœur, to gain Vitalité, to show Souillures or for another use."""
+    """The command that draws on Rancœur, to gain Vitalité, show Souillures or for another use."""
 
     topic = "command.orpheus.tap.v1"
     french = "puiser"
@@ -118,7 +118,7 @@ class Tap(Tapping):
 
 
 def require_tap(draft: Draft, who: Subject, points: int) -> None:
-    """Refuse to draw on less than one point of Rancœur, and forbid more than the character's level."""
+    """Refuse to draw on less than 1 Rancœur, and forbid more than the character's level."""
     if points < 1:
         raise Refused("orpheus.tap", "none")
     if points > who.pool(LEVEL):

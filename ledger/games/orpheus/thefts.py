@@ -245,7 +245,7 @@ def flow_of(who: Subject) -> Flow | None:
 
 
 def go_on(draft: Draft) -> None:
-    """Take this round's point for each Vol de Rancœur under way, or end it if the thief cannot act."""
+    """Take a point for each Vol de Rancœur under way, or end it if the thief cannot act."""
     for who in draft.busy("orpheus"):
         if flow := flow_of(who):
             if unable(who):

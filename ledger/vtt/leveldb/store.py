@@ -16,7 +16,7 @@ _TRIES = 5
 
 
 class Store(NamedTuple):
-    """The keys and values read from a LevelDB folder, and the files that were missing or cut short."""
+    """The keys and values read from a LevelDB folder, and the files missing or cut short."""
 
     values: dict[bytes, bytes]
     has_others: bool
