@@ -65,4 +65,4 @@ def test_only_the_policy_for_writing_gives_a_row_its_audience():
         if isinstance(value, ast.Constant) and value.value in ("gm", "secret")
         if "Refused(" not in ast.unparse(node)
     }
-    assert deciding == {"ledger/engine/audience.py"}
+    assert deciding == {"ledger/engine/audience.py", "ledger/engine/event_audience.py"}

@@ -69,7 +69,7 @@ def _try_as_far_as_it_goes(found: Preview, form: CommandForm, narrator: Narrator
 def _try(found: Preview, line: Sequence[str], scope: Scope, narrator: Narrator) -> None:
     command = commands_in(strict_reading(line), scope)[0]
     draft = decide_on_trial(command, scope)
-    entry, found.is_decided = _unwritten(draft), True
+    entry, found.is_decided = _unwritten(command, draft), True
     for rolled in entry.all(Rolled):
         found.dice.setdefault(rolled.slot.replace("-", "_"), []).extend(
             [rolled.sides] * len(rolled.faces)
@@ -103,8 +103,7 @@ def _giveaways(entry: Entry, command: Command, scope: Scope, narrator: Narrator)
         yield words("web.form.unrevealed", names=list(map(narrator.name, unknown)))
 
 
-def _unwritten(draft: Draft) -> Entry:
-    command = draft.command
+def _unwritten(command: Command, draft: Draft) -> Entry:
     header = Entered(at="", verb=command.verb, game=command.game, rules={}, session=0, size=0)
     return Entry(draft.number, header, command, tuple(draft.events), tuple(draft.audiences), False)
 

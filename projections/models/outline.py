@@ -9,7 +9,7 @@ from collections.abc import Callable, Mapping
 from functools import cached_property
 from typing import Literal, NamedTuple
 
-from ledger.engine.command import Rewrite
+from ledger.engine.command import Command, Rewrite
 from ledger.engine.entry import Entry, Excerpt
 from ledger.engine.past import Past
 from ledger.model.clock import Ended, SceneStarted, SessionStarted
@@ -215,4 +215,4 @@ class Outline:
     def _was_numbered(self, by: int) -> bool:
         command = self._history.entry(by).command
         line = command.new_line() if isinstance(command, Rewrite) else command
-        return line is not None and "number" in options_typed(line)
+        return isinstance(line, Command) and "number" in options_typed(line)
