@@ -44,14 +44,18 @@ def source_of(tree):
     return ast.unparse(tree).replace("Mark('free'", "")  # Ardeur's free use of a context
 
 
-def test_only_its_own_folders_and_the_registry_name_a_game():
+def test_only_its_own_folders_its_projection_and_the_registry_name_a_game():
     naming = {
         (path.as_posix(), game)
         for path, tree in SOURCE.items()
         for game in GAMES
         if game not in path.parts and re.search(rf"""['".]{game}['". ]""", source_of(tree))
     }
-    assert naming == {("ledger/engine/registry.py", game) for game in GAMES}
+    assert naming == {("ledger/engine/registry.py", game) for game in GAMES} | {
+        (f"projections/{folder}{name}.py", game)
+        for folder in ("", "reports/")
+        for name, game in (("debts", "drama"), ("hors_jeu", "ardeur"))
+    }
 
 
 def test_only_the_policy_for_writing_gives_a_row_its_audience():
@@ -65,4 +69,4 @@ def test_only_the_policy_for_writing_gives_a_row_its_audience():
         if isinstance(value, ast.Constant) and value.value in ("gm", "secret")
         if "Refused(" not in ast.unparse(node)
     }
-    assert deciding == {"ledger/engine/audience.py"}
+    assert deciding == {"ledger/engine/audience.py", "ledger/engine/event_audience.py"}

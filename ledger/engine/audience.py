@@ -1,12 +1,14 @@
-"""The one policy for writing: the audience with which each row is sealed.
+"""Decides who may see each row of a new entry: everyone, nobody until it is revealed, or the GM.
 
 The rules say only what an event shows. The filter for reading is `projections/audience/`.
 """
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
-from ledger.engine.command import Command, Rewrite
+from ledger.engine.command import Rewrite
+from ledger.engine.command_record import CommandRecord
+from ledger.engine.draft import Draft
 from ledger.engine.past import Past
 from ledger.model.clock import Ended, SceneStarted, SessionStarted
 from ledger.model.events import (
@@ -26,12 +28,7 @@ from ledger.model.events import (
 from ledger.model.own_pools import OwnPool, is_score_of
 from ledger.model.records import Audience
 from ledger.model.remarks import Hidden, Tying
-from ledger.model.rolls import RollImported
-from ledger.model.state import ALIAS, Subject
-
-if TYPE_CHECKING:
-    from ledger.engine.draft import Draft
-
+from ledger.model.state import ALIAS
 
 COMMAND: Audience = "gm"
 """A typed line may hold anything."""
@@ -41,22 +38,18 @@ _SETTINGS = {Introduced, Renamed, Masked, Unmasked, SheetChanged, HouseRuleSet, 
 
 
 class Setting(NamedTuple):
-    """A name, a status or a sheet value, as set in a rerun. `entry` is 0 for the new line."""
+    """A name, a status or a sheet value set during a rerun. `entry` is 0 for the new line."""
 
     entry: int
     value: object
     audience: Audience
 
 
-def of_event(event: Event, shows: Subject | None, from_secret: bool) -> Audience:
-    """`shows` is whose sheet or balance it gives away; `from_secret`, that it may repeat one."""
-    whispered = isinstance(event, RollImported) and event.roll.secret
-    of_npc = shows is not None and shows.card.npc
-    return "gm" if event.gm_only or from_secret or whispered or of_npc else "all"
+def is_secret(draft: Draft, history: Past) -> bool:
+    """Return whether a whole entry must be secret.
 
-
-def is_secret(draft: "Draft", history: Past) -> bool:
-    """Whether the whole entry is. Secrecy spreads to whatever could give a secret away."""
+    An entry that could give a secret away is one too.
+    """
     line, events = draft.quoted, draft.events
     hides = any(type(event) is Hidden for event in events)  # its reason may say what
     renamed = (
@@ -73,8 +66,11 @@ def is_secret(draft: "Draft", history: Past) -> bool:
     )
 
 
-def is_secret_play(draft: "Draft") -> bool:
-    """What can be told from the line and the state, and so in a rerun too."""
+def is_secret_play(draft: Draft) -> bool:
+    """Return whether the command and the state alone make an entry secret.
+
+    It needs no history, so a rerun can ask it.
+    """
     command = draft.command
     renames_masked = any(
         type(e) is Renamed and draft.subject(e.subject).has(ALIAS) for e in draft.events
@@ -82,12 +78,14 @@ def is_secret_play(draft: "Draft") -> bool:
     return command.secret or _is_whispered(command) or renames_masked or _is_aside(draft)
 
 
-def conceals(before: "Draft", after: "Draft") -> bool:
-    """Whether an entry, decided again after an amendment, keeps more from players than it did."""
+def conceals(before: Draft, after: Draft) -> bool:
+    """Return whether an entry, decided again after an amendment, keeps more from players than it
+    did.
+    """
     return is_secret_play(after) > is_secret_play(before) or _masks(after) > _masks(before)
 
 
-def of_events(draft: "Draft", secret: bool, history: Past) -> tuple[Audience, ...]:
+def of_events(draft: Draft, secret: bool, history: Past) -> tuple[Audience, ...]:
     """Return the audience with which each of the draft's events is sealed."""
     audiences: list[Audience] = []
     unknown = [pool for pool in draft.own_pools() if history.is_unknown(pool.id)]
@@ -104,7 +102,7 @@ def of_events(draft: "Draft", secret: bool, history: Past) -> tuple[Audience, ..
     return tuple(audiences)
 
 
-def of_public_events(draft: "Draft") -> tuple[Audience, ...]:
+def of_public_events(draft: Draft) -> tuple[Audience, ...]:
     """Return the audiences of a public entry's events, as far as the draft alone decides them.
 
     A public entry may close an aside. What it does inside the aside stays the GM's, but for the
@@ -120,12 +118,13 @@ def of_public_events(draft: "Draft") -> tuple[Audience, ...]:
 
 
 def gives_away(event: Event, history: Past) -> bool:
-    """Whether a row that was sealed as public says more than players should know."""
+    """Return whether a row that was sealed as public says more than players should know."""
     renames = isinstance(event, Renamed | Introduced) and history.is_unknown(event.subject)
     return renames or _is_of_a_secret(event, history)
 
 
-def settings_in(draft: "Draft", entry: int) -> list[Setting]:
+def settings_in(draft: Draft, entry: int) -> list[Setting]:
+    """Return the names, statuses and sheet values that a draft sets."""
     said = zip(draft.events, draft.audiences, strict=True)
     return [
         Setting(entry, value_set_by(event), heard)
@@ -135,7 +134,10 @@ def settings_in(draft: "Draft", entry: int) -> list[Setting]:
 
 
 def may_repeat_a_secret(change: Event, settings: Sequence[Setting], history: Past) -> bool:
-    """For an amendment's difference, whose rerun went through secret entries too."""
+    """Return whether a change made by an amendment may show a value that was set in secret.
+
+    The amendment's rerun went through secret entries too.
+    """
     set_here = value_set_by(change)
     if last := next((each for each in reversed(settings) if each.value == set_here), None):
         speakers = history.remarks.versions(last.entry)[-1:] if last.entry else []
@@ -150,11 +152,14 @@ def may_repeat_a_secret(change: Event, settings: Sequence[Setting], history: Pas
 
 
 def of_header(secret: bool) -> Audience:
+    """Return the audience of an entry's first row."""
     return "secret" if secret else "all"
 
 
 def _is_of_a_secret(event: Event, history: Past) -> bool:
-    """What ties a secret entry to this one, or a sheet or a balance of someone unknown."""
+    """Return whether an event points to a secret entry, or shows a value of someone whom players do
+    not know.
+    """
     if isinstance(event, Tying):
         return history.is_secret(event.entry)
     return isinstance(event, Confidential) and history.is_unknown(event.subject)
@@ -168,12 +173,15 @@ def _is_of(pool: OwnPool, event: Event) -> bool:
     return vars(event).get("pool") == pool.name
 
 
-def _masks(draft: "Draft") -> bool:
+def _masks(draft: Draft) -> bool:
     return any(type(event) is Masked for event in draft.events)
 
 
-def _is_aside(draft: "Draft") -> bool:
-    """A session, and the next scene unless it is an aside too, begin and end in public."""
+def _is_aside(draft: Draft) -> bool:
+    """Return whether an entry is played inside a scene that is kept from players.
+
+    A session, and the next scene unless it is an aside too, begin and end in public.
+    """
     before, after = draft.was_aside, draft.is_aside
     if not (before or after) or isinstance(draft.command, Rewrite):
         return before or after
@@ -185,12 +193,12 @@ def _leaves_a_scene(event: Event) -> bool:
     return isinstance(event, SceneStarted | SessionStarted) or event == Ended(span="session")
 
 
-def _is_whispered(line: Command) -> bool:
+def _is_whispered(line: CommandRecord) -> bool:
     return any(throw.secret for throw in line.throws().values())
 
 
 def value_set_by(event: Event) -> object:
-    """What a change brings into view."""
+    """Return the name, sheet value or status that an event sets, in a form that can be compared."""
     match event:
         case Introduced() | Renamed():
             return event.subject, event.name
@@ -202,7 +210,7 @@ def value_set_by(event: Event) -> object:
 
 
 def _is_plain(event: Event) -> bool:
-    """Whether it holds nobody's own words."""
+    """Return whether an event holds no text that someone typed."""
     if isinstance(event, StatusSet):
         return ":" not in event.status
     return isinstance(event, Withdrawn | HouseRuleSet) or not isinstance(

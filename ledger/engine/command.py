@@ -1,90 +1,55 @@
 """A command is what the GM asked for. Its fields also declare how it is typed."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Annotated, ClassVar
 
-from ledger.engine.fields import Flag, Option
-from ledger.engine.past import Past, Scope
-from ledger.engine.values import LABEL, TEXT
-from ledger.model.dice import Throw
-from ledger.model.records import Record
+from ledger.engine.command_record import CommandRecord
+from ledger.engine.draft import Draft
+from ledger.engine.past import Scope
 from ledger.model.state import State
 
-if TYPE_CHECKING:
-    from ledger.engine.draft import Draft
 
+class Command(CommandRecord):
+    """The base class of all that a GM can ask for.
 
-class Command(Record):
-    """Its topic reads `command.GAME.VERB.v1`, with `_` between the words of a verb."""
-
-    game: ClassVar[str]
-    verb: ClassVar[str]
-    french: ClassVar[str]
-    """The verb in French, then any other spellings, with commas between them."""
-    writes: ClassVar[bool] = True
-    amendable: ClassVar[bool] = True
-    """False for a remark about the record, which has no place in the past."""
-    implied: ClassVar[bool] = False
-    """Whether the last word of its verb may be left out, where nothing else would fit."""
-    pinned: ClassVar[bool] = False
-    """Whether it means "the last entry", and so keeps its first reading after a race."""
-
-    line: str = ""
-    read_as: str = ""
-    """The line as it was understood, if it did not follow the notation."""
-    why: Annotated[str, Option(TEXT, "pourquoi, motif")] = ""
-    by: Annotated[str, Option(LABEL, "par")] = ""
-    secret: Annotated[bool, Flag()] = False
-    override: Annotated[str, Option(TEXT, "derogation")] = ""
-    as_played: Annotated[bool, Flag("tel-que-joue")] = False
-
-    @classmethod
-    def __pydantic_init_subclass__(cls, **kwargs: object) -> None:
-        super().__pydantic_init_subclass__(**kwargs)
-        if "topic" in vars(cls):
-            _, cls.game, verb, _ = cls.topic.split(".")
-            cls.verb = verb.replace("_", " ")
+    A subclass declares its fields, and implements `decide`.
+    """
 
     @classmethod
     def obvious_actor(cls, state: State) -> int | None:
-        """The only character who could make it now, whose name may then be left out."""
+        """Return the only character who could give this command now, if there is one.
+
+        The line may then leave that name out.
+        """
         return None
 
     def resolved(self, scope: Scope) -> "Command":
-        """Check what no one field can, and fix whatever a rerun must not work out again."""
+        """Return the command, checked as a whole and completed with what it needs from the history.
+
+        A rerun then has nothing to look up again.
+        """
         return self
 
     def spread(self, scope: Scope) -> Sequence["Command"]:
-        """It, resolved; or a command for each of the entries that it makes."""
+        """Return one resolved command for each entry that this command makes. Most make one."""
         return [self.resolved(scope)]
 
-    def about(self) -> tuple[int, ...]:
-        """The earlier entries that this one speaks of."""
-        return ()
-
-    def draws_on(self, history: Past) -> Sequence[int]:
-        """The earlier entries of which it may repeat something."""
-        return self.about()
-
     def goes_with(self) -> int | None:
-        """The entry whose voiding voids this one too."""
+        """Return the entry whose voiding voids this one too."""
         return None
 
-    def throws(self) -> dict[str, Throw]:
-        """The faces typed, by option."""
-        given = vars(self).items()
-        return {key.replace("_", "-"): value for key, value in given if type(value) is Throw}
-
-    def decide(self, draft: "Draft") -> None:
-        """Guards first, then the events."""
+    def decide(self, draft: Draft) -> None:
+        """Check the rules, then write the command's events on the draft."""
         raise NotImplementedError
 
 
 class Rewrite(Command):
-    """An amendment. It is decided on the whole history, and is no step of a rerun."""
+    """The base class of amendments, the commands that change earlier entries.
+
+    One is decided on the whole history, and is no step of a rerun.
+    """
 
     amendable = False
 
     def new_line(self) -> Command | None:
-        """The line that it puts in the past."""
+        """Return the command that this amendment puts in the past, if there is one."""
         return None

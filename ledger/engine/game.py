@@ -1,39 +1,25 @@
-"""What a game tells the table's rules about itself."""
+"""The interface that each game implements for the rules that all games share."""
 
 import re
 from collections.abc import Callable, Mapping, Sequence
-from typing import TYPE_CHECKING, ClassVar, NamedTuple
+from typing import ClassVar, NamedTuple
 
+from ledger.engine.command import Command
+from ledger.engine.draft import Draft
 from ledger.engine.fields import spellings
-from ledger.engine.registry import commands_of
+from ledger.engine.house_rule import HouseRule
 from ledger.engine.values import read_number
 from ledger.model.marks import Span
 from ledger.model.names import find, plain
 from ledger.model.refusals import Refused
 from ledger.model.state import Score, Subject
 
-if TYPE_CHECKING:
-    from ledger.engine.command import Command
-    from ledger.engine.draft import Draft
-
-
-class HouseRule(NamedTuple):
-    """A setting of a game's rules that the GM may change.
-
-    `default` applies to a campaign that has never stored the setting, so it must stay the
-    behaviour of earlier releases. `initial` is what a new campaign stores, if that is different.
-    """
-
-    key: str
-    french: str
-    default: Score
-    choices: Mapping[str, str] | range
-    """The numbers allowed, or each word and its French spellings."""
-    initial: Score | None = None
-
 
 class Key(NamedTuple):
-    """A key of `character add`. A `family`, such as `theme`, is typed `theme:NAME=VALUE`."""
+    """A key that a game allows on a character's sheet.
+
+    A `family`, such as `theme`, is typed `theme:NAME=VALUE`.
+    """
 
     name: str
     french: str = ""
@@ -46,12 +32,15 @@ class Key(NamedTuple):
 
 
 class Game:
-    """The defaults suit a game whose pools are plain counters."""
+    """The base class of a game's rules: its commands, pools and statuses, and its hooks.
+
+    The defaults suit a game whose pools are plain counters.
+    """
 
     name: ClassVar[str]
     version: ClassVar[int]
     """Raised whenever a mended rule could decide a recorded entry differently."""
-    commands: ClassVar[Sequence[type["Command"]]]
+    commands: ClassVar[Sequence[type[Command]]]
     pools: ClassVar[Mapping[str, str]]
     """Each pool and its French spellings; likewise `statuses` and `purposes`."""
     statuses: ClassVar[Mapping[str, str]]
@@ -68,6 +57,7 @@ class Game:
     house_rules: ClassVar[Sequence[HouseRule]] = ()
 
     def key_mistaken_as(self, typed: str) -> str | None:
+        """Return the key or pool that a typed name probably means, such as `life` for `hp`."""
         return dict(spellings(self.mistaken)).get(re.sub("[-_]", " ", plain(typed)))
 
     def initial_rules(self) -> dict[str, Score]:
@@ -75,7 +65,7 @@ class Game:
         return {rule.key: rule.initial or rule.default for rule in self.house_rules}
 
     def pool_named(self, typed: str, own: Sequence[str] = ()) -> str:
-        """One of the game's, or one of the GM's `own`."""
+        """Return the pool that a typed name means, among the game's and the GM's `own`."""
         if typed in self.pools or typed in own:
             return typed
         try:
@@ -86,45 +76,45 @@ class Game:
             raise
 
     def read_pool(self, pool: str, text: str) -> dict[str, Score]:
-        """What `POOL=TEXT` gives a new character: the balance, and any sheet value beside it."""
+        """Return what `POOL=TEXT` gives a new character: the balance, and any sheet value beside
+        it.
+        """
         return {pool: read_number(text)}
 
     def opening(self, given: dict[str, Score]) -> dict[str, Score]:
-        """A new character's balances and sheet, completed with the game's defaults."""
+        """Return a new character's balances and sheet, completed with the game's defaults."""
         return given
 
-    def sheet_changed(self, draft: "Draft", who: Subject) -> None:
+    def sheet_changed(self, draft: Draft, who: Subject) -> None:
         """Check the sheet, and bring the statuses that follow from it up to date."""
 
-    def retiring(self, draft: "Draft", who: Subject) -> None:
-        """End whatever waits on this character."""
+    def retiring(self, draft: Draft, who: Subject) -> None:
+        """End whatever involves a character who is about to leave play."""
 
-    def spend(self, draft: "Draft", who: Subject, pool: str, amount: int) -> None:
+    def spend(self, draft: Draft, who: Subject, pool: str, amount: int) -> None:
+        """Carry out the `spend` command on one of the game's pools."""
         draft.spend(who, pool, amount, "pool.spend")
 
-    def gain(self, draft: "Draft", who: Subject, pool: str, amount: int, purpose: str) -> None:
+    def gain(self, draft: Draft, who: Subject, pool: str, amount: int, purpose: str) -> None:
+        """Carry out the `gain` command on one of the game's pools."""
         draft.gain(who, pool, amount, "pool.gain")
 
-    def lose(self, draft: "Draft", who: Subject, pool: str, amount: int) -> None:
+    def lose(self, draft: Draft, who: Subject, pool: str, amount: int) -> None:
+        """Carry out the `lose` command on one of the game's pools."""
         draft.lose(who, pool, amount, "pool.lose")
 
-    def reconciled(self, draft: "Draft", who: Subject, pool: str, former: int) -> None:
-        """A balance was set to the paper sheet's. Set right whatever goes with it."""
+    def reconciled(self, draft: Draft, who: Subject, pool: str, former: int) -> None:
+        """Update whatever depends on a balance that `reconcile` has just changed from `former`."""
 
-    def award(self, draft: "Draft", who: Subject, amount: int) -> None:
+    def award(self, draft: Draft, who: Subject, amount: int) -> None:
+        """Give a character the points awarded at the end of an episode."""
         raise Refused("game.award", name=who.name, game=self.name)
 
-    def started(self, draft: "Draft", span: Span) -> None:
-        """A round, a combat, a scene or a session has just begun."""
+    def started(self, draft: Draft, span: Span) -> None:
+        """Apply the game's rules for the start of a round, a combat, a scene or a session."""
 
-    def ending(self, draft: "Draft", span: Span) -> None:
-        """A span is about to end. Its statuses and marks are still there."""
+    def ending(self, draft: Draft, span: Span) -> None:
+        """Apply the game's rules for the end of a span, such as a scene.
 
-
-def wrong_game(who: Subject, game: str, verb: str) -> Refused:
-    system = who.card.system
-    verbs = [command.verb for command in commands_of(system)]
-    case = "twin" if verb in verbs else ""
-    return Refused(
-        "game.wrong", case, name=who.name, game=game, system=system, verb=verb, verbs=verbs
-    )
+        Its statuses and marks are still there.
+        """

@@ -3,10 +3,11 @@
 Without them, each amendment of a long session file would start from a distant snapshot.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import Generic, NamedTuple, Protocol, TypeVar
 
+from ledger.engine.entry import Entry
 from ledger.engine.past import Past
 from ledger.history.proposal import PausedWhatIf
 from ledger.model.state import State
@@ -55,9 +56,16 @@ class Checkpoints:
 
 
 class Rerunnable(Past, Protocol):
-    """What a rerun needs of a `History`, beyond what the rules may ask."""
+    """What a rerun needs of a `History`, beyond what the rules may ask.
+
+    `History` documents each method.
+    """
 
     tip: Tip
     checkpoints: Checkpoints
 
     def continues(self, tip: Tip) -> bool: ...
+    def entry(self, number: int) -> Entry: ...
+    def entries(self, first: int = 1) -> Iterator[Entry]: ...
+    def until(self, number: int) -> "Rerunnable": ...
+    def state(self) -> State: ...

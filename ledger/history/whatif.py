@@ -20,6 +20,8 @@ def what_if(history: Rerunnable, proposal: Proposal) -> WhatIf:
 
 
 class _Comparison:
+    """Runs the history twice, step by step: without a proposal, and with it."""
+
     def __init__(self, history: Rerunnable, proposal: Proposal) -> None:
         self._history, self._proposal = history, proposal
         self._number = number = history.last + 1
@@ -34,6 +36,7 @@ class _Comparison:
         self._before_line: State | None = None
 
     def run(self) -> WhatIf:
+        """Decide every step that the proposal can reach, and return what differs."""
         history = self._history
         first, found = self._resumed() or self._begun()
         for entry in history.entries(first):
@@ -80,9 +83,9 @@ class _Comparison:
         if not (paused and paused.kept.proposal == self._proposal and paused.holds(self._history)):
             return None
         pause, found = paused.kept, paused.kept.found.copy()
-        if found.line and pause.before_line:
+        if found.line and pause.before_line and (command := self._proposal.line):
             # An inserted line takes the amendment's number, which its events may hold.
-            line = Step(self._number, found.line.command, {}).decide(pause.before_line)
+            line = Step(self._number, command, {}).decide(pause.before_line)
             if line.events != found.line.events:
                 return None
             found.line, self._before_line = line, pause.before_line

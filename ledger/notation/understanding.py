@@ -7,7 +7,7 @@ one that the rules can make sense of. If several fit, none is taken.
 from collections.abc import Iterator, Sequence
 
 from ledger.engine.command import Command, Rewrite
-from ledger.engine.draft import decide_on_trial
+from ledger.engine.deciding import decide_on_trial
 from ledger.engine.past import Scope
 from ledger.model.refusals import BadUsage, Refused
 from ledger.notation.parser import commands_in
@@ -33,6 +33,9 @@ _MISREADINGS = (
 
 
 def may_be_misread(refusal: Refused) -> bool:
+    """Return whether a refusal may come from how the line was worded, so that a rewrite is worth
+    trying.
+    """
     return refusal.rule.startswith(_MISREADINGS)
 
 
@@ -47,7 +50,7 @@ def understand(
     found = misread or _tried(reading, scope)
     if isinstance(found, Refused) and (bare := without_comment(reading)) != reading:
         reading, found = bare, _tried(bare, scope)
-    return _forgiven(reading, found, scope) if isinstance(found, Refused) else found
+    return _search_rewrites(reading, found, scope) if isinstance(found, Refused) else found
 
 
 class _Search:
@@ -58,6 +61,7 @@ class _Search:
 
     @property
     def is_spent(self) -> bool:
+        """Whether the search has reached its limit of tries or of work."""
         return len(self._met) >= _MOST_TRIED or self._work > _MOST_WORK
 
     def proposals(self, misread: list[tuple[list[str], Refused]]) -> Iterator[list[str]]:
@@ -74,7 +78,7 @@ class _Search:
                     return
 
 
-def _forgiven(strict: Reading, refusal: Refused, scope: Scope) -> list[Command]:
+def _search_rewrites(strict: Reading, refusal: Refused, scope: Scope) -> list[Command]:
     search, level, refusals = _Search(strict.words, scope), [(strict.words, refusal)], [refusal]
     while level and not search.is_spent:
         fitting: dict[str, list[Command]] = {}
@@ -90,11 +94,14 @@ def _forgiven(strict: Reading, refusal: Refused, scope: Scope) -> list[Command]:
         if fitting and not search.is_spent:  # else a reading that was not tried might fit too
             return fitting.popitem()[1]
         refusals += [why for _, why in level]
-    raise _most_telling(refusals)
+    raise _most_helpful(refusals)
 
 
 def _tried(reading: Reading, scope: Scope) -> list[Command] | Refused:
-    """The commands, unless they are misread. Any other refusal is theirs to meet when entered."""
+    """Return a reading's commands, or the refusal that shows it to be misread.
+
+    A refusal by the rules is left for when they are entered.
+    """
     try:
         commands = commands_in(reading, scope)
     except Refused as refusal:
@@ -115,8 +122,12 @@ def _alike(one: list[Command], other: list[Command]) -> bool:
     return first == second
 
 
-def _most_telling(refusals: Sequence[Refused]) -> Refused:
-    """A name is best blamed once the rest of the line is mended, and a form as it was typed."""
+def _most_helpful(refusals: Sequence[Refused]) -> Refused:
+    """Return the refusal that best explains a line that no rewrite could mend.
+
+    For a name, that is the latest, once the rest of the line is mended. For usage, it is the
+    earliest.
+    """
 
     def telling(place: int) -> tuple[int, bool, int]:
         refusal = refusals[place]

@@ -8,12 +8,21 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, takewhile
 from typing import NamedTuple
 
-from ledger.engine.audience import of_event, of_header
+from ledger.engine.audience import of_header
 from ledger.engine.entry import Entry
+from ledger.engine.event_audience import audience_of
 from ledger.engine.registry import GAMES, game_named
 from ledger.history.decoding import entries_in
 from ledger.history.difference import changes_between
-from ledger.model.clock import ORDER, Ended, OrderSet, SceneStarted, SessionStarted, order_of
+from ledger.model.clock import (
+    ORDER,
+    Ended,
+    OrderSet,
+    SceneStarted,
+    SessionStarted,
+    keeping,
+    order_of,
+)
 from ledger.model.events import (
     Adjusted,
     CardChange,
@@ -55,7 +64,7 @@ class Doubt(NamedTuple):
 
 
 class Inference:
-    """Fills in each loss's `events`."""
+    """Works out what the lost entries did, and fills in each loss's `events`."""
 
     def __init__(self, found: Survey, remains: Remains, title: str) -> None:
         self.guessed: set[int] = set()
@@ -72,12 +81,13 @@ class Inference:
         """The entry at which each subject came, or left."""
         self._cards: dict[int, Card] = {}
         self._pools: set[str] = set()
-        self._strange: dict[str, int] = {}
+        self._undefined_pools: dict[str, int] = {}
         """The pools that nothing defines, each with the first entry that moved it."""
         self._confirmed: set[tuple[int, str]] | None = None
         """The balances that moved since a loss that may have moved any. `None` if all are sure."""
 
     def run(self) -> None:
+        """Replay the surviving entries, and give each unexplained change to a lost one."""
         for each in self._found.entries:
             if isinstance(each, Loss):
                 self._take_loss(each)
@@ -86,7 +96,7 @@ class Inference:
             self._settle_order()
             for row in (each.rows if isinstance(each, Loss) else each)[-1:]:
                 self._take_snapshot(row)
-        for pool, first in self._strange.items():
+        for pool, first in self._undefined_pools.items():
             if pool not in self._pools:
                 self._define(pool, first)
 
@@ -94,7 +104,7 @@ class Inference:
         """List the balances that a lost entry may have moved, and that nothing later confirms."""
         if (confirmed := set() if self._found.open_end else self._confirmed) is None:
             return []
-        own, doubts = [*sorted(self._pools), *self._strange], []
+        own, doubts = [*sorted(self._pools), *self._undefined_pools], []
         for who in self._state.in_play("character"):
             pools = dict.fromkeys([*game_named(who.card.system).pools, *who.pools, *own])
             if unsure := [pool for pool in pools if (who.id, pool) not in confirmed]:
@@ -105,7 +115,7 @@ class Inference:
         self._lost[loss.number] = loss
         kept = [(event, heard) for event, heard in loss.records() if isinstance(event, Event)]
         if loss.number == TABLE and not any(isinstance(event, Introduced) for event, _ in kept):
-            self._summon(TABLE, "table")
+            self._bring_into_play(TABLE, "table")
         for event, audience in kept:
             if isinstance(event, _KEPT):
                 self._take(event, loss.number, ())
@@ -127,22 +137,26 @@ class Inference:
             is_moved = isinstance(event, Change) and key == event.subject
             if key not in self._state.subjects and (is_moved or key not in self._cards):
                 is_context = key == vars(event).get("context")
-                self._summon(key, "context" if is_context else "character", game)
+                self._bring_into_play(key, "context" if is_context else "character", game)
         if isinstance(event, Change):
-            if (who := self._state.subjects.get(event.subject)) and (gap := _gap(event, who)):
+            if (who := self._state.subjects.get(event.subject)) and (
+                gap := _missing_change(event, who)
+            ):
                 self._infer(gap, suspects)
             self._apply(event, number)
         if isinstance(event, PoolMoved) and self._confirmed is not None:
             self._confirmed.add((event.subject, event.pool))
 
     def _settle_order(self) -> None:
-        """Half an entry may leave someone in the order of initiative, and not in play."""
+        """Mend an initiative order that names someone who is not in play, as half an entry may
+        leave it.
+        """
         subjects = self._state.subjects
         order = order_of(subjects[TABLE]) if self._lost and TABLE in subjects else []
         if any(key not in subjects for rank in order for key in rank):
             for key in (key for rank in order for key in rank if key not in subjects):
-                self._summon(key, "character")
-            left = [kept for rank in order if (kept := [key for key in rank if key in subjects])]
+                self._bring_into_play(key, "character")
+            left = keeping(order, lambda key: key in subjects)
             if left != order:
                 before, after = ORDER.stored(order), ORDER.stored(left or None)
                 self._infer(Marked(subject=TABLE, key=ORDER.key, before=before, after=after))
@@ -152,22 +166,22 @@ class Inference:
             snapshot = Snapshot(row.campaign, row.position, topic.decode(), data)
             if snapshots.is_for(snapshot, row.link) and (true := snapshots.state_in(snapshot)):
                 for key in sorted({*self._state.differing(true), *self.guessed}):
-                    self._bring_to(true.subjects.get(key, Subject(key)), key in true.subjects)
+                    self._match_snapshot(true.subjects.get(key, Subject(key)), key in true.subjects)
                 self._confirmed = None
 
-    def _bring_to(self, true: Subject, exists: bool) -> None:
+    def _match_snapshot(self, true: Subject, exists: bool) -> None:
         key = true.id
         if exists and key not in self._state.subjects:
-            self._summon(key, true.card.kind)
+            self._bring_into_play(key, true.card.kind)
         if exists and key in self.guessed:
-            self._recognise(true)
+            self._replace_guess(true)
         if now := self._state.subjects.get(key):
             for change in list(changes_between(now, true, now)):
                 has_rule = "rule" in vars(change)
                 self._infer(change.model_copy(update={"rule": INFERRED}) if has_rule else change)
 
-    def _summon(self, key: int, kind: SubjectKind, game: str = "") -> None:
-        """Someone whom later entries name, and whom a lost one brought in, or back."""
+    def _bring_into_play(self, key: int, kind: SubjectKind, game: str = "") -> None:
+        """Have a lost entry bring in, or bring back, a subject that later entries name."""
         if key in self._cards:
             if loss := self._latest(self._since[key]):
                 self._add(loss, Introduced(subject=key, **self._cards[key]._asdict()))
@@ -176,7 +190,10 @@ class Inference:
             self.guessed.add(key)
 
     def _guess(self, loss: Loss, kind: SubjectKind, game: str) -> Card:
-        """A character is an NPC until the GM says otherwise, as that shows players the least."""
+        """Return a likely identity for the subject that a lost entry brought in.
+
+        A character is an NPC until the GM says otherwise, as that shows players the least.
+        """
         typed = vars(command) if (command := loss.command) else {}
         if kind == "table":
             return Card(kind, typed.get("title", self._title), typed.get("system") or self._game())
@@ -189,12 +206,12 @@ class Inference:
         used = (game for rows in wholes for game in next(entries_in(iter(rows))).header.rules)
         return next((game for game in used if game in GAMES), [*GAMES][-1])
 
-    def _recognise(self, true: Subject) -> None:
+    def _replace_guess(self, true: Subject) -> None:
         loss, alias = self._lost[true.id], true.marked(ALIAS)
         self._introduce(loss, true.card._replace(name=alias or true.name, retired=False))
         if alias:
             masked = Masked(subject=true.id, name=true.name, alias=alias)
-            loss.events.insert(1, (masked, of_event(masked, None, from_secret=True)))
+            loss.events.insert(1, (masked, audience_of(masked, None, from_secret=True)))
             self._state.apply(masked)
         if self._touched[true.id, "card", ""] > true.id or true.card.retired:
             self._state.apply(Introduced(subject=true.id, **true.card._asdict()))
@@ -203,13 +220,19 @@ class Inference:
         self.guessed.remove(true.id)
 
     def _introduce(self, loss: Loss, card: Card) -> None:
-        """First in its entry, in the place of a guess. The GM may reveal it."""
+        """Make a subject's arrival the first event of a lost entry, in place of any guess.
+
+        The GM may reveal it.
+        """
         event = Introduced(subject=loss.number, **card._asdict())
         loss.events[: loss.number in self.guessed] = [(event, of_header(loss.number != TABLE))]
         self._apply(event, loss.number)
 
     def _define(self, pool: str, first: int) -> None:
-        """Else a pool that was defined in secret would pass for one of the game's, and be shown."""
+        """Have a lost entry define a pool that is in use.
+
+        A pool that was defined in secret would otherwise pass for one of the game's, and be shown.
+        """
         for loss in self._free_for_a_pool(first):
             self._introduce(loss, Card("pool", pool, self._state.table.card.system))
             self.guessed.discard(loss.number)
@@ -225,11 +248,14 @@ class Inference:
                     yield loss
 
     def _infer(self, change: Event, suspects: Sequence[int] = ()) -> None:
-        """It goes to a lost entry that lacks such a row, and after which nothing set that value."""
+        """Give a change to a lost entry that lacks such a row, and after which nothing set that
+        value.
+        """
         value = _value_of(change)
         key, touched = value[0], self._touched.get(value, 0)
         floor = max(touched, self._since.get(key, 0))
-        likely = [*suspects, *[key] * (not touched and key != TABLE and value[1] != "card")]
+        is_first_set = not touched and key != TABLE and value[1] != "card"
+        likely = [*suspects, key] if is_first_set else suspects
         family = next(kind for kind in _FAMILIES if isinstance(change, kind))
         fitting = (
             loss
@@ -245,7 +271,7 @@ class Inference:
         return self._lost[last] if last >= max(1, floor) else None
 
     def _add(self, loss: Loss, change: Event) -> None:
-        loss.events.append((change, of_event(change, None, from_secret=True)))
+        loss.events.append((change, audience_of(change, None, from_secret=True)))
         if isinstance(change, Change):
             self._apply(change, loss.number)
 
@@ -260,15 +286,15 @@ class Inference:
             self._cards[key] = who.card
             if who.card.kind == "pool":
                 self._pools.add(who.name)
-            if (
-                isinstance(change, PoolMoved)
-                and change.pool not in game_named(who.card.system).pools
-            ):
-                self._strange.setdefault(change.pool, number)
+            pool = change.pool if isinstance(change, PoolMoved) else None
+            if pool is not None and pool not in game_named(who.card.system).pools:
+                self._undefined_pools.setdefault(pool, number)
 
 
-def _gap(change: Change, who: Subject) -> Event | None:
-    """What must have come before it."""
+def _missing_change(change: Change, who: Subject) -> Event | None:
+    """Return the change that must have come before this one, if its `before` does not match the
+    state.
+    """
     if isinstance(change, PoolMoved) and (held := who.pool(change.pool)) != change.before:
         pool, after = change.pool, change.before
         return Adjusted(subject=who.id, pool=pool, before=held, after=after, rule=INFERRED)

@@ -10,6 +10,7 @@ from pydantic import Field, ValidationError
 
 from ledger.model.records import Audience, Model
 from ledger.model.refusals import Damaged, Refused, unusable
+from ledger.notation.files import encoding_of
 from ledger.storage.chain import FORMAT, Row, Tip, digest_of, link_of, size_in
 
 _TAG = "greffier-archive"
@@ -30,6 +31,8 @@ class Header(Model):
 
 
 class Sealed(Model):
+    """The fields that every row's line has in an archive, whether it is shown or withheld."""
+
     position: int
     entry: int
     audience: Audience
@@ -44,9 +47,11 @@ class Shown(Sealed):
     data: str
 
     def fingerprint(self) -> bytes:
+        """Return the digest of the row's content, computed from its data."""
         return digest_of(bytes.fromhex(self.salt), self.topic, self.data.encode())
 
     def row(self, campaign: str) -> Row:
+        """Return the stored row that this line stands for."""
         seal = bytes.fromhex(self.salt), bytes.fromhex(self.link)
         place = self.position, self.entry, self.audience
         return Row(campaign, *place, self.topic, *seal, self.data.encode())
@@ -58,13 +63,14 @@ class Withheld(Sealed):
     digest: Hex32
 
     def fingerprint(self) -> bytes:
+        """Return the digest of the row's content, as the line gives it."""
         return bytes.fromhex(self.digest)
 
 
 def archive_lines(
     campaign: str, tip: Tip, rows: Iterable[Row], shown: Callable[[Row], bool] | None = None
 ) -> Iterator[str]:
-    """The players' archive if `shown` is given, else the whole one."""
+    """Yield the lines of an archive: the players' if `shown` is given, else the whole one."""
     view = "players" if shown else "gm"
     header = {"format": _TAG, "version": FORMAT, "campaign": campaign, "view": view}
     encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
@@ -84,7 +90,10 @@ def archive_lines(
 
 
 class Archive(NamedTuple):
-    """Its lines can be read once. `None` stands for one that makes no sense."""
+    """An open archive file, whose lines can be read once.
+
+    `None` stands for a line that makes no sense.
+    """
 
     path: Path
     header: Header
@@ -116,6 +125,10 @@ class Archive(NamedTuple):
 
 
 def read_archive(path: Path) -> Archive:
+    """Open an archive and read its header.
+
+    Refuse a file that is no archive, or is of a later format.
+    """
     lines = _lines(path)
     try:
         opening = json.loads(next(lines, ""))
@@ -126,11 +139,19 @@ def read_archive(path: Path) -> Archive:
         raise Refused("archive.foreign", path=str(path)) from error
 
 
+def archive_encoding(start: bytes) -> str:
+    """Return an archive's encoding: UTF-8, or UTF-16 if PowerShell redirected it to the file.
+
+    Only the first bytes are looked at, so that damage further on cannot change the answer.
+    """
+    return "utf_16" if encoding_of(start[:4]) == "utf_16" else "utf_8_sig"
+
+
 def _lines(path: Path) -> Iterator[str]:
     try:
         with path.open("rb") as file:
-            wide = file.peek(2)[:2] in (b"\xff\xfe", b"\xfe\xff")  # as PowerShell redirects output
-            with TextIOWrapper(file, "utf-16" if wide else "utf-8-sig", "replace") as text:
+            text = TextIOWrapper(file, archive_encoding(file.peek()), "replace")
+            with text:
                 yield text.readline(_LONGEST_HEADER)  # a foreign file may have no line end at all
                 yield from (line for line in text if not line.isspace())
     except OSError as error:

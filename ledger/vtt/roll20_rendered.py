@@ -8,7 +8,6 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from ledger.engine.dates import read_date
 from ledger.model.refusals import BadUsage
-from ledger.model.rolls import Die
 from ledger.vtt import chat
 from ledger.vtt.chat import MOST_TAGS, ChatLog, Hand, Heading, Unreadable
 from ledger.vtt.formulas import sides_in, without_labels
@@ -26,7 +25,10 @@ _TABLE = re.compile(r"(?<![^\W\d])t\[", re.IGNORECASE)
 
 
 def read_page(page: str, known: Container[str] = ()) -> ChatLog | None:
-    """`None` if the page shows no message. Each is parsed apart, so that damage stays in one."""
+    """Read the rolls that a saved Roll20 page displays, or return `None` if it shows no message.
+
+    Each is parsed apart, so that damage stays in one.
+    """
     starts = [found.start() for found in _MESSAGE.finditer(page)]
     log, heading = ChatLog(PLATFORM), Heading()
     seen: set[str] = set()
@@ -48,7 +50,10 @@ def read_page(page: str, known: Container[str] = ()) -> ChatLog | None:
 
 
 def _heading(message: LexborNode | None, before: Heading) -> Heading:
-    """A follow-on message has the speaker and the time of the one before."""
+    """Return a message's id, speaker and time.
+
+    A follow-on message has the speaker and the time of the one before.
+    """
     if message is None:
         return Heading()
     by, stamp = _text(message, ".by"), _text(message, ".tstamp")
@@ -80,7 +85,10 @@ def _speaker(by: str) -> str:
 
 
 def _time(stamp: str) -> str:
-    """As the page shows it: in no known zone, and with no date on the day that it was saved."""
+    """Return a displayed time in ISO form.
+
+    It has no zone, and no date on the day that the page was saved.
+    """
     found = _STAMP.fullmatch(stamp[:100])
     if not found:
         return ""
@@ -97,10 +105,10 @@ def _hand(message: LexborNode) -> Hand:
     hand = Hand()
     written = (_text(message, ".formula") or "").partition("rolling ")[2]
     drawn = message.css(".diceroll")
-    numbered = [node for node in drawn if not _is_faceless(node)]
+    numbered = [node for node in drawn if _sides(node)]  # not a Fate die, nor a table's row
     if len(numbered) < len(drawn):
         hand.left_out.append("coin")
-    hand.add(written, map(_drawn_die, numbered))
+    hand.add(written, (chat.die(_sides(node), _text(node, ".didroll")) for node in numbered))
     for node in message.css(".inlinerollresult"):
         title = node.attributes.get("original-title") or node.attributes.get("title") or ""
         _take_inline(title, hand)
@@ -110,21 +118,15 @@ def _hand(message: LexborNode) -> Hand:
     return hand
 
 
-def _is_faceless(node: LexborNode) -> bool:
-    """A Fate die, or a row of a rollable table."""
-    return _sides(node) is None
-
-
 def _sides(node: LexborNode) -> str | None:
     return next((name[1:] for name in _classes(node) if re.fullmatch(r"d[0-9]+", name)), None)
 
 
-def _drawn_die(node: LexborNode) -> Die:
-    return chat.die(_sides(node), _text(node, ".didroll"))
-
-
 def _take_inline(title: str, hand: Hand) -> None:
-    """`Rolling 2d6 + 1d4 = (3+5)+(2)`: only the formula says which dice the faces are of."""
+    """Add the dice from an inline roll's tooltip, such as `Rolling 2d6 + 1d4 = (3+5)+(2)`.
+
+    Only the formula says which dice the faces are of.
+    """
     before, *pieces = _FACE.split(without_labels(title))
     if not pieces and "basicdiceroll" in title:
         raise Unreadable

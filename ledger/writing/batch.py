@@ -6,7 +6,7 @@ from datetime import datetime
 
 from ledger.engine import audience
 from ledger.engine.command import Command
-from ledger.engine.entry import Entered, Entry, Grouped
+from ledger.engine.entry import Entered, Entry, Grouped, header_of
 from ledger.engine.past import Scope
 from ledger.history.amending import decide_next
 from ledger.history.reader import History
@@ -24,7 +24,10 @@ _MOST_HELD, _LEFT_AT_HAND = 20_000, 2000
 
 
 class Batch(Rows):
-    """Reads as the campaign will once it is appended, so a line can amend one just above it."""
+    """New entries that wait to be appended in one transaction.
+
+    It reads as the campaign will once it is appended, so a line can amend one just above it.
+    """
 
     def __init__(self, history: History, state: State, snapshot_at: int) -> None:
         self.campaign = history.source.campaign
@@ -46,10 +49,14 @@ class Batch(Rows):
 
     @property
     def scope(self) -> Scope:
+        """The state and the history against which the next line is read."""
         return Scope(self.state, self.history)
 
     def enter(self, command: Command, dice: Dice, closing: Sequence[Event] = ()) -> Entry | None:
-        """Decide and seal one entry; `None` for a command that only checks."""
+        """Decide a command and add its entry to the batch.
+
+        Return `None` for a command that only checks.
+        """
         if self.all_secret and (command.why or not command.pinned):
             command = command.model_copy(update={"secret": True})
         draft = decide_next(self.history, self.state, command, dice)
@@ -59,17 +66,7 @@ class Batch(Rows):
             draft.emit(event)
         secret = audience.is_secret(draft, self.history)
         self.state.fold(draft.events)
-        header = Entered(
-            at=self._now,
-            verb=command.verb,
-            game=command.game,
-            rules=draft.rules,
-            session=self.state.session,
-            size=len(draft.events) + 2,
-            by=command.by,
-            why=command.why,
-            about=command.about(),
-        )
+        header = header_of(command, draft.events, self._now, self.state.session, draft.rules)
         audiences = audience.of_events(draft, secret, self.history)
         entry = Entry(draft.number, header, command, tuple(draft.events), audiences, secret)
         self._seal(entry, command)
@@ -78,22 +75,24 @@ class Batch(Rows):
     def enter_all(
         self, commands: Sequence[Command], dice: Dice, closing: Sequence[Event] = ()
     ) -> Entry | None:
-        """Those of one line, which one `undo` takes back. Returns the last entry."""
+        """Add the commands of one line as a group that one `undo` takes back, and return the last
+        entry.
+        """
         first, (*others, last) = self.history.last + 1, commands
         for command in others:
             self.enter(command, dice)
-        return self.enter(last, dice, [*[Grouped(first=first)] * bool(others), *closing])
+        return self.enter(last, dice, [Grouped(first=first), *closing] if others else closing)
 
     def _seal(self, entry: Entry, command: Command) -> None:
         records: list[tuple[str, bytes, Audience]] = [
             (Entered.topic, entry.header.encode(), audience.of_header(entry.secret)),
             (command.topic, command.encode(), audience.COMMAND),
         ]
-        for event, heard_by in zip(entry.events, entry.audiences, strict=True):
-            records.append((event.topic, event.encode(), heard_by))
+        for event, its_audience in zip(entry.events, entry.audiences, strict=True):
+            records.append((event.topic, event.encode(), its_audience))
         rows = seal(self.campaign, self.history.tip, records)
         if len(self.rows) > _MOST_HELD:
-            self._put_away()
+            self._spill_to_spool()
         self.rows += rows
         for row in rows[2:]:
             self._by_topic.setdefault(row.topic, []).append(row)
@@ -107,7 +106,7 @@ class Batch(Rows):
             self.snapshots.append(snapshots.take(self.campaign, tip, self.state))
             self.snapshot_at = tip.position
 
-    def _put_away(self) -> None:
+    def _spill_to_spool(self) -> None:
         self._stored = self._spool = self._spool or Spool(self._stored, self._start)
         self._spool.add(self.rows[:-_LEFT_AT_HAND])
         self.rows = self.rows[-_LEFT_AT_HAND:]
@@ -116,7 +115,7 @@ class Batch(Rows):
             del rows[: bisect_right(rows, self._start, key=lambda row: row.position)]
 
     def append_to(self, store: Store) -> None:
-        """All of it or none."""
+        """Write the whole batch to the store, or nothing."""
         if self._spool:
             store.append(self.rows, preceded_by=self._spool.parts())
         elif self.rows:

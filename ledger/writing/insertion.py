@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ledger.engine.command import Command
-from ledger.engine.draft import decide
+from ledger.engine.deciding import decide
 from ledger.engine.entry import Grouped
 from ledger.games.common.rewordings import Insert
 from ledger.model.dice import Dice, TypedOnly, throws_in
@@ -17,6 +17,8 @@ from ledger.writing.batch import Batch
 
 
 class Insertion(NamedTuple):
+    """Inserts several lines, one by one, before an earlier entry."""
+
     batch: Batch
     before: int
     first: int
@@ -24,7 +26,10 @@ class Insertion(NamedTuple):
     accept: bool
 
     def enter(self, line: Command, dice: Dice, closing: Sequence[Event] | None) -> None:
-        """`closing` is given with the last line."""
+        """Add to the batch the entry that inserts one line.
+
+        `closing` is given only with the last line.
+        """
         batch, history, place = self.batch, self.batch.history, self.before
         if line.amendable or not line.writes:
             decided = decide(history.state_before(place), line, dice, history.last + 1)
@@ -43,7 +48,7 @@ class Insertion(NamedTuple):
                 line=line.line,
                 accept=self.accept,
                 waits=closing is None,
-                first=self.first * several,
+                first=self.first if several else 0,
             )
-            ending = [Grouped(first=self.first)] * several + list(closing or ())
+            ending = [Grouped(first=self.first), *(closing or ())] if several else closing or ()
             batch.enter(insert.bringing(line, place), TypedOnly(), ending)

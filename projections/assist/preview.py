@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 
 from ledger.engine.audience import is_secret
 from ledger.engine.command import Command
-from ledger.engine.draft import Draft, decide_on_trial
+from ledger.engine.deciding import decide_on_trial
+from ledger.engine.draft import Draft
 from ledger.engine.entry import Entered, Entry
 from ledger.engine.past import Scope
 from ledger.games.common.amendments import Amendment
@@ -76,7 +77,7 @@ def _try_as_far_as_it_goes(found: Preview, form: CommandForm, narrator: Narrator
 def _try(found: Preview, line: Sequence[str], scope: Scope, narrator: Narrator) -> None:
     command = commands_in(strict_reading(line), scope)[0]
     draft = decide_on_trial(command, scope)
-    entry = _unwritten(draft)
+    entry = _unwritten(command, draft)
     found.is_decided = True
     for rolled in entry.all(Rolled):
         dice = found.dice.setdefault(rolled.slot.replace("-", "_"), [])
@@ -110,8 +111,7 @@ def _giveaways(entry: Entry, command: Command, scope: Scope, narrator: Narrator)
         yield words("web.form.unrevealed", names=list(map(narrator.name, unknown)))
 
 
-def _unwritten(draft: Draft) -> Entry:
-    command = draft.command
+def _unwritten(command: Command, draft: Draft) -> Entry:
     header = Entered(at="", verb=command.verb, game=command.game, rules={}, session=0, size=0)
     return Entry(draft.number, header, command, tuple(draft.events), tuple(draft.audiences), False)
 

@@ -1,4 +1,4 @@
-"""Characters and their sheets."""
+"""The commands that add, change, rename and retire characters."""
 
 from collections.abc import Container, Sequence
 from typing import Annotated, Self
@@ -7,7 +7,7 @@ from ledger.engine.command import Command
 from ledger.engine.draft import Draft
 from ledger.engine.fields import Argument, Flag, Option
 from ledger.engine.past import Scope
-from ledger.engine.registry import GAMES, game_named
+from ledger.engine.registry import GAMES, game_for, game_named
 from ledger.engine.values import (
     CHARACTER,
     GROUP,
@@ -42,6 +42,8 @@ from ledger.notation.forms import form_of
 
 
 class AddCharacter(Command):
+    """The command that adds a character, with a sheet and opening balances."""
+
     topic = "command.table.character_add.v1"
     french = "personnage ajouter, perso ajouter"
     name: Annotated[str, Argument(LABEL)]
@@ -64,8 +66,10 @@ class AddCharacter(Command):
         return self.model_copy(update={"rules": {k: v for k, v in initial if k not in table.sheet}})
 
     def spread(self, scope: Scope) -> Sequence[Command]:
-        """Reinforcements are numbered after those of their name who are still in play, and are
-        like them unless the line gives a sheet.
+        """Return one command for each character that `--count` asks for.
+
+        They are numbered after those of their name who are still in play, and are like them unless
+        the line gives a sheet.
         """
         one = self.resolved(scope)
         if self.count is None:
@@ -98,7 +102,7 @@ class AddCharacter(Command):
         if self.known_as:
             require_free_name(draft, self.known_as, "character")
         model = None if self.like is None else draft.character(self.like)
-        game = draft.game(self.system or (model or draft.table).card.system)
+        game = game_for(draft, self.system or (model or draft.table).card.system)
         if model and model.card.system != game.name:
             raise Refused("game.wrong", "like", name=model.name, system=model.card.system)
         # A copy starts as its model started, not with its wounds.
@@ -140,6 +144,8 @@ class AddCharacter(Command):
 
 
 class SetCharacter(Command):
+    """The command that changes values on a character's sheet, or turns a PC into an NPC or back."""
+
     topic = "command.table.character_set.v1"
     french = "personnage modifier, perso modifier"
 
@@ -157,16 +163,15 @@ class SetCharacter(Command):
 
     def decide(self, draft: Draft) -> None:
         who = draft.character(self.who)
-        game = draft.game(who.card.system)
+        game = game_for(draft, who.card.system)
         values = read_sheet(draft, game, self.values, who.sheet)
         if pool := next((key for key in values if key in game.pools), None):
             case = "gauge" if f"{pool}-max" in values else ""
             raise Refused("sheet.pool", case, name=who.name, pool=pool)
         for own in draft.own_pools():
             is_score = score_key(who, own.name) or is_own_maximum(own)
-            if not is_score and any(
-                plain(k).rstrip("+- ") == plain(own.name) for k, _ in self.values
-            ):
+            typed_keys = (plain(key).rstrip("+- ") for key, _ in self.values)
+            if not is_score and plain(own.name) in typed_keys:
                 raise Refused("sheet.pool", name=who.name, pool=own.name, of_game=game.name)
         maxima = maxima_of(draft, who)
         changes_side = self.pc if who.card.npc else self.npc
@@ -186,7 +191,7 @@ class SetCharacter(Command):
 
 
 def _show_to_players(draft: Draft, who: Subject, but: Container[str]) -> None:
-    """They have seen neither the sheet nor the balances of a former NPC."""
+    """Write a former NPC's sheet and balances again, since players have seen neither."""
     for key, value in sorted(who.sheet.items()):
         if key not in but:
             draft.write_sheet(who, key, value)
@@ -197,6 +202,8 @@ def _show_to_players(draft: Draft, who: Subject, but: Container[str]) -> None:
 
 
 class RenameCharacter(Command):
+    """The command that gives a character a new name."""
+
     topic = "command.table.character_rename.v1"
     french = "personnage renommer, perso renommer"
     who: Annotated[int, Argument(CHARACTER)]
@@ -210,6 +217,8 @@ class RenameCharacter(Command):
 
 
 class UnmaskCharacter(Command):
+    """The command that tells players the true name of a character whom they knew by an alias."""
+
     topic = "command.table.character_unmask.v1"
     french = "personnage demasquer, perso demasquer"
 
@@ -224,18 +233,21 @@ class UnmaskCharacter(Command):
 
 
 class RetireCharacter(Command):
+    """The command that takes a character out of play."""
+
     topic = "command.table.character_retire.v1"
     french = "personnage retirer, perso retirer"
     who: Annotated[int, Argument(GROUP)]
 
     def decide(self, draft: Draft) -> None:
         who = draft.character(self.who)
-        draft.game(who.card.system).retiring(draft, who)
+        game_for(draft, who.card.system).retiring(draft, who)
         leave_order(draft, who)
         draft.emit(Retired(subject=who.id))
 
 
 def require_free_name(draft: Draft, name: str, kind: SubjectKind) -> None:
+    """Refuse a name that another subject of this kind has, or a character named as the GM."""
     if kind == "character" and is_gm(name):
         raise Refused("name.taken", "gm", name=name)
     for holder in draft.named_so(name) if kind == "character" else draft.in_play(kind):

@@ -5,9 +5,9 @@ from typing import Annotated, Self
 from ledger.engine.command import Command
 from ledger.engine.draft import Draft
 from ledger.engine.fields import Argument, spellings
-from ledger.engine.game import HouseRule
+from ledger.engine.house_rule import HouseRule
 from ledger.engine.past import Scope
-from ledger.engine.registry import GAMES, game_named
+from ledger.engine.registry import GAMES, game_for, game_named
 from ledger.engine.values import is_number, named, read_choice, read_name, read_number
 from ledger.model import limits
 from ledger.model.events import HouseRuleSet, Introduced
@@ -19,12 +19,16 @@ from ledger.storage.places import Place, name_of
 
 
 def house_rule(key: str) -> HouseRule | None:
-    """`None` for one of a later release."""
+    """Return the house rule with this key, in any game, or `None` for one of a later release."""
     rules = (rule for game in GAMES for rule in game_named(game).house_rules)
     return next((rule for rule in rules if rule.key == key), None)
 
 
 class Init(Command):
+    """The command that makes a campaign's first entry, with its game, its title and its house
+    rules.
+    """
+
     topic = "command.table.init.v1"
     french = "creer"
     amendable = False
@@ -34,6 +38,7 @@ class Init(Command):
 
     @classmethod
     def of(cls, system: str, title: str, place: Place) -> Self:
+        """Build the first command of a new campaign. With no title, it is named after its file."""
         system = read_choice(system, GAMES)
         title = title.strip() or name_of(place).strip()[: limits.NAME_LENGTH] or system.title()
         title = read_name(tidy(title))
@@ -41,13 +46,15 @@ class Init(Command):
         return cls(line=line, system=system, title=title, rules=game_named(system).initial_rules())
 
     def decide(self, draft: Draft) -> None:
-        draft.game(self.system)
+        game_for(draft, self.system)
         draft.emit(Introduced(subject=TABLE, kind="table", name=self.title, system=self.system))
         for key, value in self.rules.items():
             draft.emit(HouseRuleSet(subject=TABLE, key=key, after=value))
 
 
 class SetRule(Command):
+    """The command that changes a house rule."""
+
     topic = "command.table.rule.v1"
     french = "regle"
     key: Annotated[str, Argument(named("house-rule"))]

@@ -5,6 +5,7 @@ from typing import Annotated
 from ledger.engine.command import Command
 from ledger.engine.draft import Draft
 from ledger.engine.fields import Argument, Option
+from ledger.engine.registry import game_for
 from ledger.engine.values import GROUP, LABEL, STATUS, choice
 from ledger.games.common.own_pools import is_status_of
 from ledger.games.common.spans import require_combat
@@ -17,7 +18,9 @@ BY_HAND = "status.own"
 _SPAN = choice({"round": "tour", "combat": "", "scene": "", "session": "seance"})
 
 
-class MarkStatus(Command):
+class SetStatus(Command):
+    """The `mark` command, which gives a character a status of the GM's own."""
+
     topic = "command.table.mark.v1"
     french = "marquer"
 
@@ -39,7 +42,9 @@ class MarkStatus(Command):
         draft.emit(StatusSet(subject=who.id, status=status, rule=BY_HAND, until=self.until))
 
 
-class UnmarkStatus(Command):
+class LiftStatus(Command):
+    """The `unmark` command, which removes a status of the GM's own from a character."""
+
     topic = "command.table.unmark.v1"
     french = "demarquer"
 
@@ -57,7 +62,7 @@ class UnmarkStatus(Command):
 
 
 def _require_free(draft: Draft, who: Subject, status: str) -> None:
-    game = draft.game(who.card.system)
+    game = game_for(draft, who.card.system)
     if is_status_of(game, status):
         facts = {"name": who.name, "text": status, "game": game.name, "last": draft.number - 1}
         raise Refused("status.ruled", **facts)

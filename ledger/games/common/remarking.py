@@ -8,6 +8,7 @@ from ledger.engine.draft import Draft
 from ledger.engine.fields import Argument, Option, spellings
 from ledger.engine.game import Game
 from ledger.engine.past import Past, Scope
+from ledger.engine.registry import game_for
 from ledger.engine.values import CHARACTER, ENTRY, NUMBER, POOL, STATUS, TEXT, choice, read_name
 from ledger.games.common.own_pools import is_status_of, pool_meant, settle
 from ledger.games.common.pools import adjust
@@ -34,6 +35,8 @@ VERDICT = choice(
 
 
 class Remarking(Command):
+    """The base class of commands that say something about an earlier entry without changing it."""
+
     amendable = False
     entry: Annotated[int, Argument(ENTRY)]
 
@@ -42,6 +45,8 @@ class Remarking(Command):
 
 
 class Correct(Remarking):
+    """The command that changes a balance or a status now, to make up for an earlier entry."""
+
     topic = "command.table.correct.v1"
     french = "corriger"
     who: Annotated[int, Argument(CHARACTER)]
@@ -64,7 +69,7 @@ class Correct(Remarking):
 
     def decide(self, draft: Draft) -> None:
         who = draft.character(self.who)
-        game = draft.game(who.card.system)
+        game = game_for(draft, who.card.system)
         draft.emit(Corrected(entry=self.entry))
         if self.change is not None:
             adjust(draft, who, pool_meant(draft, who, self.pool)[0], self.change, "pool.correct")
@@ -89,6 +94,8 @@ def _status_named(game: Game, who: Subject, typed: str) -> str:
 
 
 class OpenDispute(Remarking):
+    """The command that records that an entry is contested."""
+
     topic = "command.table.dispute_open.v1"
     french = "litige ouvrir"
     text: Annotated[str, Argument(TEXT, joined=True)]
@@ -99,6 +106,8 @@ class OpenDispute(Remarking):
 
 
 class SettleDispute(Remarking):
+    """The command that records the GM's verdict on a contested entry."""
+
     topic = "command.table.dispute_settle.v1"
     french = "litige trancher"
     verdict: Annotated[Literal["stands", "overturned"], Argument(VERDICT)]
@@ -111,6 +120,8 @@ class SettleDispute(Remarking):
 
 
 class Reveal(Remarking):
+    """The command that shows a secret entry to players."""
+
     topic = "command.table.reveal.v1"
     french = "reveler"
 
@@ -127,6 +138,8 @@ class Reveal(Remarking):
 
 
 class Hide(Remarking):
+    """The command that makes a public entry secret, along with those that would give it away."""
+
     topic = "command.table.hide.v1"
     french = "cacher, masquer"
     also: tuple[int, ...] = ()
@@ -145,13 +158,12 @@ class Hide(Remarking):
 
 
 def hidden_with(entries: Sequence[int], history: Past) -> list[int]:
-    """Those that are public, of these entries and of all that would give them away."""
+    """Return the public entries to hide: these, and all that would give them away."""
     found = (history.events(Renamed, Introduced, where=("subject", key)) for key in entries)
     cards = [(n, e) for events in found for n, e, _ in events]
     pools = {e.name for _, e in cards if isinstance(e, Introduced) and e.kind == "pool"}
     moved = {n for pool in pools for n, _, _ in history.events(PoolMoved, where=("pool", pool))}
     by_hand = (n for n in moved if "pool" in vars(history.entry(n).command))
-    others = history.remarks.speaking_of([*entries, *(n for n, _ in cards), *by_hand]).difference(
-        entries
-    )
+    speaking = history.remarks.speaking_of([*entries, *(n for n, _ in cards), *by_hand])
+    others = speaking.difference(entries)
     return [number for number in (*entries, *sorted(others)) if not history.is_secret(number)]
