@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from projections.reports.answer import Answer
     from projections.reports.audit import Audit
     from projections.reports.case_file import CaseFile
+    from projections.reports.changes import Changes
     from projections.reports.debts import DebtsReport
     from projections.reports.dice import DiceCounts
     from projections.reports.disputes import Disputes
@@ -37,6 +38,7 @@ if TYPE_CHECKING:
     from projections.reports.sessions import Sessions
     from projections.reports.sheet import CastList, Sheet
     from projections.reports.status import Status
+    from projections.reports.verdict import Verdict
     from projections.reports.whatif import Consequences
 
 
@@ -157,6 +159,15 @@ class Queries:
     def case_file(self, entry: int) -> "CaseFile":
         """Gather all that is needed to settle a dispute about an entry."""
         return reports.case_file.CaseFile(self.narrator, self._view.entry(entry))
+
+    def verdict(self, entry: int) -> "Verdict":
+        """Report how the dispute over an entry was settled."""
+        return reports.verdict.Verdict(self.narrator, entry)
+
+    def changes(self, who: str | None = None, session: int | None = None) -> "Changes":
+        """List what was changed after it was entered, for everyone or for one character."""
+        key = self._view.character(who) if who else None
+        return reports.changes.Changes(self.narrator, key, session)
 
     def export(
         self, kind: str, session: int | None = None, story: bool | None = None, brief: bool = False

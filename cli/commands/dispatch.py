@@ -15,7 +15,11 @@ from cli.terminal.screen import out
 from ledger.engine.fields import aliases
 from ledger.model.names import nearest, plain
 from ledger.model.refusals import BadUsage, Refused, unusable
+from ledger.notation.verb_rewrites import verb_rewrites
 from projections.language.manual import HELP_WORDS, find_topic
+
+_NEWER_COMMANDS = ("verdict", "changes", "modifications")
+"""An earlier release recorded lines that begin with a character of such a name."""
 
 
 def run(app: App, words: Sequence[str]) -> int:
@@ -43,7 +47,7 @@ def _dispatch(app: App, words: Sequence[str]) -> int:
         asked = [w for w in words if w not in HELP_FLAGS and plain(w) not in HELP_WORDS]
         out().show(help_page(asked, app.words, app.system))
         return DONE
-    if found := find_topic(words, LISTED):
+    if (found := find_topic(words, LISTED)) and not _starts_with_a_name(app, words):
         return _invoke(app, LISTINGS[found[0].verb], found[1])
     from cli.commands.writing import write
 
@@ -54,6 +58,15 @@ def _dispatch(app: App, words: Sequence[str]) -> int:
             raise with_listed_commands(mistake, words, app) from None
         raise
     return DONE
+
+
+def _starts_with_a_name(app: App, words: Sequence[str]) -> bool:
+    """Return whether a line is of a character who is named like a command: `Verdict gagne 2`."""
+    if len(words) < 2 or plain(words[0]) not in _NEWER_COMMANDS:
+        return False
+    scope = app.campaign.scope()
+    rule_sets = ["table", scope.state.table.card.system]
+    return bool(scope.state.named(words[0])) and any(verb_rewrites(list(words), rule_sets, scope))
 
 
 def _invoke(app: App, listing: Listing, arguments: list[str]) -> int:

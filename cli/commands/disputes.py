@@ -1,13 +1,15 @@
-"""`dispute show`, `dispute list`, `whatif` and `audit`."""
+"""`dispute show`, `dispute list`, `verdict`, `changes`, `whatif` and `audit`."""
 
+from pathlib import Path
 from typing import Any
 
-from cli.terminal import options
+from cli.terminal import options, saving
 from cli.terminal.app import App
 from cli.terminal.errors import DONE, REFUSED
 from cli.terminal.progress import progress
 from cli.terminal.screen import out
 from ledger.engine.values import read_pair
+from ledger.model.refusals import BadUsage
 from projections.language.blocks import Report
 from projections.queries import Queries
 from projections.reports.whatif import supposition
@@ -24,6 +26,41 @@ def show(ask: Queries, entry: int) -> Report:
 @options.query
 def list_disputes(ask: Queries) -> Report:
     return ask.disputes()
+
+
+@options.command
+@options.argument("entry", options.ENTRY)
+@options.option("output", "sortie", options.PATH, "-o")
+@options.flag("force", "forcer")
+@options.players
+@options.flag("gm", "mj")
+@options.as_json
+def verdict(
+    app: App, entry: int, output: str | None, force: bool, players: bool, gm: bool, as_json: bool
+) -> None:
+    """Print a verdict, or save its picture. It is the players' view unless the GM asks."""
+    if players and gm:
+        raise BadUsage("usage.either", one="players", other="gm")
+    if output is not None and Path(output).suffix.lower() != ".png":
+        raise BadUsage("export.picture", text=output)
+    found = app.ask(players=not gm).verdict(entry)
+    if output:
+        from projections.exports.typeset import verdict_picture
+
+        picture = verdict_picture(found, app.words)
+        saving.save(Path(output), force, lambda file: file.writelines([picture]))
+    if output and not as_json:
+        out().say(app.words("verdict.saved", path=output), "good")
+    else:
+        out().report(found, as_json)
+
+
+@options.query
+@options.argument("name", options.CHARACTER, required=False)
+@options.session
+def changes(ask: Queries, name: str | None, session: int | None) -> Report:
+    """List what was changed after it was entered."""
+    return ask.changes(name, session)
 
 
 @options.command

@@ -63,6 +63,8 @@ LISTINGS = {
         Listing("dice", "des", "rolls", "dice"),
         Listing("dispute show", "litige voir", "disputes", "show"),
         Listing("dispute list", "litige liste", "disputes", "list_disputes"),
+        Listing("verdict", "", "disputes", "verdict"),
+        Listing("changes", "modifications", "disputes", "changes"),
         Listing("whatif", "et-si", "disputes", "whatif"),
         Listing("audit", "", "disputes", "audit"),
         Listing("receipt", "recu", "files", "receipt"),
@@ -87,8 +89,9 @@ TASKS = {
     "combat end, episode end, season end, note, rule",
     "read": "status, log, find, sessions, explain, register, debts, hors-jeu, rules, replay, "
     "rolls, dice",
-    "dispute": "dispute open, dispute show, dispute settle, dispute list, whatif, audit",
-    "mend": "undo, void, amend, insert, correct, reconcile, reveal, hide",
+    "dispute": "dispute open, dispute show, dispute settle, verdict, dispute list, changes, "
+    "whatif, audit",
+    "mend": "undo, void, amend, insert, reassign, correct, reconcile, reveal, hide",
     "keep": "export, receipt, verify, backup, restore, salvage, rebuild",
 }
 

@@ -149,6 +149,11 @@ DATE = ValueType("date", lambda text, scope: read_date(text, scope.in_french))
 PAIR = ValueType("pair", lambda text, _: read_pair(text), spell=lambda pair, _: "=".join(pair))
 FACES = ValueType("faces", _read_faces, spell=_spell_faces)
 ENTRY = ValueType("entry", _read_past_entry)
+ENTRIES = ValueType(
+    "entries",
+    lambda text, scope: tuple(_read_past_entry(part.strip(), scope) for part in text.split(",")),
+    spell=lambda numbers, _: ",".join(map(str, numbers)),
+)
 AWARD = ValueType("award", _read_award, spell=_spell_award)
 CHARACTER = ValueType(
     "character", lambda text, scope: scope.state.find(text).id, spell=spell_character

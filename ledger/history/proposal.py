@@ -19,7 +19,7 @@ class Proposal(NamedTuple):
     remarks: Sequence[Remark]
     line: Command | None = None
     waiting: Sequence[int] = ()
-    """The lines that were inserted just before it, whose consequences it settles too."""
+    """The amendments that were written just before it, whose consequences it settles too."""
 
 
 class Divergence(NamedTuple):

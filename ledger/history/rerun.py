@@ -16,7 +16,7 @@ from ledger.history.older_rules import as_recorded, under_older_rules
 from ledger.model.dice import Recorded, Throw, throws_in
 from ledger.model.events import Event, PoolMoved, StatusSet
 from ledger.model.refusals import Damaged, Refused
-from ledger.model.remarks import Amending, Inserted, Remarks
+from ledger.model.remarks import Amending, Inserted, Remark, Remarks
 from ledger.model.state import State
 
 _CHECKPOINTS_KEPT = 8
@@ -168,6 +168,17 @@ def as_amended(history: Rerunnable, number: int) -> Draft | None:
     state, script, entry = _rerun_to(history, number)
     decided = script.take(script.step(number, entry), state)
     return decided if isinstance(decided, Draft) else None
+
+
+def decide_in_place(history: Rerunnable, remark: Remark, line: Command) -> Draft:
+    """Decide the line of the next amendment where it goes, and none of the entries after it."""
+    number, target = history.last + 1, remark.entry
+    script = Script(history, history.remarks.extended([(number, remark)]), {number: line})
+    slot = script.remarks.slot_of(number)
+    step = script.step(slot, None if slot in script.remarks.targets else history.entry(slot))
+    if step is None:
+        raise Refused("void.target", "voided", entry=target, by=history.remarks.voided[target])
+    return step.decide(history.state_before(target))
 
 
 def line_in_force(history: Past, number: int) -> Command | None:

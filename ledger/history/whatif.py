@@ -27,7 +27,8 @@ class _Comparison:
         self._number = number = history.last + 1
         lines = {number: proposal.line} if proposal.line else {}
         supposed = history.remarks.extended([(number, r) for r in proposal.remarks])
-        self._old = Script(history, history.remarks, lines)
+        without = history.remarks.until(min(proposal.waiting, default=number) - 1)
+        self._old = Script(history, without, lines)
         self._new = Script(history, supposed, lines)
         self._new.verdicts = self._old.verdicts
         self._old.gone |= {number, *proposal.waiting}

@@ -74,6 +74,12 @@ class DisputeSettled(Remark):
     verdict: Literal["stands", "overturned"]
 
 
+class Covered(Remark):
+    """The event that a verdict names an earlier amendment or correction as part of its answer."""
+
+    topic = "covered.v1"
+
+
 class Revealed(Remark):
     """The event that a secret entry was shown to players."""
 
@@ -87,7 +93,7 @@ class Hidden(Remark):
 
 
 Amending = Voided | Replaced | Inserted
-Tying = Voided | Affected | Restored | Inserted
+Tying = Voided | Affected | Restored | Inserted | Covered
 """In a public entry, these would tie a secret one to whatever is amended."""
 Rank = tuple[int, ...]
 """Sorts entries as the story has them."""
@@ -194,6 +200,11 @@ class Remarks:
         """
         later = (remark for _, remark in self._from(since + 1) if isinstance(remark, Amending))
         return any(self.reach(remark.entry) < place for remark in later)
+
+    def all_on(self, entry: int, before: int) -> list[tuple[int, Remark]]:
+        """Return the remarks on an entry that came before entry `before`, standing or not."""
+        between = takewhile(lambda pair: pair[0] < before, self._from(entry))
+        return [(by, remark) for by, remark in between if remark.entry == entry]
 
     def hidden_or_revealed_since(self, last: int) -> set[int]:
         """Return the entries whose secrecy may have changed after entry `last`."""

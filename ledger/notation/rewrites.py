@@ -137,6 +137,8 @@ def rewrites(words: Tokens, refusal: Refused, scope: Scope) -> Iterator[Tokens]:
         for verb in verb_rewrites(words[len(prefix) :], rule_sets, scope):
             yield prefix + verb
         return
+    if scope.state.named(words[0]):  # a character may be older than the command of its name
+        yield from verb_rewrites(words, ["table", system], scope)
     line, verb = Parts(command, rest, scope), words[: len(words) - len(rest)]
     if line.form.line_at is None:  # an amendment's line is understood on its own
         for rewrite in _REWRITES:

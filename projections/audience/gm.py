@@ -12,7 +12,7 @@ from ledger.history.story import Story
 from ledger.model.events import Masked
 from ledger.model.names import plain
 from ledger.model.records import Audience
-from ledger.model.remarks import Affected, Remarks, Replaced, typed_rank
+from ledger.model.remarks import Affected, DisputeSettled, Remarks, Replaced, typed_rank
 from ledger.model.rolls import RollImported
 from ledger.model.state import SESSION, TABLE, State
 from ledger.storage.chain import Receipt
@@ -149,7 +149,9 @@ class GmView(RecordView):
         search = self.projection(Search)
         rows = search.containing(word)
         remarked = {remark.entry for by, remark in self.remarks.all if by in rows}
-        return rows | remarked | search.mentioning(named)
+        # A verdict is told with words of the entry that it judges, and of those that it covers.
+        verdicts = {by for by, remark in self.remarks.all if isinstance(remark, DisputeSettled)}
+        return rows | remarked | verdicts | search.mentioning(named)
 
     def is_secret(self, entry: Entry) -> bool:
         return self.remarks.is_secret(entry.number, entry.secret)

@@ -112,6 +112,10 @@ class StoryView(View):
     # The rest is as in the record.
 
     @property
+    def record(self) -> RecordView:
+        return self._record
+
+    @property
     def last(self) -> int:
         return self._record.last
 

@@ -75,6 +75,11 @@ class View(ABC):
     def receipt(self, at: int | None = None) -> Receipt:
         """Return the receipt of the last entry, or of entry `at`."""
 
+    @property
+    @abstractmethod
+    def record(self) -> "RecordView":
+        """The same reader's view of the entries as they were typed, with their amendments."""
+
     # What follows from the entries
 
     @abstractmethod
@@ -209,6 +214,10 @@ class View(ABC):
 
 class RecordView(View):
     """A view of the entries as they were typed, which can follow a campaign as it grows."""
+
+    @property
+    def record(self) -> "RecordView":
+        return self
 
     @abstractmethod
     def follow(self, history: History) -> None:

@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from ledger.engine.entry import Entry
 from ledger.model.state import State
 from projections.audience.story import StoryView
-from projections.audience.view import RecordView
 from projections.language.catalogue import Words
 from projections.language.narrator import Narrator
 from projections.models.outline import Scene, Session, Stretch
@@ -52,8 +51,7 @@ def runs_of(narrator: Narrator, stretch: Stretch) -> list[tuple[Stretch, Narrato
 
 def of_the_story(narrator: Narrator) -> Narrator:
     """Return a narrator of the story (the campaign as amended), for the same reader."""
-    view = narrator.view
-    return Narrator(StoryView(view), narrator.words) if isinstance(view, RecordView) else narrator
+    return Narrator(StoryView(narrator.view.record), narrator.words)
 
 
 def session_title(session: Session, words: Words) -> str:

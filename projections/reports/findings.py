@@ -21,6 +21,7 @@ from projections.language.catalogue import scoped
 from projections.language.narrator import Narrator
 from projections.language.refusals import cause
 from projections.language.teller import teller_named, teller_of
+from projections.reports.rerolls import rerolls_in
 
 FindingKind = Literal[
     "fault",
@@ -33,6 +34,7 @@ FindingKind = Literal[
     "override",
     "shortfall",
     "difference",
+    "reroll",
     "amendment",
     "hinge",
     "reported",
@@ -143,6 +145,8 @@ def _findings_of(
         # A missed line, once inserted, may have explained the difference.
         amended = view.as_amended(entry) if entry.verb == "reconcile" else None
         yield from _findings_in(amended or entry)
+        for reroll in rerolls_in(entry, view) if entry.header.about else ():
+            yield Finding("reroll", "", text=reroll.told(narrator))
         for text in teller_named(entry.header.game).departures(entry, lambda: state, narrator):
             yield Finding("allowed", "", text=text)
     if not view.is_secret(entry):

@@ -101,4 +101,5 @@ def test_every_topic_is_frozen_and_each_one_since_the_first_release_is_in_a_camp
     assert stored_shapes().keys() <= {*first, *(topic for topics in later for topic in topics)}
     archives = (path.with_suffix(".jsonl").read_text("utf-8").splitlines() for path in CAMPAIGNS)
     held = {json.loads(line).get("topic") for lines in archives for line in lines}
-    assert stored_shapes().keys() - first <= held
+    never_stored = {"command.table.reassign.v1"}  # it is stored as an `amend` of each entry
+    assert stored_shapes().keys() - first - never_stored <= held

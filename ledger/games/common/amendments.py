@@ -49,7 +49,8 @@ class Amendment(HistoryRewrite):
         spoken_of = [r.entry for r in proposal.remarks if not isinstance(r, Inserted)]
         meant = set(map(history.remarks.slot_of, (*spoken_of, *restored)))
         changed = [number for number in found.changed if number not in meant]
-        surprising = [n for n in changed if not _is_reconciliation(found.changed[n].after)]
+        others = set(changed).difference(map(history.remarks.slot_of, proposal.waiting))
+        surprising = [n for n in others if not _is_reconciliation(found.changed[n].after)]
         if (surprising or found.impossible) and not self.accept:
             raise Depends(found, changed)
         for remark in proposal.remarks:

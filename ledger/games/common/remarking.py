@@ -9,15 +9,26 @@ from ledger.engine.fields import Argument, Option, spellings
 from ledger.engine.game import Game
 from ledger.engine.past import Past, Scope
 from ledger.engine.registry import game_for
-from ledger.engine.values import CHARACTER, ENTRY, NUMBER, POOL, STATUS, TEXT, choice, read_name
+from ledger.engine.values import (
+    CHARACTER,
+    ENTRIES,
+    ENTRY,
+    NUMBER,
+    POOL,
+    STATUS,
+    TEXT,
+    choice,
+    read_name,
+)
 from ledger.games.common.own_pools import is_status_of, pool_meant, settle
 from ledger.games.common.pools import adjust
-from ledger.model.events import Introduced, PoolMoved, Renamed
+from ledger.model.events import Introduced, PoolMoved, Reconciled, Renamed
 from ledger.model.names import find
 from ledger.model.refusals import BadUsage, Refused
 from ledger.model.remarks import (
     DISPUTED,
     Corrected,
+    Covered,
     DisputeOpened,
     DisputeSettled,
     Hidden,
@@ -111,11 +122,21 @@ class SettleDispute(Remarking):
     topic = "command.table.dispute_settle.v1"
     french = "litige trancher"
     verdict: Annotated[Literal["stands", "overturned"], Argument(VERDICT)]
+    covers: Annotated[tuple[int, ...], Option(ENTRIES, "couvre")] = ()
+
+    def resolved(self, scope: Scope) -> Self:
+        for number in self.covers:
+            corrections = {by for by, _, _ in scope.history.events(Corrected, Reconciled)}
+            if number not in scope.history.remarks.amendments | corrections:
+                raise Refused("dispute.covers", entry=number)
+        return self
 
     def decide(self, draft: Draft) -> None:
         if not draft.table.has(DISPUTED.about(self.entry)):
             raise Refused("dispute.none", entry=self.entry)
         draft.emit(DisputeSettled(entry=self.entry, verdict=self.verdict))
+        for number in sorted(set(self.covers)):
+            draft.emit(Covered(entry=number))
         draft.mark(draft.table, DISPUTED.about(self.entry), None)
 
 

@@ -14,10 +14,10 @@ from ledger.games.common.characters import AddCharacter
 from ledger.games.common.clock import StartSession
 from ledger.history.proposal import Proposal, WhatIf
 from ledger.history.reader import History
-from ledger.history.rerun import Step, line_in_force
+from ledger.history.rerun import decide_in_place, line_in_force
 from ledger.model.events import Renamed
 from ledger.model.refusals import Refused
-from ledger.model.remarks import Hidden, Inserted, Replaced
+from ledger.model.remarks import Hidden, Inserted, Remark, Replaced
 from ledger.notation.forms import options_typed
 from ledger.notation.understanding import understand
 
@@ -32,6 +32,10 @@ class Rewording(Amendment):
     text: Annotated[str, Argument(LINE)]
     new_topic: str = ""
     new_command: str = ""
+    waits: bool = False
+    """It is one of several lines, and the last of them settles the consequences of all."""
+    first: int = 0
+    """For that last one, the first of them."""
 
     def resolved(self, scope: Scope) -> Self:
         entry = self.target(scope.history)
@@ -53,6 +57,21 @@ class Rewording(Amendment):
         stored = {"new_topic": line.topic, "new_command": line.encode().decode()}
         told = {"entry": entry, "why": self.why or line.why, "by": self.by or line.by}
         return self.model_copy(update=stored | told)
+
+    def remark(self) -> Remark:
+        """Return the remark that says where the line goes."""
+        raise NotImplementedError
+
+    def proposal(self, history: Past) -> Proposal:
+        waiting = range(self.first, history.last + 1) if self.first else ()
+        return Proposal([self.remark()], self.new_line(), waiting)
+
+    def rewrite(self, draft: Draft, history: History) -> None:
+        if self.waits and (line := self.new_line()):
+            draft.emit(self.remark())
+            draft.quote(decide_in_place(history, self.remark(), line))
+        else:
+            super().rewrite(draft, history)
 
     def new_line(self) -> Command | None:
         line = decoder(self.new_topic)(self.new_command.encode())
@@ -93,6 +112,8 @@ class Amend(Rewording):
         """Parse the new line, keeping the session number or the `--count` group of the old one."""
         amend = super().resolved(scope)
         old, new = line_in_force(scope.history, amend.entry), amend.new_line()
+        if old and not self.why and amend.why == old.why:  # it describes the action, not the change
+            amend = amend.model_copy(update={"why": ""})
         numbered = isinstance(old, StartSession) and "number" in options_typed(old) and old.number
         if numbered and isinstance(new, StartSession) and new.number is None:
             kept = {"number": numbered, "read_as": f"{new.read_as or new.line} --number {numbered}"}
@@ -120,8 +141,8 @@ class Amend(Rewording):
             raise Refused("void.target", "remark", entry=entry)
         return entry
 
-    def proposal(self, history: Past) -> Proposal:
-        return Proposal([Replaced(entry=self.entry)], self.new_line())
+    def remark(self) -> Remark:
+        return Replaced(entry=self.entry)
 
     def hidden(self, found: WhatIf) -> Sequence[int]:
         return sorted({self.entry, *found.concealed} if self.hide else set(found.concealed))
@@ -133,26 +154,20 @@ class Insert(Rewording):
     topic = "command.table.insert.v1"
     french = "inserer"
 
-    waits: bool = False
-    """It is one of several lines, and the last of them settles the consequences of all."""
-    first: int = 0
-    """For that last one, the first of them."""
-
     def spread(self, scope: Scope) -> Sequence[Command]:
-        entry, first = self.target(scope.history), scope.history.last + 1
-        *lines, last = (
-            self.bringing(line, entry) for line in read_in_place(self.text, scope, entry)
-        )
-        waiting = [line.model_copy(update={"waits": True}) for line in lines]
-        return [*waiting, last.model_copy(update={"first": first}) if lines else last]
+        entry = self.target(scope.history)
+        lines = read_in_place(self.text, scope, entry)
+        return settled_together([self.bringing(line, entry) for line in lines], scope)
 
-    def proposal(self, history: Past) -> Proposal:
-        waiting = range(self.first, history.last + 1) if self.first else ()
-        return Proposal([Inserted(entry=self.entry)], self.new_line(), waiting)
+    def remark(self) -> Remark:
+        return Inserted(entry=self.entry)
 
-    def rewrite(self, draft: Draft, history: History) -> None:
-        if self.waits and (line := self.new_line()):
-            draft.emit(Inserted(entry=self.entry))
-            draft.quote(Step(draft.number, line, {}).decide(history.state_before(self.entry)))
-        else:
-            super().rewrite(draft, history)
+
+def settled_together(rewordings: Sequence[Rewording], scope: Scope) -> list[Rewording]:
+    """Make the last of several rewordings work out the consequences of them all.
+
+    Alone, one of them might seem to make a later entry impossible, which the next one mends.
+    """
+    *others, last = rewordings
+    waiting = [each.model_copy(update={"waits": True}) for each in others]
+    return [*waiting, last.model_copy(update={"first": scope.history.last + 1}) if others else last]

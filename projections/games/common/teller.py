@@ -36,7 +36,15 @@ from ledger.model.events import (
 )
 from ledger.model.losses import INFERRED, HiddenInDoubt, Salvaged
 from ledger.model.own_pools import HELD
-from ledger.model.remarks import Affected, Hidden, Inserted, Remark, Replaced, Voided
+from ledger.model.remarks import (
+    Affected,
+    DisputeSettled,
+    Hidden,
+    Inserted,
+    Remark,
+    Replaced,
+    Voided,
+)
 from ledger.model.rolls import LogImported, RollImported
 from ledger.model.state import Change, Score
 from projections.audience.redaction import WITHHELD
@@ -44,6 +52,7 @@ from projections.games.common.definitions import defines, definition_sentence
 from projections.games.common.formula_rolls import dice_shown, reading_lines, worths_of
 from projections.games.common.imported_rolls import provenance
 from projections.games.common.losses import salvage_sentences
+from projections.games.common.verdicts import verdict_sentence
 from projections.language.blocks import Line, Table
 from projections.language.catalogue import Words, faces_shown, figure, scoped, valued
 from projections.language.phraser import Phraser
@@ -97,6 +106,8 @@ class TableTeller(Teller):
                 return phraser.say(event, "from", former=was.name)
             case Replaced() | Inserted() if line := _untold_line(entry):
                 return phraser.say(event, "quoted", line=line)
+            case DisputeSettled():
+                return verdict_sentence(event, entry, phraser)
             case Salvaged():
                 return " ".join([phraser.say(event), *salvage_sentences(event, phraser.words)])
             case Hidden() if isinstance(entry.events[0], HiddenInDoubt):

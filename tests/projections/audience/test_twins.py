@@ -13,6 +13,7 @@ import pytest
 
 from ledger import Campaign, Refused
 from ledger.model.dice import Drawn
+from ledger.model.remarks import DisputeOpened
 from ledger.notation.tokens import join
 from ledger.writing.submission import Submission
 from projections.audience import Reader
@@ -83,6 +84,7 @@ class Twin:
         kind, pc, npc, past, number = step
         names = dict(zip(CAST, map(self.name, (*PCS, NPCS[0], npc)), strict=True))
         play = re.sub("|".join(CAST), lambda name: names[name[0]], played)
+        following = self.campaign.history().last + 1
         return {
             "play": [play],
             "secret": [f"{self.behind_the_screen(pc, npc)} --secret --why {self.word()}"],
@@ -104,6 +106,14 @@ class Twin:
             "dispute": [f"dispute open {past} {self.word()} --secret"],
             "secret amend": [f"amend {past} note {self.word()} --secret --accept"],
             "secret insert": [f"insert {past} note {self.word()} --secret --accept"],
+            "verdict": [
+                f"gain {self.name(pc)} grit 2",
+                f"dispute open {following} unfair",
+                f"correct {past} {self.name(pc)} {self.hidden} 1 --why {self.word()} --secret",
+                f"reassign {following} --to {self.name(sum(PCS) - pc)} --accept",
+                f"dispute settle {following} overturned",
+            ],
+            "reroll": [play, "undo", play],
             "undo": ["undo"],
             "void": [f"void {past} --accept"],
             "insert": [["insert", str(past), play, "--accept"]],
@@ -135,6 +145,9 @@ KINDS = [
     "regret",
     "comment",
     "dispute",
+    "verdict",
+    "verdict",
+    "reroll",
     "secret amend",
     "secret insert",
     "undo",
@@ -196,6 +209,7 @@ def everything(campaign, players):
     """Each view and export, by name."""
     reader, last = ask(campaign, players), campaign.history().last
     numbers, sessions = range(1, last + 1), range(reader.narrator.view.session + 1)
+    disputed = {event.entry for _, event, _ in campaign.history().events(DisputeOpened)}
     reports = {
         "status": [
             lambda n=n: Queries(
@@ -211,6 +225,9 @@ def everything(campaign, players):
             reader.rules,
             reader.sessions,
             reader.disputes,
+            reader.changes,
+            lambda: reader.changes(CAST[0]),
+            *(lambda n=n: reader.verdict(n) for n in sorted(disputed)),
             lambda: reader.dice(None, None, None),
             lambda: reader.debts(),
             lambda: reader.hors_jeu(),
@@ -221,6 +238,7 @@ def everything(campaign, players):
             for story in (False, True)
         ],
     }
+    assert players or disputed
     seen = {
         name: [line for query in queries for line in answers(query, reader)]
         for name, queries in reports.items()

@@ -1,0 +1,160 @@
+"""`verdict`: how a dispute was settled, in a few lines to send to the group."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+from ledger.engine.entry import Entry
+from ledger.model.refusals import Refused
+from ledger.model.state import TABLE
+from projections.games.common.verdicts import covered_by, effect_of, shortened
+from projections.language.blocks import Line, Object
+from projections.language.narrator import Narrator
+from projections.reports.disputes import Dispute, disputes
+
+LONGEST = 2000
+"""The most characters that the text has, as Discord takes no longer message."""
+
+
+class Balance(NamedTuple):
+    """A balance that the verdict moved. `after` is where it stood at the verdict."""
+
+    subject: int
+    name: str
+    pool: str
+    label: str
+    before: int
+    after: int
+
+
+class Row(NamedTuple):
+    """One part of the verdict, with its heading."""
+
+    label: str
+    text: str
+
+
+class Verdict:
+    """The latest verdict on an entry, from only what the reader may see."""
+
+    def __init__(self, narrator: Narrator, number: int) -> None:
+        self._narrator, view = narrator, narrator.view
+        entry, opened = view.find_entry(number), disputes(view, [number])
+        if entry is None or (view.players and not opened):
+            raise Refused("dispute.unsettled", "secret", entry=number)
+        self.entry: Entry = entry
+        verdicts = [dispute.settled for dispute in opened if dispute.settled]
+        if not verdicts:
+            raise Refused("dispute.unsettled", "" if opened else "none", entry=number)
+        self.settled: Entry = verdicts[-1]
+        self.claims: list[Dispute] = [each for each in opened if each.settled == self.settled]
+        self.decision = self.claims[0].verdict
+        self.covers = covered_by(self.settled, view)
+        self.balances = list(self._balances())
+
+    @cached_property
+    def receipt(self) -> str:
+        """The receipt of the entry that gave the verdict. It takes a check of the whole chain."""
+        return str(self._narrator.view.receipt(self.settled.number))
+
+    @property
+    def title(self) -> str:
+        """The heading, with the campaign's name and the disputed entry."""
+        campaign = self._narrator.view.cards[TABLE].name
+        return self._narrator.words("verdict.title", campaign=campaign, entry=self.entry.number)
+
+    @property
+    def outcome(self) -> str:
+        """The sentence that says who was right."""
+        names = list(dict.fromkeys(c.opened.header.by for c in self.claims if c.opened.header.by))
+        key = f"verdict.{self.decision}{'_named' if names else ''}"
+        return self._narrator.words(key, names=names[:2], count=len(names))
+
+    def rows(self) -> Iterator[Row]:
+        """Yield the claim, the reason, and what the entry said and says now."""
+        words = self._narrator.words
+        for claim in self.claims[:2]:
+            by = claim.opened.header.by
+            label = words("verdict.claim_named", name=by) if by else words("verdict.claim")
+            yield Row(label, words("verdict.quoted", text=shortened(claim.text)))
+        if why := self.settled.header.why:
+            yield Row(words("verdict.why"), shortened(why))
+        now = self._now()
+        yield Row(words("verdict.said" if now else "verdict.says"), self._told(self.entry))
+        if now:
+            yield Row(words("verdict.now"), now)
+        if others := list(self._other_changes()):
+            yield Row(words("verdict.also"), shortened(" ".join(others)))
+        voided = self._narrator.view.remarks.voided
+        if undone := [entry.number for entry in self.covers if entry.number in voided]:
+            yield Row(words("verdict.since"), words("verdict.undone", entries=undone[:8]))
+
+    def lines(self, receipt: str) -> list[Line]:
+        """Lay out the verdict. Balances are left out if the text would be too long for a chat."""
+        words = self._narrator.words
+        head = [Line(self.title, "title"), Line(self.outcome, "heading")]
+        head += [Line(words("word.labelled", **row._asdict())) for row in self.rows()]
+        foot = Line(words("word.labelled", label=words("verdict.receipt"), text=receipt), "quiet")
+        moved = [Line(words("verdict.balance", **each._asdict())) for each in self.balances]
+        shown = moved or [Line(words("verdict.unmoved"))]
+        while moved and sum(len(line.text) + 1 for line in (*head, *shown, foot)) > LONGEST:
+            moved.pop()
+            shown = [*moved, Line(words("verdict.more", count=len(self.balances) - len(moved)))]
+        return [*head, *shown, foot]
+
+    def blocks(self) -> list[Line]:
+        """Lay out the verdict, with its receipt."""
+        return self.lines(self.receipt)
+
+    def data(self) -> Object:
+        """Return the verdict as JSON."""
+        pools: dict[str, Object] = {}
+        for each in self.balances:
+            pools.setdefault(each.name, {})[each.pool] = {
+                "before": each.before,
+                "after": each.after,
+            }
+        return {
+            "entry": self.entry.number,
+            "claim": " ".join(claim.text for claim in self.claims),
+            "verdict": self.decision,
+            "why": self.settled.header.why or None,
+            "covers": [entry.number for entry in self.covers],
+            "receipt": self.receipt,
+            "pools": pools,
+        }
+
+    def _balances(self) -> Iterator[Balance]:
+        narrator, effect = self._narrator, effect_of(self.covers)
+        cast = narrator.view.state(self.settled.number).subjects if effect else {}
+        for (key, pool), change in effect.items():
+            after = cast[key].pool(pool) if key in cast else 0
+            label = narrator.pool(key, pool)
+            yield Balance(key, narrator.name(key), pool, label, after - change, after)
+
+    def _told(self, entry: Entry) -> str:
+        told = self._narrator.story(entry) or self._narrator.words("event.offstage")
+        return shortened(f"{told} ({entry.header.why})" if entry.header.why else told)
+
+    def _now(self) -> str:
+        """Say what the entry has become, or nothing if it is unchanged."""
+        view = self._narrator.view
+        if self.entry.number in view.remarks.voided:
+            return self._narrator.words("verdict.void")
+        amended = view.as_amended(self.entry)
+        return self._told(amended) if amended else ""
+
+    def _other_changes(self) -> Iterator[str]:
+        """Tell what the covered changes did to other entries. Those alike are told once."""
+        narrator, view = self._narrator, self._narrator.view
+        alike: dict[tuple[str, str], list[int]] = {}
+        for change in self.covers:
+            if change.verb not in ("amend", "void", "undo"):
+                yield narrator.story(change)
+                continue
+            for target in view.entries_among(sorted({*change.header.about} - {self.entry.number})):
+                amended = view.as_amended(target) if change.verb == "amend" else None
+                key = "verdict.amended" if amended else "verdict.voided"
+                alike.setdefault((key, narrator.story(amended or target)), []).append(target.number)
+        for (key, text), entries in alike.items():
+            yield narrator.words(key, entries=entries, count=len(entries), text=text)
