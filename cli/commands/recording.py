@@ -87,10 +87,16 @@ def record(
 @options.command
 @options.argument("file", options.PATH)
 @options.flag("dry-run", "essai")
+@options.flag("npc", "pnj")
+@options.flag("pc", "pj")
 @options.flag("secret")
 @options.as_json
-def import_cast(app: App, file: str, dry_run: bool, secret: bool, as_json: bool) -> None:
-    cast = CastFile(Path(file), secret)
+def import_cast(
+    app: App, file: str, dry_run: bool, npc: bool, pc: bool, secret: bool, as_json: bool
+) -> None:
+    if npc and pc:
+        raise BadUsage("usage.either", one="npc", other="pc")
+    cast = CastFile(Path(file), secret, npc)
     done = cast.fill(app.campaign.begin()) if dry_run else app.campaign.write(cast.fill)
     _answer(app, done.history, done.entries, 0, dry_run, as_json)
     err().show(cast_notices(done, app.words))

@@ -46,11 +46,15 @@ class CastImported(NamedTuple):
     passed_over: list[Cell]
     balances_left: bool
     """Whether it gave a balance for a character in play, which no import changes."""
+    kind_assumed: list[str]
+    """The new characters whose rows do not say whether they are PCs or NPCs."""
 
 
 class CastFile(NamedTuple):
     path: Path
     secret: bool = False
+    npc: bool = False
+    """Whether a new character is an NPC when its row does not say."""
 
     def fill(self, batch: Batch) -> CastImported:
         game = game_named(batch.state.table.card.system)
@@ -76,9 +80,11 @@ class CastFile(NamedTuple):
         left = any(
             who and _is_pool(key, who, batch.state) for who, s in in_play for key, _ in s.values
         )
+        assumed = [sheet.name.text for sheet in sheets if _lacks_kind(sheet, batch.scope)]
         if commands:
             batch.enter_all(commands, TypedOnly())
-        return CastImported(batch.history, range(first, batch.history.last + 1), passed, left)
+        entries = range(first, batch.history.last + 1)
+        return CastImported(batch.history, entries, passed, left, assumed)
 
     def _checked(self, sheet: CastSheet, scope: Scope) -> list[Command]:
         """If it is refused, the cell at fault is the first without which it would pass."""
@@ -111,6 +117,8 @@ class CastFile(NamedTuple):
                 options.append(f"--{option}={cell.text}")
             elif not option and not (who and _is_pool(heading, who, scope.state)):
                 pairs.append(f"{heading}={cell.text}")
+        if self.npc and _lacks_kind(sheet, scope):
+            options.append("--npc")
         if who and not pairs and options in ([], ["--secret"]):
             return []
         verb, name = ("set", who.name) if who else ("add", sheet.name.text)
@@ -131,6 +139,12 @@ def _in_play(sheet: CastSheet, scope: Scope) -> Subject | None:
     wanted, cast = plain(sheet.name.text).replace("-", " "), scope.state.in_play("character")
     alike = (who for who in cast if plain(who.name).replace("-", " ") == wanted)
     return scope.state.named(sheet.name.text) or next(alike, None)
+
+
+def _lacks_kind(sheet: CastSheet, scope: Scope) -> bool:
+    """Return whether the row is a new character's, and does not say if it is a PC or an NPC."""
+    says = any(_OPTIONS.get(plain(heading)) == "npc" for heading, _ in sheet.values)
+    return not (says or _in_play(sheet, scope))
 
 
 def _is_pool(heading: str, who: Subject, state: State) -> bool:

@@ -11,6 +11,7 @@ from ledger import Campaign
 from ledger.engine.entry import Entry
 from ledger.engine.past import Scope
 from ledger.history.soundness import Soundness
+from ledger.model.clock import Ended
 from ledger.model.refusals import Refused
 from ledger.model.state import Subject
 from ledger.replacement import Replacement
@@ -160,3 +161,16 @@ class GMSide(Side):
         with self._lock:
             self._live.follow_file()
             yield self._campaign
+
+    def is_session_under_way(self, narrator: Narrator) -> bool:
+        """Return whether a session has started and no entry in force has ended it."""
+        view, history = narrator.view, self._campaign.history()
+        session, remarks = view.outline.sessions[-1], view.remarks
+        before = history.until(max(1, session.rank[0] - 1)).tip.position
+        ends = history.until(view.last).events(Ended, where=("span", "session"), after=before)
+        for number, _, _ in ends:
+            slot = remarks.slot_of(number)
+            is_in_force = slot not in remarks.voided and remarks.versions(slot)[-1] == number
+            if is_in_force and remarks.rank(slot) > session.rank:
+                return False
+        return session.number > 0

@@ -18,7 +18,11 @@ from cli.web.gm.sharing import Sharing
 from ledger.model.limits import FILE_BYTES
 from ledger.model.refusals import Refused
 
-_LIVE: dict[str, Callable[[Desk], Regions]] = {"play": play.regions, "players": players.regions}
+_LIVE: dict[str, Callable[[Desk], Regions]] = {
+    "play": play.regions,
+    "players": players.regions,
+    "files": files.regions,
+}
 
 
 class GMApp:

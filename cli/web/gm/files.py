@@ -12,19 +12,22 @@ from cli.terminal.app import SUFFIX
 from cli.web.common import reading
 from cli.web.common.pages import part, render
 from cli.web.common.sides import Side
+from cli.web.common.streams import Part, Regions
 from cli.web.common.visits import Visit, done
 from cli.web.gm import worlds
 from cli.web.gm.desk import Desk
-from cli.web.gm.writes import ReadersUnknown, write
+from cli.web.gm.upload_checks import NeedsAnswer, require_no_hidden_name, require_no_new_session
+from cli.web.gm.writes import write
 from ledger import Campaign, Refused
 from ledger.engine.values import read_choice
 from ledger.history.proposal import Depends
 from ledger.model.limits import FILE_BYTES
 from ledger.notation.files import read_text
 from ledger.vtt.logs import NothingReadable, read_log
-from ledger.writing.cast import CastFile
+from ledger.writing.batch import Batch
+from ledger.writing.cast import CastFile, CastImported
 from ledger.writing.imports import LogImport
-from ledger.writing.session_files import BadLines, SessionFile
+from ledger.writing.session_files import BadLines, Recording, SessionFile
 from projections.exports import BRIEF, FORMATS, TELLS_THE_STORY
 from projections.language.blocks import Block, Line
 from projections.language.refusals import cause
@@ -35,20 +38,25 @@ from projections.reports.refusal import Mistakes, Refusal
 
 _SUFFIXES = {"discord": "txt"}
 _ROLLS_SHOWN = 200
-_NOTES_SHOWN = 20
+_ITEMS_SHOWN = 20
 
 
 def page(desk: Desk) -> Response:
     with desk.table.gm.asking(desk.words) as ask:
         latest_first = ask.narrator.view.outline.sessions[:0:-1]
         sessions = [(each, session_title(each, desk.words)) for each in latest_first]
-        receipt = desk.table.gm.receipt()
     backups = desk.table.backups
     facts = {"folder": str(backups.folder), "backups": [path.name for path in backups.files()]}
     sending = {"world": worlds, "most": FILE_BYTES}
-    return desk.page(
-        "files", formats=FORMATS, sessions=sessions, receipt=receipt, **facts, **sending
-    )
+    return desk.page("files", regions(desk), formats=FORMATS, sessions=sessions, **facts, **sending)
+
+
+def regions(desk: Desk) -> Regions:
+    """Return the live part of the Files page: the receipt, which changes with each entry."""
+    with desk.table.gm.asking(desk.words):
+        return {
+            "receipt": [Part.of("receipt", part(desk.words, "gm.receipt", desk.table.gm.receipt()))]
+        }
 
 
 def side_asked_for(desk: Desk) -> Side:
@@ -101,10 +109,9 @@ def upload(desk: Desk) -> Response:
         blocks = list(Mistakes(words, bad, visit.value("name")).blocks())
     except NothingReadable as empty:
         blocks = [*left_out_page(empty.log, words), *Refusal(words, empty).blocks()]
-    except ReadersUnknown as unknown:
-        notes = map(Line, unknown.notes[:_NOTES_SHOWN])
-        blocks = [Line(words("web.files.private"), "bad"), *notes]
-        blocks.append(Line(words("web.files.private-hint")))
+    except NeedsAnswer as stop:
+        key, items = f"web.files.{stop.question}", map(Line, stop.items[:_ITEMS_SHOWN])
+        blocks = [Line(words(key), "bad"), *items, Line(words(f"{key}-hint"))]
     except Depends as depends:
         with desk.table.gm.asking_at_length(words) as ask:
             blocks = [
@@ -153,24 +160,43 @@ def _chat_log(desk: Desk, path: Path) -> Iterable[Block]:
 
 
 def _session_file(desk: Desk, path: Path) -> Iterable[Block]:
-    visit = desk.visit
+    visit, place = desk.visit, desk.visit.value("before")
     file = SessionFile(
         read_text(path),
         path.name,
         draw=bool(visit.value("draw")),
         again=bool(visit.value("again")),
-        before=visit.number("before"),
+        before=None if place == "end" else visit.number("before"),
         accept=bool(visit.value("accept")),
         in_french=desk.words.lang == "fr",
     )
-    recorded = write(desk, file.fill)
+
+    def fill(batch: Batch) -> Recording:
+        with desk.table.gm.asking(desk.words) as ask:
+            needs_place = not place and desk.table.gm.is_session_under_way(ask.narrator)
+        found = file.fill(batch)
+        if needs_place:
+            require_no_new_session(found.history, found.entries)
+        if not visit.value("readers"):
+            require_no_hidden_name(found.history, found.entries)
+        return found
+
+    recorded = write(desk, fill)
     with desk.table.gm.asking_at_length(desk.words) as ask:
         answer = FileAnswer(ask.narrator, recorded.entries, recorded.known, False)
         return list(answer.blocks())
 
 
 def _spreadsheet(desk: Desk, path: Path) -> Iterable[Block]:
-    imported = write(desk, CastFile(path).fill)
+    kind = desk.visit.value("rows")
+
+    def fill(batch: Batch) -> CastImported:
+        found = CastFile(path, npc=kind == "npc").fill(batch)
+        if found.kind_assumed and kind not in ("pc", "npc"):
+            raise NeedsAnswer("pc-or-npc", found.kind_assumed)
+        return found
+
+    imported = write(desk, fill)
     with desk.table.gm.asking_at_length(desk.words) as ask:
         answer = FileAnswer(ask.narrator, imported.entries, 0, False)
         return [*answer.blocks(), *cast_notices(imported, desk.words)]

@@ -65,7 +65,7 @@ def _regions(desk: Desk, narrator: Narrator) -> Regions:
     awaited = awaited_in(state, narrator), awaited_action(state)
     return {
         "clock": [
-            Part.of("bar", part(words, "gm.clock", clock)),
+            Part.of("bar", part(words, "gm.clock", clock, side.is_session_under_way(narrator))),
             Part.of("order", part(words, "cards.order", clock)),
             Part.of("awaited", part(words, "gm.awaited", *awaited)),
         ],

@@ -4,17 +4,15 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from cli.web.gm.desk import Desk
+from cli.web.gm.upload_checks import NeedsAnswer
 from ledger.writing.batch import Batch
 from projections.assist.private_notes import exposed_private_note
 
 T = TypeVar("T")
 
 
-class ReadersUnknown(Exception):
+class ReadersUnknown(NeedsAnswer):
     """Stops the write of notes that sound private, until the GM says who may read them."""
-
-    def __init__(self, notes: list[str]) -> None:
-        self.notes = notes
 
 
 def write(desk: Desk, fill: Callable[[Batch], T]) -> T:
@@ -32,7 +30,7 @@ def write(desk: Desk, fill: Callable[[Batch], T]) -> T:
         if not (secret or readers) and first <= batch.history.last:
             notes = map(exposed_private_note, batch.history.entries(first))
             if exposed := [note for note in notes if note]:
-                raise ReadersUnknown(exposed)
+                raise ReadersUnknown("private", exposed)
         return result
 
     with desk.table.gm.writing() as campaign:

@@ -3,10 +3,11 @@
 import { notify, reloadAndNotify } from "./notice.js";
 import { closePanel, isShowing, openPanel, refresh, showRefusal } from "./panel.js";
 import { newKey, send } from "./requests.js";
-import { element } from "./shared.js";
+import { byId, element } from "./shared.js";
 
 const DOUBLE_TAP = 350;
 const SLOW_DOUBLE_TAP = 900;
+const STEP_KEY = "step-";
 const page = document.body.classList;
 let last = { action: "", at: -Infinity };
 
@@ -27,11 +28,18 @@ function shield({ clientX, clientY, detail }) {
   setTimeout(() => cover.remove(), SLOW_DOUBLE_TAP);
 }
 
+/** Shows why a − or a + was refused, with a button to its form. Opening the form would swallow the next taps. */
+function notifyRefusedStep(said, values) {
+  const button = element("button", "button step-form", byId("notice").dataset.openForm);
+  button.dataset.form = values;
+  notify(said + element("p", "buttons", button).outerHTML, true);
+}
+
 document.addEventListener("click", (event) => {
   const button = event.target.closest("button");
   const { form, do: values, first, post, values: posted, seen, key } = button?.dataset ?? {};
   // A pool's − and + are meant to be tapped in a row, so each tap counts.
-  if (button?.matches(".step-button")) return send("do", values);
+  if (button?.matches(".step-button")) return send("do", values, STEP_KEY + newKey());
   if (button?.matches("#panel-send, [data-post], [data-do]")) shield(event);
   if (form) openPanel(form);
   else if ((values || first) && !isEcho(values || first)) {
@@ -56,6 +64,7 @@ document.addEventListener("answered", async ({ detail: { ok, said, go, next, key
   if (sent.has("on-the-way")) return ok ? refresh() : showRefusal(said);
   if (!ok) {
     if (isShowing(key)) showRefusal(said);
+    else if (key.startsWith(STEP_KEY)) notifyRefusedStep(said, values);
     else if (isForm) openPanel(values, said, key);
     else notify(said, true);
     return;
