@@ -2,6 +2,8 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN = $(VENV)/bin
+JS = .ci/javascript
+JS_BIN = $(JS)/node_modules/.bin
 PIP = $(BIN)/python -m pip install --quiet --disable-pip-version-check
 
 # Many tests start a process, which would compile the source again if bytecode were not kept.
@@ -26,11 +28,15 @@ test-all: $(VENV)/.test
 	$(PYTEST) --dice lowest tests/ledger/games
 	$(PYTEST) --dice highest tests/ledger/games
 
-lint: $(VENV)/.test $(VENV)/.lint
+# The scripts of the pages are checked as they are, which needs Node.js 22.18 or later.
+lint: $(VENV)/.test $(VENV)/.lint $(JS)/node_modules/.package-lock.json
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	$(JS_BIN)/eslint --config $(JS)/eslint.config.js cli/web/common/static projections/exports/html/scripts
+	$(JS_BIN)/tsc --project $(JS)/tsconfig.serve.json
+	$(JS_BIN)/tsc --project $(JS)/tsconfig.replay.json
 
 # Rewrites the generated parts of docs/, which the tests hold to the code.
 docs: $(VENV)/.test
@@ -56,3 +62,6 @@ $(VENV)/.base: pyproject.toml
 $(VENV)/.test $(VENV)/.lint: $(VENV)/.%: $(VENV)/.base
 	$(PIP) --editable '.[$*]'
 	@touch $@
+
+$(JS)/node_modules/.package-lock.json: $(JS)/package-lock.json
+	npm ci --prefix $(JS) --ignore-scripts --no-audit --no-fund --loglevel=error

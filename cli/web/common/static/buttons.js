@@ -1,8 +1,8 @@
-// Buttons that open a form, record at once or change something else, and what follows their answer.
+// Handles the buttons that open a form or send a request, and shows the server's answers.
 
 import { notify, reloadAndNotify } from "./notice.js";
 import { closePanel, isShowing, openPanel, refresh, showRefusal } from "./panel.js";
-import { newKey, send } from "./requests.js";
+import { fieldsOf, newKey, send } from "./requests.js";
 import { byId, element } from "./shared.js";
 
 const DOUBLE_TAP = 350;
@@ -11,8 +11,9 @@ const STEP_KEY = "step-";
 const page = document.body.classList;
 let last = { action: "", at: -Infinity };
 
-/** The second of two quick taps would land on whatever has taken the first one's place. */
-function isEcho(action) {
+/** Returns whether this tap repeats the last one. If not, blocks taps for a moment, since a second
+ *  one would land on whatever has taken the button's place. */
+function isDoubleTap(action) {
   if (action === last.action && performance.now() - last.at < DOUBLE_TAP) return true;
   last = { action, at: performance.now() };
   page.add("settling");
@@ -20,7 +21,7 @@ function isEcho(action) {
   return false;
 }
 
-/** Covers the spot for longer, while the rest of the page stays free. */
+/** Covers the tapped spot against a slow double tap, while the rest of the page stays usable. */
 function shield({ clientX, clientY, detail }) {
   if (!detail) return; // the keyboard
   const cover = document.body.appendChild(element("div", "shield"));
@@ -42,20 +43,20 @@ document.addEventListener("click", (event) => {
   if (button?.matches(".step-button")) return send("do", values, STEP_KEY + newKey());
   if (button?.matches("#panel-send, [data-post], [data-do]")) shield(event);
   if (form) openPanel(form);
-  else if ((values || first) && !isEcho(values || first)) {
+  else if ((values || first) && !isDoubleTap(values || first)) {
     const all = new URLSearchParams(values || first);
     if (seen) all.set("seen", seen);
     if (first) all.set("on-the-way", "on");
     send("do", all, key);
-  } else if (post && !isEcho(post + posted)) send(post, posted);
+  } else if (post && !isDoubleTap(post + posted)) send(post, posted);
 });
 
 document.addEventListener("submit", (event) => {
   const form = event.target;
-  if (form.id === "panel-form") isEcho(newKey());
+  if (form.id === "panel-form") isDoubleTap(newKey());
   if (!form.dataset.post) return;
   event.preventDefault();
-  send(form.dataset.post, new URLSearchParams(new FormData(form)), (form.dataset.key ??= newKey()));
+  send(form.dataset.post, fieldsOf(form), (form.dataset.key ??= newKey()));
 });
 
 document.addEventListener("answered", async ({ detail: { ok, said, go, next, key, route, values } }) => {

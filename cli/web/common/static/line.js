@@ -1,4 +1,4 @@
-// The line at the foot of the Play screen, with the prompt's completion.
+// Runs the command line at the foot of the Play screen, with completion.
 
 import { byId, recall, remember } from "./shared.js";
 import { ask, send } from "./requests.js";
@@ -11,6 +11,7 @@ function set(text) {
   complete();
 }
 
+/** Saves what is typed, and shows the server's completions for it. */
 async function complete() {
   const typed = line.value;
   remember("sessionStorage", KEY, typed);

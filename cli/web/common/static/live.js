@@ -1,4 +1,4 @@
-// Follows the table, and says so whenever the page may be out of date.
+// Keeps a page up to date from the server's event stream, and warns when the stream is lost.
 
 import { byId } from "./shared.js";
 import { patch } from "./regions.js";
@@ -9,10 +9,12 @@ const NOT_SHARED = 409;
 
 const probe = () => fetch(location.href, { method: "HEAD" }).catch(() => null);
 
+/** Reloads the page once the GM has shared a campaign. */
 export function waitForTable() {
   setInterval(async () => (await probe())?.ok && location.reload(), 2 * PAUSE);
 }
 
+/** Opens the event stream at this address, and opens it again whenever it is lost. */
 export function follow(address) {
   let stream, timer;
 

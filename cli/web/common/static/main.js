@@ -1,4 +1,4 @@
-// Wires a page up. The server words everything and decides everything: this only carries it.
+// Starts a page's scripts. They only send requests and show answers: the server decides and words everything.
 
 import { byId, changeTheme } from "./shared.js";
 import { follow, waitForTable } from "./live.js";
@@ -12,8 +12,8 @@ import "./why.js";
 import "./receipt.js";
 
 byId("theme").addEventListener("click", changeTheme);
-byId("language").addEventListener("click", ({ currentTarget }) => {
-  document.cookie = `greffier-lang=${currentTarget.lang}; path=/; max-age=31536000; samesite=lax`;
+byId("language").addEventListener("click", () => {
+  document.cookie = `greffier-lang=${byId("language").lang}; path=/; max-age=31536000; samesite=lax`;
   location.reload();
 });
 

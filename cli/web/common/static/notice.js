@@ -1,10 +1,11 @@
-// The answer to the last thing done. A refusal stays until it is dismissed.
+// Shows the answer to the last action in a notice. A refusal stays until it is dismissed.
 
 import { byId, recall, remember } from "./shared.js";
 
 const SHOWN_FOR = 6000;
 let timer;
 
+/** Shows this HTML in the notice, or hides the notice if it is empty. */
 export function notify(html, isRefusal = false) {
   clearTimeout(timer);
   byId("said").innerHTML = html;
@@ -14,7 +15,7 @@ export function notify(html, isRefusal = false) {
   if (html && !isRefusal) timer = setTimeout(notify, SHOWN_FOR * (hasAdvice ? 3 : 1), "");
 }
 
-/** A page that is not live is drawn again, and then gives the answer. */
+/** Reloads a page that has no live content, and then shows the answer. */
 export function reloadAndNotify(html) {
   remember("sessionStorage", "said", html);
   location.reload();

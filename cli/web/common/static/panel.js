@@ -1,27 +1,36 @@
-// The form of a command. It is a step of the browser's history, so Back closes it and a reload keeps it.
+// Runs the dialog in which a command's form is filled in.
+// It is a step of the browser's history, so Back closes it and a reload keeps it.
 // What is typed goes to sessionStorage, as Safari limits how often the history may be changed.
 
 import { byId, recall, remember } from "./shared.js";
 import { notify } from "./notice.js";
 import { patch } from "./regions.js";
-import { newKey, post, send } from "./requests.js";
+import { fieldsOf, newKey, post, send } from "./requests.js";
 import { withSecrecy } from "./secret.js";
 
 const [panel, form] = [byId("panel"), byId("panel-form")];
-let key, seen, opener, previewed, begun, left;
+/** The form's submission key, and the last entry when it was previewed. */
+let key, seen;
+/** The `data-form` of the button that opened it, and the promise of its latest preview. */
+let opener, previewed;
+/** The values that it opened with, and what it held when Back closed it. */
+let begun, left;
+/** Counts the requests for a form, so that a late answer can be ignored. */
 let asked = 0;
 
 /** Returns the form's values, less the stored ones that were not edited: those may have changed elsewhere. */
 function values() {
-  const all = new URLSearchParams(new FormData(form));
-  for (const box of form.querySelectorAll("[data-stored]")) if (box.value === box.dataset.stored) all.delete(box.name);
+  const all = fieldsOf(form);
+  for (const box of form.querySelectorAll("input[data-stored]")) if (box.value === box.dataset.stored) all.delete(box.name);
   return all;
 }
 
+const isRadio = (target) => target.type === "radio";
 const saveDraft = () => remember("sessionStorage", "draft", { form: String(values()), key });
+/** Returns whether the open form is the one that was sent under this key. */
 export const isShowing = (sentKey) => Boolean(panel?.open) && key === sentKey;
 
-/** `said` is a refusal that these values have just met. */
+/** Opens the form with the values in `start`. `said` is a refusal that they have just met. */
 export async function openPanel(start, said = "", itsKey = newKey()) {
   const turn = ++asked;
   const resumed = left?.begun === start ? left.values : start;
@@ -29,7 +38,7 @@ export async function openPanel(start, said = "", itsKey = newKey()) {
   if (turn !== asked) return;
   [begun, left] = [start, undefined];
   if (!answer?.ok) return notify(said || answer?.said || byId("offline").innerHTML, true);
-  if (!panel.open) opener = document.activeElement?.dataset.form;
+  if (!panel.open) opener = document.activeElement?.getAttribute("data-form");
   for (const name of Object.keys(answer.regions)) byId(name).replaceChildren();
   [key, byId("panel-extra").open, byId("panel-send").disabled] = [itsKey, false, false];
   show(answer);
@@ -43,7 +52,7 @@ export async function openPanel(start, said = "", itsKey = newKey()) {
   form.querySelector(".tabs [aria-pressed=true]")?.scrollIntoView({ block: "nearest", inline: "center" });
 }
 
-/** Resolves once the history has left the form. */
+/** Closes the form. Resolves once the browser's history has left it. */
 export function closePanel() {
   asked++;
   if (!panel.open) return Promise.resolve();
@@ -54,11 +63,13 @@ export function closePanel() {
   return new Promise((done) => addEventListener("popstate", () => setTimeout(done), { once: true }));
 }
 
+/** Shows a refusal in the open form, and lets it be sent again. */
 export function showRefusal(said) {
   byId("panel-send").disabled = false;
   refresh().then(() => (byId("panel-said").innerHTML = said));
 }
 
+/** Asks the server for the form's fields and preview, given its current values. */
 export function refresh() {
   if (!panel?.open) return Promise.resolve();
   const turn = ++asked;
@@ -75,9 +86,10 @@ function show(answer) {
   patch(answer.regions);
   seen = answer.seen;
   byId("panel-extra").hidden = !byId("panel-more").children.length;
-  form.dataset.shown = values();
+  form.dataset.shown = String(values());
 }
 
+/** Adds the tapped face to the dice field, or erases the last one. */
 function tapFace(button) {
   const input = button.closest(".dice").querySelector("input");
   const faces = input.value.split(/[\s,]+/).filter(Boolean);
@@ -89,7 +101,7 @@ function tapFace(button) {
   refresh();
 }
 
-/** One value to a field: a chip takes the place of what was typed, and a second tap lets it go. */
+/** Keeps one value in a field: a chip replaces what was typed, and a second tap deselects it. */
 function choose(input) {
   const others = [...form.querySelectorAll("input")].filter((other) => other.name === input.name && other !== input);
   if (input.type === "radio") {
@@ -108,6 +120,7 @@ async function submit(event) {
   send("do", `${values()}${wasShown ? `&seen=${seen}` : ""}`, key);
 }
 
+/** Opens or closes the form to match the browser's history. */
 function restore() {
   if (history.state?.form) {
     const draft = recall("sessionStorage", "draft");
@@ -122,13 +135,13 @@ function restore() {
 if (panel) {
   form.addEventListener("submit", submit);
   form.addEventListener("input", ({ target }) => {
-    if (target.type === "radio") return;
+    if (isRadio(target)) return;
     choose(target);
     refresh();
   });
   form.addEventListener("click", ({ target }) => {
     if (target.closest("[data-face]")) tapFace(target.closest("[data-face]"));
-    if (target.type !== "radio") return;
+    if (!isRadio(target)) return;
     choose(target);
     refresh();
   });

@@ -1,4 +1,4 @@
-// Brings a page's regions up to date. A part that has not changed is left alone. See streams.py.
+// Updates the live regions of a page. A part that has not changed is left alone. See streams.py.
 
 import { byId, element } from "./shared.js";
 
@@ -9,6 +9,7 @@ let pressed = null;
 /** The new HTML of the part that holds it. */
 const postponed = new Map();
 
+/** Applies the updates that were postponed while a button was pressed. */
 function release() {
   pressed = null;
   for (const [part, html] of postponed) refill(part, html);
@@ -25,6 +26,10 @@ for (const type of ["pointerup", "pointercancel", "contextmenu"]) {
   });
 }
 
+/**
+ * Updates the regions that the server sent.
+ * @param {Regions} regions
+ */
 export function patch(regions) {
   for (const [name, parts] of Object.entries(regions)) {
     const region = byId(name);
@@ -49,7 +54,7 @@ function patchRegion(region, parts) {
 function refill(part, html) {
   if (part.contains(pressed)) return postponed.set(part, html);
   postponed.delete(part);
-  const active = document.activeElement;
+  const active = /** @type {HTMLInputElement} */ (document.activeElement);
   const place = [...part.querySelectorAll(FOCUSABLE)].indexOf(active);
   part.innerHTML = html;
   if (place < 0) return;

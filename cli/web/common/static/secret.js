@@ -1,4 +1,4 @@
-// The switch under which whatever the GM records is secret. All the tabs of a campaign share it.
+// Runs the Secret switch, under which all that the GM records is secret. A campaign's tabs share it.
 
 import { byId, recall, remember } from "./shared.js";
 
@@ -6,6 +6,7 @@ const KEY = `secret ${document.body.dataset.base}`;
 const switches = [...document.querySelectorAll(".switch")];
 let isOn = false;
 
+/** Returns these values with `secret` set as the switch stands. */
 export function withSecrecy(values) {
   const all = new URLSearchParams(values);
   all.delete("secret");

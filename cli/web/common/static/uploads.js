@@ -2,13 +2,13 @@
 
 import { byId } from "./shared.js";
 import { reloadAndNotify } from "./notice.js";
-import { newKey, sendFile } from "./requests.js";
+import { fieldsOf, newKey, sendFile } from "./requests.js";
 
 async function upload(form) {
   const [report, button] = [form.querySelector(".report"), form.querySelector("button")];
   const [chosen] = form.querySelector("[type=file]").files;
   const file = chosen ?? new File([form.querySelector("textarea")?.value ?? ""], "pasted.tsv");
-  const values = new URLSearchParams(new FormData(form));
+  const values = fieldsOf(form);
   values.set("name", file.name);
   values.set("submission", (form.dataset.key ??= newKey()));
   button.disabled = true;

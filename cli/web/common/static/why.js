@@ -9,7 +9,7 @@ document.addEventListener("click", async ({ target }) => {
   const opens = target.getAttribute("aria-expanded") === "false";
   const answer = opens && (await ask(`why/${entry.dataset.entry}`).catch(() => null));
   entry.querySelector(".explanation")?.remove();
-  target.setAttribute("aria-expanded", Boolean(answer?.ok));
+  target.setAttribute("aria-expanded", String(Boolean(answer?.ok)));
   if (answer?.ok) entry.insertAdjacentHTML("beforeend", answer.said);
   else if (answer) notify(answer.said, true);
 });

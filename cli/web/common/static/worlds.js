@@ -1,4 +1,4 @@
-// Sends the chat and the names of a Foundry world, and none of its gigabytes of maps and music.
+// Uploads the chat and the names of a Foundry world, and none of its gigabytes of maps and music.
 
 import { byId } from "./shared.js";
 import { sendFile } from "./requests.js";
@@ -6,6 +6,7 @@ import { sendFile } from "./requests.js";
 const whole = (pattern) => new RegExp(`^(?:${pattern})$`);
 const listing = (files) => `${JSON.stringify(files.map(({ path, data }) => [path, data.size]))}\n`;
 
+/** Returns the chosen files that an import reads, each with its path in the world's folder. */
 function needed(chosen, { wanted, landmarks }) {
   const [isWanted, isLandmark] = [whole(wanted), whole(landmarks)];
   const files = chosen.flatMap((file) => {
@@ -18,7 +19,8 @@ function needed(chosen, { wanted, landmarks }) {
   return files.filter((file) => !isReplaced(file));
 }
 
-/** The actors go first if it is too much: they only give some speakers their names. */
+/** Returns the files if they fit the upload limits, or else all but the actors if those fit.
+ *  The actors only give some speakers their names. */
 function fitting(files, { mostBytes, mostFiles }) {
   const size = (some) => some.reduce((sum, { data }) => sum + data.size, listing(some).length);
   const withoutActors = files.filter(({ path }) => !/^(data\/)?actors[./]/.test(path));

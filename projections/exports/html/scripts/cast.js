@@ -1,8 +1,9 @@
-// The cards beside the story: everyone's pools and statuses just after the current entry.
+// Shows the cards beside the story: everyone's pools and statuses just after the current entry.
 
 const MOST_PIPS = 14;
 const cards = new Map();
 
+/** Builds the row of one pool on a card, with its change since the entry before. */
 function layPool(track, pool, look, earlier) {
   const [value, most] = look.gauges[pool.gauge];
   const change = value - (earlier?.gauges[pool.gauge]?.[0] ?? value);
@@ -10,7 +11,7 @@ function layPool(track, pool, look, earlier) {
   const meter = element("span", "meter");
   meter.classList.toggle("pips", scale <= MOST_PIPS);
   meter.classList.toggle("boundless", most === null);
-  meter.style.setProperty("--value", Math.min(value, scale));
+  meter.style.setProperty("--value", String(Math.min(value, scale)));
   meter.style.setProperty("--scale", scale);
   const balance = element("span", "balance", element("b", "", value), most === null ? "" : `/${most}`);
   const moved = element("span", "change", change ? `${change > 0 ? "+" : "−"}${Math.abs(change)}` : "");
@@ -35,6 +36,7 @@ function makeCard(track) {
   return parts;
 }
 
+/** Returns a character's card, updated for this place, or null if they are not in play there. */
 function cardAt(track, place) {
   const slot = slotAt(track, place);
   const look = lookIn(slot);
@@ -56,7 +58,7 @@ function cardAt(track, place) {
   return parts.card;
 }
 
-/** Scrolls the panel alone: `scrollIntoView` would move the story too. */
+/** Scrolls the cast panel until a card is visible. `scrollIntoView` would move the story too. */
 function bringIntoPanel(card) {
   const panel = byId("cast");
   const [box, frame] = [card, panel].map((each) => each.getBoundingClientRect());
@@ -64,6 +66,7 @@ function bringIntoPanel(card) {
   panel.scrollBy(overflow("left", "right"), overflow("top", "bottom"));
 }
 
+/** Shows the cards of those who are in play at this place. */
 function showCast(place) {
   const panel = byId("cast");
   const present = characters.map((track) => cardAt(track, place)).filter(Boolean);

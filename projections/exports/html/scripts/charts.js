@@ -1,11 +1,11 @@
-// A figure for each pool, with a lane for each character. A lane is drawn when it comes into view.
+// Draws a chart for each pool, with a lane for each character. A lane is drawn when it comes into view.
 
 const MOST_DOTS = 150;
 const DOT_RADIUS = 4;
 const MOST_AXIS_LABELS = 12;
 const BANDS = [...document.querySelectorAll("[data-band]")];
 const lanes = new Map();
-/** The stretch that each band shades. */
+/** The range of entries that each shaded band covers, by its element. */
 const spells = new Map();
 
 const bandsOf = (track, band) => stretches(track, (look) => look.bands.includes(band) || undefined);
@@ -16,15 +16,15 @@ function placed(made, place, end) {
   return made;
 }
 
-/** Where a lane can lead: each change of its pool, and each spell's start, which may change none. */
+/** Returns the points that can be chosen in a lane: each change of its pool, and each band's start. */
 function pointsOf({ track, pool, course }) {
   const starts = BANDS.flatMap(({ dataset }) => bandsOf(track, dataset.band));
   const places = [...new Set([...course, ...starts].map(({ place }) => place))].sort((a, b) => a - b);
   return places.map((place) => ({ place, value: lookAt(track, place).gauges[pool.gauge]?.[0] ?? 0 }));
 }
 
-/** A spell's mark means its start. Its shading means what follows only on that point's dot, or at
- *  the far edge of a band wide enough to aim in. */
+/** Returns the point that the pointer is aiming at. A band's mark selects the band's start. Its
+ *  shading selects a point outside it only on that point's dot, or at the edge of a wide band. */
 function aimedPoint({ points, plot, peak }, { target, clientX, clientY }) {
   const box = plot.getBoundingClientRect();
   const across = ({ place }) => Math.abs(box.left + (box.width * place) / entries.length - clientX);
@@ -38,6 +38,7 @@ function aimedPoint({ points, plot, peak }, { target, clientX, clientY }) {
   return nearest(points.filter(({ place }) => place >= spell.place && place < spell.end));
 }
 
+/** Moves a lane's ring and tooltip to a point. */
 function pointAt(lane, point) {
   const story = entries[point.place].querySelector(".told").textContent;
   lane.tip.replaceChildren(element("b", "", `#${numbers[point.place]} · ${lane.pool.label} ${point.value}`), story);
@@ -98,7 +99,7 @@ function layFigure(drawn) {
   return figure;
 }
 
-/** `visit` is called with the place of a point that the reader chose. */
+/** Builds the charts. `visit` is called with the place of a point that the reader chose. */
 function layCharts(visit) {
   const figures = new Map();
   for (const track of characters) {
@@ -122,6 +123,7 @@ function layCharts(visit) {
   addEventListener("beforeprint", () => [...lanes.keys()].forEach(draw));
 }
 
+/** Moves the charts' cursors to this place, and shows only the lanes of `who`, if given. */
 function showCharts(place, who) {
   fill(byId("charted"), `#${numbers[place]}`);
   for (const [row, { track, pool, cursor, now }] of lanes) {
@@ -129,5 +131,5 @@ function showCharts(place, who) {
     placed(cursor, place);
     now.textContent = lookAt(track, place)?.gauges[pool.gauge]?.[0] ?? "";
   }
-  for (const figure of byId("figures").children) figure.hidden = !figure.querySelector(".lane:not([hidden])");
+  for (const figure of byId("figures").querySelectorAll("figure")) figure.hidden = !figure.querySelector(".lane:not([hidden])");
 }

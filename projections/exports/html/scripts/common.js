@@ -1,7 +1,7 @@
-// The story as the page holds it. A "place" counts its entries from 0:
-// numbers may have gaps and come in any order, so they only ever name an entry.
+// Indexes the entries, sessions and scenes of the page. A "place" is an entry's index, from 0.
+// Entry numbers may have gaps and come in any order, so they are never used as positions.
 
-/** The index of the last of the sorted values that is at most `limit`, or -1. */
+/** Returns the index of the last of the sorted values that is at most `limit`, or -1. */
 function lastAtMost(values, limit) {
   let [low, high] = [0, values.length];
   while (low < high) {
@@ -12,7 +12,8 @@ function lastAtMost(values, limit) {
   return low - 1;
 }
 
-const leaves = [...byId("story").getElementsByClassName("leaf")];
+/** The blocks of rows into which the story is split, so that a browser lays out only those in view. */
+const leaves = [...byId("story").querySelectorAll(".leaf")];
 const entries = [];
 const sessions = [];
 const scenes = [];
@@ -29,7 +30,7 @@ const placeOf = (entry) => placeById.get(entry.id);
 const headingPlaces = new Set([...sessions, ...scenes].map(({ place }) => place));
 const percent = (place) => `${(100 * place) / entries.length}%`;
 
-/** The session that an entry is in, and its scene if one began in that session. */
+/** Returns the session that an entry is in, and its scene if one began in that session. */
 function headingsOver(place) {
   const [session, scene] = [sessions, scenes].map((headings) =>
     headings.findLast((heading) => heading.place <= place),

@@ -1,9 +1,20 @@
-// Small helpers, which the pages of `serve` use too.
+// Helpers to find and create elements. The pages of `serve` use them too.
 
-const byId = (id) => document.getElementById(id);
+/**
+ * Returns the element that has this id.
+ * @type {<Id extends string>(id: Id) => Id extends keyof ElementsById ? ElementsById[Id] : HTMLElement}
+ */
+const byId = (id) => /** @type {any} */ (document.getElementById(id));
+/** Returns the JSON that an element holds. */
 const dataIn = (id) => JSON.parse(byId(id).textContent);
 
-/** Strings among the children become text, never markup. */
+/**
+ * Creates an element. Strings among the children become text, never markup.
+ * @param {keyof HTMLElementTagNameMap} tag
+ * @param {string} className
+ * @param {...(Node | string)} children
+ * @returns {HTMLElement}
+ */
 function element(tag, className, ...children) {
   const made = document.createElement(tag);
   if (className) made.className = className;
@@ -11,7 +22,7 @@ function element(tag, className, ...children) {
   return made;
 }
 
-/** Writes a part's sentence, with a value where the catalogue left `{}`. */
+/** Writes an element's `data-says` sentence into it, with a value in place of `{}`. */
 function fill(part, value) {
   const [before, after] = part.dataset.says.split("{}");
   part.replaceChildren(before, element("b", "", value), after);

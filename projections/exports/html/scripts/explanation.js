@@ -2,7 +2,7 @@
 
 let explanations;
 
-/** A table widens to its longest word, so only a word too long for a phone may break. */
+/** Splits a text so that only its very long words may break, as they would widen a table on a phone. */
 const breakable = (text) => text.split(/(\S{16,})/).map((part, at) => (at % 2 ? element("span", "breakable", part) : part));
 
 const blockLayouts = {
@@ -15,7 +15,7 @@ const blockLayouts = {
 
   told(number, story, asides) {
     const link = element("a", "", `#${number}`);
-    if (byId(number)) link.href = `#${number}`;
+    if (byId(number)) link.setAttribute("href", `#${number}`);
     const quiet = asides.map((aside) => element("span", "quiet", ` · ${aside}`));
     return element("p", "step", link, " ", story, ...quiet);
   },
@@ -33,7 +33,7 @@ function laySection(slot) {
   return element("section", kind, element("h4", "kicker", title), ...blocks.map(layBlock));
 }
 
-/** Opens or closes an entry; by default, whichever it is not. */
+/** Opens or closes an entry's explanation. Without `open`, toggles it. */
 function explain(place, open) {
   const entry = entries[place];
   const shown = entry.querySelector(".explanation");

@@ -1,4 +1,4 @@
-// Each run of voided entries is folded behind a button. Where scripts are off, they simply show.
+// Folds each run of voided entries behind a button. Where scripts are off, they simply show.
 
 const folds = [];
 /** The fold of each voided entry, by place. */

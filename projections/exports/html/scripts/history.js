@@ -1,10 +1,11 @@
-// Back, Forward and reload. Each step of the browser's history has a key, under which the page
-// keeps how the reader left it. Entries go by number here, as the file may be exported again.
+// Makes Back, Forward and reload restore the view. Each step of the browser's history has a key,
+// under which its view is saved. Entries are saved by number, as the file may be exported again.
 
 const MOST_STEPS = 100; // more than a browser goes back
 const steps = new Map(recall("sessionStorage", location.pathname));
 let stepKey;
 
+/** Saves the current view under the current step's key. */
 function keepStep() {
   steps.delete(stepKey);
   steps.set(stepKey, {
@@ -19,6 +20,7 @@ function keepStep() {
   });
 }
 
+/** Shows a saved view. */
 function restore(step) {
   pause();
   byId("query").value = step.query;

@@ -1,7 +1,7 @@
-// Ties the controls, the keys and the links to all of the above.
+// Connects the controls, the keys and the links to the other scripts, and starts the page.
 
 const on = (id, type, listener) => byId(id).addEventListener(type, listener);
-/** What the pointer last pressed. It keeps the focus, but the reader's Enter is not meant for it. */
+/** The control that the pointer last pressed. It keeps the focus, but Enter is not meant for it. */
 let pressed = null;
 
 function stepByHand(way) {
@@ -9,6 +9,7 @@ function stepByHand(way) {
   step(way);
 }
 
+/** Opens or closes the current entry's explanation, and scrolls it into view. */
 function explainInSight(open) {
   const entry = entries[current];
   if (entry.hidden) return;
@@ -54,7 +55,9 @@ addEventListener("pointerdown", ({ target }) => (pressed = target.closest("a, bu
 addEventListener("scroll", followReader, { passive: true });
 
 addEventListener("click", (event) => {
-  const [link, entry, fold] = ["a[href]", ".entry", ".fold"].map((kind) => event.target.closest(kind));
+  const link = event.target.closest("a[href]");
+  const entry = event.target.closest(".entry");
+  const fold = event.target.closest(".fold");
   if (link && (event.ctrlKey || event.metaKey || event.shiftKey || event.altKey)) return;
   if (fold) toggleFold(fold);
   if (entry) {

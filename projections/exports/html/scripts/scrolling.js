@@ -7,17 +7,17 @@ const GLIMPSE = 110;
 /** Whether the reader, and not this script, was the last to scroll. */
 let reading = true;
 let secondTry;
-/** Where the window is, noted as it moves: a typed address moves it before the page hears. */
+/** The scroll position, saved on each scroll: a typed address moves the window before any event. */
 let spot = { y: 0 };
 
-/** The cards cover the story only where they are a strip, whose height varies. */
+/** Returns the top and bottom of the area that no bar covers. On a phone the cards are such a bar. */
 function clearing() {
   const strip = getComputedStyle(byId("balances")).position === "fixed";
   const floor = byId(strip ? "balances" : "timeline").getBoundingClientRect().top;
   return { top: byId("toolbar").offsetHeight + MARGIN, bottom: floor - MARGIN };
 }
 
-/** `distance` says how far there is left to scroll. */
+/** Scrolls the window by what the function `distance` returns. */
 function travel(distance, smooth) {
   reading = false;
   cancelAnimationFrame(secondTry);
@@ -32,6 +32,7 @@ function travel(distance, smooth) {
 
 const toUnderToolbar = () => document.querySelector("main").getBoundingClientRect().top - byId("toolbar").offsetHeight;
 
+/** Returns the scroll distance that puts a row at the top, with the start of its explanation visible. */
 function toTop(row) {
   const { top, bottom } = clearing();
   const explanation = row.querySelector(".explanation")?.getBoundingClientRect();
@@ -39,21 +40,22 @@ function toTop(row) {
   return Math.max(row.getBoundingClientRect().top - top, glimpse);
 }
 
+/** Returns the scroll distance that centres a row. */
 function toMiddle(row) {
   const [box, { top, bottom }] = [row.getBoundingClientRect(), clearing()];
   return Math.min((box.top + box.bottom - top - bottom) / 2, toTop(row));
 }
 
-/** No further than it takes. */
+/** Returns the shortest scroll distance that shows a row. */
 const toSight = (row) => Math.min(Math.max(0, row.getBoundingClientRect().bottom - clearing().bottom), toTop(row));
 
-/** The last entry that starts above a height in the window. */
+/** Returns the last entry that starts above a height in the window. */
 function entryAbove(height) {
   const above = (row) => !row.hidden && row.getBoundingClientRect().top <= height;
   return [...(leaves.findLast(above)?.querySelectorAll(".entry") ?? [])].findLast(above);
 }
 
-/** Pixels from the top mean little in a long story, whose heights are guessed. An entry holds. */
+/** Saves the scroll position relative to an entry, since the heights of a long story are estimates. */
 function noteSpot() {
   const inSight = (entry) => !entry.hidden && Math.abs(entry.getBoundingClientRect().top) < innerHeight;
   const entry = !byId("story").hidden && (inSight(entries[current]) ? entries[current] : entryAbove(innerHeight));

@@ -1,4 +1,4 @@
-// Narrows the story to some words, whatever their accents, and to one character.
+// Filters the story by words, ignoring accents, and by character.
 
 const MOST_HIGHLIGHTED = 200;
 const SPELLINGS = { œ: "oe", æ: "ae", "’": "'", "‘": "'", ʼ: "'", "−": "-" };
@@ -7,7 +7,7 @@ let searchable;
 /** The places of the entries that are shown. */
 let matches = entries.map((_, place) => place);
 
-/** The first match from a place on, in a direction; failing that, the last one on the way there. */
+/** Returns the first match from a place on, in a direction, or else the nearest one behind it. */
 function matchFrom(place, way) {
   const before = lastAtMost(matches, way > 0 ? place - 1 : place);
   return way > 0 ? (matches[before + 1] ?? matches[before]) : (matches[before] ?? matches[0]);
@@ -37,7 +37,8 @@ const renamed = characters
 
 const involves = (entry, who) => entry.getAttribute("data-who").split(" ").includes(who);
 
-/** One name of a character stands for all. A note involves nobody, and keeps the name as typed. */
+/** Adds to an entry's text the other names of each renamed character in it, so that any finds it.
+ *  A note involves nobody, and keeps the name as typed. */
 function withOtherNames(text, entry) {
   const named = renamed.filter(({ id, mention }) => (!entry.dataset.who || involves(entry, id)) && mention.test(text));
   return [text, ...named.flatMap(({ names }) => names)].join("\n");
@@ -53,6 +54,7 @@ function prepareSearch() {
   });
 }
 
+/** Yields the range of each occurrence of these words in a text node. */
 function* rangesOf(words, node) {
   // A letter may be longer or shorter once plain, so keep where each plain letter came from.
   const origins = [];
@@ -81,13 +83,13 @@ function highlight(words) {
   CSS.highlights.set("found", found);
 }
 
-/** A word that finds a character by one name lights up the others. */
+/** Returns the other names of the characters that a word finds, so that they are highlighted too. */
 function namesFoundBy(word) {
   const found = renamed.filter(({ names }) => names.some((name) => name.includes(word)));
   return found.flatMap(({ names }) => names.filter((name) => !name.includes(word)));
 }
 
-/** A heading stays if something under it fits, and a leaf knows how many rows it shows. */
+/** Hides the rows that do not match. A heading stays if something under it matches. */
 function showMatches(fitting, foldRows, narrowed) {
   const shown = new Set([...matches.map((place) => entries[place]), ...foldRows]);
   for (const headings of [sessions, scenes]) {
@@ -98,16 +100,18 @@ function showMatches(fitting, foldRows, narrowed) {
   }
   for (const leaf of leaves) {
     let count = 0;
-    for (let row = leaf.firstElementChild; row; row = row.nextElementSibling) {
+    for (let node = leaf.firstElementChild; node; node = node.nextElementSibling) {
+      const row = /** @type {HTMLElement} */ (node);
       const hidden = (narrowed || row.tagName === "ARTICLE") && !shown.has(row);
       if (row.hidden !== hidden) row.hidden = hidden;
-      count += !hidden;
+      if (!hidden) count++;
     }
     leaf.hidden = !count;
-    leaf.style.setProperty("--rows", count);
+    leaf.style.setProperty("--rows", String(count));
   }
 }
 
+/** Shows only the entries that hold every word of `query` and involve `who`. */
 function search(query, who) {
   const words = plain(query).split(/\s+/).filter(Boolean);
   const narrowed = Boolean(words.length || who);

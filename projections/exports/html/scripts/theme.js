@@ -1,4 +1,4 @@
-// Light or dark. A reader who goes back to the system's choice follows the system again.
+// Switches between the light and dark themes. Choosing the system's theme follows the system again.
 
 const SYSTEM_DARK = byId("dark").media;
 

@@ -1,4 +1,4 @@
-// The current entry, and the ways to move it: scrub, step, play, or just read on.
+// Tracks the current entry, which moves with the scrubber, the step and play buttons, and scrolling.
 
 const MOST_TICKS = 120;
 const SPEEDS = [1, 2, 4];
@@ -7,11 +7,12 @@ const scrubber = byId("scrubber");
 /** The cast is usually in by the time that the first session starts. */
 const openingPlace = sessions[0]?.place < 20 ? sessions[0].place : 0;
 let current = 0;
-/** Where the reader last went. A search moves `current`, and leaves this. */
+/** The place that the reader last went to. A search moves `current`, and leaves this. */
 let chosen = 0;
 let speed = SPEEDS[0];
 let playing = null;
 
+/** Makes an entry the current one, and updates the scrubber, the cards and the charts. */
 function select(place) {
   entries[current].removeAttribute("aria-current");
   current = chosen = place;
@@ -22,7 +23,7 @@ function select(place) {
   const whereabouts = titles.map((title) => ` · ${title.textContent}`).join("");
   byId("whereabouts").replaceChildren(element("b", "", `#${numbers[place]}`), whereabouts);
   scrubber.value = place;
-  scrubber.style.setProperty("--done", place / Math.max(1, entries.length - 1));
+  scrubber.style.setProperty("--done", String(place / Math.max(1, entries.length - 1)));
   scrubber.setAttribute("aria-valuetext", byId("whereabouts").textContent);
   showCast(place);
   if (!byId("charts").hidden) showCharts(place, byId("who").value);
@@ -32,12 +33,13 @@ function centre(entry, smooth) {
   travel(() => (entry.querySelector(".explanation") ? toTop : toMiddle)(entry), smooth);
 }
 
+/** Selects an entry and scrolls to it. */
 function go(place, smooth = false) {
   select(place);
   if (!byId("story").hidden) centre(entries[place], smooth);
 }
 
-/** To the next match, or the one before. False if there is none. */
+/** Goes to the next match, or to the one before. Returns false if there is none. */
 function step(way) {
   const place = matches[way > 0 ? lastAtMost(matches, current) + 1 : lastAtMost(matches, current - 1)];
   if (place !== undefined) go(place, Math.abs(place - current) < 10);
@@ -47,7 +49,7 @@ function step(way) {
 function pause() {
   clearTimeout(playing);
   playing = null;
-  byId("play").setAttribute("aria-pressed", false);
+  byId("play").setAttribute("aria-pressed", "false");
 }
 
 function playOn() {
@@ -59,7 +61,7 @@ function playOn() {
 function playOrPause() {
   if (playing || !matches.length) return pause();
   if (!step(1)) go(matches[0]);
-  byId("play").setAttribute("aria-pressed", true);
+  byId("play").setAttribute("aria-pressed", "true");
   playOn();
 }
 
@@ -68,7 +70,7 @@ function changeSpeed() {
   byId("speed").textContent = `${speed}×`;
 }
 
-/** Keeps the current entry, and so the balances, where the reader's eyes are. */
+/** Selects the entry that the reader has scrolled to, so that the balances follow. */
 function followReader() {
   if (!reading || byId("story").hidden) return;
   const [top, bottom] = READING_BAND.map((share) => share * innerHeight);
@@ -82,7 +84,7 @@ function followReader() {
 }
 
 function layTimeline() {
-  scrubber.max = entries.length - 1;
+  scrubber.max = String(entries.length - 1);
   const marked = (mood) => [...byId("story").querySelectorAll(`.entry.${mood}:not(.voided)`)].map(placeOf);
   const kinds = { start: sessions.map(({ place }) => place), grave: marked("grave"), disputed: marked("disputed") };
   for (const [kind, places] of Object.entries(kinds)) {

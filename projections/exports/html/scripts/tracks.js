@@ -1,4 +1,5 @@
-// Looks up how each subject stood at a place, and draws the course of a pool. See balances.py.
+// Looks up each subject's state at a place, and draws a pool's values over time. See balances.py.
+// A "track" is one subject's history, and a "look" is its name, pools and statuses at one moment.
 
 const { tracks, looks: shelvedLooks } = dataIn("balances-data");
 const characters = tracks.filter((track) => track.kind === "character");
@@ -12,7 +13,7 @@ function lookIn(slot) {
 const slotAt = (track, place) => track.looks[lastAtMost(track.places, place)];
 const lookAt = (track, place) => lookIn(slotAt(track, place));
 
-/** Each place at which something read from a look changes, and the place at which it ends. */
+/** Returns the ranges of places over which `read(look)` keeps one value, each with that value. */
 function stretches(track, read) {
   const found = [];
   track.places.forEach((place, index) => {
@@ -26,6 +27,7 @@ function stretches(track, read) {
   return found.filter(({ value }) => value !== undefined);
 }
 
+/** Returns the ranges over which a pool keeps each of its values. The result is cached. */
 const courseOf = (track, pool) =>
   (track[`course of ${pool.key}`] ??= stretches(track, (look) => look.gauges[pool.gauge]?.[0]));
 const peakOf = (course) => course.reduce((peak, { value }) => Math.max(peak, value), 1);
@@ -36,7 +38,7 @@ function shape(tag, attributes) {
   return made;
 }
 
-/** A staircase, one unit wide for each entry, that stretches to fill its box. */
+/** Draws a pool's values as an SVG step chart, one unit wide for each entry, that fills its box. */
 function drawCourse(course, peak, dotted) {
   const drawing = shape("svg", {
     class: "course",

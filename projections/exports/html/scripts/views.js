@@ -1,18 +1,18 @@
-// What is on screen: the story or the charts, narrowed or whole, and where a link leads.
+// Switches between the story and the charts, applies the filters, and follows links.
 
 let chartsLaid = false;
 
 function show(view) {
   for (const each of ["story", "charts"]) {
     byId(each).hidden = each !== view;
-    byId(`show-${each}`).setAttribute("aria-pressed", each === view);
+    byId(`show-${each}`).setAttribute("aria-pressed", String(each === view));
   }
   if (view === "charts" && !chartsLaid) layCharts((place) => follow(`#${numbers[place]}`));
   chartsLaid ||= view === "charts";
   labelExtract();
 }
 
-/** Paper has no toolbar to show that something is left out. The charts ignore the search. */
+/** Labels a filtered page for printing, where no toolbar shows the filters. Charts ignore the search. */
 function labelExtract() {
   const [query, who] = [byId("story").hidden ? "" : byId("query").value.trim(), byId("who")];
   const parts = { query, who: who.value && who.selectedOptions[0].text };
@@ -29,13 +29,14 @@ function refilter() {
   labelExtract();
 }
 
-/** Moves to the match that follows the reader's own place, which a wider search gives back. */
+/** Selects the first match from the reader's own place, and remembers that place for a wider search. */
 function settle() {
   const place = chosen;
   select(matchFrom(place, 1) ?? place);
   chosen = place;
 }
 
+/** Applies the search and the character filter, and scrolls to the current match. */
 function narrow() {
   pause();
   refilter();
@@ -54,7 +55,7 @@ function toggleFold(row) {
   if (entries[current].hidden) settle();
 }
 
-/** Lifts whatever hides an entry, and no more. */
+/** Shows a hidden entry, by opening its fold and, if need be, clearing the filters. */
 function uncover(place) {
   if (!entries[place].hidden) return;
   if (isFolded(place)) foldAt.get(place).open = true;
@@ -67,7 +68,7 @@ function widen() {
   refilter();
 }
 
-/** `#57` opens that entry, and a session's link goes to its heading. */
+/** Goes to what the address names: `#57` opens that entry, and a session's link goes to its heading. */
 function arrive() {
   const id = location.hash.slice(1);
   const row = byId(id);
@@ -86,6 +87,7 @@ function arrive() {
   travel(() => toTop(row));
 }
 
+/** Follows a link within the page, as a new step of the browser's history. */
 function follow(hash) {
   const there = hash === location.hash && hash === `#${numbers[current]}` && !byId("story").hidden;
   if (!there) leave(hash);
