@@ -26,13 +26,15 @@ class NeedsAnswer(Exception):
 def require_no_hidden_name(history: History, entries: range) -> None:
     """Stop the write if a public text of these entries names someone whom players do not know."""
     view, exposed = Queries(history, Reader("gm", "en")).narrator.view, []
+    state = history.until(entries.start - 1).state()
     for entry in history.entries(entries.start) if entries else ():
+        state.fold(entry.events)
         if not (command := entry.command) or view.is_secret(entry):
             continue
         line = command.new_line() if isinstance(command, Rewrite) else command
         texts = dict.fromkeys([*texts_of(line or command), command.why])
         for text in filter(None, texts):
-            if secret_names([text], view.state(entry.number), view):
+            if secret_names([text], state, view):
                 exposed.append(text)
     if exposed:
         raise NeedsAnswer("hidden-name", exposed)
