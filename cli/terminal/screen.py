@@ -12,7 +12,6 @@ from typing import Any, TextIO
 import click
 
 from cli.terminal.console import takes_codes, watching_pipe
-from cli.terminal.transliteration import TRANSLITERATE
 from projections.language.blocks import Block, Line, Object, Report, Section, Table, Told, Tone
 from projections.language.safe_text import escaped_json, inert
 
@@ -37,24 +36,29 @@ Span = tuple[str, str]
 
 
 class Screen:
+    """Writes reports to a text stream. A character that its encoding lacks is written as `?`."""
+
     def __init__(self, stream: TextIO) -> None:
         self._stream = stream
         if hasattr(stream, "reconfigure"):
-            stream.reconfigure(errors=TRANSLITERATE, write_through=False)
+            stream.reconfigure(errors="replace", write_through=False)
         self._colour = not os.environ.get("NO_COLOR") and takes_codes(stream)
         self._width = _terminal_width(stream) if stream.isatty() else 0
 
     @watching_pipe()
     def show(self, blocks: Iterable[Block]) -> None:
+        """Print the blocks."""
         for block in blocks:
             for line in self._lay_out(block, 0):
                 self._stream.write(line + "\n")
         self._stream.flush()
 
     def say(self, text: str, tone: Tone = "") -> None:
+        """Print one line."""
         self.show([Line(text, tone)])
 
     def report(self, report: Report, as_json: bool) -> None:
+        """Print a report, as JSON or as text."""
         if as_json:
             self.json(report.data())
         else:
@@ -62,12 +66,13 @@ class Screen:
 
     @watching_pipe()
     def json(self, data: Object | Iterator[Object]) -> None:
+        """Print one JSON object, or several, one on each line."""
         for value in [data] if isinstance(data, dict) else data:
             key = next(reversed(value), "")
             if isinstance(items := value.get(key), Iterator):  # a list too long to hold in memory
                 self._stream.write(self._encoded(value | {key: []})[:-2])
                 for place, item in enumerate(items):
-                    self._stream.write(", " * bool(place) + self._encoded(item))
+                    self._stream.write((", " if place else "") + self._encoded(item))
                 self._stream.write("]}\n")
             else:
                 self._stream.write(self._encoded(value) + "\n")
@@ -119,7 +124,10 @@ class Screen:
     def _flow(
         self, spans: Sequence[Span], indent: int, hang: int, rigid: bool = False
     ) -> Iterator[str]:
-        """Wraps at the terminal's width. If `rigid`, not within the first `hang` columns."""
+        """Yield styled lines, wrapped at the terminal's width with a hanging indent of `hang`.
+
+        If `rigid`, no line breaks within its first `hang` columns.
+        """
         if not self._width:
             yield (" " * indent + inert("".join([text for text, _ in spans]))).rstrip()
             return
@@ -148,6 +156,7 @@ def _terminal_width(stream: TextIO) -> int:
 
 
 def _columns(text: str) -> int:
+    """Return the width of a text in terminal columns."""
     if text.isascii():
         return len(text)
     wide = sum(unicodedata.east_asian_width(letter) in "WF" for letter in text)
@@ -155,8 +164,10 @@ def _columns(text: str) -> int:
 
 
 def out() -> Screen:
+    """Return a `Screen` on standard output."""
     return Screen(sys.stdout)
 
 
 def err() -> Screen:
+    """Return a `Screen` on standard error."""
     return Screen(sys.stderr)

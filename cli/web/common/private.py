@@ -1,14 +1,13 @@
-"""What `serve` remembers between runs, outside any campaign, in files that only the user reads."""
+"""Stores keys and seats between runs of `serve`, in files that only the user can read."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
 from hashlib import sha256
-from pathlib import Path
 from threading import RLock
 from typing import Generic, TypeVar
 
-import click
 from filelock import FileLock
+from platformdirs import user_config_path
 from pydantic import BaseModel, ValidationError
 
 from ledger.model.refusals import unusable
@@ -28,7 +27,8 @@ class PrivateFile(Generic[M]):
 
     def __init__(self, shape: type[M], about: str) -> None:
         digest = sha256(about.encode(errors="replace")).hexdigest()[:24]
-        self.path = Path(click.get_app_dir("greffier")) / f"{shape.__name__.lower()}-{digest}.json"
+        folder = user_config_path("greffier", appauthor=False, roaming=True)
+        self.path = folder / f"{shape.__name__.lower()}-{digest}.json"
         self._shape, self._lock = shape, RLock()
         self._bytes, self._data = b"", shape()
 
