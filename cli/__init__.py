@@ -1,1 +1,1 @@
-"""The command line: parse, call, print."""
+"""The user interfaces: the command line, the prompt and the web server."""

@@ -1,4 +1,4 @@
-"""The `greffier` command."""
+"""The `greffier` command: reads the global options, then runs the rest of the line."""
 
 import os
 import sys
@@ -25,6 +25,7 @@ _LANGUAGES = {"en": "en, english, anglais", "fr": "fr, french, francais"}
 
 
 def main() -> None:
+    """Run the command line of this process, and exit with its code."""
     for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
         if getattr(sys, name) is None:  # the caller closed it
             setattr(sys, name, Path(os.devnull).open(mode))  # noqa: SIM115
@@ -32,7 +33,7 @@ def main() -> None:
 
 
 class _Root(click.Command):
-    """Hands every word on, since the shell and the prompt share each command's parser."""
+    """A click command that parses nothing, since the shell and the prompt share `run`."""
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         ctx.args = list(args)
@@ -59,10 +60,12 @@ class _Root(click.Command):
 @click.command(cls=_Root, add_help_option=False)
 @click.pass_context
 def greffier(context: click.Context) -> None:
+    """Run the arguments that click received, and exit with the resulting code."""
     context.exit(start(context.args))
 
 
 def start(arguments: Sequence[str]) -> int:
+    """Run one command line, given without the program's name, and return its exit code."""
     try:
         app, words = _app_and_words(arguments)
     except BadUsage as mistake:
@@ -88,7 +91,7 @@ def _app_and_words(arguments: Sequence[str]) -> tuple[App, list[str]]:
 
 
 def _language_asked(arguments: Sequence[str]) -> str:
-    """On a line whose settings are wrong: `--lang fr -f` is still refused in French."""
+    """Return the language for reporting bad global options: `--lang fr -f` is refused in French."""
     for end in range(len(arguments), 0, -1):
         with suppress(BadUsage):
             return _app_and_words(arguments[:end])[0].words.lang
@@ -96,7 +99,10 @@ def _language_asked(arguments: Sequence[str]) -> str:
 
 
 def take_settings(arguments: Sequence[str]) -> tuple[dict[str, str], list[str]]:
-    """`-f` and `--lang` may stand anywhere, since people add them at the end."""
+    """Split the arguments into the global options and the other words.
+
+    `-f` and `--lang` may stand anywhere, since people add them at the end.
+    """
     settings, words = {}, []
     left = iter(arguments)
     for word in left:

@@ -1,1 +1,1 @@
-"""One module for each group of commands: parse, call, print."""
+"""The commands, one module for each group. Each parses, calls the library and prints."""

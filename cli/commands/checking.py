@@ -1,4 +1,4 @@
-"""The check that comes before a receipt, with a bar if it is long."""
+"""Verifies the hash chain before a receipt is given, with a progress bar if that is long."""
 
 from contextlib import suppress
 
@@ -8,7 +8,10 @@ from ledger import Refused
 
 
 def check_ahead(app: App, until: int | None = None) -> None:
-    """Whatever then asks for the receipt finds the work done, or meets the damage itself."""
+    """Verify the hash chain now, with a progress bar, so that a later receipt is instant.
+
+    Damage is not reported here: whatever asks for the receipt finds it.
+    """
     with suppress(Refused):
         history = app.campaign.history()
         history = history.until(until) if until else history

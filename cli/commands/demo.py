@@ -1,7 +1,6 @@
 """`demo`: records the invented campaigns, then settles a dispute in one, as a GM would."""
 
-import sys
-from contextlib import chdir
+from contextlib import chdir, closing, nullcontext
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -9,9 +8,9 @@ from cli.commands.dispatch import run
 from cli.terminal import options
 from cli.terminal.app import SUFFIX, App
 from cli.terminal.examples import demo_plan, example_sessions, record_example
+from cli.terminal.saving import blaming
 from cli.terminal.screen import out
 from ledger import Campaign
-from ledger.model.refusals import unusable
 from ledger.notation.tokens import split
 from projections import api
 from projections.language.blocks import Line
@@ -21,17 +20,13 @@ from projections.language.catalogue import Words
 @options.command
 @options.option("keep", "garder", options.PATH)
 def demo(app: App, keep: str | None) -> int:
-    if keep is None:
-        with TemporaryDirectory() as folder:
-            code = _show_in(Path(folder), app.words)
-        out().show([Line(), Line(app.words("demo.gone"))])
-        return code
-    try:
-        Path(keep).mkdir(parents=True)
-    except OSError as error:
-        raise unusable(keep, error) from error
-    code = _show_in(Path(keep), app.words)
-    out().show([Line(), Line(app.words("demo.kept", folder=keep))])
+    """Run the demonstration, in a temporary folder or in the one given to `--keep`."""
+    if keep is not None:
+        with blaming(Path(keep)):
+            Path(keep).mkdir(parents=True)
+    with TemporaryDirectory() if keep is None else nullcontext(keep) as folder:
+        code = _show_in(Path(folder), app.words)
+    out().show([Line(), Line(app.words("demo.gone" if keep is None else "demo.kept", folder=keep))])
     return code
 
 
@@ -58,7 +53,11 @@ def _file_of(game: str) -> str:
 
 
 def _the_dispute(campaign: str, character: str) -> dict[str, object]:
-    """The entry that put it out, the one after the note that nobody followed up, and a receipt."""
+    """Return the values that the demo's lines need.
+
+    They are the entry that made the character hors-jeu, the entry after the note that nobody
+    followed up, and a receipt.
+    """
     with Campaign.open(_file_of(campaign)) as played:
         spell = next(spell for spell in api.hors_jeu(played) if spell["character"] == character)
         notes = [entry for entry in api.log(played) if entry["verb"] == "note"]
@@ -67,10 +66,7 @@ def _the_dispute(campaign: str, character: str) -> dict[str, object]:
 
 
 def _type(game: str, line: str, words: Words) -> int:
+    """Print a command as if it had been typed, run it, and return its exit code."""
     out().show([Line(), Line(f"$ greffier -f {_file_of(game)} {line}", "heading")])
-    app = App(_file_of(game), words.lang)
-    try:
+    with closing(App(_file_of(game), words.lang)) as app:
         return run(app, split(line))
-    finally:
-        app.close()
-        sys.stderr.flush()

@@ -19,7 +19,7 @@ from projections.language.manual import HELP_WORDS, find_topic
 
 
 def run(app: App, words: Sequence[str]) -> int:
-    """Returns the exit code."""
+    """Run one command, report any error, and return the exit code."""
     try:
         return _dispatch(app, words)
     except Refused as refusal:
@@ -70,16 +70,14 @@ def _invoke(app: App, listing: Listing, arguments: list[str]) -> int:
 
 
 def with_listed_commands(mistake: Refused, words: Sequence[str], app: App) -> BadUsage:
-    """The ledger knows neither the reader's language, nor the commands that only read."""
+    """Return the "unknown command" error again, with suggestions in the reader's language.
+
+    The ledger knows neither that language, nor the commands that only read.
+    """
     from cli.terminal.help import all_topics
 
-    own = list(
-        dict.fromkeys(
-            topic.name(app.words)
-            for topic in all_topics()
-            if topic.game in ("", "table", app.system or topic.game)
-        )
-    )
+    usable = (each for each in all_topics() if each.game in ("", "table", app.system or each.game))
+    own = list(dict.fromkeys(topic.name(app.words) for topic in usable))
     others = [name for topic in all_topics() for name in (topic.verb, *aliases(topic.french))]
     first = plain(words[0])
     family = [name for name in own if name.startswith(f"{first} ")]
@@ -89,6 +87,5 @@ def with_listed_commands(mistake: Refused, words: Sequence[str], app: App) -> Ba
     # A slip in the other language is answered in the reader's, and only if it is a small one.
     meant = (find_topic(name.split(), all_topics()) for name in nearest(first, others, 0.8))
     close = close or list(dict.fromkeys(found[0].name(app.words) for found in meant if found))
-    return BadUsage(
-        "usage.command", "near" if close else "", text=mistake.facts["text"], choices=close
-    )
+    case = "near" if close else ""
+    return BadUsage("usage.command", case, text=mistake.facts["text"], choices=close)

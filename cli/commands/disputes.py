@@ -1,4 +1,4 @@
-"""`dispute show`, `dispute list`, `whatif` and `audit`."""
+"""The commands `dispute show`, `dispute list`, `whatif` and `audit`."""
 
 from typing import Any
 
@@ -18,11 +18,13 @@ _LINE = options.Value("line")
 @options.query
 @options.argument("entry", options.ENTRY)
 def show(ask: Queries, entry: int) -> Report:
+    """Show an entry's case file: what is needed to settle a dispute about it."""
     return ask.case_file(entry)
 
 
 @options.query
 def list_disputes(ask: Queries) -> Report:
+    """List the disputes."""
     return ask.disputes()
 
 
@@ -34,6 +36,7 @@ def list_disputes(ask: Queries) -> Report:
 @options.option("rule", "regle", options.Value("pair", read_pair))
 @options.as_json
 def whatif(app: App, as_json: bool, **supposed: Any) -> None:
+    """Show what would change if an entry or a rule were different. Nothing is written."""
     amendment = supposition(**supposed)
     app.campaign.history().require(supposed["entry"])
     out().report(app.ask().whatif(amendment), as_json)
@@ -45,6 +48,7 @@ def whatif(app: App, as_json: bool, **supposed: Any) -> None:
 @options.session
 @options.as_json
 def audit(app: App, session: int | None, as_json: bool) -> int:
+    """Decide every entry again and print the findings. Exit with 1 if the audit fails."""
     ask = app.ask()
     with progress(app.words("page.progress.audit"), ask.last) as watch:
         found = ask.audit(session, watch)

@@ -1,4 +1,4 @@
-"""`export`."""
+"""The `export` command."""
 
 import sys
 from collections.abc import Iterator
@@ -39,6 +39,7 @@ def export(
     gm: bool,
     force: bool,
 ) -> None:
+    """Write the campaign, or one session, to a file or to standard output, in the chosen format."""
     path = None if output is None or output == "-" else Path(output)
     if output and "://" in output:  # not repeated, as it may hold a password
         raise BadUsage("export.address")
@@ -47,9 +48,8 @@ def export(
     if kind == "xlsx" and path is None and sys.stdout.isatty():
         raise Refused("export.terminal")
     check_ahead(app, until)
-    asked = app.ask(players or (kind in FOR_PLAYERS and not gm), until).export(
-        kind, session, story, brief
-    )
+    for_players = players or (kind in FOR_PLAYERS and not gm)
+    asked = app.ask(for_players, until).export(kind, session, story, brief)
     secret = asked.holds_secrets()
     if kind == "discord" and path:
         with _watched(asked) as watched:
@@ -72,6 +72,7 @@ def _write(export: Export, file: BinaryIO) -> None:
 
 @contextmanager
 def _watched(export: Export) -> Iterator[Export]:
+    """Yield a copy of the export that shows a progress bar as it is written."""
     span = export.narrator.view.span(export.session)
     with progress(export.narrator.words("export.progress"), len(span)) as watch:
         yield export._replace(watch=lambda entry: watch(entry - span.start))

@@ -1,4 +1,4 @@
-"""Making, checking and copying campaigns."""
+"""The commands that create, verify, copy and rebuild campaign files."""
 
 import os
 import re
@@ -30,6 +30,7 @@ from projections.reports.verify import Verified
 @options.option("preset", "modele", options.LABEL)
 @options.as_json
 def init(app: App, file: str, system: str, title: str, preset: str | None, as_json: bool) -> None:
+    """Create a campaign, and suggest the first command to type."""
     lines = preset_lines(system, preset, app.words.lang) if preset else ()
     with Campaign.create(file, system, title, lines=lines) as campaign:
         ask = Queries(campaign.history(), Reader("gm", app.words.lang))
@@ -43,7 +44,7 @@ def init(app: App, file: str, system: str, title: str, preset: str | None, as_js
 
 
 def _naming(label: str) -> str:
-    """What the next command needs in order to find the campaign, as a shell takes it."""
+    """Return the `-f` option that the next command needs to find this campaign, if any."""
     if campaigns_here() == [label] and not os.environ.get("GREFFIER_FILE"):
         return ""
     return f"-f {label} " if re.fullmatch(r"[\w./-]+", label) else f'-f "{label}" '
@@ -53,7 +54,10 @@ def _naming(label: str) -> str:
 @options.players
 @options.as_json
 def receipt(app: App, players: bool, as_json: bool) -> None:
-    """Takes `--players` as every reading command does, though a receipt is the same for all."""
+    """Print the campaign's receipt, which can prove later that its past has not changed.
+
+    It takes `--players` as every reading command does, though a receipt is the same for all.
+    """
     check_ahead(app)
     found = app.campaign.history().receipt()
     if as_json:
@@ -67,6 +71,7 @@ def receipt(app: App, players: bool, as_json: bool) -> None:
 @options.option("receipt", "recu", options.Value("receipt"), multiple=True)
 @options.as_json
 def verify(app: App, archive: str | None, receipt: tuple[str, ...], as_json: bool) -> int:
+    """Check the hash chain of a campaign or an archive, and any receipts given."""
     label = app.words("page.progress.verify")
     is_archive = bool(archive and not holds_campaign(archive))
     if archive and is_archive:
@@ -87,6 +92,7 @@ def verify(app: App, archive: str | None, receipt: tuple[str, ...], as_json: boo
 @options.argument("path", options.PATH)
 @options.as_json
 def backup(app: App, path: str, as_json: bool) -> None:
+    """Copy the campaign to a new file."""
     with progress(app.words("page.progress.copy"), app.campaign.history().last) as watch:
         copy_rows(app.campaign.store.campaign, app.campaign.history().rows(), path, watch)
     with Campaign.open(path) as copy:
@@ -99,6 +105,7 @@ def backup(app: App, path: str, as_json: bool) -> None:
 @options.until
 @options.as_json
 def restore(app: App, archive: str, file: str, until: int | None, as_json: bool) -> None:
+    """Create a campaign from an archive or a backup."""
     with progress(app.words("page.progress.copy"), 100) as watch:
         restore_file(Path(archive), file, until, watch)
     with Campaign.open(file) as copy:
@@ -117,6 +124,7 @@ def _copied(app: App, copy: Campaign, how: str, as_json: bool) -> None:
 @options.command
 @options.as_json
 def rebuild(app: App, as_json: bool) -> None:
+    """Recompute the campaign's snapshots, and delete its cache."""
     with progress(app.words("page.progress.copy"), app.campaign.history().last) as watch:
         rebuild_snapshots(app.campaign.store, watch)
     clear_cache(app.campaign)

@@ -1,4 +1,4 @@
-"""`import`: the rolls of a chat log."""
+"""The `import` command, which reads the dice rolls of a chat log."""
 
 import sys
 from pathlib import Path
@@ -24,7 +24,7 @@ from projections.reports.refusal import Refusal
 def import_log(
     app: App, file: str, why: str | None, by: str | None, secret: bool, as_json: bool
 ) -> int:
-
+    """Record the rolls of a Foundry or Roll20 chat log, and print a summary."""
     campaign = app.campaign
     name = (Path(file).name or file).encode(errors="replace").decode()
     try:
@@ -34,15 +34,11 @@ def import_log(
         note_unwritten(refusal)
         if not isinstance(refusal, NothingReadable):
             raise
+        report = Refusal(app.words, refusal)
         if as_json:
-            out().json(Refusal(app.words, refusal).data() | imports.left_out_object(refusal.log))
+            out().json(report.data() | imports.left_out_object(refusal.log))
         else:
-            err().show(
-                [
-                    *imports.left_out_page(refusal.log, app.words),
-                    *Refusal(app.words, refusal).blocks(),
-                ]
-            )
+            err().show([*imports.left_out_page(refusal.log, app.words), *report.blocks()])
         return REFUSED
     with written(app, done.entry):
         out().report(imports.ImportSummary(app.ask().narrator, done), as_json)

@@ -1,4 +1,4 @@
-"""`play`: one line after another, from a terminal or from a pipe."""
+"""The `play` command, which runs one line after another, from a terminal or from a pipe."""
 
 import io
 import sys
@@ -21,6 +21,7 @@ from projections.language.refusals import describe
 
 @options.command
 def play(app: App) -> int:
+    """Run the prompt until the GM leaves or the pipe ends."""
     if app.is_prompt:
         raise BadUsage("usage.playing")
     runner = _Runner(Backups(app.place, backup_folder(app.place), lambda: None))
@@ -49,6 +50,7 @@ class _Runner:
         self._last: int | None = None
 
     def run(self, prompt: App, words: Sequence[str]) -> int:
+        """Run one command, start any backup that it calls for, and return its exit code."""
         code = run(prompt, words)
         self.follow(prompt)
         return code
@@ -63,6 +65,7 @@ class _Runner:
         self._warn(prompt)
 
     def finish(self, prompt: App) -> None:
+        """Wait for the last backups, and warn if one failed."""
         self.follow(prompt)
         self._backups.finish()
         self._warn(prompt)
@@ -87,7 +90,7 @@ def _read_pipe(prompt: PromptApp, stream: BinaryIO) -> None:
 
 
 def _pieces(stream: BinaryIO) -> Iterator[bytes]:
-    """Each line as it comes, since the other end may be waiting for its answer."""
+    """Yield each line as soon as it arrives, since the sender may be waiting for its answer."""
     while data := stream.readline(limits.FILE_BYTES + 1):
         if b"\0" in data:  # UTF-16 cannot be cut at the byte of a line feed
             data += stream.read(limits.FILE_BYTES)

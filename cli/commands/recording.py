@@ -1,4 +1,4 @@
-"""`record`: a session file, all of it or none."""
+"""The commands that record a whole file or none of it: `record` and `character import`."""
 
 import gc
 import sys
@@ -46,22 +46,14 @@ def record(
     accept: bool,
     as_json: bool,
 ) -> int:
+    """Record the lines of a session file, or report every bad line and record nothing."""
     if accept and before is None:
         raise BadUsage("usage.needs", one="accept", other="before")
     campaign, piped = app.campaign, file == "-"
     text = read_stream(sys.stdin.buffer, file) if piped else read_text(Path(file))
-    label = app.words("page.progress.record")
+    watch = partial(watched, label=app.words("page.progress.record"))
     name = "" if piped else Path(file).name.encode(errors="replace").decode()
-    lines = SessionFile(
-        text,
-        name,
-        draw,
-        again,
-        partial(watched, label=label),
-        before,
-        accept,
-        app.words.lang == "fr",
-    )
+    lines = SessionFile(text, name, draw, again, watch, before, accept, app.words.lang == "fr")
     gc.disable()  # the waiting rows are many and hold no cycle: scanning them is all cost
     try:
         done = lines.fill(campaign.begin()) if dry_run else campaign.write(lines.fill)
@@ -71,11 +63,8 @@ def record(
         return REFUSED
     finally:
         gc.enable()
-    if (
-        not (dry_run or as_json)
-        and done.entries
-        and done.history.entry(done.entries[-1]).verb == "session end"
-    ):
+    ends_session = done.entries and done.history.entry(done.entries[-1]).verb == "session end"
+    if ends_session and not (dry_run or as_json):
         check_ahead(app)
     _answer(app, done.history, done.entries, done.known, dry_run, as_json)
     if before is not None:
@@ -94,6 +83,7 @@ def record(
 def import_cast(
     app: App, file: str, dry_run: bool, npc: bool, pc: bool, secret: bool, as_json: bool
 ) -> None:
+    """Add or update the characters of a spreadsheet."""
     if npc and pc:
         raise BadUsage("usage.either", one="npc", other="pc")
     cast = CastFile(Path(file), secret, npc)
@@ -103,6 +93,7 @@ def import_cast(
 
 
 def _explained(line: str, refusal: Refused, app: App) -> Refused:
+    """Reword an "unknown command" refusal: the line may be a reading command, or a misspelling."""
     if refusal.rule != "usage.command" or not (words := words_of_line(line)):
         return refusal
     if found := find_topic(words, LISTED):
@@ -113,9 +104,8 @@ def _explained(line: str, refusal: Refused, app: App) -> Refused:
 def _answer(
     app: App, history: History, entries: range, known: int, dry_run: bool, as_json: bool
 ) -> None:
-    answer = FileAnswer(
-        Queries(history, Reader("gm", app.words.lang)).narrator, entries, known, dry_run
-    )
+    narrator = Queries(history, Reader("gm", app.words.lang)).narrator
+    answer = FileAnswer(narrator, entries, known, dry_run)
     try:
         out().report(answer, as_json)
     except OSError:

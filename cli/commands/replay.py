@@ -1,4 +1,4 @@
-"""`replay`: at once, a key at a time, or at a reading pace."""
+"""The `replay` command, which prints the story at once, a key at a time, or at a set pace."""
 
 import sys
 import time
@@ -16,7 +16,7 @@ from projections.language.catalogue import Words
 
 _SECONDS_AN_ENTRY = 1.5
 _BACK = ("b", "B", "r", "R", "\x7f", "\x08", "\x1b[D", "\x1b[A", "\xe0K", "\xe0H")
-"""Back or retour, Backspace, and the left and up arrows, as Unix and Windows send them."""
+"""The keys that go back: B, R (retour), Backspace, and the left and up arrows of each system."""
 
 
 def _read_speed(text: str) -> float:
@@ -41,6 +41,7 @@ def _read_speed(text: str) -> float:
 def replay(
     app: App, step: bool, speed: float | None, until: int | None, players: bool, **asked: Any
 ) -> None:
+    """Print the entries of the campaign, a session or a scene, in order."""
     if (numbered := asked.pop("numbered")) is not None:
         if asked["session"] is not None:
             raise BadUsage("usage.twice", option="session")
@@ -51,7 +52,11 @@ def replay(
     if step and sys.stdin.isatty():
         err().say(app.words("page.replay.keys"), "quiet")
     blocks = found.blocks()
-    out().show(_stepped(blocks, app.words) if step else _paced(blocks, speed) if speed else blocks)
+    if step:
+        blocks = _stepped(blocks, app.words)
+    elif speed:
+        blocks = _paced(blocks, speed)
+    out().show(blocks)
 
 
 def _paced(blocks: Iterable[Block], speed: float) -> Iterator[Block]:
@@ -63,7 +68,7 @@ def _paced(blocks: Iterable[Block], speed: float) -> Iterator[Block]:
 
 
 def _stepped(blocks: Iterable[Block], words: Words) -> Iterator[Block]:
-    """A step back tells the entry before again, and the next steps go on from there."""
+    """Yield the blocks, waiting for a key after each entry. A back key repeats the entry before."""
     told: list[Told] = []
     for block in blocks:
         yield block
@@ -76,7 +81,8 @@ def _stepped(blocks: Iterable[Block], words: Words) -> Iterator[Block]:
                 if key.lower() in ("q", "\x04"):
                     return
                 place = max(0, place - 1) if key in _BACK else place + 1
-                yield from [Line(words("story.replay.back"), "quiet")] * (key in _BACK)
+                if key in _BACK:
+                    yield Line(words("story.replay.back"), "quiet")
                 yield from told[place : place + 1]
 
 

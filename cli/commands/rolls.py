@@ -1,4 +1,4 @@
-"""`rolls` and `dice`."""
+"""The commands `rolls` and `dice`."""
 
 import re
 from typing import Any
@@ -31,6 +31,7 @@ _die = options.option("die", "de", options.Value("die", _read_die))
 @options.flag("unused", "libres")
 @options.option("last", "derniers", options.COUNT)
 def rolls(ask: Queries, die: int | None, date: str | None, **filters: Any) -> Report:
+    """List the rolls that were imported from chat logs."""
     return ask.rolls(sides=die, day=date, **filters)
 
 
@@ -39,5 +40,6 @@ def rolls(ask: Queries, die: int | None, date: str | None, **filters: Any) -> Re
 @_die
 @options.option("origin", "origine", _ORIGIN)
 def dice(ask: Queries, name: str | None, die: int | None, origin: str | None) -> Report:
+    """Show statistics on the faces that the dice have given."""
     with progress(ask.narrator.words("rolls.dice.progress"), ask.last) as watch:
         return ask.dice(name, die, origin, watch)

@@ -1,4 +1,4 @@
-"""`salvage`."""
+"""The `salvage` command."""
 
 from cli.terminal import options
 from cli.terminal.app import App
@@ -12,6 +12,7 @@ from ledger import Campaign
 @options.argument("new", options.PATH)
 @options.as_json
 def salvage(app: App, file: str, new: str, as_json: bool) -> None:
+    """Copy what can be recovered of a damaged campaign into a new one, and report the losses."""
     from projections.reports.salvage import Salvaged  # help loads this module too
 
     with progress(app.words("page.progress.salvage"), 100) as watch:

@@ -1,7 +1,6 @@
-"""`serve`: the table in a browser."""
+"""The `serve` command, which runs the web interface."""
 
 import signal
-import sys
 import webbrowser
 from threading import Event, Thread
 
@@ -30,6 +29,7 @@ def serve(
     no_browser: bool,
     as_json: bool,
 ) -> None:
+    """Start the web server, print its links, open a browser, and wait for Ctrl-C."""
     from cli.web.server import Server  # help loads this module too
 
     if app.is_prompt:
@@ -48,10 +48,8 @@ def serve(
             if server.sharing.is_waiting:
                 shared.insert(2, words("seats.serve-waiting"))
             lines = [words("web.serve.gm"), server.url, *(shared if players else ())]
-            out().show(
-                [*(Line(str(line)) for line in lines), Line(words("web.serve.stop"), "quiet")]
-            )
-        sys.stdout.flush()
+            out().show(Line(str(line)) for line in lines)
+            out().say(words("web.serve.stop"), "quiet")
         if not (no_browser or as_json):
             Thread(target=webbrowser.open, args=[server.url], daemon=True).start()
         while not stopped.wait(0.5):  # on Windows, Ctrl-C does not end a longer wait

@@ -13,15 +13,15 @@ from ledger.notation.parser import find_command, match_verb
 
 
 def write(app: App, words: Sequence[str]) -> None:
+    """Record one line of play, and print its answer."""
     as_json = "--json" in own_words(words)
     line = [word for word in words if not (as_json and word == "--json")]
     try:
         entry = app.campaign.submit(line, seen=app.seen, in_french=app.words.lang == "fr")
     except Refused as refusal:
         if refusal.rule.startswith("file.") and not match_verb(line, RULE_SETS):
-            find_command(
-                line, next(iter(GAMES))
-            )  # an unknown command is bad usage, campaign or not
+            # An unknown command is bad usage, whether or not there is a campaign.
+            find_command(line, next(iter(GAMES)))
         note_unwritten(refusal)
         raise
     with written(app, entry):
@@ -35,13 +35,16 @@ def write(app: App, words: Sequence[str]) -> None:
 
 
 def note_unwritten(refusal: Refused) -> None:
-    """Has the message say that nothing was recorded, unless a server left that in doubt."""
+    """Make the refusal say that nothing was recorded, unless that is in doubt."""
     refusal.facts["unwritten"] = refusal.rule != "file.unconfirmed"
 
 
 @contextmanager
 def written(app: App, entry: Entry | None) -> Iterator[None]:
-    """The entry is safe. Failing to say so would have the GM type it a second time."""
+    """Catch a failure to print the answer, and say on standard error that the entry was recorded.
+
+    Otherwise the GM would type it a second time.
+    """
     try:
         yield
     except (OSError, Refused):

@@ -1,4 +1,4 @@
-"""The prompt in a terminal: prompt_toolkit's line editor, menu and bar."""
+"""The interactive prompt: line editing, completion and the toolbar, built on prompt_toolkit."""
 
 import asyncio
 import os
@@ -36,7 +36,7 @@ _STYLE = Style.from_dict(
 
 
 def converse(app: PromptApp) -> None:
-    """Until the GM leaves."""
+    """Read and run lines from the terminal until the GM leaves."""
     prompt = _Prompt(app)
     app.read_answer = _read_answer
     out().show(
@@ -69,6 +69,8 @@ def _read_answer(question: str) -> str | None:
 
 
 class _Prompt(Completer):
+    """The line editor, with its completion, its toolbar, and a watch for entries made elsewhere."""
+
     def __init__(self, app: PromptApp) -> None:
         self._app = app
         self._bar: tuple[object, StyleAndTextTuples] = None, []
@@ -89,6 +91,7 @@ class _Prompt(Completer):
         )
 
     def read(self) -> str:
+        """Return the next typed line, which is empty after Ctrl-C."""
         try:
             return self._session.prompt(pre_run=self._start_following)
         except KeyboardInterrupt:
@@ -101,14 +104,14 @@ class _Prompt(Completer):
             before, typed, length = split_unfinished(document.text_before_cursor)
             for offer in offers(before, typed, self._vocabulary(), prompting=True)[:_MOST_OFFERED]:
                 yield Completion(
-                    join([offer.text]) + " " * offer.whole,
+                    join([offer.text]) + (" " if offer.whole else ""),
                     start_position=-length,
                     display=inert(offer.text),
                     display_meta=inert(offer.note),
                 )
 
     def _complete(self, event: KeyPressEvent) -> None:
-        """Takes a word that has no rival at once, so that the menu moves on to the next."""
+        """Handle Tab. A single match is inserted at once, so that the menu moves on."""
         buffer = event.current_buffer
         if buffer.complete_state and buffer.complete_state.current_completion:
             buffer.complete_next()
@@ -144,7 +147,7 @@ class _Prompt(Completer):
                 await asyncio.shield(run_in_terminal(partial(out().show, news)))
 
     def _toolbar(self) -> StyleAndTextTuples:
-        """Asked for at every key, so it is laid out again only when something has changed."""
+        """Return the toolbar's text. It is cached, since it is asked for at every key."""
         size = self._session.output.get_size()
         live, self._percent = self._app.live, self._app.checking.percent
         showing = live.seen, live.retellings, self._percent, size

@@ -1,4 +1,4 @@
-"""What happens to each line typed at the prompt, and to entries made elsewhere meanwhile."""
+"""Runs each line typed at the prompt, and reports the entries made elsewhere meanwhile."""
 
 import os
 from collections.abc import Callable, Sequence
@@ -27,7 +27,7 @@ from projections.reports.replacement import replacement_lines
 
 
 def survivable() -> type[Exception]:
-    """What must not end the prompt: anything, unless a traceback was asked for."""
+    """Return the exception class that the prompt catches: any, unless GREFFIER_DEBUG is set."""
     return Refused if os.environ.get("GREFFIER_DEBUG") else Exception
 
 
@@ -40,6 +40,8 @@ def with_secret_flag(line: str | Sequence[str]) -> list[str]:
 
 
 class PromptApp(App):
+    """The `App` of the prompt, which keeps its campaign open and up to date between lines."""
+
     is_prompt = True
 
     def __init__(self, place: str, lang: str, run: Callable[[App, Sequence[str]], int]) -> None:
@@ -80,7 +82,7 @@ class PromptApp(App):
         ]
 
     def enter(self, text: str) -> bool:
-        """Runs each line, as a paste may hold several. False once the GM asks to leave."""
+        """Run each line of the text, which may be a paste. Return False if the GM asks to leave."""
         for line in lines_of(text):
             try:
                 words = [] if is_comment(line) else words_of_line(line)
@@ -97,24 +99,25 @@ class PromptApp(App):
         return True
 
     def refuse(self, refusal: Refused, as_json: bool = False) -> None:
+        """Print a refusal, and count it for the exit code."""
         self.refusals += 1
         report(self, refusal, as_json)
 
     def interrupted(self) -> None:
-        """An entry may have been written and not yet answered: it is then told as news."""
+        """Report a Ctrl-C, and show any entry that was written but not yet answered."""
         err().say(self.words("prompt.interrupted"), "warning")
         self.campaign.written = range(0)
         out().show(self.news())
 
     def news(self) -> list[Block]:
-        """Tells the entries that this prompt has not answered. Each is told once."""
+        """Return the alerts and the entries that this prompt has not shown yet, each only once."""
         entries: list[Block] = []
         with suppress(survivable()):  # the next command meets the same trouble, and says what it is
             entries = self.live.news()
         return [*self.alerts(), *entries]
 
     def alerts(self) -> list[Block]:
-        """What has befallen the file. Each is told once."""
+        """Return new warnings that the file was replaced or is damaged. Each is given once."""
         words, said = self.words, list[Block]()
         if (found := self.live.replacement) and found is not self._replacement_told:
             self._replacement_told, self._damage_told = found, None
@@ -154,11 +157,12 @@ class PromptApp(App):
             self.refuse(refusal, as_json)
             return
         self.campaign.written = range(0)
-        self.refusals += bool(self._run_command(self, words))
+        if self._run_command(self, words):
+            self.refusals += 1
         asides.show(self.news())
 
     def _require_same_file(self, words: Sequence[str], known: Replacement | None) -> None:
-        """A line that was typed for one history must not be written into another."""
+        """Refuse a writing line if the file was replaced by another history while it was typed."""
         if match_verb(words, RULE_SETS):
             self.live.follow_file()
             if (found := self.live.replacement) and found is not known and found.kinship != "same":

@@ -1,4 +1,4 @@
-"""The bar under the prompt: where play stands, what is awaited, and the pools of those in play."""
+"""Lays out the bar under the prompt: the session and round, what is awaited, and the pools."""
 
 from collections.abc import Iterator, Sequence
 
@@ -13,13 +13,13 @@ from projections.reports.cast import awaited_in, conditions, gauge, order_in, sh
 _GAP = " │ "
 _SHORT_LABEL = 3
 _IN_THE_ACTION = 3
-"""So many of the characters last named are shown even before the PCs."""
+"""How many of the characters last named get a place ahead of the PCs."""
 
 
 def heading(state: State, narrator: Narrator, width: int, task: str = "") -> tuple[str, str]:
-    """What is awaited, and then the clock in whatever room is left."""
+    """Return the toolbar's first row in two parts: what is awaited, then the clock, cut to fit."""
     words, table = narrator.words, state.table
-    aside = [words("story.aside.short")] * table.has(ASIDE)
+    aside = [words("story.aside.short")] if table.has(ASIDE) else []
     awaited = _cut(" · ".join([*aside, *awaited_in(state, narrator)]), width)
     clock = [
         task,
@@ -28,7 +28,7 @@ def heading(state: State, narrator: Narrator, width: int, task: str = "") -> tup
         words("prompt.bar.session", number=state.session) if state.session else "",
         table.marked(SCENE) or table.name,
     ]
-    text = _GAP * bool(awaited) + " · ".join(filter(None, clock))
+    text = (_GAP if awaited else "") + " · ".join(filter(None, clock))
     room = width - get_cwidth(awaited)
     return awaited, _cut(text, room) if room > len(_GAP) * 3 else ""
 
@@ -36,13 +36,17 @@ def heading(state: State, narrator: Narrator, width: int, task: str = "") -> tup
 def pool_rows(
     state: State, narrator: Narrator, active: Sequence[int], width: int, height: int
 ) -> list[str]:
-    """As many characters as fit. They keep their order, so that the eye finds each again."""
+    """Return the rows that show the pools of as many characters as fit.
+
+    They keep their order, so that each is easy to find again.
+    """
     cast = _by_interest(state, active)
     cells: dict[tuple[bool, int], str] = {}
     rows: list[str] = []
     for count, who in enumerate(cast, 1):
         cells[who.card.npc, who.id] = _cell(who, state, narrator, width)
-        more = [narrator.words("prompt.bar.more", count=len(cast) - count)] * (count < len(cast))
+        left_out = len(cast) - count
+        more = [narrator.words("prompt.bar.more", count=left_out)] if left_out else []
         tried = list(_packed([*(cells[key] for key in sorted(cells)), *more], width))
         if len(tried) > height:
             return rows or tried[:height]
@@ -51,6 +55,7 @@ def pool_rows(
 
 
 def _by_interest(state: State, active: Sequence[int]) -> list[Subject]:
+    """Return the characters present, with those most worth showing first."""
     present = {who.id: who for who in state.in_play("character") if is_present(who)}
     lately = [key for key in active if key in present]
     first = [*lately[:_IN_THE_ACTION], *(key for key in present if not present[key].card.npc)]
@@ -58,15 +63,15 @@ def _by_interest(state: State, active: Sequence[int]) -> list[Subject]:
 
 
 def _cell(who: Subject, state: State, narrator: Narrator, width: int) -> str:
-    """The pools' names are shortened before a status is cut off."""
+    """Return one character's pools and statuses. Pool names are shortened to make it fit."""
     pools = shown_pools(who.card.system, [who], state)
     said = ", ".join(conditions(who, narrator))
 
     def spelt(letters: int | None) -> str:
-        labels = {pool: f"{narrator.pool(who.id, pool)[:letters]} " for pool in pools}
-        gauges = [
-            labels[pool] * (len(pools) > 1) + gauge(who, pool, state, narrator) for pool in pools
-        ]
+        gauges = []
+        for pool in pools:
+            label = f"{narrator.pool(who.id, pool)[:letters]} " if len(pools) > 1 else ""
+            gauges.append(label + gauge(who, pool, state, narrator))
         return " ".join([who.name, *gauges, *([f"({said})"] if said else [])])
 
     whole = spelt(None)
@@ -79,7 +84,7 @@ def _packed(cells: Sequence[str], width: int) -> Iterator[str]:
         if row and get_cwidth(row + _GAP + cell) > width:
             yield row
             row = ""
-        row += _GAP * bool(row) + cell
+        row += _GAP + cell if row else cell
     yield row
 
 

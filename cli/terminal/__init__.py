@@ -1,1 +1,1 @@
-"""What every command needs of a terminal: options, a screen, help, errors and files."""
+"""What the commands share: options, output, help, errors and saving files."""

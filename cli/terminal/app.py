@@ -1,4 +1,4 @@
-"""What every command is given: the language, and the campaign once it asks for it."""
+"""The context of a command: its language and its campaign."""
 
 import os
 from pathlib import Path
@@ -17,6 +17,8 @@ SUFFIX = ".greffier"
 
 
 class App:
+    """The context passed to every command. It opens the campaign on first use."""
+
     is_prompt = False
 
     def __init__(self, place: str | None, lang: str) -> None:
@@ -28,16 +30,19 @@ class App:
 
     @property
     def named(self) -> str | None:
+        """The campaign given by `-f` or GREFFIER_FILE, if any."""
         return self._place or from_home(os.environ.get("GREFFIER_FILE", "")) or None
 
     @property
     def place(self) -> str:
+        """The campaign's path or URL: the one named, or else the only one in the current folder."""
         if self._place is None:
             self._place = self.named or _only_campaign_here()
         return self._place
 
     @property
     def campaign(self) -> Campaign:
+        """The campaign, opened on first use."""
         if self._campaign is None:
             self._campaign = Campaign.open(self.place)
             use_cache(self._campaign)
@@ -45,12 +50,12 @@ class App:
 
     @property
     def system(self) -> str:
-        """The campaign's game if it is open already, as at the prompt; help opens nothing."""
+        """The name of the campaign's game if it is already open, or else "". Help opens nothing."""
         return self._campaign.scope().state.table.card.system if self._campaign else ""
 
     @property
     def label(self) -> str:
-        """How the campaign is named to the GM, if it is open."""
+        """The campaign's path or URL as messages show it, or "" if it is not open."""
         return self._campaign.store.label if self._campaign else ""
 
     def ask(self, players: bool = False, until: int | None = None) -> Queries:
@@ -70,13 +75,17 @@ class App:
                 err().say(line, "warning")
 
     def close(self) -> None:
+        """Report any rollbacks, and close the campaign if it was opened."""
         self.report_rollbacks()
         if self._campaign:
             self._campaign.close()
 
 
 def campaigns_here(folder: Path = Path()) -> list[str]:
-    """Less the `._` companion that macOS leaves beside a file on a foreign disk."""
+    """Return the names of a folder's campaign files.
+
+    It skips the `._` file that macOS leaves beside each file on a foreign disk.
+    """
     names = (path.name for path in folder.glob(f"*{SUFFIX}"))
     return sorted(name for name in names if not name.startswith("._"))
 
@@ -91,6 +100,7 @@ def _only_campaign_here() -> str:
 
 
 def usual_language() -> str:
+    """Return "fr" or "en", according to GREFFIER_LANG or the system's locale."""
     settings = ("GREFFIER_LANG", "LC_ALL", "LC_MESSAGES", "LANG")
     setting = next(filter(None, map(os.environ.get, settings)), None)
     if setting is None and os.name == "nt":

@@ -1,4 +1,4 @@
-"""Where the standard streams of Windows differ: escape codes, and pipes that close."""
+"""Handles what differs in Windows's standard streams: escape codes, and closed pipes."""
 
 import errno
 import os
@@ -13,7 +13,7 @@ _ESCAPE_CODES = 0x0001 | 0x0004  # processed output, and virtual terminal proces
 
 
 def takes_codes(stream: TextIO) -> bool:
-    """Whether escape codes would be obeyed, not printed. A Windows console must be asked first."""
+    """Return whether the stream obeys ANSI escape codes. On Windows, turn them on first."""
     if not stream.isatty() or os.environ.get("TERM") == "dumb":
         return False
     if not windows.IS_WINDOWS:
@@ -41,7 +41,7 @@ def _console_of(stream: TextIO) -> tuple[Any, Any]:
 
 @contextmanager
 def watching_pipe() -> Iterator[None]:
-    """A write to a pipe that nobody reads is a `BrokenPipeError`, on Windows too."""
+    """Raise `BrokenPipeError` for a write to a closed pipe, which Windows reports as EINVAL."""
     try:
         yield
     except OSError as error:

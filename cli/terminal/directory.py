@@ -1,7 +1,7 @@
-"""The commands that click parses, where each lives, and how help groups them all."""
+"""The index of the commands that click parses, and the groups in which help lists all commands."""
 
 from importlib import import_module
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import click
 
@@ -11,7 +11,10 @@ from projections.language.manual import Topic
 
 
 class Listing(NamedTuple):
-    """`module` is imported when the command is used, and `function` is the command in it."""
+    """A command's names, and the module and function that implement it.
+
+    The module is imported only when the command is used.
+    """
 
     name: str
     french: str
@@ -19,12 +22,12 @@ class Listing(NamedTuple):
     function: str
 
     def load(self) -> click.Command:
-        command: click.Command = getattr(
-            import_module(f"cli.commands.{self.module}"), self.function
-        )
-        return command
+        """Import the command's module, and return the click command."""
+        module = import_module(f"cli.commands.{self.module}")
+        return cast(click.Command, getattr(module, self.function))
 
     def topic(self) -> Topic:
+        """Return the command's help topic."""
         return Topic(
             self.name, self.french, "", lambda: Form([*map(parameter_of, self.load().params)])
         )

@@ -1,4 +1,4 @@
-"""Reports whatever goes wrong: our refusals, and click's errors as ours."""
+"""Prints refusals, turns click's errors into refusals, and defines the exit codes."""
 
 import os
 import sys
@@ -23,7 +23,7 @@ DONE, REFUSED, BAD_USAGE = 0, 1, 2
 
 
 def report(app: App, refusal: Refused, as_json: bool) -> int:
-    """Returns the exit code."""
+    """Print a refusal, and return the exit code that goes with it."""
     with suppress(BrokenPipeError):
         (out() if as_json else err()).report(refusal_report(app, refusal), as_json)
     silence_output()
@@ -31,6 +31,7 @@ def report(app: App, refusal: Refused, as_json: bool) -> int:
 
 
 def refusal_report(app: App, refusal: Refused) -> Report:
+    """Return the report of a refusal. That of a refused amendment includes its consequences."""
     from projections.reports.refusal import Refusal  # a command that succeeds starts sooner
 
     if app.label:  # the chain knows nothing of the file that it is read from
@@ -41,13 +42,16 @@ def refusal_report(app: App, refusal: Refused) -> Report:
 
 
 def own_words(words: Sequence[str]) -> Sequence[str]:
-    """Those before `--`, after which nothing is an option. A quoted word is not one either."""
+    """Return the words that may be options: those that are unquoted and come before any `--`."""
     before = words[: words.index("--")] if "--" in words else words
     return [word for word in before if type(word) is str]
 
 
 def silence_output() -> None:
-    """Else Python would complain, as it exits, of what it cannot flush."""
+    """Flush standard output, or redirect it to the null device if that fails.
+
+    Otherwise Python would complain, as it exits, of what it cannot flush.
+    """
     try:
         sys.stdout.flush()
     except OSError:
@@ -56,6 +60,7 @@ def silence_output() -> None:
 
 
 def explained_usage(error: click.UsageError | BadUsage, listing: Listing, words: Words) -> BadUsage:
+    """Return a usage error as a `BadUsage` that carries an example of the command."""
     mistake = error if isinstance(error, BadUsage) else _ours(error, listing, words)
     mistake.facts.setdefault("example", listing.topic().example(words))
     if mistake.rule in ("usage.missing", "usage.extra"):
@@ -67,21 +72,16 @@ def _ours(error: click.UsageError, listing: Listing, words: Words) -> BadUsage:
     parameters = {name: p for p in listing.load().params for name in p.opts}
     match error:
         case click.NoSuchOption():
-            close = nearest(
-                error.option_name,
-                [f"--{manual.name_of(o, words)}" for o in listing.topic().form().options],
-                0.7,
-            )
-            return BadUsage(
-                "usage.option", "near" if close else "", text=error.option_name, choices=close
-            )
+            known = [f"--{manual.name_of(o, words)}" for o in listing.topic().form().options]
+            close = nearest(error.option_name, known, 0.7)
+            case = "near" if close else ""
+            return BadUsage("usage.option", case, text=error.option_name, choices=close)
         case click.MissingParameter(param=click.Parameter() as parameter):
             return BadUsage("usage.missing", parameter=spelt(parameter_of(parameter), words))
         case click.BadOptionUsage() if not error.option_name.startswith("--"):
             return BadUsage("usage.value", "short", text=error.option_name)
         case click.BadOptionUsage():
             is_flag = getattr(parameters.get(error.option_name), "is_flag", False)
-            return BadUsage(
-                "usage.value", "flag" if is_flag else "", option=error.option_name.lstrip("-")
-            )
+            case = "flag" if is_flag else ""
+            return BadUsage("usage.value", case, option=error.option_name.lstrip("-"))
     return BadUsage("usage.line")

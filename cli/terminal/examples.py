@@ -1,4 +1,4 @@
-"""The session files that come with Greffier: invented campaigns, and presets."""
+"""Finds and records the files that come with Greffier: invented campaigns, and presets."""
 
 import tomllib
 from pathlib import Path
@@ -12,7 +12,7 @@ from ledger.notation.files import lines_of, read_text
 
 
 def examples_folder() -> Path:
-    """Inside the package once it is installed, and beside it in a checkout."""
+    """Return the examples' folder: in the package once installed, and beside it in a checkout."""
     here = Path(__file__).resolve().parents[1]
     for folder in (here / "examples", here.parent / "examples"):
         if (folder / "demo.toml").is_file():
@@ -21,28 +21,31 @@ def examples_folder() -> Path:
 
 
 def presets_of(game: str, lang: str) -> dict[str, Path]:
+    """Return the files of a game's presets in one language, by name."""
     files = sorted((examples_folder() / game / "presets" / lang).glob("*.txt"))
     return {file.stem: file for file in files}
 
 
 def preset_lines(game: str, name: str, lang: str) -> list[str]:
+    """Return the lines of the preset with this name, or refuse if there is none."""
     if not (presets := presets_of(game, lang)):
         raise BadUsage("usage.preset", game=game)
     return list(lines_of(read_text(presets[read_choice(name, dict.fromkeys(presets, ""))])))
 
 
 def demo_plan() -> dict[str, Any]:
+    """Return the content of `demo.toml`, which lists the demo's steps."""
     return tomllib.loads(read_text(examples_folder() / "demo.toml"))
 
 
 def example_sessions() -> dict[str, list[Path]]:
-    """The session files of each game's invented campaign."""
+    """Return the session files of each game's invented campaign."""
     found = {game: sorted((examples_folder() / game).glob("session-*.txt")) for game in GAMES}
     return {game: files for game, files in found.items() if files}
 
 
 def record_example(game: str, place: Path, title: str) -> int:
-    """Returns how many entries it has."""
+    """Create a game's invented campaign at `place`, and return its number of entries."""
     preset = demo_plan()["presets"].get(game)
     lines = preset_lines(game, preset, "en") if preset else []  # the language of its sessions
     lines += (line for file in example_sessions()[game] for line in lines_of(read_text(file)))

@@ -1,4 +1,4 @@
-"""Help, grouped by task, in the reader's language."""
+"""Builds the help pages, grouped by task, in the reader's language."""
 
 from collections.abc import Iterator, Sequence
 
@@ -13,7 +13,10 @@ from projections.language.manual import Topic, find_topic, spelt, topics_in
 
 
 def help_page(asked: Sequence[str], words: Words, system: str = "") -> Iterator[Block]:
-    """`system` is the campaign's game, whose command is meant where two games have one name."""
+    """Return the help for a command, a game or a family of commands, or else the overview.
+
+    `system` is the campaign's game, whose command is meant where two games have one name.
+    """
     if not asked:
         return _overview(words, system)
     if listed := find_topic(asked, LISTED):
@@ -34,21 +37,23 @@ def help_page(asked: Sequence[str], words: Words, system: str = "") -> Iterator[
 
 
 def all_topics() -> list[Topic]:
+    """Return the help topic of every command, in the overview's order and then the games'."""
     return [*(topic for task in TASKS for topic in topics_for(task)), *topics_in(*GAMES)]
 
 
 def topics_for(task: str) -> list[Topic]:
+    """Return the help topics of one group of the overview."""
     known = {topic.verb: topic for topic in (*LISTED, *topics_in("table"))}
     return [known[name] for name in TASKS[task].split(", ")]
 
 
 def page_of(topic: Topic, words: Words, common: bool = True) -> Iterator[Block]:
+    """Yield one command's help. With `common`, it includes the options that commands share."""
     prefix = f"[{topic.game}] " if topic.game in GAMES else ""
     rows: dict[bool, list[tuple[str, str]]] = {False: [], True: []}
     for option in topic.form().options:
-        rows[topic.is_common(option)].append(
-            (spelt(option, words), topic.option_help(option, words))
-        )
+        row = spelt(option, words), topic.option_help(option, words)
+        rows[topic.is_common(option)].append(row)
     yield Line(words("help.usage", usage=prefix + topic.usage(words)), "heading")
     yield Line(topic.summary(words))
     if rows[False]:

@@ -1,4 +1,4 @@
-"""`~` in a path. No shell expands it at the prompt, after `--file=`, or on Windows."""
+"""Expands `~` in a path. No shell does so at the prompt, after `--file=`, or on Windows."""
 
 import os
 import re
@@ -7,6 +7,7 @@ from ledger.model import windows
 
 
 def from_home(path: str) -> str:
+    """Return the path with a leading `~` replaced by the home folder."""
     # On Windows, Python would take `~notes.txt` for the home of a user of that name.
     if windows.IS_WINDOWS and not re.match(r"~($|[/\\])", path):
         return path

@@ -23,7 +23,10 @@ Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 
 
 class Value(click.ParamType):  # type: ignore[type-arg]
-    """`name` is its placeholder's key in the catalogue."""
+    """A click parameter type that converts its text with `read`.
+
+    `name` is its placeholder's key in the catalogue.
+    """
 
     def __init__(
         self,
@@ -40,6 +43,7 @@ class Value(click.ParamType):  # type: ignore[type-arg]
 
 
 def one_of(choices: Mapping[str, str]) -> Value:
+    """Return a parameter type that accepts one of these choices, in English or in French."""
     return Value("choice", lambda text: read_choice(text, choices), choices)
 
 
@@ -50,6 +54,7 @@ def _read_count(text: str) -> int:
 
 
 def read_within(text: str, most: int) -> int:
+    """Read a whole number from 0 to `most`, or refuse it."""
     limits.require_within("amount", count := _read_count(text), most)
     return count
 
@@ -75,13 +80,19 @@ CHARACTER = Value("character")
 
 
 def command(function: Callable[..., Any]) -> click.Command:
-    """The function takes the `App` first. Help is laid out from the catalogue, not by click."""
+    """Make a click command of a function that takes the `App` first.
+
+    Help is laid out from the catalogue, not by click.
+    """
     settings = {"token_normalize_func": plain}
     return click.command(add_help_option=False, context_settings=settings)(click.pass_obj(function))
 
 
 def query(function: Callable[..., Report]) -> click.Command:
-    """A command that asks one question. The function takes the `Queries` first."""
+    """Make a reading command of a function that takes the `Queries` first and returns a report.
+
+    The command gains `--players` and `--json`.
+    """
 
     @wraps(function)
     def run(app: App, players: bool, as_json: bool, until: int | None = None, **given: Any) -> None:
@@ -91,31 +102,28 @@ def query(function: Callable[..., Report]) -> click.Command:
 
 
 def parameter_of(given: click.Parameter) -> Parameter:
-    """As the ledger's grammar would declare it, for help and completion."""
+    """Convert a click parameter to the ledger's `Parameter`, for help and completion."""
     names = tuple(name[2:] for name in given.opts if name.startswith("--"))
     short = tuple(name[1:] for name in given.opts if re.fullmatch(r"-\w", name))
     value, kind = given.type, None
     if isinstance(value, Value):
         kind = ValueType(value.name, lambda text, _: text, value.choices)
-    return Parameter(
-        given.name or "",
-        names,
-        kind,
-        given.required,
-        given.multiple or given.nargs < 0,
-        short=short,
-    )
+    many = given.multiple or given.nargs < 0
+    return Parameter(given.name or "", names, kind, given.required, many, short=short)
 
 
 def option(name: str, french: str, kind: Value, *short: str, **settings: Any) -> Decorator:
+    """Declare an option that takes a value, with its English and French names."""
     return click.option(*_spellings(name, french), *short, type=kind, **settings)
 
 
 def flag(name: str, french: str = "") -> Decorator:
+    """Declare an option that takes no value, with its English and French names."""
     return click.option(*_spellings(name, french), is_flag=True)
 
 
 def argument(name: str, kind: Value, required: bool = True) -> Decorator:
+    """Declare a positional argument."""
     return click.argument(name, type=kind, required=required)
 
 
@@ -132,7 +140,10 @@ until = option("until", "jusqua", ENTRY)
 
 
 def telling(function: Callable[..., Any]) -> Callable[..., Any]:
-    """`--story` and `--record`, given to the function as `story`, which is `None` with neither."""
+    """Add the options `--story` and `--record` to a command.
+
+    The function receives `story`: True, False, or None if neither was given.
+    """
 
     @flag("story", "recit")
     @flag("record", "registre")

@@ -19,7 +19,10 @@ _PATIENCE_SECONDS = 0.5
 
 @contextmanager
 def progress(label: str, total: int) -> Iterator[Callable[[int], None]]:
-    """Gives a function to call with how much is done. The bar is wiped at the end."""
+    """Show a progress bar if the work is long, and yield a function to call with the amount done.
+
+    The bar is erased at the end.
+    """
     if not sys.stderr.isatty():
         yield lambda _: None
         return
@@ -28,7 +31,8 @@ def progress(label: str, total: int) -> Iterator[Callable[[int], None]]:
 
     def watch(done: int) -> None:
         nonlocal drawn
-        if drawn := time.monotonic() - began > _PATIENCE_SECONDS:
+        if time.monotonic() - began > _PATIENCE_SECONDS:
+            drawn = True
             bar.update(done - bar.pos)
 
     try:
@@ -39,12 +43,14 @@ def progress(label: str, total: int) -> Iterator[Callable[[int], None]]:
 
 
 def _wiping() -> str:
+    """Return the text that erases the bar's line."""
     if not windows.IS_WINDOWS or takes_codes(sys.stderr):
         return "\r\x1b[K\x1b[?25h"  # and shows the cursor, which click hides except on Windows
     return f"\r{' ' * (shutil.get_terminal_size().columns - 1)}\r"
 
 
 def watched(items: Sequence[T], label: str) -> Iterable[T]:
+    """Yield the items, while a progress bar shows how many are done."""
     with progress(label, len(items)) as watch:
         for done, item in enumerate(items):
             if not done % 500:

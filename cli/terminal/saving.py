@@ -1,4 +1,4 @@
-"""Puts an export in place whole or not at all, and never over a campaign."""
+"""Saves an export atomically, and never over a campaign."""
 
 import os
 import re
@@ -24,11 +24,11 @@ _MESSAGE = re.compile(r"message-[0-9]{3,}\.txt")
 
 
 def save(path: Path | None, force: bool, write: Write) -> None:
-    """To standard output if there is no path."""
+    """Save what `write` produces at `path`, or send it to standard output if there is no path."""
     if path is None:
         sys.stdout.flush()
         return _send(write, sys.stdout.buffer)
-    with _blaming(path):
+    with blaming(path):
         if path.is_char_device() or path.is_fifo():  # a rename would put a file in its place
             with path.open("wb") as stream:
                 return _send(write, stream)
@@ -36,8 +36,11 @@ def save(path: Path | None, force: bool, write: Write) -> None:
 
 
 def save_messages(folder: Path, force: bool, messages: Iterable[str]) -> int:
-    """One file a message, in place of any earlier ones. Returns how many there are."""
-    with _blaming(folder), ExitStack() as undo:
+    """Save each message as a numbered file of the folder, and return how many there are.
+
+    With `force`, they replace any earlier ones.
+    """
+    with blaming(folder), ExitStack() as undo:
         if not folder.is_dir():
             _require_no_campaign(folder)
             if os.path.lexists(folder):
@@ -61,9 +64,9 @@ def save_messages(folder: Path, force: bool, messages: Iterable[str]) -> int:
 
 
 def _send(write: Write, stream: BinaryIO) -> None:
-    """What was sent cannot be taken back, so nothing is until all of it is made."""
+    """Write to a stream only once the whole export is made, as a part cannot be taken back."""
     with SpooledTemporaryFile(_HELD_IN_MEMORY) as whole:
-        with _blaming(Path(gettempdir())):
+        with blaming(Path(gettempdir())):
             write(cast(BinaryIO, whole))
             whole.seek(0)
         try:
@@ -103,7 +106,10 @@ def _require_replaceable(path: Path, force: bool) -> None:
 
 
 def _require_no_campaign(path: Path) -> None:
-    """By its name too: that covers one too damaged to recognise, and SQLite's own side file."""
+    """Refuse a path that holds a campaign, or is named like one.
+
+    The name covers a campaign too damaged to recognise, and SQLite's journal.
+    """
     if path.is_file() and is_campaign(path):
         raise Refused("export.campaign", path=str(path))
     for name in (path.name, Path(os.path.realpath(path)).name):
@@ -117,7 +123,7 @@ def _require_parent(path: Path) -> None:
 
 
 def _swap_messages(folder: Path, earlier: Sequence[str], aside: Path, count: int) -> None:
-    """The earlier ones go aside, and come back if the new ones cannot all take their place."""
+    """Replace the earlier message files with the new ones, and put them back if that fails."""
 
     def place_of(number: int) -> Path:
         return folder / f"message-{number:0{max(3, len(str(count)))}}.txt"
@@ -139,8 +145,8 @@ def _swap_messages(folder: Path, earlier: Sequence[str], aside: Path, count: int
 
 
 @contextmanager
-def _blaming(path: Path) -> Iterator[None]:
-    """The system's errors name temporary files, which mean nothing to the reader."""
+def blaming(path: Path) -> Iterator[None]:
+    """Turn an `OSError` into a refusal about `path`, since the error may name a temporary file."""
     try:
         yield
     except OSError as error:

@@ -1,4 +1,4 @@
-"""Completion in bash, zsh and fish, whose scripts click writes."""
+"""Tab completion for bash, zsh and fish. click writes the scripts that call it."""
 
 import os
 import re
@@ -17,6 +17,7 @@ from projections.language.safe_text import inert
 
 
 def completions(app: App, before: Sequence[str], typed: str) -> list[CompletionItem]:
+    """Return the completions of the word being typed, given the words before it."""
     with closing(app):
         vocabulary = Vocabulary(app.words, queries=LISTED)
         with suppress(Refused):  # the commands are worth offering even with no campaign
@@ -34,6 +35,6 @@ def completions(app: App, before: Sequence[str], typed: str) -> list[CompletionI
 
 
 def _spelt(word: str) -> str:
-    """Bash puts a word on the line as it is given. The others quote it themselves."""
+    """Quote a completion for bash if it needs that. The other shells quote it themselves."""
     in_bash = os.environ.get("_GREFFIER_COMPLETE", "").startswith("bash")
     return shlex.quote(word) if in_bash and re.search(r"[^\w’+,./=:@-]", word) else word

@@ -1,4 +1,4 @@
-"""Puts the two listeners up, and takes them down."""
+"""Starts and stops the web server: the GM's listener, and the players' if it is asked for."""
 
 from contextlib import ExitStack
 from typing import Self
@@ -15,7 +15,10 @@ USUAL_PORT = 8470
 
 
 class Server:
-    """`port` is `None` for the usual one, and 0 for any."""
+    """A running web server for one folder of campaigns. `close` stops it.
+
+    `port` is `None` for the usual one, and 0 for any.
+    """
 
     def __init__(
         self,
@@ -39,7 +42,7 @@ class Server:
                 kept.gm_port = listener.port
             self.gm = GMApp(folder, kept, self.sharing, lang)
             hosts = {listener.host(), listener.host("localhost")}
-            listener.serve(Guarded(self.gm.app, lambda: hosts))
+            listener.serve(Guarded(self.gm.app, hosts))
             stack.callback(self.sharing.stop)  # a last request may have shared the table again
             stack.callback(listener.stop)
             stack.callback(self.sharing.stop)

@@ -1,1 +1,1 @@
-"""What both applications are made of: requests, pages, streams, forms and seats."""
+"""What the GM's and the players' applications share: requests, pages, streams, forms and seats."""

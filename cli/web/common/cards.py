@@ -1,4 +1,4 @@
-"""The cast and the clock, as the parts of a page."""
+"""Builds the character cards, and the current session, scene and round, for the pages."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -16,6 +16,8 @@ from projections.reports.cast import conditions, maximum, shown_pools
 
 
 class Gauge(NamedTuple):
+    """One pool on a card: its balance, its maximum, and what its − and + buttons send."""
+
     label: str
     value: int
     most: int | None
@@ -25,6 +27,8 @@ class Gauge(NamedTuple):
 
 
 class CastCard(NamedTuple):
+    """What a character's card shows."""
+
     who: Subject
     hue: int
     alias: str | None
@@ -33,11 +37,13 @@ class CastCard(NamedTuple):
     is_out: bool
     is_away: bool
     is_unknown: bool
-    """To players."""
+    """Whether players have yet to learn of this character."""
     action: Values | None
 
 
 class Clock(NamedTuple):
+    """The current session, scene and round, with the initiative order and the contexts in play."""
+
     title: str
     session: int
     scene: str | None
@@ -54,6 +60,7 @@ def card_of(
     hues: dict[int, int],
     awaited: Values | None = None,
 ) -> CastCard:
+    """Return a character's card, with only what the narrator's reader may see."""
     view, system = narrator.view, who.card.system
     gauges = []
     for pool in shown_pools(system, [who], state) if view.shows_balances(who.id) else ():
@@ -76,21 +83,24 @@ def card_of(
 
 
 def cast_parts(side: Side, narrator: Narrator) -> list[Part]:
+    """Return the rendered cards of the active characters, and a count of the others."""
+
     def make() -> list[Part]:
         state, hues = side.scope().state, side.hues(narrator)
         words, cast, awaited = narrator.words, side.on_stage(), awaited_action(state)
         cards = (card_of(who, state, narrator, hues, awaited) for who in cast)
         parts = [Part.of(card.who.id, part(words, "cards.card", card)) for card in cards]
         if others := sum(1 for _ in state.in_play("character")) - len(cast):
-            parts.append(
-                Part.of("others", part(words, "cards.others", others, narrator.view.players))
-            )
+            html = part(words, "cards.others", others, narrator.view.players)
+            parts.append(Part.of("others", html))
         return parts
 
     return side.kept(("cast", narrator.words.lang), make)
 
 
 def clock_of(side: Side, narrator: Narrator) -> Clock:
+    """Return the current session, scene and round."""
+
     def make() -> Clock:
         state, hues = side.scope().state, side.hues(narrator)
         table = state.table

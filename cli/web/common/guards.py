@@ -1,6 +1,6 @@
-"""What every request must show before a route sees it, and what every answer carries."""
+"""Checks the Host and Origin of every request, and adds security headers to every response."""
 
-from collections.abc import Callable, Container
+from collections.abc import Container
 
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.responses import PlainTextResponse
@@ -22,9 +22,12 @@ _HEADERS = {
 
 
 class Guarded:
-    """Any page that the GM visits can send requests here, under a name that it controls."""
+    """ASGI middleware that refuses an unknown Host or a foreign Origin, and adds security headers.
 
-    def __init__(self, app: ASGIApp, hosts: Callable[[], Container[str]]) -> None:
+    Any page that the GM visits can send requests here, under a host name that it controls.
+    """
+
+    def __init__(self, app: ASGIApp, hosts: Container[str]) -> None:
         self.app, self._hosts = app, hosts
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -38,7 +41,7 @@ class Guarded:
         asked = Headers(scope=scope)
         host = asked.get("host", "").lower()
         answer: ASGIApp = self.app
-        if host not in self._hosts():
+        if host not in self._hosts:
             answer = PlainTextResponse("Unknown host.", 421)
         elif scope["method"] not in ("GET", "HEAD") and asked.get("origin") != f"http://{host}":
             answer = PlainTextResponse("Foreign origin.", 403)

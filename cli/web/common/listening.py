@@ -1,4 +1,4 @@
-"""Sockets, and a server on each. A port that is in use is no failure."""
+"""Opens listening sockets, runs uvicorn on them, and finds this computer's addresses."""
 
 import asyncio
 import errno
@@ -17,18 +17,21 @@ from ledger.model.refusals import Refused
 LOOPBACK = "127.0.0.1"
 _PORTS_TRIED = 20
 _LOCAL_NETWORKS = [IPv4Network(each) for each in ("192.168.0.0/16", "172.20.10.0/28", "10.0.0.0/8")]
-"""Those of most home routers, of an iPhone's hotspot, and of larger networks and VPNs."""
+"""The address ranges of home routers, of an iPhone's hotspot, and of larger networks and VPNs."""
 
 
 class Listener:
+    """A listening socket, and the thread that serves an application on it."""
+
     def __init__(self, address: str, *ports: int) -> None:
-        """On the first of `ports` that is free, or else one near the last, or else any."""
+        """Bind the first of `ports` that is free, or else one near the last, or else any."""
         self.address = address
         near = range(ports[-1], ports[-1] + _PORTS_TRIED) if ports[-1] else ()
         self._socket = _bound(address, [*ports, *near])
         self.port: int = self._socket.getsockname()[1]
 
     def serve(self, app: ASGIApp) -> None:
+        """Start serving the application, in a background thread."""
         # Nothing is logged, as an address may hold a token.
         settings = uvicorn.Config(
             app,
@@ -52,21 +55,23 @@ class Listener:
             runner.run(self._server.serve([self._socket]))
 
     def wind_down(self) -> None:
-        """Stopping takes a while, which need not be waited for twice."""
+        """Ask the server to stop, without waiting, so that two listeners can stop at once."""
         self._server.should_exit = True
 
     def stop(self) -> None:
+        """Stop the server, and wait until it has."""
         self.wind_down()
         self._thread.join()
 
     def host(self, name: str = "") -> str:
+        """Return the Host header that reaches this listener, by `name` or else by its address."""
         name = (name or self.address).lower()
         name = f"[{name}]" if ":" in name else name
         return name if self.port == 80 else f"{name}:{self.port}"
 
 
 def _unless_dropped(loop: asyncio.AbstractEventLoop, fault: dict[str, Any]) -> None:
-    """Windows reports a phone that left before it was answered. That is worth no traceback."""
+    """Log an event loop's error, unless it is Windows reporting that a phone disconnected."""
     error = fault.get("exception")
     if not (isinstance(error, ConnectionError) or getattr(error, "errno", 0) == errno.ENOTCONN):
         loop.default_exception_handler(fault)
@@ -84,7 +89,7 @@ def _bound(address: str, ports: list[int]) -> socket.socket:
 
 
 def _quick(listening: socket.socket) -> socket.socket:
-    """Its connections inherit this. Without it, each small answer waits 40 ms for the last."""
+    """Set TCP_NODELAY, which connections inherit. Without it, each small answer waits 40 ms."""
     listening.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     return listening
 

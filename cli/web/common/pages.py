@@ -1,4 +1,4 @@
-"""Templates, styles and scripts. The look is the replay page's, whose files come first."""
+"""Renders templates, and gathers the styles and scripts. Some are shared with the replay page."""
 
 from collections.abc import Iterator
 from functools import cache
@@ -24,23 +24,25 @@ words_in = cache(Words)
 
 
 def render(template: str, words: Words, **facts: Any) -> str:
+    """Render a template in the language of `words`."""
     return _environment(words.lang).get_template(template).render(**facts)
 
 
 def part(words: Words, macro: str, *facts: Any) -> Markup:
-    """`macro` reads `FILE.NAME`."""
+    """Render one template macro with these arguments. `macro` is written `FILE.NAME`."""
     file, _, name = macro.partition(".")
     module = _environment(words.lang).get_template(f"{file}.html").module
     return Markup(getattr(module, name)(*facts))
 
 
 def digest(html: str) -> str:
+    """Return a short hash of some HTML, by which a page can tell that it has changed."""
     return sha256(html.encode(errors="replace")).hexdigest()[:12]
 
 
 @cache
 def assets() -> dict[str, str]:
-    """By name. Nothing is ever fetched from another host."""
+    """Return the text of each style sheet and script, by name. None comes from another host."""
     own = (_HERE / "static" / f"{name}.css" for name in _OWN_STYLES)
     shared = concatenated("scripts/{}.js", _SHARED_SCRIPTS)
     return {
@@ -75,5 +77,5 @@ def _text(path: Path) -> str:
 
 
 def _opening(clause: str) -> str:
-    """With a capital, unless it begins with the name of a file."""
+    """Capitalise a clause, unless it begins with the name of a file."""
     return clause if {".", "/"} & {*clause.partition(" ")[0]} else clause[:1].upper() + clause[1:]

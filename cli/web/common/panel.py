@@ -1,4 +1,4 @@
-"""The panel in which a command is filled in, on the GM's screen and on a phone."""
+"""Builds the dialog in which a command's form is filled in, for the GM and for phones."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -23,7 +23,7 @@ _LARGEST_PAD = 20
 
 
 class Outlook(NamedTuple):
-    """What is shown just above the button."""
+    """What a form shows above its button: the expected result, the odds, or a refusal."""
 
     preview: Preview
     odds: Sequence[tuple[str, str]]
@@ -39,6 +39,7 @@ def panel_of(
     narrator: Narrator,
     consequences: Consequences | None = None,
 ) -> Regions:
+    """Return the regions of a command's form: its heading, its fields, its dice and its preview."""
     words, proposing = narrator.words, narrator.view.players
     widgets = widgets_of(form, _demanded(found.refusal))
     fields = [(w, p) for w in widgets if (p := _field(w, form, found, words, proposing))]
@@ -73,7 +74,11 @@ def panel_of(
 def _field(
     widget: Widget, form: CommandForm, found: Preview, words: Words, proposing: bool
 ) -> Part | None:
-    """Its part changes with its choices, not with its value, so that typing is never disturbed."""
+    """Render one field, or return None for dice that are not needed.
+
+    The part's digest changes with its choices, not with its value, so that typing is never
+    disturbed.
+    """
     key = f"{form.value('command')} {form.value('actor')} {widget.field}"
     if widget.kind != "dice":
         return Part.of(key, part(words, "forms.field", widget, form), repr(widget))

@@ -1,4 +1,4 @@
-"""The routes that both listeners have."""
+"""The read-only routes and responses that the GM's and the players' applications share."""
 
 from collections.abc import Sequence
 from io import BytesIO
@@ -21,33 +21,35 @@ _SHOWN_IN_PLACE = ("later", "amended")
 
 
 def public_routes(lang: str = "") -> Sequence[BaseRoute]:
-    """They hold nothing of any campaign, and a refusal's page needs them."""
+    """Return the routes that need no sign-in: the styles and scripts, which an error page needs."""
     return [Router(lambda _: True, lang).get("/static/{name}", _asset)]
 
 
 def why(visit: Visit, side: Side) -> Response:
+    """Answer with the explanation of one entry, as this reader may see it."""
     with side.asking(visit.words) as ask:
         entry = ask.narrator.view.entry(visit.number("entry") or 0)
         sections = [s for s in explanation(entry, ask.narrator) if s.kind not in _SHOWN_IN_PLACE]
-        if standing := amended_explanation(entry, ask.narrator):
-            sections = [*standing, *(s for s in sections if s.kind == "rules")]
-        return done(
-            part(visit.words, "entries.why", entry.number, sections, ask.narrator.view.players)
-        )
+        if amended := amended_explanation(entry, ask.narrator):
+            sections = [*amended, *(s for s in sections if s.kind == "rules")]
+        for_players = ask.narrator.view.players
+        return done(part(visit.words, "entries.why", entry.number, sections, for_players))
 
 
 def exported(export: Export) -> bytes:
+    """Return the bytes of an export."""
     out = BytesIO()
     export.write(out)
     return out.getvalue()
 
 
 def replay_page(export: Export) -> Response:
-    """It carries its own policy, which cannot forbid framing."""
+    """Answer with a replay page, and forbid framing it, which its own `meta` policy cannot do."""
     return Response(exported(export), 200, {"Content-Security-Policy": UNFRAMED}, "text/html")
 
 
 def download(data: bytes, name: str) -> Response:
+    """Answer with a file that the browser saves under this name."""
     attachment = {"Content-Disposition": f"attachment; filename*=UTF-8''{quote(name, safe='')}"}
     return Response(data, 200, attachment, "application/octet-stream")
 

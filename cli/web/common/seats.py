@@ -1,4 +1,4 @@
-"""A campaign's code, its seats and their proposals. None of it is in the campaign's file."""
+"""Stores a campaign's join code, its players' seats and their proposals, outside its file."""
 
 import secrets
 from hashlib import sha256
@@ -13,48 +13,56 @@ from ledger.model.refusals import Refused
 MOST_SEATS = 40
 MOST_WAITING = 5
 _SETTLED_KEPT = 10
-"""For each seat, so that a proposal that is sent again is known."""
+"""How many answered proposals each seat keeps, so that one that is sent again is recognised."""
 
 
 class Proposal(BaseModel):
+    """An action that a player has sent from a phone, for the GM to accept or decline."""
+
     id: str
     values: dict[str, list[str]]
-    """Those of its form."""
+    """The values of its form."""
     line: str
-    """As its player saw it."""
+    """The command, as its player saw it."""
     fate: Literal["waiting", "accepted", "declined"] = "waiting"
 
 
 class Seat(BaseModel):
+    """One device's claim to play a character. It is `admitted` once the GM lets it in."""
+
     id: str
     digest: str
-    """Of its device's token, which only the phone has."""
+    """The hash of its device's token. Only the phone has the token."""
     name: str
     character: int
     admitted: bool = False
     proposals: list[Proposal] = []
 
     def waiting(self) -> list[Proposal]:
+        """Return the proposals that the GM has not answered yet."""
         return [proposal for proposal in self.proposals if proposal.fate == "waiting"]
 
 
 class Seats(BaseModel):
-    """Who may follow one campaign."""
+    """The stored access list of one campaign: its join code, its seats and the removed devices."""
 
     code: str = Field(default_factory=new_code)
     audience: str = Field(default_factory=new_token)
     """The cookie that a device gets in exchange for the code."""
     all: list[Seat] = []
     removed: list[Seat] = []
-    """Their devices are shut out, although they know the present code."""
+    """The removed seats, whose devices are shut out although they know the present code."""
 
     def seat_of(self, device: str) -> Seat | None:
+        """Return the seat of the device that has this token, if any."""
         return _held_by(device, self.all)
 
     def is_seated(self, device: str) -> bool:
+        """Return whether this device has a seat that the GM let in."""
         return bool((seat := self.seat_of(device)) and seat.admitted)
 
     def is_shut_out(self, device: str) -> bool:
+        """Return whether the GM removed this device's seat."""
         return _held_by(device, self.removed) is not None
 
     def holders(self, character: int) -> list[Seat]:
@@ -62,9 +70,11 @@ class Seats(BaseModel):
         return [seat for seat in self.all if seat.admitted and seat.character == character]
 
     def find(self, key: str) -> Seat | None:
+        """Return the seat with this id, if any."""
         return next((seat for seat in self.all if seat.id == key), None)
 
     def pop(self, key: str) -> Seat | None:
+        """Delete the seat with this id, and return it if there was one."""
         if seat := self.find(key):
             self.all.remove(seat)
         return seat
@@ -78,10 +88,12 @@ class Seating:
         self._file = PrivateFile(Seats, campaign)
 
     def read(self) -> Seats:
+        """Return the seats as they are now stored."""
         return self._file.read()
 
     @property
     def seats(self) -> list[Seat]:
+        """Every seat, admitted or waiting."""
         return self.read().all
 
     def cookie(self, role: str) -> str:
@@ -131,6 +143,7 @@ class Seating:
                 seats.removed.append(seat.model_copy(update={"proposals": []}))
 
     def propose(self, author: Seat, key: str, values: dict[str, list[str]], line: str) -> None:
+        """Add a proposal to a seat. One that is sent again under the same `key` is ignored."""
         name = _digest(f"{author.id} {key or new_token()}")[:24]
         with self._file.edit() as seats:
             if not (seat := seats.find(author.id)):
@@ -143,6 +156,7 @@ class Seating:
             seat.proposals = [*settled, *waiting, Proposal(id=name, values=values, line=line)]
 
     def proposal(self, key: str) -> tuple[Seat, Proposal]:
+        """Return the proposal with this id and its seat. Refuse if it is declined or gone."""
         for seat in self.seats:
             for proposal in seat.proposals:
                 if proposal.id == key and proposal.fate != "declined":
@@ -150,6 +164,7 @@ class Seating:
         raise Refused("web.gone")
 
     def settle(self, proposal: Proposal, fate: Literal["accepted", "declined"]) -> None:
+        """Mark a waiting proposal as accepted or declined."""
         with self._file.edit() as seats:
             for waiting in (each for seat in seats.all for each in seat.waiting()):
                 if waiting.id == proposal.id:

@@ -1,4 +1,4 @@
-"""One reader's side of a campaign, kept up to date, with the parts that all its pages share."""
+"""Gives the web pages access to a campaign, as the GM or as the players see it."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -31,10 +31,15 @@ T = TypeVar("T")
 
 
 class Side:
-    def __init__(
-        self, place: Place, audience: Literal["gm", "players"], soundness: Soundness, bell: Bell
-    ) -> None:
-        self._place, self._reader = place, Reader(audience, "en")
+    """An open campaign for one audience, kept up to date, with a cache that its pages share.
+
+    Call the methods that read it inside `querying`, which holds the lock.
+    """
+
+    audience: Literal["gm", "players"]
+
+    def __init__(self, place: Place, soundness: Soundness, bell: Bell) -> None:
+        self._place, self._reader = place, Reader(self.audience, "en")
         self._campaign = Campaign.open(place).sharing(soundness)
         try:
             self._live = Live(self._campaign, self._reader, place)
@@ -58,7 +63,10 @@ class Side:
 
     @contextmanager
     def asking(self, words: Words) -> Iterator[Queries]:
-        """For what is quick, as everyone on this side waits meanwhile."""
+        """Lock the campaign, catch up with new entries, and yield its queries.
+
+        Use it for quick reads only, since every page of this audience waits meanwhile.
+        """
         with self._lock:
             ask = self._live.queries(words.lang)
             self._require_readable(self._campaign)
@@ -70,60 +78,65 @@ class Side:
 
     @contextmanager
     def asking_at_length(self, words: Words) -> Iterator[Queries]:
+        """Yield queries on a connection of their own, so that a slow read blocks nobody."""
         with Campaign.open(self._place).sharing(self._campaign.soundness) as campaign:
             self._require_readable(campaign)
             reader, cache = self._reader._replace(lang=words.lang), use_cache(campaign)
             yield Queries(campaign.history(), reader, cache=cache)
 
     def scope(self) -> Scope:
-        """While `asking`."""
+        """Return the current state and history. Call it with the lock held."""
         return self._live.scope()
 
     def receipt(self, at: int | None = None) -> Receipt | None:
-        """While `asking`."""
+        """Return the receipt at an entry, or None if the chain is damaged or not yet verified.
+
+        Call it with the lock held.
+        """
         return self._live.receipt(at)
 
     @property
     def replacement(self) -> Replacement | None:
+        """The last replacement of the campaign's file by another, if any."""
         return self._live.replacement
 
     def standing(self) -> list[Entry]:
-        """While `asking`."""
+        """Return the latest entries that are not voided. Call it with the lock held."""
         return self.kept("standing", self._live.standing)
 
     def on_stage(self) -> list[Subject]:
-        """While `asking`."""
+        """Return the PCs and the recently active NPCs. Call it with the lock held."""
         return self.kept("on stage", self._live.on_stage)
 
     def kept(self, key: object, make: Callable[[], T]) -> T:
-        """While `asking`: made once for each entry, however many pages want it."""
+        """Return the result of `make`, cached until the next entry. Call it with the lock held."""
         if key not in self._kept:
             self._kept[key] = make()
         return self._kept[key]  # type: ignore[return-value]
 
     def hues(self, narrator: Narrator) -> dict[int, int]:
-        """Of the PCs, in the order in which they came. NPCs share one."""
+        """Return each PC's colour number, by id, in order of arrival. NPCs share one colour."""
         cards = narrator.view.cards.items()
         heroes = (key for key, card in cards if card.kind == "character" and not card.npc)
         return self.kept("hues", lambda: {key: n % HUES for n, key in enumerate(sorted(heroes))})
 
     def story(self, narrator: Narrator) -> list[Part]:
-        """The last entries, latest first."""
+        """Return the latest entries as rendered parts, the newest first."""
         entries, lang = self.standing()[::-1], narrator.words.lang
         if self._retellings != self._live.retellings:
             self._passages.clear()
             self._retellings = self._live.retellings
         shown = {entry.number for entry in entries}
+        hues = self.hues(narrator)
         self._passages = {key: told for key, told in self._passages.items() if key[1] in shown}
         for entry in entries:
             if (lang, entry.number) not in self._passages:
-                self._passages[lang, entry.number] = self.passage(
-                    entry, narrator, self.hues(narrator)
-                )
+                self._passages[lang, entry.number] = self.passage(entry, narrator, hues)
         return [self._passages[lang, entry.number] for entry in entries]
 
     @staticmethod
     def passage(entry: Entry, narrator: Narrator, hues: dict[int, int]) -> Part:
+        """Render one entry of the story."""
         words, amended = narrator.words, list(amended_lines(entry, narrator))
         story = narrator.story(entry)  # in the story, it already reads as amended
         is_news = amended and not (story and amended[0].text.startswith(story))
@@ -134,15 +147,18 @@ class Side:
         return Part.of(entry.number, html)
 
     def close(self) -> None:
+        """Close the campaign."""
         with self._lock:
             self._campaign.close()
 
 
 class PlayersSide(Side):
-    """The players' view of one campaign, and never of another that takes its file's place."""
+    """The players' access to one campaign. It refuses any other that replaces its file."""
+
+    audience = "players"
 
     def __init__(self, place: Place, soundness: Soundness, bell: Bell, campaign_id: str) -> None:
-        super().__init__(place, "players", soundness, bell)
+        super().__init__(place, soundness, bell)
         self._own_id = campaign_id
 
     def _require_readable(self, campaign: Campaign) -> None:
@@ -151,13 +167,13 @@ class PlayersSide(Side):
 
 
 class GMSide(Side):
-    """The one writer."""
+    """The GM's access to a campaign, which is the only one that can write."""
 
-    def __init__(self, place: Place, soundness: Soundness, bell: Bell) -> None:
-        super().__init__(place, "gm", soundness, bell)
+    audience = "gm"
 
     @contextmanager
     def writing(self) -> Iterator[Campaign]:
+        """Lock the campaign, reopen its file if that was replaced, and yield it for writing."""
         with self._lock:
             self._live.follow_file()
             yield self._campaign

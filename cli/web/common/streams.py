@@ -1,4 +1,7 @@
-"""A page is regions of keyed parts. Its stream sends a part again only once it has changed."""
+"""Sends live updates to pages, as server-sent events.
+
+A page has named regions, each a list of keyed parts. A part is sent again only once it has changed.
+"""
 
 import asyncio
 import json
@@ -17,20 +20,22 @@ from cli.web.common.pages import digest
 from ledger.model.refusals import Refused
 
 MOST_STREAMS = 60
-"""For each group of readers, so that those who only watch cannot crowd out the seats."""
+"""The limit for each group of readers, so that those who only watch cannot crowd out the seats."""
 MOST_PER_DEVICE = 6
 """A browser opens no more connections than this to one server."""
 BEAT_SECONDS = 10
 
 
 class Part(NamedTuple):
+    """A piece of HTML in a live region, with its key and a digest that shows when it changes."""
+
     key: str
     html: Markup
     digest: str
 
     @classmethod
     def of(cls, key: object, html: Markup, shape: str | None = None) -> "Part":
-        """With a `shape`, the page keeps the part that it has until that changes."""
+        """Build a part. With a `shape`, the page redraws it only when the shape changes."""
         return cls(str(key), html, digest(html if shape is None else shape))
 
 
@@ -38,7 +43,7 @@ Regions = Mapping[str, Sequence[Part]]
 
 
 def as_data(regions: Regions, sent: Regions) -> dict[str, list[list[str | None]]]:
-    """The regions that differ from those `sent`, without the HTML that the page has."""
+    """Return as JSON data the regions that differ from those `sent`, less unchanged HTML."""
     data = {}
     for name, parts in regions.items():
         had = [(part.key, part.digest) for part in sent.get(name, ())]
@@ -62,7 +67,7 @@ class _Subscriber:
 
 
 class _EventStream(StreamingResponse):
-    """Calls `on_end` however it ends, even if its reader left before the first event."""
+    """An event stream that calls `on_end` however it ends, even before its first event."""
 
     def __init__(self, events: AsyncIterator[str], on_end: Callable[[], None]) -> None:
         super().__init__(events, media_type="text/event-stream")
@@ -76,7 +81,7 @@ class _EventStream(StreamingResponse):
 
 
 class Bell:
-    """Wakes the streams that wait on it. Any thread may ring it."""
+    """Holds the open event streams, and wakes them when there may be something new."""
 
     def __init__(self, on_subscribe: Callable[[], None] = lambda: None) -> None:
         self._subscribers: list[_Subscriber] = []
@@ -85,15 +90,17 @@ class Bell:
 
     @property
     def has_streams(self) -> bool:
+        """Whether any page is following."""
         return bool(self._subscribers)
 
     def ring(self) -> None:
+        """Wake every stream, so that it sends what has changed. Any thread may call this."""
         for subscriber in list(self._subscribers):
             with suppress(RuntimeError):  # the server has stopped
                 subscriber.wake()
 
     def close(self) -> None:
-        """One open stream would stall the server's shutdown."""
+        """End every stream, since an open one would stall the server's shutdown."""
         self._closed = True
         self.ring()
 
@@ -133,7 +140,7 @@ class Bell:
         try:
             yield "retry: 1000\n\n"
             while self._is_open(subscriber):
-                # The beat keeps its own time, or it would tell of a ring that changed nothing.
+                # Waking must not delay the heartbeat, or its timing would reveal a secret entry.
                 with suppress(TimeoutError):
                     await asyncio.wait_for(rung.wait(), beat - loop.time())
                 if loop.time() >= beat:

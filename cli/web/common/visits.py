@@ -1,4 +1,4 @@
-"""A request as a route sees it, and the answers that a route can give."""
+"""Builds routes: checks access, parses the request, and turns errors into responses."""
 
 import os
 import traceback
@@ -33,24 +33,30 @@ _STATUSES = {
 
 @dataclass
 class Visit:
+    """A parsed HTTP request: its language, its query and form values, and any uploaded file."""
+
     request: Request
     words: Words
     values: dict[str, list[str]]
-    """Those of the address, and of a form."""
+    """The values of the query string and of a posted form."""
     upload: bytes = b""
 
     def value(self, name: str) -> str:
+        """Return the last value sent under this name, or ""."""
         return next(reversed(self.values.get(name, ())), "")
 
     def number(self, name: str) -> int | None:
+        """Return the whole number in this path parameter or value, or None if it is empty."""
         text = self.request.path_params.get(name) or self.value(name)
         return read_entry(text) if text else None
 
     @property
     def address(self) -> str:
+        """The client's network address."""
         return self.request.client.host if self.request.client else ""
 
     def html(self, template: str, status: int = 200, **facts: Any) -> HTMLResponse:
+        """Return a page rendered from a template, in the request's language."""
         return HTMLResponse(render(template, self.words, **facts), status)
 
 
@@ -59,31 +65,33 @@ Handler = Callable[[Visit], Response]
 
 @dataclass
 class Router:
-    """Its routes run in a thread, and only for a request that `admits` lets in."""
+    """Makes routes whose handlers run in a thread, and only for requests that `admits` accepts."""
 
     admits: Callable[[Request], bool]
     lang: str = ""
-    """For a device that has chosen none. Else its browser's."""
+    """The language for a device that has chosen none. If empty, the browser's is used."""
 
     def get(self, path: str, handler: Handler) -> Route:
+        """Return a GET route."""
         return self._route(path, handler, "GET", 0)
 
     def post(self, path: str, handler: Handler) -> Route:
+        """Return a POST route, whose body is a form."""
         return self._route(path, handler, "POST", FORM_BYTES)
 
     def put(self, path: str, handler: Handler, most: int) -> Route:
-        """For a file, which is the whole body."""
+        """Return a PUT route, whose body is a file of at most `most` bytes."""
         return self._route(path, handler, "PUT", most)
 
     def _route(self, path: str, handler: Handler, method: str, most: int) -> Route:
-        async def endpoint(request: Request) -> Response:
-            visit = Visit(request, words_in(self._language(request)), {})
+        async def endpoint(raw: Request) -> Response:
+            visit = Visit(raw, words_in(self._language(raw)), {})
             try:
-                if not self.admits(request):
+                if not self.admits(raw):
                     raise Refused("web.denied")
-                body = await _body(request, most)
+                body = await _body(raw, most)
                 form, visit.upload = (b"", body) if method == "PUT" else (body, b"")
-                visit.values = _values(request.scope["query_string"] + b"&" + form)
+                visit.values = _values(raw.scope["query_string"] + b"&" + form)
                 return await run_in_threadpool(handler, visit)
             except Refused as refusal:
                 return refused(visit, refusal)
@@ -99,44 +107,45 @@ class Router:
         return Route(path, endpoint, methods=[method])
 
     def _language(self, request: Request) -> str:
-        accepted = (
-            tag.strip()[:2] for tag in request.headers.get("accept-language", "").split(",")
-        )
+        tags = request.headers.get("accept-language", "").split(",")
+        accepted = (tag.strip()[:2] for tag in tags)
         wanted = (request.cookies.get("greffier-lang"), self.lang, *accepted)
         return next((lang for lang in wanted if lang and lang in LANGUAGES), "en")
 
 
-def refused(visit: Visit, refusal: Refused, status: int = 0, **more: object) -> Response:
-    """A page for an address that was opened, and data for a script."""
-    if "path" in refusal.facts and visit.request.app.state.is_shared:
+def refused(visit: Visit, refusal: Refused, status: int = 0) -> Response:
+    """Return the response for a refusal: an error page for a browser, or JSON for a script."""
+    app = visit.request.app.state
+    if "path" in refusal.facts and app.is_shared:
         refusal = Refused("web.closed")  # where the GM keeps the campaign is not for players
     status = status or _STATUSES.get(refusal.rule, 422)
     lines = lines_of(refusal, visit.words)
-    if refusal.rule in _DAMAGE and not visit.request.app.state.is_shared:
+    if refusal.rule in _DAMAGE and not app.is_shared:
         lines.append(visit.words("damage.web.at-home"))
     if "text/html" in visit.request.headers.get("accept", ""):
-        return visit.html(
-            "refusal.html",
-            status,
-            lines=lines,
-            waits=refusal.rule == "web.closed",
-            home=visit.request.app.state.home,
-        )
+        waits = refusal.rule == "web.closed"
+        return visit.html("refusal.html", status, lines=lines, waits=waits, home=app.home)
     said = render("refused.html", visit.words, lines=lines)
-    return JSONResponse({"refused": refusal.rule, "said": said, **more}, status)
+    return JSONResponse({"refused": refusal.rule, "said": said}, status)
 
 
 def done(said: str = "", **more: object) -> JSONResponse:
+    """Return the JSON response of a success. `said` is HTML for the page to show."""
     return JSONResponse({"said": said, **more})
 
 
 def remember(response: Response, name: str, secret: str) -> Response:
-    """`Secure` is dropped on plain HTTP, and `Strict` after a link in another application."""
+    """Set a cookie that lasts a year, and return the response.
+
+    It is not `Secure`, because pages are served over plain HTTP. It is not `Strict`, because a link
+    opened from another application would then arrive without it.
+    """
     response.set_cookie(name, secret, _YEAR, httponly=True, samesite="lax")
     return response
 
 
 def missing(_: Visit) -> Response:
+    """Refuse a request for an unknown address."""
     raise Refused("web.missing")
 
 

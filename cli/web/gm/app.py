@@ -1,4 +1,4 @@
-"""The GM's routes, and signing in."""
+"""The GM's web application: its routes, and signing in."""
 
 from collections.abc import Callable
 from functools import partial
@@ -26,9 +26,11 @@ _LIVE: dict[str, Callable[[Desk], Regions]] = {
 
 
 class GMApp:
+    """The GM's Starlette application, in `app`, with the token of its sign-in link."""
+
     def __init__(self, folder: Folder, keys: Keys, sharing: Sharing, lang: str) -> None:
         self.token = new_token()
-        """That of the link, which lasts for this run only."""
+        """The token in the sign-in link, which lasts for this run only."""
         self._folder, self._keys, self._sharing, self._guesses = folder, keys, sharing, Guesses()
         anyone, gm, at = Router(lambda _: True, lang), Router(self._is_gm, lang), self._at_desk
         self.app = Starlette(
@@ -86,6 +88,8 @@ class GMApp:
         return RedirectResponse(f"{address_of(name)}play" if name else "/home", 303)
 
     def _at_desk(self, route: Callable[[Desk], Response]) -> Handler:
+        """Wrap a route so that it receives the context of the campaign named in the address."""
+
         def handle(visit: Visit) -> Response:
             table = self._folder.table(visit.request.path_params["name"])
             return route(Desk(visit, table, self._sharing))

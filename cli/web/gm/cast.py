@@ -19,6 +19,7 @@ _MOST_FOUND = 60
 
 
 def page(desk: Desk) -> Response:
+    """Render the Cast page, for the active characters or for those that match a search."""
     side, words = desk.table.gm, desk.words
     with side.asking(words) as ask:
         on_stage, hues = side.on_stage(), side.hues(ask.narrator)

@@ -1,4 +1,4 @@
-"""What the GM is told of the campaign's file, and the way to salvage a damaged one."""
+"""Warns the GM of a damaged or replaced campaign file, and salvages a damaged one."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -19,7 +19,7 @@ from projections.reports.replacement import replacement_lines, rollback_lines
 
 
 def notices(table: Table, words: Words) -> Iterator[Part]:
-    """For the inbox."""
+    """Yield the inbox's notices about the file: damage, a check, a replacement or a rollback."""
     if entry := table.checking.damaged:
         yield Part.of("damage", part(words, "gm.damaged", entry))
     elif (percent := table.checking.percent) is not None:
@@ -31,6 +31,7 @@ def notices(table: Table, words: Words) -> Iterator[Part]:
 
 
 def acknowledge(table: Table) -> Response:
+    """Dismiss the notices that the file was replaced or that a write was rolled back."""
     table.acknowledged = table.gm.replacement
     journals.unreported.pop(Path(table.place).resolve(), None)
     table.changed()
@@ -38,7 +39,7 @@ def acknowledge(table: Table) -> Response:
 
 
 def salvage(visit: Visit, folder: Folder) -> Response:
-    """Into a new campaign of the folder. Home then shows the report, which asks for care."""
+    """Salvage a campaign into a new one of the folder, and go to Home, which shows the report."""
     name = visit.value("campaign")
     if (place := folder.places().get(name)) is None:
         raise Refused("web.missing")

@@ -1,4 +1,4 @@
-"""What every route of one campaign is given, and the frame of its pages."""
+"""The context of the GM's routes for one campaign, and the regions that all its pages have."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -26,25 +26,30 @@ from projections.language.refusals import cause, lines_of
 
 
 def address_of(name: str) -> str:
+    """Return the URL path under which a campaign's pages are served."""
     return f"/c/{quote(name, safe='')}/"
 
 
 @dataclass
 class Desk:
+    """What a route of one campaign receives: the request, the campaign and the sharing state."""
+
     visit: Visit
     table: Table
     sharing: Sharing
 
     @property
     def words(self) -> Words:
+        """The catalogue of sentences in the request's language."""
         return self.visit.words
 
     @property
     def link(self) -> str | None:
-        """The players', if this is the table that is shared."""
+        """The players' link, if this campaign is the one that is shared."""
         return self.sharing.url if self.sharing.shows(self.table) else None
 
     def page(self, name: str, regions: Regions | None = None, /, **facts: Any) -> Response:
+        """Render one of the GM's pages, with the common regions and its own."""
         side = self.table.gm
         with side.asking(self.words) as ask:
             title = clock_of(side, ask.narrator).title
@@ -58,7 +63,7 @@ class Desk:
         )
 
     def frame(self) -> Regions:
-        """The parts of every page: whatever waits for the GM."""
+        """Return the regions of every page: the inbox, and the count of open disputes."""
         side = self.table.gm
         with side.asking(self.words) as ask:
             disputed = sorted(map(int, side.scope().state.table.marked_about(DISPUTED)))

@@ -1,4 +1,4 @@
-"""Downloads, and the files that the GM brings: a chat log, a session file, a spreadsheet."""
+"""The Files page, with its downloads and its uploads: chat logs, session files, spreadsheets."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -42,6 +42,7 @@ _ITEMS_SHOWN = 20
 
 
 def page(desk: Desk) -> Response:
+    """Render the Files page."""
     with desk.table.gm.asking(desk.words) as ask:
         latest_first = ask.narrator.view.outline.sessions[:0:-1]
         sessions = [(each, session_title(each, desk.words)) for each in latest_first]
@@ -60,11 +61,12 @@ def regions(desk: Desk) -> Regions:
 
 
 def side_asked_for(desk: Desk) -> Side:
-    """Return the players' side of the campaign, unless the GM asked for the secrets."""
+    """Return the players' access to the campaign, unless the GM asked for the secrets."""
     return desk.table.gm if desk.visit.value("for") == "gm" else desk.table.players
 
 
 def export(desk: Desk) -> Response:
+    """Answer with an export to download."""
     visit, table = desk.visit, desk.table
     kind, side = read_choice(visit.value("kind"), FORMATS), side_asked_for(desk)
     for_gm = side is table.gm
@@ -79,12 +81,14 @@ def export(desk: Desk) -> Response:
 
 
 def backup(desk: Desk) -> Response:
+    """Answer with a copy of the campaign to download."""
     with TemporaryDirectory() as folder, Campaign.open(desk.table.place) as campaign:
         campaign.backup(copy := Path(folder, "copy"))
         return reading.download(copy.read_bytes(), f"{desk.table.name}{SUFFIX}")
 
 
 def rolls(desk: Desk) -> Response:
+    """Render the page of imported rolls."""
     speaker = desk.visit.value("speaker").strip()
     with desk.table.gm.asking_at_length(desk.words) as ask:
         try:
@@ -97,6 +101,7 @@ def rolls(desk: Desk) -> Response:
 
 
 def upload(desk: Desk) -> Response:
+    """Import an uploaded file, and answer with what was recorded, or why nothing was."""
     visit, words = desk.visit, desk.words
     kind = visit.value("kind")
     take = IMPORTERS.get(kind)
@@ -133,11 +138,13 @@ def upload(desk: Desk) -> Response:
 
 @contextmanager
 def uploaded(visit: Visit, is_folder: bool = False) -> Iterator[Path]:
-    """As a file, or a world's folder. A refusal speaks of it by the name that the GM knows."""
+    """Save the upload as a temporary file, or as a world's folder, and yield its path.
+
+    A refusal names it as the GM knows it, without the temporary folder.
+    """
     name = re.sub(r"[^\w. -]", "_", visit.value("name"))[-60:].strip(". ") or "file"
-    name = re.sub(
-        r"(?i)^(con|prn|aux|nul|com\d|lpt\d)(?= *\.|$)", r"\1_", name
-    )  # Windows's devices
+    # Windows reserves these names for devices.
+    name = re.sub(r"(?i)^(con|prn|aux|nul|com\d|lpt\d)(?= *\.|$)", r"\1_", name)
     with TemporaryDirectory() as folder:
         path = Path(folder, name)
         if is_folder:
@@ -203,4 +210,4 @@ def _spreadsheet(desk: Desk, path: Path) -> Iterable[Block]:
 
 
 IMPORTERS = {"log": _chat_log, "world": _chat_log, "session": _session_file, "cast": _spreadsheet}
-"""By the `kind` of an upload."""
+"""The function that imports each `kind` of upload."""

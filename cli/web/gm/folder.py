@@ -1,4 +1,7 @@
-"""The folder that is served. The browser names its campaigns, and never a path."""
+"""Lists, opens and creates the campaigns of the served folder.
+
+The browser names a campaign, and never a path.
+"""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -14,34 +17,38 @@ from ledger.storage.places import Place, is_url, name_of
 
 
 class Folder:
+    """The served folder, with the campaigns that have been opened in it."""
+
     def __init__(self, named: str | None) -> None:
-        """`named` is the campaign that the command gave, if any. It need not be in the folder."""
+        """Serve the current folder, or that of `named`, the campaign that the command gave.
+
+        A database URL is served along with the current folder.
+        """
         self.path = Path.cwd() if not named or is_url(named) else Path(named).absolute().parent
         self._named: dict[str, Place] = {}
         if named:
-            self._named[name_of(named) or "campaign"] = (
-                named if is_url(named) else Path(named).absolute()
-            )
+            place = named if is_url(named) else Path(named).absolute()
+            self._named[name_of(named) or "campaign"] = place
         self._open: dict[str, Table] = {}
         self._made: dict[str, Path] = {}
         self.salvaged: dict[str, Outcome] = {}
-        """By the name of the campaign that it made."""
+        """The outcome of each salvage, by the name of the campaign that it made."""
         self._lock, self._making = Lock(), Lock()
 
     @property
     def opening(self) -> str | None:
-        """The campaign that any command would mean: the one named, or the only one."""
+        """The name of the campaign to open first: the one named, or the only one, or None."""
         meant = self._named or self.places()
         return next(iter(meant)) if len(meant) == 1 else None
 
     def places(self) -> dict[str, Place]:
-        files: dict[str, Place] = {name_of(path): path for path in self._files()}
+        """Return each campaign's path or URL, by name."""
+        paths = (self.path / name for name in campaigns_here(self.path))
+        files: dict[str, Place] = {name_of(path): path for path in paths}
         return {name: place for name, place in files.items() if name.strip(".")} | self._named
 
-    def _files(self) -> list[Path]:
-        return [self.path / name for name in campaigns_here(self.path)]
-
     def table(self, name: str) -> Table:
+        """Return the campaign with this name, opening it if needed, and make it the current one."""
         with self._lock:
             if name not in self._open:
                 if (place := self.places().get(name)) is None:
@@ -52,19 +59,25 @@ class Folder:
             return self._open[name]
 
     def made_once(self, key: str, title: str, make: Callable[[Path], None]) -> Path:
-        """A new campaign, under a name that is free. A second tap has the first one's `key`."""
-        with self._making:  # a salvage may be long, and open tables must not wait for it
+        """Create a campaign with `make`, under a free name taken from `title`, and return its path.
+
+        A repeated request has the same `key`, and gets the same campaign.
+        """
+        with self._making:  # a salvage may be long, and open campaigns must not wait for it
             if not (key and key in self._made):
                 stem, taken = slug(title), {name.casefold() for name in self.places()}
                 names = (f"{stem}-{n}" if n > 1 else stem for n in range(1, len(taken) + 2))
-                make(path := self.path / f"{next(n for n in names if n not in taken)}{SUFFIX}")
+                free = next(name for name in names if name not in taken)
+                make(path := self.path / f"{free}{SUFFIX}")
                 self._made[key] = path
             return self._made[key]
 
     def end_streams(self) -> None:
+        """End the event streams of every open campaign."""
         for table in self._open.values():
             table.end_streams()
 
     def close(self) -> None:
+        """Close every open campaign."""
         for table in self._open.values():
             table.close()

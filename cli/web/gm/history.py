@@ -1,6 +1,6 @@
-"""Reading the past: sessions, search, registers, a case file, and the audit.
+"""The pages that read the past: sessions, search, registers, case files and the audit.
 
-These pages can be long, so each reads through `asking_at_length`, which holds up no write.
+They can be long, so each reads through `querying_unlocked`, which holds up no write.
 """
 
 from collections.abc import Iterator
@@ -29,10 +29,11 @@ from projections.reports.register import last_movements
 _NPCS = 10
 _DISPUTES_SHOWN = 20
 MOST_SHOWN = 300
-"""Of a search's entries, or of a register's movements: the latest."""
+"""How many of a search's latest entries, or of a register's latest movements, are shown."""
 
 
 def page(desk: Desk) -> Response:
+    """Render the History page: one session, or the results of a search."""
     visit, side, words = desk.visit, desk.table.gm, desk.words
     story, query = not visit.value("record"), visit.value("q").strip()
     with side.asking(words) as ask:
@@ -46,20 +47,15 @@ def page(desk: Desk) -> Response:
         rows = [] if found else list(_session(ask, number, story, hues))
         if found:
             found.entries = found.entries[-MOST_SHOWN:]
+        blocks = found and [b for b in found.blocks() if getattr(b, "tone", "") != "quiet"]
         facts = {"sessions": sessions, "number": number, "story": story, "query": query}
-        return desk.page(
-            "history",
-            rows=rows,
-            found=found and [b for b in found.blocks() if getattr(b, "tone", "") != "quiet"],
-            cast=cast,
-            **facts,
-        )
+        return desk.page("history", rows=rows, found=blocks, cast=cast, **facts)
 
 
 def _session(
     ask: Queries, number: int, story: bool, hues: dict[int, int]
 ) -> Iterator[tuple[Scene | None, str]]:
-    """Each scene with its title, and each entry as HTML."""
+    """Yield a session's rows: a scene with its title, or None with an entry's HTML."""
     replay = ask.replay(number, story=story)
     for each, _, narrator in unfold(replay.narrator, replay.stretch):
         if isinstance(each, Scene):
@@ -69,6 +65,7 @@ def _session(
 
 
 def replay(desk: Desk) -> Response:
+    """Answer with the replay page of the campaign, or of one session."""
     visit = desk.visit
     with side_asked_for(desk).asking_at_length(desk.words) as ask:
         export = ask.export("html", visit.number("session"), story=not visit.value("record"))
@@ -76,29 +73,30 @@ def replay(desk: Desk) -> Response:
 
 
 def register(desk: Desk) -> Response:
+    """Render the latest changes to one character's pools."""
     with desk.table.gm.asking_at_length(desk.words) as ask:
         card = ask.narrator.view.cards.get(key := desk.visit.number("who") or 0)
         if not card or card.kind != "character":
             raise Refused("web.missing")
         latest = last_movements(ask.narrator, key, None, MOST_SHOWN, ask.last)
-        table = register_table(reversed(latest), ask.narrator, stamped=True)
-        return desk.page(
-            "register", name=card.name, blocks=[table], is_cut=len(latest) == MOST_SHOWN
-        )
+        movements = register_table(reversed(latest), ask.narrator, stamped=True)
+        is_cut = len(latest) == MOST_SHOWN
+        return desk.page("register", name=card.name, blocks=[movements], is_cut=is_cut)
 
 
 def case_file(desk: Desk) -> Response:
+    """Render an entry's case file, with the forms that dispute or amend it."""
     side, number = desk.table.gm, desk.visit.number("entry") or 0
     with side.asking_at_length(desk.words) as ask:
         view = ask.narrator.view
         scope = view.scope(view.state())
         entry = view.entry(number)
-        standing = line_in_force(scope.history, view.remarks.slot_of(number))
+        in_force = line_in_force(scope.history, view.remarks.slot_of(number))
         then = scope_before(view.remarks.slot_of(number), scope).state if number > 1 else State()
         awaited = awaited_action(then)
         facts = {
             "number": number,
-            "line": standing.line if standing and standing.amendable else "",
+            "line": in_force.line if in_force and in_force.amendable else "",
             "amending": values_to_amend(number, scope, desk.words),
             "missed": [
                 (who.name, {**first_action(who, awaited), "before": [str(number)]})
@@ -113,12 +111,13 @@ def case_file(desk: Desk) -> Response:
 
 
 def _likeliest(state: State) -> list[Subject]:
-    """The PCs, and the NPCs who came last."""
+    """Return the characters to offer for a missed action: the PCs, and the newest NPCs."""
     cast = cast_of(state)
     return [who for who in cast if not who.card.npc] + [w for w in cast if w.card.npc][-_NPCS:]
 
 
 def dispute_list(desk: Desk) -> Response:
+    """Render the latest disputes, the open ones first."""
     with desk.table.gm.asking_at_length(desk.words) as ask:
         view = ask.narrator.view
         marks = view.state().table
@@ -132,6 +131,7 @@ def dispute_list(desk: Desk) -> Response:
 
 
 def audit(desk: Desk) -> Response:
+    """Run the audit of the campaign, or of one session, and render its findings."""
     with desk.table.gm.asking_at_length(desk.words) as ask:
         blocks = list(ask.audit(desk.visit.number("session")).blocks())
     return desk.page("audit", blocks=blocks)

@@ -1,4 +1,4 @@
-"""Home: the folder's campaigns, and the ways to get a new one."""
+"""The Home page, which lists the folder's campaigns and creates or restores one."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -26,6 +26,7 @@ from projections.reports.salvage import Salvaged
 
 
 def page(visit: Visit, folder: Folder) -> Response:
+    """Render the Home page."""
     words = visit.words
     games = [(game, list(presets_of(game, words.lang))) for game in GAMES]
     campaigns = list(_campaigns(folder, words))
@@ -40,6 +41,7 @@ def page(visit: Visit, folder: Folder) -> Response:
 
 
 def create(visit: Visit, folder: Folder) -> Response:
+    """Create a campaign from Home's form, and go to its Play screen."""
     words, (game, _, preset) = visit.words, visit.value("game").partition(" ")
     for field, given in (("title", visit.value("title").strip()), ("game", game in GAMES)):
         if not given:
@@ -55,6 +57,7 @@ def create(visit: Visit, folder: Folder) -> Response:
 
 
 def demo(visit: Visit, folder: Folder) -> Response:
+    """Add to the folder each demo campaign that it lacks."""
     for game in example_sessions():
         if not (path := folder.path / f"demo-{game}{SUFFIX}").exists():
             record_example(game, path, visit.words(f"demo.title.{game}"))
@@ -62,7 +65,7 @@ def demo(visit: Visit, folder: Folder) -> Response:
 
 
 def restore(visit: Visit, folder: Folder) -> Response:
-    """From an archive, or from a backup."""
+    """Create a campaign from an uploaded archive or backup, and go to its Play screen."""
     with uploaded(visit) as source:
         key = visit.value("submission")
         return _open(folder.made_once(key, source.stem, partial(restore_file, source)))
@@ -73,7 +76,7 @@ def _open(path: Path) -> Response:
 
 
 def _campaigns(folder: Folder, words: Words) -> Iterator[tuple[str, str, str]]:
-    """The address of each, its title, and a few words on it."""
+    """Yield each campaign's address, title and summary, or the reason why it cannot be opened."""
     for name, place in folder.places().items():
         try:
             with Campaign.open(place) as campaign:

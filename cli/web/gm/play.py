@@ -1,4 +1,4 @@
-"""The Play screen, and the one route through which the GM's entries are written."""
+"""The Play screen, with the routes that preview and record a form or a typed line."""
 
 from collections.abc import Iterator, Sequence
 from datetime import date
@@ -39,6 +39,7 @@ _MOST_OFFERED = 12
 
 
 def page(desk: Desk) -> Response:
+    """Render the Play screen."""
     with desk.table.gm.asking(desk.words):
         state = desk.table.gm.scope().state
         systems = dict.fromkeys(
@@ -54,6 +55,7 @@ def page(desk: Desk) -> Response:
 
 
 def regions(desk: Desk) -> Regions:
+    """Return the Play screen's live regions: the clock, Undo, the cards and the story."""
     side = desk.table.gm
     with side.asking(desk.words) as ask:
         return side.kept(("play", desk.words.lang), lambda: _regions(desk, ask.narrator))
@@ -96,7 +98,7 @@ def form(desk: Desk) -> Response:
 
 
 def record(desk: Desk) -> Response:
-    """From a form, a single tap, a proposal or a typed line."""
+    """Record the entry of a form, a single tap, a proposal or a typed line, and answer with it."""
     visit, table = desk.visit, desk.table
     values, key, proposal = visit.values, visit.value("submission"), None
     with table.gm.writing() as campaign:
@@ -134,6 +136,7 @@ def record(desk: Desk) -> Response:
 
 
 def decline(desk: Desk) -> Response:
+    """Decline a player's proposal."""
     seating = desk.table.seating
     seating.settle(seating.proposal(desk.visit.value("proposal"))[1], "declined")
     desk.table.changed()
@@ -141,13 +144,14 @@ def decline(desk: Desk) -> Response:
 
 
 def complete(desk: Desk) -> Response:
+    """Answer with the completions of a partly typed line."""
     line, side = desk.visit.value("line"), desk.table.gm
     before, typed, length = split_unfinished(line)
     with side.asking(desk.words):
         vocabulary = Vocabulary(desk.words, side.scope())
         found = [o for o in offers(before, typed, vocabulary) if o.text not in HELP_WORDS]
         lines = [
-            (offer, f"{line[: len(line) - length]}{join([offer.text])}{' ' * offer.whole}")
+            (offer, f"{line[: len(line) - length]}{join([offer.text])}{' ' if offer.whole else ''}")
             for offer in found[:_MOST_OFFERED]
         ]
         return done(part(desk.words, "gm.offers", usage_after(before, vocabulary), lines))
@@ -159,7 +163,7 @@ def _form_of(desk: Desk, values: Values, scope: Scope) -> CommandForm:
     if filled.value("today"):  # a page may stay open past midnight, so its buttons hold no date
         filled.values["date"] = [date.today().isoformat()]
     if not filled.command.pinned:
-        filled.values["accept"] = ["on"] * (desk.visit.number("seen") is not None)
+        filled.values["accept"] = [] if desk.visit.number("seen") is None else ["on"]
     if filled.command.pinned and not filled.value("why"):
         filled.values.pop("secret", None)
     elif filled.command.verb == "scene start" and filled.value("secret"):
@@ -168,7 +172,7 @@ def _form_of(desk: Desk, values: Values, scope: Scope) -> CommandForm:
 
 
 def _as_typed(refusal: Refused, desk: Desk) -> Refused:
-    """The ledger would take a question for a slip in the name of some command that writes."""
+    """Reword the refusal of a typed reading command, which the ledger takes for a misspelling."""
     if refusal.rule == "usage.command" and (
         found := find_topic(desk.visit.value("line").split(), LISTED)
     ):

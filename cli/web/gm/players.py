@@ -14,10 +14,12 @@ from ledger.model.refusals import Refused
 
 
 def page(desk: Desk) -> Response:
+    """Render the Players page."""
     return desk.page("players", regions(desk))
 
 
 def regions(desk: Desk) -> Regions:
+    """Return the Players page's live regions: the link with its QR code, and the seats."""
     words = desk.words
     with desk.table.gm.asking(words) as ask:
         seats, link = desk.table.seating.read(), desk.link
@@ -38,6 +40,7 @@ def regions(desk: Desk) -> Regions:
 
 
 def screen(desk: Desk) -> Response:
+    """Render the players' shared screen, for the GM to check."""
     base = address_of(desk.table.name)
     shown = regions_for(desk.table.players, desk.words)
     return desk.visit.html(
@@ -46,11 +49,13 @@ def screen(desk: Desk) -> Response:
 
 
 def screen_stream(desk: Desk) -> Response:
+    """Open the event stream of that screen."""
     side = desk.table.players
     return side.bell.stream(lambda: regions_for(side, desk.words))
 
 
 def change(desk: Desk) -> Response:
+    """Start or stop sharing, change the code, or admit, decline or remove a seat."""
     table, sharing, seat = desk.table, desk.sharing, desk.visit.value("seat")
     match desk.visit.value("to"):
         case "share":

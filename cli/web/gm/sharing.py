@@ -1,4 +1,4 @@
-"""The second listener, on the room's network, and the one campaign that it shows."""
+"""Shares one campaign with the players' phones, through a listener on the local network."""
 
 from threading import Lock
 
@@ -24,10 +24,11 @@ class Sharing:
         self.phones: Phones | None = None
         self._waiting_app = waiting_app()
         self._promised_code = ""
-        """Printed before any campaign was chosen. It goes to the first one that the GM shares."""
+        """A join code printed before any campaign was chosen. The first one shared gets it."""
 
     @property
     def url(self) -> str | None:
+        """The link that players open, or None if nothing is shared."""
         listener, phones = self._listener, self.phones
         if not listener:
             return None
@@ -36,6 +37,7 @@ class Sharing:
 
     @property
     def address(self) -> str | None:
+        """The network address that the players' listener is on, if it is running."""
         return listener.address if (listener := self._listener) else None
 
     @property
@@ -44,11 +46,12 @@ class Sharing:
         return bool(self._promised_code)
 
     def shows(self, table: Table) -> bool:
+        """Return whether this campaign is the one that phones see."""
         phones = self.phones
         return bool(phones and self._table is table and phones.seating is table.seating)
 
     def start(self, table: Table | None, address: str = "") -> None:
-        """Share `table`, at `address` if the GM chose one. With no table, tell phones to wait."""
+        """Share a campaign, at `address` if the GM chose one. With None, tell phones to wait."""
         if address and address not in local_addresses():
             raise Refused("web.address", "gone", address=address)
         with self._lock:
@@ -64,6 +67,7 @@ class Sharing:
                 former.stop()
 
     def stop(self) -> None:
+        """Stop sharing, and close the players' listener."""
         with self._lock:
             listener, self._listener, self._promised_code = self._listener, None, ""
             self._show(None, None)
@@ -72,7 +76,7 @@ class Sharing:
 
     @staticmethod
     def _phones_for(table: Table) -> Phones:
-        with table.gm.writing():  # the side and the seats must be those of one campaign
+        with table.gm.writing():  # the players' access and the seats must be those of one campaign
             return Phones(table.players, table.seating, table.changed)
 
     def _listen(self, chosen: str) -> None:
@@ -81,7 +85,7 @@ class Sharing:
             listener = Listener(address, keys.players_port, self._port)
             keys.players_port, keys.players_address = listener.port, chosen or keys.players_address
         hosts = {listener.host(), listener.host(self._name)}
-        listener.serve(Guarded(self._answer, lambda: hosts))
+        listener.serve(Guarded(self._answer, hosts))
         self._listener = listener
 
     async def _answer(self, scope: Scope, receive: Receive, send: Send) -> None:

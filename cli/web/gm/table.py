@@ -1,4 +1,4 @@
-"""A campaign that is being served: its two sides, its seats, and its one follower."""
+"""An open campaign of the server, and the thread that watches it for changes."""
 
 from contextlib import suppress
 from pathlib import Path
@@ -15,11 +15,17 @@ from ledger.storage.places import Place, is_url
 from projections.checking import Checking
 
 _POLL_SECONDS = 0.1
-"""For entries that are written elsewhere."""
+"""How often to look for entries that are written elsewhere."""
 _GM_FIRST_SECONDS = 0.04
+"""How long the phones' update waits after a write, so that the GM's answer goes first."""
 
 
 class Table:
+    """A campaign that is being served: the GM's and the players' access, the seats, the backups.
+
+    A background thread polls it, and wakes the pages when it changes.
+    """
+
     def __init__(self, name: str, place: Place, backups: Path) -> None:
         self.name, self.place = name, place
         self._soundness = Soundness()
@@ -32,7 +38,7 @@ class Table:
         self.checking = Checking(self._followed, place)
         self.checking.go_on()
         self.acknowledged: Replacement | None = None
-        """The last replacement of the file that the GM has put away."""
+        """The last replacement of the file that the GM has dismissed."""
         self._shown = self._condition()
         # Both are by campaign id, since another campaign's file may take this one's place.
         self._seatings: dict[str, Seating] = {}
@@ -52,7 +58,7 @@ class Table:
 
     @property
     def players(self) -> Side:
-        """A table that is never shared does not pay for what they know."""
+        """The players' access. It is opened on first use, so an unshared campaign is spared it."""
         with self._opening_players:
             if (campaign := self.gm.campaign_id) not in self._players:
                 bell = Bell(self._poked.set)
@@ -60,7 +66,7 @@ class Table:
             return self._players[campaign]
 
     def set_current(self, is_current: bool) -> None:
-        """Say whether the GM used this table last. Any other is polled only while it has pages."""
+        """Say whether the GM used this campaign last. Others are polled only for open pages."""
         was_current, self._is_current = self._is_current, is_current
         if is_current and not was_current:
             self._poked.set()
@@ -69,15 +75,17 @@ class Table:
         return [self.gm, *self._players.values()]
 
     def changed(self) -> None:
-        """After a write, or a change of seats."""
+        """Wake the pages, after a write or a change of seats."""
         self.gm.bell.ring()
         self._poked.set()
 
     def end_streams(self) -> None:
+        """End the GM's and the players' event streams."""
         for side in self._sides():
             side.bell.close()
 
     def close(self) -> None:
+        """Stop the background work, wait for the backups, and close the campaign."""
         self._stopped.set()
         self._poked.set()
         self._follower.join()
@@ -97,6 +105,7 @@ class Table:
         self._catch_up(last, False)  # a session that has only just ended gets its backup
 
     def _catch_up(self, last: int, poked: bool) -> int:
+        """Handle what changed since entry `last`, and return the number of the latest entry."""
         with suppress(Refused):  # the pages say what is wrong, as they read
             if self._file and (found := self._file.follow(self._followed, keeping=False)):
                 last = last if found.kinship == "same" else self._followed.history().last
@@ -107,19 +116,17 @@ class Table:
             history, shown, self._shown = self._followed.history(), self._shown, self._condition()
             seats, self._seats_shown = self._seats_shown, self.seating.read()
             # Another server may have changed the seats.
-            if is_new := history.last != last or shown != self._shown or seats != self._seats_shown:
+            is_new = history.last != last or shown != self._shown or seats != self._seats_shown
+            if is_new:
                 self.gm.bell.ring()
             if poked or is_new:
-                self._ring_players()
+                for side in list(self._players.values()):
+                    side.bell.ring()
             first, last = last + 1, history.last
             self.backups.follow(history.entries(first) if first <= last else ())
         return last
 
-    def _ring_players(self) -> None:
-        for side in list(self._players.values()):
-            side.bell.ring()
-
     def _condition(self) -> object:
-        """What pages say of the file. They are told of a long check in tenths."""
+        """Return the state of the chain's check, in tenths, to tell when pages must be updated."""
         percent = self.checking.percent
         return self.checking.damaged, None if percent is None else percent // 10

@@ -1,4 +1,4 @@
-"""A Foundry world's folder, as `static/worlds.js` sends it: only the files that an import reads.
+"""Unpacks the upload of a Foundry world, which `static/worlds.js` limits to the files needed.
 
 The body is one line of JSON, which lists each file's path and size, then the files end to end.
 """
@@ -12,11 +12,12 @@ from ledger.vtt.leveldb.names import NEEDED
 
 WANTED = rf"(?:data/)?(?:(?:messages|actors|users)(?:\.db|/(?:{NEEDED}))|chat\.db)|{NEEDED}"
 LANDMARKS = r"(?:(?:Data/)?worlds/)?(?:[A-Za-z0-9_-]{1,100}/)?world\.json"
-"""Sent empty. They let a refusal name the worlds of a folder that has several."""
+"""Files that are sent empty. They let a refusal name the worlds of a folder that has several."""
 MOST_FILES = 2000
 
 
 def unpack(body: bytes, folder: Path) -> None:
+    """Write the files of an uploaded world into a new folder."""
     listing, _, data = body.partition(b"\n")
     files = _files_in(listing)
     if sum(size for _, size in files) != len(data):
@@ -30,7 +31,7 @@ def unpack(body: bytes, folder: Path) -> None:
 
 
 def _files_in(listing: bytes) -> list[tuple[str, int]]:
-    """The patterns admit no path that leaves the folder."""
+    """Return each listed path and size, or refuse the list. No path can leave the folder."""
     try:
         files = [(name, size) for name, size in json.loads(listing)]
         is_sound = len(files) <= MOST_FILES and all(

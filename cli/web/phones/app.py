@@ -1,4 +1,4 @@
-"""The shared listener's application. It is handed the players' side and the seats, and no more."""
+"""The players' web application. It gets only the players' access and the seats."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -137,18 +137,18 @@ class Phones:
         return visit.html("screen.html", regions=regions, stream="/stream?screen=1", back="")
 
     def _stream(self, visit: Visit) -> Response:
-        request = visit.request
-
         def regions() -> Regions | None:
             if self._is_closed:
                 raise Refused("web.closed")
-            seat = None if visit.value("screen") else self._seat(request)
-            if visit.value("seat") != (seat.id if seat else "") or not self._may_watch(request):
+            seat = None if visit.value("screen") else self._seat(visit.request)
+            if visit.value("seat") != (seat.id if seat else "") or not self._may_watch(
+                visit.request
+            ):
                 return None
             return regions_for(self._side, visit.words, seat)
 
-        group: Group = "seats" if self._is_admitted(request) else "watchers"
-        return self._side.bell.stream(regions, group, self._device(request))
+        group: Group = "seats" if self._is_admitted(visit.request) else "watchers"
+        return self._side.bell.stream(regions, group, self._device(visit.request))
 
     # The record
 
@@ -168,10 +168,8 @@ class Phones:
             heroes = {who.id: who for who in heroes_of(side.scope().state)}
         if not (who := heroes.get(visit.number("character") or 0)):
             raise BadUsage("usage.missing", "field", label=visit.words("web.phone.character"))
-        name = read_name(
-            tidy(visit.value("name").strip() or str(who.sheet.get("player", who.name)))
-        )
-        self.seating.ask(self._device(visit.request), name, who.id)
+        name = visit.value("name").strip() or str(who.sheet.get("player", who.name))
+        self.seating.ask(self._device(visit.request), read_name(tidy(name)), who.id)
         self._changed()
         return done(go="/")
 
@@ -202,7 +200,7 @@ class Phones:
         return done(part(visit.words, "phone.sent"))
 
     def _form_of(self, visit: Visit, ask: Queries) -> CommandForm:
-        """For the seat's own character, whatever the request says."""
+        """Build a proposal's form for the seat's own character, whichever the request names."""
         scope, seat = self._side.scope(), self._seat(visit.request)
         command, who = visit.value("command"), seat and hero_of(seat, scope.state)
         if command == _CONTEST:

@@ -1,4 +1,4 @@
-"""The last receipt that a phone saw. It is in a cookie, since Safari clears what scripts store."""
+"""Checks the last receipt that a phone saw. A cookie holds it, as Safari clears local storage."""
 
 from starlette.responses import Response
 
@@ -15,7 +15,7 @@ def check_receipt(visit: Visit, side: Side, seating: Seating) -> Response:
     cookie = seating.cookie("receipt")
     kept = None if visit.value("forget") else _read(visit.request.cookies.get(cookie, ""))
     with side.asking(visit.words) as ask:
-        # That of the last entry that players see: the very last would tell of each secret one.
+        # The receipt of the last entry that players see: a later one would reveal secret entries.
         if not (latest := side.receipt(side.standing()[-1].number)):
             return done()
         if kept and not (0 < kept.entry <= ask.last and side.receipt(kept.entry) == kept):

@@ -1,4 +1,4 @@
-"""What players are shown: built from their side alone, for a phone or for a shared screen."""
+"""Builds the live regions of a phone or a shared screen, from the players' access alone."""
 
 from cli.web.common.cards import cast_parts, clock_of
 from cli.web.common.pages import part
@@ -13,14 +13,17 @@ from projections.reports.cast import cast_of, sheet_groups
 
 
 def heroes_of(state: State) -> list[Subject]:
+    """Return the PCs in play."""
     return [who for who in cast_of(state) if not who.card.npc]
 
 
 def hero_of(seat: Seat, state: State) -> Subject | None:
+    """Return the PC that a seat plays, or None if it is no longer in play."""
     return next((who for who in heroes_of(state) if who.id == seat.character), None)
 
 
 def regions_for(side: Side, words: Words, seat: Seat | None = None) -> Regions:
+    """Return the regions that players see. A seat adds its own card, sheet and proposals."""
     with side.asking(words) as ask:
         narrator, state = ask.narrator, side.scope().state
         shared = side.kept(("regions", words.lang), lambda: _shared(side, narrator))
@@ -40,14 +43,15 @@ def regions_for(side: Side, words: Words, seat: Seat | None = None) -> Regions:
 
 
 def _shared(side: Side, narrator: Narrator) -> Regions:
-    words, standing = narrator.words, side.standing()
-    # That of the last entry that they see: the very last would tell of each secret one.
-    receipt = side.receipt(standing[-1].number)
+    words = narrator.words
+    # The receipt of the last entry that they see: a later one would reveal each secret entry.
+    receipt = side.receipt(side.standing()[-1].number)
     heroes = [(who.id, who.name) for who in heroes_of(side.scope().state)]
+    story = side.story(narrator)
     return {
         "clock": [Part.of("clock", part(words, "cards.clock", clock_of(side, narrator)))],
         "cast": cast_parts(side, narrator),
-        "story": (story := side.story(narrator)),
+        "story": story,
         "latest": story[:1],
         "heroes": [Part.of("heroes", part(words, "phone.heroes", heroes))],
         "receipt": [Part.of("receipt", part(words, "phone.receipt", receipt))],
