@@ -32,7 +32,7 @@ class Server:
         with ExitStack() as stack:
             self.folder = folder = Folder(named)
             stack.callback(folder.close)
-            table = folder.table(folder.opening) if folder.opening and (named or share) else None
+            served = folder.open(folder.opening) if folder.opening and (named or share) else None
             keys = PrivateFile(Keys, str(folder.path))
             wanted = USUAL_PORT if port is None else port
             self.sharing = Sharing(keys, wanted and wanted + 1, share_host, share_name)
@@ -49,7 +49,7 @@ class Server:
             stack.callback(listener.wind_down)
             stack.callback(folder.end_streams)
             if share:
-                self.sharing.start(table)
+                self.sharing.start(served)
             self.url = f"http://{listener.host()}/enter/{self.gm.token}"
             self.close = stack.pop_all().close
 

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from cli.web.common.access import CampaignAccess
 from cli.web.common.pages import part
-from cli.web.common.sides import Side
 from cli.web.common.streams import Part
 from ledger.model.clock import ASIDE, ROUND, SCENE, is_present, order_of
 from ledger.model.state import ALIAS, State, Subject
@@ -82,12 +82,12 @@ def card_of(
     )
 
 
-def cast_parts(side: Side, narrator: Narrator) -> list[Part]:
+def cast_parts(access: CampaignAccess, narrator: Narrator) -> list[Part]:
     """Return the rendered cards of the active characters, and a count of the others."""
 
     def make() -> list[Part]:
-        state, hues = side.scope().state, side.hues(narrator)
-        words, cast, awaited = narrator.words, side.on_stage(), awaited_action(state)
+        state, hues = access.scope().state, access.hues(narrator)
+        words, cast, awaited = narrator.words, access.active_cast(), awaited_action(state)
         cards = (card_of(who, state, narrator, hues, awaited) for who in cast)
         parts = [Part.of(card.who.id, part(words, "cards.card", card)) for card in cards]
         if others := sum(1 for _ in state.in_play("character")) - len(cast):
@@ -95,18 +95,18 @@ def cast_parts(side: Side, narrator: Narrator) -> list[Part]:
             parts.append(Part.of("others", html))
         return parts
 
-    return side.kept(("cast", narrator.words.lang), make)
+    return access.cached(("cast", narrator.words.lang), make)
 
 
-def clock_of(side: Side, narrator: Narrator) -> Clock:
+def clock_of(access: CampaignAccess, narrator: Narrator) -> Clock:
     """Return the current session, scene and round."""
 
     def make() -> Clock:
-        state, hues = side.scope().state, side.hues(narrator)
+        state, hues = access.scope().state, access.hues(narrator)
         table = state.table
         ranks = [[(narrator.name(k), hues.get(k, HUES)) for k in rank] for rank in order_of(table)]
         contexts = [(each.name, each.number("score")) for each in state.in_play("context")]
         moment = narrator.view.session, table.marked(SCENE), table.marked(ROUND)
         return Clock(table.name, *moment, table.has(ASIDE), ranks, contexts)
 
-    return side.kept(("clock", narrator.words.lang), make)
+    return access.cached(("clock", narrator.words.lang), make)

@@ -8,10 +8,10 @@ from urllib.parse import quote
 from starlette.responses import Response
 from starlette.routing import BaseRoute
 
+from cli.web.common.access import CampaignAccess
 from cli.web.common.guards import UNFRAMED
 from cli.web.common.pages import assets, part
-from cli.web.common.sides import Side
-from cli.web.common.visits import Router, Visit, done
+from cli.web.common.routing import Router, WebRequest, done
 from ledger.model.refusals import Refused
 from projections.exports import Export
 from projections.reports.explain import amended_explanation, explanation
@@ -25,15 +25,15 @@ def public_routes(lang: str = "") -> Sequence[BaseRoute]:
     return [Router(lambda _: True, lang).get("/static/{name}", _asset)]
 
 
-def why(visit: Visit, side: Side) -> Response:
+def why(request: WebRequest, access: CampaignAccess) -> Response:
     """Answer with the explanation of one entry, as this reader may see it."""
-    with side.asking(visit.words) as ask:
-        entry = ask.narrator.view.entry(visit.number("entry") or 0)
+    with access.querying(request.words) as ask:
+        entry = ask.narrator.view.entry(request.number("entry") or 0)
         sections = [s for s in explanation(entry, ask.narrator) if s.kind not in _SHOWN_IN_PLACE]
         if amended := amended_explanation(entry, ask.narrator):
             sections = [*amended, *(s for s in sections if s.kind == "rules")]
         for_players = ask.narrator.view.players
-        return done(part(visit.words, "entries.why", entry.number, sections, for_players))
+        return done(part(request.words, "entries.why", entry.number, sections, for_players))
 
 
 def exported(export: Export) -> bytes:
@@ -54,8 +54,8 @@ def download(data: bytes, name: str) -> Response:
     return Response(data, 200, attachment, "application/octet-stream")
 
 
-def _asset(visit: Visit) -> Response:
-    name = visit.request.path_params["name"]
+def _asset(request: WebRequest) -> Response:
+    name = request.raw.path_params["name"]
     if name not in assets():
         raise Refused("web.missing")
     return Response(assets()[name], media_type=_TYPES[PurePosixPath(name).suffix])

@@ -80,7 +80,7 @@ class _EventStream(StreamingResponse):
             self._on_end()
 
 
-class Bell:
+class Notifier:
     """Holds the open event streams, and wakes them when there may be something new."""
 
     def __init__(self, on_subscribe: Callable[[], None] = lambda: None) -> None:
@@ -93,7 +93,7 @@ class Bell:
         """Whether any page is following."""
         return bool(self._subscribers)
 
-    def ring(self) -> None:
+    def notify(self) -> None:
         """Wake every stream, so that it sends what has changed. Any thread may call this."""
         for subscriber in list(self._subscribers):
             with suppress(RuntimeError):  # the server has stopped
@@ -102,7 +102,7 @@ class Bell:
     def close(self) -> None:
         """End every stream, since an open one would stall the server's shutdown."""
         self._closed = True
-        self.ring()
+        self.notify()
 
     def stream(
         self, regions: Callable[[], Regions | None], group: Group = "gm", device: str = ""
@@ -133,21 +133,21 @@ class Bell:
     async def _events(
         self, regions: Callable[[], Regions | None], subscriber: _Subscriber
     ) -> AsyncIterator[str]:
-        loop, rung, sent = asyncio.get_running_loop(), asyncio.Event(), dict[str, Sequence[Part]]()
-        subscriber.wake = lambda: loop.call_soon_threadsafe(rung.set)
-        rung.set()
+        loop, woken, sent = asyncio.get_running_loop(), asyncio.Event(), dict[str, Sequence[Part]]()
+        subscriber.wake = lambda: loop.call_soon_threadsafe(woken.set)
+        woken.set()
         beat = loop.time() + BEAT_SECONDS
         try:
             yield "retry: 1000\n\n"
             while self._is_open(subscriber):
                 # Waking must not delay the heartbeat, or its timing would reveal a secret entry.
                 with suppress(TimeoutError):
-                    await asyncio.wait_for(rung.wait(), beat - loop.time())
+                    await asyncio.wait_for(woken.wait(), beat - loop.time())
                 if loop.time() >= beat:
                     beat = loop.time() + BEAT_SECONDS
                     yield "event: beat\ndata:\n\n"
-                if rung.is_set() and self._is_open(subscriber):
-                    rung.clear()
+                if woken.is_set() and self._is_open(subscriber):
+                    woken.clear()
                     if (now := await run_in_threadpool(regions)) is None:
                         yield "event: stale\ndata:\n\n"
                         return

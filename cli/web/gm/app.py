@@ -9,16 +9,16 @@ from starlette.responses import RedirectResponse, Response
 
 from cli.web.common import reading
 from cli.web.common.keys import Guesses, Keys, matches, new_token
+from cli.web.common.routing import Handler, Router, WebRequest, missing, set_lasting_cookie
 from cli.web.common.streams import Regions
-from cli.web.common.visits import Handler, Router, Visit, missing, remember
 from cli.web.gm import cast, damage, files, history, home, play, players
-from cli.web.gm.desk import Desk, address_of
+from cli.web.gm.context import CampaignContext, address_of
 from cli.web.gm.folder import Folder
 from cli.web.gm.sharing import Sharing
 from ledger.model.limits import FILE_BYTES
 from ledger.model.refusals import Refused
 
-_LIVE: dict[str, Callable[[Desk], Regions]] = {
+_LIVE: dict[str, Callable[[CampaignContext], Regions]] = {
     "play": play.regions,
     "players": players.regions,
     "files": files.regions,
@@ -32,7 +32,7 @@ class GMApp:
         self.token = new_token()
         """The token in the sign-in link, which lasts for this run only."""
         self._folder, self._keys, self._sharing, self._guesses = folder, keys, sharing, Guesses()
-        anyone, gm, at = Router(lambda _: True, lang), Router(self._is_gm, lang), self._at_desk
+        anyone, gm, at = Router(lambda _: True, lang), Router(self._is_gm, lang), self._with_context
         self.app = Starlette(
             routes=[
                 *reading.public_routes(lang),
@@ -43,14 +43,16 @@ class GMApp:
                 gm.post("/demo", partial(home.demo, folder=folder)),
                 gm.put("/restore", partial(home.restore, folder=folder), FILE_BYTES),
                 gm.post("/salvage", partial(damage.salvage, folder=folder)),
-                gm.post("/c/{name}/replaced", at(lambda desk: damage.acknowledge(desk.table))),
+                gm.post(
+                    "/c/{name}/replaced", at(lambda context: damage.acknowledge(context.served))
+                ),
                 gm.get("/c/{name}/play", at(play.page)),
                 gm.get("/c/{name}/stream", at(_stream)),
                 gm.get("/c/{name}/complete", at(play.complete)),
                 gm.post("/c/{name}/form", at(play.form)),
                 gm.post("/c/{name}/do", at(play.record)),
                 gm.post("/c/{name}/decline", at(play.decline)),
-                gm.get("/c/{name}/why/{entry}", at(lambda d: reading.why(d.visit, d.table.gm))),
+                gm.get("/c/{name}/why/{entry}", at(lambda d: reading.why(d.request, d.served.gm))),
                 gm.get("/c/{name}/cast", at(cast.page)),
                 gm.get("/c/{name}/history", at(history.page)),
                 gm.get("/c/{name}/replay", at(history.replay)),
@@ -75,28 +77,30 @@ class GMApp:
     def _is_gm(self, request: Request) -> bool:
         return matches(request.cookies.get(self._keys.cookie), self._keys.gm)
 
-    def _enter(self, visit: Visit) -> Response:
-        given = visit.request.path_params["token"]
+    def _enter(self, request: WebRequest) -> Response:
+        given = request.raw.path_params["token"]
         if not (
-            self._is_gm(visit.request) or self._guesses.check(visit.address, given, self.token)
+            self._is_gm(request.raw) or self._guesses.check(request.address, given, self.token)
         ):
             raise Refused("web.denied")
-        return remember(self._start(visit), self._keys.cookie, self._keys.gm)
+        return set_lasting_cookie(self._start(request), self._keys.cookie, self._keys.gm)
 
-    def _start(self, _: Visit) -> Response:
+    def _start(self, _: WebRequest) -> Response:
         name = self._folder.opening
         return RedirectResponse(f"{address_of(name)}play" if name else "/home", 303)
 
-    def _at_desk(self, route: Callable[[Desk], Response]) -> Handler:
+    def _with_context(self, route: Callable[[CampaignContext], Response]) -> Handler:
         """Wrap a route so that it receives the context of the campaign named in the address."""
 
-        def handle(visit: Visit) -> Response:
-            table = self._folder.table(visit.request.path_params["name"])
-            return route(Desk(visit, table, self._sharing))
+        def handle(request: WebRequest) -> Response:
+            served = self._folder.open(request.raw.path_params["name"])
+            return route(CampaignContext(request, served, self._sharing))
 
         return handle
 
 
-def _stream(desk: Desk) -> Response:
-    own = _LIVE.get(desk.visit.value("page"))
-    return desk.table.gm.bell.stream(lambda: {**desk.frame(), **(own(desk) if own else {})})
+def _stream(context: CampaignContext) -> Response:
+    own = _LIVE.get(context.request.value("page"))
+    return context.served.gm.notifier.stream(
+        lambda: {**context.frame(), **(own(context) if own else {})}
+    )

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from starlette.responses import Response
 
 from cli.web.common.cards import card_of
-from cli.web.gm.desk import Desk
+from cli.web.gm.context import CampaignContext
 from ledger.engine.registry import commands_of
 from ledger.model.names import plain
 from ledger.model.state import State, Subject
@@ -18,14 +18,14 @@ from projections.reports.cast import cast_of, sheet_groups
 _MOST_FOUND = 60
 
 
-def page(desk: Desk) -> Response:
+def page(context: CampaignContext) -> Response:
     """Render the Cast page, for the active characters or for those that match a search."""
-    side, words = desk.table.gm, desk.words
-    with side.asking(words) as ask:
-        on_stage, hues = side.on_stage(), side.hues(ask.narrator)
-    with side.asking_at_length(words) as ask:
+    access, words = context.served.gm, context.words
+    with access.querying(words) as ask:
+        on_stage, hues = access.active_cast(), access.hues(ask.narrator)
+    with access.querying_unlocked(words) as ask:
         state, narrator = ask.narrator.view.state(), ask.narrator
-        everyone, query = cast_of(state), desk.visit.value("q").strip()
+        everyone, query = cast_of(state), context.request.value("q").strip()
         fitting = [who for who in everyone if any(plain(query) in plain(n) for n in who.names())]
         shown = fitting[-_MOST_FOUND:] if query else on_stage
         others = len(everyone) - len(shown)
@@ -39,7 +39,7 @@ def page(desk: Desk) -> Response:
             (label_of(c, words), start(c)) for c in own if c.verb in [f"{k} add" for k in KINDS]
         ]
         definitions = list(_definitions(state, narrator))
-    return desk.page(
+    return context.page(
         "cast",
         sheets=sheets,
         query=query,

@@ -10,12 +10,12 @@ from starlette.responses import JSONResponse, Response
 
 from cli.terminal.app import SUFFIX
 from cli.web.common import reading
+from cli.web.common.access import CampaignAccess
 from cli.web.common.pages import part, render
-from cli.web.common.sides import Side
+from cli.web.common.routing import WebRequest, done
 from cli.web.common.streams import Part, Regions
-from cli.web.common.visits import Visit, done
 from cli.web.gm import worlds
-from cli.web.gm.desk import Desk
+from cli.web.gm.context import CampaignContext
 from cli.web.gm.upload_checks import NeedsAnswer, require_no_hidden_name, require_no_new_session
 from cli.web.gm.writes import write
 from ledger import Campaign, Refused
@@ -41,84 +41,88 @@ _ROLLS_SHOWN = 200
 _ITEMS_SHOWN = 20
 
 
-def page(desk: Desk) -> Response:
+def page(context: CampaignContext) -> Response:
     """Render the Files page."""
-    with desk.table.gm.asking(desk.words) as ask:
+    with context.served.gm.querying(context.words) as ask:
         latest_first = ask.narrator.view.outline.sessions[:0:-1]
-        sessions = [(each, session_title(each, desk.words)) for each in latest_first]
-    backups = desk.table.backups
+        sessions = [(each, session_title(each, context.words)) for each in latest_first]
+    backups = context.served.backups
     facts = {"folder": str(backups.folder), "backups": [path.name for path in backups.files()]}
     sending = {"world": worlds, "most": FILE_BYTES}
-    return desk.page("files", regions(desk), formats=FORMATS, sessions=sessions, **facts, **sending)
+    return context.page(
+        "files", regions(context), formats=FORMATS, sessions=sessions, **facts, **sending
+    )
 
 
-def regions(desk: Desk) -> Regions:
+def regions(context: CampaignContext) -> Regions:
     """Return the live part of the Files page: the receipt, which changes with each entry."""
-    with desk.table.gm.asking(desk.words):
+    with context.served.gm.querying(context.words):
         return {
-            "receipt": [Part.of("receipt", part(desk.words, "gm.receipt", desk.table.gm.receipt()))]
+            "receipt": [
+                Part.of("receipt", part(context.words, "gm.receipt", context.served.gm.receipt()))
+            ]
         }
 
 
-def side_asked_for(desk: Desk) -> Side:
+def access_asked_for(context: CampaignContext) -> CampaignAccess:
     """Return the players' access to the campaign, unless the GM asked for the secrets."""
-    return desk.table.gm if desk.visit.value("for") == "gm" else desk.table.players
+    return context.served.gm if context.request.value("for") == "gm" else context.served.players
 
 
-def export(desk: Desk) -> Response:
+def export(context: CampaignContext) -> Response:
     """Answer with an export to download."""
-    visit, table = desk.visit, desk.table
-    kind, side = read_choice(visit.value("kind"), FORMATS), side_asked_for(desk)
-    for_gm = side is table.gm
-    session = None if kind == "jsonl" else visit.number("session")
-    story = visit.value("telling") != "record" if kind in TELLS_THE_STORY else None
-    brief = visit.value("telling") == "brief" and kind in BRIEF
-    with side.asking_at_length(desk.words) as ask:
+    request, served = context.request, context.served
+    kind, access = read_choice(request.value("kind"), FORMATS), access_asked_for(context)
+    for_gm = access is served.gm
+    session = None if kind == "jsonl" else request.number("session")
+    story = request.value("telling") != "record" if kind in TELLS_THE_STORY else None
+    brief = request.value("telling") == "brief" and kind in BRIEF
+    with access.querying_unlocked(context.words) as ask:
         data = reading.exported(ask.export(kind, session, story, brief))
-    parts = table.name, session, desk.words(f"web.files.{'gm' if for_gm else 'players'}-suffix")
+    parts = served.name, session, context.words(f"web.files.{'gm' if for_gm else 'players'}-suffix")
     name = "-".join(str(each) for each in parts if each is not None)
     return reading.download(data, f"{name}.{_SUFFIXES.get(kind, kind)}")
 
 
-def backup(desk: Desk) -> Response:
+def backup(context: CampaignContext) -> Response:
     """Answer with a copy of the campaign to download."""
-    with TemporaryDirectory() as folder, Campaign.open(desk.table.place) as campaign:
+    with TemporaryDirectory() as folder, Campaign.open(context.served.place) as campaign:
         campaign.backup(copy := Path(folder, "copy"))
-        return reading.download(copy.read_bytes(), f"{desk.table.name}{SUFFIX}")
+        return reading.download(copy.read_bytes(), f"{context.served.name}{SUFFIX}")
 
 
-def rolls(desk: Desk) -> Response:
+def rolls(context: CampaignContext) -> Response:
     """Render the page of imported rolls."""
-    speaker = desk.visit.value("speaker").strip()
-    with desk.table.gm.asking_at_length(desk.words) as ask:
+    speaker = context.request.value("speaker").strip()
+    with context.served.gm.querying_unlocked(context.words) as ask:
         try:
             blocks = list(ask.rolls(speaker or None, last=_ROLLS_SHOWN).blocks())
         except Refused as refusal:
             if not refusal.rule.startswith("name."):
                 raise
-            blocks = list(Refusal(desk.words, refusal).blocks())
-    return desk.page("rolls", blocks=blocks, speaker=speaker, most=_ROLLS_SHOWN)
+            blocks = list(Refusal(context.words, refusal).blocks())
+    return context.page("rolls", blocks=blocks, speaker=speaker, most=_ROLLS_SHOWN)
 
 
-def upload(desk: Desk) -> Response:
+def upload(context: CampaignContext) -> Response:
     """Import an uploaded file, and answer with what was recorded, or why nothing was."""
-    visit, words = desk.visit, desk.words
-    kind = visit.value("kind")
+    request, words = context.request, context.words
+    kind = request.value("kind")
     take = IMPORTERS.get(kind)
     if take is None:
         raise Refused("web.missing")
     try:
-        with uploaded(visit, is_folder=kind == "world") as path:
-            blocks = list(take(desk, path))
+        with uploaded(request, is_folder=kind == "world") as path:
+            blocks = list(take(context, path))
     except BadLines as bad:
-        blocks = list(Mistakes(words, bad, visit.value("name")).blocks())
+        blocks = list(Mistakes(words, bad, request.value("name")).blocks())
     except NothingReadable as empty:
         blocks = [*left_out_page(empty.log, words), *Refusal(words, empty).blocks()]
     except NeedsAnswer as stop:
         key, items = f"web.files.{stop.question}", map(Line, stop.items[:_ITEMS_SHOWN])
         blocks = [Line(words(key), "bad"), *items, Line(words(f"{key}-hint"))]
     except Depends as depends:
-        with desk.table.gm.asking_at_length(words) as ask:
+        with context.served.gm.querying_unlocked(words) as ask:
             blocks = [
                 *ask.consequences(depends.found).blocks(),
                 Line(words("web.files.depends"), "bad"),
@@ -131,26 +135,26 @@ def upload(desk: Desk) -> Response:
         said = render("refused.html", words, lines=[cause(refusal, words), advice])
         return JSONResponse({"refused": refusal.rule, "said": said}, 422)
     else:
-        desk.table.changed()
+        context.served.changed()
         return done(part(words, "entries.blocks", blocks))
     return JSONResponse({"refused": "upload", "said": part(words, "entries.blocks", blocks)}, 422)
 
 
 @contextmanager
-def uploaded(visit: Visit, is_folder: bool = False) -> Iterator[Path]:
+def uploaded(request: WebRequest, is_folder: bool = False) -> Iterator[Path]:
     """Save the upload as a temporary file, or as a world's folder, and yield its path.
 
     A refusal names it as the GM knows it, without the temporary folder.
     """
-    name = re.sub(r"[^\w. -]", "_", visit.value("name"))[-60:].strip(". ") or "file"
+    name = re.sub(r"[^\w. -]", "_", request.value("name"))[-60:].strip(". ") or "file"
     # Windows reserves these names for devices.
     name = re.sub(r"(?i)^(con|prn|aux|nul|com\d|lpt\d)(?= *\.|$)", r"\1_", name)
     with TemporaryDirectory() as folder:
         path = Path(folder, name)
         if is_folder:
-            worlds.unpack(visit.upload, path)
+            worlds.unpack(request.upload, path)
         else:
-            path.write_bytes(visit.upload)
+            path.write_bytes(request.upload)
         try:
             yield path
         except Refused as refusal:
@@ -159,43 +163,43 @@ def uploaded(visit: Visit, is_folder: bool = False) -> Iterator[Path]:
             raise
 
 
-def _chat_log(desk: Desk, path: Path) -> Iterable[Block]:
+def _chat_log(context: CampaignContext, path: Path) -> Iterable[Block]:
     log = read_log(path)  # a large world takes seconds, during which play goes on
-    imported = write(desk, LogImport(log, path.name).fill)
-    with desk.table.gm.asking_at_length(desk.words) as ask:
+    imported = write(context, LogImport(log, path.name).fill)
+    with context.served.gm.querying_unlocked(context.words) as ask:
         return list(ImportSummary(ask.narrator, imported, "web.files.rolls-next").blocks())
 
 
-def _session_file(desk: Desk, path: Path) -> Iterable[Block]:
-    visit, place = desk.visit, desk.visit.value("before")
+def _session_file(context: CampaignContext, path: Path) -> Iterable[Block]:
+    request, place = context.request, context.request.value("before")
     file = SessionFile(
         read_text(path),
         path.name,
-        draw=bool(visit.value("draw")),
-        again=bool(visit.value("again")),
-        before=None if place == "end" else visit.number("before"),
-        accept=bool(visit.value("accept")),
-        in_french=desk.words.lang == "fr",
+        draw=bool(request.value("draw")),
+        again=bool(request.value("again")),
+        before=None if place == "end" else request.number("before"),
+        accept=bool(request.value("accept")),
+        in_french=context.words.lang == "fr",
     )
 
     def fill(batch: Batch) -> Recording:
-        with desk.table.gm.asking(desk.words) as ask:
-            needs_place = not place and desk.table.gm.is_session_under_way(ask.narrator)
+        with context.served.gm.querying(context.words) as ask:
+            needs_place = not place and context.served.gm.is_session_under_way(ask.narrator)
         found = file.fill(batch)
         if needs_place:
             require_no_new_session(found.history, found.entries)
-        if not visit.value("readers"):
+        if not request.value("readers"):
             require_no_hidden_name(found.history, found.entries)
         return found
 
-    recorded = write(desk, fill)
-    with desk.table.gm.asking_at_length(desk.words) as ask:
+    recorded = write(context, fill)
+    with context.served.gm.querying_unlocked(context.words) as ask:
         answer = FileAnswer(ask.narrator, recorded.entries, recorded.known, False)
         return list(answer.blocks())
 
 
-def _spreadsheet(desk: Desk, path: Path) -> Iterable[Block]:
-    kind = desk.visit.value("rows")
+def _spreadsheet(context: CampaignContext, path: Path) -> Iterable[Block]:
+    kind = context.request.value("rows")
 
     def fill(batch: Batch) -> CastImported:
         found = CastFile(path, npc=kind == "npc").fill(batch)
@@ -203,10 +207,10 @@ def _spreadsheet(desk: Desk, path: Path) -> Iterable[Block]:
             raise NeedsAnswer("pc-or-npc", found.kind_assumed)
         return found
 
-    imported = write(desk, fill)
-    with desk.table.gm.asking_at_length(desk.words) as ask:
+    imported = write(context, fill)
+    with context.served.gm.querying_unlocked(context.words) as ask:
         answer = FileAnswer(ask.narrator, imported.entries, 0, False)
-        return [*answer.blocks(), *cast_notices(imported, desk.words)]
+        return [*answer.blocks(), *cast_notices(imported, context.words)]
 
 
 IMPORTERS = {"log": _chat_log, "world": _chat_log, "session": _session_file, "cast": _spreadsheet}

@@ -10,7 +10,7 @@ from threading import Lock
 from cli.terminal.app import SUFFIX, campaigns_here
 from cli.terminal.backups import backup_folder
 from cli.terminal.filenames import slug
-from cli.web.gm.table import Table
+from cli.web.gm.served import ServedCampaign
 from ledger.model.refusals import Refused
 from ledger.salvage.salvaging import Outcome
 from ledger.storage.places import Place, is_url, name_of
@@ -29,7 +29,7 @@ class Folder:
         if named:
             place = named if is_url(named) else Path(named).absolute()
             self._named[name_of(named) or "campaign"] = place
-        self._open: dict[str, Table] = {}
+        self._open: dict[str, ServedCampaign] = {}
         self._made: dict[str, Path] = {}
         self.salvaged: dict[str, Outcome] = {}
         """The outcome of each salvage, by the name of the campaign that it made."""
@@ -47,15 +47,15 @@ class Folder:
         files: dict[str, Place] = {name_of(path): path for path in paths}
         return {name: place for name, place in files.items() if name.strip(".")} | self._named
 
-    def table(self, name: str) -> Table:
+    def open(self, name: str) -> ServedCampaign:
         """Return the campaign with this name, opening it if needed, and make it the current one."""
         with self._lock:
             if name not in self._open:
                 if (place := self.places().get(name)) is None:
                     raise Refused("web.missing")
-                self._open[name] = Table(name, place, backup_folder(place))
-            for table in self._open.values():
-                table.set_current(table.name == name)
+                self._open[name] = ServedCampaign(name, place, backup_folder(place))
+            for served in self._open.values():
+                served.set_current(served.name == name)
             return self._open[name]
 
     def made_once(self, key: str, title: str, make: Callable[[Path], None]) -> Path:
@@ -74,10 +74,10 @@ class Folder:
 
     def end_streams(self) -> None:
         """End the event streams of every open campaign."""
-        for table in self._open.values():
-            table.end_streams()
+        for served in self._open.values():
+            served.end_streams()
 
     def close(self) -> None:
         """Close every open campaign."""
-        for table in self._open.values():
-            table.close()
+        for served in self._open.values():
+            served.close()

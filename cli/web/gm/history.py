@@ -8,9 +8,9 @@ from collections.abc import Iterator
 from starlette.responses import Response
 
 from cli.web.common import reading
-from cli.web.common.sides import Side
-from cli.web.gm.desk import Desk
-from cli.web.gm.files import side_asked_for
+from cli.web.common.access import CampaignAccess
+from cli.web.gm.context import CampaignContext
+from cli.web.gm.files import access_asked_for
 from ledger.engine.entry import Entry
 from ledger.history.rerun import line_in_force
 from ledger.model.refusals import Refused
@@ -32,24 +32,24 @@ MOST_SHOWN = 300
 """How many of a search's latest entries, or of a register's latest movements, are shown."""
 
 
-def page(desk: Desk) -> Response:
+def page(context: CampaignContext) -> Response:
     """Render the History page: one session, or the results of a search."""
-    visit, side, words = desk.visit, desk.table.gm, desk.words
-    story, query = not visit.value("record"), visit.value("q").strip()
-    with side.asking(words) as ask:
-        outline, hues = ask.narrator.view.outline, side.hues(ask.narrator)
+    request, access, words = context.request, context.served.gm, context.words
+    story, query = not request.value("record"), request.value("q").strip()
+    with access.querying(words) as ask:
+        outline, hues = ask.narrator.view.outline, access.hues(ask.narrator)
         sessions = [(each.number, session_title(each, words)) for each in outline.sessions]
-        number = visit.number("session")
+        number = request.number("session")
         number = ask.narrator.view.session if number is None else number
-        cast = [(who.id, who.name) for who in side.on_stage()]
-    with side.asking_at_length(words) as ask:
+        cast = [(who.id, who.name) for who in access.active_cast()]
+    with access.querying_unlocked(words) as ask:
         found = ask.find([query]) if query else None
         rows = [] if found else list(_session(ask, number, story, hues))
         if found:
             found.entries = found.entries[-MOST_SHOWN:]
         blocks = found and [b for b in found.blocks() if getattr(b, "tone", "") != "quiet"]
         facts = {"sessions": sessions, "number": number, "story": story, "query": query}
-        return desk.page("history", rows=rows, found=blocks, cast=cast, **facts)
+        return context.page("history", rows=rows, found=blocks, cast=cast, **facts)
 
 
 def _session(
@@ -61,33 +61,33 @@ def _session(
         if isinstance(each, Scene):
             yield each, scene_title(each, narrator.words)
         elif isinstance(each, Entry):
-            yield None, Side.passage(each, narrator, hues).html
+            yield None, CampaignAccess.passage(each, narrator, hues).html
 
 
-def replay(desk: Desk) -> Response:
+def replay(context: CampaignContext) -> Response:
     """Answer with the replay page of the campaign, or of one session."""
-    visit = desk.visit
-    with side_asked_for(desk).asking_at_length(desk.words) as ask:
-        export = ask.export("html", visit.number("session"), story=not visit.value("record"))
+    request = context.request
+    with access_asked_for(context).querying_unlocked(context.words) as ask:
+        export = ask.export("html", request.number("session"), story=not request.value("record"))
         return reading.replay_page(export)
 
 
-def register(desk: Desk) -> Response:
+def register(context: CampaignContext) -> Response:
     """Render the latest changes to one character's pools."""
-    with desk.table.gm.asking_at_length(desk.words) as ask:
-        card = ask.narrator.view.cards.get(key := desk.visit.number("who") or 0)
+    with context.served.gm.querying_unlocked(context.words) as ask:
+        card = ask.narrator.view.cards.get(key := context.request.number("who") or 0)
         if not card or card.kind != "character":
             raise Refused("web.missing")
         latest = last_movements(ask.narrator, key, None, MOST_SHOWN, ask.last)
         movements = register_table(reversed(latest), ask.narrator, stamped=True)
         is_cut = len(latest) == MOST_SHOWN
-        return desk.page("register", name=card.name, blocks=[movements], is_cut=is_cut)
+        return context.page("register", name=card.name, blocks=[movements], is_cut=is_cut)
 
 
-def case_file(desk: Desk) -> Response:
+def case_file(context: CampaignContext) -> Response:
     """Render an entry's case file, with the forms that dispute or amend it."""
-    side, number = desk.table.gm, desk.visit.number("entry") or 0
-    with side.asking_at_length(desk.words) as ask:
+    access, number = context.served.gm, context.request.number("entry") or 0
+    with access.querying_unlocked(context.words) as ask:
         view = ask.narrator.view
         scope = view.scope(view.state())
         entry = view.entry(number)
@@ -97,7 +97,7 @@ def case_file(desk: Desk) -> Response:
         facts = {
             "number": number,
             "line": in_force.line if in_force and in_force.amendable else "",
-            "amending": values_to_amend(number, scope, desk.words),
+            "amending": values_to_amend(number, scope, context.words),
             "missed": [
                 (who.name, {**first_action(who, awaited), "before": [str(number)]})
                 for who in _likeliest(then)
@@ -107,7 +107,7 @@ def case_file(desk: Desk) -> Response:
             "voided_by": view.remarks.voided.get(number),
         }
         _, *blocks = ask.case_file(number).blocks()
-        return desk.page("entry", blocks=blocks, **facts)
+        return context.page("entry", blocks=blocks, **facts)
 
 
 def _likeliest(state: State) -> list[Subject]:
@@ -116,9 +116,9 @@ def _likeliest(state: State) -> list[Subject]:
     return [who for who in cast if not who.card.npc] + [w for w in cast if w.card.npc][-_NPCS:]
 
 
-def dispute_list(desk: Desk) -> Response:
+def dispute_list(context: CampaignContext) -> Response:
     """Render the latest disputes, the open ones first."""
-    with desk.table.gm.asking_at_length(desk.words) as ask:
+    with context.served.gm.querying_unlocked(context.words) as ask:
         view = ask.narrator.view
         marks = view.state().table
         settled = [r.entry for _, r in view.remarks.all if isinstance(r, DisputeSettled)]
@@ -127,11 +127,11 @@ def dispute_list(desk: Desk) -> Response:
         found = (each for number in dict.fromkeys(shown) for each in disputes(view, [number]))
         listed = [(each, list(complaint_lines(each, ask.narrator))) for each in found]
         is_cut = max(len(open_), len(settled)) > _DISPUTES_SHOWN
-        return desk.page("disputes", disputes=listed, session=view.session, is_cut=is_cut)
+        return context.page("disputes", disputes=listed, session=view.session, is_cut=is_cut)
 
 
-def audit(desk: Desk) -> Response:
+def audit(context: CampaignContext) -> Response:
     """Run the audit of the campaign, or of one session, and render its findings."""
-    with desk.table.gm.asking_at_length(desk.words) as ask:
-        blocks = list(ask.audit(desk.visit.number("session")).blocks())
-    return desk.page("audit", blocks=blocks)
+    with context.served.gm.querying_unlocked(context.words) as ask:
+        blocks = list(ask.audit(context.request.number("session")).blocks())
+    return context.page("audit", blocks=blocks)

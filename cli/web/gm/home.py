@@ -8,8 +8,8 @@ from starlette.responses import Response
 
 from cli.terminal.app import SUFFIX
 from cli.terminal.examples import example_sessions, preset_lines, presets_of, record_example
-from cli.web.common.visits import Visit, done
-from cli.web.gm.desk import address_of
+from cli.web.common.routing import WebRequest, done
+from cli.web.gm.context import address_of
 from cli.web.gm.files import uploaded
 from cli.web.gm.folder import Folder
 from ledger import Campaign, Refused
@@ -25,49 +25,49 @@ from projections.language.refusals import cause
 from projections.reports.salvage import Salvaged
 
 
-def page(visit: Visit, folder: Folder) -> Response:
+def page(request: WebRequest, folder: Folder) -> Response:
     """Render the Home page."""
-    words = visit.words
+    words = request.words
     games = [(game, list(presets_of(game, words.lang))) for game in GAMES]
     campaigns = list(_campaigns(folder, words))
-    return visit.html(
+    return request.html(
         "gm/home.html",
         campaigns=campaigns,
         games=games,
         folder=str(folder.path),
         names=list(folder.places()),
-        salvaged=_salvaged(visit.value("salvaged"), folder, words),
+        salvaged=_salvaged(request.value("salvaged"), folder, words),
     )
 
 
-def create(visit: Visit, folder: Folder) -> Response:
+def create(request: WebRequest, folder: Folder) -> Response:
     """Create a campaign from Home's form, and go to its Play screen."""
-    words, (game, _, preset) = visit.words, visit.value("game").partition(" ")
-    for field, given in (("title", visit.value("title").strip()), ("game", game in GAMES)):
+    words, (game, _, preset) = request.words, request.value("game").partition(" ")
+    for field, given in (("title", request.value("title").strip()), ("game", game in GAMES)):
         if not given:
             raise BadUsage("usage.missing", "field", label=words(f"web.home.{field}"))
-    title = read_name(tidy(visit.value("title")))
+    title = read_name(tidy(request.value("title")))
     lines = preset_lines(game, preset, words.lang) if preset else ()
     path = folder.made_once(
-        visit.value("submission"),
+        request.value("submission"),
         title,
         lambda path: Campaign.create(path, game, title, lines=lines).close(),
     )
     return _open(path)
 
 
-def demo(visit: Visit, folder: Folder) -> Response:
+def demo(request: WebRequest, folder: Folder) -> Response:
     """Add to the folder each demo campaign that it lacks."""
     for game in example_sessions():
         if not (path := folder.path / f"demo-{game}{SUFFIX}").exists():
-            record_example(game, path, visit.words(f"demo.title.{game}"))
+            record_example(game, path, request.words(f"demo.title.{game}"))
     return done(go="/home")
 
 
-def restore(visit: Visit, folder: Folder) -> Response:
+def restore(request: WebRequest, folder: Folder) -> Response:
     """Create a campaign from an uploaded archive or backup, and go to its Play screen."""
-    with uploaded(visit) as source:
-        key = visit.value("submission")
+    with uploaded(request) as source:
+        key = request.value("submission")
         return _open(folder.made_once(key, source.stem, partial(restore_file, source)))
 
 

@@ -10,9 +10,9 @@ from cli.terminal.directory import LISTED
 from cli.web.common.cards import cast_parts, clock_of
 from cli.web.common.pages import part
 from cli.web.common.panel import panel_of
+from cli.web.common.routing import done
 from cli.web.common.streams import Part, Regions, as_data
-from cli.web.common.visits import done
-from cli.web.gm.desk import Desk
+from cli.web.gm.context import CampaignContext
 from cli.web.gm.writes import ReadersUnknown, write
 from ledger.engine.entry import Entry
 from ledger.engine.past import Scope
@@ -38,54 +38,54 @@ from projections.reports.cast import awaited_in
 _MOST_OFFERED = 12
 
 
-def page(desk: Desk) -> Response:
+def page(context: CampaignContext) -> Response:
     """Render the Play screen."""
-    with desk.table.gm.asking(desk.words):
-        state = desk.table.gm.scope().state
+    with context.served.gm.querying(context.words):
+        state = context.served.gm.scope().state
         systems = dict.fromkeys(
             who.card.system for who in (state.table, *state.in_play("character"))
         )
     commands = [
-        (rule_set, [(label_of(c, desk.words), start(c)) for c in commands_of(rule_set)])
+        (rule_set, [(label_of(c, context.words), start(c)) for c in commands_of(rule_set)])
         for rule_set in (*systems, "table")
     ]
     ordering = (c for system in systems for c in commands_of(system) if c.verb == "initiative")
     initiative = next(map(start, ordering), None)
-    return desk.page("play", regions(desk), commands=commands, initiative=initiative)
+    return context.page("play", regions(context), commands=commands, initiative=initiative)
 
 
-def regions(desk: Desk) -> Regions:
+def regions(context: CampaignContext) -> Regions:
     """Return the Play screen's live regions: the clock, Undo, the cards and the story."""
-    side = desk.table.gm
-    with side.asking(desk.words) as ask:
-        return side.kept(("play", desk.words.lang), lambda: _regions(desk, ask.narrator))
+    access = context.served.gm
+    with access.querying(context.words) as ask:
+        return access.cached(("play", context.words.lang), lambda: _regions(context, ask.narrator))
 
 
-def _regions(desk: Desk, narrator: Narrator) -> Regions:
-    side, words = desk.table.gm, desk.words
-    state, clock = side.scope().state, clock_of(side, narrator)
+def _regions(context: CampaignContext, narrator: Narrator) -> Regions:
+    access, words = context.served.gm, context.words
+    state, clock = access.scope().state, clock_of(access, narrator)
     awaited = awaited_in(state, narrator), awaited_action(state)
     return {
         "clock": [
-            Part.of("bar", part(words, "gm.clock", clock, side.is_session_under_way(narrator))),
+            Part.of("bar", part(words, "gm.clock", clock, access.is_session_under_way(narrator))),
             Part.of("order", part(words, "cards.order", clock)),
             Part.of("awaited", part(words, "gm.awaited", *awaited)),
         ],
         "undo": [Part.of("undo", part(words, "gm.undo", narrator.view.last))],
-        "cast": cast_parts(side, narrator),
-        "story": side.story(narrator),
+        "cast": cast_parts(access, narrator),
+        "story": access.story(narrator),
     }
 
 
-def form(desk: Desk) -> Response:
+def form(context: CampaignContext) -> Response:
     """Draw a form and its preview. An amendment's can be slow, so it takes no lock."""
-    side, visit = desk.table.gm, desk.visit
-    command = command_named(visit.value("command"))
-    is_slow = issubclass(command, Amendment) or any(map(visit.value, PLACES))
-    with (side.asking_at_length if is_slow else side.asking)(desk.words) as ask:
+    access, request = context.served.gm, context.request
+    command = command_named(request.value("command"))
+    is_slow = issubclass(command, Amendment) or any(map(request.value, PLACES))
+    with (access.querying_unlocked if is_slow else access.querying)(context.words) as ask:
         view = ask.narrator.view
-        scope = view.scope(view.state()) if is_slow else side.scope()
-        filled = _form_of(desk, visit.values, scope)
+        scope = view.scope(view.state()) if is_slow else access.scope()
+        filled = _form_of(context, request.values, scope)
         found, consequences = preview(filled, scope, ask.narrator), None
         if found.amendment:
             try:
@@ -97,73 +97,75 @@ def form(desk: Desk) -> Response:
         return done(regions=regions, seen=ask.last)
 
 
-def record(desk: Desk) -> Response:
+def record(context: CampaignContext) -> Response:
     """Record the entry of a form, a single tap, a proposal or a typed line, and answer with it."""
-    visit, table = desk.visit, desk.table
-    values, key, proposal = visit.values, visit.value("submission"), None
-    with table.gm.writing() as campaign:
-        if visit.value("proposal"):
-            seat, proposal = table.seating.proposal(visit.value("proposal"))
+    request, served = context.request, context.served
+    values, key, proposal = request.values, request.value("submission"), None
+    with served.gm.writing() as campaign:
+        if request.value("proposal"):
+            seat, proposal = served.seating.proposal(request.value("proposal"))
             values, key = values | {"by": [seat.name]}, f"proposal {proposal.id}"
         before, is_typed = campaign.history().last, "line" in values
-        with table.gm.asking(desk.words):
-            filled = None if is_typed else _form_of(desk, values, table.gm.scope())
-            line = filled.line() if filled else visit.value("line")
-        in_french = desk.words.lang == "fr"
-        submission = Submission(line, Drawn(), visit.number("seen"), key, in_french, not is_typed)
+        with served.gm.querying(context.words):
+            filled = None if is_typed else _form_of(context, values, served.gm.scope())
+            line = filled.line() if filled else request.value("line")
+        in_french = context.words.lang == "fr"
+        submission = Submission(line, Drawn(), request.number("seen"), key, in_french, not is_typed)
         try:
-            entry = write(desk, submission.fill)
+            entry = write(context, submission.fill)
         except ReadersUnknown:
-            again = {name: given for name, given in visit.values.items() if name != "submission"}
-            question = part(desk.words, "gm.ask_readers", again, key)
+            again = {name: given for name, given in request.values.items() if name != "submission"}
+            question = part(context.words, "gm.ask_readers", again, key)
             return JSONResponse({"refused": "web.readers", "said": question}, 422)
         except Refused as refusal:
-            raise filled.reworded(refusal) if filled else _as_typed(refusal, desk) from None
-        table.changed()
+            raise filled.reworded(refusal) if filled else _as_typed(refusal, context) from None
+        served.changed()
         if proposal:
-            table.seating.settle(proposal, "accepted")
-            table.changed()
-        with table.gm.asking(desk.words) as ask:
+            served.seating.settle(proposal, "accepted")
+            served.changed()
+        with served.gm.querying(context.words) as ask:
             written = campaign.written if entry and entry.number > before else ()
             to_hide = Advice(ask.narrator).to_hide(entry) if entry else []
-            said = part(desk.words, "entries.answer", list(_answers(ask, written, entry)), to_hide)
+            said = part(
+                context.words, "entries.answer", list(_answers(ask, written, entry)), to_hide
+            )
             awaited = (
-                awaited_action(table.gm.scope().state)
+                awaited_action(served.gm.scope().state)
                 if entry and entry.header.game != "table"
                 else None
             )
         return done(said, next=urlencode(awaited, doseq=True) if awaited and not proposal else None)
 
 
-def decline(desk: Desk) -> Response:
+def decline(context: CampaignContext) -> Response:
     """Decline a player's proposal."""
-    seating = desk.table.seating
-    seating.settle(seating.proposal(desk.visit.value("proposal"))[1], "declined")
-    desk.table.changed()
+    seating = context.served.seating
+    seating.settle(seating.proposal(context.request.value("proposal"))[1], "declined")
+    context.served.changed()
     return done()
 
 
-def complete(desk: Desk) -> Response:
+def complete(context: CampaignContext) -> Response:
     """Answer with the completions of a partly typed line."""
-    line, side = desk.visit.value("line"), desk.table.gm
+    line, access = context.request.value("line"), context.served.gm
     before, typed, length = split_unfinished(line)
-    with side.asking(desk.words):
-        vocabulary = Vocabulary(desk.words, side.scope())
+    with access.querying(context.words):
+        vocabulary = Vocabulary(context.words, access.scope())
         found = [o for o in offers(before, typed, vocabulary) if o.text not in HELP_WORDS]
         lines = [
             (offer, f"{line[: len(line) - length]}{join([offer.text])}{' ' if offer.whole else ''}")
             for offer in found[:_MOST_OFFERED]
         ]
-        return done(part(desk.words, "gm.offers", usage_after(before, vocabulary), lines))
+        return done(part(context.words, "gm.offers", usage_after(before, vocabulary), lines))
 
 
-def _form_of(desk: Desk, values: Values, scope: Scope) -> CommandForm:
+def _form_of(context: CampaignContext, values: Values, scope: Scope) -> CommandForm:
     """Build the form. An amendment is accepted only as of the entry that its form had `seen`."""
-    filled = form_for(values, scope, desk.words)
+    filled = form_for(values, scope, context.words)
     if filled.value("today"):  # a page may stay open past midnight, so its buttons hold no date
         filled.values["date"] = [date.today().isoformat()]
     if not filled.command.pinned:
-        filled.values["accept"] = [] if desk.visit.number("seen") is None else ["on"]
+        filled.values["accept"] = [] if context.request.number("seen") is None else ["on"]
     if filled.command.pinned and not filled.value("why"):
         filled.values.pop("secret", None)
     elif filled.command.verb == "scene start" and filled.value("secret"):
@@ -171,12 +173,12 @@ def _form_of(desk: Desk, values: Values, scope: Scope) -> CommandForm:
     return filled
 
 
-def _as_typed(refusal: Refused, desk: Desk) -> Refused:
+def _as_typed(refusal: Refused, context: CampaignContext) -> Refused:
     """Reword the refusal of a typed reading command, which the ledger takes for a misspelling."""
     if refusal.rule == "usage.command" and (
-        found := find_topic(desk.visit.value("line").split(), LISTED)
+        found := find_topic(context.request.value("line").split(), LISTED)
     ):
-        return Refused("web.question", text=found[0].name(desk.words))
+        return Refused("web.question", text=found[0].name(context.words))
     return refusal
 
 

@@ -6,23 +6,23 @@ from starlette.responses import Response
 
 from cli.web.common.listening import local_addresses
 from cli.web.common.pages import part
+from cli.web.common.routing import done
 from cli.web.common.streams import Part, Regions
-from cli.web.common.visits import done
-from cli.web.gm.desk import Desk, address_of
+from cli.web.gm.context import CampaignContext, address_of
 from cli.web.phones.regions import regions_for
 from ledger.model.refusals import Refused
 
 
-def page(desk: Desk) -> Response:
+def page(context: CampaignContext) -> Response:
     """Render the Players page."""
-    return desk.page("players", regions(desk))
+    return context.page("players", regions(context))
 
 
-def regions(desk: Desk) -> Regions:
+def regions(context: CampaignContext) -> Regions:
     """Return the Players page's live regions: the link with its QR code, and the seats."""
-    words = desk.words
-    with desk.table.gm.asking(words) as ask:
-        seats, link = desk.table.seating.read(), desk.link
+    words = context.words
+    with context.served.gm.querying(words) as ask:
+        seats, link = context.served.seating.read(), context.link
         rows = [
             Part.of(seat.id, part(words, "gm.seat", seat, ask.narrator.name(seat.character)))
             for seat in seats.all
@@ -33,44 +33,44 @@ def regions(desk: Desk) -> Regions:
         segno.make(link, micro=False).svg_inline(border=4, omitsize=True, light="#fff")
     )
     invitation = [Part.of("link", part(words, "gm.link", link, code))]
-    others = [each for each in local_addresses().items() if each[0] != desk.sharing.address]
+    others = [each for each in local_addresses().items() if each[0] != context.sharing.address]
     if link and others:
         invitation.append(Part.of("addresses", part(words, "sharing.addresses", others)))
     return {"link": invitation, "seats": rows}
 
 
-def screen(desk: Desk) -> Response:
+def screen(context: CampaignContext) -> Response:
     """Render the players' shared screen, for the GM to check."""
-    base = address_of(desk.table.name)
-    shown = regions_for(desk.table.players, desk.words)
-    return desk.visit.html(
+    base = address_of(context.served.name)
+    shown = regions_for(context.served.players, context.words)
+    return context.request.html(
         "screen.html", regions=shown, stream=f"{base}screen/stream", back=f"{base}players"
     )
 
 
-def screen_stream(desk: Desk) -> Response:
+def screen_stream(context: CampaignContext) -> Response:
     """Open the event stream of that screen."""
-    side = desk.table.players
-    return side.bell.stream(lambda: regions_for(side, desk.words))
+    access = context.served.players
+    return access.notifier.stream(lambda: regions_for(access, context.words))
 
 
-def change(desk: Desk) -> Response:
+def change(context: CampaignContext) -> Response:
     """Start or stop sharing, change the code, or admit, decline or remove a seat."""
-    table, sharing, seat = desk.table, desk.sharing, desk.visit.value("seat")
-    match desk.visit.value("to"):
+    served, sharing, seat = context.served, context.sharing, context.request.value("seat")
+    match context.request.value("to"):
         case "share":
-            sharing.start(table, desk.visit.value("address"))
+            sharing.start(served, context.request.value("address"))
         case "stop":
             sharing.stop()
         case "change-code":
-            table.seating.change_code()
+            served.seating.change_code()
         case "admit":
-            table.seating.admit(seat, desk.visit.value("replacing"))
+            served.seating.admit(seat, context.request.value("replacing"))
         case "decline":
-            table.seating.release(seat)
+            served.seating.release(seat)
         case "remove":
-            table.seating.remove(seat)
+            served.seating.remove(seat)
         case _:
             raise Refused("web.missing")
-    table.changed()
+    served.changed()
     return done()

@@ -8,7 +8,7 @@ from cli.web.common.guards import Guarded
 from cli.web.common.keys import Keys, new_code
 from cli.web.common.listening import Listener, local_addresses, usual_address
 from cli.web.common.private import PrivateFile
-from cli.web.gm.table import Table
+from cli.web.gm.served import ServedCampaign
 from cli.web.phones.app import Phones, waiting_app
 from ledger.model.refusals import Refused
 
@@ -20,7 +20,7 @@ class Sharing:
         self._keys, self._port, self._given_address, self._name = keys, port, address, name
         self._listener: Listener | None = None
         self._lock = Lock()
-        self._table: Table | None = None
+        self._served: ServedCampaign | None = None
         self.phones: Phones | None = None
         self._waiting_app = waiting_app()
         self._promised_code = ""
@@ -45,24 +45,24 @@ class Sharing:
         """Whether phones have a link, and the GM has yet to choose a campaign for it."""
         return bool(self._promised_code)
 
-    def shows(self, table: Table) -> bool:
+    def shows(self, served: ServedCampaign) -> bool:
         """Return whether this campaign is the one that phones see."""
         phones = self.phones
-        return bool(phones and self._table is table and phones.seating is table.seating)
+        return bool(phones and self._served is served and phones.seating is served.seating)
 
-    def start(self, table: Table | None, address: str = "") -> None:
+    def start(self, served: ServedCampaign | None, address: str = "") -> None:
         """Share a campaign, at `address` if the GM chose one. With None, tell phones to wait."""
         if address and address not in local_addresses():
             raise Refused("web.address", "gone", address=address)
         with self._lock:
-            phones = self._phones_for(table) if table else None
+            phones = self._phones_for(served) if served else None
             former = self._listener
             if not former or address not in ("", former.address):
                 self._listen(address)
             if phones:
                 phones.seating.save_code(self._promised_code)
             self._promised_code = "" if phones else new_code()
-            self._show(table, phones)
+            self._show(served, phones)
             if former and former is not self._listener:
                 former.stop()
 
@@ -75,9 +75,9 @@ class Sharing:
                 listener.stop()
 
     @staticmethod
-    def _phones_for(table: Table) -> Phones:
-        with table.gm.writing():  # the players' access and the seats must be those of one campaign
-            return Phones(table.players, table.seating, table.changed)
+    def _phones_for(served: ServedCampaign) -> Phones:
+        with served.gm.writing():  # the players' access and the seats must be those of one campaign
+            return Phones(served.players, served.seating, served.changed)
 
     def _listen(self, chosen: str) -> None:
         with self._keys.edit() as keys:
@@ -92,10 +92,10 @@ class Sharing:
         phones = self.phones
         await (phones.app if phones else self._waiting_app)(scope, receive, send)
 
-    def _show(self, table: Table | None, phones: Phones | None) -> None:
-        former_table, former_phones = self._table, self.phones
-        self._table, self.phones = table, phones
+    def _show(self, served: ServedCampaign | None, phones: Phones | None) -> None:
+        former_served, former_phones = self._served, self.phones
+        self._served, self.phones = served, phones
         if former_phones:
             former_phones.close()
-        for each in filter(None, (former_table, table)):
+        for each in filter(None, (former_served, served)):
             each.changed()

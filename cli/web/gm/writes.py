@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import TypeVar
 
-from cli.web.gm.desk import Desk
+from cli.web.gm.context import CampaignContext
 from cli.web.gm.upload_checks import NeedsAnswer
 from ledger.writing.batch import Batch
 from projections.assist.private_notes import exposed_private_note
@@ -15,14 +15,14 @@ class ReadersUnknown(NeedsAnswer):
     """Stops the write of notes that sound private, until the GM says who may read them."""
 
 
-def write(desk: Desk, fill: Callable[[Batch], T]) -> T:
+def write(context: CampaignContext, fill: Callable[[Batch], T]) -> T:
     """Append the entries that `fill` makes, as secret ones if the GM asked for that.
 
     The Secret switch is applied here so that no route can forget it. The request's `readers` is
     the GM's answer to `ReadersUnknown`: `gm` or `players`.
     """
-    readers = desk.visit.value("readers")
-    secret = bool(desk.visit.value("secret")) or readers == "gm"
+    readers = context.request.value("readers")
+    secret = bool(context.request.value("secret")) or readers == "gm"
 
     def fill_with_secrecy(batch: Batch) -> T:
         first, batch.all_secret = batch.history.last + 1, secret
@@ -33,5 +33,5 @@ def write(desk: Desk, fill: Callable[[Batch], T]) -> T:
                 raise ReadersUnknown("private", exposed)
         return result
 
-    with desk.table.gm.writing() as campaign:
+    with context.served.gm.writing() as campaign:
         return campaign.write(fill_with_secrecy)

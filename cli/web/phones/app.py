@@ -10,13 +10,13 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from cli.web.common import reading
+from cli.web.common.access import CampaignAccess
 from cli.web.common.keys import CODE_LENGTH, Guesses, matches, new_token
 from cli.web.common.pages import part
 from cli.web.common.panel import panel_of
+from cli.web.common.routing import Router, WebRequest, done, missing, set_lasting_cookie
 from cli.web.common.seats import Seat, Seating
-from cli.web.common.sides import Side
 from cli.web.common.streams import Group, Regions, as_data
-from cli.web.common.visits import Router, Visit, done, missing, remember
 from cli.web.phones.names import use_known_names
 from cli.web.phones.receipts import check_receipt
 from cli.web.phones.regions import hero_of, heroes_of, regions_for
@@ -34,7 +34,7 @@ _CONTEST = "table.dispute open"
 def waiting_app() -> Starlette:
     """Build what phones get until the GM has chosen a campaign to share."""
 
-    def wait(_: Visit) -> Response:
+    def wait(_: WebRequest) -> Response:
         raise Refused("web.closed")
 
     return _application([Router(lambda _: True).get("/{other:path}", wait)])
@@ -49,8 +49,10 @@ def _application(routes: list[Route]) -> Starlette:
 class Phones:
     """Serves one campaign to the devices that have its code or one of its seats."""
 
-    def __init__(self, side: Side, seating: Seating, changed: Callable[[], None]) -> None:
-        self.seating, self._side, self._changed = seating, side, changed
+    def __init__(
+        self, access: CampaignAccess, seating: Seating, changed: Callable[[], None]
+    ) -> None:
+        self.seating, self._access, self._changed = seating, access, changed
         self._guesses, self._is_closed = Guesses(), False
         self._exporting = Lock()
         anyone = Router(lambda _: True)
@@ -60,8 +62,8 @@ class Phones:
                 watching.get("/", self._page),
                 watching.get("/screen", self._screen),
                 watching.get("/stream", self._stream),
-                watching.get("/why/{entry}", lambda visit: reading.why(visit, side)),
-                watching.post("/receipt", lambda visit: check_receipt(visit, side, seating)),
+                watching.get("/why/{entry}", lambda request: reading.why(request, access)),
+                watching.post("/receipt", lambda request: check_receipt(request, access, seating)),
                 watching.get("/archive", self._archive),
                 watching.get("/replay", self._replay),
                 watching.post("/seat", self._sit),
@@ -76,7 +78,7 @@ class Phones:
     def close(self) -> None:
         """End the open streams, once the campaign is no longer shared."""
         self._is_closed = True
-        self._side.bell.ring()
+        self._access.notifier.notify()
 
     def _device(self, request: Request) -> str:
         """Return the token that the device got with the code. Its seat is tied to it."""
@@ -106,25 +108,31 @@ class Phones:
 
     # Pages
 
-    def _enter(self, visit: Visit) -> Response:
-        code = visit.request.path_params["code"].upper()
-        seats, device = self.seating.read(), self._device(visit.request)
+    def _enter(self, request: WebRequest) -> Response:
+        code = request.raw.path_params["code"].upper()
+        seats, device = self.seating.read(), self._device(request.raw)
         if len(code) != CODE_LENGTH:
             raise Refused("web.missing")
-        self._refuse_if_removed(visit.request)
+        self._refuse_if_removed(request.raw)
         # A seat needs no code, so its old link still works. It gains nothing from a wrong one.
         is_seated = seats.is_seated(device)
-        if not (is_seated or self._guesses.check(visit.address, code, seats.code)):
+        if not (is_seated or self._guesses.check(request.address, code, seats.code)):
             raise Refused("web.denied")
-        page = remember(self._page(visit), self.seating.cookie("device"), device or new_token())
-        return page if is_seated else remember(page, self.seating.cookie("code"), seats.audience)
+        page = set_lasting_cookie(
+            self._page(request), self.seating.cookie("device"), device or new_token()
+        )
+        return (
+            page
+            if is_seated
+            else set_lasting_cookie(page, self.seating.cookie("code"), seats.audience)
+        )
 
-    def _page(self, visit: Visit) -> Response:
-        seat = self._seat(visit.request)
-        regions = regions_for(self._side, visit.words, seat)
-        with self._side.asking(visit.words):
-            heroes, seats = heroes_of(self._side.scope().state), self.seating.read()
-        return visit.html(
+    def _page(self, request: WebRequest) -> Response:
+        seat = self._seat(request.raw)
+        regions = regions_for(self._access, request.words, seat)
+        with self._access.querying(request.words):
+            heroes, seats = heroes_of(self._access.scope().state), self.seating.read()
+        return request.html(
             "players.html",
             regions=regions,
             seat=seat,
@@ -132,79 +140,81 @@ class Phones:
             stream=f"/stream?seat={seat.id if seat else ''}",
         )
 
-    def _screen(self, visit: Visit) -> Response:
-        regions = regions_for(self._side, visit.words)
-        return visit.html("screen.html", regions=regions, stream="/stream?screen=1", back="")
+    def _screen(self, request: WebRequest) -> Response:
+        regions = regions_for(self._access, request.words)
+        return request.html("screen.html", regions=regions, stream="/stream?screen=1", back="")
 
-    def _stream(self, visit: Visit) -> Response:
+    def _stream(self, request: WebRequest) -> Response:
         def regions() -> Regions | None:
             if self._is_closed:
                 raise Refused("web.closed")
-            seat = None if visit.value("screen") else self._seat(visit.request)
-            if visit.value("seat") != (seat.id if seat else "") or not self._may_watch(
-                visit.request
+            seat = None if request.value("screen") else self._seat(request.raw)
+            if request.value("seat") != (seat.id if seat else "") or not self._may_watch(
+                request.raw
             ):
                 return None
-            return regions_for(self._side, visit.words, seat)
+            return regions_for(self._access, request.words, seat)
 
-        group: Group = "seats" if self._is_admitted(visit.request) else "watchers"
-        return self._side.bell.stream(regions, group, self._device(visit.request))
+        group: Group = "seats" if self._is_admitted(request.raw) else "watchers"
+        return self._access.notifier.stream(regions, group, self._device(request.raw))
 
     # The record
 
-    def _archive(self, visit: Visit) -> Response:
-        with self._exporting, self._side.asking_at_length(visit.words) as ask:
+    def _archive(self, request: WebRequest) -> Response:
+        with self._exporting, self._access.querying_unlocked(request.words) as ask:
             return reading.download(reading.exported(ask.export("jsonl")), "players.jsonl")
 
-    def _replay(self, visit: Visit) -> Response:
-        with self._exporting, self._side.asking_at_length(visit.words) as ask:
+    def _replay(self, request: WebRequest) -> Response:
+        with self._exporting, self._access.querying_unlocked(request.words) as ask:
             return reading.replay_page(ask.export("html", ask.narrator.view.session, story=True))
 
     # Seats and proposals
 
-    def _sit(self, visit: Visit) -> Response:
-        side = self._side
-        with side.asking(visit.words):
-            heroes = {who.id: who for who in heroes_of(side.scope().state)}
-        if not (who := heroes.get(visit.number("character") or 0)):
-            raise BadUsage("usage.missing", "field", label=visit.words("web.phone.character"))
-        name = visit.value("name").strip() or str(who.sheet.get("player", who.name))
-        self.seating.ask(self._device(visit.request), read_name(tidy(name)), who.id)
+    def _sit(self, request: WebRequest) -> Response:
+        access = self._access
+        with access.querying(request.words):
+            heroes = {who.id: who for who in heroes_of(access.scope().state)}
+        if not (who := heroes.get(request.number("character") or 0)):
+            raise BadUsage("usage.missing", "field", label=request.words("web.phone.character"))
+        name = request.value("name").strip() or str(who.sheet.get("player", who.name))
+        self.seating.ask(self._device(request.raw), read_name(tidy(name)), who.id)
         self._changed()
         return done(go="/")
 
-    def _leave(self, visit: Visit) -> Response:
-        if seat := self._seat(visit.request):
+    def _leave(self, request: WebRequest) -> Response:
+        if seat := self._seat(request.raw):
             self.seating.release(seat.id)
             self._changed()
         # The code may have changed since it sat down, and it must be able to ask for another seat.
-        return remember(done(go="/"), self.seating.cookie("code"), self.seating.read().audience)
+        return set_lasting_cookie(
+            done(go="/"), self.seating.cookie("code"), self.seating.read().audience
+        )
 
-    def _form(self, visit: Visit) -> Response:
-        side = self._side
-        with side.asking(visit.words) as ask:
-            form = self._form_of(visit, ask)
-            found = preview(form, side.scope(), ask.narrator) if form.actor else Preview()
+    def _form(self, request: WebRequest) -> Response:
+        access = self._access
+        with access.querying(request.words) as ask:
+            form = self._form_of(request, ask)
+            found = preview(form, access.scope(), ask.narrator) if form.actor else Preview()
             # What they know is not the whole state, so the rules' verdict is left to the GM.
             regions = panel_of(form, replace(found, refusal=None), ask.narrator)
             return done(regions=as_data(regions, {}))
 
-    def _propose(self, visit: Visit) -> Response:
-        with self._side.asking(visit.words) as ask:
-            form = self._form_of(visit, ask)
+    def _propose(self, request: WebRequest) -> Response:
+        with self._access.querying(request.words) as ask:
+            form = self._form_of(request, ask)
             use_known_names(form, ask.narrator)
             spoken = tidy(form.spoken())
-        if seat := self._seat(visit.request):
-            self.seating.propose(seat, visit.value("submission"), form.given(), spoken)
+        if seat := self._seat(request.raw):
+            self.seating.propose(seat, request.value("submission"), form.given(), spoken)
             self._changed()
-        return done(part(visit.words, "phone.sent"))
+        return done(part(request.words, "phone.sent"))
 
-    def _form_of(self, visit: Visit, ask: Queries) -> CommandForm:
+    def _form_of(self, request: WebRequest, ask: Queries) -> CommandForm:
         """Build a proposal's form for the seat's own character, whichever the request names."""
-        scope, seat = self._side.scope(), self._seat(visit.request)
-        command, who = visit.value("command"), seat and hero_of(seat, scope.state)
+        scope, seat = self._access.scope(), self._seat(request.raw)
+        command, who = request.value("command"), seat and hero_of(seat, scope.state)
         if command == _CONTEST:
-            number = visit.number("entry") or 0
+            number = request.number("entry") or 0
             if not (0 < number <= ask.last and ask.narrator.view.find_entry(number)):
                 raise Refused("web.missing")
             actor = []
@@ -212,4 +222,4 @@ class Phones:
             actor = [str(who.id)]
         else:
             raise Refused("web.denied")
-        return CommandForm(visit.values | {"actor": actor}, scope, visit.words, proposing=True)
+        return CommandForm(request.values | {"actor": actor}, scope, request.words, proposing=True)

@@ -1,6 +1,6 @@
 """Keeps a proposal to the names that players know.
 
-The GM's side also knows true names and secret pools, so accepting a guess would confirm it.
+The GM's view also knows true names and secret pools, so accepting a guess would confirm it.
 """
 
 from ledger.engine.values import GROUP

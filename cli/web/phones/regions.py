@@ -1,9 +1,9 @@
 """Builds the live regions of a phone or a shared screen, from the players' access alone."""
 
+from cli.web.common.access import CampaignAccess
 from cli.web.common.cards import cast_parts, clock_of
 from cli.web.common.pages import part
 from cli.web.common.seats import Seat
-from cli.web.common.sides import Side
 from cli.web.common.streams import Part, Regions
 from ledger.model.state import State, Subject
 from projections.assist.actions import actions_of, label_of, start
@@ -22,11 +22,11 @@ def hero_of(seat: Seat, state: State) -> Subject | None:
     return next((who for who in heroes_of(state) if who.id == seat.character), None)
 
 
-def regions_for(side: Side, words: Words, seat: Seat | None = None) -> Regions:
+def regions_for(access: CampaignAccess, words: Words, seat: Seat | None = None) -> Regions:
     """Return the regions that players see. A seat adds its own card, sheet and proposals."""
-    with side.asking(words) as ask:
-        narrator, state = ask.narrator, side.scope().state
-        shared = side.kept(("regions", words.lang), lambda: _shared(side, narrator))
+    with access.querying(words) as ask:
+        narrator, state = ask.narrator, access.scope().state
+        shared = access.cached(("regions", words.lang), lambda: _shared(access, narrator))
         if seat is None:
             return shared
         who = hero_of(seat, state) if seat.admitted else None
@@ -42,15 +42,15 @@ def regions_for(side: Side, words: Words, seat: Seat | None = None) -> Regions:
         }
 
 
-def _shared(side: Side, narrator: Narrator) -> Regions:
+def _shared(access: CampaignAccess, narrator: Narrator) -> Regions:
     words = narrator.words
     # The receipt of the last entry that they see: a later one would reveal each secret entry.
-    receipt = side.receipt(side.standing()[-1].number)
-    heroes = [(who.id, who.name) for who in heroes_of(side.scope().state)]
-    story = side.story(narrator)
+    receipt = access.receipt(access.latest_entries()[-1].number)
+    heroes = [(who.id, who.name) for who in heroes_of(access.scope().state)]
+    story = access.story(narrator)
     return {
-        "clock": [Part.of("clock", part(words, "cards.clock", clock_of(side, narrator)))],
-        "cast": cast_parts(side, narrator),
+        "clock": [Part.of("clock", part(words, "cards.clock", clock_of(access, narrator)))],
+        "cast": cast_parts(access, narrator),
         "story": story,
         "latest": story[:1],
         "heroes": [Part.of("heroes", part(words, "phone.heroes", heroes))],

@@ -123,7 +123,7 @@ class GM(Device):
 
     @property
     def table(self):
-        return self.server.folder.table(self.name)
+        return self.server.folder.open(self.name)
 
     @property
     def last(self):

@@ -42,7 +42,7 @@ def test_a_long_check_holds_up_nothing_and_the_receipt_follows(shell, serve, mon
     shell.campaign("ardeur", *EVENING)
     monkeypatch.setattr(soundness, "SOON", 10)
     held = soundness.Soundness()
-    monkeypatch.setattr("cli.web.gm.table.Soundness", lambda: held)
+    monkeypatch.setattr("cli.web.gm.served.Soundness", lambda: held)
     held._lock.acquire()
     gm = GM(serve("game.greffier"))
     with watcher(gm.server).stream() as stream:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from cli.web.common import seats, streams, visits
+from cli.web.common import routing, seats, streams
 from cli.web.common.keys import MOST_GUESSES, Guesses
 from ledger import Campaign
 from ledger.model import limits
@@ -198,13 +198,13 @@ def test_the_browser_names_campaigns_and_never_paths(shell, serve, tmp_path, mon
 
 
 def test_bodies_lines_and_names_have_limits(shell, serve, monkeypatch):
-    monkeypatch.setattr("cli.web.gm.app.FILE_BYTES", visits.FORM_BYTES)
+    monkeypatch.setattr("cli.web.gm.app.FILE_BYTES", routing.FORM_BYTES)
     shell.campaign("drama", *CAST)
     gm = GM(serve())
     for device, app in both_listeners(gm):
         for method, pattern, path in routes_of(app):
             if method != "GET":
-                body = b"x" * (visits.FORM_BYTES + 1)
+                body = b"x" * (routing.FORM_BYTES + 1)
                 for sent in (body, iter([body])):  # the second states no length
                     assert rule(device.send(method, path, content=sent)) == "web.large", pattern
     phone, long = gm.seat(), "x" * (limits.LINE_LENGTH + 1)

@@ -45,7 +45,7 @@ def weighed(monkeypatch):
     looks, regions_for = SimpleQueue(), phones.regions_for
 
     def spy(side, words, seat=None):
-        with side.asking(words) as ask:
+        with side.querying(words) as ask:
             regions = regions_for(side, words, seat)
             looks.put((side, ask.last))
             return regions

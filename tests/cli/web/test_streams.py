@@ -12,11 +12,11 @@ from tests.cli.web.clients import CAST, GM, ok, rule, watcher
 
 
 def test_a_stream_counts_before_it_has_sent_anything():
-    bell = streams.Bell()
+    notifier = streams.Notifier()
     for _ in range(streams.MOST_STREAMS):
-        bell.stream(dict)
+        notifier.stream(dict)
     with pytest.raises(Refused):
-        bell.stream(dict)
+        notifier.stream(dict)
 
 
 def test_watchers_cannot_take_the_streams_of_seats(shell, serve, monkeypatch):
@@ -45,7 +45,7 @@ def test_a_campaign_that_was_left_is_polled_only_while_a_page_follows_it(shell, 
     shell.campaign("drama", *CAST)
     Campaign.create("other.greffier", "drama", "Other").close()
     gm, timeouts = GM(serve("game.greffier")), SimpleQueue()
-    poked = gm.table._poked
+    poked = gm.table._woken
     monkeypatch.setattr(poked, "wait", lambda t: timeouts.put(t) or Event.wait(poked, t))
     ok(gm.get("/c/other/play"))
     assert any(timeouts.get(timeout=30) is None for _ in range(50))

@@ -5,9 +5,9 @@ from pathlib import Path
 from threading import Event, Lock, Thread
 
 from cli.terminal.backups import Backups
+from cli.web.common.access import CampaignAccess, GMAccess, PlayersAccess
 from cli.web.common.seats import Seating, Seats
-from cli.web.common.sides import GMSide, PlayersSide, Side
-from cli.web.common.streams import Bell
+from cli.web.common.streams import Notifier
 from ledger import Campaign, Refused
 from ledger.history.soundness import Soundness
 from ledger.replacement import FileWatch, Replacement
@@ -20,7 +20,7 @@ _GM_FIRST_SECONDS = 0.04
 """How long the phones' update waits after a write, so that the GM's answer goes first."""
 
 
-class Table:
+class ServedCampaign:
     """A campaign that is being served: the GM's and the players' access, the seats, the backups.
 
     A background thread polls it, and wakes the pages when it changes.
@@ -29,9 +29,9 @@ class Table:
     def __init__(self, name: str, place: Place, backups: Path) -> None:
         self.name, self.place = name, place
         self._soundness = Soundness()
-        self._stopped, self._poked = Event(), Event()
+        self._stopped, self._woken = Event(), Event()
         self._is_current = True
-        self.gm = GMSide(place, self._soundness, Bell(self._poked.set))
+        self.gm = GMAccess(place, self._soundness, Notifier(self._woken.set))
         self._followed = Campaign.open(place).sharing(self._soundness)
         store = self._followed.store
         self._file = None if is_url(place) else FileWatch(place, store)
@@ -42,10 +42,10 @@ class Table:
         self._shown = self._condition()
         # Both are by campaign id, since another campaign's file may take this one's place.
         self._seatings: dict[str, Seating] = {}
-        self._players: dict[str, Side] = {}
+        self._players: dict[str, CampaignAccess] = {}
         self._opening_players = Lock()
         self._seats_shown: Seats | None = None
-        self.backups = Backups(place, backups, self.gm.bell.ring)
+        self.backups = Backups(place, backups, self.gm.notifier.notify)
         self._follower = Thread(target=self._follow, args=[store.tip().entry], daemon=True)
         self._follower.start()
 
@@ -57,54 +57,58 @@ class Table:
         return self._seatings[campaign]
 
     @property
-    def players(self) -> Side:
+    def players(self) -> CampaignAccess:
         """The players' access. It is opened on first use, so an unshared campaign is spared it."""
         with self._opening_players:
             if (campaign := self.gm.campaign_id) not in self._players:
-                bell = Bell(self._poked.set)
-                self._players[campaign] = PlayersSide(self.place, self._soundness, bell, campaign)
+                notifier = Notifier(self._woken.set)
+                self._players[campaign] = PlayersAccess(
+                    self.place, self._soundness, notifier, campaign
+                )
             return self._players[campaign]
 
     def set_current(self, is_current: bool) -> None:
         """Say whether the GM used this campaign last. Others are polled only for open pages."""
         was_current, self._is_current = self._is_current, is_current
         if is_current and not was_current:
-            self._poked.set()
+            self._woken.set()
 
-    def _sides(self) -> list[Side]:
+    def _accesses(self) -> list[CampaignAccess]:
         return [self.gm, *self._players.values()]
 
     def changed(self) -> None:
         """Wake the pages, after a write or a change of seats."""
-        self.gm.bell.ring()
-        self._poked.set()
+        self.gm.notifier.notify()
+        self._woken.set()
 
     def end_streams(self) -> None:
         """End the GM's and the players' event streams."""
-        for side in self._sides():
-            side.bell.close()
+        for access in self._accesses():
+            access.notifier.close()
 
     def close(self) -> None:
         """Stop the background work, wait for the backups, and close the campaign."""
         self._stopped.set()
-        self._poked.set()
+        self._woken.set()
         self._follower.join()
         self.checking.stop()
         self.backups.finish()
         self._followed.close()
-        for side in self._sides():
-            side.close()
+        for access in self._accesses():
+            access.close()
 
     def _follow(self, last: int) -> None:
         while not self._stopped.is_set():
-            is_followed = self._is_current or any(side.bell.has_streams for side in self._sides())
-            if poked := self._poked.wait(_POLL_SECONDS if is_followed else None):
+            is_followed = self._is_current or any(
+                access.notifier.has_streams for access in self._accesses()
+            )
+            if woken := self._woken.wait(_POLL_SECONDS if is_followed else None):
                 self._stopped.wait(_GM_FIRST_SECONDS)
-                self._poked.clear()
-            last = self._catch_up(last, poked)
+                self._woken.clear()
+            last = self._catch_up(last, woken)
         self._catch_up(last, False)  # a session that has only just ended gets its backup
 
-    def _catch_up(self, last: int, poked: bool) -> int:
+    def _catch_up(self, last: int, woken: bool) -> int:
         """Handle what changed since entry `last`, and return the number of the latest entry."""
         with suppress(Refused):  # the pages say what is wrong, as they read
             if self._file and (found := self._file.follow(self._followed, keeping=False)):
@@ -118,10 +122,10 @@ class Table:
             # Another server may have changed the seats.
             is_new = history.last != last or shown != self._shown or seats != self._seats_shown
             if is_new:
-                self.gm.bell.ring()
-            if poked or is_new:
-                for side in list(self._players.values()):
-                    side.bell.ring()
+                self.gm.notifier.notify()
+            if woken or is_new:
+                for access in list(self._players.values()):
+                    access.notifier.notify()
             first, last = last + 1, history.last
             self.backups.follow(history.entries(first) if first <= last else ())
         return last

@@ -6,7 +6,7 @@ from threading import RLock
 from typing import Literal, TypeVar
 
 from cli.web.common.pages import part
-from cli.web.common.streams import Bell, Part
+from cli.web.common.streams import Notifier, Part
 from ledger import Campaign
 from ledger.engine.entry import Entry
 from ledger.engine.past import Scope
@@ -30,7 +30,7 @@ from projections.reports.explain import amended_lines, amended_title
 T = TypeVar("T")
 
 
-class Side:
+class CampaignAccess:
     """An open campaign for one audience, kept up to date, with a cache that its pages share.
 
     Call the methods that read it inside `querying`, which holds the lock.
@@ -38,7 +38,7 @@ class Side:
 
     audience: Literal["gm", "players"]
 
-    def __init__(self, place: Place, soundness: Soundness, bell: Bell) -> None:
+    def __init__(self, place: Place, soundness: Soundness, notifier: Notifier) -> None:
         self._place, self._reader = place, Reader(self.audience, "en")
         self._campaign = Campaign.open(place).sharing(soundness)
         try:
@@ -47,11 +47,11 @@ class Side:
             self._campaign.close()
             raise
         self._lock = RLock()
-        self._kept: dict[object, object] = {}
+        self._cache: dict[object, object] = {}
         self._passages: dict[tuple[str, int], Part] = {}
         self._retellings = 0
-        self._kept_for: object = None
-        self.bell = bell
+        self._cached_for: object = None
+        self.notifier = notifier
 
     @property
     def campaign_id(self) -> str:
@@ -59,10 +59,10 @@ class Side:
         return self._campaign.store.campaign
 
     def _require_readable(self, campaign: Campaign) -> None:
-        """Refuse a campaign that this side must not show. The GM may read any."""
+        """Refuse a campaign that this audience must not show. The GM may read any."""
 
     @contextmanager
-    def asking(self, words: Words) -> Iterator[Queries]:
+    def querying(self, words: Words) -> Iterator[Queries]:
         """Lock the campaign, catch up with new entries, and yield its queries.
 
         Use it for quick reads only, since every page of this audience waits meanwhile.
@@ -71,13 +71,13 @@ class Side:
             ask = self._live.queries(words.lang)
             self._require_readable(self._campaign)
             now = ask.last, self._campaign.store, self._live.can_vouch
-            if now != self._kept_for:
-                self._kept.clear()
-                self._kept_for = now
+            if now != self._cached_for:
+                self._cache.clear()
+                self._cached_for = now
             yield ask
 
     @contextmanager
-    def asking_at_length(self, words: Words) -> Iterator[Queries]:
+    def querying_unlocked(self, words: Words) -> Iterator[Queries]:
         """Yield queries on a connection of their own, so that a slow read blocks nobody."""
         with Campaign.open(self._place).sharing(self._campaign.soundness) as campaign:
             self._require_readable(campaign)
@@ -100,29 +100,29 @@ class Side:
         """The last replacement of the campaign's file by another, if any."""
         return self._live.replacement
 
-    def standing(self) -> list[Entry]:
+    def latest_entries(self) -> list[Entry]:
         """Return the latest entries that are not voided. Call it with the lock held."""
-        return self.kept("standing", self._live.standing)
+        return self.cached("standing", self._live.standing)
 
-    def on_stage(self) -> list[Subject]:
+    def active_cast(self) -> list[Subject]:
         """Return the PCs and the recently active NPCs. Call it with the lock held."""
-        return self.kept("on stage", self._live.on_stage)
+        return self.cached("on stage", self._live.on_stage)
 
-    def kept(self, key: object, make: Callable[[], T]) -> T:
+    def cached(self, key: object, make: Callable[[], T]) -> T:
         """Return the result of `make`, cached until the next entry. Call it with the lock held."""
-        if key not in self._kept:
-            self._kept[key] = make()
-        return self._kept[key]  # type: ignore[return-value]
+        if key not in self._cache:
+            self._cache[key] = make()
+        return self._cache[key]  # type: ignore[return-value]
 
     def hues(self, narrator: Narrator) -> dict[int, int]:
         """Return each PC's colour number, by id, in order of arrival. NPCs share one colour."""
         cards = narrator.view.cards.items()
         heroes = (key for key, card in cards if card.kind == "character" and not card.npc)
-        return self.kept("hues", lambda: {key: n % HUES for n, key in enumerate(sorted(heroes))})
+        return self.cached("hues", lambda: {key: n % HUES for n, key in enumerate(sorted(heroes))})
 
     def story(self, narrator: Narrator) -> list[Part]:
         """Return the latest entries as rendered parts, the newest first."""
-        entries, lang = self.standing()[::-1], narrator.words.lang
+        entries, lang = self.latest_entries()[::-1], narrator.words.lang
         if self._retellings != self._live.retellings:
             self._passages.clear()
             self._retellings = self._live.retellings
@@ -152,13 +152,15 @@ class Side:
             self._campaign.close()
 
 
-class PlayersSide(Side):
+class PlayersAccess(CampaignAccess):
     """The players' access to one campaign. It refuses any other that replaces its file."""
 
     audience = "players"
 
-    def __init__(self, place: Place, soundness: Soundness, bell: Bell, campaign_id: str) -> None:
-        super().__init__(place, soundness, bell)
+    def __init__(
+        self, place: Place, soundness: Soundness, notifier: Notifier, campaign_id: str
+    ) -> None:
+        super().__init__(place, soundness, notifier)
         self._own_id = campaign_id
 
     def _require_readable(self, campaign: Campaign) -> None:
@@ -166,7 +168,7 @@ class PlayersSide(Side):
             raise Refused("web.closed")
 
 
-class GMSide(Side):
+class GMAccess(CampaignAccess):
     """The GM's access to a campaign, which is the only one that can write."""
 
     audience = "gm"

@@ -32,10 +32,10 @@ _STATUSES = {
 
 
 @dataclass
-class Visit:
+class WebRequest:
     """A parsed HTTP request: its language, its query and form values, and any uploaded file."""
 
-    request: Request
+    raw: Request
     words: Words
     values: dict[str, list[str]]
     """The values of the query string and of a posted form."""
@@ -47,20 +47,20 @@ class Visit:
 
     def number(self, name: str) -> int | None:
         """Return the whole number in this path parameter or value, or None if it is empty."""
-        text = self.request.path_params.get(name) or self.value(name)
+        text = self.raw.path_params.get(name) or self.value(name)
         return read_entry(text) if text else None
 
     @property
     def address(self) -> str:
         """The client's network address."""
-        return self.request.client.host if self.request.client else ""
+        return self.raw.client.host if self.raw.client else ""
 
     def html(self, template: str, status: int = 200, **facts: Any) -> HTMLResponse:
         """Return a page rendered from a template, in the request's language."""
         return HTMLResponse(render(template, self.words, **facts), status)
 
 
-Handler = Callable[[Visit], Response]
+Handler = Callable[[WebRequest], Response]
 
 
 @dataclass
@@ -85,24 +85,24 @@ class Router:
 
     def _route(self, path: str, handler: Handler, method: str, most: int) -> Route:
         async def endpoint(raw: Request) -> Response:
-            visit = Visit(raw, words_in(self._language(raw)), {})
+            request = WebRequest(raw, words_in(self._language(raw)), {})
             try:
                 if not self.admits(raw):
                     raise Refused("web.denied")
                 body = await _body(raw, most)
-                form, visit.upload = (b"", body) if method == "PUT" else (body, b"")
-                visit.values = _values(raw.scope["query_string"] + b"&" + form)
-                return await run_in_threadpool(handler, visit)
+                form, request.upload = (b"", body) if method == "PUT" else (body, b"")
+                request.values = _values(raw.scope["query_string"] + b"&" + form)
+                return await run_in_threadpool(handler, request)
             except Refused as refusal:
-                return refused(visit, refusal)
+                return refused(request, refusal)
             except OSError as error:
-                return refused(visit, unusable(error.filename or "", error))
+                return refused(request, unusable(error.filename or "", error))
             except ClientDisconnect:
                 return Response(status_code=400)
             except Exception as error:
                 if os.environ.get("GREFFIER_DEBUG"):
                     traceback.print_exc()
-                return refused(visit, Refused("web.fault", kind=type(error).__name__), 500)
+                return refused(request, Refused("web.fault", kind=type(error).__name__), 500)
 
         return Route(path, endpoint, methods=[method])
 
@@ -113,19 +113,19 @@ class Router:
         return next((lang for lang in wanted if lang and lang in LANGUAGES), "en")
 
 
-def refused(visit: Visit, refusal: Refused, status: int = 0) -> Response:
+def refused(request: WebRequest, refusal: Refused, status: int = 0) -> Response:
     """Return the response for a refusal: an error page for a browser, or JSON for a script."""
-    app = visit.request.app.state
+    app = request.raw.app.state
     if "path" in refusal.facts and app.is_shared:
         refusal = Refused("web.closed")  # where the GM keeps the campaign is not for players
     status = status or _STATUSES.get(refusal.rule, 422)
-    lines = lines_of(refusal, visit.words)
+    lines = lines_of(refusal, request.words)
     if refusal.rule in _DAMAGE and not app.is_shared:
-        lines.append(visit.words("damage.web.at-home"))
-    if "text/html" in visit.request.headers.get("accept", ""):
+        lines.append(request.words("damage.web.at-home"))
+    if "text/html" in request.raw.headers.get("accept", ""):
         waits = refusal.rule == "web.closed"
-        return visit.html("refusal.html", status, lines=lines, waits=waits, home=app.home)
-    said = render("refused.html", visit.words, lines=lines)
+        return request.html("refusal.html", status, lines=lines, waits=waits, home=app.home)
+    said = render("refused.html", request.words, lines=lines)
     return JSONResponse({"refused": refusal.rule, "said": said}, status)
 
 
@@ -134,7 +134,7 @@ def done(said: str = "", **more: object) -> JSONResponse:
     return JSONResponse({"said": said, **more})
 
 
-def remember(response: Response, name: str, secret: str) -> Response:
+def set_lasting_cookie(response: Response, name: str, secret: str) -> Response:
     """Set a cookie that lasts a year, and return the response.
 
     It is not `Secure`, because pages are served over plain HTTP. It is not `Strict`, because a link
@@ -144,7 +144,7 @@ def remember(response: Response, name: str, secret: str) -> Response:
     return response
 
 
-def missing(_: Visit) -> Response:
+def missing(_: WebRequest) -> Response:
     """Refuse a request for an unknown address."""
     raise Refused("web.missing")
 

@@ -9,12 +9,12 @@ from starlette.responses import Response
 
 from cli.web.common.cards import clock_of
 from cli.web.common.pages import part
+from cli.web.common.routing import WebRequest
 from cli.web.common.seats import Proposal, Seat
 from cli.web.common.streams import Part, Regions
-from cli.web.common.visits import Visit
 from cli.web.gm import damage
+from cli.web.gm.served import ServedCampaign
 from cli.web.gm.sharing import Sharing
-from cli.web.gm.table import Table
 from ledger.engine.values import read_entry
 from ledger.model.refusals import Refused
 from ledger.model.remarks import DISPUTED
@@ -31,32 +31,32 @@ def address_of(name: str) -> str:
 
 
 @dataclass
-class Desk:
+class CampaignContext:
     """What a route of one campaign receives: the request, the campaign and the sharing state."""
 
-    visit: Visit
-    table: Table
+    request: WebRequest
+    served: ServedCampaign
     sharing: Sharing
 
     @property
     def words(self) -> Words:
         """The catalogue of sentences in the request's language."""
-        return self.visit.words
+        return self.request.words
 
     @property
     def link(self) -> str | None:
         """The players' link, if this campaign is the one that is shared."""
-        return self.sharing.url if self.sharing.shows(self.table) else None
+        return self.sharing.url if self.sharing.shows(self.served) else None
 
     def page(self, name: str, regions: Regions | None = None, /, **facts: Any) -> Response:
         """Render one of the GM's pages, with the common regions and its own."""
-        side = self.table.gm
-        with side.asking(self.words) as ask:
-            title = clock_of(side, ask.narrator).title
-        return self.visit.html(
+        access = self.served.gm
+        with access.querying(self.words) as ask:
+            title = clock_of(access, ask.narrator).title
+        return self.request.html(
             f"gm/{name}.html",
             page=name,
-            base=address_of(self.table.name),
+            base=address_of(self.served.name),
             campaign=title,
             regions={**self.frame(), **(regions or {})},
             **facts,
@@ -64,16 +64,16 @@ class Desk:
 
     def frame(self) -> Regions:
         """Return the regions of every page: the inbox, and the count of open disputes."""
-        side = self.table.gm
-        with side.asking(self.words) as ask:
-            disputed = sorted(map(int, side.scope().state.table.marked_about(DISPUTED)))
+        access = self.served.gm
+        with access.querying(self.words) as ask:
+            disputed = sorted(map(int, access.scope().state.table.marked_about(DISPUTED)))
             badge = part(self.words, "gm.badge", len(disputed))
             return {"inbox": list(self._inbox(ask.narrator)), "disputed": [Part.of("n", badge)]}
 
     def _inbox(self, narrator: Narrator) -> Iterator[Part]:
-        words, seats = self.words, self.table.seating.read()
-        yield from damage.notices(self.table, words)
-        if failure := self.table.backups.failure:
+        words, seats = self.words, self.served.seating.read()
+        yield from damage.notices(self.served, words)
+        if failure := self.served.backups.failure:
             yield Part.of("backup", part(words, "gm.backup_failed", lines_of(failure, words)))
         if not self.link and any(seat.admitted for seat in seats.all):
             yield Part.of("share", part(words, "sharing.offer", words("web.inbox.unshared")))
@@ -87,7 +87,7 @@ class Desk:
                 yield self._proposal(seat, proposal, narrator)
 
     def _proposal(self, seat: Seat, proposal: Proposal, narrator: Narrator) -> Part:
-        scope, words = self.table.gm.scope(), self.words
+        scope, words = self.served.gm.scope(), self.words
         line, said, is_contest = proposal.line, "", "entry" in proposal.values
         try:
             form = CommandForm(proposal.values, scope, words)
