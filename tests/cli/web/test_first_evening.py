@@ -127,3 +127,19 @@ def test_files_shows_where_a_file_goes_and_the_receipt_after_it(table, shell):  
     gm(f"{form} [type=file]").set_input_files("s.txt")
     gm.tap("Record").shows(f"{form} .report", "#5")
     gm.shows("#receipt", shell("receipt").out.strip())
+
+
+def test_a_tap_right_after_another_keeps_its_button(table, shell):  # noqa: F811
+    gm = table("drama", *CAST)
+    button = gm('[aria-label="Ana drama −1"]').element_handle()
+    button.dispatch_event("pointerdown")
+    shell("gain Ana drama 2 --why luck")
+    gm.shows("#story", "luck")
+    press_again = """(button) => {
+      for (const type of ["pointerup", "pointerdown"])
+        button.dispatchEvent(new PointerEvent(type, { bubbles: true }));
+      return button.isConnected;
+    }"""
+    assert button.evaluate(press_again)
+    button.dispatch_event("pointerup")
+    gm.shows('[data-name="Ana"] .balance', "7")

@@ -6,23 +6,21 @@ const FOCUSABLE = "a, button, input, summary";
 const TEXT_BOX = "input:not([type])";
 /** The button that is being pressed. Replacing it before its release would lose the tap. */
 let pressed = null;
+let timer;
 /** The new HTML of the part that holds it. */
 const postponed = new Map();
 
-/** Applies the updates that were postponed while a button was pressed. */
-function release() {
-  pressed = null;
+/** Notes which button is pressed, if any, and applies the postponed updates of the other parts. */
+function setPressed(button) {
+  clearTimeout(timer);
+  pressed = button;
   for (const [part, html] of postponed) refill(part, html);
 }
 
-document.addEventListener("pointerdown", ({ target }) => {
-  release();
-  pressed = target.closest("button");
-});
+document.addEventListener("pointerdown", ({ target }) => setPressed(target.closest("button")));
 for (const type of ["pointerup", "pointercancel", "contextmenu"]) {
   document.addEventListener(type, () => {
-    const released = pressed;
-    setTimeout(() => pressed === released && release()); // after the click
+    timer = setTimeout(() => setPressed(null)); // after the click
   });
 }
 
