@@ -39,14 +39,8 @@ def converse(app: PromptApp) -> None:
     """Read and run lines from the terminal until the GM leaves."""
     prompt = _Prompt(app)
     app.read_answer = _read_answer
-    out().show(
-        [
-            Line(app.words("prompt.keys"), "quiet"),
-            Line(app.words("prompt.last"), "quiet"),
-            app.ask().narrator.tell(app.live.recent[-1]),
-            *app.alerts(),
-        ]
-    )
+    hints = [Line(app.words(key), "quiet") for key in ("prompt.keys", "prompt.last")]
+    out().show([*hints, app.ask().narrator.tell(app.live.recent[-1]), *app.alerts()])
     interrupted = False
     while True:
         try:
@@ -159,9 +153,8 @@ class _Prompt(Completer):
     def _lay_out(self, width: int, height: int) -> StyleAndTextTuples:
         app = self._app
         state, narrator = app.campaign.scope().state, app.ask().narrator
-        checking = (
-            "" if self._percent is None else app.words("damage.checking", percent=self._percent)
-        )
+        percent = self._percent
+        checking = "" if percent is None else app.words("damage.checking", percent=percent)
         awaited, clock = toolbar.heading(state, narrator, width, checking)
         rows = toolbar.pool_rows(state, narrator, app.live.active(), width, height)
         return [("class:awaited", awaited), ("", "\n".join([clock, *rows]))]

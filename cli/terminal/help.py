@@ -83,9 +83,8 @@ def _task_section(task: str, words: Words) -> Section:
 
 
 def _game_section(game: str, words: Words) -> Section:
-    title = words(
-        "help.task.game", game=words.spelling(game, GAMES[game]), title=words(f"{game}.name")
-    )
+    spelling = words.spelling(game, GAMES[game])
+    title = words("help.task.game", game=spelling, title=words(f"{game}.name"))
     return Section(game, title, [_summaries(topics_in(game), words)])
 
 

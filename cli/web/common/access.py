@@ -38,7 +38,7 @@ class CampaignAccess:
 
     audience: Literal["gm", "players"]
 
-    def __init__(self, place: Place, soundness: Soundness, notifier: Notifier) -> None:
+    def __init__(self, place: Place, soundness: Soundness, on_stream: Callable[[], None]) -> None:
         self._place, self._reader = place, Reader(self.audience, "en")
         self._campaign = Campaign.open(place).sharing(soundness)
         try:
@@ -51,7 +51,7 @@ class CampaignAccess:
         self._passages: dict[tuple[str, int], Part] = {}
         self._retellings = 0
         self._cached_for: object = None
-        self.notifier = notifier
+        self.notifier = Notifier(on_stream)
 
     @property
     def campaign_id(self) -> str:
@@ -158,9 +158,9 @@ class PlayersAccess(CampaignAccess):
     audience = "players"
 
     def __init__(
-        self, place: Place, soundness: Soundness, notifier: Notifier, campaign_id: str
+        self, place: Place, soundness: Soundness, on_stream: Callable[[], None], campaign_id: str
     ) -> None:
-        super().__init__(place, soundness, notifier)
+        super().__init__(place, soundness, on_stream)
         self._own_id = campaign_id
 
     def _require_readable(self, campaign: Campaign) -> None:

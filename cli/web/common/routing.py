@@ -55,7 +55,7 @@ class WebRequest:
         """The client's network address."""
         return self.raw.client.host if self.raw.client else ""
 
-    def html(self, template: str, status: int = 200, **facts: Any) -> HTMLResponse:
+    def html(self, template: str, status: int = 200, /, **facts: Any) -> HTMLResponse:
         """Return a page rendered from a template, in the request's language."""
         return HTMLResponse(render(template, self.words, **facts), status)
 

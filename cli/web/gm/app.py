@@ -43,16 +43,14 @@ class GMApp:
                 gm.post("/demo", partial(home.demo, folder=folder)),
                 gm.put("/restore", partial(home.restore, folder=folder), FILE_BYTES),
                 gm.post("/salvage", partial(damage.salvage, folder=folder)),
-                gm.post(
-                    "/c/{name}/replaced", at(lambda context: damage.acknowledge(context.served))
-                ),
+                gm.post("/c/{name}/replaced", at(lambda c: damage.acknowledge(c.served))),
                 gm.get("/c/{name}/play", at(play.page)),
                 gm.get("/c/{name}/stream", at(_stream)),
                 gm.get("/c/{name}/complete", at(play.complete)),
                 gm.post("/c/{name}/form", at(play.form)),
                 gm.post("/c/{name}/do", at(play.record)),
                 gm.post("/c/{name}/decline", at(play.decline)),
-                gm.get("/c/{name}/why/{entry}", at(lambda d: reading.why(d.request, d.served.gm))),
+                gm.get("/c/{name}/why/{entry}", at(lambda c: reading.why(c.request, c.served.gm))),
                 gm.get("/c/{name}/cast", at(cast.page)),
                 gm.get("/c/{name}/history", at(history.page)),
                 gm.get("/c/{name}/replay", at(history.replay)),
@@ -79,9 +77,8 @@ class GMApp:
 
     def _enter(self, request: WebRequest) -> Response:
         given = request.raw.path_params["token"]
-        if not (
-            self._is_gm(request.raw) or self._guesses.check(request.address, given, self.token)
-        ):
+        is_signed_in = self._is_gm(request.raw)
+        if not (is_signed_in or self._guesses.check(request.address, given, self.token)):
             raise Refused("web.denied")
         return set_lasting_cookie(self._start(request), self._keys.cookie, self._keys.gm)
 
@@ -101,6 +98,5 @@ class GMApp:
 
 def _stream(context: CampaignContext) -> Response:
     own = _LIVE.get(context.request.value("page"))
-    return context.served.gm.notifier.stream(
-        lambda: {**context.frame(), **(own(context) if own else {})}
-    )
+    notifier = context.served.gm.notifier
+    return notifier.stream(lambda: {**context.frame(), **(own(context) if own else {})})

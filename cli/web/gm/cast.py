@@ -35,19 +35,11 @@ def page(context: CampaignContext) -> Response:
             for key, setting in ask.rules().settings.items()
         ]
         own = (c for rules in ("table", state.table.card.system) for c in commands_of(rules))
-        adding = [
-            (label_of(c, words), start(c)) for c in own if c.verb in [f"{k} add" for k in KINDS]
-        ]
+        verbs = [f"{kind} add" for kind in KINDS]
+        adding = [(label_of(c, words), start(c)) for c in own if c.verb in verbs]
         definitions = list(_definitions(state, narrator))
-    return context.page(
-        "cast",
-        sheets=sheets,
-        query=query,
-        others=others,
-        rules=rules,
-        definitions=definitions,
-        adding=adding,
-    )
+    own_rules = {"rules": rules, "definitions": definitions, "adding": adding}
+    return context.page("cast", sheets=sheets, query=query, others=others, **own_rules)
 
 
 def _definitions(state: State, narrator: Narrator) -> Iterator[tuple[Subject, str, Values]]:

@@ -48,20 +48,15 @@ def page(context: CampaignContext) -> Response:
         sessions = [(each, session_title(each, context.words)) for each in latest_first]
     backups = context.served.backups
     facts = {"folder": str(backups.folder), "backups": [path.name for path in backups.files()]}
-    sending = {"world": worlds, "most": FILE_BYTES}
-    return context.page(
-        "files", regions(context), formats=FORMATS, sessions=sessions, **facts, **sending
-    )
+    options = {"formats": FORMATS, "sessions": sessions, "world": worlds, "most": FILE_BYTES}
+    return context.page("files", regions(context), **facts, **options)
 
 
 def regions(context: CampaignContext) -> Regions:
     """Return the live part of the Files page: the receipt, which changes with each entry."""
     with context.served.gm.querying(context.words):
-        return {
-            "receipt": [
-                Part.of("receipt", part(context.words, "gm.receipt", context.served.gm.receipt()))
-            ]
-        }
+        receipt = context.served.gm.receipt()
+    return {"receipt": [Part.of("receipt", part(context.words, "gm.receipt", receipt))]}
 
 
 def access_asked_for(context: CampaignContext) -> CampaignAccess:

@@ -30,14 +30,9 @@ def page(request: WebRequest, folder: Folder) -> Response:
     words = request.words
     games = [(game, list(presets_of(game, words.lang))) for game in GAMES]
     campaigns = list(_campaigns(folder, words))
-    return request.html(
-        "gm/home.html",
-        campaigns=campaigns,
-        games=games,
-        folder=str(folder.path),
-        names=list(folder.places()),
-        salvaged=_salvaged(request.value("salvaged"), folder, words),
-    )
+    salvaged = _salvaged(request.value("salvaged"), folder, words)
+    facts = {"folder": str(folder.path), "names": list(folder.places()), "salvaged": salvaged}
+    return request.html("gm/home.html", campaigns=campaigns, games=games, **facts)
 
 
 def create(request: WebRequest, folder: Folder) -> Response:
@@ -48,12 +43,11 @@ def create(request: WebRequest, folder: Folder) -> Response:
             raise BadUsage("usage.missing", "field", label=words(f"web.home.{field}"))
     title = read_name(tidy(request.value("title")))
     lines = preset_lines(game, preset, words.lang) if preset else ()
-    path = folder.made_once(
-        request.value("submission"),
-        title,
-        lambda path: Campaign.create(path, game, title, lines=lines).close(),
-    )
-    return _open(path)
+
+    def make(path: Path) -> None:
+        Campaign.create(path, game, title, lines=lines).close()
+
+    return _open(folder.made_once(request.value("submission"), title, make))
 
 
 def demo(request: WebRequest, folder: Folder) -> Response:

@@ -42,9 +42,8 @@ def page(context: CampaignContext) -> Response:
     """Render the Play screen."""
     with context.served.gm.querying(context.words):
         state = context.served.gm.scope().state
-        systems = dict.fromkeys(
-            who.card.system for who in (state.table, *state.in_play("character"))
-        )
+        subjects = state.table, *state.in_play("character")
+        systems = dict.fromkeys(who.card.system for who in subjects)
     commands = [
         (rule_set, [(label_of(c, context.words), start(c)) for c in commands_of(rule_set)])
         for rule_set in (*systems, "table")

@@ -43,9 +43,8 @@ def screen(context: CampaignContext) -> Response:
     """Render the players' shared screen, for the GM to check."""
     base = address_of(context.served.name)
     shown = regions_for(context.served.players, context.words)
-    return context.request.html(
-        "screen.html", regions=shown, stream=f"{base}screen/stream", back=f"{base}players"
-    )
+    links = {"stream": f"{base}screen/stream", "back": f"{base}players"}
+    return context.request.html("screen.html", regions=shown, **links)
 
 
 def screen_stream(context: CampaignContext) -> Response:

@@ -7,7 +7,6 @@ from threading import Event, Lock, Thread
 from cli.terminal.backups import Backups
 from cli.web.common.access import CampaignAccess, GMAccess, PlayersAccess
 from cli.web.common.seats import Seating, Seats
-from cli.web.common.streams import Notifier
 from ledger import Campaign, Refused
 from ledger.history.soundness import Soundness
 from ledger.replacement import FileWatch, Replacement
@@ -31,7 +30,7 @@ class ServedCampaign:
         self._soundness = Soundness()
         self._stopped, self._woken = Event(), Event()
         self._is_current = True
-        self.gm = GMAccess(place, self._soundness, Notifier(self._woken.set))
+        self.gm = GMAccess(place, self._soundness, self._woken.set)
         self._followed = Campaign.open(place).sharing(self._soundness)
         store = self._followed.store
         self._file = None if is_url(place) else FileWatch(place, store)
@@ -61,10 +60,8 @@ class ServedCampaign:
         """The players' access. It is opened on first use, so an unshared campaign is spared it."""
         with self._opening_players:
             if (campaign := self.gm.campaign_id) not in self._players:
-                notifier = Notifier(self._woken.set)
-                self._players[campaign] = PlayersAccess(
-                    self.place, self._soundness, notifier, campaign
-                )
+                access = PlayersAccess(self.place, self._soundness, self._woken.set, campaign)
+                self._players[campaign] = access
             return self._players[campaign]
 
     def set_current(self, is_current: bool) -> None:
@@ -99,9 +96,8 @@ class ServedCampaign:
 
     def _follow(self, last: int) -> None:
         while not self._stopped.is_set():
-            is_followed = self._is_current or any(
-                access.notifier.has_streams for access in self._accesses()
-            )
+            has_pages = any(access.notifier.has_streams for access in self._accesses())
+            is_followed = self._is_current or has_pages
             if woken := self._woken.wait(_POLL_SECONDS if is_followed else None):
                 self._stopped.wait(_GM_FIRST_SECONDS)
                 self._woken.clear()

@@ -84,6 +84,9 @@ class Phones:
         """Return the token that the device got with the code. Its seat is tied to it."""
         return request.cookies.get(self.seating.cookie("device"), "")
 
+    def _set_cookie(self, response: Response, role: str, value: str) -> Response:
+        return set_lasting_cookie(response, self.seating.cookie(role), value)
+
     def _seat(self, request: Request) -> Seat | None:
         return self.seating.read().seat_of(self._device(request))
 
@@ -118,27 +121,17 @@ class Phones:
         is_seated = seats.is_seated(device)
         if not (is_seated or self._guesses.check(request.address, code, seats.code)):
             raise Refused("web.denied")
-        page = set_lasting_cookie(
-            self._page(request), self.seating.cookie("device"), device or new_token()
-        )
-        return (
-            page
-            if is_seated
-            else set_lasting_cookie(page, self.seating.cookie("code"), seats.audience)
-        )
+        page = self._set_cookie(self._page(request), "device", device or new_token())
+        return page if is_seated else self._set_cookie(page, "code", seats.audience)
 
     def _page(self, request: WebRequest) -> Response:
         seat = self._seat(request.raw)
         regions = regions_for(self._access, request.words, seat)
         with self._access.querying(request.words):
             heroes, seats = heroes_of(self._access.scope().state), self.seating.read()
-        return request.html(
-            "players.html",
-            regions=regions,
-            seat=seat,
-            taken=[(held.name, who) for who in heroes for held in seats.holders(who.id)],
-            stream=f"/stream?seat={seat.id if seat else ''}",
-        )
+        taken = [(held.name, who) for who in heroes for held in seats.holders(who.id)]
+        stream = f"/stream?seat={seat.id if seat else ''}"
+        return request.html("players.html", regions=regions, seat=seat, taken=taken, stream=stream)
 
     def _screen(self, request: WebRequest) -> Response:
         regions = regions_for(self._access, request.words)
@@ -149,9 +142,8 @@ class Phones:
             if self._is_closed:
                 raise Refused("web.closed")
             seat = None if request.value("screen") else self._seat(request.raw)
-            if request.value("seat") != (seat.id if seat else "") or not self._may_watch(
-                request.raw
-            ):
+            has_changed_seat = request.value("seat") != (seat.id if seat else "")
+            if has_changed_seat or not self._may_watch(request.raw):
                 return None
             return regions_for(self._access, request.words, seat)
 
@@ -186,9 +178,7 @@ class Phones:
             self.seating.release(seat.id)
             self._changed()
         # The code may have changed since it sat down, and it must be able to ask for another seat.
-        return set_lasting_cookie(
-            done(go="/"), self.seating.cookie("code"), self.seating.read().audience
-        )
+        return self._set_cookie(done(go="/"), "code", self.seating.read().audience)
 
     def _form(self, request: WebRequest) -> Response:
         access = self._access
