@@ -92,7 +92,7 @@ def test_any_console_shows_what_it_can_and_the_record_loses_nothing(shell, conso
         capture_output=True,
         check=True,
     )
-    assert re.search("ardeur 5 (→|->) 4", ran.stdout.decode(console))
+    assert re.search("ardeur 5 [→?] 4", ran.stdout.decode(console))
     assert "cœur 🎲" in shell("log").out and "Zoé雪" in shell("status").out
 
 

@@ -88,7 +88,7 @@ def test_a_refusal_keeps_the_form_and_so_does_a_reload_and_back_closes_it(table,
     gm.open("Alex").tap("first=Force", 5, "heroic=").type("why", "leaps").send(closes=False)
     gm.shows("#panel-said", "Alex has 0 drama").page.reload()
     gm.shows(".line", "roll Alex Force --heroic --dice 5 --why leaps").tap("as_played=").send()
-    gm.tap("Alex drama −1").shows("#panel-said", "Alex has 0 drama").page.go_back()
+    gm.tap("Alex drama −1", "Open the form").shows("#panel-outlook", "Alex has 0").page.go_back()
     expect(gm("#panel")).to_be_hidden()
     assert gm.page.url.endswith("/play") and verbs(shell) == ["spend", "roll"]
 
@@ -170,7 +170,7 @@ def test_a_first_evening_needs_no_terminal(serve, screen, shell):
         "main", "Nobody is in play"
     )
     gm.tap("Cast")("textarea").fill("name\tplayer\thp\tForce\nAna\tSam\t12\t3\n")
-    gm.tap("Import").shows(".sheets-of-cast", "Sam").tap("Edit")
+    gm.tap("rows=pc", "Import").shows(".sheets-of-cast", "Sam").tap("Edit")
     gm.type("values:score:Force", "4").type("values", "Wit=1").send().shows(
         ".sheets-of-cast", "Wit"
     )

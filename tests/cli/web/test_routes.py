@@ -312,7 +312,7 @@ def test_a_session_file_a_spreadsheet_and_a_chat_log_are_taken_whole_or_not_at_a
     ok(gm.put("upload", good, kind="session", name="s.txt"))
     assert rule(gm.put("upload", good, kind="session", name="s.txt")) == "record.again"
     assert gm.last.number == 5
-    ok(gm.put("upload", b"name\tForce\nCyr\t3\n", kind="cast", name="pasted.tsv"))
+    ok(gm.put("upload", b"name\tForce\nCyr\t3\n", kind="cast", name="pasted.tsv", rows="pc"))
     assert gm.last.command.name == "Cyr"
     for kind in ("log", "cast", "session"):
         refused = gm.put("upload", b"\0\xff\0", kind=kind, name="chat.html")

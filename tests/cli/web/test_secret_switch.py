@@ -57,7 +57,7 @@ WRITES = {
     "form": lambda gm, **v: gm.post("do", **SPEND, actor=ANA, **v),
     "amendment": lambda gm, **v: gm.post("do", command="table.note", text="Hail", instead=4, **v),
     "proposal": accept_a_proposal,
-    "cast": lambda gm, **v: upload(gm, "cast", b"Name,Force\nCount,3\nAna,4", **v),
+    "cast": lambda gm, **v: upload(gm, "cast", b"Name,Force\nCount,3\nAna,4", rows="pc", **v),
     "session": lambda gm, **v: upload(gm, "session", b"note Wind\nspend Ana drama 1", **v),
     "forgotten session": lambda gm, **v: upload(gm, "session", b"note A\nnote B", before=4, **v),
     "log": upload_a_log,
@@ -148,6 +148,7 @@ def test_a_second_tab_has_the_switch_on_and_pastes_a_secret_cast(table, shell): 
     tab.shows("#secrecy", "Secret is on")
     tab("[data-upload] textarea").fill("Name\tForce\nCount\t3")
     tab("[data-upload] button").click()
+    tab.shows(".report", "PCs or NPCs").tap("rows=npc", "Import")
     gm.shows("#story", "Count")
     assert "Count" not in shell("log --players").out
     gm.tap("Secret")
