@@ -1,4 +1,4 @@
-"""Home: the folder's campaigns, and the ways to get a new one."""
+"""The Home page, which lists the folder's campaigns and creates or restores one."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -8,8 +8,8 @@ from starlette.responses import Response
 
 from cli.terminal.app import SUFFIX
 from cli.terminal.examples import example_sessions, preset_lines, presets_of, record_example
-from cli.web.common.visits import Visit, done
-from cli.web.gm.desk import address_of
+from cli.web.common.routing import WebRequest, done
+from cli.web.gm.context import address_of
 from cli.web.gm.files import uploaded
 from cli.web.gm.folder import Folder
 from ledger import Campaign, Refused
@@ -25,46 +25,43 @@ from projections.language.refusals import cause
 from projections.reports.salvage import Salvaged
 
 
-def page(visit: Visit, folder: Folder) -> Response:
-    words = visit.words
+def page(request: WebRequest, folder: Folder) -> Response:
+    """Render the Home page."""
+    words = request.words
     games = [(game, list(presets_of(game, words.lang))) for game in GAMES]
     campaigns = list(_campaigns(folder, words))
-    return visit.html(
-        "gm/home.html",
-        campaigns=campaigns,
-        games=games,
-        folder=str(folder.path),
-        names=list(folder.places()),
-        salvaged=_salvaged(visit.value("salvaged"), folder, words),
-    )
+    salvaged = _salvaged(request.value("salvaged"), folder, words)
+    facts = {"folder": str(folder.path), "names": list(folder.places()), "salvaged": salvaged}
+    return request.html("gm/home.html", campaigns=campaigns, games=games, **facts)
 
 
-def create(visit: Visit, folder: Folder) -> Response:
-    words, (game, _, preset) = visit.words, visit.value("game").partition(" ")
-    for field, given in (("title", visit.value("title").strip()), ("game", game in GAMES)):
+def create(request: WebRequest, folder: Folder) -> Response:
+    """Create a campaign from Home's form, and go to its Play screen."""
+    words, (game, _, preset) = request.words, request.value("game").partition(" ")
+    for field, given in (("title", request.value("title").strip()), ("game", game in GAMES)):
         if not given:
             raise BadUsage("usage.missing", "field", label=words(f"web.home.{field}"))
-    title = read_name(tidy(visit.value("title")))
+    title = read_name(tidy(request.value("title")))
     lines = preset_lines(game, preset, words.lang) if preset else ()
-    path = folder.made_once(
-        visit.value("submission"),
-        title,
-        lambda path: Campaign.create(path, game, title, lines=lines).close(),
-    )
-    return _open(path)
+
+    def make(path: Path) -> None:
+        Campaign.create(path, game, title, lines=lines).close()
+
+    return _open(folder.made_once(request.value("submission"), title, make))
 
 
-def demo(visit: Visit, folder: Folder) -> Response:
+def demo(request: WebRequest, folder: Folder) -> Response:
+    """Add to the folder each demo campaign that it lacks."""
     for game in example_sessions():
         if not (path := folder.path / f"demo-{game}{SUFFIX}").exists():
-            record_example(game, path, visit.words(f"demo.title.{game}"))
+            record_example(game, path, request.words(f"demo.title.{game}"))
     return done(go="/home")
 
 
-def restore(visit: Visit, folder: Folder) -> Response:
-    """From an archive, or from a backup."""
-    with uploaded(visit) as source:
-        key = visit.value("submission")
+def restore(request: WebRequest, folder: Folder) -> Response:
+    """Create a campaign from an uploaded archive or backup, and go to its Play screen."""
+    with uploaded(request) as source:
+        key = request.value("submission")
         return _open(folder.made_once(key, source.stem, partial(restore_file, source)))
 
 
@@ -73,7 +70,7 @@ def _open(path: Path) -> Response:
 
 
 def _campaigns(folder: Folder, words: Words) -> Iterator[tuple[str, str, str]]:
-    """The address of each, its title, and a few words on it."""
+    """Yield each campaign's address, title and summary, or the reason why it cannot be opened."""
     for name, place in folder.places().items():
         try:
             with Campaign.open(place) as campaign:
