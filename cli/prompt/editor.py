@@ -1,4 +1,4 @@
-"""The prompt in a terminal: prompt_toolkit's line editor, menu and bar."""
+"""The interactive prompt: line editing, completion and the toolbar, built on prompt_toolkit."""
 
 import asyncio
 import os
@@ -36,17 +36,11 @@ _STYLE = Style.from_dict(
 
 
 def converse(app: PromptApp) -> None:
-    """Until the GM leaves."""
+    """Read and run lines from the terminal until the GM leaves."""
     prompt = _Prompt(app)
     app.read_answer = _read_answer
-    out().show(
-        [
-            Line(app.words("prompt.keys"), "quiet"),
-            Line(app.words("prompt.last"), "quiet"),
-            app.ask().narrator.tell(app.live.recent[-1]),
-            *app.alerts(),
-        ]
-    )
+    hints = [Line(app.words(key), "quiet") for key in ("prompt.keys", "prompt.last")]
+    out().show([*hints, app.ask().narrator.tell(app.live.recent[-1]), *app.alerts()])
     interrupted = False
     while True:
         try:
@@ -69,6 +63,8 @@ def _read_answer(question: str) -> str | None:
 
 
 class _Prompt(Completer):
+    """The line editor, with its completion, its toolbar, and a watch for entries made elsewhere."""
+
     def __init__(self, app: PromptApp) -> None:
         self._app = app
         self._bar: tuple[object, StyleAndTextTuples] = None, []
@@ -89,6 +85,7 @@ class _Prompt(Completer):
         )
 
     def read(self) -> str:
+        """Return the next typed line, which is empty after Ctrl-C."""
         try:
             return self._session.prompt(pre_run=self._start_following)
         except KeyboardInterrupt:
@@ -101,14 +98,14 @@ class _Prompt(Completer):
             before, typed, length = split_unfinished(document.text_before_cursor)
             for offer in offers(before, typed, self._vocabulary(), prompting=True)[:_MOST_OFFERED]:
                 yield Completion(
-                    join([offer.text]) + " " * offer.whole,
+                    join([offer.text]) + (" " if offer.whole else ""),
                     start_position=-length,
                     display=inert(offer.text),
                     display_meta=inert(offer.note),
                 )
 
     def _complete(self, event: KeyPressEvent) -> None:
-        """Takes a word that has no rival at once, so that the menu moves on to the next."""
+        """Handle Tab. A single match is inserted at once, so that the menu moves on."""
         buffer = event.current_buffer
         if buffer.complete_state and buffer.complete_state.current_completion:
             buffer.complete_next()
@@ -144,7 +141,7 @@ class _Prompt(Completer):
                 await asyncio.shield(run_in_terminal(partial(out().show, news)))
 
     def _toolbar(self) -> StyleAndTextTuples:
-        """Asked for at every key, so it is laid out again only when something has changed."""
+        """Return the toolbar's text. It is cached, since it is asked for at every key."""
         size = self._session.output.get_size()
         live, self._percent = self._app.live, self._app.checking.percent
         showing = live.seen, live.retellings, self._percent, size
@@ -156,9 +153,8 @@ class _Prompt(Completer):
     def _lay_out(self, width: int, height: int) -> StyleAndTextTuples:
         app = self._app
         state, narrator = app.campaign.scope().state, app.ask().narrator
-        checking = (
-            "" if self._percent is None else app.words("damage.checking", percent=self._percent)
-        )
+        percent = self._percent
+        checking = "" if percent is None else app.words("damage.checking", percent=percent)
         awaited, clock = toolbar.heading(state, narrator, width, checking)
         rows = toolbar.pool_rows(state, narrator, app.live.active(), width, height)
         return [("class:awaited", awaited), ("", "\n".join([clock, *rows]))]

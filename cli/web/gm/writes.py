@@ -3,28 +3,26 @@
 from collections.abc import Callable
 from typing import TypeVar
 
-from cli.web.gm.desk import Desk
+from cli.web.gm.context import CampaignContext
+from cli.web.gm.upload_checks import NeedsAnswer
 from ledger.writing.batch import Batch
 from projections.assist.private_notes import exposed_private_note
 
 T = TypeVar("T")
 
 
-class ReadersUnknown(Exception):
+class ReadersUnknown(NeedsAnswer):
     """Stops the write of notes that sound private, until the GM says who may read them."""
 
-    def __init__(self, notes: list[str]) -> None:
-        self.notes = notes
 
-
-def write(desk: Desk, fill: Callable[[Batch], T]) -> T:
+def write(context: CampaignContext, fill: Callable[[Batch], T]) -> T:
     """Append the entries that `fill` makes, as secret ones if the GM asked for that.
 
     The Secret switch is applied here so that no route can forget it. The request's `readers` is
     the GM's answer to `ReadersUnknown`: `gm` or `players`.
     """
-    readers = desk.visit.value("readers")
-    secret = bool(desk.visit.value("secret")) or readers == "gm"
+    readers = context.request.value("readers")
+    secret = bool(context.request.value("secret")) or readers == "gm"
 
     def fill_with_secrecy(batch: Batch) -> T:
         first, batch.all_secret = batch.history.last + 1, secret
@@ -32,8 +30,8 @@ def write(desk: Desk, fill: Callable[[Batch], T]) -> T:
         if not (secret or readers) and first <= batch.history.last:
             notes = map(exposed_private_note, batch.history.entries(first))
             if exposed := [note for note in notes if note]:
-                raise ReadersUnknown(exposed)
+                raise ReadersUnknown("private", exposed)
         return result
 
-    with desk.table.gm.writing() as campaign:
+    with context.served.gm.writing() as campaign:
         return campaign.write(fill_with_secrecy)

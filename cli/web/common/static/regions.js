@@ -1,4 +1,4 @@
-// Brings a page's regions up to date. A part that has not changed is left alone. See streams.py.
+// Updates the live regions of a page. A part that has not changed is left alone. See streams.py.
 
 import { byId, element } from "./shared.js";
 
@@ -6,25 +6,28 @@ const FOCUSABLE = "a, button, input, summary";
 const TEXT_BOX = "input:not([type])";
 /** The button that is being pressed. Replacing it before its release would lose the tap. */
 let pressed = null;
+let timer;
 /** The new HTML of the part that holds it. */
 const postponed = new Map();
 
-function release() {
-  pressed = null;
+/** Notes which button is pressed, if any, and applies the postponed updates of the other parts. */
+function setPressed(button) {
+  clearTimeout(timer);
+  pressed = button;
   for (const [part, html] of postponed) refill(part, html);
 }
 
-document.addEventListener("pointerdown", ({ target }) => {
-  release();
-  pressed = target.closest("button");
-});
+document.addEventListener("pointerdown", ({ target }) => setPressed(target.closest("button")));
 for (const type of ["pointerup", "pointercancel", "contextmenu"]) {
   document.addEventListener(type, () => {
-    const released = pressed;
-    setTimeout(() => pressed === released && release()); // after the click
+    timer = setTimeout(() => setPressed(null)); // after the click
   });
 }
 
+/**
+ * Updates the regions that the server sent.
+ * @param {Regions} regions
+ */
 export function patch(regions) {
   for (const [name, parts] of Object.entries(regions)) {
     const region = byId(name);
@@ -49,7 +52,7 @@ function patchRegion(region, parts) {
 function refill(part, html) {
   if (part.contains(pressed)) return postponed.set(part, html);
   postponed.delete(part);
-  const active = document.activeElement;
+  const active = /** @type {HTMLInputElement} */ (document.activeElement);
   const place = [...part.querySelectorAll(FOCUSABLE)].indexOf(active);
   part.innerHTML = html;
   if (place < 0) return;

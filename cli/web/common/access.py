@@ -1,4 +1,4 @@
-"""One reader's side of a campaign, kept up to date, with the parts that all its pages share."""
+"""Gives the web pages access to a campaign, as the GM or as the players see it."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -6,11 +6,12 @@ from threading import RLock
 from typing import Literal, TypeVar
 
 from cli.web.common.pages import part
-from cli.web.common.streams import Bell, Part
+from cli.web.common.streams import Notifier, Part
 from ledger import Campaign
 from ledger.engine.entry import Entry
 from ledger.engine.past import Scope
 from ledger.history.soundness import Soundness
+from ledger.model.clock import Ended
 from ledger.model.refusals import Refused
 from ledger.model.state import Subject
 from ledger.replacement import Replacement
@@ -29,11 +30,16 @@ from projections.reports.explain import amended_lines, amended_title
 T = TypeVar("T")
 
 
-class Side:
-    def __init__(
-        self, place: Place, audience: Literal["gm", "players"], soundness: Soundness, bell: Bell
-    ) -> None:
-        self._place, self._reader = place, Reader(audience, "en")
+class CampaignAccess:
+    """An open campaign for one audience, kept up to date, with a cache that its pages share.
+
+    Call the methods that read it inside `querying`, which holds the lock.
+    """
+
+    audience: Literal["gm", "players"]
+
+    def __init__(self, place: Place, soundness: Soundness, on_stream: Callable[[], None]) -> None:
+        self._place, self._reader = place, Reader(self.audience, "en")
         self._campaign = Campaign.open(place).sharing(soundness)
         try:
             self._live = Live(self._campaign, self._reader, place)
@@ -41,11 +47,11 @@ class Side:
             self._campaign.close()
             raise
         self._lock = RLock()
-        self._kept: dict[object, object] = {}
+        self._cache: dict[object, object] = {}
         self._passages: dict[tuple[str, int], Part] = {}
         self._retellings = 0
-        self._kept_for: object = None
-        self.bell = bell
+        self._cached_for: object = None
+        self.notifier = Notifier(on_stream)
 
     @property
     def campaign_id(self) -> str:
@@ -53,76 +59,84 @@ class Side:
         return self._campaign.store.campaign
 
     def _require_readable(self, campaign: Campaign) -> None:
-        """Refuse a campaign that this side must not show. The GM may read any."""
+        """Refuse a campaign that this audience must not show. The GM may read any."""
 
     @contextmanager
-    def asking(self, words: Words) -> Iterator[Queries]:
-        """For what is quick, as everyone on this side waits meanwhile."""
+    def querying(self, words: Words) -> Iterator[Queries]:
+        """Lock the campaign, catch up with new entries, and yield its queries.
+
+        Use it for quick reads only, since every page of this audience waits meanwhile.
+        """
         with self._lock:
             ask = self._live.queries(words.lang)
             self._require_readable(self._campaign)
             now = ask.last, self._campaign.store, self._live.can_vouch
-            if now != self._kept_for:
-                self._kept.clear()
-                self._kept_for = now
+            if now != self._cached_for:
+                self._cache.clear()
+                self._cached_for = now
             yield ask
 
     @contextmanager
-    def asking_at_length(self, words: Words) -> Iterator[Queries]:
+    def querying_unlocked(self, words: Words) -> Iterator[Queries]:
+        """Yield queries on a connection of their own, so that a slow read blocks nobody."""
         with Campaign.open(self._place).sharing(self._campaign.soundness) as campaign:
             self._require_readable(campaign)
             reader, cache = self._reader._replace(lang=words.lang), use_cache(campaign)
             yield Queries(campaign.history(), reader, cache=cache)
 
     def scope(self) -> Scope:
-        """While `asking`."""
+        """Return the current state and history. Call it with the lock held."""
         return self._live.scope()
 
     def receipt(self, at: int | None = None) -> Receipt | None:
-        """While `asking`."""
+        """Return the receipt at an entry, or None if the chain is damaged or not yet verified.
+
+        Call it with the lock held.
+        """
         return self._live.receipt(at)
 
     @property
     def replacement(self) -> Replacement | None:
+        """The last replacement of the campaign's file by another, if any."""
         return self._live.replacement
 
-    def standing(self) -> list[Entry]:
-        """While `asking`."""
-        return self.kept("standing", self._live.standing)
+    def latest_entries(self) -> list[Entry]:
+        """Return the latest entries that are not voided. Call it with the lock held."""
+        return self.cached("standing", self._live.standing)
 
-    def on_stage(self) -> list[Subject]:
-        """While `asking`."""
-        return self.kept("on stage", self._live.on_stage)
+    def active_cast(self) -> list[Subject]:
+        """Return the PCs and the recently active NPCs. Call it with the lock held."""
+        return self.cached("on stage", self._live.on_stage)
 
-    def kept(self, key: object, make: Callable[[], T]) -> T:
-        """While `asking`: made once for each entry, however many pages want it."""
-        if key not in self._kept:
-            self._kept[key] = make()
-        return self._kept[key]  # type: ignore[return-value]
+    def cached(self, key: object, make: Callable[[], T]) -> T:
+        """Return the result of `make`, cached until the next entry. Call it with the lock held."""
+        if key not in self._cache:
+            self._cache[key] = make()
+        return self._cache[key]  # type: ignore[return-value]
 
     def hues(self, narrator: Narrator) -> dict[int, int]:
-        """Of the PCs, in the order in which they came. NPCs share one."""
+        """Return each PC's colour number, by id, in order of arrival. NPCs share one colour."""
         cards = narrator.view.cards.items()
         heroes = (key for key, card in cards if card.kind == "character" and not card.npc)
-        return self.kept("hues", lambda: {key: n % HUES for n, key in enumerate(sorted(heroes))})
+        return self.cached("hues", lambda: {key: n % HUES for n, key in enumerate(sorted(heroes))})
 
     def story(self, narrator: Narrator) -> list[Part]:
-        """The last entries, latest first."""
-        entries, lang = self.standing()[::-1], narrator.words.lang
+        """Return the latest entries as rendered parts, the newest first."""
+        entries, lang = self.latest_entries()[::-1], narrator.words.lang
         if self._retellings != self._live.retellings:
             self._passages.clear()
             self._retellings = self._live.retellings
         shown = {entry.number for entry in entries}
+        hues = self.hues(narrator)
         self._passages = {key: told for key, told in self._passages.items() if key[1] in shown}
         for entry in entries:
             if (lang, entry.number) not in self._passages:
-                self._passages[lang, entry.number] = self.passage(
-                    entry, narrator, self.hues(narrator)
-                )
+                self._passages[lang, entry.number] = self.passage(entry, narrator, hues)
         return [self._passages[lang, entry.number] for entry in entries]
 
     @staticmethod
     def passage(entry: Entry, narrator: Narrator, hues: dict[int, int]) -> Part:
+        """Render one entry of the story."""
         words, amended = narrator.words, list(amended_lines(entry, narrator))
         story = narrator.story(entry)  # in the story, it already reads as amended
         is_news = amended and not (story and amended[0].text.startswith(story))
@@ -133,15 +147,20 @@ class Side:
         return Part.of(entry.number, html)
 
     def close(self) -> None:
+        """Close the campaign."""
         with self._lock:
             self._campaign.close()
 
 
-class PlayersSide(Side):
-    """The players' view of one campaign, and never of another that takes its file's place."""
+class PlayersAccess(CampaignAccess):
+    """The players' access to one campaign. It refuses any other that replaces its file."""
 
-    def __init__(self, place: Place, soundness: Soundness, bell: Bell, campaign_id: str) -> None:
-        super().__init__(place, "players", soundness, bell)
+    audience = "players"
+
+    def __init__(
+        self, place: Place, soundness: Soundness, on_stream: Callable[[], None], campaign_id: str
+    ) -> None:
+        super().__init__(place, soundness, on_stream)
         self._own_id = campaign_id
 
     def _require_readable(self, campaign: Campaign) -> None:
@@ -149,14 +168,27 @@ class PlayersSide(Side):
             raise Refused("web.closed")
 
 
-class GMSide(Side):
-    """The one writer."""
+class GMAccess(CampaignAccess):
+    """The GM's access to a campaign, which is the only one that can write."""
 
-    def __init__(self, place: Place, soundness: Soundness, bell: Bell) -> None:
-        super().__init__(place, "gm", soundness, bell)
+    audience = "gm"
 
     @contextmanager
     def writing(self) -> Iterator[Campaign]:
+        """Lock the campaign, reopen its file if that was replaced, and yield it for writing."""
         with self._lock:
             self._live.follow_file()
             yield self._campaign
+
+    def is_session_under_way(self, narrator: Narrator) -> bool:
+        """Return whether a session has started and no entry in force has ended it."""
+        view, history = narrator.view, self._campaign.history()
+        session, remarks = view.outline.sessions[-1], view.remarks
+        before = history.until(max(1, session.rank[0] - 1)).tip.position
+        ends = history.until(view.last).events(Ended, where=("span", "session"), after=before)
+        for number, _, _ in ends:
+            slot = remarks.slot_of(number)
+            is_in_force = slot not in remarks.voided and remarks.versions(slot)[-1] == number
+            if is_in_force and remarks.rank(slot) > session.rank:
+                return False
+        return session.number > 0
