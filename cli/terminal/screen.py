@@ -42,6 +42,8 @@ class Screen:
         self._stream = stream
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="replace", write_through=False)
+        # A `?` in place of a sign would turn a loss into a gain.
+        self._minus = "−" if "−".encode(stream.encoding or "utf-8", "ignore") else "-"
         self._colour = not os.environ.get("NO_COLOR") and takes_codes(stream)
         self._width = _terminal_width(stream) if stream.isatty() else 0
 
@@ -50,7 +52,7 @@ class Screen:
         """Print the blocks."""
         for block in blocks:
             for line in self._lay_out(block, 0):
-                self._stream.write(line + "\n")
+                self._stream.write(line.replace("−", self._minus) + "\n")
         self._stream.flush()
 
     def say(self, text: str, tone: Tone = "") -> None:
