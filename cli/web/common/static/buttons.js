@@ -1,17 +1,19 @@
-// Buttons that open a form, record at once or change something else, and what follows their answer.
+// Handles the buttons that open a form or send a request, and shows the server's answers.
 
 import { notify, reloadAndNotify } from "./notice.js";
 import { closePanel, isShowing, openPanel, refresh, showRefusal } from "./panel.js";
-import { newKey, send } from "./requests.js";
-import { element } from "./shared.js";
+import { fieldsOf, newKey, send } from "./requests.js";
+import { byId, element } from "./shared.js";
 
 const DOUBLE_TAP = 350;
 const SLOW_DOUBLE_TAP = 900;
+const STEP_KEY = "step-";
 const page = document.body.classList;
 let last = { action: "", at: -Infinity };
 
-/** The second of two quick taps would land on whatever has taken the first one's place. */
-function isEcho(action) {
+/** Returns whether this tap repeats the last one. If not, blocks taps for a moment, since a second
+ *  one would land on whatever has taken the button's place. */
+function isDoubleTap(action) {
   if (action === last.action && performance.now() - last.at < DOUBLE_TAP) return true;
   last = { action, at: performance.now() };
   page.add("settling");
@@ -19,7 +21,7 @@ function isEcho(action) {
   return false;
 }
 
-/** Covers the spot for longer, while the rest of the page stays free. */
+/** Covers the tapped spot against a slow double tap, while the rest of the page stays usable. */
 function shield({ clientX, clientY, detail }) {
   if (!detail) return; // the keyboard
   const cover = document.body.appendChild(element("div", "shield"));
@@ -27,27 +29,34 @@ function shield({ clientX, clientY, detail }) {
   setTimeout(() => cover.remove(), SLOW_DOUBLE_TAP);
 }
 
+/** Shows why a − or a + was refused, with a button to its form. Opening the form would swallow the next taps. */
+function notifyRefusedStep(said, values) {
+  const button = element("button", "button step-form", byId("notice").dataset.openForm);
+  button.dataset.form = values;
+  notify(said + element("p", "buttons", button).outerHTML, true);
+}
+
 document.addEventListener("click", (event) => {
   const button = event.target.closest("button");
   const { form, do: values, first, post, values: posted, seen, key } = button?.dataset ?? {};
   // A pool's − and + are meant to be tapped in a row, so each tap counts.
-  if (button?.matches(".step-button")) return send("do", values);
+  if (button?.matches(".step-button")) return send("do", values, STEP_KEY + newKey());
   if (button?.matches("#panel-send, [data-post], [data-do]")) shield(event);
   if (form) openPanel(form);
-  else if ((values || first) && !isEcho(values || first)) {
+  else if ((values || first) && !isDoubleTap(values || first)) {
     const all = new URLSearchParams(values || first);
     if (seen) all.set("seen", seen);
     if (first) all.set("on-the-way", "on");
     send("do", all, key);
-  } else if (post && !isEcho(post + posted)) send(post, posted);
+  } else if (post && !isDoubleTap(post + posted)) send(post, posted);
 });
 
 document.addEventListener("submit", (event) => {
   const form = event.target;
-  if (form.id === "panel-form") isEcho(newKey());
+  if (form.id === "panel-form") isDoubleTap(newKey());
   if (!form.dataset.post) return;
   event.preventDefault();
-  send(form.dataset.post, new URLSearchParams(new FormData(form)), (form.dataset.key ??= newKey()));
+  send(form.dataset.post, fieldsOf(form), (form.dataset.key ??= newKey()));
 });
 
 document.addEventListener("answered", async ({ detail: { ok, said, go, next, key, route, values } }) => {
@@ -56,6 +65,7 @@ document.addEventListener("answered", async ({ detail: { ok, said, go, next, key
   if (sent.has("on-the-way")) return ok ? refresh() : showRefusal(said);
   if (!ok) {
     if (isShowing(key)) showRefusal(said);
+    else if (key.startsWith(STEP_KEY)) notifyRefusedStep(said, values);
     else if (isForm) openPanel(values, said, key);
     else notify(said, true);
     return;
