@@ -1,4 +1,4 @@
-"""`verify` on an archive. Each case is also put to the short verifier of examples/."""
+"""`verify` on an archive. Each case is also put to the two verifiers of examples/."""
 
 import random
 import subprocess
@@ -11,6 +11,8 @@ from ledger import Campaign, Refused
 from ledger.history.verification import verify_archive
 from ledger.storage.archive import read_archive
 from tests.faults import EVENING, flipped, lines_in, receipts_in, rewrite, withheld, write_lines
+from tests.ledger.history.verify_page import open_page, submit
+from tests.projections.exports.browsing import tabs  # noqa: F401
 from tests.support import ROOT
 
 
@@ -28,27 +30,39 @@ def export(shell, game):
     return exported
 
 
-@pytest.fixture
-def check(capsys):
-    def by_both(archive, *receipts):
+@pytest.fixture(params=["script", pytest.param("page", marks=pytest.mark.long)])
+def check(request, capsys):
+    """Return a function that verifies an archive, and asserts that examples/ agrees."""
+    page = open_page(request.getfixturevalue("tabs")) if request.param == "page" else None
+
+    def by_all(archive, *receipts):
         found = verify_archive(read_archive(archive), receipts)
         assert reference.main(archive, *receipts) == (not found.ok)
-        assert capsys.readouterr().out.splitlines()[0] == (
+        first, *others = capsys.readouterr().out.splitlines()
+        assert first == (
             f"Entry #{found.damaged} is damaged."
             if found.damaged
             else f"{found.entries} entries are sound."
         )
+        if page:
+            said = " ".join(submit(page, archive.read_bytes(), " ".join(receipts)))
+            assert (
+                f"damaged at entry #{found.damaged}."
+                if found.damaged
+                else f"sound through its last entry, #{found.entries}."
+            ) in said
+            assert said.count("receipt matches") == sum(o.startswith("Match") for o in others)
         return found
 
-    return by_both
+    return by_all
 
 
 def other_values(value):
     if isinstance(value, int):
-        return [value - 1, value + 1, str(value), None]
+        return [value - 1, value + 1, str(value), None, [value], value + 2**64]
     if value in ("all", "secret", "gm"):
-        return {"all", "secret", "gm"} - {value}
-    return [value[:-1] + ("1" if value[-1] == "0" else "0"), value + " ", "", 3]
+        return [*sorted({"all", "secret", "gm"} - {value}), [value]]
+    return [value[:-1] + ("1" if value[-1] == "0" else "0"), value + " ", "", 3, [value]]
 
 
 @pytest.mark.parametrize("view", [(), ("--players",)])
@@ -133,6 +147,34 @@ def test_an_entry_hidden_afterwards_is_withheld_and_named(shell, game, export, c
     *lines, hiding = lines_in(archive)
     assert check(write_lines(archive, [*lines, withheld(hiding)])).damaged == 4
     assert "no record of its being hidden" in shell("verify", archive, code=1).out
+
+
+SAME_ROWS = {
+    "byte order mark": lambda data: b"\xef\xbb\xbf" + data,
+    "CRLF": lambda data: data.replace(b"\n", b"\r\n"),
+    "blank lines": lambda data: data.replace(b"\n", b"\n \t\n"),
+    "no last newline": lambda data: data.rstrip(),
+    "escapes": lambda data: data.replace("🎲".encode(), rb"\ud83c\udfb2"),
+}
+OTHER_ROWS = {
+    "lone surrogate": lambda data: data.replace("\ufffd".encode(), rb"\ud800"),
+    "invalid UTF-8": lambda data: data.replace("é\ufffd".encode(), b"\xe9\xef\xbf\xbd"),
+    "cut character": lambda data: data + b"\xc3",
+    "decomposed accent": lambda data: data.replace("é\ufffd".encode(), "e\u0301\ufffd".encode()),
+    "late byte order mark": lambda data: data + b"\xef\xbb\xbf\n",
+    "second data": lambda data: data.replace(b',"salt"', b',"data":"{}","salt"'),
+    "prototype": lambda data: data.replace(b',"salt"', b',"__proto__":1,"salt"'),
+    "list as audience": lambda data: data.replace(b'"audience":"all"', b'"audience":["all"]'),
+}
+
+
+def test_only_edits_that_leave_the_rows_as_they_were_pass(shell, export, check):
+    shell("note", "é\ufffd🎲")
+    data = (archive := export()).read_bytes()
+    for name, edit in (SAME_ROWS | OTHER_ROWS).items():
+        assert edit(data) != data, name
+        archive.write_bytes(edit(data))
+        assert check(archive).ok == (name in SAME_ROWS), name
 
 
 def test_the_gms_archive_may_withhold_nothing(export, check):
