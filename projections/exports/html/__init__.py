@@ -13,6 +13,7 @@ from projections.exports.html.balances import Balances, bands
 from projections.exports.html.explanations import Explanations
 from projections.exports.html.page import render
 from projections.exports.html.story import Passages
+from projections.language.catalogue import LANGUAGES, Words
 from projections.models.outline import Scene
 from projections.reports.cast import sheet_rows
 from projections.reports.chapters import walk_with_headings
@@ -43,6 +44,7 @@ def write(export: Export, out: BinaryIO) -> None:
         secrets=export.holds_secrets(),
         receipt=narrator.view.receipt(),
         story=story,
+        small_words=" ".join(Words(lang)("story.find.small") for lang in LANGUAGES),
         bands=bands(),
         sheets=sheet_rows(narrator),
         balances=balances.data(story.hues),

@@ -27,8 +27,9 @@ class SessionHeading(NamedTuple):
 
 
 class SceneHeading(NamedTuple):
-    """The heading of a scene in the HTML export."""
+    """The heading of a scene in the HTML export. `first` is the entry that starts it."""
 
+    first: int
     title: str
     kind: str = "scene"
 
@@ -57,6 +58,9 @@ class Passages:
         self.sessions: list[SessionHeading] = []
         self.numbers: set[int] = set()
         self._involved: set[int] = set()
+        self.titles: dict[int, str] = {}
+        """The session's and scene's titles for the search, at each entry where they change."""
+        self._last_titles = ""
 
     def add(self, entry: Entry, narrator: Narrator, explained: Sequence[Section]) -> None:
         """Append an entry's row, and note which characters appear in it."""
@@ -65,6 +69,15 @@ class Passages:
         self._rows.append(passage)
         self.numbers.add(entry.number)
         self._involved.update(passage.who)
+        if (titles := self._titles_over(entry)) != self._last_titles:
+            self.titles[entry.number] = self._last_titles = titles
+
+    def _titles_over(self, entry: Entry) -> str:
+        """Return the titles of an entry's session and scene, as `find` searches them."""
+        view = self._narrator.view
+        rank = view.remarks.rank(entry.number)
+        scene = view.outline.scene_at(rank)
+        return f"{view.outline.session_at(rank).title} {scene.title if scene else ''}"
 
     def _close(self, state: State) -> None:
         """End a session with the balances of its PCs."""
@@ -87,7 +100,7 @@ class Passages:
 
     def open_scene(self, scene: Scene) -> None:
         """Append a scene's heading."""
-        self._rows.append(SceneHeading(scene_title(scene, self._narrator.words)))
+        self._rows.append(SceneHeading(scene.entry, scene_title(scene, self._narrator.words)))
 
     def open_session(self, session: Session | None, before: State) -> None:
         """Close the session before, if any, and append this one's heading. `None` ends the page."""

@@ -136,6 +136,32 @@ def test_search_ignores_accents_ligatures_and_case(visit):
     expect(page.locator("#unmatched")).to_be_visible()
 
 
+@pytest.mark.parametrize("view", [(), ("--players",)])
+def test_search_matches_titles_as_find_does_and_leads_to_the_scene(visit, shell, view):
+    shell.campaign(
+        "drama",
+        'session start "L’été rouge"',
+        'scene start "Bridge fight"',
+        "note A rope snaps",
+        "note An ambush --secret",
+        "scene end",
+        "note They rest",
+        'scene start "Harbour"',
+        "note Another rope",
+    )
+    page = visit(None, *view)
+    for query in ("the fight on the bridge", "l'ete, harbour", "rouge rest", "rope at the bridge"):
+        page.fill("#query", query)
+        found = [entry["entry"] for entry in shell("find --json", query, *view).json_lines]
+        assert shown(page) == found != []
+    page.get_by_role("link", name="Bridge fight").click()
+    expect(page.locator("#query")).to_have_value("")
+    expect(page.locator("#scene-3")).to_be_in_viewport()
+    assert {3, 4, 6} <= set(shown(page))
+    page.go_back()
+    expect(page.locator(".entry:visible")).to_have_id("4")
+
+
 def test_the_filter_keeps_what_log_keeps_and_a_link_lifts_it(visit, shell):
     page = visit("drama")
     page.select_option("#who", label="Noor")

@@ -2,6 +2,7 @@
 
 const MOST_HIGHLIGHTED = 200;
 const SPELLINGS = { œ: "oe", æ: "ae", "’": "'", "‘": "'", ʼ: "'", "−": "-" };
+const SMALL_WORDS = new Set(byId("story").dataset.smallWords.split(" "));
 let searchable;
 
 /** The places of the entries that are shown. */
@@ -44,13 +45,24 @@ function withOtherNames(text, entry) {
   return [text, ...named.flatMap(({ names }) => names)].join("\n");
 }
 
+/** Splits a search into words. Small words such as "the" are dropped, unless it has no others. */
+function wordsIn(query) {
+  const words = plain(query).split(/[\s',]+/).filter(Boolean);
+  const others = words.filter((word) => !SMALL_WORDS.has(word));
+  return others.length ? others : words;
+}
+
+/** Builds each entry's text for the search, with the titles of its session and its scene. */
 function prepareSearch() {
+  let titles = "";
   searchable ??= entries.map((entry) => {
+    // An entry has `data-titles` only where they differ from those of the entry before it.
+    if (entry.hasAttribute("data-titles")) titles = plain(entry.getAttribute("data-titles"));
     let text = `#${entry.id}`;
     for (let part = entry.firstElementChild; part; part = part.nextElementSibling) {
       if (part.tagName === "P") text += `\n${part.textContent}`;
     }
-    return withOtherNames(plain(text), entry);
+    return `${titles}\n${withOtherNames(plain(text), entry)}`;
   });
 }
 
@@ -76,7 +88,9 @@ function highlight(words) {
   if (!CSS.highlights) return;
   const found = new Highlight();
   const places = words.length ? matches.slice(0, MOST_HIGHLIGHTED) : [];
-  for (const sentence of places.flatMap((place) => sentencesOf(entries[place]))) {
+  const headings = words.length ? [...sessions, ...scenes].map(({ row }) => row).filter((row) => !row.hidden) : [];
+  const sentences = places.flatMap((place) => sentencesOf(entries[place]));
+  for (const sentence of [...headings.slice(0, MOST_HIGHLIGHTED), ...sentences]) {
     const texts = document.createTreeWalker(sentence, NodeFilter.SHOW_TEXT);
     while (texts.nextNode()) for (const range of rangesOf(words, texts.currentNode)) found.add(range);
   }
@@ -113,7 +127,7 @@ function showMatches(fitting, foldRows, narrowed) {
 
 /** Shows only the entries that hold every word of `query` and involve `who`. */
 function search(query, who) {
-  const words = plain(query).split(/\s+/).filter(Boolean);
+  const words = wordsIn(query);
   const narrowed = Boolean(words.length || who);
   if (words.length) prepareSearch();
   const fits = (place) =>
@@ -123,6 +137,7 @@ function search(query, who) {
   matches = fitting.filter((place) => !isFolded(place));
   showMatches(fitting, labelFolds(fits), narrowed);
   highlight([...words, ...words.flatMap(namesFoundBy)]);
+  byId("story").classList.toggle("narrowed", narrowed);
   byId("found").textContent = narrowed ? `${fitting.length} / ${entries.length}` : "";
   byId("unmatched").hidden = fitting.length > 0;
 }

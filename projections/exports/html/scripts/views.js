@@ -68,22 +68,23 @@ function widen() {
   refilter();
 }
 
-/** Goes to what the address names: `#57` opens that entry, and a session's link goes to its heading. */
+/** Goes to what the address names: `#57` opens that entry, and a session's or a scene's link goes to its heading.
+ *  A scene is shown whole, so that a search result can be read in its context. */
 function arrive() {
   const id = location.hash.slice(1);
   const row = byId(id);
-  const session = sessions.find((heading) => heading.row === row);
-  if (!session && !row?.matches(".entry")) {
+  const heading = [...sessions, ...scenes].find((each) => each.row === row);
+  if (!heading && !row?.matches(".entry")) {
     fill(byId("absent").firstElementChild, id);
     byId("absent").hidden = !/^\d{1,12}$/.test(id);
     return;
   }
   pause();
   show("story");
-  if (!session) uncover(placeOf(row));
-  else if (row.hidden) widen();
-  select(session ? (matchFrom(session.place, 1) ?? session.place) : placeOf(row));
-  if (!session) explain(current, true);
+  if (!heading) uncover(placeOf(row));
+  else if (row.hidden || row.matches(".scene")) widen();
+  select(heading ? (matchFrom(heading.place, 1) ?? heading.place) : placeOf(row));
+  if (!heading) explain(current, true);
   travel(() => toTop(row));
 }
 
