@@ -21,9 +21,16 @@ NONSENSE = (ValueError, LookupError, TypeError, AttributeError, sqlite3.Error)
 PLACE = {"position", "entry", "audience", "link"}
 
 
+def without_repeats(pairs: list[tuple[str, Any]]) -> Line:
+    """With a key given twice, a person would read one value, and the check another."""
+    if len(dict(pairs)) < len(pairs):
+        raise ValueError("a key is repeated")
+    return dict(pairs)
+
+
 def archive(path: Path) -> Iterator[Line]:
     with path.open(encoding="utf-8-sig", errors="replace") as file:
-        yield from (json.loads(line) for line in file if line.strip())
+        yield from (json.loads(t, object_pairs_hook=without_repeats) for t in file if t.strip())
 
 
 def campaign_file(path: Path) -> Iterator[Line]:

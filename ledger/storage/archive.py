@@ -161,7 +161,10 @@ def _lines(path: Path) -> Iterator[str]:
 def _sealed(line: str) -> Shown | Withheld | None:
     for kind in (Shown, Withheld):
         try:
-            return kind.model_validate_json(line, strict=True)
+            sealed = kind.model_validate_json(line, strict=True)
         except ValidationError:
             continue
+        # With a key given twice, a person would read one value, and the check another.
+        is_repeated = len(json.loads(line, object_pairs_hook=list)) > len(sealed.model_fields_set)
+        return None if is_repeated else sealed
     return None

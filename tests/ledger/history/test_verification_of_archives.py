@@ -91,6 +91,12 @@ def test_a_header_that_disagrees_with_the_lines_fails(export, check):
     assert check(write_lines(archive, [header | {"rows": 0, "entries": 0}])).damaged == 1
 
 
+def test_a_value_cannot_be_slipped_in_under_a_repeated_key(export, check):
+    archive = export()
+    archive.write_bytes(archive.read_bytes().replace(b'"data":', rb'"d\u0061ta":"forged","data":'))
+    assert check(archive).damaged == 1
+
+
 def test_lines_that_are_missing_repeated_or_swapped_fail(export, check):
     lines = lines_in(archive := export())
     for index in range(1, len(lines)):

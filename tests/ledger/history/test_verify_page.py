@@ -79,12 +79,6 @@ def test_a_file_that_is_no_archive_is_refused(shell, game, page):
 
 
 @pytest.mark.long
-def test_a_value_cannot_be_slipped_in_under_a_repeated_key(shell, game, page):
-    edited = exported(shell).replace(b'"data":', rb'"d\u0061ta":"forged","data":')
-    assert "damaged at entry #1." in submit(page, edited)[0]
-
-
-@pytest.mark.long
 def test_characters_and_lines_may_straddle_the_chunks_of_a_large_file(shell, page):
     game = shell.campaign("ardeur", *["note " + "🎲" * 400] * 300)
     archive = exported(shell)
