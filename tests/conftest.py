@@ -4,6 +4,7 @@ import shutil
 import signal
 import sys
 import tempfile
+from pathlib import Path
 
 import pytest
 from hypothesis import settings
@@ -11,6 +12,8 @@ from hypothesis import settings
 from ledger.engine.registry import GAMES
 from tests.loaded_dice.sitecustomize import loaded
 from tests.support import ROOT, Shell, Table, record_example
+
+pytest_plugins = ["tests.quick"]
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -49,6 +52,12 @@ def clean_environment(monkeypatch):
         monkeypatch.delenv(name, raising=False)
     monkeypatch.setenv("LANG", "C.UTF-8")
     monkeypatch.setenv("GREFFIER_DEBUG", "1")  # a crash must fail a test, not print an apology
+
+
+@pytest.fixture
+def tmp_path(tmp_path_factory):
+    """Return an empty folder. pytest's own fixture first lists those of all the earlier tests."""
+    return Path(tempfile.mkdtemp(dir=tmp_path_factory.getbasetemp()))
 
 
 @pytest.fixture

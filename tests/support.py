@@ -3,7 +3,6 @@
 import io
 import json
 import sys
-from itertools import product
 from pathlib import Path
 from typing import NamedTuple
 from unittest import mock
@@ -17,7 +16,8 @@ from ledger.engine.registry import GAMES
 from ledger.notation.tokens import split
 from projections import api
 from projections.audience import Reader
-from projections.language.catalogue import LANGUAGES
+from projections.language.catalogue import LANGUAGES, Words
+from projections.language.narrator import Narrator
 from projections.queries import Queries
 from projections.reports.explain import explanation
 
@@ -41,8 +41,16 @@ def games(usual):
     return [pytest.param(game, marks=[pytest.mark.long] * (game != usual)) for game in GAMES]
 
 
+def long_cases(*values):
+    """Return values for `parametrize` that only `make test-all` tries."""
+    return [pytest.param(value, marks=pytest.mark.long) for value in values]
+
+
 class Table:
     """A campaign under test. Whatever is played or refused is also told, in each language."""
+
+    tells_each_entry = True
+    """`make test` turns this off, as telling an entry costs ten times as much as playing it."""
 
     def __init__(self, path, system):
         self.path = path
@@ -50,7 +58,8 @@ class Table:
 
     def play(self, *lines):
         for line in lines:
-            if entry := self.campaign.execute(line):
+            entry = self.campaign.execute(line)
+            if entry and self.tells_each_entry:
                 self._tell(entry.number)
         return self
 
@@ -89,11 +98,13 @@ class Table:
         return [event[field] for event in self.last["events"] if event["type"] == kind]
 
     def _tell(self, number):
-        for players, lang in product((False, True), LANGUAGES):
-            narrator = ask(self.campaign, players, lang).narrator
-            if entry := narrator.view.find_entry(number):
-                assert narrator.tell(entry).story
-                explanation(entry, narrator)
+        for players in (False, True):
+            view = ask(self.campaign, players).narrator.view
+            if entry := view.find_entry(number):
+                for lang in LANGUAGES:
+                    narrator = Narrator(view, Words(lang))
+                    assert narrator.tell(entry).story
+                    explanation(entry, narrator)
 
 
 class Run(NamedTuple):

@@ -45,11 +45,12 @@ def source_of(tree):
 
 
 def test_only_its_own_folders_and_the_registry_name_a_game():
+    texts = {path: source_of(tree) for path, tree in SOURCE.items()}
     naming = {
         (path.as_posix(), game)
-        for path, tree in SOURCE.items()
+        for path, text in texts.items()
         for game in GAMES
-        if game not in path.parts and re.search(rf"""['".]{game}['". ]""", source_of(tree))
+        if game not in path.parts and re.search(rf"""['".]{game}['". ]""", text)
     }
     assert naming == {("ledger/engine/registry.py", game) for game in GAMES}
 

@@ -88,6 +88,7 @@ def test_every_command_is_in_the_overview_and_has_help_with_an_example(shell, la
         assert f"greffier {topic.example(words)}" in page
 
 
+@pytest.mark.quick_cases(1)
 @pytest.mark.parametrize("lang", LANGUAGES)
 def test_every_example_follows_the_notation(shell, lang):
     names = {"ardeur": "Zoé Marc Golem", "drama": "Alex Goule", "orpheus": "Kate Ombre"}
@@ -114,6 +115,7 @@ def test_users_text_cannot_drive_the_terminal(shell):
     assert "\n#9" not in runs[0].out
 
 
+@pytest.mark.quick_cases(1)
 @pytest.mark.parametrize(("environment", "coloured"), [({}, True), ({"NO_COLOR": "1"}, False)])
 def test_a_terminal_gets_colour_and_wrapping_unless_told_not_to(shell, environment, coloured):
     shell.campaign("ardeur", f"note {'word ' * 30}")
@@ -131,6 +133,7 @@ def test_a_pipe_gets_one_plain_line_an_entry(shell):
     assert len(shown.splitlines()) == 2 and "\x1b" not in shown
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("lang", LANGUAGES)
 def test_the_demo_settles_a_dispute_and_leaves_only_what_it_is_asked_to(shell, lang):
     shown = shell(f"demo --lang {lang}").out

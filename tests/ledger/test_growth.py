@@ -91,6 +91,7 @@ def assert_at_most(
     assert over == {}, small.about
 
 
+@pytest.mark.long
 def test_short_answers_stay_and_long_ones_grow_in_step(work, shell, tmp_path):
     costs = []
     for size in SIZES:
@@ -120,6 +121,7 @@ def overlapping(size):
         yield f"amend {number - 15} gain Ana drama 2" if is_due else "gain Ana drama 1"
 
 
+@pytest.mark.long
 def test_amendments_that_overlap_do_not_chain_back_to_the_start(work, shell):
     costs = []
     for size in (100, 1000):
@@ -131,6 +133,7 @@ def test_amendments_that_overlap_do_not_chain_back_to_the_start(work, shell):
         assert_at_most(times, small, large, ("decisions",))
 
 
+@pytest.mark.quick_cases(1)
 @pytest.mark.parametrize(
     "line",
     [

@@ -5,21 +5,20 @@ from collections import Counter
 import pytest
 
 from ledger import Campaign
-from ledger.engine.registry import GAMES
 from ledger.games.orpheus.sheet import maximum, wounds
 from ledger.model.events import Gained, Lost, PoolMoved, Spent
 from ledger.storage import snapshots
 from ledger.storage.archive import archive_lines
 from tests.random_play import Player
-from tests.support import ask, seeds
+from tests.support import ask, games, seeds
 
 
-@pytest.fixture(scope="module", params=seeds(4, usual=2))
+@pytest.fixture(scope="module", params=seeds(4))
 def seed(request):
     return request.param
 
 
-@pytest.fixture(scope="module", params=GAMES)
+@pytest.fixture(scope="module", params=games("orpheus"))
 def played(request, seed, tmp_path_factory):
     """A campaign, and its live state just after each entry."""
     game = request.param

@@ -180,6 +180,7 @@ def with_room_for(size, shell, line):
     return Child(attempt).result()
 
 
+@pytest.mark.quick_cases(1)
 @pytest.mark.parametrize(
     "line", ["record long.txt", "backup copy.bak", "restore all.jsonl new.bak"]
 )
@@ -196,6 +197,7 @@ def test_a_disk_that_fills_at_any_page_gives_a_message_and_loses_nothing(shell, 
     assert size > 4096 * 3 and verified(game).ok
 
 
+@pytest.mark.long
 def test_a_closed_pipe_is_no_crash_and_loses_no_entry(game):
     def into_closed_pipe(*words):
         reader, writer = os.pipe()
@@ -221,6 +223,7 @@ def test_after_any_command_the_one_file_is_the_whole_campaign(shell, game):
         assert list(game.parent.iterdir()) == [game]
 
 
+@pytest.mark.quick_cases(1)
 @pytest.mark.parametrize("topic", ["spent.v1", "gained.v1"], ids=["middle", "end"])
 def test_following_the_advice_on_a_damaged_entry_keeps_all_before_it(shell, game, topic):
     last = next(row.entry for row in rows_in(game)[::-1] if row.topic == topic) - 1

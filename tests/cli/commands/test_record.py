@@ -47,6 +47,7 @@ def test_json_gives_a_line_for_each_refusal_or_each_entry(shell):
     assert [e["entry"] for e in shell("record evening.txt --json").json_lines] == [2, 3, 4, 5]
 
 
+@pytest.mark.long
 def test_the_wrong_file_is_not_reported_to_its_end(shell):
     save(*["Once upon a time"] * 500)
     assert shell("record evening.txt", code=1).err.count("evening.txt:") == MOST_REPORTED

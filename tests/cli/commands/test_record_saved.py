@@ -46,6 +46,7 @@ def facts_of(path):
         return [(e.verb, e.header.why, e.events) for e in campaign.entries()][1:]
 
 
+@pytest.mark.quick_cases(7)
 @pytest.mark.parametrize("game", GAMES)
 @pytest.mark.parametrize("way", SAVED)
 def test_however_it_was_saved_a_file_gives_the_same_events(shell, examples, game, way):
@@ -80,6 +81,7 @@ def test_an_ambiguous_date_is_refused_with_both_readings(shell):
     assert "2026-04-03" in refusal and "2026-03-04" in refusal
 
 
+@pytest.mark.quick_cases(1)
 @pytest.mark.parametrize("console", ["ascii", "cp850", "cp1252", "shift_jis", "utf-16"])
 def test_any_console_shows_what_it_can_and_the_record_loses_nothing(shell, console):
     campaign = shell.campaign("ardeur")

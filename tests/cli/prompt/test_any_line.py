@@ -22,7 +22,7 @@ from ledger.notation.tokens import join, split_unfinished
 from projections.assist.completion import offers
 from projections.assist.vocabulary import Vocabulary
 from projections.language.catalogue import LANGUAGES
-from tests.support import games
+from tests.support import games, long_cases
 
 SEEDS = range(int(os.environ.get("GREFFIER_SEEDS", "1")))
 
@@ -160,6 +160,7 @@ def is_accepted(evening, line):
 @pytest.mark.parametrize("seed", SEEDS)
 @pytest.mark.parametrize("game", games("ardeur"))
 class TestAnyLine:
+    @pytest.mark.long
     def test_built_from_the_grammar(self, evening, game, seed):
         typist = Typist(seed, evening)
         written = read = 0
@@ -172,9 +173,10 @@ class TestAnyLine:
             assert is_accepted(evening, f"explain {entry.number}")
         assert is_accepted(evening, "audit") and is_accepted(evening, "verify")
 
-    def test_mangled(self, evening, game, seed):
+    @pytest.mark.parametrize("count", [25, *long_cases(300)])
+    def test_mangled(self, evening, game, seed, count):
         typist = Typist(seed, evening)
-        for _ in range(300):
+        for _ in range(count):
             line = typist.mangled(game)
             is_accepted(evening, line)
             with suppress(Refused):

@@ -10,8 +10,7 @@ from cli.commands.dispatch import run
 from cli.prompt import toolbar
 from cli.prompt.loop import PromptApp
 from ledger import Campaign
-from ledger.engine.registry import GAMES
-from tests.support import ROOT, preset_of
+from tests.support import ROOT, games, preset_of
 
 CAST = (
     "character add Zoé ardeur=4 theme:Combat=3 tool:Épée=2",
@@ -31,7 +30,7 @@ def elsewhere(evening):
         yield campaign
 
 
-@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("game", games("free"))
 def test_the_prompt_answers_as_one_shot_commands_do(shell, game):
     text = "".join(f.read_text("utf-8") for f in sorted((ROOT / "examples" / game).glob("*.txt")))
     lines = [

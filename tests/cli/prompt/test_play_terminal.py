@@ -73,6 +73,7 @@ def test_an_exchange_is_played_in_french_with_a_few_keys(terminal, shell):
     assert shell("status --json").json["entry"] == 6
 
 
+@pytest.mark.long
 def test_ctrl_c_drops_the_line_being_typed_and_nothing_else(terminal, shell):
     prompt = terminal()
     prompt.enter("note Rain", "Rain", "#4")
@@ -85,6 +86,7 @@ def test_ctrl_c_drops_the_line_being_typed_and_nothing_else(terminal, shell):
     assert shell("log --last 1").out == "#4 Rain\n"
 
 
+@pytest.mark.long
 def test_ctrl_c_stops_a_slow_command_and_not_the_prompt(terminal):
     prompt = terminal()
     prompt.send(f"replay --speed 0.01{ENTER}")
@@ -94,6 +96,7 @@ def test_ctrl_c_stops_a_slow_command_and_not_the_prompt(terminal):
     prompt.enter("note Rain", "#4")
 
 
+@pytest.mark.long
 def test_history_comes_from_the_campaign_which_is_the_only_file(terminal, shell):
     prompt = terminal()
     prompt.enter("spend Zoé ardeur 1 --secret", "4 → 3")
@@ -105,6 +108,7 @@ def test_history_comes_from_the_campaign_which_is_the_only_file(terminal, shell)
     shell("verify")
 
 
+@pytest.mark.long
 def test_an_entry_from_another_terminal_shows_while_a_line_is_half_typed(terminal, shell):
     prompt = terminal()
     prompt.send("spend Zoé ")
@@ -113,16 +117,19 @@ def test_an_entry_from_another_terminal_shows_while_a_line_is_half_typed(termina
     prompt.enter("ardeur 7", "7 → 0")
 
 
+@pytest.mark.long
 def test_pasted_lines_are_entered_one_by_one_in_a_narrow_terminal(terminal):
     terminal(columns=12).enter("\x1b[200~note Rain\rspned\rnote Wind\x1b[201~", "#4", "spend", "#5")
 
 
+@pytest.mark.long
 def test_a_dumb_terminal_still_takes_lines(terminal):
     prompt = terminal(term="dumb")
     prompt.send(f"note Rain{ENTER}")
     prompt.shows("#4 Rain")
 
 
+@pytest.mark.long
 def test_a_note_that_reads_like_a_secret_is_asked_about(terminal, shell):
     prompt = terminal()
     prompt.enter("note secret : Butler", "every player would see it")

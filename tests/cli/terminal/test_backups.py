@@ -3,6 +3,8 @@
 import os
 from pathlib import Path
 
+import pytest
+
 from cli.terminal.backups import KEPT
 from tests.faults import rows_in
 
@@ -33,6 +35,7 @@ def test_a_session_that_the_next_one_closes_leaves_a_backup(shell):
     assert sessions() == [1, 2]
 
 
+@pytest.mark.long
 def test_a_new_campaign_of_the_same_name_keeps_its_backups_and_the_old_ones(shell):
     game = shell.campaign("ardeur")
     play(shell, *SESSION * KEPT)

@@ -68,6 +68,7 @@ def give(page, form, path):
     page(f"{form} button").click()
 
 
+@pytest.mark.long
 def test_a_gm_picks_a_world_and_records_a_file_again(page, shell, monkeypatch):
     world = copy_world("worlds/quais")
     (world / "map.webp").write_bytes(b"PICTURE")
@@ -91,6 +92,7 @@ def test_a_gm_picks_a_world_and_records_a_file_again(page, shell, monkeypatch):
     page.tap("again=", "Record").shows(f"{SESSION} .report", "#4")
 
 
+@pytest.mark.long
 def test_a_world_that_is_too_large_or_has_changed_is_explained(page):
     world = copy_world()
     with (world / "data/actors/000999.ldb").open("wb") as file:

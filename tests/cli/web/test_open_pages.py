@@ -10,6 +10,7 @@ from tests.cli.web.clients import CAST, GM, buttons, ok
 from tests.cli.web.screens import browser, screen, table  # noqa: F401
 
 
+@pytest.mark.long
 def test_every_tap_on_a_step_button_counts(table, shell):  # noqa: F811
     gm = table("drama", *CAST)
     box = gm('[aria-label="Ana drama −1"]').bounding_box()
@@ -34,6 +35,7 @@ def test_a_sheet_form_sends_only_what_was_edited(table, shell):  # noqa: F811
     assert (sheet["Force"], sheet["Constitution"]) == (5, 4)
 
 
+@pytest.mark.long
 def test_typing_leaves_the_browsers_history_alone_and_outlives_a_reload(table):  # noqa: F811
     """WebKit throws after 100 changes of the history in a few seconds."""
     gm = table("drama", *CAST).open("+ PC")

@@ -104,6 +104,7 @@ def everything_sent(gm, phone):
     }
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(("game", "seed"), games_and_seeds("free"))
 def test_phones_cannot_tell_them_apart_and_the_gm_can(game, seed, serve, weighed, tmp_path):
     twins, sent, gms = [], [], []
@@ -164,6 +165,7 @@ def lines_of_play(player, campaign, turns):
         )
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(("game", "seed"), games_and_seeds("orpheus"))
 def test_a_page_that_followed_play_is_the_one_that_a_new_server_gives(game, seed, shell, serve):
     player = Player(game, seed)

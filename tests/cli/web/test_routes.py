@@ -39,7 +39,7 @@ from tests.cli.web.clients import (
     watcher,
 )
 from tests.random_play import Player
-from tests.support import GREFFIER, ask, seeds
+from tests.support import GREFFIER, ask
 
 JUNK = (
     *("", " ", "0", "1", "2", "3", "-1", "#4", "9" * 12, "9" * 5000, "²", "٣", "1e9", "on"),
@@ -77,12 +77,13 @@ def unbroken(answer):
 # No input is a fault
 
 
-@pytest.mark.parametrize("seed", seeds(8))
-def test_junk_on_any_route_is_refused_and_never_a_fault(gm, seed):
+@pytest.mark.quick_cases(1)
+@pytest.mark.parametrize(("seed", "turns"), [(0, 1), (0, 3), *((seed, 12) for seed in range(1, 8))])
+def test_junk_on_any_route_is_refused_and_never_a_fault(gm, seed, turns):
     gm.play("session start", "roll Ana Force", "note Hush --secret")
     chance, server = Random(seed), gm.server
     for device, app in ((gm, server.gm.app), (gm.seat(), server.sharing.phones.app)):
-        for turn in range(12 if seed else 3):
+        for turn in range(turns):
             entry = chance.choice(("0", "1", "5", "6", "x", "9" * 30, "%00", "%ff"))
             for method, pattern, path in routes_of(app, entry=entry):
                 if pattern in ("/demo", "/leave"):  # they read nothing
@@ -126,6 +127,7 @@ def filled_in(command, scope, words, chance, junk):
     return values
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(("game", "seed"), games_and_seeds("ardeur"))
 def test_every_commands_form_takes_junk_and_plausible_values(game, seed, shell, serve):
     with Campaign.open(shell.campaign(game)) as campaign:
@@ -282,6 +284,7 @@ def assert_own_forms_change_nothing(campaign, lang, numbers):
     assert tried
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(("game", "seed"), games_and_seeds("drama"))
 def test_amending_an_entry_with_its_own_form_changes_nothing(game, seed, given, request):
     campaign, lang = given(game).campaign, ("fr", "en")[seed % 2]
@@ -363,6 +366,7 @@ def test_home_creates_restores_and_demonstrates(shell, serve):
     assert len(set(listed)) == len(list(Path().glob("*.greffier"))) == 4 + len(GAMES)
 
 
+@pytest.mark.long
 def test_the_last_ten_sessions_ends_each_leave_a_backup(gm):
     (folder := Path("game-backups")).mkdir()
     (folder / "mine.greffier").touch()

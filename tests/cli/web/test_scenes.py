@@ -58,6 +58,7 @@ def test_ardeur(table, is_as_typed):
     )
 
 
+@pytest.mark.long
 def test_drama(table, is_as_typed):
     cast = (
         "character add Alex drama=6 Force=4 life=38 weapon:Hache=9,blade,Force+2",

@@ -141,6 +141,7 @@ def test_a_session_file_with_a_private_note_waits_too(gm):
     ok(upload(gm, "session", f"note {PRIVATE} again --secret".encode()))
 
 
+@pytest.mark.long
 def test_a_second_tab_has_the_switch_on_and_pastes_a_secret_cast(table, shell):  # noqa: F811
     gm = table("drama", *CAST).tap("Secret")
     tab = type(gm)(gm.page.context.new_page())

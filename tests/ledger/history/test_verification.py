@@ -97,6 +97,7 @@ def statuses_at(campaign, entry):
     return [api.status(campaign, at=entry, players=players) for players in (False, True)]
 
 
+@pytest.mark.long
 def test_what_comes_before_a_damaged_entry_can_still_be_read(path):
     receipts, rows = receipts_in(path), rows_in(path)
     with Campaign.open(path) as campaign:
@@ -115,6 +116,7 @@ def test_what_comes_before_a_damaged_entry_can_still_be_read(path):
                 assert damage.value.entry == entry
 
 
+@pytest.mark.long
 def test_a_page_that_sqlite_cannot_read_names_an_entry_and_spares_those_before(long_path):
     receipts, data = receipts_in(long_path), bytearray(long_path.read_bytes())
     lost = next(row for row in rows_in(long_path) if row.entry == 500)
@@ -170,6 +172,7 @@ def status_of(path):
         return api.status(campaign)
 
 
+@pytest.mark.quick_cases(1)
 @pytest.mark.parametrize(
     ("at", "reported"), [(0, False), (40, True), (-9, True)], ids=["link", "checksum", "state"]
 )

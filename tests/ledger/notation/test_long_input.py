@@ -74,6 +74,7 @@ def test_a_search_is_bounded(given, start, text):
     assert steps_of(lambda: campaign.execute(filled(start, text)), 20_000_000)
 
 
+@pytest.mark.long
 def test_the_line_of_an_amendment_is_searched_once(given):
     campaign = given("drama", *CAST, "note rain").campaign
     line = filled("gain Personne 1 pourquoi secret a secret", "a", 1000)

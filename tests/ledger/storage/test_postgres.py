@@ -253,6 +253,7 @@ def test_each_failure_of_tls_has_its_own_advice(shell, monkeypatch, mode, libpq,
     assert found == f"file.{rule}" and advice in message.partition("\n")[2]
 
 
+@pytest.mark.long
 def test_a_password_is_never_printed(shell, server, closed_port):
     word, database = server.password, server.empty_database("guarded")
     good = server.url(database, f"guarded:{word}")

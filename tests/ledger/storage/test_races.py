@@ -26,6 +26,7 @@ def overtaken(campaign, place, line):
     return attempts
 
 
+@pytest.mark.quick_cases(1)
 def test_eight_writers_racing_for_one_pool_neither_overspend_nor_lose_an_entry(place):
     with Campaign.open(place) as campaign:
         campaign.execute("character add Marc ardeur=50")

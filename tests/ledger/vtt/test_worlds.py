@@ -110,6 +110,7 @@ def test_a_file_taken_out_of_its_store_is_named_for_what_it_is(world, tmp_path, 
         assert refusal_of(lone.rename(lone.with_name("chat"))).case == "piece"
 
 
+@pytest.mark.long
 def test_snappy_is_loaded_only_for_a_store():
     code = "import sys, cli.commands.importing, cli.web.gm.files; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, text=True).split()

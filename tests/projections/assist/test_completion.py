@@ -153,6 +153,7 @@ def environment(place, tmp_path):
     return os.environ | {"PATH": path, "PYTHONPATH": str(ROOT), "GREFFIER_FILE": str(place)}
 
 
+@pytest.mark.quick_cases(1)
 @pytest.mark.parametrize(
     ("shell_name", "line", "word", "expected"),
     [

@@ -2,12 +2,15 @@
 
 import json
 import re
+import shutil
 import zipfile
+from contextlib import chdir
 from pathlib import Path
 
 import pytest
 
 from cli.terminal.directory import LISTINGS
+from tests.support import Shell, long_cases
 
 MARKER = "zzq"
 PLANTED = """
@@ -71,6 +74,7 @@ character add Twin --like Zoé theme:Ruse=1
 session end
 """
 FORMATS = ("html", "md", "discord", "csv", "xlsx", "journal", "jsonl")
+ARCHIVE_REFUSALS = {"--session 1": "export.session", "--until 43": "export.hidden"}
 NAMES = (
     "Zoé",
     "Twin",
@@ -93,11 +97,20 @@ WHISPER = {
 }
 
 
+@pytest.fixture(scope="module")
+def planted_file(tmp_path_factory):
+    with chdir(tmp_path_factory.mktemp("planted")):
+        shell = Shell()
+        path = shell.campaign("ardeur", PLANTED)
+        Path("chat.json").write_text(json.dumps([WHISPER]))
+        shell("import chat.json")
+    return path
+
+
 @pytest.fixture
-def planted(shell):
-    shell.campaign("ardeur", PLANTED)
-    Path("chat.json").write_text(json.dumps([WHISPER]))
-    shell("import chat.json")
+def planted(shell, planted_file):
+    """Copy the campaign into the test's folder, and return the number of its last entry."""
+    shutil.copy(planted_file, ".")
     return shell("status --json").json["entry"]
 
 
@@ -138,10 +151,13 @@ def test_the_walk_covers_every_command_that_takes_players():
     assert takers == {*readings(1), "export"}
 
 
-@pytest.mark.parametrize("style", ["", "--lang fr", "--json"])
-def test_no_reading_command_gives_a_secret_away(shell, planted, style):
+@pytest.mark.parametrize(
+    ("style", "step"),
+    [("", 12), *(pytest.param(s, 1, marks=pytest.mark.long) for s in ("", "--lang fr", "--json"))],
+)
+def test_no_reading_command_gives_a_secret_away(shell, planted, style, step):
     for command, arguments in readings(planted).items():
-        for argument in arguments:
+        for argument in arguments[::step]:
             if (command, style) == ("replay", "--json"):
                 continue
             line = f"{command} {argument} --players {style}"
@@ -151,22 +167,26 @@ def test_no_reading_command_gives_a_secret_away(shell, planted, style):
 
 
 @pytest.mark.parametrize("form", FORMATS)
-@pytest.mark.parametrize("more", ["", "--lang fr", "--session 1", "--until 43"])
+@pytest.mark.parametrize("more", ["", *long_cases("--lang fr", "--session 1", "--until 43")])
 def test_no_export_gives_a_secret_away(shell, planted, form, more):
-    run = shell(
-        f"export {form} --players -o shared {more}", code=None if form == "jsonl" and more else 0
-    )
-    shared = Path("shared")
-    files = [*shared.glob("*")] if shared.is_dir() else [shared] if run.code == 0 else []
+    refusal = ARCHIVE_REFUSALS.get(more) if form == "jsonl" else None
+    run = shell(f"export {form} --players -o shared {more}", code=None if refusal else 0)
     assert_no_secret(run.out + run.err, form)
-    for file in files:
-        if form == "xlsx":
-            with zipfile.ZipFile(file) as book:
-                text = "".join(book.read(part).decode() for part in book.namelist())
-        else:
-            text = file.read_text("utf-8")
-        assert "Zoé" in text or form == "discord"
-        assert_no_secret(text, form)
+    if refusal:
+        assert refusal in run.err and not Path("shared").exists()
+        return
+    text = text_of(Path("shared"), form)
+    assert "Zoé" in text  # an empty export would prove nothing
+    assert_no_secret(text, form)
+
+
+def text_of(export, form):
+    """Return all the text of an export: a file, a workbook, or a folder of messages."""
+    if form == "xlsx":
+        with zipfile.ZipFile(export) as book:
+            return "".join(book.read(part).decode() for part in book.namelist())
+    files = sorted(export.iterdir()) if export.is_dir() else [export]
+    return "\n".join(file.read_text("utf-8") for file in files)
 
 
 def test_the_gm_sees_the_markers_that_the_walk_looks_for(shell, planted):
@@ -182,6 +202,7 @@ def test_the_detector_fires_however_a_secret_is_set_out(text):
         assert_no_secret(text, "")
 
 
+@pytest.mark.quick_cases(2)
 @pytest.mark.parametrize("form", [form for form in FORMATS if form != "xlsx"])
 def test_the_detector_finds_both_kinds_of_marker_in_the_gms_export(shell, planted, form):
     text = shell(f"export {form} --gm").out
@@ -194,6 +215,7 @@ def test_a_search_cannot_probe_for_a_secret(shell, planted):
     assert shell("log --players --json --grep zzq").out == ""
 
 
+@pytest.mark.long
 def test_a_pcs_balance_stays_true_at_every_entry(shell, planted):
     for number in range(2, planted + 1):
         gm, players = (

@@ -12,6 +12,7 @@ from types import SimpleNamespace
 import pytest
 
 from ledger import Campaign, Refused
+from ledger.engine.registry import GAMES
 from ledger.model.dice import Drawn
 from ledger.notation.tokens import join
 from ledger.writing.submission import Submission
@@ -20,7 +21,7 @@ from projections.exports import FORMATS, TELLS_THE_STORY
 from projections.language.refusals import describe
 from projections.queries import Queries
 from tests.random_play import CAST, Player, main_pool
-from tests.support import ask, games, seeds
+from tests.support import ask
 
 PCS, NPCS, UNKNOWN, MASKED = (5, 6), (7, 8), 9, 10
 """Their entries, after two pools and a secret one."""
@@ -144,7 +145,7 @@ KINDS = [
 ]
 
 
-def play_both(twins, player):
+def play_both(twins, player, turns=90):
     cast = player.cast()
     for twin in twins:
         *pcs, one, other = cast
@@ -154,7 +155,7 @@ def play_both(twins, player):
         npcs = map(twin.npc, (one, other, *strangers))
         twin.campaign.record([grit, hp, twin.secret_pool(), *pcs, *npcs, *moves])
     chance = player.random
-    for turn in range(90):
+    for turn in range(turns):
         past = chance.randint(MASKED, twins[0].campaign.history().last) + 1
         kind, npc = chance.choice(KINDS), chance.choice((NPCS[1], UNKNOWN, MASKED))
         step, played = (kind, chance.choice(PCS), npc, past, chance.randint(1, 5)), player.line()
@@ -241,8 +242,20 @@ def answers(query, reader):
         yield from map(json.dumps, [data] if isinstance(data, dict) else data)
 
 
-@pytest.mark.parametrize("seed", seeds(6))
-@pytest.mark.parametrize("game", games("drama"))
+def test_players_cannot_tell_two_short_ones_apart(tmp_path):
+    twins = [Twin(tmp_path / f"{own}.greffier", "drama", f"0-{own}") for own in (0, 1)]
+    play_both(twins, Player("drama", 0), turns=12)
+    one, other = (ask(twin.campaign).status().data()["characters"] for twin in twins)
+    assert one != other
+    one, other = (everything(twin.campaign, players=True) for twin in twins)
+    assert one == other
+    for twin in twins:
+        twin.campaign.close()
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("game", GAMES)
 def test_players_cannot_tell_them_apart_and_the_gm_always_can(game, seed, tmp_path):
     twins = [Twin(tmp_path / f"{own}.greffier", game, f"{seed}-{own}") for own in (0, 1)]
     play_both(twins, Player(game, seed))

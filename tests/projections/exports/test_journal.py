@@ -50,6 +50,7 @@ def assert_agrees(found, status):
     assert {key: n for key, n in found.items() if key.split(":")[1] in cast} == expected
 
 
+@pytest.mark.quick_cases(4)
 @pytest.mark.parametrize("game", GAMES)
 @pytest.mark.parametrize(("players", "lang"), [(False, "en"), (True, "fr")])
 def test_both_programs_give_the_balances_of_status(read, examples, game, players, lang):
@@ -59,6 +60,7 @@ def test_both_programs_give_the_balances_of_status(read, examples, game, players
     assert found
 
 
+@pytest.mark.quick_cases(1)
 @pytest.mark.parametrize("game", GAMES)
 def test_they_still_do_after_amendments(read, given, game):
     table, player = given(game), Player(game, seed=5)
@@ -76,6 +78,7 @@ def test_they_still_do_after_amendments(read, given, game):
         assert_agrees(found, api.status(table.campaign, players=players))
 
 
+@pytest.mark.quick_cases(2)
 @pytest.mark.parametrize("game", GAMES)
 def test_one_session_opens_with_the_balances_brought_forward(read, examples, game):
     journal = exported("journal", examples[game], session=2)
@@ -134,6 +137,7 @@ def test_dates_never_go_backwards(read, given):
     assert "; Session 3 · 2020-01-02" in journal.decode()
 
 
+@pytest.mark.quick_cases(1)
 def test_any_name_is_one_account_and_any_reason_only_a_comment(read, given):
     found = read(exported("journal", awkward_table(given)))
     assert [(key.count(":"), n) for key, n in found.items()] == [(2, 4)] * len(AWKWARD)

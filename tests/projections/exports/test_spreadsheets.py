@@ -125,6 +125,7 @@ def test_rows_past_excels_limit_go_on_further_sheets(given, monkeypatch):
     assert [sheet.auto_filter.ref for sheet in sheets] == ["A1:P5"] * 2
 
 
+@pytest.mark.long
 def test_a_disk_that_fills_under_the_zip_gives_one_error_and_no_traceback(given, monkeypatch):
     class Full(io.BytesIO):
         def write(self, data):

@@ -31,6 +31,7 @@ def any_handful(chance):
     return f"{sign}{count}d{sides}{way}{number if way else ''}", -thrown if sign == "-" else thrown
 
 
+@pytest.mark.quick_cases(1)
 @pytest.mark.parametrize("seed", range(4))
 def test_the_odds_of_random_formulas_are_icepools(given, seed):
     chance, table = Random(seed), given("free", "character add Ana Force=2")

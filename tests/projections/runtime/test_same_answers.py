@@ -25,7 +25,7 @@ from projections.runtime import runner
 from projections.runtime.cache import Cache
 from tests.ledger.storage.conftest import new_place, server  # noqa: F401
 from tests.random_play import CAST, Player
-from tests.support import seeds
+from tests.support import games, seeds
 
 WORDS = ("Quokka", "wombat", "Éphèbe", "dingo7")
 
@@ -76,11 +76,11 @@ def play(player, campaign, count):
         player.enter(campaign, chance.choice(slips) if chance.random() < 0.5 else player.line())
 
 
-def begin(game, seed, place):
+def begin(game, seed, place, turns=110):
     player, campaign = Player(game, seed), Campaign.create(place, game, "Title")
     for line in (*player.definitions(), *player.cast()):
         player.enter(campaign, line)
-    play(player, campaign, 110)
+    play(player, campaign, turns)
     return player, campaign
 
 
@@ -184,14 +184,17 @@ def assert_same_answers(game, seed, place, folder, monkeypatch):
         assert campaign.receipt() == receipt
 
 
-@pytest.mark.parametrize(
-    ("game", "seed"),
-    [
-        pytest.param(game, seed, marks=[pytest.mark.long] * ((game, seed) != ("orpheus", 0)))
-        for game in GAMES
-        for seed in range(2)
-    ],
-)
+def test_in_a_short_campaign(tmp_path, folder):
+    place = tmp_path / "game.greffier"
+    begin("orpheus", 1, place, turns=25)[1].close()
+    expected = answers(place, absent)
+    assert_same(answers(place, present), expected)
+    assert files_in(folder)
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("seed", range(2))
+@pytest.mark.parametrize("game", GAMES)
 def test_in_each_game(game, seed, tmp_path, folder, monkeypatch):
     assert_same_answers(game, seed + 1, tmp_path / "game.greffier", folder, monkeypatch)
 
@@ -202,7 +205,7 @@ def test_in_each_store(new_place, folder, monkeypatch):  # noqa: F811
 
 
 @pytest.mark.parametrize("seed", seeds(3))
-@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("game", games("drama"))
 def test_an_entry_is_a_candidate_for_each_word_with_which_it_is_told(game, seed, tmp_path):
     with begin(game, seed, tmp_path / "game.greffier")[1] as campaign:
         cache = present(campaign)

@@ -105,6 +105,7 @@ def test_a_slip_is_refused(given, roll, rule):
     assert given("free", ANA).refusal(f"roll Ana {roll}") == rule
 
 
+@pytest.mark.long
 @settings(max_examples=600)
 @for_any(st.text("dDfFkhlt%()+-−?! 0129Force'é²٣", max_size=14) | st.text(max_size=300))
 def test_any_text_is_a_formula_or_is_refused_in_words(text):

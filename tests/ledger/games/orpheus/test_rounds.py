@@ -2,8 +2,10 @@
 
 import pytest
 
+from ledger.games.orpheus.actions import actions_of
 from tests.ledger.games.orpheus.telling import explained, told
 
+LISE = 2
 TIED = "initiative Garde Yann Hugo --dice 4,5,1"  # Garde = Yann, then Hugo
 BLOW = "attack {} unarmed --against Yann --damage {} --lethal --successes 1"
 REPLY = "attack Yann unarmed --against Garde --damage 0 --pool 3 --dice "
@@ -50,7 +52,11 @@ def test_a_theft_or_a_severing_uses_the_action(table, lines):
 
 @pytest.mark.rule("orpheus.action")
 def test_a_horreur_or_an_undeclared_roll_uses_none(table):
-    table.play("combat start", "horror Lise Cri 1", "roll Lise Force --dice 2,2,2", DODGED)
+    table.play("combat start")
+    for line in ("horror Lise Cri 1", "roll Lise Force --dice 2,2,2"):
+        assert "round/actions" not in table.play(line).facts("marked", "key")
+    assert table.play(DODGED).facts("orpheus.attacked", "defence") == ["dodge"]
+    assert actions_of(table.campaign.scope().state.subjects[LISE]) == (0, 1)  # the dodge alone
 
 
 @pytest.mark.rule("orpheus.action")

@@ -136,4 +136,7 @@ def test_a_weapon_that_cannot_be_read_is_refused(table, line, rule):
 
 @pytest.mark.rule("orpheus.attack")
 def test_a_bare_arme_stays_a_score(table):
-    table.play("character set Yann Arme=2", "roll Yann Arme --dice 6,6")
+    assert table.play("character set Yann Arme=2").facts("sheet-changed", "key") == ["score:Arme"]
+    assert table.outcome("roll Yann Arme --dice 6,6", "successes") == 2
+    [[term]] = table.facts("summed", "terms")
+    assert (term["origin"], term["name"], term["value"]) == ("score", "Arme", 2)
