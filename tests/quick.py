@@ -3,11 +3,13 @@
 import gc
 from collections import defaultdict
 from math import ceil
+from pathlib import Path
 
 import pytest
 from eventsourcing.sqlite import SQLiteCursor
 
-from tests.support import Table
+from ledger import Campaign
+from tests.support import Shell, Table
 
 
 def pytest_configure(config):
@@ -19,7 +21,16 @@ def pytest_configure(config):
         patch = pytest.MonkeyPatch()
         config.add_cleanup(patch.undo)
         patch.setattr(Table, "tells_each_entry", False)
+        patch.setattr(Shell, "campaign", campaign_made_directly)
         stop_waiting_for_the_disk(patch)
+
+
+def campaign_made_directly(shell, system, *lines):
+    """Do as `Shell.campaign` does, without wording the answers of `init` and `record`."""
+    path = Path("game.greffier").absolute()
+    with Campaign.create(path, system) as campaign:
+        campaign.record("\n".join(lines).split("\n"))
+    return path
 
 
 def stop_waiting_for_the_disk(patch):
@@ -38,7 +49,8 @@ def pytest_collection_modifyitems(items):
     """Mark as `long` the cases that a test's `quick_cases` leaves out."""
     cases_of = defaultdict(list)
     for item in items:
-        if marker := item.get_closest_marker("quick_cases"):
+        marker = item.get_closest_marker("quick_cases")
+        if marker and not item.get_closest_marker("long"):
             cases_of[item.function, marker.args[0]].append(item)
     for (_, most), cases in cases_of.items():
         step = ceil(len(cases) / most)

@@ -44,7 +44,7 @@ def source_of(tree):
     return ast.unparse(tree).replace("Mark('free'", "")  # Ardeur's free use of a context
 
 
-def test_only_its_own_folders_and_the_registry_name_a_game():
+def test_only_its_own_folders_its_projections_and_the_registry_name_a_game():
     texts = {path: source_of(tree) for path, tree in SOURCE.items()}
     naming = {
         (path.as_posix(), game)
@@ -52,7 +52,13 @@ def test_only_its_own_folders_and_the_registry_name_a_game():
         for game in GAMES
         if game not in path.parts and re.search(rf"""['".]{game}['". ]""", text)
     }
-    assert naming == {("ledger/engine/registry.py", game) for game in GAMES}
+    registry = {("ledger/engine/registry.py", game) for game in GAMES}
+    projections_of_one_game = {
+        (f"{folder}/{name}.py", game)
+        for folder in ("projections", "projections/reports")
+        for name, game in (("debts", "drama"), ("hors_jeu", "ardeur"))
+    }
+    assert naming == registry | projections_of_one_game
 
 
 def test_only_the_policy_for_writing_gives_a_row_its_audience():

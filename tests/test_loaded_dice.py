@@ -6,6 +6,7 @@ from tests.loaded_dice.sitecustomize import loaded
 from tests.support import GREFFIER, ROOT
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(("setting", "faces"), [("lowest", "1 " * 9), ("highest", "10 " * 9)])
 def test_a_subprocess_draws_the_suites_dice(shell, monkeypatch, setting, faces):
     monkeypatch.setenv("TEST_DICE", setting)

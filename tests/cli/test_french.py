@@ -64,6 +64,7 @@ def test_all_help_is_french(french):
         assert not english_in(french(f"aide {topic}").out), topic
 
 
+@pytest.mark.quick_cases(7)
 @pytest.mark.parametrize(
     "line",
     [
@@ -95,6 +96,7 @@ def test_a_name_of_the_gms_is_never_translated(french):
     assert "Tool" in french("depenser Toll drama 1", code=1).err
 
 
+@pytest.mark.quick_cases(1)
 @pytest.mark.parametrize("line", ["etat Kate", "regles", "journal", "audit", "exporter md"])
 def test_reading_is_french(french, line):
     french("record -", stdin="roll Alex Force --heroic --dice 3\ndie Alex\nrevive Alex now")

@@ -88,7 +88,7 @@ def test_every_command_is_in_the_overview_and_has_help_with_an_example(shell, la
         assert f"greffier {topic.example(words)}" in page
 
 
-@pytest.mark.quick_cases(1)
+@pytest.mark.long
 @pytest.mark.parametrize("lang", LANGUAGES)
 def test_every_example_follows_the_notation(shell, lang):
     names = {"ardeur": "Zoé Marc Golem", "drama": "Alex Goule", "orpheus": "Kate Ombre"}
@@ -133,12 +133,17 @@ def test_a_pipe_gets_one_plain_line_an_entry(shell):
     assert len(shown.splitlines()) == 2 and "\x1b" not in shown
 
 
-@pytest.mark.long
+@pytest.mark.quick_cases(1)
 @pytest.mark.parametrize("lang", LANGUAGES)
-def test_the_demo_settles_a_dispute_and_leaves_only_what_it_is_asked_to(shell, lang):
+def test_the_demo_settles_a_dispute_and_leaves_nothing(shell, lang):
     shown = shell(f"demo --lang {lang}").out
     assert "Zoé ardeur 5 → 1" in shown and list(Path().iterdir()) == []
     assert "Bram harm 5 → 2, xp 3 → 1" in shown
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("lang", LANGUAGES)
+def test_the_demo_keeps_its_files_when_asked_to(shell, lang):
     shell(f"demo --keep kept --lang {lang}")
     assert len(list(Path("kept").glob("*.html"))) == 4
     assert "already exists" in shell("demo --keep kept", code=1).err

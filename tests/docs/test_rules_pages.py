@@ -36,6 +36,7 @@ def page_of(game):
     return (PAGES / f"{game}.md").read_text("utf-8")
 
 
+@pytest.mark.quick_cases(1)
 def test_each_rule_has_a_test_and_each_tag_names_a_rule(game):
     tagged = {
         argument.value

@@ -27,6 +27,7 @@ def holds(found, frozen):
     return found == frozen
 
 
+@pytest.mark.quick_cases(3)
 @pytest.mark.parametrize("form", ["greffier", "jsonl"])
 @pytest.mark.parametrize("path", CAMPAIGNS, ids=lambda path: f"{path.parent.name}-{path.stem}")
 def test_a_frozen_campaign_opens_verifies_and_audits_clean(shell, path, form):
@@ -59,6 +60,7 @@ def fields_of(schema):
     }
 
 
+@pytest.mark.quick_cases(1)
 @each_version
 def test_no_stored_topic_loses_a_field_or_changes_a_default(folder):
     frozen = json.loads((folder / "topics.json").read_text("utf-8"))

@@ -27,6 +27,7 @@ def later(shell, monkeypatch):
             campaign.record(["character add Zoé ardeur=2", "rule moon full", "note x"])
 
 
+@pytest.mark.quick_cases(1)
 @pytest.mark.parametrize("style", ["", "--players --lang fr"])
 def test_it_is_read_in_every_way(shell, later, style):
     assert all(shell(f"{line} {style}").out for line in (*READINGS, *EXPORTS))

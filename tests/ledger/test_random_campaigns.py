@@ -57,6 +57,7 @@ def test_the_live_reopened_and_restored_states_are_equal(played, tmp_path):
         assert restored.receipt() == campaign.receipt()
 
 
+@pytest.mark.long
 def test_the_state_at_an_entry_never_changes(played):
     campaign, states = played
     for number, state in states.items():

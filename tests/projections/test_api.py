@@ -42,6 +42,7 @@ def test_released_parameters_keep_their_names(function, parameters):
     assert list(inspect.signature(function).parameters)[: len(kept)] == kept
 
 
+@pytest.mark.long
 def test_the_example_script_runs():
     script = [sys.executable, "-X", "utf8", ROOT / "examples" / "first_campaign.py"]
     printed = subprocess.run(script, capture_output=True, encoding="utf-8", check=True).stdout

@@ -3,21 +3,25 @@
 import pytest
 
 from ledger import Campaign
+from ledger.engine.registry import GAMES
 from ledger.model.events import Renamed
 from projections.audience import Reader
 from projections.live import Live
 from tests.random_play import Player
-from tests.support import ask, games
+from tests.support import ask
 
 
 @pytest.mark.parametrize("audience", ["gm", "players"])
-@pytest.mark.parametrize("game", games("orpheus"))
-def test_it_answers_as_a_fresh_reading_does(given, game, audience):
+@pytest.mark.parametrize(
+    ("game", "turns"),
+    [("orpheus", 10), *(pytest.param(game, 70, marks=pytest.mark.long) for game in GAMES)],
+)
+def test_it_answers_as_a_fresh_reading_does(given, game, turns, audience):
     table, player = given(game), Player(game, 1)
     table.campaign.record(player.cast())
     with Campaign.open(table.path) as followed:
         live = Live(followed, Reader(audience, "en"))
-        for turn in range(70):
+        for turn in range(turns):
             past, line = player.random.randint(2, table.campaign.history().last), player.line()
             slips = "undo", f"hide {past}", f"reveal {past}", f"character rename Dux D{turn}"
             player.enter(

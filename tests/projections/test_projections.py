@@ -13,6 +13,7 @@ def projected(table, kind, players=False):
     return ask(table.campaign, players).narrator.view.projection(kind)
 
 
+@pytest.mark.quick_cases(1)
 @pytest.mark.parametrize("players", [False, True])
 def test_the_pools_rebuild_each_balance_that_the_reader_knows(examples, players):
     for path in examples.values():

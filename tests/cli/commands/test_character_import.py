@@ -34,6 +34,7 @@ def cast(shell):
     return shell("character list --json").json["characters"]
 
 
+@pytest.mark.quick_cases(1)
 @pytest.mark.parametrize("saved", SAVED)
 def test_however_it_was_saved_it_gives_the_same_cast(shell, saved):
     shell.campaign("drama")

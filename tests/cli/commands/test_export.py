@@ -40,6 +40,7 @@ def damage(game, text):
         )
 
 
+@pytest.mark.quick_cases(1)
 @pytest.mark.parametrize("kind", ["md", "csv", "journal", "jsonl"])
 def test_a_file_gets_what_standard_output_would(shell, game, kind):
     assert "Exported to out" in shell(f"export {kind} -o out").out
@@ -61,6 +62,7 @@ def test_every_option_has_its_french_spelling(shell, game):
     assert "retirez --mj" in shell("exporter discord --mj --lang fr").err
 
 
+@pytest.mark.quick_cases(1)
 @pytest.mark.parametrize("kind", FORMATS)
 def test_an_export_that_holds_secrets_says_so(shell, game, kind):
     assert "holds secrets" in shell(f"export {kind} --gm").err
@@ -73,6 +75,7 @@ def test_discord_is_the_players_view_unless_told(shell, game):
     assert "patron" in shell("export md").out
 
 
+@pytest.mark.quick_cases(2)
 @pytest.mark.parametrize(
     ("line", "code", "rule"),
     [
@@ -115,6 +118,7 @@ def test_force_writes_through_a_symbolic_link(shell, game):
     assert Path("vault.md").read_text("utf-8").startswith("# game")
 
 
+@pytest.mark.quick_cases(1)
 @pytest.mark.parametrize("kind", ["jsonl", "discord"])
 def test_no_path_to_any_campaign_is_ever_replaced(shell, game, kind):
     Path("sub").mkdir()
@@ -143,6 +147,7 @@ def test_force_replaces_every_earlier_message_and_nothing_else(shell, game):
     assert Path("recap/message-001.txt").read_text("utf-8").endswith(shell("receipt").out.strip())
 
 
+@pytest.mark.quick_cases(1)
 @pytest.mark.parametrize("failing", range(4))
 def test_earlier_messages_come_back_if_a_new_one_cannot_be_put_in_place(
     shell, game, monkeypatch, failing
@@ -203,6 +208,7 @@ def run(line, **settings):
     return subprocess.run([*GREFFIER, *line.split()], **settings)
 
 
+@pytest.mark.long
 def test_standard_output_is_utf_8_whatever_the_console(game):
     assert (
         "Zoé ardeur 5 → 4".encode()
@@ -210,6 +216,7 @@ def test_standard_output_is_utf_8_whatever_the_console(game):
     )
 
 
+@pytest.mark.long
 def test_a_workbook_is_not_poured_into_a_terminal(game):
     said, code = pexpect.run(" ".join([*GREFFIER, "export xlsx"]), withexitstatus=True)
     assert (code, b"export.terminal" in said) == (1, True)
@@ -223,6 +230,7 @@ def test_a_named_pipe_is_written_to_and_not_replaced(shell, game):
     assert Path("pipe").is_fifo()
 
 
+@pytest.mark.long
 def test_a_closed_pipe_gets_a_clear_message(game):
     reading, writing = os.pipe()
     os.close(reading)

@@ -49,6 +49,7 @@ def another_programs(path):
     sql(path, "CREATE TABLE stored_events (originator_id)")
 
 
+@pytest.mark.quick_cases(3)
 @pytest.mark.parametrize(
     ("spoil", "rule"),
     [
@@ -78,6 +79,7 @@ def test_a_file_that_lacks_its_last_bytes_never_verifies_with_less_than_it_had(s
         assert shell("verify", code=None).code == 1 or rows_in(game) == rows
 
 
+@pytest.mark.quick_cases(1)
 @pytest.mark.parametrize("line", ["init --system ardeur", "backup", "restore all.jsonl"])
 def test_a_new_campaign_needs_a_free_name_in_a_folder_that_exists(shell, game, line):
     shell("export jsonl -o all.jsonl")
@@ -129,6 +131,7 @@ def test_advice_on_files_gives_the_line_to_type(shell, game):
     shell(shell("status", code=1).err.splitlines()[1].partition("as in: ")[2])
 
 
+@pytest.mark.quick_cases(1)
 @pytest.mark.parametrize(("file_mode", "folder_mode"), [(0o444, 0o777), (0o666, 0o555), (0, 0o555)])
 def test_a_read_only_file_or_folder_refuses_writes_and_loses_nothing(
     shell, monkeypatch, file_mode, folder_mode
@@ -266,6 +269,7 @@ def test_an_index_that_leaves_out_a_row_fails_verify_and_salvage_mends_it(shell,
     shell("verify sound.greffier")
 
 
+@pytest.mark.long
 def test_rebuild_mends_the_snapshots_that_verify_reports(shell, game):
     shell("record -", stdin="gain Zoé ardeur 1\n" * 400)
     sql(game, "UPDATE stored_snapshots SET state = substr(state, 1, 90)")

@@ -57,6 +57,7 @@ def counts(run):
     return [run.json[key] for key in ("rolls", "dice", "known", "unreadable")]
 
 
+@pytest.mark.quick_cases(1)
 @pytest.mark.parametrize(("name", "log"), one_evening().items(), ids=one_evening())
 def test_an_import_is_one_entry_that_moves_no_pool_and_keeps_no_chat(shell, name, log):
     campaign = shell.campaign("drama", "character add Alex drama=5")
@@ -176,6 +177,7 @@ def test_rolls_are_listed_by_time_whatever_the_order_of_the_imports(table):
     assert len(ids(table, "--last 9")) == 8
 
 
+@pytest.mark.quick_cases(2)
 @pytest.mark.parametrize(
     ("options", "chosen"),
     [
@@ -207,6 +209,7 @@ def test_the_list_shows_the_id_to_type_and_what_became_of_each_roll(table):
     assert lines[3] == "@3 2026-03-14 21:00 Traitor 1d10 9 [secret]"
 
 
+@pytest.mark.quick_cases(1)
 @pytest.mark.parametrize("typed", ["@1", "@01", "@a"])
 def test_a_command_takes_its_faces_from_a_roll_and_explain_shows_their_origin(table, typed):
     assert table(f"{ROLL} {typed} --json").json["outcome"]["total"] == 13
@@ -220,6 +223,7 @@ def test_a_roll_that_characters_share_is_cited_once(table):
     assert table("explain 5").out.count("Inès rolled 2d10") == 1
 
 
+@pytest.mark.quick_cases(1)
 @pytest.mark.parametrize(
     ("typed", "rule"),
     [("@2", "dice.count"), ("@4", "dice.face")]
@@ -230,6 +234,7 @@ def test_a_roll_that_does_not_fit_is_refused(table, typed, rule):
     assert table(f"{ROLL} {typed} --json", code=1).json["refused"] == rule
 
 
+@pytest.mark.quick_cases(1)
 @pytest.mark.parametrize("release", ["undo", f'amend 5 "{ROLL} 4"'])
 def test_a_roll_is_used_once_until_its_entry_gives_it_up(table, release):
     table(f"{ROLL} @1")

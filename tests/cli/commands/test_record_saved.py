@@ -46,7 +46,7 @@ def facts_of(path):
         return [(e.verb, e.header.why, e.events) for e in campaign.entries()][1:]
 
 
-@pytest.mark.quick_cases(7)
+@pytest.mark.quick_cases(3)
 @pytest.mark.parametrize("game", GAMES)
 @pytest.mark.parametrize("way", SAVED)
 def test_however_it_was_saved_a_file_gives_the_same_events(shell, examples, game, way):
@@ -98,6 +98,7 @@ def test_any_console_shows_what_it_can_and_the_record_loses_nothing(shell, conso
     assert "cœur 🎲" in shell("log").out and "Zoé雪" in shell("status").out
 
 
+@pytest.mark.long
 def test_a_closed_standard_input_is_an_empty_file(shell):
     ran = subprocess.run(
         [*GREFFIER, "-f", shell.campaign("ardeur"), "record", "-"],

@@ -86,6 +86,7 @@ def test_without_a_campaign_the_prompt_does_not_open(shell):
     assert "file.which" in shell("play", code=1).err
 
 
+@pytest.mark.quick_cases(1)
 @pytest.mark.parametrize(
     ("first", "second", "warned"),
     [
@@ -173,6 +174,7 @@ def test_the_bar_names_the_pools_of_a_game_that_has_several(evening):
     assert "Kate Vit 7/10 Vol 4/6" in " ".join(bar_of(evening, width=30))
 
 
+@pytest.mark.long
 def test_in_a_crowd_the_bar_keeps_the_pcs_and_whoever_just_acted(evening, elsewhere):
     elsewhere.record(f"character add 雪{number}x --npc ardeur=2" for number in range(500))
     evening.enter("spend 雪7x ardeur 1")

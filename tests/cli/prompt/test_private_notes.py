@@ -8,6 +8,7 @@ from cli.commands.dispatch import run
 from cli.prompt.loop import PromptApp
 
 
+@pytest.mark.quick_cases(2)
 @pytest.mark.parametrize(
     ("line", "answers", "readers"),
     [

@@ -48,6 +48,7 @@ def test_another_writer_is_no_replacement(enter, shell):
     assert "elsewhere" in said and "replaced" not in said
 
 
+@pytest.mark.quick_cases(1)
 @pytest.mark.parametrize("in_place", [False, True], ids=["renamed", "rewritten"])
 @pytest.mark.parametrize("theirs", [(), ("note theirs",)], ids=["older", "forked"])
 def test_a_line_is_not_written_into_another_history(enter, theirs, in_place):

@@ -47,6 +47,7 @@ def test_a_new_campaign_of_the_same_name_keeps_its_backups_and_the_old_ones(shel
     assert sessions(set(FOLDER.iterdir()) - old) == list(range(2, KEPT + 2))
 
 
+@pytest.mark.long
 def test_the_oldest_backup_goes_whatever_its_entry(shell):
     game = shell.campaign("ardeur")
     start = game.read_bytes()

@@ -23,6 +23,7 @@ def send(gm, listing, data=b""):
     return gm.put("upload", json.dumps(listing).encode() + b"\n" + data, kind="world", name="quais")
 
 
+@pytest.mark.quick_cases(2)
 @pytest.mark.parametrize(
     "listing",
     [
@@ -47,6 +48,7 @@ def test_a_refusal_names_a_file_as_the_gm_knows_it(gm):
     assert "<b>quais/data/messages/000005.ldb is damaged" in said
 
 
+@pytest.mark.quick_cases(1)
 @pytest.mark.parametrize(("lang", "box"), [("en", "tick"), ("fr", "cochez")])
 @pytest.mark.parametrize("second", [b"note One\nnote Two", b"note One\nnote 2"])
 def test_a_session_file_given_twice_points_to_the_box_and_not_to_an_option(gm, lang, box, second):
@@ -107,6 +109,7 @@ def test_a_world_that_is_too_large_or_has_changed_is_explained(page):
     page.shows(f"{WORLD} .report", "is over 100 MB")
 
 
+@pytest.mark.quick_cases(1)
 @pytest.mark.parametrize("name", ["..", "../up", "a\0b", "x" * 300, "nul.txt", ""])
 def test_an_upload_is_read_whatever_its_name(gm, name):
     assert gm.put("upload", b"note Rain", kind="session", name=name).status_code == 200

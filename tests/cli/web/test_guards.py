@@ -97,6 +97,7 @@ def test_every_route_checks_the_host_and_every_write_its_origin(gm):
                 assert (answer.status_code, answer.text) == (403, "Foreign origin."), pattern
 
 
+@pytest.mark.long
 def test_no_answer_can_be_framed_kept_or_run_anothers_script_and_reading_writes_nothing(gm):
     for device, app in both_listeners(gm):
         asked = [(method, path, {}) for method, _, path in routes_of(app) if method == "GET"]
@@ -115,6 +116,7 @@ def test_no_answer_can_be_framed_kept_or_run_anothers_script_and_reading_writes_
     assert gm.last.number == BEN
 
 
+@pytest.mark.long
 def test_tokens_are_in_guarded_cookies_and_private_files_and_nowhere_else(gm, capfd, caplog):
     server, keys = gm.server, gm.server.gm._keys
     stranger, phone = Device(server.url), Device(server.sharing.url)
@@ -249,6 +251,7 @@ def test_a_seat_speaks_for_its_own_character_and_rules_on_nothing(gm):
     assert gm.last.command.line == "spend Ana drama 1 --by Zoé"
 
 
+@pytest.mark.long
 def test_no_value_of_a_proposal_is_read_as_an_option(gm):
     phone = gm.seat()
     for text in ("--secret", "—secret", "\u200b--secret", "\u2010\u2010secret", 'a" --secret "'):

@@ -9,6 +9,7 @@ SCORES = "--npc Force=2 Dextérité=2 Constitution=2"
 MASKED = f"character add Cyr {SCORES} --known-as Stranger"
 
 
+@pytest.mark.quick_cases(1)
 @pytest.mark.parametrize(
     ("game", "secret", "values", "field", "guess"),
     [
@@ -43,6 +44,7 @@ def test_the_start_of_a_name_means_the_character_whom_players_know(shell, serve)
     assert [each["against"] for each in gm.proposals()] == [["Cyrano"], ["Stranger"]]
 
 
+@pytest.mark.quick_cases(1)
 @pytest.mark.parametrize(("game", "field"), [("drama", "first"), ("orpheus", "terms")])
 def test_an_attack_on_an_npc_whose_sheet_is_unknown_can_be_proposed(shell, serve, game, field):
     shell.campaign(game, "character add Ana Force=3 Dextérité=2", MASKED)

@@ -29,6 +29,7 @@ def test_replay_is_the_players_version_unless_the_gm_asks(gm):
     assert all("Hail" in page and "Butler" not in page for page in pages.values())
 
 
+@pytest.mark.quick_cases(1)
 @pytest.mark.parametrize(
     ("address", "module", "step"),
     [
@@ -62,6 +63,7 @@ def test_a_forgotten_session_is_placed_by_a_list_of_sessions(gm, shell):
     assert "Fog" in second and "Hail" not in second and "Hail" in third
 
 
+@pytest.mark.quick_cases(1)
 @pytest.mark.parametrize("dry_run", ["", "--dry-run"])
 @pytest.mark.parametrize(
     ("file", "before", "is_warned"),

@@ -20,6 +20,7 @@ def said(gm, **values):
     return gm.post("do", **values).json()["said"]
 
 
+@pytest.mark.quick_cases(2)
 @pytest.mark.parametrize(
     ("before", "line", "label", "recorded"),
     [

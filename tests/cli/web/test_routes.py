@@ -149,6 +149,7 @@ def test_every_commands_form_takes_junk_and_plausible_values(game, seed, shell, 
             ok(device.get(path))
 
 
+@pytest.mark.quick_cases(1)
 @pytest.mark.parametrize("game", GAMES)
 def test_every_command_field_and_choice_has_a_label_in_each_language(game, given):
     player = Player(game, 0)
@@ -167,6 +168,7 @@ def test_every_command_field_and_choice_has_a_label_in_each_language(game, given
                     assert all(chip.label for chip in widget.chips), (lang, command, widget)
 
 
+@pytest.mark.quick_cases(1)
 @pytest.mark.parametrize(
     "harm", ["deleted", "overwritten", pytest.param("cut short", marks=pytest.mark.long)]
 )
@@ -391,6 +393,7 @@ def test_a_backup_that_fails_is_told_to_the_gm(gm):
 # The process
 
 
+@pytest.mark.long
 def test_a_port_in_use_is_no_failure_and_an_open_stream_does_not_hold_up_the_end(shell, serve):
     shell.campaign("drama", *CAST)
     with socket.create_server(("127.0.0.1", 0)) as taken:

@@ -65,6 +65,7 @@ WRITES = {
 }
 
 
+@pytest.mark.quick_cases(5)
 @pytest.mark.parametrize("secret", ["", "on"])
 @pytest.mark.parametrize("way", WRITES)
 def test_each_way_of_writing_follows_the_switch(gm, shell, way, secret):
@@ -88,6 +89,7 @@ def test_the_prompt_recalls_a_secret_line_as_secret(gm):
         assert prompt.recent_lines()[-2:] == ["note Rain", "note Wind --secret"]
 
 
+@pytest.mark.quick_cases(1)
 @pytest.mark.parametrize("undo", [{"command": "table.undo"}, {"line": "undo"}])
 def test_an_undo_reaches_the_players_with_the_switch_on(gm, shell, undo):
     ok(gm.post("do", **undo, secret="on"))
@@ -114,6 +116,7 @@ def test_which_notes_sound_private(text, is_private):
     assert sounds_private(text) == is_private
 
 
+@pytest.mark.quick_cases(1)
 @pytest.mark.parametrize("readers", ["gm", "players"])
 @pytest.mark.parametrize(
     "values",

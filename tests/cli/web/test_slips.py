@@ -17,6 +17,7 @@ def test_the_switch_holds_for_a_proposal(shell, serve):
     assert "watched" in shell("log").out and "watched" not in shell("log --players").out
 
 
+@pytest.mark.quick_cases(1)
 @pytest.mark.parametrize("arrival", [HIDDEN, HIDDEN.replace("secret", "known-as Veil")])
 def test_a_secret_name_in_a_public_text_is_warned_of_and_one_tap_hides_it(shell, serve, arrival):
     shell.campaign("drama", *CAST, arrival)
@@ -88,6 +89,7 @@ def test_a_sheets_slips_are_told_before_it_is_recorded(shell, serve):
     assert "écrivez Joueuse Camille 2" in refused["said"]
 
 
+@pytest.mark.quick_cases(1)
 @pytest.mark.parametrize(("secret", "is_warned"), [("", True), ("on", False)])
 def test_an_npcs_description_is_said_to_be_public(shell, serve, secret, is_warned):
     shell.campaign("drama")

@@ -19,6 +19,7 @@ def points(shell, name):
     return characters(shell)[name]["pools"]["drama"]
 
 
+@pytest.mark.quick_cases(1)
 @pytest.mark.parametrize("game", ["drama", "ardeur", "deaths"])
 def test_an_early_amendment_moves_nothing_else_and_the_audit_finds_no_fault(shell, game):
     if game == "deaths":
@@ -31,6 +32,7 @@ def test_an_early_amendment_moves_nothing_else_and_the_audit_finds_no_fault(shel
     assert shell("audit --json").json["ok"]
 
 
+@pytest.mark.quick_cases(1)
 @pytest.mark.parametrize(
     ("lines", "name", "left"),
     [

@@ -31,6 +31,7 @@ def test_the_shell_gives_no_receipt_and_points_to_salvage(shell, game):
     assert shell("export md --until 3").out
 
 
+@pytest.mark.long
 def test_salvage_gives_the_receipt_back(shell, game):
     receipt = shell("receipt").out
     damage_early(game)
@@ -63,6 +64,7 @@ def test_a_process_checks_each_row_once(game):
         assert [len(call.args[2]) for call in hashing.call_args_list] == [size]
 
 
+@pytest.mark.long
 def test_a_long_check_runs_beside_play(game, monkeypatch):
     damage_early(game)
     monkeypatch.setattr(soundness, "SOON", 10)
@@ -83,6 +85,7 @@ def test_the_prompt_tells_of_damage_once_and_plays_on(shell, game):
     assert "salvage game.greffier" in played.err and "two" in played.out
 
 
+@pytest.mark.long
 def test_a_check_of_the_old_file_says_nothing_of_the_one_that_replaced_it(game):
     with Campaign.open(game) as campaign:
         campaign.history().check(lambda _: campaign.soundness.start_over("another file"))

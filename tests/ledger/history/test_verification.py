@@ -186,6 +186,7 @@ def test_a_damaged_snapshot_changes_no_answer(long_path, at, reported):
     assert (found.damaged, len(found.bad_snapshots)) == (None, 2 * reported)
 
 
+@pytest.mark.long
 def test_snapshots_on_a_page_that_sqlite_cannot_read_change_no_answer(long_path, tmp_path):
     before = status_of(long_path)
     with closing(sqlite3.connect(long_path)) as file, long_path.open("r+b") as raw:

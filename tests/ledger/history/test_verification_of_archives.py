@@ -140,6 +140,7 @@ def test_the_gms_archive_may_withhold_nothing(export, check):
     assert check(write_lines(archive, [header | {"view": "gm"}, *rows])).damaged == 1
 
 
+@pytest.mark.quick_cases(1)
 @pytest.mark.parametrize("game_name", ["ardeur", "drama", "orpheus"])
 def test_the_short_verifier_needs_nothing_installed(shell, examples, game_name):
     campaign = examples[game_name]

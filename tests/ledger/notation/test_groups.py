@@ -14,6 +14,7 @@ def column(table, pool):
     return [who["pools"][pool] for who in table.status["characters"].values()]
 
 
+@pytest.mark.quick_cases(3)
 @pytest.mark.parametrize(
     ("lines", "pool", "balances"),
     [

@@ -39,6 +39,7 @@ def filled(start, text, length=LINE_LENGTH):
     return " ".join([start, *islice(cycle(text.split()), length)])[:length].rpartition(" ")[0]
 
 
+@pytest.mark.quick_cases(1)
 @pytest.mark.parametrize(
     ("text", "length"), [("a", LINE_LENGTH), (PROSE, 8000)], ids=["a", "prose"]
 )
@@ -98,6 +99,7 @@ def test_a_formula_may_be_longer_than_a_name(given):
     assert table.refusal(f"roll Ana {formula}+1 --dice 2") == "limit.formula"
 
 
+@pytest.mark.quick_cases(1)
 @pytest.mark.parametrize("blank", ["\n", " \r\n", "# no\n"])
 def test_blank_lines_cost_next_to_nothing(shell, blank):
     shell.campaign("drama")

@@ -82,6 +82,7 @@ def test_a_slip_in_any_field_of_a_row_is_mended_exactly(short, tmp_path, entry, 
         assert short.salvage(masked(short.data, at, mask), tmp_path)[0].is_whole, at - salt
 
 
+@pytest.mark.quick_cases(1)
 @pytest.mark.parametrize("page", [1, 2, 3, 4], ids=["header", "table", "snapshots", "index"])
 def test_a_zeroed_root_costs_only_the_rows_that_it_held(long, tmp_path, page):
     """Some builds of SQLite leave copies of those rows behind as they split a page."""
@@ -99,6 +100,7 @@ def test_a_file_that_lacks_its_last_page_loses_nothing_if_that_held_no_row(tmp_p
     assert short.salvage(short.data[:-PAGE], tmp_path)[0].is_whole
 
 
+@pytest.mark.long
 def test_a_cut_is_never_taken_for_the_campaigns_end(long, tmp_path):
     outcome, _ = long.salvage(long.data[: len(long.data) // 3], tmp_path)
     assert outcome.open_end and 50 < outcome.entries < 403
@@ -123,11 +125,13 @@ def test_a_lost_entry_keeps_its_number_and_its_effect_and_is_on_the_record(short
     use(new, outcome)
 
 
+@pytest.mark.long
 def test_a_lost_character_comes_back_from_a_snapshot(long, tmp_path):
     outcome, new = without(long, tmp_path, 2)
     assert outcome.guessed == [] and status(new) == status(long.path)
 
 
+@pytest.mark.long
 def test_with_no_snapshot_a_lost_character_is_a_secret_npc_with_its_balances(short, tmp_path):
     outcome, new = without(short, tmp_path, 2)
     assert outcome.guessed == [2] and status(new)["X2"]["pools"] == {"ardeur": 6}
@@ -135,6 +139,7 @@ def test_with_no_snapshot_a_lost_character_is_a_secret_npc_with_its_balances(sho
     use(new, outcome)
 
 
+@pytest.mark.long
 def test_a_lost_opening_keeps_the_game(short, tmp_path):
     outcome, new = without(short, tmp_path, 1)
     assert outcome.lost == [1, 2] and status(new) == status(short.path)
@@ -149,6 +154,7 @@ def test_sessions_keep_their_numbers(tmp_path):
         assert [each["session"] for each in api.log(campaign)][:5] == [0, 1, 1, 2, 2]
 
 
+@pytest.mark.long
 def test_an_entry_that_a_loss_leaves_unexplained_is_no_fault(tmp_path):
     lines = "character add Zoé ardeur=4", "character set Zoé theme:Combat=3", "note a"
     original = recorded(tmp_path / "a", *lines, "act Zoé Combat --vs 1")
@@ -159,6 +165,7 @@ def test_an_entry_that_a_loss_leaves_unexplained_is_no_fault(tmp_path):
         ]
 
 
+@pytest.mark.quick_cases(1)
 @pytest.mark.parametrize("index", [True, False], ids=["indexed", "blind"])
 @pytest.mark.parametrize(
     "secret",
@@ -188,6 +195,7 @@ def test_one_void_shows_again_what_was_hidden_in_doubt(short, tmp_path):
     assert status(new, players=True) == status(short.path, players=True)
 
 
+@pytest.mark.long
 def test_undo_stops_at_a_salvage_and_a_void_says_what_players_can_read_again(
     short, tmp_path, shell
 ):
@@ -265,6 +273,7 @@ def test_what_cannot_be_salvaged_is_refused_and_leaves_nothing(short, tmp_path, 
     assert not Path("new").exists() and short.path.read_bytes() == short.data
 
 
+@pytest.mark.long
 def test_a_balance_that_a_lost_entry_may_have_moved_is_named(shell, tmp_path):
     original = recorded(tmp_path / "short.copy", *EVENING, "note end")
     outcome, new = without(original, tmp_path, 6)
@@ -276,6 +285,7 @@ def test_a_balance_that_a_lost_entry_may_have_moved_is_named(shell, tmp_path):
     assert data["doubtful"] == [{"name": "Golem", "pools": ["ardeur"]}]
 
 
+@pytest.mark.long
 def test_no_balance_is_named_if_each_has_moved_since_the_loss(tmp_path):
     original = recorded(tmp_path / "short.copy", *EVENING, "note end")
     outcome, _ = without(original, tmp_path, 4)

@@ -33,6 +33,7 @@ def killed_copy():
         die()
 
 
+@pytest.mark.quick_cases(1)
 @pytest.mark.parametrize(
     ("killed", "folder", "line"),
     [

@@ -43,6 +43,7 @@ def test_a_newer_copy_keeps_its_entries_under_a_campaign_that_is_open(game, newe
     assert rows_in(game) == rows_in(newer)
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("line", ["restore", "salvage"])
 def test_a_newer_copy_is_restored_and_salvaged_whole(shell, game, newer, line):
     kill_in_mid_write(game)
@@ -51,6 +52,7 @@ def test_a_newer_copy_is_restored_and_salvaged_whole(shell, game, newer, line):
     assert rows_in("new.copy") == rows_in(newer)
 
 
+@pytest.mark.quick_cases(1)
 @pytest.mark.parametrize("pages", [1, 2, 9])
 def test_a_real_crash_is_rolled_back_copied_and_told_once(shell, game, pages):
     before = game.read_bytes()

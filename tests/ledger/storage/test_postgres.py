@@ -72,6 +72,7 @@ def test_only_a_command_that_creates_a_campaign_creates_tables(shell, server, da
     assert not server.sql("SELECT 1 FROM pg_namespace WHERE nspname='greffier'", database=database)
 
 
+@pytest.mark.long
 def test_campaigns_started_at_once_in_an_empty_database_all_succeed(url):
     start = FORK.Barrier(6)
 

@@ -115,6 +115,7 @@ def test_a_retry_keeps_its_drawn_dice(new_place, monkeypatch, way):
         assert [rolled.faces for rolled in campaign.entry(4).all(Rolled)] == [(4, 5, 6)]
 
 
+@pytest.mark.quick_cases(1)
 def test_a_backup_taken_during_writes_verifies(place, new_place):
     stop, written = FORK.Event(), FORK.Semaphore(0)
 

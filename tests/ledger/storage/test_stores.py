@@ -47,6 +47,7 @@ def test_find_keeps_to_its_topic_its_range_its_bytes_and_its_limit(store):
     assert store.find("spent.v1", start, start + 3, 9, b"") == []
 
 
+@pytest.mark.quick_cases(1)
 def test_a_campaign_is_never_created_over_another(place):
     before = rows_in(place)
     with pytest.raises(Refused, match=r"file\.exists"):
@@ -65,6 +66,7 @@ def test_a_half_made_campaign_is_never_seen_and_leaves_its_name_free(new_place):
         assert campaign.verify().entries == 1
 
 
+@pytest.mark.quick_cases(1)
 def test_snapshots_are_kept_used_and_made_again(place, new_place, shell):
     with Campaign.open(place) as campaign:
         campaign.record(["gain Zoé ardeur 1", "spend Zoé ardeur 1"] * 400)
@@ -119,6 +121,7 @@ def test_the_environment_of_eventsourcing_changes_nothing(new_place, monkeypatch
     assert not (tmp_path / "elsewhere.db").exists()
 
 
+@pytest.mark.long
 def test_a_batch_too_long_for_memory_is_still_all_or_nothing(new_place, monkeypatch):
     monkeypatch.setattr("ledger.writing.batch._MOST_HELD", 60)
     monkeypatch.setattr("ledger.writing.batch._LEFT_AT_HAND", 10)

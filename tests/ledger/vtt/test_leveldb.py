@@ -146,6 +146,7 @@ def spoilt(files, chance):
     return files | {name: changed}, name.endswith(".log") and data.startswith(changed)
 
 
+@pytest.mark.quick_cases(1)
 @pytest.mark.parametrize("seed", seeds(20))
 @pytest.mark.parametrize("name", [CHAT, "plain"])
 def test_damage_is_refused_or_named_or_changes_nothing(name, seed):
@@ -169,6 +170,7 @@ class AnyChecksum:
         return len(stored) < 4
 
 
+@pytest.mark.quick_cases(1)
 @pytest.mark.parametrize("seed", seeds(20))
 @pytest.mark.parametrize("name", [CHAT, "plain"])
 def test_damage_that_gets_past_the_checksums_gives_a_result_or_a_refusal(name, seed, monkeypatch):

@@ -173,6 +173,7 @@ def test_each_shell_is_answered_in_clicks_protocol(environment, shell_name, line
     assert (ran.stdout.strip(), ran.stderr) == (expected, "")
 
 
+@pytest.mark.long
 @pytest.mark.skipif(not shutil.which("bash"), reason="bash is not installed")
 def test_bash_completes_a_name_and_it_stays_text(environment):
     bash = pexpect.spawn("bash --norc", env=environment, encoding="utf-8", timeout=60)

@@ -52,6 +52,7 @@ def explained(table, number, players=True):
 # What is sealed
 
 
+@pytest.mark.quick_cases(1)
 @pytest.mark.parametrize(
     ("system", "lines", "secret"),
     [
@@ -139,6 +140,7 @@ def test_audit_lists_a_public_row_that_brings_back_someone_unknown(given, monkey
 # What players know
 
 
+@pytest.mark.quick_cases(2)
 @pytest.mark.parametrize(
     ("lines", "names"),
     [
@@ -263,6 +265,7 @@ def test_a_later_order_does_not_show_the_one_that_was_set_in_secret(given):
 # What they read of an entry
 
 
+@pytest.mark.quick_cases(1)
 @pytest.mark.parametrize(
     ("lines", "types"),
     [
@@ -372,6 +375,7 @@ def test_the_dice_of_a_secret_roll_are_not_counted(given):
 # The story
 
 
+@pytest.mark.quick_cases(2)
 @pytest.mark.parametrize(
     ("lines", "told", "untold"),
     [
@@ -429,6 +433,7 @@ def test_a_secret_amendment_moves_a_balance_in_the_session_where_it_was_typed(gi
     assert "8 → 10" in story and "rope" not in story
 
 
+@pytest.mark.quick_cases(1)
 @pytest.mark.parametrize(("how", "later"), [("--secret", []), ("", ["hide 3"])])
 def test_the_story_of_a_later_session_has_no_secret_among_the_former_names(given, how, later):
     lines = f"character rename Zoé Ulric {how}", "character rename Ulric Bo", "session start"

@@ -41,6 +41,7 @@ def public(table):
     return [e["entry"] for e in api.log(table.campaign) if not e["secret"]]
 
 
+@pytest.mark.quick_cases(9)
 @pytest.mark.parametrize(
     ("system", "lines", "secret"),
     [
@@ -194,6 +195,7 @@ def test_the_scene_after_an_aside_and_its_gains_are_public(given):
     )
 
 
+@pytest.mark.quick_cases(1)
 @pytest.mark.parametrize("arrival", [[BARON], ["character add Ulric --npc", f"amend 2 {BARON}"]])
 def test_players_know_an_alias_until_it_is_unmasked(given, arrival):
     table = table_of(given, "ardeur", *arrival, "act Mask 2 --vs 1")
@@ -203,6 +205,7 @@ def test_players_know_an_alias_until_it_is_unmasked(given, arrival):
     assert table.refusal("character add mask") == "name.taken"
 
 
+@pytest.mark.quick_cases(2)
 @pytest.mark.parametrize(
     ("lines", "known"),
     [
@@ -338,6 +341,7 @@ def test_audit_lists_what_the_first_release_sealed_as_public_by_mistake(given, m
     assert exposed() == [] and "Ulric" not in read_by(table, True)
 
 
+@pytest.mark.quick_cases(1)
 @pytest.mark.parametrize(
     ("lines", "said"),
     [
@@ -378,6 +382,7 @@ def test_hiding_an_arrival_hides_a_rename_that_an_amendment_made(shell):
     assert "Wolf" not in shell("status --players").out
 
 
+@pytest.mark.quick_cases(1)
 @pytest.mark.parametrize(
     ("lines", "seen"),
     [

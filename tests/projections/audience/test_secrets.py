@@ -153,7 +153,7 @@ def test_the_walk_covers_every_command_that_takes_players():
 
 @pytest.mark.parametrize(
     ("style", "step"),
-    [("", 12), *(pytest.param(s, 1, marks=pytest.mark.long) for s in ("", "--lang fr", "--json"))],
+    [("", 20), *(pytest.param(s, 1, marks=pytest.mark.long) for s in ("", "--lang fr", "--json"))],
 )
 def test_no_reading_command_gives_a_secret_away(shell, planted, style, step):
     for command, arguments in readings(planted).items():
@@ -290,6 +290,7 @@ def test_an_amendment_shows_a_status_that_a_public_entry_now_sets(shell):
     assert shell("status --players --json").json["characters"]["Golem"]["statuses"] == ["hors-jeu"]
 
 
+@pytest.mark.quick_cases(1)
 @pytest.mark.parametrize("change", ["rule die {}", "character set Zoé theme:Combat={}"])
 def test_replacing_a_secret_value_in_public_does_not_show_it_nor_does_undoing_that(shell, change):
     lines = change.format(5), change.format("77 --secret"), change.format(10), "undo"

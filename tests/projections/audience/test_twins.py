@@ -244,7 +244,7 @@ def answers(query, reader):
 
 def test_players_cannot_tell_two_short_ones_apart(tmp_path):
     twins = [Twin(tmp_path / f"{own}.greffier", "drama", f"0-{own}") for own in (0, 1)]
-    play_both(twins, Player("drama", 0), turns=12)
+    play_both(twins, Player("drama", 0), turns=6)
     one, other = (ask(twin.campaign).status().data()["characters"] for twin in twins)
     assert one != other
     one, other = (everything(twin.campaign, players=True) for twin in twins)

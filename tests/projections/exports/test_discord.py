@@ -12,6 +12,7 @@ def recap(source, **choices):
     return found
 
 
+@pytest.mark.quick_cases(1)
 @pytest.mark.parametrize("game", GAMES)
 def test_a_message_starts_at_an_entry_and_never_ends_on_a_heading(examples, game):
     found = recap(examples[game])

@@ -60,7 +60,7 @@ def test_both_programs_give_the_balances_of_status(read, examples, game, players
     assert found
 
 
-@pytest.mark.quick_cases(1)
+@pytest.mark.long
 @pytest.mark.parametrize("game", GAMES)
 def test_they_still_do_after_amendments(read, given, game):
     table, player = given(game), Player(game, seed=5)

@@ -15,6 +15,7 @@ def test_the_published_schema_is_that_of_the_models():
     assert schema() == SCHEMA, "run: make docs"
 
 
+@pytest.mark.quick_cases(1)
 @pytest.mark.parametrize("game", GAMES)
 @pytest.mark.parametrize("players", [False, True])
 def test_each_line_of_an_archive_is_valid_and_would_not_be_without_any_key(examples, game, players):

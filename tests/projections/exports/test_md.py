@@ -16,6 +16,7 @@ def headings(text, level):
     return re.findall(rf"^{'#' * level} (.*)", text, re.M)
 
 
+@pytest.mark.quick_cases(1)
 @pytest.mark.parametrize("game", GAMES)
 def test_every_entry_is_told_once_and_in_order(examples, game):
     told = re.findall(r"^- `#(\d+)`", chronicle(examples[game]), re.M)

@@ -24,6 +24,7 @@ def test_an_export_holds_secrets_if_its_own_entries_do(given, lines, in_all, in_
     assert not request_for(table, players=True).holds_secrets()
 
 
+@pytest.mark.quick_cases(1)
 @pytest.mark.parametrize("kind", ["md", "discord", "journal"])
 def test_the_document_itself_says_so(given, kind):
     table = given("ardeur", *MENDED)

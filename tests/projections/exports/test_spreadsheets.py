@@ -34,6 +34,7 @@ def rows_in(sheet):
     return [dict(zip(head, row, strict=True)) for row in rows]
 
 
+@pytest.mark.quick_cases(1)
 @pytest.mark.parametrize("game", GAMES)
 def test_there_is_a_row_for_each_movement_and_each_roll(examples, game):
     with Campaign.open(examples[game]) as campaign:

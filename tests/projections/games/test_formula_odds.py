@@ -31,7 +31,7 @@ def any_handful(chance):
     return f"{sign}{count}d{sides}{way}{number if way else ''}", -thrown if sign == "-" else thrown
 
 
-@pytest.mark.quick_cases(1)
+@pytest.mark.long
 @pytest.mark.parametrize("seed", range(4))
 def test_the_odds_of_random_formulas_are_icepools(given, seed):
     chance, table = Random(seed), given("free", "character add Ana Force=2")
@@ -65,6 +65,7 @@ def test_past_the_bound_no_step_is_taken_and_explain_says_why(shell, monkeypatch
     assert "over a million steps" in " ".join(shell("explain").out.split())
 
 
+@pytest.mark.quick_cases(1)
 @pytest.mark.parametrize("formula", ["100d6", "100d10t8", "14d100", "20d20kh10", "100d100kh1"])
 def test_large_handfuls_are_within_the_bound(formula):
     count, sides = map(int, formula.partition("k")[0].partition("t")[0].split("d"))

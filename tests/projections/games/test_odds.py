@@ -117,6 +117,7 @@ def orpheus(given):
     )
 
 
+@pytest.mark.quick_cases(1)
 @pytest.mark.parametrize("difficulty", [2, 6, 10])
 def test_an_orpheus_pool_of_each_size(orpheus, difficulty):
     for dice in (1, 2, 6):
@@ -124,6 +125,7 @@ def test_an_orpheus_pool_of_each_size(orpheus, difficulty):
         assert odds(orpheus, line) == chance(successes(dice, difficulty) > 0)
 
 
+@pytest.mark.quick_cases(1)
 @pytest.mark.parametrize(
     ("line", "mine", "theirs"),
     [

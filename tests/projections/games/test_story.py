@@ -73,6 +73,7 @@ def test_nor_to_one_that_an_amendment_brings_in_or_strikes_out(told):
     assert told("orpheus", TOM, "undo").startswith("#2 is voided. Tom is struck from the books.")
 
 
+@pytest.mark.quick_cases(1)
 @pytest.mark.parametrize(
     ("game", "lines", "english", "french"),
     [

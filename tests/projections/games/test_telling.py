@@ -31,6 +31,7 @@ PUNCH += " --defence 2 --defence-dice 3"
 CLAW = "attack Noyé unarmed --against Hugo --damage 5 --lethal --dice 7,8,9"
 
 
+@pytest.mark.quick_cases(5)
 @pytest.mark.parametrize(
     ("game", "lines", "phrases"),
     [
@@ -84,6 +85,7 @@ def test_players_are_told_that_a_sum_is_withheld_and_not_what_it_holds(read, gam
     assert withheld not in told
 
 
+@pytest.mark.quick_cases(1)
 @pytest.mark.parametrize(
     ("game", "lines", "phrases"),
     [

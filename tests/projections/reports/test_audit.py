@@ -99,6 +99,7 @@ def test_an_audit_in_two_processes_says_what_one_would(shell, examples, request)
     assert len(results[0]) == 2
 
 
+@pytest.mark.long
 def test_a_stretch_that_starts_from_a_false_snapshot_is_not_believed(shell, in_stretches):
     path = shell.campaign("drama", ALEX, *["gain Alex drama 1"] * 9)
     with Campaign.open(path) as campaign:

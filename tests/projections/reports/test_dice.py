@@ -65,6 +65,7 @@ def test_a_used_roll_still_counts_when_its_import_is_voided(table):
     assert faces(table) == [4, 9]
 
 
+@pytest.mark.quick_cases(2)
 @pytest.mark.parametrize(
     ("mending", "counted"),
     [
@@ -108,6 +109,7 @@ def test_each_face_has_a_bar_against_its_expectation(table):
     assert "Too few rolls to tell: the test needs 10 of these dice, and has 4." in page
 
 
+@pytest.mark.quick_cases(1)
 @pytest.mark.parametrize(
     ("thrown", "english", "french"),
     [

@@ -60,6 +60,7 @@ def test_a_large_die_is_judged_in_ten_bands_that_hold_each_face_once(sides):
     assert sum(band.expected for band in bands) == pytest.approx(7)
 
 
+@pytest.mark.quick_cases(1)
 @pytest.mark.parametrize("sides", [6, 10, 45])
 def test_fair_dice_are_called_unusual_about_one_time_in_twenty(sides):
     random = Random(sides)

@@ -9,6 +9,7 @@ def numbers(run):
     return [entry["entry"] for entry in run.json_lines]
 
 
+@pytest.mark.quick_cases(2)
 @pytest.mark.parametrize(
     ("options", "entries"),
     [

@@ -46,6 +46,7 @@ def forgotten(shell):
     return shell("record beta.txt --before 5")
 
 
+@pytest.mark.quick_cases(1)
 @pytest.mark.parametrize(
     "form", ["md", "md --record", "discord", "html", "html --story", "md --players"]
 )
@@ -125,6 +126,7 @@ def test_sessions_lists_the_scenes_that_its_reader_may_see(shell):
     ]
 
 
+@pytest.mark.quick_cases(1)
 @pytest.mark.parametrize(
     ("words", "found"),
     [
@@ -183,6 +185,7 @@ def test_an_entry_decided_under_older_rules_keeps_its_result_in_the_story(shell,
     assert "= 7" in story and "drama 3 → 2" in story
 
 
+@pytest.mark.quick_cases(1)
 @pytest.mark.parametrize(
     ("system", "lines", "kept"),
     [
@@ -220,6 +223,7 @@ def test_a_brief_keeps_the_notes_and_the_turning_points(shell, system, lines, ke
     assert "Quay" in brief and "Closing balances" in brief
 
 
+@pytest.mark.quick_cases(1)
 @pytest.mark.parametrize("form", ["md", "html"])
 def test_the_chronicle_and_the_page_open_with_the_sheets_that_their_reader_may_see(shell, form):
     shell.campaign("ardeur", ZOE, "character add Golem --npc theme:Stone=4")
@@ -254,6 +258,7 @@ def test_hors_jeu_takes_a_name_and_the_register_says_who_and_when(shell):
     assert f"Margot  {move['at'][:10]}" in shell("register Zoé").out
 
 
+@pytest.mark.quick_cases(1)
 @pytest.mark.parametrize(
     ("line", "text"),
     [

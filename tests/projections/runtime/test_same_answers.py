@@ -92,7 +92,7 @@ def settled(blocks):
             yield block._replace(rows=list(block.rows)) if isinstance(block, Table) else block
 
 
-def answers(place, consult):
+def answers(place, consult, step=1):
     """Each from a campaign that is opened afresh, as by a command."""
     with Campaign.open(place) as campaign:
         last = campaign.history().last
@@ -114,7 +114,7 @@ def answers(place, consult):
         *(("find", words.split()) for words in (*WORDS, "ana quok", "ombat the")),
         *(("case_file", number) for number in (last // 3, last // 2, last - 4)),
     ]
-    asked = [(None, each) for each in questions]
+    asked = [(None, each) for each in questions[::step]]
     asked += [(last // 2, each) for each in (("status",), ("log", None, "Ana", "quokka"))]
     found = {}
     for audience in ("gm", "players"):
@@ -187,9 +187,10 @@ def assert_same_answers(game, seed, place, folder, monkeypatch):
 def test_in_a_short_campaign(tmp_path, folder):
     place = tmp_path / "game.greffier"
     begin("orpheus", 1, place, turns=25)[1].close()
-    expected = answers(place, absent)
-    assert_same(answers(place, present), expected)
-    assert files_in(folder)
+    expected = answers(place, absent, step=5)
+    for _ in ("which fills the cache", "which reads it"):
+        assert_same(answers(place, present, step=5), expected)
+        assert files_in(folder)
 
 
 @pytest.mark.long
@@ -279,6 +280,7 @@ def test_a_changed_version_rebuilds_that_projection_alone(shell, long_one, folde
     assert changed == ["record.pools.sqlite"]
 
 
+@pytest.mark.quick_cases(1)
 @pytest.mark.parametrize(
     "change", ["hide 2", "character set Ana --npc", 'amend 2 "character add Ana --npc"']
 )

@@ -195,6 +195,7 @@ def test_a_spreadsheet_gives_opening_balances_and_never_changes_them(shell, tmp_
     assert (ana["pools"]["xp"], ana["pools"]["pv"], ana["sheet"]) == (4, 7, {"Force": 9})
 
 
+@pytest.mark.quick_cases(1)
 @pytest.mark.parametrize(
     "lines",
     [

@@ -31,6 +31,7 @@ def test_a_value_is_raised_lowered_or_set(given, pair, key, value):
     assert sheet(given("ardeur", ZOE, f"character set Zoé {pair}")).get(key) == value
 
 
+@pytest.mark.quick_cases(1)
 @pytest.mark.parametrize(
     ("pair", "rule"),
     [("Escrme+=1", "name.unknown"), ("ardeur+=1", "sheet.pool"), ("", "usage.missing")],

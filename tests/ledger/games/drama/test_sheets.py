@@ -40,6 +40,7 @@ def test_a_wound_says_that_life_is_unknown_and_of_an_npc_only_to_the_gm(table):
     assert "Constitution" not in told(table, players=True)
 
 
+@pytest.mark.quick_cases(1)
 @pytest.mark.parametrize(("lang", "cue"), [("en", "type: "), ("fr", "tapez")])
 @pytest.mark.parametrize("name", ["Combat", "SC"])
 def test_a_likely_combat_score_is_doubted_with_the_line_that_mends_it(table, name, lang, cue):

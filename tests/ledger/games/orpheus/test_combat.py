@@ -62,6 +62,7 @@ def test_an_attack_or_a_defence_uses_the_one_action_of_a_round(table):
     assert table.play("round", dodged).refusal(SWING) == "orpheus.action"
 
 
+@pytest.mark.quick_cases(1)
 @pytest.mark.rule("orpheus.action")
 @pytest.mark.parametrize(
     ("rule", "pools"),

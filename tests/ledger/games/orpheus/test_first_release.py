@@ -21,6 +21,7 @@ def test_its_entries_are_clean_or_under_older_rules(old):
     assert "older-rules" in str(audit)
 
 
+@pytest.mark.quick_cases(1)
 @pytest.mark.parametrize("entry", [4, 30, 70, 100, 150])
 def test_an_insert_behind_them_moves_nothing_else(old, entry):
     before = old("status --json").json["characters"]

@@ -13,6 +13,7 @@ THEFT = "siphon Lise {} --contact kiss --for vitalite --tap-dice 9 --successes {
 DODGED = "attack Noyé unarmed --against Lise --damage 0 --defence dodge --successes 0"
 
 
+@pytest.mark.quick_cases(1)
 @pytest.mark.rule("orpheus.initiative")
 @pytest.mark.parametrize("damage", [4, 7, 9])
 def test_wounds_from_an_equal_initiative_do_not_hinder_this_round(table, damage):

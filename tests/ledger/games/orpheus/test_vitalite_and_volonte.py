@@ -89,6 +89,7 @@ def test_a_conversion_is_of_points_that_one_has(table):
     assert table.refusal("convert Lise 3") == "pool.short"
 
 
+@pytest.mark.quick_cases(1)
 @pytest.mark.rule("orpheus.prolong")
 @pytest.mark.parametrize("points", [1, 2])
 @pytest.mark.parametrize("change", [["scene start"], ["scene end", "scene start"]])
