@@ -20,7 +20,8 @@ demo: $(VENV)/.base
 test: $(VENV)/.test
 	$(PYTEST) -m "not long"
 
-# Adds the long runs, then the rules with every drawn die at its lowest and at its highest.
+# Adds the long runs and what tests/quick.py skips.
+# Then runs the rules with every drawn die at its lowest and at its highest.
 test-all: $(VENV)/.test
 	$(PYTEST)
 	$(PYTEST) --dice lowest tests/ledger/games

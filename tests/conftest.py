@@ -4,11 +4,14 @@ import shutil
 import signal
 import sys
 import tempfile
+from contextlib import ExitStack
+from functools import cache
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
 
+from ledger import Campaign
 from ledger.engine.registry import GAMES
 from tests.loaded_dice.sitecustomize import loaded
 from tests.support import ROOT, Shell, Table, record_example
@@ -33,8 +36,8 @@ def pytest_configure(config):
     os.environ["TEST_DICE"] = config.getoption("dice")
     paths = str(ROOT / "tests" / "loaded_dice"), os.environ.get("PYTHONPATH")
     os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, paths))
-    os.environ["GREFFIER_CACHE"] = cache = tempfile.mkdtemp(prefix="greffier-cache-")
-    config.add_cleanup(lambda: shutil.rmtree(cache, ignore_errors=True))
+    os.environ["GREFFIER_CACHE"] = folder = tempfile.mkdtemp(prefix="greffier-cache-")
+    config.add_cleanup(lambda: shutil.rmtree(folder, ignore_errors=True))
     # A shell's background job ignores Ctrl-C, and its children would too.
     signal.signal(signal.SIGINT, signal.default_int_handler)
     sys.addaudithook(only_on_loopback)
@@ -73,6 +76,33 @@ def given(tmp_path):
     yield table
     for each in tables:
         each.campaign.close()
+
+
+@pytest.fixture(scope="session")
+def file_of_cast(tmp_path_factory):
+    """Return a function that records some lines in a new campaign, once for all the tests."""
+
+    @cache
+    def recorded(system, *lines):
+        path = tmp_path_factory.mktemp("cast") / "cast.greffier"
+        with Campaign.create(path, system) as campaign:
+            campaign.record(lines)
+        return path
+
+    return recorded
+
+
+@pytest.fixture
+def given_cast(file_of_cast, tmp_path):
+    """`given_cast("ardeur", *lines)` is a table with a copy of a campaign that has those lines."""
+    with ExitStack() as campaigns:
+
+        def table(system, *lines):
+            made = Table(shutil.copy(file_of_cast(system, *lines), tmp_path / "cast.greffier"))
+            campaigns.enter_context(made.campaign)
+            return made
+
+        yield table
 
 
 @pytest.fixture

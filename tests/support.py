@@ -52,9 +52,10 @@ class Table:
     tells_each_entry = True
     """`make test` turns this off, as telling an entry costs ten times as much as playing it."""
 
-    def __init__(self, path, system):
+    def __init__(self, path, system=None):
+        """Create a campaign of that game. Without one, open the campaign that is at `path`."""
         self.path = path
-        self.campaign = Campaign.create(path, system)
+        self.campaign = Campaign.create(path, system) if system else Campaign.open(path)
 
     def play(self, *lines):
         for line in lines:

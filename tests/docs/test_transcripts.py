@@ -33,7 +33,7 @@ def pattern_of(shown):
     return "".join(lines)
 
 
-@pytest.mark.quick_cases(1)
+@pytest.mark.long
 @pytest.mark.parametrize("page", [p for p in PAGES if any(transcript(p))], ids=lambda p: p.name)
 def test_a_pages_transcript_is_true(page, tmp_path):
     (tmp_path / "examples").symlink_to(ROOT / "examples")

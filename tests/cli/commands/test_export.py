@@ -166,7 +166,7 @@ def test_earlier_messages_come_back_if_a_new_one_cannot_be_put_in_place(
         assert "Input/output error" in shell("export discord -o recap --force", code=1).err
 
 
-@pytest.mark.quick_cases(3)
+@pytest.mark.long
 @pytest.mark.parametrize("kind", FORMATS)
 @pytest.mark.parametrize("view", ["--gm", "--players"])
 def test_a_damaged_campaign_exports_nothing_or_what_comes_before(shell, game, kind, view):
@@ -187,7 +187,7 @@ def test_the_sound_part_of_a_damaged_campaign_restores(shell, game):
     assert shell("-f sound.db status --json").json == sound
 
 
-@pytest.mark.quick_cases(1)
+@pytest.mark.long
 @pytest.mark.parametrize("kind", FORMATS)
 def test_progress_is_reported_on_the_way(shell, game, monkeypatch, kind):
     shell("record -", stdin="gain Zoé ardeur 1\n" * common.WATCH_EVERY)

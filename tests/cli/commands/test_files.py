@@ -183,7 +183,7 @@ def with_room_for(size, shell, line):
     return Child(attempt).result()
 
 
-@pytest.mark.quick_cases(1)
+@pytest.mark.long
 @pytest.mark.parametrize(
     "line", ["record long.txt", "backup copy.bak", "restore all.jsonl new.bak"]
 )
@@ -226,7 +226,7 @@ def test_after_any_command_the_one_file_is_the_whole_campaign(shell, game):
         assert list(game.parent.iterdir()) == [game]
 
 
-@pytest.mark.quick_cases(1)
+@pytest.mark.long
 @pytest.mark.parametrize("topic", ["spent.v1", "gained.v1"], ids=["middle", "end"])
 def test_following_the_advice_on_a_damaged_entry_keeps_all_before_it(shell, game, topic):
     last = next(row.entry for row in rows_in(game)[::-1] if row.topic == topic) - 1

@@ -81,7 +81,7 @@ def test_an_ambiguous_date_is_refused_with_both_readings(shell):
     assert "2026-04-03" in refusal and "2026-03-04" in refusal
 
 
-@pytest.mark.quick_cases(1)
+@pytest.mark.long
 @pytest.mark.parametrize("console", ["ascii", "cp850", "cp1252", "shift_jis", "utf-16"])
 def test_any_console_shows_what_it_can_and_the_record_loses_nothing(shell, console):
     campaign = shell.campaign("ardeur")

@@ -10,7 +10,8 @@ from cli.commands.dispatch import run
 from cli.prompt import toolbar
 from cli.prompt.loop import PromptApp
 from ledger import Campaign
-from tests.support import ROOT, games, preset_of
+from ledger.engine.registry import GAMES
+from tests.support import ROOT, preset_of
 
 CAST = (
     "character add Zoé ardeur=4 theme:Combat=3 tool:Épée=2",
@@ -30,7 +31,8 @@ def elsewhere(evening):
         yield campaign
 
 
-@pytest.mark.parametrize("game", games("free"))
+@pytest.mark.long
+@pytest.mark.parametrize("game", GAMES)
 def test_the_prompt_answers_as_one_shot_commands_do(shell, game):
     text = "".join(f.read_text("utf-8") for f in sorted((ROOT / "examples" / game).glob("*.txt")))
     lines = [

@@ -3,6 +3,8 @@
 import shutil
 from pathlib import Path
 
+import pytest
+
 from ledger import Campaign
 from ledger.history import soundness
 from tests.cli.web.clients import GM, ok, rule, watcher
@@ -55,6 +57,7 @@ def test_a_long_check_holds_up_nothing_and_the_receipt_follows(shell, serve, mon
         stream.until(rows_in("game.greffier")[-1].link.hex())
 
 
+@pytest.mark.long
 def test_a_replaced_file_is_opened_again_for_everyone(shell, serve):
     shutil.copy(shell.campaign("ardeur", *EVENING), "other")
     gm = GM(serve("game.greffier"))

@@ -19,6 +19,7 @@ def gm(shell, serve):
     return GM(serve())
 
 
+@pytest.mark.long
 def test_replay_is_the_players_version_unless_the_gm_asks(gm):
     links = re.findall(r'href="(replay.*?)">(.*?)<', gm.get("history").text)
     pages = {label: ok(gm.get(html.unescape(link))).text for link, label in links}

@@ -77,8 +77,8 @@ def unbroken(answer):
 # No input is a fault
 
 
-@pytest.mark.quick_cases(1)
-@pytest.mark.parametrize(("seed", "turns"), [(0, 1), (0, 3), *((seed, 12) for seed in range(1, 8))])
+@pytest.mark.long
+@pytest.mark.parametrize(("seed", "turns"), [(0, 3), *((seed, 12) for seed in range(1, 8))])
 def test_junk_on_any_route_is_refused_and_never_a_fault(gm, seed, turns):
     gm.play("session start", "roll Ana Force", "note Hush --secret")
     chance, server = Random(seed), gm.server

@@ -103,7 +103,7 @@ def story_of(campaign, players):
     return re.sub(r" ✎.*|#[0-9]+|  - \*secret\*\n|`[0-9a-f-]{90,}`|> .*\n+", "", text)
 
 
-@pytest.mark.quick_cases(1)
+@pytest.mark.long
 @pytest.mark.parametrize("seed", seeds(6, usual=2))
 @pytest.mark.parametrize("game", games("ardeur"))
 def test_an_amended_campaign_equals_one_typed_correctly(game, seed, tmp_path):

@@ -52,6 +52,7 @@ def status(path, players=False):
         return api.status(campaign, players=players)["characters"]
 
 
+@pytest.mark.long
 def test_one_flipped_bit_in_entry_3_costs_nothing(long, tmp_path):
     data = long.data.replace(b'"name":"Golem"', b'"name":"Gklem"', 1)
     outcome, new = long.salvage(data, tmp_path)

@@ -166,6 +166,7 @@ def test_a_lost_acknowledgement_does_not_record_twice(campaign, url, monkeypatch
     assert [entry.verb for entry in campaign.history().entries(8)] == ["spend", "note"]
 
 
+@pytest.mark.long
 def test_a_write_of_unknown_fate_is_not_reported_as_unwritten(
     shell, server, url, campaign, monkeypatch
 ):

@@ -54,6 +54,7 @@ def test_eight_writers_racing_for_one_pool_neither_overspend_nor_lose_an_entry(p
         assert campaign.verify().ok
 
 
+@pytest.mark.long
 def test_of_several_who_create_one_campaign_exactly_one_succeeds(new_place):
     place, start = new_place(), FORK.Barrier(6)
 

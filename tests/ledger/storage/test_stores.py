@@ -90,6 +90,7 @@ def test_a_backup_has_the_same_rows_and_a_life_of_its_own(place, new_place):
     assert rows_in(copy)[:-3] == rows_in(place) == before
 
 
+@pytest.mark.long
 def test_an_archive_moves_a_campaign_either_way_with_the_same_receipt(shell, server, examples):
     url, file = server.url(server.empty_database()), examples["drama"]
     shell("export jsonl -o there.jsonl -f", file)

@@ -94,7 +94,7 @@ def test_what_the_ledger_works_out_cannot_be_forged(given):
     assert table.facts("rolled", "origin") == ["typed"]
 
 
-@pytest.mark.quick_cases(1)
+@pytest.mark.long
 @pytest.mark.parametrize("game", GAMES)
 def test_any_command_reads_back_from_its_words(given, game):
     player, campaign = Player(game, 0), given(game).campaign

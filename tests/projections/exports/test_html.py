@@ -32,6 +32,7 @@ def test_the_story_is_told_by_session_and_scene_and_ends_with_the_receipt(ardeur
     assert texts(page, "#receipt") == [ardeur("receipt").out.strip()]
 
 
+@pytest.mark.long
 def test_a_session_has_only_its_own_entries(ardeur):
     numbers = [int(entry.id) for entry in page_of(ardeur, "--session", 2).css(".entry")]
     assert numbers == [entry["entry"] for entry in ardeur("log --session 2 --json").json_lines]
@@ -62,6 +63,7 @@ def test_each_face_is_a_die_and_a_pool_shows_which_ones_counted(shell):
     ]
 
 
+@pytest.mark.long
 def test_disputes_and_amendments_show_on_their_entry_and_link_to_the_ruling(ardeur):
     ardeur('dispute open 40 "I still had a point"')
     ardeur('insert 35 "trouble Zoé Vertige" --accept --why "never entered"')

@@ -25,7 +25,7 @@ from projections.runtime import runner
 from projections.runtime.cache import Cache
 from tests.ledger.storage.conftest import new_place, server  # noqa: F401
 from tests.random_play import CAST, Player
-from tests.support import games, seeds
+from tests.support import seeds
 
 WORDS = ("Quokka", "wombat", "Éphèbe", "dingo7")
 
@@ -205,8 +205,9 @@ def test_in_each_store(new_place, folder, monkeypatch):  # noqa: F811
     assert_same_answers("drama", 0, new_place(), folder, monkeypatch)
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("seed", seeds(3))
-@pytest.mark.parametrize("game", games("drama"))
+@pytest.mark.parametrize("game", GAMES)
 def test_an_entry_is_a_candidate_for_each_word_with_which_it_is_told(game, seed, tmp_path):
     with begin(game, seed, tmp_path / "game.greffier")[1] as campaign:
         cache = present(campaign)

@@ -10,8 +10,6 @@ CAST = [
 
 
 @pytest.fixture
-def table(given):
+def table(given_cast):
     """Two PCs and two NPCs, before the first action of a scene."""
-    table = given("ardeur")
-    table.campaign.record(CAST)
-    return table
+    return given_cast("ardeur", *CAST)

@@ -8,8 +8,6 @@ CAST = [
 
 
 @pytest.fixture
-def table(given):
+def table(given_cast):
     """Iris has 30 life points, and Milo's are unknown."""
-    table = given("drama")
-    table.campaign.record(CAST)
-    return table
+    return given_cast("drama", *CAST)

@@ -15,8 +15,6 @@ CAST = [
 
 
 @pytest.fixture
-def table(given):
+def table(given_cast):
     """Ghosts: Lise, Noyé and Cendre. In their bodies: Hugo, Yann and Garde."""
-    table = given("orpheus")
-    table.campaign.record(CAST)
-    return table
+    return given_cast("orpheus", *CAST)
