@@ -72,6 +72,7 @@ def test_only_a_command_that_creates_a_campaign_creates_tables(shell, server, da
     assert not server.sql("SELECT 1 FROM pg_namespace WHERE nspname='greffier'", database=database)
 
 
+@pytest.mark.long
 def test_campaigns_started_at_once_in_an_empty_database_all_succeed(url):
     start = FORK.Barrier(6)
 
@@ -165,6 +166,7 @@ def test_a_lost_acknowledgement_does_not_record_twice(campaign, url, monkeypatch
     assert [entry.verb for entry in campaign.history().entries(8)] == ["spend", "note"]
 
 
+@pytest.mark.long
 def test_a_write_of_unknown_fate_is_not_reported_as_unwritten(
     shell, server, url, campaign, monkeypatch
 ):
@@ -253,6 +255,7 @@ def test_each_failure_of_tls_has_its_own_advice(shell, monkeypatch, mode, libpq,
     assert found == f"file.{rule}" and advice in message.partition("\n")[2]
 
 
+@pytest.mark.long
 def test_a_password_is_never_printed(shell, server, closed_port):
     word, database = server.password, server.empty_database("guarded")
     good = server.url(database, f"guarded:{word}")

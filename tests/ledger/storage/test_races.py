@@ -26,6 +26,7 @@ def overtaken(campaign, place, line):
     return attempts
 
 
+@pytest.mark.quick_cases(1)
 def test_eight_writers_racing_for_one_pool_neither_overspend_nor_lose_an_entry(place):
     with Campaign.open(place) as campaign:
         campaign.execute("character add Marc ardeur=50")
@@ -53,6 +54,7 @@ def test_eight_writers_racing_for_one_pool_neither_overspend_nor_lose_an_entry(p
         assert campaign.verify().ok
 
 
+@pytest.mark.long
 def test_of_several_who_create_one_campaign_exactly_one_succeeds(new_place):
     place, start = new_place(), FORK.Barrier(6)
 
@@ -114,6 +116,7 @@ def test_a_retry_keeps_its_drawn_dice(new_place, monkeypatch, way):
         assert [rolled.faces for rolled in campaign.entry(4).all(Rolled)] == [(4, 5, 6)]
 
 
+@pytest.mark.quick_cases(1)
 def test_a_backup_taken_during_writes_verifies(place, new_place):
     stop, written = FORK.Event(), FORK.Semaphore(0)
 

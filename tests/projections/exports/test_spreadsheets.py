@@ -34,6 +34,7 @@ def rows_in(sheet):
     return [dict(zip(head, row, strict=True)) for row in rows]
 
 
+@pytest.mark.quick_cases(1)
 @pytest.mark.parametrize("game", GAMES)
 def test_there_is_a_row_for_each_movement_and_each_roll(examples, game):
     with Campaign.open(examples[game]) as campaign:
@@ -125,6 +126,7 @@ def test_rows_past_excels_limit_go_on_further_sheets(given, monkeypatch):
     assert [sheet.auto_filter.ref for sheet in sheets] == ["A1:P5"] * 2
 
 
+@pytest.mark.long
 def test_a_disk_that_fills_under_the_zip_gives_one_error_and_no_traceback(given, monkeypatch):
     class Full(io.BytesIO):
         def write(self, data):
