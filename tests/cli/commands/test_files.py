@@ -49,6 +49,7 @@ def another_programs(path):
     sql(path, "CREATE TABLE stored_events (originator_id)")
 
 
+@pytest.mark.quick_cases(3)
 @pytest.mark.parametrize(
     ("spoil", "rule"),
     [
@@ -78,6 +79,7 @@ def test_a_file_that_lacks_its_last_bytes_never_verifies_with_less_than_it_had(s
         assert shell("verify", code=None).code == 1 or rows_in(game) == rows
 
 
+@pytest.mark.quick_cases(1)
 @pytest.mark.parametrize("line", ["init --system ardeur", "backup", "restore all.jsonl"])
 def test_a_new_campaign_needs_a_free_name_in_a_folder_that_exists(shell, game, line):
     shell("export jsonl -o all.jsonl")
@@ -129,6 +131,7 @@ def test_advice_on_files_gives_the_line_to_type(shell, game):
     shell(shell("status", code=1).err.splitlines()[1].partition("as in: ")[2])
 
 
+@pytest.mark.quick_cases(1)
 @pytest.mark.parametrize(("file_mode", "folder_mode"), [(0o444, 0o777), (0o666, 0o555), (0, 0o555)])
 def test_a_read_only_file_or_folder_refuses_writes_and_loses_nothing(
     shell, monkeypatch, file_mode, folder_mode
@@ -180,6 +183,7 @@ def with_room_for(size, shell, line):
     return Child(attempt).result()
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     "line", ["record long.txt", "backup copy.bak", "restore all.jsonl new.bak"]
 )
@@ -196,6 +200,7 @@ def test_a_disk_that_fills_at_any_page_gives_a_message_and_loses_nothing(shell, 
     assert size > 4096 * 3 and verified(game).ok
 
 
+@pytest.mark.long
 def test_a_closed_pipe_is_no_crash_and_loses_no_entry(game):
     def into_closed_pipe(*words):
         reader, writer = os.pipe()
@@ -221,6 +226,7 @@ def test_after_any_command_the_one_file_is_the_whole_campaign(shell, game):
         assert list(game.parent.iterdir()) == [game]
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("topic", ["spent.v1", "gained.v1"], ids=["middle", "end"])
 def test_following_the_advice_on_a_damaged_entry_keeps_all_before_it(shell, game, topic):
     last = next(row.entry for row in rows_in(game)[::-1] if row.topic == topic) - 1
@@ -263,6 +269,7 @@ def test_an_index_that_leaves_out_a_row_fails_verify_and_salvage_mends_it(shell,
     shell("verify sound.greffier")
 
 
+@pytest.mark.long
 def test_rebuild_mends_the_snapshots_that_verify_reports(shell, game):
     shell("record -", stdin="gain Zoé ardeur 1\n" * 400)
     sql(game, "UPDATE stored_snapshots SET state = substr(state, 1, 90)")

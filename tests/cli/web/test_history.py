@@ -19,6 +19,7 @@ def gm(shell, serve):
     return GM(serve())
 
 
+@pytest.mark.long
 def test_replay_is_the_players_version_unless_the_gm_asks(gm):
     links = re.findall(r'href="(replay.*?)">(.*?)<', gm.get("history").text)
     pages = {label: ok(gm.get(html.unescape(link))).text for link, label in links}
@@ -29,6 +30,7 @@ def test_replay_is_the_players_version_unless_the_gm_asks(gm):
     assert all("Hail" in page and "Butler" not in page for page in pages.values())
 
 
+@pytest.mark.quick_cases(1)
 @pytest.mark.parametrize(
     ("address", "module", "step"),
     [
@@ -62,6 +64,7 @@ def test_a_forgotten_session_is_placed_by_a_list_of_sessions(gm, shell):
     assert "Fog" in second and "Hail" not in second and "Hail" in third
 
 
+@pytest.mark.quick_cases(1)
 @pytest.mark.parametrize("dry_run", ["", "--dry-run"])
 @pytest.mark.parametrize(
     ("file", "before", "is_warned"),

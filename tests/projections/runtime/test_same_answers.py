@@ -76,11 +76,11 @@ def play(player, campaign, count):
         player.enter(campaign, chance.choice(slips) if chance.random() < 0.5 else player.line())
 
 
-def begin(game, seed, place):
+def begin(game, seed, place, turns=110):
     player, campaign = Player(game, seed), Campaign.create(place, game, "Title")
     for line in (*player.definitions(), *player.cast()):
         player.enter(campaign, line)
-    play(player, campaign, 110)
+    play(player, campaign, turns)
     return player, campaign
 
 
@@ -92,7 +92,7 @@ def settled(blocks):
             yield block._replace(rows=list(block.rows)) if isinstance(block, Table) else block
 
 
-def answers(place, consult):
+def answers(place, consult, step=1):
     """Each from a campaign that is opened afresh, as by a command."""
     with Campaign.open(place) as campaign:
         last = campaign.history().last
@@ -114,7 +114,7 @@ def answers(place, consult):
         *(("find", words.split()) for words in (*WORDS, "ana quok", "ombat the")),
         *(("case_file", number) for number in (last // 3, last // 2, last - 4)),
     ]
-    asked = [(None, each) for each in questions]
+    asked = [(None, each) for each in questions[::step]]
     asked += [(last // 2, each) for each in (("status",), ("log", None, "Ana", "quokka"))]
     found = {}
     for audience in ("gm", "players"):
@@ -184,14 +184,18 @@ def assert_same_answers(game, seed, place, folder, monkeypatch):
         assert campaign.receipt() == receipt
 
 
-@pytest.mark.parametrize(
-    ("game", "seed"),
-    [
-        pytest.param(game, seed, marks=[pytest.mark.long] * ((game, seed) != ("orpheus", 0)))
-        for game in GAMES
-        for seed in range(2)
-    ],
-)
+def test_in_a_short_campaign(tmp_path, folder):
+    place = tmp_path / "game.greffier"
+    begin("orpheus", 1, place, turns=25)[1].close()
+    expected = answers(place, absent, step=5)
+    for _ in ("which fills the cache", "which reads it"):
+        assert_same(answers(place, present, step=5), expected)
+        assert files_in(folder)
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("seed", range(2))
+@pytest.mark.parametrize("game", GAMES)
 def test_in_each_game(game, seed, tmp_path, folder, monkeypatch):
     assert_same_answers(game, seed + 1, tmp_path / "game.greffier", folder, monkeypatch)
 
@@ -201,6 +205,7 @@ def test_in_each_store(new_place, folder, monkeypatch):  # noqa: F811
     assert_same_answers("drama", 0, new_place(), folder, monkeypatch)
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("seed", seeds(3))
 @pytest.mark.parametrize("game", GAMES)
 def test_an_entry_is_a_candidate_for_each_word_with_which_it_is_told(game, seed, tmp_path):
@@ -276,6 +281,7 @@ def test_a_changed_version_rebuilds_that_projection_alone(shell, long_one, folde
     assert changed == ["record.pools.sqlite"]
 
 
+@pytest.mark.quick_cases(1)
 @pytest.mark.parametrize(
     "change", ["hide 2", "character set Ana --npc", 'amend 2 "character add Ana --npc"']
 )
