@@ -61,7 +61,7 @@ class CardChange(Change, Event):
 
 
 class Introduced(CardChange):
-    """E a campaign, a character, a context or a definition came into play."""
+    """The event that a campaign, a character, a context or a definition came into play."""
 
     topic = "introduced.v1"
     kind: SubjectKind
@@ -116,7 +116,7 @@ class SideChanged(CardChange):
 
 
 class Retired(CardChange):
-    """E a character left play. It keeps its balances, and frees its name."""
+    """The event that a character left play. It keeps its balances, and frees its name."""
 
     topic = "retired.v1"
 
@@ -164,7 +164,7 @@ class Spent(PoolMoved):
 
 
 class Gained(PoolMoved):
-    """E a pool rose. `excess` went over its maximum, and was lost."""
+    """The event that a pool rose. `excess` went over its maximum, and was lost."""
 
     topic = "gained.v1"
     excess: int = 0
@@ -181,7 +181,7 @@ class Lost(PoolMoved):
 
 
 class Adjusted(PoolMoved):
-    """E a correction or an amendment moved a pool, with no rule's side effect."""
+    """The event that a correction or an amendment moved a pool, with no rule's side effect."""
 
     topic = "adjusted.v1"
 
@@ -360,7 +360,7 @@ class KeyDoubted(Event):
 
 
 class SheetKept(Confidential):
-    """E the sheet already had every value that was given."""
+    """The event that the sheet already had every value that was given."""
 
     topic = "sheet-kept.v1"
     gm_only = True  # they may have been set in secret

@@ -140,8 +140,9 @@ def _findings_of(
     if entry.verb == "salvage":
         yield from (Finding("salvage", "event.salvaged", each) for each in entry.all(Salvaged))
     elif entry.verb != "lost" and entry.number not in view.remarks.voided:
-        # A missed line, once inserted, may have explained the difference.
-        amended = view.as_amended(entry) if entry.verb == "reconcile" else None
+        # An amendment may since have explained a difference, or mended a shortfall.
+        may_be_mended = entry.verb == "reconcile" or entry.all(FellShort)
+        amended = view.as_amended(entry) if may_be_mended else None
         yield from _findings_in(amended or entry)
         for text in teller_named(entry.header.game).departures(entry, lambda: state, narrator):
             yield Finding("allowed", "", text=text)

@@ -34,7 +34,7 @@ class Wounded(Confidential):
 
 
 class Softened(Confidential):
-    """E a projected glisseur took lethal damage as bashing."""
+    """The event that a projected glisseur took lethal damage as bashing."""
 
     topic = "orpheus.softened.v1"
 

@@ -74,7 +74,7 @@ class EscapeTried(Event):
 
 
 class Overreached(Confidential):
-    """E a thief had more successes than its level, and takes on `penalty` Rancœur."""
+    """The event that a thief had more successes than its level, and takes on `penalty` Rancœur."""
 
     topic = "orpheus.overreached.v1"
     successes: int
@@ -83,7 +83,7 @@ class Overreached(Confidential):
 
 
 class FoundEmpty(Confidential):
-    """E a victim had no point of Rancœur to take, though it may have `levels`."""
+    """The event that a victim had no point of Rancœur to take, though it may have `levels`."""
 
     topic = "orpheus.found-empty.v1"
     levels: int

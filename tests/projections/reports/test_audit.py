@@ -109,3 +109,8 @@ def test_a_stretch_that_starts_from_a_false_snapshot_is_not_believed(shell, in_s
         campaign.store.keep([snapshots.take(campaign.store.campaign, earlier.tip, state)])
     assert shell("audit --json").json["ok"]
     assert in_stretches == [None]
+
+
+def test_a_shortfall_that_was_amended_away_is_no_longer_listed(shell):
+    shell.campaign("drama", ALEX, "spend Alex drama 5 --as-played", 'amend 3 "spend Alex drama 2"')
+    assert findings(shell) == [("amendment", 4)]
