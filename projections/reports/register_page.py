@@ -7,7 +7,10 @@ from itertools import groupby
 from typing import NamedTuple
 
 from ledger.engine.entry import Entry
+from ledger.model.names import plain
 from ledger.model.refusals import Refused
+from ledger.model.state import Card
+from projections.audience.view import View
 from projections.games.common.movements import movement_reason
 from projections.language.narrator import Narrator
 from projections.models.outline import Scene, Session
@@ -17,6 +20,7 @@ from projections.reports.register import movements_in
 
 PAGE_LENGTH = 50
 """How many entries a page lists."""
+_MOST_PCS, _MOST_NPCS = 30, 10
 
 
 class Row(NamedTuple):
@@ -104,3 +108,15 @@ class RegisterPage:
             narrator.notes(entry),
             entry.number in narrator.view.remarks.voided,
         )
+
+
+def register_owners(view: View, name: str = "") -> list[tuple[int, Card]]:
+    """Return the latest PCs and NPCs, retired or not, or those whose name holds `name`."""
+    cast = [
+        (key, card)
+        for key, card in sorted(view.cards.items())
+        if card.kind == "character" and view.shows_balances(key) and plain(name) in plain(card.name)
+    ]
+    pcs = sorted((each for each in cast if not each[1].npc), key=lambda each: not each[1].retired)
+    npcs = [each for each in cast if each[1].npc]
+    return sorted(pcs[-_MOST_PCS:], key=lambda each: each[1].retired) + npcs[-_MOST_NPCS:]
