@@ -5,15 +5,18 @@ from ledger.engine.values import read_entry
 from ledger.games.common.rewordings import Amend, Insert
 from ledger.history.rerun import line_in_force
 from ledger.notation.forms import form_of, share_out
-from ledger.notation.parser import find_command, words_of
-from ledger.notation.tokens import Quoted, join
+from ledger.notation.parser import as_value, find_command, words_of
+from ledger.notation.tokens import Quoted, join, tidy
 from projections.assist.actions import Values, name_of
 from projections.assist.forms import SEVERAL_IN_ONE, CommandForm
+from projections.assist.widgets import Widget
 from projections.language import manual
 from projections.language.catalogue import Words
 
 PLACES: dict[str, type[Amend | Insert]] = {"instead": Amend, "before": Insert}
 """The fields that give the entry, each with the amendment that it makes."""
+REASON, HIDE = "amendment-why", "amendment-hide"
+"""The fields of the amendment itself. The command's own `why` describes the action."""
 
 
 class PastForm(CommandForm):
@@ -31,11 +34,24 @@ class PastForm(CommandForm):
 
     def line(self) -> list[str]:
         words, options = self.words, form_of(self.amendment).by_field
-        flags = (
-            f"--{manual.name_of(options[f], words)}" for f in ("secret", "accept") if self.value(f)
-        )
+        given = {"secret": "secret", "accept": "accept", "hide": HIDE}
+        flags = [
+            f"--{manual.name_of(options[option], words)}"
+            for option, field in given.items()
+            if self.value(field) and option in options
+        ]
+        # With no reason, the ledger would take the action's description for one.
+        unexplained = words("mending.no-reason") if self.value("why") else ""
+        if reason := tidy(self.value(REASON)).strip() or unexplained:
+            flags += [f"--{manual.name_of(options['why'], words)}", as_value(reason)]
         line = Quoted(join(self.own_line(without=("secret",))))
         return [manual.topic_of(self.amendment).name(words), str(self.entry), line, *flags]
+
+    def amendment_widgets(self) -> list[Widget]:
+        """Return the fields of the amendment: its reason, and whether to hide the former text."""
+        reason = Widget(REASON, "text", self.words("mending.reason"))
+        hide = Widget(HIDE, "flag", self.words("mending.hide"))
+        return [reason, hide] if self.amendment is Amend else [reason]
 
 
 def form_for(values: Values, scope: Scope, words: Words) -> CommandForm:

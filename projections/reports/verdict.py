@@ -158,3 +158,10 @@ class Verdict:
                 alike.setdefault((key, narrator.story(amended or target)), []).append(target.number)
         for (key, text), entries in alike.items():
             yield narrator.words(key, entries=entries, count=len(entries), text=text)
+
+
+def verdict_shown(narrator: Narrator, number: int, settled: int) -> Verdict | None:
+    """Return the verdict on an entry, if entry `settled` gave the latest that the reader sees."""
+    verdicts = [each.settled.number for each in disputes(narrator.view, [number]) if each.settled]
+    is_shown = verdicts[-1:] == [settled] and narrator.view.find_entry(number)
+    return Verdict(narrator, number) if is_shown else None

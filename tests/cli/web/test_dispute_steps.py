@@ -1,0 +1,60 @@
+"""A dispute in Chromium, from the Play screen to a verdict in the group's chat."""
+
+import pytest
+
+from tests.cli.web.screens import HOST, browser, screen, table  # noqa: F401
+
+pytestmark = pytest.mark.long
+
+LINES = (
+    "character add Alex drama=5 Force=2",
+    "character add Noor drama=5 Force=2",
+    "session start One",
+    "scene start Bridge",
+    *["spend Alex drama 1"] * 3,
+    "roll Alex Force --dice 7",
+    *("session start Two", "note Wind", "session start Three", "note Rain"),
+)
+
+
+def pasted(device):
+    """What the clipboard holds, read as a person would: by pasting it."""
+    device.page.evaluate("document.body.append(document.createElement('textarea'))")
+    box = device("body > textarea")
+    box.press("ControlOrMeta+v")
+    return box.input_value()
+
+
+def test_three_taps_on_the_wrong_card_are_settled_in_ten_steps(table, screen):  # noqa: F811
+    gm = table("drama", *LINES)
+    phone = gm.seat("Alex", "Camille")
+    shared = screen(gm.server.sharing.url).tap("Shared screen").follows()
+    gm.page.set_viewport_size({"width": 1366, "height": 650})
+    steps = [
+        lambda: gm.tap("Register of Alex"),
+        *(lambda n=n: gm(f".movement[data-entry='{n}'] .what").click() for n in (6, 7, 8)),
+        lambda: gm.tap("It was someone else"),
+        lambda: gm.tap("actor=3").shows("#mend-summary", "2 → 5"),
+        lambda: gm.type("claim", "I should have 3 more"),
+        lambda: gm.type("reason", "I tapped the wrong card"),
+        lambda: gm.tap("Record the verdict"),
+        lambda: gm.tap("Copy").shows("#said", "Copied"),
+    ]
+    assert len(steps) <= 10
+    for step in steps:
+        step()
+    copied = pasted(gm)
+    for said in ("Camille was right", "I should have 3 more", "wrong card", "Alex, drama: 2 → 5"):
+        assert said in copied
+    for device in (phone, shared):
+        device.shows(".verdict", "Camille was right").shows(".verdict .moved", "2 → 5")
+    phone.shows("#mine .balance", "5")
+
+    assert HOST in phone.page.url  # plain HTTP, where `navigator.clipboard` is missing
+    gm("body > textarea").fill("something else")
+    for keys in ("ControlOrMeta+a", "ControlOrMeta+c"):
+        gm("body > textarea").press(keys)
+    assert pasted(phone.tap("Copy").shows("#said", "Copied")) == copied
+
+    gm.page.goto(gm.page.url.replace("verdict?", "entry?"))
+    assert gm.page.evaluate("document.documentElement.scrollHeight <= innerHeight")
