@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from markupsafe import Markup
 from starlette.responses import JSONResponse, Response
 
 from cli.web.common.pages import digest, part
@@ -84,14 +85,16 @@ def preview(context: CampaignContext) -> Response:
         try:
             outcome = _outcome(mending, batch, narrator, cache)
         except Refused as refusal:
-            summary, detail = part(words, "mending.refused", cause(refusal, words)), ""
+            summary, detail = part(words, "mending.refused", cause(refusal, words)), Markup()
         else:
             previewed = scope.history.last, _digest_of(context, mending)
             summary = part(words, "mending.summary", outcome, *previewed)
             detail = part(words, "mending.outcome", outcome)
-    regions["mend-summary"] = [Part.of("summary", summary)]
-    regions["mend-outcome"] = [Part.of("outcome", detail)]
-    return done(regions=as_data(regions, {}))
+    shown = {
+        "mend-summary": [Part.of("summary", summary)],
+        "mend-outcome": [Part.of("outcome", detail)],
+    }
+    return done(regions=as_data({**regions, **shown}, {}))
 
 
 def record(context: CampaignContext) -> Response:
