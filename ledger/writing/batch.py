@@ -94,7 +94,7 @@ class Batch(Rows):
         if len(self.rows) > _MOST_HELD:
             self._spill_to_spool()
         self.rows += rows
-        for row in rows[2:]:
+        for row in rows:
             self._by_topic.setdefault(row.topic, []).append(row)
         tip = Tip.at(rows[-1])
         follower = self.history.follower

@@ -11,7 +11,7 @@ from cli.web.common import reading
 from cli.web.common.keys import Guesses, Keys, matches, new_token
 from cli.web.common.routing import Handler, Router, WebRequest, missing, set_lasting_cookie
 from cli.web.common.streams import Regions
-from cli.web.gm import cast, damage, files, history, home, play, players
+from cli.web.gm import cast, damage, disputes, files, history, home, mending, play, players
 from cli.web.gm.context import CampaignContext, address_of
 from cli.web.gm.folder import Folder
 from cli.web.gm.sharing import Sharing
@@ -54,9 +54,14 @@ class GMApp:
                 gm.get("/c/{name}/cast", at(cast.page)),
                 gm.get("/c/{name}/history", at(history.page)),
                 gm.get("/c/{name}/replay", at(history.replay)),
-                gm.get("/c/{name}/register", at(history.register)),
-                gm.get("/c/{name}/entry", at(history.case_file)),
-                gm.get("/c/{name}/disputes", at(history.dispute_list)),
+                gm.get("/c/{name}/register", at(disputes.register)),
+                gm.get("/c/{name}/entry", at(disputes.case_file)),
+                gm.get("/c/{name}/disputes", at(disputes.dispute_list)),
+                gm.get("/c/{name}/mend", at(mending.page)),
+                gm.post("/c/{name}/mend/preview", at(mending.preview)),
+                gm.post("/c/{name}/mend", at(mending.record)),
+                gm.get("/c/{name}/verdict", at(disputes.verdict)),
+                gm.get("/c/{name}/verdict.png", at(disputes.picture)),
                 gm.get("/c/{name}/audit", at(history.audit)),
                 gm.get("/c/{name}/files", at(files.page)),
                 gm.get("/c/{name}/rolls", at(files.rolls)),

@@ -13,6 +13,7 @@ from cli.web.common.panel import panel_of
 from cli.web.common.routing import done
 from cli.web.common.streams import Part, Regions, as_data
 from cli.web.gm.context import CampaignContext
+from cli.web.gm.mending import amendment_fields
 from cli.web.gm.writes import ReadersUnknown, write
 from ledger.engine.entry import Entry
 from ledger.engine.past import Scope
@@ -26,7 +27,7 @@ from ledger.writing.submission import Submission
 from projections.assist.actions import Values, awaited_action, command_named, label_of, start
 from projections.assist.completion import offers, usage_after
 from projections.assist.forms import CommandForm
-from projections.assist.past_forms import PLACES, form_for
+from projections.assist.past_forms import PLACES, PastForm, form_for
 from projections.assist.preview import preview
 from projections.assist.vocabulary import Vocabulary
 from projections.language.blocks import Block
@@ -93,8 +94,11 @@ def form(context: CampaignContext) -> Response:
                 found.refusal = None  # a rerun drops the dice that it no longer needs
             except Refused as refusal:
                 found.refusal = refusal
-        regions = as_data(panel_of(filled, found, ask.narrator, consequences), {})
-        return done(regions=regions, seen=ask.last)
+        regions = panel_of(filled, found, ask.narrator, consequences)
+        if isinstance(filled, PastForm):
+            fields = [*regions["panel-fields"], *amendment_fields(filled)]
+            regions = {**regions, "panel-fields": fields}
+        return done(regions=as_data(regions, {}), seen=ask.last)
 
 
 def record(context: CampaignContext) -> Response:

@@ -9,7 +9,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from cli.web.common import reading
+from cli.web.common import reading, verdicts
 from cli.web.common.access import CampaignAccess
 from cli.web.common.keys import CODE_LENGTH, Guesses, matches, new_token
 from cli.web.common.pages import part
@@ -66,6 +66,7 @@ class Phones:
                 watching.post("/receipt", lambda request: check_receipt(request, access, seating)),
                 watching.get("/archive", self._archive),
                 watching.get("/replay", self._replay),
+                watching.get("/verdict.png", lambda request: verdicts.picture(request, access)),
                 watching.post("/seat", self._sit),
                 watching.post("/leave", self._leave),
                 seated.post("/form", self._form),

@@ -5,6 +5,7 @@ from cli.web.common.cards import cast_parts, clock_of
 from cli.web.common.pages import part
 from cli.web.common.seats import Seat
 from cli.web.common.streams import Part, Regions
+from cli.web.common.verdicts import latest_verdict
 from ledger.model.state import State, Subject
 from projections.assist.actions import actions_of, label_of, start
 from projections.language.catalogue import Words
@@ -52,6 +53,7 @@ def _shared(access: CampaignAccess, narrator: Narrator) -> Regions:
         "clock": [Part.of("clock", part(words, "cards.clock", clock_of(access, narrator)))],
         "cast": cast_parts(access, narrator),
         "story": story,
+        "verdict": latest_verdict(access, narrator),
         "latest": story[:1],
         "heroes": [Part.of("heroes", part(words, "phone.heroes", heroes))],
         "receipt": [Part.of("receipt", part(words, "phone.receipt", receipt))],

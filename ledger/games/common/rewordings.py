@@ -12,6 +12,7 @@ from ledger.engine.values import ENTRY, LINE
 from ledger.games.common.amendments import Amendment, require_target
 from ledger.games.common.characters import AddCharacter
 from ledger.games.common.clock import StartSession
+from ledger.games.common.remarking import hidden_with
 from ledger.history.proposal import Proposal, WhatIf
 from ledger.history.reader import History
 from ledger.history.rerun import decide_in_place, line_in_force
@@ -143,6 +144,12 @@ class Amend(Rewording):
 
     def remark(self) -> Remark:
         return Replaced(entry=self.entry)
+
+    def rewrite(self, draft: Draft, history: History) -> None:
+        super().rewrite(draft, history)
+        if self.waits and self.hide:  # the last of the group hides only its own entry
+            for number in hidden_with([self.entry], history):
+                draft.emit(Hidden(entry=number))
 
     def hidden(self, found: WhatIf) -> Sequence[int]:
         return sorted({self.entry, *found.concealed} if self.hide else set(found.concealed))

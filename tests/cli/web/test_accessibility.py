@@ -23,7 +23,7 @@ LINES = (
 )
 PAGES = (
     "cast history history?q=sbire register?who=2 disputes audit files rolls players screen "
-    "entry?entry=21"
+    "mend?entries=21&wrong=missed entry?entry=21"
 )
 
 
@@ -58,5 +58,6 @@ def test_no_screen_has_a_serious_fault(table, screen, width, scheme):
     for address in ("../../home", "nowhere", *PAGES.split()):
         gm.page.goto(base + address)
         faults += faults_on(gm)
+    gm(".remedies > details > summary").click()
     gm.tap("elle avait dit autre chose", 1).shows(".sides", "#21")
     assert faults + faults_on(gm) == []

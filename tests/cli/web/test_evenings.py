@@ -28,12 +28,14 @@ def test_a_contested_entry_goes_from_the_phone_to_the_verdict(table, shell):
     gm.shows("#inbox", "<b>It was Dextérité</b>").shows("#inbox", "Force 2 = 9")
     gm.tap("Open a dispute").shows("#disputed", "1")
     gm("nav [href=disputes]").click()
-    gm.tap("Open the case file").shows("main", "Camille").tap("it had read otherwise")
+    gm.tap("Open the case file").shows("main", "Camille")(".remedies > details > summary").click()
+    gm.tap("it had read otherwise")
     gm.tap("first=Dextérité").shows(".sides td", "Failure").shows(".sides td + td", "Success")
 
     shell("note meanwhile")
     gm.send(closes=False).shows("#panel-said", "has just come in")
-    gm.send().shows("main section.amended", "Dextérité 3 = 10").tap("It is overturned")
+    gm.send().shows(".happened", "Dextérité 3 = 10").tap("It is already mended")
+    gm.shows(".verdict", "Camille was right").type("reason", "Agreed").tap("Record the verdict")
     alex.shows("#story", "Verdict on #4: overturned").shows("#story", "Dextérité 3 = 10")
     assert verbs(shell) == ["roll", "note", "dispute open", "note", "amend", "dispute settle"]
     assert shell("audit --json").json["ok"]

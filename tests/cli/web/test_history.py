@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from cli.web.gm import cast, history, play
+from cli.web.gm import cast, disputes, history, mending, play
 from tests.cli.web.clients import CAST, GM, ok
 from tests.support import ROOT
 
@@ -33,9 +33,10 @@ def test_replay_is_the_players_version_unless_the_gm_asks(gm):
     ("address", "module", "step"),
     [
         ("history", history, "walk_with_headings"),
-        ("entry?entry=5", history, "values_to_amend"),
-        ("disputes", history, "complaint_lines"),
-        ("register?who=2", history, "register_table"),
+        ("entry?entry=5", disputes, "values_to_amend"),
+        ("disputes", disputes, "complaint_lines"),
+        ("register?who=2", disputes, "RegisterPage"),
+        ("mend?entries=5&wrong=never", mending, "Mending"),
         ("cast", cast, "card_of"),
         ("form", play, "panel_of"),
     ],

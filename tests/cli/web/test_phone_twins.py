@@ -3,6 +3,7 @@
 import json
 import re
 from queue import SimpleQueue
+from unittest.mock import patch
 
 import pytest
 
@@ -25,6 +26,7 @@ from tests.support import ask
 
 # A seat's id is drawn, and the digest of the receipt's part is one more hash.
 _DRAWN = r'seat=[0-9a-f]{12}|"receipt"(, | data-digest=)"[0-9a-f]{12}"'
+_DRAWN += r'|"[0-9a-f]{12}"(?=><article class="verdict)'  # its card holds a receipt
 
 
 def quiet(text):
@@ -88,7 +90,14 @@ def everything_sent(gm, phone):
     with gm.table.gm.writing() as campaign:
         receipts = [str(ask(campaign).narrator.view.receipt(n)) for n in numbers[1:-1:9]]
     forged = [f"{receipts[0][:32]}-{n}-{'0' * 64}" for n in numbers[::30]]
+    gm.play(f"dispute open {PCS[0]} Unfair", f"dispute settle {PCS[0]} overturned")
+    assert 'class="verdict' in phone.get("/").text
+    # A picture has its receipt in pixels, so compare all that it is drawn from.
+    with patch("typst.compile", lambda *_, sys_inputs, **__: sys_inputs["data"].encode()):
+        pictures = [phone.get("/verdict.png", entry=n) for n in (PCS[0], *numbers[::7])]
+    assert "Unfair" in pictures[0].text
     answers = {
+        "verdicts": pictures,
         "pages": [ok(each.get(path)) for each in (phone, onlooker) for path in ("/", "/screen")],
         "replay": [ok(phone.get("/replay"))],
         "why": [phone.get(f"/why/{n}") for n in numbers],

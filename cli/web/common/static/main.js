@@ -10,6 +10,8 @@ import "./uploads.js";
 import "./worlds.js";
 import "./why.js";
 import "./receipt.js";
+import "./mending.js";
+import "./copy.js";
 
 byId("theme").addEventListener("click", changeTheme);
 byId("language").addEventListener("click", () => {
