@@ -1,19 +1,19 @@
 """Counts the faces of all dice that are not voided: by kind of die, by thrower and by origin."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import repeat
+from functools import cache
 from typing import NamedTuple
 
 from ledger.history.reader import Watch, unwatched
-from ledger.model.dice import imports_of
 from ledger.model.events import Origin
 from ledger.model.names import find, plain
+from ledger.model.remarks import Remarks
+from projections.dice import Dice
 from projections.games.common.imported_rolls import imported_rolls
 from projections.language.narrator import Narrator
 from projections.reports.fairness import Sample
-from projections.reports.rolls import standing_throws
 
 ORIGINS: tuple[Origin, ...] = ("typed", "drawn", "imported")
 
@@ -63,10 +63,8 @@ def census(
 ) -> Census:
     """Count the faces thrown in the campaign, optionally for one thrower, die or origin."""
     counted: dict[Source, Counter[int]] = defaultdict(Counter)
-    for source, faces in _throws(narrator, watch):
-        seen = counted[source]
-        for face in faces:
-            seen[face] += 1
+    for source, face, times in _faces(narrator, watch):
+        counted[source][face] += times
     # A speaker who has a character's name is that character.
     cast = [card.name for card in narrator.view.cards.values() if card.kind == "character"]
     names = [*cast, *(each for source in counted for each in (source.character, source.speaker))]
@@ -83,27 +81,33 @@ def census(
     return Census(name, sorted(tallies.values(), key=lambda t: (-t.all.count, t.all.sides)))
 
 
-def _throws(narrator: Narrator, watch: Watch) -> Iterator[tuple[Source, Sequence[int]]]:
-    """Yield each roll's source and faces, once.
+def _faces(narrator: Narrator, watch: Watch) -> Iterator[tuple[Source, int, int]]:
+    """Yield each source with a face, and how many times to count it.
 
     An imported roll is counted from its import, whether or not a command then used it.
     """
-    uses: dict[int, list[tuple[Source, tuple[int, ...]]]] = defaultdict(list)
-    for done, (entry, rolled) in enumerate(standing_throws(narrator.view)):
-        if not done % 2000:
-            watch(entry)
-        source = Source(rolled.sides, rolled.origin, narrator.name(rolled.subject))
-        if rolled.source is None:
-            yield source, rolled.faces
-        for roll in imports_of(rolled):
-            faces = zip(rolled.faces, rolled.sources or repeat(roll), strict=False)
-            uses[roll].append((source, tuple(face for face, of in faces if of == roll)))
-    for each in imported_rolls(narrator.view):
-        taken = 0
-        for source, used in uses.pop(each.number, ()):
-            taken += len(used)
-            yield source._replace(speaker=each.roll.speaker), used
-        for sides, face in each.roll.dice[taken:]:
-            yield Source(sides, "imported", speaker=each.roll.speaker), (face,)
-    for shares in uses.values():  # their import was voided, or is not for this reader
-        yield from shares
+    view, name = narrator.view, cache(narrator.name)
+    dice, superseded = view.projection(Dice), _superseded(view.remarks)
+    for thrown, times in dice.counts(superseded).items():
+        yield Source(thrown.sides, thrown.origin, name(thrown.subject)), thrown.face, times
+    uses: dict[int, list[tuple[Source, int]]] = defaultdict(list)
+    for use in dice.imports_used(superseded):
+        uses[use.roll].append((Source(use.sides, use.origin, name(use.subject)), use.face))
+    for each in imported_rolls(view):
+        watch(each.entry)
+        used, speaker = uses.pop(each.number, []), each.roll.speaker
+        for source, face in used:
+            yield source._replace(speaker=speaker), face, 1
+        for sides, face in each.roll.dice[len(used) :]:
+            yield Source(sides, "imported", speaker=speaker), face, 1
+    for used in uses.values():  # their import was voided, or is not for this reader
+        yield from ((source, face, 1) for source, face in used)
+
+
+def _superseded(remarks: Remarks) -> set[int]:
+    """Return the entries whose dice no longer count: they were voided, or amended since."""
+    superseded = set(remarks.voided)
+    for entry, amendments in remarks.replaced.items():
+        versions = [entry, *(by for by in amendments if by not in remarks.voided)]
+        superseded.update(versions if entry in remarks.voided else versions[:-1])
+    return superseded
