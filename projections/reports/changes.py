@@ -6,6 +6,7 @@ from typing import NamedTuple
 from ledger.engine.entry import Entry
 from ledger.model.events import PoolMoved, Reconciled
 from ledger.model.remarks import Inserted, Voided
+from projections.dice import Dice
 from projections.games.common.verdicts import CHANGING
 from projections.language.blocks import Block, Line, Object
 from projections.language.narrator import Narrator
@@ -56,6 +57,22 @@ class Changes:
             if self._concerns([entry, *targets]):
                 about = [each.entry for each in aimed]
                 yield Change(entry, about, targets, list(rerolls_in(entry, view)))
+
+    def latest(self, until: int | None = None, only_rerolls: bool = False) -> Iterator[Change]:
+        """Yield the changes from entry `until` backwards, reading only those that may fit."""
+        view = self._narrator.view
+        numbers = {number for number in self.numbers if until is None or number <= until}
+        if self._who and (naming := view.candidates(self._who)) is not None:
+            numbers &= self._bearing_on(naming)
+        if only_rerolls:
+            thrown = view.projection(Dice).with_dice(view.remarks.changed | numbers)
+            numbers &= self._bearing_on(thrown)
+        changes = self.among(sorted(numbers, reverse=True))
+        return (change for change in changes if change.rerolls or not only_rerolls)
+
+    def _bearing_on(self, entries: set[int]) -> set[int]:
+        """Return these entries, and those that remark on one of them."""
+        return entries | {by for by, r in self._narrator.view.remarks.all if r.entry in entries}
 
     def blocks(self) -> Iterator[Block]:
         """Tell each change, with what it changed."""

@@ -33,7 +33,7 @@ class DiceCounts(NamedTuple):
         first, *others = census.tallies
         charted = [first, *(tally for tally in others if _fills_a_chart(tally.all))]
         for tally in charted:
-            yield Section("die", _heading(tally.all, words), list(_die(tally, words)))
+            yield Section("die", heading_of(tally.all, words), list(_die(tally, words)))
         if rest := [tally.all for tally in others if not _fills_a_chart(tally.all)]:
             yield Section("rest", words("rolls.dice.rest"), [_rest(rest, words)])
         if first.all.sides != 1 or len(charted) > 1:
@@ -54,7 +54,8 @@ def _fills_a_chart(sample: Sample) -> bool:
     return sample.sides != 1 and sample.count >= len(sample.bands())
 
 
-def _heading(sample: Sample, words: Words) -> str:
+def heading_of(sample: Sample, words: Words) -> str:
+    """Return the kind of die, how many were thrown, and their average beside a fair die's."""
     means = {"mean": _decimal(sample.mean, words), "fair": _decimal(sample.fair_mean, words)}
     return words("rolls.dice.heading", sides=sample.sides, count=sample.count, **means)
 
@@ -98,14 +99,20 @@ def _chart(bands: list[Band], words: Words) -> Table:
 
 
 def _verdict(sample: Sample, words: Words) -> Iterator[Line]:
-    verdict, test = sample.verdict(), sample.test()
-    key = f"rolls.verdict.{verdict}"
-    if test is None:
-        yield Line(words(key, needed=sample.needed, count=sample.count))
+    if (test := sample.test()) is None:
+        yield Line(verdict_in_words(sample, words))
         return
-    yield Line(words(key, chance=_chance(test.p, words)), _TONES[verdict])
+    yield Line(verdict_in_words(sample, words), _TONES[sample.verdict()])
     statistic = _decimal(test.statistic, words)
     yield Line(words("rolls.dice.test", statistic=statistic, freedom=test.freedom), "quiet")
+
+
+def verdict_in_words(sample: Sample, words: Words) -> str:
+    """Return the sentence that says how fair these dice look, or that it is too soon to tell."""
+    key = f"rolls.verdict.{sample.verdict()}"
+    if test := sample.test():
+        return words(key, chance=_chance(test.p, words))
+    return words(key, needed=sample.needed, count=sample.count)
 
 
 def _chance(p: float, words: Words) -> str:

@@ -18,21 +18,22 @@ from projections.reports.entries import entry_object
 from projections.reports.log import searched_text
 from projections.reports.search import candidates
 
+PAGE_LENGTH = 30
+MOST_READ = 2000
+_BATCH = 100
+
 
 class Found:
     """The report of a search: the entries that have every word, grouped by session and scene."""
 
     def __init__(self, narrator: Narrator, typed: Sequence[str], watch: Watch) -> None:
         self._narrator, view = narrator, narrator.view
-        outline, wanted = view.outline, without_small_words(words_in(" ".join(typed)))
+        wanted = without_small_words(words_in(" ".join(typed)))
         self.entries: list[tuple[Rank, Entry, Told]] = []
         for entry, told_by in _searched(narrator, wanted):
             watch(entry.number)
-            rank = view.remarks.rank(entry.number)  # an amendment is found where its line stands
-            scene = outline.scene_at(rank)
-            titles = f"{outline.session_at(rank).title} {scene.title if scene else ''}"
-            text = plain.__wrapped__(f"{titles} {searched_text(entry, told_by)}")
-            if all(word in text for word in wanted):
+            rank = view.remarks.rank(entry.number)
+            if _has_words(entry, rank, wanted, told_by):
                 self.entries.append((rank, entry, told_by.tell(entry)))
         self.entries.sort(key=lambda found: (found[0], found[1].number))
 
@@ -60,6 +61,45 @@ class Found:
             scene = outline.scene_at(rank)
             where = scene and {"title": scene.title, "entry": scene.entry}
             yield entry_object(entry, self._narrator) | {"text": told.story, "scene": where}
+
+
+class SearchPage:
+    """The latest entries that have every word, from entry `until` backwards.
+
+    The index cannot narrow a search for a word of Greffier's own wording. The page then stops after
+    `MOST_READ` entries, even if it is not full, so that it opens quickly in a long campaign.
+    """
+
+    def __init__(self, narrator: Narrator, typed: str, until: int | None = None) -> None:
+        view, wanted = narrator.view, without_small_words(words_in(typed))
+        numbers: Sequence[int] = range(min(until or view.last, view.last), 0, -1)
+        if (found := _candidates(narrator, wanted)) is not None:
+            numbers = [number for number in numbers if number in found]
+        self.entries: list[Entry] = []
+        self.earlier: int | None = None
+        """The `until` of the next page, if more may be found."""
+        for read, entry in enumerate(_backwards(numbers, view)):
+            fits = _has_words(entry, view.remarks.rank(entry.number), wanted, narrator)
+            if (fits and len(self.entries) == PAGE_LENGTH) or (found is None and read == MOST_READ):
+                self.earlier = entry.number
+                break
+            if fits:
+                self.entries.append(entry)
+
+
+def _backwards(numbers: Sequence[int], view: View) -> Iterator[Entry]:
+    """Yield the entries of descending numbers. Storage reads forwards, hence the batches."""
+    for start in range(0, len(numbers), _BATCH):
+        yield from reversed(list(view.entries_among(reversed(numbers[start : start + _BATCH]))))
+
+
+def _has_words(entry: Entry, rank: Rank, wanted: Sequence[str], narrator: Narrator) -> bool:
+    """Return whether each word is in the entry, or in the titles over its place in the story."""
+    outline = narrator.view.outline
+    scene = outline.scene_at(rank)
+    titles = f"{outline.session_at(rank).title} {scene.title if scene else ''}"
+    text = plain.__wrapped__(f"{titles} {searched_text(entry, narrator)}")
+    return all(word in text for word in wanted)
 
 
 def _searched(narrator: Narrator, wanted: Sequence[str]) -> Iterator[tuple[Entry, Narrator]]:

@@ -5,16 +5,23 @@ from io import BytesIO
 from pathlib import PurePosixPath
 from urllib.parse import quote
 
+from markupsafe import Markup
 from starlette.responses import Response
 from starlette.routing import BaseRoute
 
+from cli.terminal.examples import examples_folder
 from cli.web.common.access import CampaignAccess
 from cli.web.common.guards import UNFRAMED
 from cli.web.common.pages import assets, part
 from cli.web.common.routing import Router, WebRequest, done
+from ledger.engine.entry import Entry
 from ledger.model.refusals import Refused
 from projections.exports import Export
+from projections.language.blocks import Section
+from projections.language.narrator import Narrator
+from projections.reports.disputes import disputes
 from projections.reports.explain import amended_explanation, explanation
+from projections.reports.verdict import Verdict
 
 _TYPES = {".css": "text/css", ".js": "text/javascript"}
 _SHOWN_IN_PLACE = ("later", "amended")
@@ -29,11 +36,29 @@ def why(request: WebRequest, access: CampaignAccess) -> Response:
     """Answer with the explanation of one entry, as this reader may see it."""
     with access.querying(request.words) as ask:
         entry = ask.narrator.view.entry(request.number("entry") or 0)
-        sections = [s for s in explanation(entry, ask.narrator) if s.kind not in _SHOWN_IN_PLACE]
-        if amended := amended_explanation(entry, ask.narrator):
-            sections = [*amended, *(s for s in sections if s.kind == "rules")]
-        for_players = ask.narrator.view.players
-        return done(part(request.words, "entries.why", entry.number, sections, for_players))
+        return done(working(entry, ask.narrator))
+
+
+def working(entry: Entry, narrator: Narrator) -> Markup:
+    """Render an entry's verdict if it has one, then how it came about or how it now reads."""
+    sections = [s for s in explanation(entry, narrator) if s.kind not in _SHOWN_IN_PLACE]
+    if amended := amended_explanation(entry, narrator):
+        sections = [*amended, *(s for s in sections if s.kind == "rules")]
+    if verdict := verdict_on(entry, narrator):
+        _title, *lines, _receipt = verdict.lines(receipt="")
+        sections.insert(0, Section("settled", narrator.words("past.verdict"), lines))
+    return part(narrator.words, "entries.why", entry.number, sections, narrator.view.players)
+
+
+def verdict_on(entry: Entry, narrator: Narrator) -> Verdict | None:
+    """Return the latest verdict on an entry, or None if the reader knows of none."""
+    is_settled = any(dispute.settled for dispute in disputes(narrator.view, [entry.number]))
+    return Verdict(narrator, entry.number) if is_settled else None
+
+
+def verifier(_: WebRequest) -> Response:
+    """Answer with the offline page that checks an archive against a receipt, as a file to save."""
+    return download((examples_folder() / "verify.html").read_bytes(), "verify.html")
 
 
 def exported(export: Export) -> bytes:

@@ -1,0 +1,157 @@
+"""A phone's pages about the past: sessions, search, one entry, a register and Fair play.
+
+Each reads through `querying_unlocked`, so that drawing one holds up nobody.
+"""
+
+import re
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any, NamedTuple
+
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import Route
+
+from cli.web.common import fair_play, reading
+from cli.web.common.access import CampaignAccess
+from cli.web.common.routing import Router, WebRequest
+from cli.web.common.seats import Seat
+from cli.web.common.streams import Part
+from ledger.engine.entry import Entry
+from ledger.model.refusals import Refused
+from projections.audience.view import View
+from projections.exports.html.passages import HUES
+from projections.language.narrator import Narrator
+from projections.reports.chapters import scene_title, session_title
+from projections.reports.find import SearchPage
+from projections.reports.register_page import RegisterPage
+from projections.reports.session_page import Group, SessionPage, by_scene, start_of_page
+
+SESSIONS_SHOWN = 20
+_ENTRY_NUMBER = re.compile(r"#?([0-9]{1,12})")
+
+
+class RenderedGroup(NamedTuple):
+    """Consecutive entries of one scene, as HTML, with the titles over them."""
+
+    session: str
+    scene: str
+    passages: list[Part]
+
+
+class PastPages:
+    """Serves the pages from the players' access. `seat_of` gives a device's seat, if it has one."""
+
+    def __init__(self, access: CampaignAccess, seat_of: Callable[[Request], Seat | None]) -> None:
+        self._access, self._seat_of = access, seat_of
+
+    def routes(self, router: Router) -> list[Route]:
+        """Return the routes, for those whom `router` admits."""
+        return [
+            router.get("/sessions", self._sessions),
+            router.get("/session", self._session),
+            router.get("/search", self._search),
+            router.get("/entry", self._entry),
+            router.get("/register", self._register),
+            router.get("/fair-play", self._fair_play),
+            router.post("/fair-play", self._fair_play),
+            router.get("/verifier", reading.verifier),
+        ]
+
+    def _sessions(self, request: WebRequest) -> Response:
+        """List the sessions with their scenes, from session `until` backwards."""
+        words, until = request.words, request.number("until")
+        with self._access.querying_unlocked(words) as ask:
+            outline = ask.narrator.view.outline
+            older = [each for each in outline.sessions if until is None or each.number <= until]
+            newer = outline.sessions[len(older) :][:SESSIONS_SHOWN]
+            shown = []
+            for session in reversed(older[-SESSIONS_SHOWN:]):
+                stretch = outline.stretch(session.number)
+                scenes = [s.title for s in outline.scenes if s.title and stretch.holds(s.rank)]
+                shown.append((session.number, session_title(session, words), scenes))
+        earlier = older[-SESSIONS_SHOWN - 1].number if len(older) > SESSIONS_SHOWN else None
+        later = newer[-1].number if newer else None
+        return self._page(request, "sessions", sessions=shown, earlier=earlier, later=later)
+
+    def _session(self, request: WebRequest) -> Response:
+        """Show a page of session `number` from entry `first`, or else the scene of `entry`."""
+        number, first = request.number("number") or 0, request.number("first")
+        with self._reading(request) as (narrator, hues):
+            view, sessions = narrator.view, narrator.view.outline.sessions
+            if request.value("entry"):
+                entry = _asked_entry(request, view)
+                number = view.outline.session_at(view.rank(entry)).number
+                first = start_of_page(entry, view)
+            page = SessionPage(view, number, first)
+            session = next(each for each in sessions if each.number == number)
+            facts = {
+                "number": number,
+                "title": session_title(session, request.words),
+                "groups": [_rendered(group, narrator, hues) for group in page.groups],
+                "next": next((each.number for each in sessions if each.number > number), None),
+            }
+        return self._page(request, "session", earlier=page.earlier, later=page.later, **facts)
+
+    def _search(self, request: WebRequest) -> Response:
+        """List the entries that have the words, latest first. A number also finds that entry."""
+        query, until = request.value("q").strip(), request.number("until")
+        if not query:
+            return self._sessions(request)
+        with self._reading(request) as (narrator, hues):
+            page = SearchPage(narrator, query, until)
+            found, earlier = page.entries, page.earlier
+            if not until and (typed := _ENTRY_NUMBER.fullmatch(query)):
+                others = [entry for entry in found if entry.number != int(typed[1])]
+                found = [*narrator.view.entries_among([int(typed[1])]), *others]
+            groups = [_rendered(group, narrator, hues) for group in by_scene(found, narrator.view)]
+        facts = {"query": query, "groups": groups, "until": until, "earlier": earlier}
+        return self._page(request, "search", **facts)
+
+    def _entry(self, request: WebRequest) -> Response:
+        with self._reading(request) as (narrator, hues):
+            entry = _asked_entry(request, narrator.view)
+            group = _rendered(next(by_scene([entry], narrator.view)), narrator, hues)
+            working = reading.working(entry, narrator)
+            verdict = reading.verdict_on(entry, narrator)
+            return self._page(request, "entry", group=group, working=working, verdict=verdict)
+
+    def _register(self, request: WebRequest) -> Response:
+        """Show the register of the seat's character, or of another PC, as all may read those."""
+        seat, number = self._seat_of(request.raw), request.number
+        who = number("who") or (seat.character if seat else 0)
+        with self._reading(request) as (narrator, hues):
+            page = RegisterPage(
+                narrator, who, request.value("pool"), number("until"), number("session")
+            )
+            return self._page(request, "register", page=page, hue=hues.get(who, HUES))
+
+    def _fair_play(self, request: WebRequest) -> Response:
+        return self._page(request, "fair_play", content=fair_play.content(request, self._access))
+
+    @contextmanager
+    def _reading(self, request: WebRequest) -> Iterator[tuple[Narrator, dict[int, int]]]:
+        """Yield a narrator that holds no lock, and each PC's colour."""
+        with self._access.querying(request.words) as ask:
+            hues = self._access.hues(ask.narrator)
+        with self._access.querying_unlocked(request.words) as ask:
+            yield ask.narrator, hues
+
+    def _page(self, request: WebRequest, name: str, /, **facts: Any) -> Response:
+        place = {"register": "register", "fair_play": "fair-play"}.get(name, "sessions")
+        seat = self._seat_of(request.raw)
+        return request.html(f"past/{name}.html", place=place, seat=seat, **facts)
+
+
+def _asked_entry(request: WebRequest, view: View) -> Entry:
+    """Return the entry that was asked for. A secret one is refused like one that does not exist."""
+    if entry := next(view.entries_among([request.number("entry") or 0]), None):
+        return entry
+    raise Refused("web.missing")
+
+
+def _rendered(group: Group, narrator: Narrator, hues: dict[int, int]) -> RenderedGroup:
+    words = narrator.words
+    passages = [CampaignAccess.passage(entry, narrator, hues) for entry in group.entries]
+    scene = scene_title(group.scene, words) if group.scene else ""
+    return RenderedGroup(session_title(group.session, words), scene, passages)
