@@ -17,7 +17,6 @@ from cli.web.common.routing import Router, WebRequest, done
 from ledger.engine.entry import Entry
 from ledger.model.refusals import Refused
 from projections.exports import Export
-from projections.language.blocks import Section
 from projections.language.narrator import Narrator
 from projections.reports.disputes import disputes
 from projections.reports.explain import amended_explanation, explanation
@@ -36,24 +35,23 @@ def why(request: WebRequest, access: CampaignAccess) -> Response:
     """Answer with the explanation of one entry, as this reader may see it."""
     with access.querying(request.words) as ask:
         entry = ask.narrator.view.entry(request.number("entry") or 0)
-        return done(working(entry, ask.narrator))
+        card = verdict_card(entry, ask.narrator)
+        return done(part(request.words, "unfolded.entry", card, working(entry, ask.narrator)))
 
 
 def working(entry: Entry, narrator: Narrator) -> Markup:
-    """Render an entry's verdict if it has one, then how it came about or how it now reads."""
+    """Render how an entry came about, or how it reads now if it was amended."""
     sections = [s for s in explanation(entry, narrator) if s.kind not in _SHOWN_IN_PLACE]
     if amended := amended_explanation(entry, narrator):
         sections = [*amended, *(s for s in sections if s.kind == "rules")]
-    if verdict := verdict_on(entry, narrator):
-        _title, *lines, _receipt = verdict.lines(receipt="")
-        sections.insert(0, Section("settled", narrator.words("past.verdict"), lines))
     return part(narrator.words, "entries.why", entry.number, sections, narrator.view.players)
 
 
-def verdict_on(entry: Entry, narrator: Narrator) -> Verdict | None:
-    """Return the latest verdict on an entry, or None if the reader knows of none."""
-    is_settled = any(dispute.settled for dispute in disputes(narrator.view, [entry.number]))
-    return Verdict(narrator, entry.number) if is_settled else None
+def verdict_card(entry: Entry, narrator: Narrator) -> Markup:
+    """Render the latest verdict on an entry, or nothing if the reader knows of none."""
+    if any(dispute.settled for dispute in disputes(narrator.view, [entry.number])):
+        return part(narrator.words, "verdicts.card", Verdict(narrator, entry.number))
+    return Markup()
 
 
 def verifier(_: WebRequest) -> Response:

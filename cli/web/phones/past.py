@@ -113,8 +113,8 @@ class PastPages:
             entry = _asked_entry(request, narrator.view)
             group = _rendered(next(by_scene([entry], narrator.view)), narrator, hues)
             working = reading.working(entry, narrator)
-            verdict = reading.verdict_on(entry, narrator)
-            return self._page(request, "entry", group=group, working=working, verdict=verdict)
+            verdict = reading.verdict_card(entry, narrator)
+        return self._page(request, "entry", group=group, working=working, verdict=verdict)
 
     def _register(self, request: WebRequest) -> Response:
         """Show the register of the seat's character, or of another PC, as all may read those."""
