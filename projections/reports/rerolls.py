@@ -76,7 +76,8 @@ def _action_of(entry: Entry) -> object:
         values = vars(command).items()
         skipped = _NOT_OF_THE_ACTION | thrown
         return entry.verb, {k: v for k, v in values if k not in skipped and v is not None}
-    terms = [t for summed in entry.all(Summed)[:1] for t in summed.terms if not t.sides]
+    summed = (term for each in entry.all(Summed)[:1] for term in each.terms if not term.sides)
+    terms = [term.name if term.origin == "dice" else term for term in summed]  # as in `2d6`
     return entry.verb, terms, [(roll.slot, roll.sides) for roll in entry.all(Rolled)[:1]]
 
 

@@ -17,7 +17,7 @@ from projections.language.catalogue import Words
 
 _HERE = Path(__file__).parent
 _SHARED_STYLES = ("base", "story", "dice", "explanation")
-_OWN_STYLES = ("frame", "controls", "cards", "panel", "pages")
+_OWN_STYLES = ("frame", "controls", "cards", "panel", "pages", "register", "past")
 _SHARED_SCRIPTS = ("dom", "memory", "theme")
 
 words_in = cache(Words)

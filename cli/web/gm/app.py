@@ -11,7 +11,7 @@ from cli.web.common import reading
 from cli.web.common.keys import Guesses, Keys, matches, new_token
 from cli.web.common.routing import Handler, Router, WebRequest, missing, set_lasting_cookie
 from cli.web.common.streams import Regions
-from cli.web.gm import cast, damage, files, history, home, play, players
+from cli.web.gm import cast, damage, fair_play, files, history, home, play, players
 from cli.web.gm.context import CampaignContext, address_of
 from cli.web.gm.folder import Folder
 from cli.web.gm.sharing import Sharing
@@ -58,6 +58,9 @@ class GMApp:
                 gm.get("/c/{name}/entry", at(history.case_file)),
                 gm.get("/c/{name}/disputes", at(history.dispute_list)),
                 gm.get("/c/{name}/audit", at(history.audit)),
+                gm.get("/c/{name}/fair-play", at(fair_play.page)),
+                gm.post("/c/{name}/fair-play", at(fair_play.page)),
+                gm.get("/c/{name}/verifier", reading.verifier),
                 gm.get("/c/{name}/files", at(files.page)),
                 gm.get("/c/{name}/rolls", at(files.rolls)),
                 gm.get("/c/{name}/export", at(files.export)),

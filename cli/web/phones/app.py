@@ -18,6 +18,7 @@ from cli.web.common.routing import Router, WebRequest, done, missing, set_lastin
 from cli.web.common.seats import Seat, Seating
 from cli.web.common.streams import Group, Regions, as_data
 from cli.web.phones.names import use_known_names
+from cli.web.phones.past import PastPages
 from cli.web.phones.receipts import check_receipt
 from cli.web.phones.regions import hero_of, heroes_of, regions_for
 from ledger.engine.values import read_name
@@ -66,6 +67,7 @@ class Phones:
                 watching.post("/receipt", lambda request: check_receipt(request, access, seating)),
                 watching.get("/archive", self._archive),
                 watching.get("/replay", self._replay),
+                *PastPages(access, self._seat).routes(watching),
                 watching.post("/seat", self._sit),
                 watching.post("/leave", self._leave),
                 seated.post("/form", self._form),

@@ -6,6 +6,7 @@ from queue import SimpleQueue
 
 import pytest
 
+from cli.web.common.fair_play import TABS
 from cli.web.phones import app as phones
 from ledger import Campaign
 from tests.cli.web.clients import (
@@ -88,7 +89,17 @@ def everything_sent(gm, phone):
     with gm.table.gm.writing() as campaign:
         receipts = [str(ask(campaign).narrator.view.receipt(n)) for n in numbers[1:-1:9]]
     forged = [f"{receipts[0][:32]}-{n}-{'0' * 64}" for n in numbers[::30]]
+    past = [
+        "/sessions",
+        *(f"/session?number={n}" for n in range(4)),
+        *(f"/{page}?entry={n}" for page in ("session", "entry") for n in numbers[::13]),
+        *(f"/search?q={q}" for q in ("e", "Cyr", "stranger", "Public", "secret", 20)),
+        *(f"/register?who={n}" for n in range(12)),
+        *(f"/fair-play?tab={tab}&for=gm&who={n}" for tab in TABS for n in (0, PCS[0], *NPCS)),
+    ]
     answers = {
+        "past": [phone.get(path) for path in past],
+        "checks": [phone.post("/fair-play", tab="receipt", message=" ".join(receipts + forged))],
         "pages": [ok(each.get(path)) for each in (phone, onlooker) for path in ("/", "/screen")],
         "replay": [ok(phone.get("/replay"))],
         "why": [phone.get(f"/why/{n}") for n in numbers],
