@@ -5,16 +5,22 @@ from io import BytesIO
 from pathlib import PurePosixPath
 from urllib.parse import quote
 
+from markupsafe import Markup
 from starlette.responses import Response
 from starlette.routing import BaseRoute
 
+from cli.terminal.examples import examples_folder
 from cli.web.common.access import CampaignAccess
 from cli.web.common.guards import UNFRAMED
 from cli.web.common.pages import assets, part
 from cli.web.common.routing import Router, WebRequest, done
+from ledger.engine.entry import Entry
 from ledger.model.refusals import Refused
 from projections.exports import Export
+from projections.language.narrator import Narrator
+from projections.reports.disputes import disputes
 from projections.reports.explain import amended_explanation, explanation
+from projections.reports.verdict import Verdict
 
 _TYPES = {".css": "text/css", ".js": "text/javascript"}
 _SHOWN_IN_PLACE = ("later", "amended")
@@ -29,11 +35,28 @@ def why(request: WebRequest, access: CampaignAccess) -> Response:
     """Answer with the explanation of one entry, as this reader may see it."""
     with access.querying(request.words) as ask:
         entry = ask.narrator.view.entry(request.number("entry") or 0)
-        sections = [s for s in explanation(entry, ask.narrator) if s.kind not in _SHOWN_IN_PLACE]
-        if amended := amended_explanation(entry, ask.narrator):
-            sections = [*amended, *(s for s in sections if s.kind == "rules")]
-        for_players = ask.narrator.view.players
-        return done(part(request.words, "entries.why", entry.number, sections, for_players))
+        card = verdict_card(entry, ask.narrator)
+        return done(part(request.words, "unfolded.entry", card, working(entry, ask.narrator)))
+
+
+def working(entry: Entry, narrator: Narrator) -> Markup:
+    """Render how an entry came about, or how it reads now if it was amended."""
+    sections = [s for s in explanation(entry, narrator) if s.kind not in _SHOWN_IN_PLACE]
+    if amended := amended_explanation(entry, narrator):
+        sections = [*amended, *(s for s in sections if s.kind == "rules")]
+    return part(narrator.words, "entries.why", entry.number, sections, narrator.view.players)
+
+
+def verdict_card(entry: Entry, narrator: Narrator) -> Markup:
+    """Render the latest verdict on an entry, or nothing if the reader knows of none."""
+    if any(dispute.settled for dispute in disputes(narrator.view, [entry.number])):
+        return part(narrator.words, "verdicts.card", Verdict(narrator, entry.number))
+    return Markup()
+
+
+def verifier(_: WebRequest) -> Response:
+    """Answer with the offline page that checks an archive against a receipt, as a file to save."""
+    return download((examples_folder() / "verify.html").read_bytes(), "verify.html")
 
 
 def exported(export: Export) -> bytes:

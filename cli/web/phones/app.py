@@ -18,6 +18,7 @@ from cli.web.common.routing import Router, WebRequest, done, missing, set_lastin
 from cli.web.common.seats import Seat, Seating
 from cli.web.common.streams import Group, Regions, as_data
 from cli.web.phones.names import use_known_names
+from cli.web.phones.past import PastPages
 from cli.web.phones.receipts import check_receipt
 from cli.web.phones.regions import hero_of, heroes_of, regions_for
 from ledger.engine.values import read_name
@@ -67,6 +68,7 @@ class Phones:
                 watching.get("/archive", self._archive),
                 watching.get("/replay", self._replay),
                 watching.get("/verdict.png", lambda request: verdicts.picture(request, access)),
+                *PastPages(access, self._seat).routes(watching),
                 watching.post("/seat", self._sit),
                 watching.post("/leave", self._leave),
                 seated.post("/form", self._form),
