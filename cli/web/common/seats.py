@@ -13,7 +13,19 @@ from ledger.model.refusals import Refused
 MOST_SEATS = 40
 MOST_WAITING = 5
 _SETTLED_KEPT = 10
-"""How many answered proposals each seat keeps, so that one that is sent again is recognised."""
+"""How many answered actions each seat keeps, and how many answered contests."""
+
+
+class Recorded(BaseModel):
+    """What an accepted proposal became in the record."""
+
+    entries: list[int]
+    at: str
+    """When they were written. Another copy of the campaign may give their numbers to others."""
+    changed: list[str] = []
+    """The fields that the GM changed. Their new values may be secret, so they are not kept."""
+    contested: int = 0
+    """The entry that it disputes, if it is a contest."""
 
 
 class Proposal(BaseModel):
@@ -25,6 +37,12 @@ class Proposal(BaseModel):
     line: str
     """The command, as its player saw it."""
     fate: Literal["waiting", "accepted", "declined"] = "waiting"
+    recorded: Recorded | None = None
+
+    @property
+    def is_contest(self) -> bool:
+        """Whether it contests an entry."""
+        return "entry" in self.values
 
 
 class Seat(BaseModel):
@@ -52,6 +70,12 @@ class Seats(BaseModel):
     all: list[Seat] = []
     removed: list[Seat] = []
     """The removed seats, whose devices are shut out although they know the present code."""
+    declined: list[Seat] = []
+    """The latest requests for a seat that the GM declined, until their devices ask again."""
+
+    def declined_for(self, device: str) -> Seat | None:
+        """Return this device's request for a seat, if the GM declined it."""
+        return _held_by(device, self.declined)
 
     def seat_of(self, device: str) -> Seat | None:
         """Return the seat of the device that has this token, if any."""
@@ -117,6 +141,8 @@ class Seating:
                 return
             if len(seats.all) >= MOST_SEATS:
                 raise Refused("web.full", "seats", most=MOST_SEATS)
+            if declined := seats.declined_for(device):
+                seats.declined.remove(declined)
             key = secrets.token_hex(6)
             seats.all.append(Seat(id=key, digest=_digest(device), name=name, character=character))
 
@@ -130,6 +156,13 @@ class Seating:
                 seats.all.remove(old)
                 seat.proposals = old.proposals
             seat.admitted = True
+
+    def decline(self, key: str) -> None:
+        """Decline a request for a seat, and keep it so that its device can be told."""
+        with self._file.edit() as seats:
+            if (seat := seats.find(key)) and not seat.admitted:
+                seats.all.remove(seat)
+                seats.declined = [*seats.declined, seat][-MOST_SEATS:]
 
     def release(self, key: str) -> None:
         """Delete a seat. Its device may go on watching, and ask for another."""
@@ -150,10 +183,9 @@ class Seating:
                 raise Refused("web.denied")
             if any(proposal.id == name for proposal in seat.proposals):
                 return
-            if len(waiting := seat.waiting()) >= MOST_WAITING:
+            if len(seat.waiting()) >= MOST_WAITING:
                 raise Refused("web.full", "proposals", most=MOST_WAITING)
-            settled = [each for each in seat.proposals if each.fate != "waiting"][-_SETTLED_KEPT:]
-            seat.proposals = [*settled, *waiting, Proposal(id=name, values=values, line=line)]
+            seat.proposals = [*_kept(seat.proposals), Proposal(id=name, values=values, line=line)]
 
     def proposal(self, key: str) -> tuple[Seat, Proposal]:
         """Return the proposal with this id and its seat. Refuse if it is declined or gone."""
@@ -163,12 +195,22 @@ class Seating:
                     return seat, proposal
         raise Refused("web.gone")
 
-    def settle(self, proposal: Proposal, fate: Literal["accepted", "declined"]) -> None:
-        """Mark a waiting proposal as accepted or declined."""
+    def settle(self, proposal: Proposal, recorded: Recorded | None) -> None:
+        """Mark a waiting proposal as accepted, or as declined if nothing was `recorded`."""
         with self._file.edit() as seats:
             for waiting in (each for seat in seats.all for each in seat.waiting()):
                 if waiting.id == proposal.id:
-                    waiting.fate = fate
+                    waiting.fate = "accepted" if recorded else "declined"
+                    waiting.recorded = recorded
+
+
+def _kept(proposals: list[Proposal]) -> list[Proposal]:
+    """Drop the oldest answered proposals. Actions push out no contest, whose verdict may be due."""
+    answered = [each for each in proposals if each.fate != "waiting"]
+    contests = [each for each in answered if each.is_contest]
+    actions = [each for each in answered if not each.is_contest]
+    dropped = [*contests[:-_SETTLED_KEPT], *actions[:-_SETTLED_KEPT]]
+    return [each for each in proposals if each not in dropped]
 
 
 def _held_by(device: str, seats: list[Seat]) -> Seat | None:

@@ -12,6 +12,7 @@ from cli.web.common.pages import part
 from cli.web.common.panel import panel_of
 from cli.web.common.routing import done
 from cli.web.common.streams import Part, Regions, as_data
+from cli.web.gm import proposals
 from cli.web.gm.context import CampaignContext
 from cli.web.gm.writes import ReadersUnknown, write
 from ledger.engine.entry import Entry
@@ -93,8 +94,11 @@ def form(context: CampaignContext) -> Response:
                 found.refusal = None  # a rerun drops the dice that it no longer needs
             except Refused as refusal:
                 found.refusal = refusal
-        regions = as_data(panel_of(filled, found, ask.narrator, consequences), {})
-        return done(regions=regions, seen=ask.last)
+        seats = context.served.seating.read()
+        regions = dict(panel_of(filled, found, ask.narrator, consequences))
+        regions["panel-outlook"] = [*proposals.notice_for(filled, seats), *regions["panel-outlook"]]
+        replacement = proposals.replacement_for(filled, seats)
+        return done(regions=as_data(regions, {}), seen=ask.last, replacement=replacement)
 
 
 def record(context: CampaignContext) -> Response:
@@ -108,6 +112,8 @@ def record(context: CampaignContext) -> Response:
         before, is_typed = campaign.history().last, "line" in values
         with served.gm.querying(context.words):
             filled = None if is_typed else _form_of(context, values, served.gm.scope())
+            if filled:
+                proposals.refuse_if_overlooked(filled, served.seating.read())
             line = filled.line() if filled else request.value("line")
         in_french = context.words.lang == "fr"
         submission = Submission(line, Drawn(), request.number("seen"), key, in_french, not is_typed)
@@ -122,11 +128,11 @@ def record(context: CampaignContext) -> Response:
                 return _refused_with_steps(refusal, context)
             raise filled.reworded(refusal) if filled else _as_typed(refusal, context) from None
         served.changed()
-        if proposal:
-            served.seating.settle(proposal, "accepted")
+        written = campaign.written if entry and entry.number > before else ()
+        if proposal and entry:
+            served.seating.settle(proposal, proposals.recorded_as(proposal, filled, entry, written))
             served.changed()
         with served.gm.querying(context.words) as ask:
-            written = campaign.written if entry and entry.number > before else ()
             said = part(context.words, "entries.blocks", list(_answers(ask, written, entry)))
             awaited = (
                 awaited_action(served.gm.scope().state)
@@ -139,7 +145,7 @@ def record(context: CampaignContext) -> Response:
 def decline(context: CampaignContext) -> Response:
     """Decline a player's proposal."""
     seating = context.served.seating
-    seating.settle(seating.proposal(context.request.value("proposal"))[1], "declined")
+    seating.settle(seating.proposal(context.request.value("proposal"))[1], None)
     context.served.changed()
     return done()
 

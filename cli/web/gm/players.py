@@ -66,7 +66,7 @@ def change(context: CampaignContext) -> Response:
         case "admit":
             served.seating.admit(seat, context.request.value("replacing"))
         case "decline":
-            served.seating.release(seat)
+            served.seating.decline(seat)
         case "remove":
             served.seating.remove(seat)
         case _:

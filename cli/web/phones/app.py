@@ -17,9 +17,10 @@ from cli.web.common.panel import panel_of
 from cli.web.common.routing import Router, WebRequest, done, missing, set_lasting_cookie
 from cli.web.common.seats import Seat, Seating
 from cli.web.common.streams import Group, Regions, as_data
-from cli.web.phones.names import use_known_names
+from cli.web.phones.awaited import scope_for
+from cli.web.phones.names import typing_mistake, use_known_names
 from cli.web.phones.receipts import check_receipt
-from cli.web.phones.regions import hero_of, heroes_of, regions_for
+from cli.web.phones.regions import hero_of, heroes_of, regions_for, taken_region
 from ledger.engine.values import read_name
 from ledger.model.refusals import BadUsage, Refused
 from ledger.notation.tokens import tidy
@@ -126,12 +127,18 @@ class Phones:
 
     def _page(self, request: WebRequest) -> Response:
         seat = self._seat(request.raw)
-        regions = regions_for(self._access, request.words, seat)
+        regions = self._regions(request, seat)
         with self._access.querying(request.words):
             heroes, seats = heroes_of(self._access.scope().state), self.seating.read()
         taken = [(held.name, who) for who in heroes for held in seats.holders(who.id)]
         stream = f"/stream?seat={seat.id if seat else ''}"
-        return request.html("players.html", regions=regions, seat=seat, taken=taken, stream=stream)
+        declined = seats.declined_for(self._device(request.raw))
+        facts = {"seat": seat, "taken": taken, "declined": declined, "stream": stream}
+        return request.html("players.html", regions=regions, **facts)
+
+    def _regions(self, request: WebRequest, seat: Seat | None) -> Regions:
+        taken = taken_region(self._access, request.words, self.seating.read(), seat)
+        return {**regions_for(self._access, request.words, seat), "taken": taken}
 
     def _screen(self, request: WebRequest) -> Response:
         regions = regions_for(self._access, request.words)
@@ -145,7 +152,7 @@ class Phones:
             has_changed_seat = request.value("seat") != (seat.id if seat else "")
             if has_changed_seat or not self._may_watch(request.raw):
                 return None
-            return regions_for(self._access, request.words, seat)
+            return self._regions(request, seat)
 
         group: Group = "seats" if self._is_admitted(request.raw) else "watchers"
         return self._access.notifier.stream(regions, group, self._device(request.raw))
@@ -181,12 +188,12 @@ class Phones:
         return self._set_cookie(done(go="/"), "code", self.seating.read().audience)
 
     def _form(self, request: WebRequest) -> Response:
-        access = self._access
-        with access.querying(request.words) as ask:
+        with self._access.querying(request.words) as ask:
             form = self._form_of(request, ask)
-            found = preview(form, access.scope(), ask.narrator) if form.actor else Preview()
+            found = preview(form, form.scope, ask.narrator) if form.actor else Preview()
             # What they know is not the whole state, so the rules' verdict is left to the GM.
-            regions = panel_of(form, replace(found, refusal=None), ask.narrator)
+            found = replace(found, refusal=typing_mistake(found.refusal))
+            regions = panel_of(form, found, ask.narrator)
             return done(regions=as_data(regions, {}))
 
     def _propose(self, request: WebRequest) -> Response:
@@ -209,7 +216,7 @@ class Phones:
                 raise Refused("web.missing")
             actor = []
         elif who and command in map(name_of, actions_of(who, proposing=True)):
-            actor = [str(who.id)]
+            actor, scope = [str(who.id)], scope_for(self._access, ask.narrator.view, who.id)
         else:
             raise Refused("web.denied")
         return CommandForm(request.values | {"actor": actor}, scope, request.words, proposing=True)

@@ -1,4 +1,4 @@
-"""Keeps a proposal to the names that players know.
+"""Keeps a proposal to the names that players know, and to values that can be read.
 
 The GM's view also knows true names and secret pools, so accepting a guess would confirm it.
 """
@@ -11,10 +11,18 @@ from projections.assist.forms import CommandForm
 from projections.assist.preview import preview
 from projections.language.narrator import Narrator
 
+_MISTYPED = ("dice.face", "usage.faces", "usage.number")
+
+
+def typing_mistake(refusal: Refused | None) -> Refused | None:
+    """Return a refusal if it is about a mistyped die or number, which no secret could excuse."""
+    return refusal if refusal and refusal.rule in _MISTYPED else None
+
 
 def use_known_names(form: CommandForm, narrator: Narrator) -> None:
     """Spell out each character as players know them, and refuse a name that they do not know.
 
+    A mistyped die or number is refused too.
     Only the players' view is read, so a right guess gets the same answer as a wrong one.
     """
     try:
@@ -24,7 +32,10 @@ def use_known_names(form: CommandForm, narrator: Narrator) -> None:
         raise
     form.line()  # refuses one that is unfinished
     if form.actor:  # pools, moves and scores are only looked up as the rules are applied
-        _refuse_if_unknown(preview(form, form.scope, narrator).refusal)
+        found = preview(form, form.scope, narrator)
+        _refuse_if_unknown(found.refusal)
+        if mistake := typing_mistake(found.refusal):
+            raise mistake
 
 
 def _spell_out_characters(form: CommandForm) -> None:

@@ -3,13 +3,15 @@
 from cli.web.common.access import CampaignAccess
 from cli.web.common.cards import cast_parts, clock_of
 from cli.web.common.pages import part
-from cli.web.common.seats import Seat
+from cli.web.common.seats import Seat, Seats
 from cli.web.common.streams import Part, Regions
+from cli.web.phones.awaited import scope_for
+from cli.web.phones.fates import fate_parts
 from ledger.model.state import State, Subject
-from projections.assist.actions import actions_of, label_of, start
+from projections.assist.actions import actions_of, awaited_action, command_named, label_of, start
 from projections.language.catalogue import Words
 from projections.language.narrator import Narrator
-from projections.reports.cast import cast_of, sheet_groups
+from projections.reports.cast import awaited_in, cast_of, sheet_groups
 
 
 def heroes_of(state: State) -> list[Subject]:
@@ -37,9 +39,37 @@ def regions_for(access: CampaignAccess, words: Words, seat: Seat | None = None) 
             **shared,
             "mine": mine,
             "seat": [Part.of("seat", part(words, "phone.seat", seat, who, actions, sheet))],
-            "proposals": [Part.of("all", part(words, "phone.proposals", seat))],
+            "awaited": _awaited(access, narrator, seat) if who else [],
+            "proposals": fate_parts(access, narrator, seat),
             "cast": [card for card in shared["cast"] if card not in mine],
         }
+
+
+def taken_region(
+    access: CampaignAccess, words: Words, seats: Seats, seat: Seat | None
+) -> list[Part]:
+    """Return who already plays each PC, or only the PC that a waiting `seat` has asked for."""
+    if seat and seat.admitted:
+        return []
+    with access.querying(words):
+        heroes = heroes_of(access.scope().state)
+    return [
+        Part.of(who.id, part(words, "phone.taken", who.name, players))
+        for who in heroes
+        if seat is None or seat.character == who.id
+        if (players := [holder.name for holder in seats.holders(who.id)])
+    ]
+
+
+def _awaited(access: CampaignAccess, narrator: Narrator, seat: Seat) -> list[Part]:
+    """Return the step that play awaits from a seat's character, unless it is already proposed."""
+    words, state = narrator.words, scope_for(access, narrator.view, seat.character).state
+    step = awaited_action(state)
+    if not step or any(each.values["command"] == step["command"] for each in seat.waiting()):
+        return []
+    label = label_of(command_named(step["command"][0]), words)
+    html = part(words, "phone.awaited", awaited_in(state, narrator), label, step)
+    return [Part.of("step", html)]
 
 
 def _shared(access: CampaignAccess, narrator: Narrator) -> Regions:

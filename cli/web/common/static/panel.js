@@ -17,6 +17,10 @@ let opener, previewed;
 let begun, left;
 /** Counts the requests for a form, so that a late answer can be ignored. */
 let asked = 0;
+/** What the GM's inbox held when the form was last asked for. */
+let inboxAsked;
+
+const inboxKeys = () => [...(byId("inbox")?.children ?? [])].map((part) => part.getAttribute("data-key")).join();
 
 /** Returns the form's values, less the stored ones that were not edited: those may have changed elsewhere. */
 function values() {
@@ -33,11 +37,13 @@ export const isShowing = (sentKey) => Boolean(panel?.open) && key === sentKey;
 /** Opens the form with the values in `start`. `said` is a refusal that they have just met. */
 export async function openPanel(start, said = "", itsKey = newKey()) {
   const turn = ++asked;
+  inboxAsked = inboxKeys();
   const resumed = left?.begun === start ? left.values : start;
   const answer = await post("form", withSecrecy(resumed)).catch(() => null);
   if (turn !== asked) return;
   [begun, left] = [start, undefined];
   if (!answer?.ok) return notify(said || answer?.said || byId("offline").innerHTML, true);
+  if (answer.replacement) return openPanel(answer.replacement, said);
   if (!panel.open) opener = document.activeElement?.getAttribute("data-form");
   for (const name of Object.keys(answer.regions)) byId(name).replaceChildren();
   [key, byId("panel-extra").open, byId("panel-send").disabled] = [itsKey, false, false];
@@ -50,6 +56,12 @@ export async function openPanel(start, said = "", itsKey = newKey()) {
   const first = form.querySelector("#panel-fields :is(input, button)") ?? byId("panel-send");
   first.focus({ preventScroll: true });
   form.querySelector(".tabs [aria-pressed=true]")?.scrollIntoView({ block: "nearest", inline: "center" });
+  followInbox();
+}
+
+/** Asks for the form again when a proposal comes or goes, since the form may have to show it. */
+function followInbox() {
+  if (panel.open && !byId("panel-send").disabled && inboxKeys() !== inboxAsked) refresh();
 }
 
 /** Closes the form. Resolves once the browser's history has left it. */
@@ -75,8 +87,15 @@ export function refresh() {
   const turn = ++asked;
   byId("panel-said").replaceChildren();
   saveDraft();
+  inboxAsked = inboxKeys();
   previewed = post("form", withSecrecy(values())).then(
-    (answer) => turn === asked && (answer.ok ? show(answer) : (byId("panel-said").innerHTML = answer.said)),
+    async (answer) => {
+      if (turn !== asked) return;
+      if (!answer.ok) byId("panel-said").innerHTML = answer.said;
+      // Not once Record is tapped: it would record values that the GM has not seen.
+      else if (answer.replacement && !byId("panel-send").disabled) await openPanel(answer.replacement);
+      else show(answer);
+    },
     () => {}, // the page already says that the server is gone
   );
   return previewed;
@@ -147,6 +166,7 @@ if (panel) {
   });
   panel.addEventListener("cancel", (event) => (event.preventDefault(), closePanel()));
   byId("panel-close").addEventListener("click", closePanel);
+  document.addEventListener("patched", followInbox);
   document.addEventListener("secrecy", refresh);
   document.addEventListener("unsent", ({ detail }) => panel.open && (byId("panel-said").textContent = detail || ""));
   addEventListener("popstate", restore);
