@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from markupsafe import Markup
+
 from cli.web.common.access import CampaignAccess
 from cli.web.common.pages import part
 from cli.web.common.seats import Proposal, Recorded, Seat
@@ -32,17 +34,18 @@ def fate_parts(access: CampaignAccess, narrator: Narrator, seat: Seat) -> list[P
     """Return a seat's proposals, the newest first and the oldest folded. Hold the lock."""
     words, newest = narrator.words, seat.proposals[::-1]
 
-    def told(proposal: Proposal) -> Part:
-        def draw() -> Part:
+    def told(proposal: Proposal) -> Markup:
+        def draw() -> Markup:
             fate = _fate_of(proposal, access, narrator)
-            return Part.of(proposal.id, part(words, "phone.proposal", proposal.line, fate))
+            return part(words, "phone.proposal", proposal.line, fate)
 
         return access.cached(("fate", words.lang, proposal.id, proposal.fate), draw)
 
     contests = [each for each in newest if each.is_contest]  # a verdict may take weeks
     unfolded = [*newest[:_UNFOLDED], *contests[:_CONTESTS_UNFOLDED], *seat.waiting()]
-    parts = [told(each) for each in newest if each in unfolded]
-    if older := [told(each).html for each in newest if each not in unfolded]:
+    parts = [Part.of(n, told(each)) for n, each in enumerate(seat.proposals) if each in unfolded]
+    parts.reverse()
+    if older := [told(each) for each in newest if each not in unfolded]:
         parts.append(Part.of("older", part(words, "phone.older", older)))
     return parts
 
