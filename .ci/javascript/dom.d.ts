@@ -22,6 +22,8 @@ interface Answer {
   go?: string;
   /** The values of a form to open. */
   next?: string;
+  /** The values of a form to open in place of the one that was asked for. */
+  replacement?: string | null;
   /** The last entry when a form was previewed. */
   seen?: number;
   regions?: Regions;

@@ -15,6 +15,7 @@ from ledger.model.refusals import Refused
 from ledger.model.remarks import Affected, Hidden, Remark, Remarks, Replaced, Tying, Voided
 from ledger.model.state import State
 from ledger.storage.chain import Receipt, Row, Tip
+from projections.audience.contests import Answer, answer_to
 from projections.audience.gm import GmView, common_to
 from projections.audience.known_state import known_state
 from projections.audience.redaction import Redaction
@@ -178,6 +179,12 @@ class PlayersView(RecordView):
 
     def retell(self, entry: Entry) -> Entry | None:
         return self._redaction.of(entry, entry.secret, self._knowledge.learn(entry.excerpt()))
+
+    def answer_to(self, contested: int, opening: int) -> Answer | None:
+        """Return what the author of a dispute is told, if the entry that it contests is secret."""
+        if self._knows(contested):
+            return None
+        return answer_to(contested, opening, self._record, self)
 
     # The filter
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from ledger.engine.entry import Entry
 from ledger.model.events import PoolMoved, Reconciled
 from ledger.model.remarks import Inserted, Voided
-from projections.games.common.verdicts import CHANGING
+from projections.audience.covers import CHANGING
 from projections.language.blocks import Block, Line, Object
 from projections.language.narrator import Narrator
 from projections.reports.rerolls import Reroll, rerolls_in

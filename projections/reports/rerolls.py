@@ -7,8 +7,8 @@ from typing import NamedTuple
 from ledger.engine.entry import Entry
 from ledger.model.events import Rolled, Summed
 from ledger.model.remarks import Replaced, Voided
+from projections.audience.covers import CHANGING
 from projections.audience.view import View
-from projections.games.common.verdicts import CHANGING
 from projections.language.catalogue import faces_shown
 from projections.language.narrator import Narrator
 

@@ -7,7 +7,8 @@ from typing import NamedTuple
 from ledger.engine.entry import Entry
 from ledger.model.refusals import Refused
 from ledger.model.state import TABLE
-from projections.games.common.verdicts import covered_by, effect_of, shortened
+from projections.audience.covers import covered_by
+from projections.games.common.verdicts import effect_of, shortened
 from projections.language.blocks import Line, Object
 from projections.language.narrator import Narrator
 from projections.reports.disputes import Dispute, disputes
