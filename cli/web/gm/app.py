@@ -11,7 +11,18 @@ from cli.web.common import reading
 from cli.web.common.keys import Guesses, Keys, matches, new_token
 from cli.web.common.routing import Handler, Router, WebRequest, missing, set_lasting_cookie
 from cli.web.common.streams import Regions
-from cli.web.gm import cast, damage, disputes, fair_play, files, history, home, mending, play, players
+from cli.web.gm import (
+    cast,
+    damage,
+    disputes,
+    fair_play,
+    files,
+    history,
+    home,
+    mending,
+    play,
+    players,
+)
 from cli.web.gm.context import CampaignContext, address_of
 from cli.web.gm.folder import Folder
 from cli.web.gm.sharing import Sharing
