@@ -22,7 +22,7 @@ from ledger.notation.tokens import tidy
 from ledger.writing.batch import Batch
 from projections.assist.actions import Values, actions_of, name_of, start, steps_of
 from projections.assist.past_forms import REASON, PastForm, values_to_amend
-from projections.games.common.verdicts import CHANGING
+from projections.audience.covers import CHANGING
 from projections.language.catalogue import Words
 from projections.reports.cast import cast_of, pools_of
 
