@@ -40,6 +40,7 @@ if TYPE_CHECKING:
     from projections.reports.status import Status
     from projections.reports.verdict import Verdict
     from projections.reports.whatif import Consequences
+    from projections.tale.recap import Recap
 
 
 class Queries:
@@ -131,6 +132,15 @@ class Queries:
         # A scene that was all entered afterwards has no entry of its own in the record.
         narrator = self._story() if story or not stretch.numbers else self.narrator
         return reports.replay.Replay(narrator, outline.session_at(stretch.start), stretch)
+
+    def recap(self, session: int | None = None, states: bool = False) -> "Recap":
+        """Sum up a session, by default the latest that has any play.
+
+        `states` gives each highlight the state just after it, for a replay.
+        """
+        from projections.tale.recap import Recap
+
+        return Recap(self._story(), session, states)
 
     def rolls(
         self,

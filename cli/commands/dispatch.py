@@ -18,7 +18,7 @@ from ledger.model.refusals import BadUsage, Refused, unusable
 from ledger.notation.verb_rewrites import verb_rewrites
 from projections.language.manual import HELP_WORDS, find_topic
 
-_NEWER_COMMANDS = ("verdict", "changes", "modifications")
+_NEWER_COMMANDS = ("verdict", "changes", "modifications", "recap", "precedemment")
 """An earlier release recorded lines that begin with a character of such a name."""
 
 

@@ -1,4 +1,4 @@
-"""The `replay` command, which prints the story at once, a key at a time, or at a set pace."""
+"""The commands `recap` and `replay`, which prints at once, a key at a time or at a set pace."""
 
 import sys
 import time
@@ -57,6 +57,18 @@ def replay(
     elif speed:
         blocks = _paced(blocks, speed)
     out().show(blocks)
+
+
+@options.command
+@options.session
+@options.players
+@options.flag("gm", "mj")
+@options.as_json
+def recap(app: App, session: int | None, players: bool, gm: bool, as_json: bool) -> None:
+    """Print "Previously…". It is the players' view unless the GM asks."""
+    if players and gm:
+        raise BadUsage("usage.either", one="players", other="gm")
+    out().report(app.ask(players=not gm).recap(session), as_json)
 
 
 def _paced(blocks: Iterable[Block], speed: float) -> Iterator[Block]:

@@ -60,6 +60,7 @@ LISTINGS = {
         Listing("hors-jeu", "", "reading", "hors_jeu"),
         Listing("rules", "regles", "reading", "rules"),
         Listing("replay", "rejouer", "replay", "replay"),
+        Listing("recap", "precedemment", "replay", "recap"),
         Listing("sessions", "seances", "reading", "sessions"),
         Listing("find", "chercher, trouver", "reading", "find"),
         Listing("rolls", "jets", "rolls", "rolls"),
@@ -90,8 +91,8 @@ TASKS = {
     "own": "pool add, pool set, mark, unmark",
     "clock": "session start, session end, scene start, scene end, combat start, round, "
     "combat end, episode end, season end, note, rule",
-    "read": "status, log, find, sessions, explain, register, debts, hors-jeu, rules, replay, "
-    "rolls, dice",
+    "read": "status, log, find, sessions, explain, register, debts, hors-jeu, rules, rolls, dice",
+    "tell": "summary, star, unstar, recap, replay",
     "dispute": "dispute open, dispute show, dispute settle, verdict, dispute list, changes, "
     "whatif, audit",
     "mend": "undo, void, amend, insert, reassign, correct, reconcile, reveal, hide",

@@ -53,6 +53,14 @@ class Ended(Event):
     span: Span
 
 
+class Summarised(Event):
+    """The event that the GM summed up a session: the one in which it lies, unless it names one."""
+
+    topic = "summarised.v1"
+    text: str
+    session: int | None = None
+
+
 class OrderSet(Event):
     """The event that the initiative order was set.
 

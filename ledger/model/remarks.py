@@ -80,6 +80,13 @@ class Covered(Remark):
     topic = "covered.v1"
 
 
+class Starred(Remark):
+    """The event that an earlier entry was marked as worth retelling, or had that mark taken off."""
+
+    topic = "starred.v1"
+    starred: bool
+
+
 class Revealed(Remark):
     """The event that a secret entry was shown to players."""
 
@@ -179,6 +186,11 @@ class Remarks:
     def is_secret(self, number: int, entered_secret: bool) -> bool:
         """Return whether an entry is secret now, given whether it was entered as secret."""
         return self.secrecy.get(number, entered_secret)
+
+    def is_starred(self, number: int) -> bool:
+        """Return whether an entry is marked as worth retelling."""
+        stars = [remark for _, remark in self.on.get(number, ()) if isinstance(remark, Starred)]
+        return bool(stars) and stars[-1].starred
 
     def place_of(self, number: int) -> int:
         """Return the ordinary entry at which an amendment acts.

@@ -17,6 +17,7 @@ _FRAMES = {
     "heading": "## {}",
     "": "### {}",
     "quiet": "### {}",
+    "good": "*{}*",
     "warning": "> [!WARNING]\n> {}",
 }
 

@@ -60,7 +60,7 @@ def scoped(kind: str, name: str) -> str:
 @cache
 def section(lang: str, name: str) -> dict[str, str]:
     """Load one file of a language's catalogue, as templates by dotted key."""
-    game, here = name.removeprefix("help-").removeprefix("label-"), Path(__file__).parent
+    game, here = name.rpartition("-")[2], Path(__file__).parent
     path = (here.parent / "games" / game if game in GAMES else here) / lang / f"{name}.toml"
     return dict(_flattened(name, tomllib.loads(path.read_text("utf-8")))) if path.exists() else {}
 

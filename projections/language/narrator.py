@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from ledger.engine.entry import Entry
 from ledger.model.events import Event, PoolMoved, SheetWas, StatusSet
-from ledger.model.remarks import DisputeOpened, Inserted, Remark, Voided
+from ledger.model.remarks import DisputeOpened, Inserted, Remark, Starred, Voided
 from projections.language.blocks import Told
 from projections.language.phraser import Phraser
 from projections.language.teller import teller_named, teller_of
@@ -28,14 +28,18 @@ class Narrator(Phraser):
         return Told(entry.number, story, moves, entry.header.why, self.notes(entry), voided)
 
     def story(self, entry: Entry) -> str:
-        """Return the sentences that say what happened in an entry.
+        """Return the text that says what happened in an entry."""
+        return " ".join(self.sentences(entry))
+
+    def sentences(self, entry: Entry) -> list[str]:
+        """Return what is said of each of an entry's events.
 
         Events that are told together each give the same sentence, which is kept once.
         """
         events = sorted(entry.events, key=_is_told_last)
         then = self.as_of(entry)
-        sentences = (teller_of(event).sentence(event, entry, then) for event in events)
-        return " ".join(dict.fromkeys(filter(None, sentences)))
+        said = (teller_of(event).sentence(event, entry, then) for event in events)
+        return list(dict.fromkeys(filter(None, said)))
 
     def story_and_moves(self, entry: Entry) -> str:
         """Return an entry's story and pool changes on one line, for a preview or a what-if."""
@@ -76,7 +80,9 @@ class Narrator(Phraser):
         """Return the notes shown under an entry: that it is secret, voided, amended or disputed."""
         view = self.view
         notes = [self.words("word.secret")] if view.is_secret(entry) and not view.players else []
-        later = view.remarks.on.get(entry.number, [])
+        if view.record.remarks.is_starred(entry.number):
+            notes.append(self.words("event.later.starred"))
+        later = [p for p in view.remarks.on.get(entry.number, []) if type(p[1]) is not Starred]
         firsts = dict(reversed(later))  # an insert may also affect its entry: say the first
         inserts = [by for by, remark in later if type(remark) is Inserted]
         if len(inserts) > 2:

@@ -26,6 +26,8 @@ class Odds(NamedTuple):
     subject: int
     goal: str = "success"
     bands: Mapping[str, Fraction] | None = None
+    succeeded: bool = False
+    """Whether the roll did succeed."""
 
 
 class Offer(NamedTuple):
@@ -73,6 +75,10 @@ class Teller:
     """What a character commonly does, the commonest first, each with the fields to show at once."""
     rulings: ClassVar[Sequence[str]] = ()
     """The `actions` that are the GM's to decide, and that no player proposes."""
+    deeds: ClassVar[Sequence[type[Event]]] = ()
+    """The events whose subject acts, surest first. The entry's reason says how: "leaps at it"."""
+    answers: ClassVar[Sequence[str]] = ()
+    """The verbs that carry on an exchange, which a story tells as one passage."""
     numbers: ClassVar[Mapping[str, range]] = {}
     """The usual values of a field, by `verb.field`."""
     warned_hinges: ClassVar[Sequence[str]] = ()

@@ -11,7 +11,7 @@ from typing import Literal, NamedTuple
 
 from ledger.engine.command import Command, Rewrite
 from ledger.engine.entry import Entry, Excerpt
-from ledger.engine.past import Past
+from ledger.history.reader import History
 from ledger.model.clock import Ended, SceneStarted, SessionStarted
 from ledger.model.refusals import Refused
 from ledger.model.remarks import Rank, typed_rank
@@ -93,10 +93,10 @@ PROLOGUE = Session((1,), 1, 0)
 class Outline:
     """The sessions and scenes as one reader knows them. Sessions are numbered alike for all."""
 
-    def __init__(self, history: Past, bounds: Bounds, knows: Callable[[int], bool]) -> None:
+    def __init__(self, history: History, bounds: Bounds, knows: Callable[[int], bool]) -> None:
         """`knows` says whether the reader may see an entry."""
         self._history, self._remarks, self._knows = history, history.remarks, knows
-        self._bounds, self._last_bound = bounds.table, bounds.table.last()
+        self._bounds, self._last_bound = bounds, bounds.table.last()
 
     @cached_property
     def sessions(self) -> list[Session]:
@@ -128,12 +128,22 @@ class Outline:
         late = (n for n in lines if self.session_at(remarks.rank(n)).entry in remarks.targets)
         return set(filter(self._knows, late))
 
-    def following(self, history: Past, bounds: Bounds) -> "Outline":
+    def following(self, history: History, bounds: Bounds) -> "Outline":
         """Return the outline at a later entry. It keeps what this one has worked out, if it can."""
         later = Outline(history, bounds, self._knows)
         if history.remarks is self._remarks and later._last_bound == self._last_bound:
-            vars(later).update(vars(self), _history=history, _bounds=bounds.table)
+            vars(later).update(vars(self), _history=history, _bounds=bounds)
         return later
+
+    def as_of(self, entry: int) -> "Outline":
+        """Return an outline whose sessions have the numbers that they had at an entry."""
+        if max(self._remarks.amendments, default=0) < entry:
+            return self
+        return Outline(self._history.until(entry), self._bounds, self._knows)
+
+    def session_numbered(self, number: int) -> Session:
+        """Return the session with this number, or else the last one before it."""
+        return self.sessions[bisect_right(self.sessions, number, key=lambda each: each.number) - 1]
 
     def rank_in_record(self, number: int) -> Rank:
         """Return where the record files an entry: where it was typed, unless it is `forgotten`."""
@@ -201,7 +211,7 @@ class Outline:
     def _standing(self, kind: BoundKind) -> list[tuple[Rank, int, dict[int, Bound]]]:
         """List, in the story's order, each entry with such a bound in some version of its line."""
         remarks, found = self._remarks, dict[int, dict[int, Bound]]()
-        for bound in self._bounds.select("kind = ? AND entry <= ?", kind, self._history.last):
+        for bound in self._bounds.table.select("kind = ? AND entry <= ?", kind, self._history.last):
             by = bound.entry
             if (slot := remarks.slot_of(by)) not in remarks.voided:
                 found.setdefault(slot, {})[by] = bound

@@ -11,6 +11,7 @@ from ledger.games.common import (
     pools,
     reassignment,
     remarking,
+    retelling,
     rewordings,
     salvage,
 )
@@ -39,6 +40,9 @@ COMMANDS = (
     clock.EndEpisode,
     clock.EndSeason,
     clock.Note,
+    retelling.Summarise,
+    retelling.Star,
+    retelling.Unstar,
     house_rules.SetRule,
     amendments.Undo,
     amendments.Void,

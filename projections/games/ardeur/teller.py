@@ -52,6 +52,8 @@ class ArdeurTeller(Teller):
         "concede": "",
         "trouble": "weakness",
     }
+    deeds = (ExchangeOpened, Reacted, ActionJudged, Troubled)
+    answers = ("react", "take")
     numbers = {"act.vs": range(12)}
     grave = (HORS_JEU,)
     always_shown = (ARDEUR,)
@@ -139,7 +141,8 @@ class ArdeurTeller(Teller):
             return None
         for judged in entry.all(ActionJudged):
             bar = odds.added(judged.difficulty, [])
-            return Odds(odds.chance(_spread(sums[judged.subject]), bar, ge), judged.subject)
+            chance = odds.chance(_spread(sums[judged.subject]), bar, ge)
+            return Odds(chance, judged.subject, succeeded=judged.success)
         for reacted in entry.all(Reacted):
             if len(sums) == 2:
                 cards = phraser.view.cards
@@ -147,7 +150,8 @@ class ArdeurTeller(Teller):
                 npcs = {key for key in sums if key in cards and cards[key].npc}
                 wins = ge if npcs == {reacted.target} else gt
                 mine, theirs = _spread(sums[reacted.subject]), _spread(sums[reacted.target])
-                return Odds(odds.chance(mine, theirs, wins), reacted.subject, "win")
+                won = any(each.subject == reacted.subject for each in entry.all(ExchangeWon))
+                return Odds(odds.chance(mine, theirs, wins), reacted.subject, "win", succeeded=won)
         return None
 
     def offers(self, typing: Typing) -> Sequence[Offer] | None:

@@ -7,7 +7,7 @@ from ledger.engine.registry import game_named
 from ledger.games.common.formula_rolls import DiceCounted, DiceRead
 from ledger.games.common.own_pools import is_status_of
 from ledger.history.difference import AMENDMENT
-from ledger.model.clock import OrderSet, SceneStarted, SessionStarted
+from ledger.model.clock import OrderSet, SceneStarted, SessionStarted, Summarised
 from ledger.model.dice import imports_of
 from ledger.model.events import (
     Event,
@@ -43,6 +43,7 @@ from ledger.model.remarks import (
     Inserted,
     Remark,
     Replaced,
+    Starred,
     Voided,
 )
 from ledger.model.rolls import LogImported, RollImported
@@ -130,6 +131,11 @@ class TableTeller(Teller):
             case Affected():
                 affected = [remark.entry for remark in entry.all(Affected)]
                 return phraser.say(event, entries=affected, count=len(affected))
+            case Starred():
+                return phraser.say(event, "" if event.starred else "off")
+            case Summarised():
+                number = entry.session if event.session is None else event.session
+                return phraser.say(event, number=number)
             case LogImported():
                 return phraser.say(event, count=len(entry.all(RollImported)))
         return phraser.say(event)

@@ -42,6 +42,7 @@ class DramaTeller(Teller):
         "heal": "amount",
         "die": "",
     }
+    deeds = (Attacked, RollJudged, HeroicAnnounced)
     rulings = ("hurt", "heal", "die")
     steps = {DAMAGE: ("heal", "hurt"), DEBT: ()}
     term_rules = {
@@ -75,6 +76,7 @@ class DramaTeller(Teller):
             case RollJudged():
                 case = "success" if event.success else "failure"
                 case = "opposed" if entry.all(OppositionResolved) else case
+                case += "-attack" if entry.all(AttackResolved) else ""
                 return phraser.say(event, case, sum=_total(event, entry, phraser))
             case Defended():
                 return phraser.say(event, sum=_total(event, entry, phraser))
@@ -147,7 +149,9 @@ class DramaTeller(Teller):
             _spread(defence.total, faces.get("defence-dice")) if defence else _spread(least, None),
             lambda total, bar: total > max(least, bar),
         )
-        return Odds(chance, judged.subject, "hit" if attack else "win" if defence else "success")
+        goal = "hit" if attack else "win" if defence else "success"
+        succeeded = judged.total > max(least, defence.total if defence else least)
+        return Odds(chance, judged.subject, goal, succeeded=succeeded)
 
     def maximum(self, who: Subject, pool: str) -> int | None:
         return life_of(who) if pool == DAMAGE else None

@@ -38,6 +38,7 @@ class FreeTeller(Teller):
 
     rules = {Judged: (_RULE,)}
     actions = {"roll": "what terms vs under"}
+    deeds = (Attempted,)
 
     def sentence(self, event: Event, entry: Entry, phraser: Phraser) -> str:
         match event:
@@ -87,7 +88,8 @@ class FreeTeller(Teller):
             for band in attempt.bands:
                 bands[band.label] += _chance(totals, band.holds)
             chance = _chance(totals, targets[0].is_met_by) if targets else None
-            return Odds(chance, judged.subject, "success" if targets else "", bands or None)
+            goal = "success" if targets else ""
+            return Odds(chance, judged.subject, goal, bands or None, bool(judged.success))
         return None
 
     def doubts(self, entry: Entry, phraser: Phraser) -> Iterator[str]:

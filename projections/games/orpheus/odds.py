@@ -28,7 +28,7 @@ def odds_of(entry: Entry) -> Odds | None:
         chance *= odds.chance(_spread(entry, mine), _spread(entry, theirs), gt)
     last = verdicts[-1]
     goal = {GATE: "gate", "orpheus.attack": "hit"}.get(last.rule, "success")
-    return Odds(chance, last.subject, goal)
+    return Odds(chance, last.subject, goal, succeeded=all(each.successes for each in verdicts))
 
 
 def faces_in(entry: Entry, slot: str) -> tuple[int, ...]:

@@ -68,6 +68,7 @@ class OrpheusTeller(Teller):
         "heal": "amount lethal",
     }
     rulings = ("hurt", "heal")
+    deeds = (Attacked, PowerUsed, HorrorUnleashed, TheftTried, Manifested, Tapped, Judged)
     numbers = {
         "roll.vs": range(3, 11),
         "horror.cost": range(6),
@@ -311,7 +312,7 @@ def _result(event: Judged, phraser: Phraser) -> str:
         return ""
     if event.other is not None:
         return phraser.say(event, f"opposed-{result}")
-    return "" if result == "success" else phraser.say(event, result)  # the count has said it
+    return phraser.say(event, result)
 
 
 TELLER = OrpheusTeller()
