@@ -125,6 +125,12 @@ class Teller:
         """Return the verb that play is waiting for and the id of who must act, or `None`."""
         return None
 
+    def with_awaited(self, state: State, entries: Sequence[Entry], who: int) -> State:
+        """Return the players' state with the step that waits for `who`, rebuilt from what they
+        have read.
+        """
+        return state
+
     def worths(self, rolled: Rolled, entry: Entry) -> Sequence[str]:
         """Return, for each die, whether it `succeeds`, `fails`, `cancels` or is `dropped`."""
         return ()

@@ -3,7 +3,7 @@
 from cli.web.common.access import CampaignAccess
 from ledger.engine.past import Scope
 from projections.audience.view import View
-from projections.games.ardeur.known_exchange import with_known_exchange
+from projections.language.teller import teller_named
 
 
 def scope_for(access: CampaignAccess, view: View, character: int) -> Scope:
@@ -11,9 +11,9 @@ def scope_for(access: CampaignAccess, view: View, character: int) -> Scope:
 
     def make() -> Scope:
         scope = access.scope()
-        if "ardeur" not in scope.state.systems():
-            return scope
-        entries = [view.as_amended(entry) or entry for entry in access.latest_entries()]
-        return scope._replace(state=with_known_exchange(scope.state, entries, character))
+        state, entries = scope.state, [view.as_amended(e) or e for e in access.latest_entries()]
+        for system in state.systems():
+            state = teller_named(system).with_awaited(state, entries, character)
+        return scope._replace(state=state)
 
     return access.cached(("scope", character), make)

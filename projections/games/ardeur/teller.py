@@ -23,6 +23,7 @@ from ledger.games.ardeur.score import PATRON_USES, FlawAccepted, patron_score
 from ledger.games.ardeur.sheet import ARDEUR, HORS_JEU, Overwhelmed
 from ledger.model.events import Event, Lost, SheetChanged, Summed
 from ledger.model.state import State, Subject
+from projections.games.ardeur.known_exchange import with_known_exchange
 from projections.games.common import odds
 from projections.language.blocks import Line, Table
 from projections.language.catalogue import figure
@@ -166,6 +167,9 @@ class ArdeurTeller(Teller):
         if not (exchange := state.table.marked(EXCHANGE)):
             return None
         return ("react", exchange.target) if exchange.winner is None else ("take", exchange.winner)
+
+    def with_awaited(self, state: State, entries: Sequence[Entry], who: int) -> State:
+        return with_known_exchange(state, entries, who)
 
     def awaited(self, state: State, phraser: Phraser) -> Iterator[str]:
         if exchange := state.table.marked(EXCHANGE):

@@ -65,7 +65,7 @@ def test_an_exchange_is_played_in_french_with_a_few_keys(terminal, shell):
         TAB.join(["ag", "z", "co", "ep", "--c", "fer", ""]), "Zoé agit contre Golem de fer"
     )
     prompt.shows("Golem de fer doit réagir", "Zoé 3 │ Golem de fer 3")
-    prompt.enter(TAB.join(["rea", "", "f", ""]), "Zoé l’emporte de 3")
+    prompt.enter(TAB.join(["reag", "", "f", ""]), "Zoé l’emporte de 3")
     prompt.enter("prendre drainée", "Refusé")
     prompt.enter(f"pre{TAB}d{TAB}", "ardeur 3 → 0")
     prompt.send(f"quitter{ENTER}")

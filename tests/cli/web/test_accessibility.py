@@ -1,5 +1,7 @@
 """Every screen, in French, with long names and a cast of 15: axe-core's checks, and no overflow."""
 
+from urllib.parse import urljoin
+
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 
@@ -23,8 +25,9 @@ LINES = (
 )
 PAGES = (
     "cast history history?q=sbire register?who=2 disputes audit files rolls players screen "
-    "mend?entries=21&wrong=missed entry?entry=21"
+    "fair-play fair-play?tab=dice mend?entries=21&wrong=missed entry?entry=21"
 )
+PHONE_PAGES = "sessions session?number=1 search?q=charge register entry?entry=21 fair-play"
 
 
 def faults_on(each):
@@ -49,6 +52,9 @@ def test_no_screen_has_a_serious_fault(table, screen, width, scheme):
     faults += faults_on(phone)
     phone.send()("#story .open").first.click()
     faults += faults_on(phone.shows("#story .explanation", "Contester"))
+    for address in PHONE_PAGES.split():
+        assert phone.page.goto(urljoin(phone.page.url, f"/{address}")).ok
+        faults += faults_on(phone)
 
     gm.shows("#inbox", "Camille").tap("Secret")(".commands summary").click()
     faults += faults_on(gm)
