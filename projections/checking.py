@@ -9,7 +9,7 @@ from ledger.storage.places import Place
 
 
 class _Stopped(Exception):
-    pass
+    """Ends a check that was cancelled."""
 
 
 class Checking:

@@ -5,9 +5,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
-from cli.commands.checking import check_ahead
 from cli.terminal import options, saving
 from cli.terminal.app import App
 from cli.terminal.progress import progress
@@ -24,32 +23,21 @@ from projections.exports.discord import messages
 @options.until
 @options.telling
 @options.flag("brief", "bref")
-@options.players
-@options.flag("gm", "mj")
+@options.either("players", "joueurs", "gm", "mj")
 @options.flag("force", "forcer")
 def export(
-    app: App,
-    kind: str,
-    output: str | None,
-    session: int | None,
-    until: int | None,
-    story: bool | None,
-    brief: bool,
-    players: bool,
-    gm: bool,
-    force: bool,
+    app: App, output: str | None, until: int | None, players: bool | None, force: bool, **what: Any
 ) -> None:
     """Write the campaign, or one session, to a file or to standard output, in the chosen format."""
+    kind = what["kind"]
     path = None if output is None or output == "-" else Path(output)
     if output and "://" in output:  # not repeated, as it may hold a password
         raise BadUsage("export.address")
-    if players and gm:
-        raise BadUsage("usage.either", one="players", other="gm")
     if kind == "xlsx" and path is None and sys.stdout.isatty():
         raise Refused("export.terminal")
-    check_ahead(app, until)
-    for_players = players or (kind in FOR_PLAYERS and not gm)
-    asked = app.ask(for_players, until).export(kind, session, story, brief)
+    app.check_ahead(until)
+    for_players = kind in FOR_PLAYERS if players is None else players
+    asked = app.ask(for_players, until).export(**what)
     secret = asked.holds_secrets()
     if kind == "discord" and path:
         with _watched(asked) as watched:

@@ -4,7 +4,6 @@ import os
 import re
 from pathlib import Path
 
-from cli.commands.checking import check_ahead
 from cli.terminal import options
 from cli.terminal.app import App, campaigns_here
 from cli.terminal.errors import DONE, REFUSED
@@ -58,7 +57,7 @@ def receipt(app: App, players: bool, as_json: bool) -> None:
 
     It takes `--players` as every reading command does, though a receipt is the same for all.
     """
-    check_ahead(app)
+    app.check_ahead()
     found = app.campaign.history().receipt()
     if as_json:
         out().json({"receipt": str(found), "entry": found.entry})
@@ -95,8 +94,7 @@ def backup(app: App, path: str, as_json: bool) -> None:
     """Copy the campaign to a new file."""
     with progress(app.words("page.progress.copy"), app.campaign.history().last) as watch:
         copy_rows(app.campaign.store.campaign, app.campaign.history().rows(), path, watch)
-    with Campaign.open(path) as copy:
-        _copied(app, copy, "backup", as_json)
+    _copied(app, path, "backup", as_json)
 
 
 @options.command
@@ -108,17 +106,16 @@ def restore(app: App, archive: str, file: str, until: int | None, as_json: bool)
     """Create a campaign from an archive or a backup."""
     with progress(app.words("page.progress.copy"), 100) as watch:
         restore_file(Path(archive), file, until, watch)
-    with Campaign.open(file) as copy:
-        _copied(app, copy, "restore", as_json)
+    _copied(app, file, "restore", as_json)
 
 
-def _copied(app: App, copy: Campaign, how: str, as_json: bool) -> None:
-    history = copy.history()
-    if as_json:
-        found = history.receipt()
-        out().json({"entries": found.entry, "receipt": str(found)})
-    else:
-        out().say(app.words(f"page.copy.{how}", path=copy.store.label, count=history.last), "good")
+def _copied(app: App, place: str, how: str, as_json: bool) -> None:
+    with Campaign.open(place) as copy:
+        history, path = copy.history(), copy.store.label
+        if as_json:
+            out().json({"entries": history.last, "receipt": str(history.receipt())})
+        else:
+            out().say(app.words(f"page.copy.{how}", path=path, count=history.last), "good")
 
 
 @options.command

@@ -2,6 +2,7 @@
 
 import sys
 from pathlib import Path
+from typing import Any
 
 from cli.commands.writing import note_unwritten, written
 from cli.terminal import options
@@ -21,15 +22,13 @@ from projections.reports.refusal import Refusal
 @options.option("by", "par", options.LABEL)
 @options.flag("secret")
 @options.as_json
-def import_log(
-    app: App, file: str, why: str | None, by: str | None, secret: bool, as_json: bool
-) -> int:
+def import_log(app: App, file: str, as_json: bool, **header: Any) -> int:
     """Record the rolls of a Foundry or Roll20 chat log, and print a summary."""
     campaign = app.campaign
     name = (Path(file).name or file).encode(errors="replace").decode()
     try:
         log = read_log(sys.stdin.buffer if file == "-" else Path(file))
-        done = campaign.write(LogImport(log, name, why, by, secret).fill)
+        done = campaign.write(LogImport(log, name, **header).fill)
     except Refused as refusal:
         note_unwritten(refusal)
         if not isinstance(refusal, NothingReadable):

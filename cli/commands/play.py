@@ -10,7 +10,7 @@ from cli.commands.dispatch import run
 from cli.prompt.loop import PromptApp
 from cli.terminal import options
 from cli.terminal.app import App
-from cli.terminal.backups import Backups, backup_folder
+from cli.terminal.backups import Backups
 from cli.terminal.errors import DONE, REFUSED
 from cli.terminal.screen import err
 from ledger.model import limits
@@ -24,7 +24,7 @@ def play(app: App) -> int:
     """Run the prompt until the GM leaves or the pipe ends."""
     if app.is_prompt:
         raise BadUsage("usage.playing")
-    runner = _Runner(Backups(app.place, backup_folder(app.place), lambda: None))
+    runner = _Runner(Backups(app.place, lambda: None))
     prompt = PromptApp(app.place, app.words.lang, runner.run)
     try:
         runner.follow(prompt)

@@ -4,8 +4,8 @@ import gc
 import sys
 from functools import partial
 from pathlib import Path
+from typing import Any
 
-from cli.commands.checking import check_ahead
 from cli.commands.dispatch import with_listed_commands
 from cli.terminal import options
 from cli.terminal.app import App
@@ -37,23 +37,16 @@ from projections.reports.refusal import Mistakes
 @options.flag("accept", "accepter")
 @options.as_json
 def record(
-    app: App,
-    file: str,
-    dry_run: bool,
-    draw: bool,
-    again: bool,
-    before: int | None,
-    accept: bool,
-    as_json: bool,
+    app: App, file: str, dry_run: bool, before: int | None, as_json: bool, **flags: Any
 ) -> int:
     """Record the lines of a session file, or report every bad line and record nothing."""
-    if accept and before is None:
+    if flags["accept"] and before is None:
         raise BadUsage("usage.needs", one="accept", other="before")
-    campaign, piped = app.campaign, file == "-"
+    campaign, piped, in_french = app.campaign, file == "-", app.words.lang == "fr"
     text = read_stream(sys.stdin.buffer, file) if piped else read_text(Path(file))
     watch = partial(watched, label=app.words("page.progress.record"))
     name = "" if piped else Path(file).name.encode(errors="replace").decode()
-    lines = SessionFile(text, name, draw, again, watch, before, accept, app.words.lang == "fr")
+    lines = SessionFile(text, name, watch=watch, before=before, in_french=in_french, **flags)
     gc.disable()  # the waiting rows are many and hold no cycle: scanning them is all cost
     try:
         done = lines.fill(campaign.begin()) if dry_run else campaign.write(lines.fill)
@@ -65,7 +58,7 @@ def record(
         gc.enable()
     ends_session = done.entries and done.history.entry(done.entries[-1]).verb == "session end"
     if ends_session and not (dry_run or as_json):
-        check_ahead(app)
+        app.check_ahead()
     _answer(app, done.history, done.entries, done.known, dry_run, as_json)
     if before is not None:
         narrator = Queries(done.history, Reader("gm", app.words.lang)).narrator
@@ -76,17 +69,14 @@ def record(
 @options.command
 @options.argument("file", options.PATH)
 @options.flag("dry-run", "essai")
-@options.flag("npc", "pnj")
-@options.flag("pc", "pj")
+@options.either("npc", "pnj", "pc", "pj")
 @options.flag("secret")
 @options.as_json
 def import_cast(
-    app: App, file: str, dry_run: bool, npc: bool, pc: bool, secret: bool, as_json: bool
+    app: App, file: str, dry_run: bool, npc: bool | None, secret: bool, as_json: bool
 ) -> None:
     """Add or update the characters of a spreadsheet."""
-    if npc and pc:
-        raise BadUsage("usage.either", one="npc", other="pc")
-    cast = CastFile(Path(file), secret, npc)
+    cast = CastFile(Path(file), secret, bool(npc))
     done = cast.fill(app.campaign.begin()) if dry_run else app.campaign.write(cast.fill)
     _answer(app, done.history, done.entries, 0, dry_run, as_json)
     err().show(cast_notices(done, app.words))

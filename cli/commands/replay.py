@@ -3,6 +3,7 @@
 import sys
 import time
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from typing import Any
 
 import click
@@ -20,13 +21,10 @@ _BACK = ("b", "B", "r", "R", "\x7f", "\x08", "\x1b[D", "\x1b[A", "\xe0K", "\xe0H
 
 
 def _read_speed(text: str) -> float:
-    try:
-        speed = float(text.lower().removesuffix("x").replace(",", "."))
-    except ValueError:
-        speed = 0
-    if not speed >= 0.01:
-        raise BadUsage("usage.speed", text=text)
-    return speed
+    with suppress(ValueError):
+        if (speed := float(text.lower().removesuffix("x").replace(",", "."))) >= 0.01:
+            return speed
+    raise BadUsage("usage.speed", text=text)
 
 
 @options.command

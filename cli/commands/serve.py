@@ -3,6 +3,7 @@
 import signal
 import webbrowser
 from threading import Event, Thread
+from typing import Any
 
 from cli.terminal import options
 from cli.terminal.app import App
@@ -20,15 +21,7 @@ _PORT = options.Value("number", lambda text: options.read_within(text, 65535))
 @options.option("share-name", "nom", options.Value("address"), default="")
 @options.flag("no-browser", "sans-navigateur")
 @options.as_json
-def serve(
-    app: App,
-    port: int | None,
-    share: bool,
-    share_host: str,
-    share_name: str,
-    no_browser: bool,
-    as_json: bool,
-) -> None:
+def serve(app: App, no_browser: bool, as_json: bool, **listening: Any) -> None:
     """Start the web server, print its links, open a browser, and wait for Ctrl-C."""
     from cli.web.server import Server  # help loads this module too
 
@@ -39,7 +32,7 @@ def serve(
     lang = "" if words.lang == "en" else words.lang
     for asked in (signal.SIGINT, signal.SIGTERM):
         signal.signal(asked, lambda *_: stopped.set())
-    with Server(app.named, lang, port, share, share_host, share_name) as server:
+    with Server(app.named, lang, **listening) as server:
         players = server.sharing.url
         if as_json:
             out().json({"gm": server.url, "players": players})

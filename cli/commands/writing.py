@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
-from cli.commands.checking import check_ahead
 from cli.terminal.app import App
 from cli.terminal.errors import own_words, silence_output
 from cli.terminal.screen import err, out
@@ -26,7 +25,7 @@ def write(app: App, words: Sequence[str]) -> None:
         raise
     with written(app, entry):
         if entry and entry.verb == "session end":
-            check_ahead(app)
+            app.check_ahead()
         ask, others = app.ask(), app.campaign.written[:-1] if entry else ()
         for answer in map(ask.answer, [*map(ask.narrator.view.entry, others), entry]):
             out().report(answer, as_json)

@@ -1,6 +1,7 @@
 """The context of a command: its language and its campaign."""
 
 import os
+from contextlib import suppress
 from pathlib import Path
 
 from cli.terminal.home import from_home
@@ -65,6 +66,17 @@ class App:
         label = self.words("page.progress.index")
         cache = use_cache(self.campaign, lambda: progress(label, history.last))
         return Queries(history, reader, until, cache=cache)
+
+    def check_ahead(self, until: int | None = None) -> None:
+        """Verify the hash chain now, with a progress bar, so that a later receipt is instant.
+
+        Damage is not reported here: whatever asks for the receipt finds it.
+        """
+        with suppress(Refused):
+            history = self.campaign.history()
+            history = history.until(until) if until else history
+            with progress(self.words("page.progress.verify"), history.last) as watch:
+                history.check(watch)
 
     def report_rollbacks(self) -> None:
         """Warn, once, of each interrupted write that was undone."""

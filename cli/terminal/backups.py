@@ -29,8 +29,8 @@ def backup_folder(place: Place) -> Path:
 class Backups:
     """Takes backups on a thread of its own, so that a long copy does not hold up play."""
 
-    def __init__(self, place: Place, folder: Path, on_failure: Callable[[], None]) -> None:
-        self.folder = folder
+    def __init__(self, place: Place, on_failure: Callable[[], None]) -> None:
+        self.folder = backup_folder(place)
         self.failure: Refused | None = None
         self._place, self._on_failure = place, on_failure
         self._worker = ThreadPoolExecutor(1)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 from functools import wraps
 from typing import Any, cast
 
@@ -22,21 +23,16 @@ from projections.language.blocks import Report
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 
 
+@dataclass(eq=False)
 class Value(click.ParamType):  # type: ignore[type-arg]
     """A click parameter type that converts its text with `read`.
 
     `name` is its placeholder's key in the catalogue.
     """
 
-    def __init__(
-        self,
-        name: str,
-        read: Callable[[str], object] = str,
-        choices: Mapping[str, str] | None = None,
-    ) -> None:
-        self.name = name
-        self.read = read
-        self.choices = choices or {}
+    name: str
+    read: Callable[[str], object] = str
+    choices: Mapping[str, str] = field(default_factory=dict)
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
         return self.read(value) if isinstance(value, str) else value
@@ -88,17 +84,20 @@ def command(function: Callable[..., Any]) -> click.Command:
     return click.command(add_help_option=False, context_settings=settings)(click.pass_obj(function))
 
 
-def query(function: Callable[..., Report]) -> click.Command:
+def query(function: Callable[..., Report], *parameters: Decorator) -> click.Command:
     """Make a reading command of a function that takes the `Queries` first and returns a report.
 
-    The command gains `--players` and `--json`.
+    The command takes the `parameters`, then `--players` and `--json`.
     """
 
     @wraps(function)
     def run(app: App, players: bool, as_json: bool, until: int | None = None, **given: Any) -> None:
         out().report(function(app.ask(players, until), **given), as_json)
 
-    return cast("click.Command", as_json(players(command(run))))
+    made: Callable[..., Any] = command(run)
+    for add in (*parameters, players, as_json):
+        made = add(made)
+    return cast("click.Command", made)
 
 
 def parameter_of(given: click.Parameter) -> Parameter:
@@ -122,14 +121,36 @@ def flag(name: str, french: str = "") -> Decorator:
     return click.option(*_spellings(name, french), is_flag=True)
 
 
+def either(one: str, one_french: str, other: str, other_french: str) -> Decorator:
+    """Declare two flags that exclude each other, with their English and French names.
+
+    The function receives one argument, named `one`: True, False for the other flag, or None if
+    neither was given.
+    """
+
+    def decorate(function: Callable[..., Any]) -> Callable[..., Any]:
+        @flag(one, one_french)
+        @flag(other, other_french)
+        @wraps(function)
+        def run(app: App, **given: Any) -> Any:
+            first, second = given.pop(one), given.pop(other)
+            if first and second:
+                raise BadUsage("usage.either", one=one, other=other)
+            return function(app, **given, **{one: first if first or second else None})
+
+        return run
+
+    return decorate
+
+
 def argument(name: str, kind: Value, required: bool = True) -> Decorator:
     """Declare a positional argument."""
     return click.argument(name, type=kind, required=required)
 
 
 def _spellings(name: str, french: str) -> list[str]:
-    field = "as_json" if name == "json" else name.replace("-", "_")
-    return [f"--{name}", *([f"--{french}"] if french else []), field]
+    keyword = "as_json" if name == "json" else name.replace("-", "_")
+    return [f"--{name}", *([f"--{french}"] if french else []), keyword]
 
 
 as_json = flag("json")
@@ -137,20 +158,4 @@ players = flag("players", "joueurs")
 session = option("session", "seance", COUNT)
 at = click.option("--at", "--a", "until", type=ENTRY)
 until = option("until", "jusqua", ENTRY)
-
-
-def telling(function: Callable[..., Any]) -> Callable[..., Any]:
-    """Add the options `--story` and `--record` to a command.
-
-    The function receives `story`: True, False, or None if neither was given.
-    """
-
-    @flag("story", "recit")
-    @flag("record", "registre")
-    @wraps(function)
-    def run(*context: Any, story: bool, record: bool, **given: Any) -> Any:
-        if story and record:
-            raise BadUsage("usage.either", one="story", other="record")
-        return function(*context, story=story if story or record else None, **given)
-
-    return run
+telling = either("story", "recit", "record", "registre")

@@ -125,23 +125,15 @@ def _require_parent(path: Path) -> None:
 def _swap_messages(folder: Path, earlier: Sequence[str], aside: Path, count: int) -> None:
     """Replace the earlier message files with the new ones, and put them back if that fails."""
 
-    def place_of(number: int) -> Path:
-        return folder / f"message-{number:0{max(3, len(str(count)))}}.txt"
-
-    moved_out = moved_in = 0
-    try:
+    digits = max(3, len(str(count)))
+    with ExitStack() as undo:
         for name in earlier:
             (folder / name).rename(aside / name)
-            moved_out += 1
-        while moved_in < count:
-            (aside / str(moved_in + 1)).rename(place_of(moved_in + 1))
-            moved_in += 1
-    except BaseException:
-        for number in range(moved_in):
-            place_of(number + 1).unlink()
-        for name in earlier[:moved_out]:
-            (aside / name).rename(folder / name)
-        raise
+            undo.callback((aside / name).rename, folder / name)
+        for number in range(1, count + 1):
+            placed = (aside / str(number)).rename(folder / f"message-{number:0{digits}}.txt")
+            undo.callback(placed.unlink)
+        undo.pop_all()
 
 
 @contextmanager

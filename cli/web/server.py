@@ -1,7 +1,6 @@
 """Starts and stops the web server: the GM's listener, and the players' if it is asked for."""
 
 from contextlib import ExitStack
-from typing import Self
 
 from cli.web.common.guards import Guarded
 from cli.web.common.keys import Keys
@@ -14,7 +13,7 @@ from cli.web.gm.sharing import Sharing
 USUAL_PORT = 8470
 
 
-class Server:
+class Server(ExitStack):
     """A running web server for one folder of campaigns. `close` stops it.
 
     `port` is `None` for the usual one, and 0 for any.
@@ -29,7 +28,8 @@ class Server:
         share_host: str = "",
         share_name: str = "",
     ) -> None:
-        with ExitStack() as stack:
+        super().__init__()
+        with ExitStack() as stack:  # stops what was started, should a later step fail
             self.folder = folder = Folder(named)
             stack.callback(folder.close)
             served = folder.open(folder.opening) if folder.opening and (named or share) else None
@@ -51,10 +51,4 @@ class Server:
             if share:
                 self.sharing.start(served)
             self.url = f"http://{listener.host()}/enter/{self.gm.token}"
-            self.close = stack.pop_all().close
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.close()
+            self.push(stack.pop_all())

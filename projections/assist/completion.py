@@ -10,7 +10,7 @@ from ledger.model.names import plain
 from ledger.notation.forms import Parameter, option_in, share_out
 from projections.assist.vocabulary import Vocabulary
 from projections.language.manual import HELP_WORDS, Topic, find_topic, topics_in
-from projections.language.teller import Offer
+from projections.language.offers import Offer
 
 
 class Cursor(NamedTuple):

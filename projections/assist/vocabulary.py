@@ -16,7 +16,8 @@ from ledger.model.state import Subject
 from ledger.notation.forms import Parameter
 from projections.language.catalogue import Words
 from projections.language.manual import Topic
-from projections.language.teller import Offer, Typing, context_offers, score_offers, teller_named
+from projections.language.offers import Offer, Typing, context_offers, score_offers
+from projections.language.teller import teller_named
 
 _ENTRIES_OFFERED = 8
 

@@ -31,11 +31,6 @@ def session_dates(view: View) -> dict[int, str]:
     return {session.number: session.date for session in view.outline.sessions if session.date}
 
 
-def date_of(entry: Entry, dates: dict[int, str]) -> str:
-    """Return the day on which an entry's session was played, or else the day it was recorded."""
-    return dates.get(entry.session) or entry.header.at[:10]
-
-
 def write_lines(lines: Iterable[str], out: BinaryIO) -> None:
     """Write lines to a binary file as UTF-8, in batches."""
     left = iter(lines)

@@ -6,7 +6,6 @@ from typing import NamedTuple
 from ledger.engine.entry import Entry
 from ledger.model.dice import die_name
 from ledger.model.events import PoolMoved, Reported, Rolled
-from projections.exports.common import date_of
 from projections.games.common.movements import movement_reason
 from projections.language.catalogue import Words
 from projections.language.narrator import Narrator
@@ -54,14 +53,14 @@ def rows_of(entry: Entry, dates: dict[int, str], narrator: Narrator) -> Iterator
     notes, about = narrator.notes(entry), entry.header.about
     if about:
         notes.insert(0, narrator.words("export.row.about", entries=about))
-    day, secret = date_of(entry, dates), narrator.view.is_secret(entry)
+    secret = narrator.view.is_secret(entry)
     for event, audience in events:
         move = event if isinstance(event, PoolMoved) else None
         roll = event if isinstance(event, Rolled) else None
         yield SpreadsheetRow(
             entry=entry.number,
             session=entry.session,
-            date=day,
+            date=dates.get(entry.session) or entry.header.at[:10],  # played, or else recorded
             character=narrator.name(event.subject),
             pool=narrator.pool(move.subject, move.pool) if move else None,
             change=move.change if move else None,

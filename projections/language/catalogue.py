@@ -27,6 +27,7 @@ from ledger.notation.tokens import join
 LANGUAGES = ("en", "fr")
 
 _VOWEL = re.compile("[aeiou]|y[^aeiou]")  # "d’Yves", but "de Yann"
+_CONTRACTED = {"de le": "du", "de les": "des", "à le": "au", "à les": "aux"}
 _Template = list[tuple[str, str | None, str | None, str | None]]
 
 
@@ -161,10 +162,8 @@ class Words:
             singular = abs(value) == 1 or (self.lang == "fr" and value == 0)
             return spec.split("|")[0 if singular else 1]
         match spec:
-            case "de":
-                return _french_de(self.listed(value) if isinstance(value, list) else value)
-            case "à":
-                return _french_a(self.listed(value) if isinstance(value, list) else value)
+            case "de" | "à":
+                return _after_french(spec, self.listed(value) if isinstance(value, list) else value)
             case "die":
                 return die_name(value)
             case "q":
@@ -176,7 +175,7 @@ class Words:
             case "game":
                 return self(f"{value}.name")
             case "de-game":
-                return self._format(self(f"{value}.name"), "de")
+                return _after_french("de", self(f"{value}.name"))
             case "pool":
                 return self.pool(value)
             case "status":
@@ -192,22 +191,16 @@ def _capitalised(text: str) -> str:
     return text[:1].title() + text[1:] if word.islower() else text
 
 
-def _french_de(name: str) -> str:
-    """Return a name after the French "de", elided or contracted: "d’Alex", "du garde".
+def _after_french(preposition: str, name: str) -> str:
+    """Return a name after the French "de" or "à", elided or contracted: "d’Alex", "au garde".
 
     An article with a capital is part of the name, and is not contracted: "de Le Goff".
     """
     article, _, rest = name.partition(" ")
-    if rest and article in ("le", "les"):
-        return f"{'du' if article == 'le' else 'des'} {rest}"
-    return f"d’{name}" if _VOWEL.match(plain(name)) else f"de {name}"
-
-
-def _french_a(name: str) -> str:
-    article, _, rest = name.partition(" ")
-    if rest and article in ("le", "les"):
-        return f"{'au' if article == 'le' else 'aux'} {rest}"
-    return f"à {name}"
+    if rest and (contracted := _CONTRACTED.get(f"{preposition} {article}")):
+        return f"{contracted} {rest}"
+    is_elided = preposition == "de" and _VOWEL.match(plain(name))
+    return f"d’{name}" if is_elided else f"{preposition} {name}"
 
 
 def _french_spacing(text: str) -> str:

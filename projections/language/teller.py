@@ -12,6 +12,7 @@ from ledger.model.events import Event, Naming, PoolMoved, Reported, Rolled, Stat
 from ledger.model.state import Score, State, Subject
 from projections.language.blocks import Line, Table
 from projections.language.catalogue import figure, scoped
+from projections.language.offers import Offer, Typing
 from projections.language.phraser import Phraser
 
 
@@ -26,27 +27,6 @@ class Odds(NamedTuple):
     subject: int
     goal: str = "success"
     bands: Mapping[str, Fraction] | None = None
-
-
-class Offer(NamedTuple):
-    """A suggestion for completion: a word that could come next on a typed line."""
-
-    text: str
-    note: str = ""
-    whole: bool = True
-    """False if more must be typed in the same word, as after `theme:`."""
-    others: Sequence[str] = ()
-    """Other spellings, offered only when nothing in the reader's language fits."""
-
-
-class Typing(NamedTuple):
-    """The context of a completion: the command being typed, and the `kind` of value wanted."""
-
-    verb: str
-    kind: str
-    state: State
-    who: Subject | None
-    against: Subject | None
 
 
 class Teller:
@@ -167,17 +147,6 @@ class Teller:
     def concern(self, event: Event) -> str | None:
         """Return the key of the message that `audit` gives on a legal but doubtful event."""
         return None
-
-
-def score_offers(who: Subject | None, *families: str) -> list[Offer]:
-    """Return as completions a character's sheet values in these families, such as its themes."""
-    named = [who.named(family) for family in families] if who else []
-    return [Offer(name, str(value)) for scores in named for name, value in scores.items()]
-
-
-def context_offers(state: State) -> list[Offer]:
-    """Return as completions the contexts in play, each with its score."""
-    return [Offer(each.name, str(each.number("score"))) for each in state.in_play("context")]
 
 
 def sum_of(entry: Entry, subject: int, rule: str) -> Summed | None:

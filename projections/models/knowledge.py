@@ -281,10 +281,8 @@ class Knowledge(Projection):
             voided = self._voided()
             rows = self._told.select("subject = ?", key)
             standing = State().fold(row.decoded() for row in rows if row.entry not in voided)
-            was, becomes = (
-                self._known(key) or Subject(key),
-                standing.subjects.get(key, Subject(key)),
-            )
+            was = self._known(key) or Subject(key)
+            becomes = standing.subjects.get(key, Subject(key))
             becomes.statuses = was.statuses.copy()
             for change in cast("list[Learnt]", list(changes_between(was, becomes, was))):
                 disclosed.append(change)

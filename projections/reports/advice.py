@@ -163,11 +163,6 @@ def _begins_an_aside(command: Command | None) -> bool:
 
 def _keeps_a_hash(command: Command) -> bool:
     """Return whether what looks like a `#` comment was taken as part of the command's text."""
-    texts = (
-        text
-        for field, text in command
-        if field not in ("line", "read_as") and isinstance(text, str)
-    )
-    return any(" # " in f" {text} " for text in texts) and any(
-        map(is_hash, words_of_line(command.line))
-    )
+    values = (value for field, value in command if field not in ("line", "read_as"))
+    is_in_text = any(isinstance(value, str) and " # " in f" {value} " for value in values)
+    return is_in_text and any(map(is_hash, words_of_line(command.line)))

@@ -41,14 +41,14 @@ class Answer(NamedTuple):
         yield told
         yield from self.warnings()
         yield from Advice(narrator).on(entry)
-        if receipt := self._receipt():
-            yield from (Line(words("page.write.receipt"), "quiet"), Line(receipt))
+        if isinstance(receipt := self._receipt_or_damage(), Receipt):
+            yield from (Line(words("page.write.receipt"), "quiet"), Line(str(receipt)))
 
     def data(self) -> Object:
         if self.entry is None:
             return {"ok": True}
-        receipt = self._receipt()
-        return entry_object(self.entry, self.narrator) | ({"receipt": receipt} if receipt else {})
+        data, receipt = entry_object(self.entry, self.narrator), self._receipt_or_damage()
+        return data | {"receipt": str(receipt)} if isinstance(receipt, Receipt) else data
 
     def warnings(self) -> Iterator[Line]:
         """Warn of damage, of a line against the game's text, or of one that was entered twice.
@@ -91,10 +91,6 @@ class Answer(NamedTuple):
             return False
         same_line = earlier.command.line == entry.command.line
         return same_line and not is_repeat(entry.command, earlier.command)
-
-    def _receipt(self) -> str | None:
-        found = self._receipt_or_damage()
-        return str(found) if isinstance(found, Receipt) else None
 
     def _receipt_or_damage(self) -> Receipt | Damaged | None:
         """Return the receipt of a session's end, or the damage that prevents one.

@@ -81,10 +81,8 @@ class Audit:
         yield Line(self._words(verdict, count=self.checked), "good" if self.ok else "bad")
         for kind in dict.fromkeys(finding.kind for finding in self.findings):
             found = [finding for finding in self.findings if finding.kind == kind]
-            title, total = (
-                self._words(f"page.audit.kind.{kind}"),
-                sum(len(f.entries) for f in found),
-            )
+            title = self._words(f"page.audit.kind.{kind}")
+            total = sum(len(finding.entries) for finding in found)
             yield from (Line(), Line(f"{title} ({total})", "heading"))
             for _, message, _, numbers in found:
                 if len(numbers) == 1 or kind == "amendment":

@@ -30,11 +30,7 @@ class Log(NamedTuple):
 
 
 def select(
-    narrator: Narrator,
-    session: int | None = None,
-    who: str | None = None,
-    grep: str | None = None,
-    last: int | None = None,
+    narrator: Narrator, session: int | None, who: str | None, grep: str | None, last: int | None
 ) -> Iterator[Entry]:
     """Return the entries of a session, about a character or with some text, or the last few."""
     view, wanted = narrator.view, _filter(narrator, session, who, grep)

@@ -23,7 +23,8 @@ class Register:
             raise Refused("secret.npc", name=self.card.name)
         own = [card.name for card in view.cards.values() if card.kind == "pool"]
         named = pool and game_named(self.card.system).pool_named(pool, own)
-        self.movements = movements(narrator, key, named)
+        numbers = dict.fromkeys(row.entry for row in view.projection(Pools).movements(key, named))
+        self.movements = movements_in(view.entries_among(numbers), key, named)
 
     def blocks(self) -> list[Block]:
         return [
@@ -33,13 +34,6 @@ class Register:
 
     def data(self) -> Iterator[Object]:
         return (movement_object(movement, self._narrator) for movement in self.movements)
-
-
-def movements(narrator: Narrator, subject: int, pool: str | None) -> Iterator[Movement]:
-    """Yield the movements of one of a character's pools, or of them all, with their entries."""
-    rows = narrator.view.projection(Pools).movements(subject, pool)
-    numbers = dict.fromkeys(row.entry for row in rows)
-    return movements_in(narrator.view.entries_among(numbers), subject, pool)
 
 
 def last_movements(

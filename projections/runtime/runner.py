@@ -22,17 +22,13 @@ SAVED_EVERY = 100
 """A projection is saved once it is this many entries ahead of its cached copy."""
 
 
-def _unrevised(topics: Topics, last: int) -> int:
-    return last
-
-
 class Feed(NamedTuple):
     """Where a runner gets its entries: the whole record, or what one reader may see of it."""
 
     name: str
     read: Callable[[Topics, Tip], Iterable[Excerpt]]
     """Gives the entries that have any of the topics, after a position."""
-    unrevised_until: Callable[[Topics, int], int] = _unrevised
+    unrevised_until: Callable[[Topics, int], int] = lambda _, last: last
     """Given the last entry that a projection took in, gives the last that still reads the same.
 
     A `hide` or a `reveal` changes what players see of an earlier entry.

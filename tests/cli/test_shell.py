@@ -73,7 +73,7 @@ def test_an_opening_action_shows_neither_its_score_nor_its_dice(shell):
 def test_a_crash_is_an_apology_and_not_a_traceback(shell, monkeypatch):
     shell.campaign("ardeur")
     monkeypatch.delenv("GREFFIER_DEBUG")
-    monkeypatch.setattr("projections.queries.Queries.status", lambda *_: 1 / 0)
+    monkeypatch.setattr("projections.reports.status.Status", lambda *_: 1 / 0)
     assert "(internal.error)" in shell("status", code=1).err
 
 

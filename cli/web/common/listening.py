@@ -28,6 +28,8 @@ class Listener:
         self.address = address
         near = range(ports[-1], ports[-1] + _PORTS_TRIED) if ports[-1] else ()
         self._socket = _bound(address, [*ports, *near])
+        # Connections inherit it. Without it, each small answer waits 40 ms.
+        self._socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         self.port: int = self._socket.getsockname()[1]
 
     def serve(self, app: ASGIApp) -> None:
@@ -81,17 +83,11 @@ def _bound(address: str, ports: list[int]) -> socket.socket:
     family = socket.AF_INET6 if ":" in address else socket.AF_INET
     for port in filter(None, ports):
         with suppress(OSError, OverflowError):
-            return _quick(socket.create_server((address, port), family=family))
+            return socket.create_server((address, port), family=family)
     try:
-        return _quick(socket.create_server((address, 0), family=family))
+        return socket.create_server((address, 0), family=family)
     except (OSError, UnicodeError, TypeError) as error:
         raise Refused("web.address", address=address) from error
-
-
-def _quick(listening: socket.socket) -> socket.socket:
-    """Set TCP_NODELAY, which connections inherit. Without it, each small answer waits 40 ms."""
-    listening.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-    return listening
 
 
 def local_addresses() -> dict[str, str]:

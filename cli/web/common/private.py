@@ -10,7 +10,7 @@ from filelock import FileLock
 from platformdirs import user_config_path
 from pydantic import BaseModel, ValidationError
 
-from ledger.model.refusals import unusable
+from cli.terminal.saving import blaming
 from ledger.storage.drafts import draft_beside
 from ledger.storage.paths import sync
 
@@ -34,13 +34,11 @@ class PrivateFile(Generic[M]):
 
     def read(self) -> M:
         """Return what the file holds now. The result is shared, so change it through `edit`."""
-        with self._lock:
+        with self._lock, blaming(self.path):
             try:
                 found = self.path.read_bytes()
             except FileNotFoundError:
                 found = b""
-            except OSError as error:
-                raise unusable(self.path, error) from error
             if found != self._bytes:
                 try:
                     self._data = self._shape.model_validate_json(found)
@@ -52,14 +50,12 @@ class PrivateFile(Generic[M]):
     @contextmanager
     def edit(self) -> Iterator[M]:
         """Yield the latest content and save it afterwards, while other writers wait."""
-        try:
+        with blaming(self.path.parent):
             self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
             with FileLock(self.path.with_suffix(".lock"), _LOCK_SECONDS, mode=0o600):
                 data = self.read().model_copy(deep=True)
                 yield data
                 self._write(data.model_dump_json().encode())
-        except OSError as error:
-            raise unusable(self.path.parent, error) from error
 
     def _write(self, content: bytes) -> None:
         with draft_beside(self.path) as draft:

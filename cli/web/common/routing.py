@@ -150,13 +150,12 @@ def missing(_: WebRequest) -> Response:
 
 
 async def _body(request: Request, most: int) -> bytes:
-    parts: list[bytes] = []
-    size = 0
+    body = bytearray()
     async for part in request.stream():
-        if (size := size + len(part)) > most:
+        body += part
+        if len(body) > most:
             raise Refused("web.large", most=most)
-        parts.append(part)
-    return b"".join(parts)
+    return bytes(body)
 
 
 def _values(encoded: bytes) -> dict[str, list[str]]:

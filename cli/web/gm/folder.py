@@ -8,7 +8,6 @@ from pathlib import Path
 from threading import Lock
 
 from cli.terminal.app import SUFFIX, campaigns_here
-from cli.terminal.backups import backup_folder
 from cli.terminal.filenames import slug
 from cli.web.gm.served import ServedCampaign
 from ledger.model.refusals import Refused
@@ -53,7 +52,7 @@ class Folder:
             if name not in self._open:
                 if (place := self.places().get(name)) is None:
                     raise Refused("web.missing")
-                self._open[name] = ServedCampaign(name, place, backup_folder(place))
+                self._open[name] = ServedCampaign(name, place)
             for served in self._open.values():
                 served.set_current(served.name == name)
             return self._open[name]

@@ -1,7 +1,6 @@
 """An open campaign of the server, and the thread that watches it for changes."""
 
 from contextlib import suppress
-from pathlib import Path
 from threading import Event, Lock, Thread
 
 from cli.terminal.backups import Backups
@@ -25,7 +24,7 @@ class ServedCampaign:
     A background thread polls it, and wakes the pages when it changes.
     """
 
-    def __init__(self, name: str, place: Place, backups: Path) -> None:
+    def __init__(self, name: str, place: Place) -> None:
         self.name, self.place = name, place
         self._soundness = Soundness()
         self._stopped, self._woken = Event(), Event()
@@ -44,7 +43,7 @@ class ServedCampaign:
         self._players: dict[str, CampaignAccess] = {}
         self._opening_players = Lock()
         self._seats_shown: Seats | None = None
-        self.backups = Backups(place, backups, self.gm.notifier.notify)
+        self.backups = Backups(place, self.gm.notifier.notify)
         self._follower = Thread(target=self._follow, args=[store.tip().entry], daemon=True)
         self._follower.start()
 

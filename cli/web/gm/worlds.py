@@ -5,6 +5,7 @@ The body is one line of JSON, which lists each file's path and size, then the fi
 
 import json
 import re
+from contextlib import suppress
 from pathlib import Path
 
 from ledger import Refused
@@ -32,14 +33,11 @@ def unpack(body: bytes, folder: Path) -> None:
 
 def _files_in(listing: bytes) -> list[tuple[str, int]]:
     """Return each listed path and size, or refuse the list. No path can leave the folder."""
-    try:
+    with suppress(ValueError, TypeError, RecursionError):
         files = [(name, size) for name, size in json.loads(listing)]
-        is_sound = len(files) <= MOST_FILES and all(
+        if len(files) <= MOST_FILES and all(
             re.fullmatch(f"{WANTED}|{LANDMARKS}", name) and type(size) is int and size >= 0
             for name, size in files
-        )
-    except (ValueError, TypeError, RecursionError):
-        is_sound = False
-    if not is_sound:
-        raise Refused("import.damaged", "sent")
-    return files
+        ):
+            return files
+    raise Refused("import.damaged", "sent")

@@ -1,5 +1,7 @@
 """Checks the last receipt that a phone saw. A cookie holds it, as Safari clears local storage."""
 
+from contextlib import suppress
+
 from starlette.responses import Response
 
 from cli.web.common.access import CampaignAccess
@@ -12,8 +14,10 @@ from ledger.storage.chain import Receipt
 
 def check_receipt(request: WebRequest, access: CampaignAccess, seating: Seating) -> Response:
     """Say whether the record holds the phone's receipt, and only then give it a later one."""
-    cookie = seating.cookie("receipt")
-    kept = None if request.value("forget") else _read(request.raw.cookies.get(cookie, ""))
+    cookie, kept = seating.cookie("receipt"), None
+    if not request.value("forget"):
+        with suppress(BadUsage):  # the phone has none yet, or a garbled one
+            kept = Receipt.read(request.raw.cookies.get(cookie, ""))
     with access.querying(request.words) as ask:
         # The receipt of the last entry that players see: a later one would reveal secret entries.
         if not (latest := access.receipt(access.latest_entries()[-1].number)):
@@ -22,10 +26,3 @@ def check_receipt(request: WebRequest, access: CampaignAccess, seating: Seating)
             return done(part(request.words, "phone.broken", kept), holds=False)
     newest = kept if kept and kept.entry > latest.entry else latest
     return set_lasting_cookie(done(holds=True), cookie, str(newest))
-
-
-def _read(cookie: str) -> Receipt | None:
-    try:
-        return Receipt.read(cookie)
-    except BadUsage:
-        return None

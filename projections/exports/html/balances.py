@@ -10,7 +10,6 @@ from ledger.engine.registry import GAMES, game_named
 from ledger.model.clock import ROUND
 from ledger.model.events import Introduced
 from ledger.model.state import Card, Change, State, Subject
-from projections.exports.html.interning import InternTable
 from projections.language.narrator import Narrator
 from projections.language.safe_text import inert
 from projections.language.teller import teller_named
@@ -58,7 +57,8 @@ class Balances:
     def __init__(self, narrator: Narrator) -> None:
         self._narrator = narrator
         self._tracks: dict[int, Track] = {}
-        self._looks: InternTable[Look | None] = InternTable()
+        self._looks: dict[Look | None, int] = {}
+        """Each distinct look, with its index in the list that the page gets."""
         self._own: dict[str, None] = {}
         """The GM's own pools so far, each of which keeps its place among a look's gauges."""
         self._place = 0
@@ -98,14 +98,14 @@ class Balances:
             }
             for key, track in ordered
         ]
-        return {"tracks": tracks, "looks": self._looks.items()}
+        return {"tracks": tracks, "looks": list(self._looks)}
 
     def _note(self, key: int, state: State) -> None:
         who = state.subjects.get(key)
         look = self._look(who, state) if who and not who.card.retired else None
         if who and look and key not in self._tracks:
             self._tracks[key] = Track(who.card)
-        track, index = self._tracks.get(key), self._looks.index_of(look)
+        track, index = self._tracks.get(key), self._looks.setdefault(look, len(self._looks))
         if track and track.looks[-1:] != [index]:
             track.places.append(self._place)
             track.looks.append(index)

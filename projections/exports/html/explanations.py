@@ -2,7 +2,6 @@
 
 from collections.abc import Hashable, Sequence
 
-from projections.exports.html.interning import InternTable
 from projections.language.blocks import Line, Section, Table, Told
 from projections.language.safe_text import inert
 
@@ -17,8 +16,8 @@ class Explanations:
 
     def __init__(self) -> None:
         self._entries: list[list[int]] = []
-        self._sections: InternTable[Hashable] = InternTable()
-        self._blocks: InternTable[Hashable] = InternTable()
+        self._sections: dict[Hashable, int] = {}
+        self._blocks: dict[Hashable, int] = {}
 
     def add(self, sections: Sequence[Section]) -> None:
         """Append the explanation of the next entry."""
@@ -28,13 +27,15 @@ class Explanations:
         """Return all the explanations as JSON for the page's script."""
         return {
             "entries": self._entries,
-            "sections": self._sections.items(),
-            "blocks": self._blocks.items(),
+            "sections": list(self._sections),
+            "blocks": list(self._blocks),
         }
 
     def _intern(self, section: Section) -> int:
-        blocks = tuple(self._blocks.index_of(_flattened(block)) for block in section.blocks)
-        return self._sections.index_of((section.kind, section.title, blocks))
+        """Return a section's index. A section or a block that is new gets the next one."""
+        sections, blocks = self._sections, self._blocks
+        parts = tuple(blocks.setdefault(_flattened(each), len(blocks)) for each in section.blocks)
+        return sections.setdefault((section.kind, section.title, parts), len(sections))
 
 
 def _flattened(block: Line | Table | Told) -> Hashable:

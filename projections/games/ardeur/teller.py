@@ -26,18 +26,9 @@ from ledger.model.state import State, Subject
 from projections.games.common import odds
 from projections.language.blocks import Line, Table
 from projections.language.catalogue import figure
+from projections.language.offers import Offer, Typing, context_offers, score_offers
 from projections.language.phraser import Phraser
-from projections.language.teller import (
-    Odds,
-    Offer,
-    Teller,
-    Typing,
-    context_offers,
-    score_offers,
-    sum_of,
-    total_shown,
-    withheld_sum,
-)
+from projections.language.teller import Odds, Teller, sum_of, total_shown, withheld_sum
 
 _WEAKNESS = "ardeur.weakness"
 

@@ -17,18 +17,9 @@ from projections.games.common.formula_rolls import dice_shown, worths_of
 from projections.games.free.odds import spread_of
 from projections.language.blocks import Line, Table
 from projections.language.catalogue import Words, figure
+from projections.language.offers import Offer, Typing, score_offers
 from projections.language.phraser import Phraser
-from projections.language.teller import (
-    Odds,
-    Offer,
-    Teller,
-    Typing,
-    itemised,
-    missing_scores,
-    score_offers,
-    sum_of,
-    withheld_sum,
-)
+from projections.language.teller import Odds, Teller, itemised, missing_scores, sum_of, withheld_sum
 
 _RULE = "free.roll"
 

@@ -36,17 +36,9 @@ from ledger.model.events import Event, PoolMoved, Reported, Rolled, Term
 from ledger.model.state import State, Subject
 from projections.games.orpheus.odds import GATE, faces_in, odds_of
 from projections.language.blocks import Line, Table
+from projections.language.offers import Offer, Typing, score_offers
 from projections.language.phraser import Phraser
-from projections.language.teller import (
-    Odds,
-    Offer,
-    Teller,
-    Typing,
-    itemised,
-    missing_scores,
-    score_offers,
-    withheld_sum,
-)
+from projections.language.teller import Odds, Teller, itemised, missing_scores, withheld_sum
 
 
 class OrpheusTeller(Teller):
