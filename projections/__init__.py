@@ -1,1 +1,4 @@
-"""Read-only folds over a campaign's events. `projections.api` is the public part."""
+"""The read side: read models, reports and exports that are built from a campaign's events.
+
+`projections.api` is the public part.
+"""

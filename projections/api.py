@@ -1,4 +1,7 @@
-"""The public projections. Each returns what the command of the same name prints with `--json`."""
+"""The public Python API for reading a campaign.
+
+Each function returns what the command of the same name prints with `--json`.
+"""
 
 from collections.abc import Iterator
 
@@ -44,12 +47,15 @@ def hors_jeu(campaign: Campaign, *, players: bool = False) -> list[Object]:
 
 
 def debts(campaign: Campaign, *, players: bool = False) -> list[Object]:
-    """Return each debt of Points Drama, with its repayments, as JSON data."""
+    """Return each debt of Points Drama (the game Drama's currency) and its repayments, as JSON."""
     return list(_ask(campaign, players).debts().data()["debts"])
 
 
 def describe(refusal: Refused, *, lang: str = "en") -> str:
-    """Return a refusal's cause and next step as text, in English or in French."""
+    """Return the error message for a refused command: its cause and what to do next.
+
+    `lang` is `en` or `fr`.
+    """
     words = Words(lang)
     mistakes = refusal.mistakes if isinstance(refusal, BadLines) else ()
     lines = [f"{line.number}: {refusals.cause(mistake, words)}" for line, mistake in mistakes]

@@ -1,4 +1,4 @@
-"""Decides which campaigns keep their projections on disk, and lends the cache to the fold."""
+"""Decides which campaigns get an on-disk cache of their read models, and connects it to them."""
 
 from ledger.campaign import Campaign
 from ledger.model.state import State
@@ -11,7 +11,10 @@ SHORTEST = 2000
 
 
 def use_cache(campaign: Campaign, progress: Progress = no_progress) -> Cache | None:
-    """Return a long campaign's cache, and let the campaign load its state with its help."""
+    """Return a long campaign's on-disk cache, or `None` for a short one.
+
+    It also makes the campaign use that cache to load its game state faster.
+    """
     if campaign.history().last < SHORTEST or not CAN_SAVE:
         return None
     cache = Cache.of(campaign.store, progress)

@@ -1,4 +1,4 @@
-"""Checks the whole chain for a process that stays open, without holding up play."""
+"""Verifies a campaign's hash chain in the background, so that `play` and `serve` need not wait."""
 
 from contextlib import suppress
 from threading import Event, Thread
@@ -37,7 +37,10 @@ class Checking:
         return min(99, 100 * self._campaign.soundness.tip.entry // self._last)
 
     def go_on(self) -> None:
-        """Check the rows that are new, unless a check is under way. Call it now and then."""
+        """Start verifying what was written since the last check, unless a check is running.
+
+        Call it periodically.
+        """
         if self.damaged or self.percent is not None:
             return
         with suppress(Refused):  # damage is remembered, and any command meets the rest

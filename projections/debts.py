@@ -1,4 +1,4 @@
-"""The projection of Drama's debts: who owes Points Drama, since when, and each repayment."""
+"""The read model of debts in the game Drama: who owes points, since when, and each repayment."""
 
 from typing import NamedTuple
 
@@ -21,29 +21,29 @@ class DebtMovement(NamedTuple):
 
 
 class Debt(NamedTuple):
-    """A debt, from the entry that took it above 0 to the one that cleared it."""
+    """One debt of Points Drama that a character ran up, with each change to it until repaid."""
 
     subject: int
     movements: list[DebtMovement]
 
     @property
     def since(self) -> int:
-        """The entry in which it was incurred."""
+        """The number of the entry in which the debt began."""
         return self.movements[0].entry
 
     @property
     def owed(self) -> int:
-        """What is still to be repaid."""
+        """The number of points that are still to be repaid."""
         return self.movements[-1].owed
 
     @property
     def cleared(self) -> int | None:
-        """The entry in which it was repaid in full, if it has been."""
+        """The number of the entry that repaid the debt in full, or `None` if some is still owed."""
         return None if self.owed else self.movements[-1].entry
 
 
 class Debts(Projection):
-    """Keeps a row for each movement of the debt pool, with the debt that it belongs to."""
+    """The read model that stores each change to what a character owes, grouped into debts."""
 
     name = "debts"
     version = 1
@@ -53,7 +53,7 @@ class Debts(Projection):
         self._movements = database.table(DebtMovement, index="subject")
 
     def process(self, entry: Excerpt) -> None:
-        """Add each movement to the character's latest debt, or start a new debt with it."""
+        """Store an entry's changes to what characters owe. One from 0 opens a new debt."""
         for move in entry.all(PoolMoved):
             if move.pool == DEBT and move.change:
                 last = self._movements.last("subject = ?", move.subject)

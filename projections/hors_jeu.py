@@ -1,4 +1,4 @@
-"""The projection of Ardeur's hors-jeu: each time that someone was put out, and until when."""
+"""The read model of the periods that characters spent hors-jeu (out of play) in the game Ardeur."""
 
 from typing import NamedTuple
 
@@ -12,7 +12,10 @@ from projections.runtime.tables import Database
 
 
 class Spell(NamedTuple):
-    """A time that a character spent hors-jeu, as it stood after `entry`."""
+    """One period that a character spent hors-jeu (out of play), with its first and last entries.
+
+    `entry` is the entry that wrote this version of the row.
+    """
 
     entry: int
     subject: int
@@ -23,7 +26,7 @@ class Spell(NamedTuple):
 
 
 class HorsJeu(Projection):
-    """Keeps a row each time that a spell begins, ends or resumes."""
+    """The read model that tracks when each character goes out of play (hors-jeu) and comes back."""
 
     name = "hors-jeu"
     version = 1
@@ -33,7 +36,7 @@ class HorsJeu(Projection):
         self._spells = database.table(Spell, index="subject")
 
     def process(self, entry: Excerpt) -> None:
-        """Begin a spell when the status is set, and end it when the status is lifted."""
+        """Open a period out of play when the hors-jeu status is set, and close it when lifted."""
         amended = {remark.entry for remark in entry.all(Voided, Replaced, Inserted)}
         for change in entry.all(StatusChange):
             if change.status != HORS_JEU:
@@ -50,6 +53,6 @@ class HorsJeu(Projection):
                 self._spells.add(Spell(number, subject, began))
 
     def spells(self) -> list[Spell]:
-        """Return every spell as it stands now, in the order in which they began."""
+        """Return every period that a character spent out of play, earliest first."""
         latest = {(row.subject, row.began): row for row in self._spells.select()}
         return list(latest.values())

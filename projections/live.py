@@ -1,4 +1,4 @@
-"""Follows a campaign for one reader, in a process that stays open while others write."""
+"""Keeps a campaign's view up to date in a long-running process, while other processes write."""
 
 from collections import deque
 from contextlib import suppress
@@ -79,7 +79,9 @@ class Live:
         )
 
     def scope(self) -> Scope:
-        """Return the state and history for reading a line, as of the last call to `queries`.
+        """Return the state and history against which a typed command's names are looked up.
+
+        They are as of the last call to `queries`.
 
         The state is shared, and must not be changed.
         """
@@ -89,19 +91,22 @@ class Live:
         return self._view.scope(self._state[1])
 
     def receipt(self, at: int | None = None) -> Receipt | None:
-        """Return the receipt for an entry, by default the last, or `None` unless `can_vouch`."""
+        """Return the hash chain's receipt at an entry, by default the last.
+
+        Return `None` if the chain is damaged, or not yet verified.
+        """
         with suppress(Damaged):
             return self._view.receipt(at) if self.can_vouch else None
         return None
 
     @property
     def can_vouch(self) -> bool:
-        """Whether a receipt can be given now: no damage is known, and no long check is needed."""
+        """Whether the hash chain is undamaged, and verified enough to give a receipt at once."""
         soundness = self.campaign.soundness
         return soundness.is_near(self._tip) and not soundness.damaged
 
     def standing(self) -> list[Entry]:
-        """Return the latest entries that the reader may see, less those undone and the undos."""
+        """Return the latest entries that the reader may see, without undone ones or the undos."""
         view = self._view
         behind = view.last - self._standing_to
         new = list(view.entries(self._standing_to + 1)) if 0 < behind <= _STANDING else []
@@ -148,7 +153,7 @@ class Live:
         return [heading, *map(narrator.tell, told)]
 
     def active(self) -> list[int]:
-        """Return the ids of the subjects of the recent entries, latest first."""
+        """Return the ids of the characters and other subjects in recent entries, latest first."""
         events = (event for entry in reversed(self.recent) for event in reversed(entry.events))
         return list(dict.fromkeys(key for event in events for key in event.subjects()))
 

@@ -1,4 +1,4 @@
-"""The projection of the pools: each balance, and each movement that made it."""
+"""The read model of characters' pools of points: each balance, and each change that led to it."""
 
 from typing import NamedTuple
 
@@ -19,7 +19,7 @@ class PoolMovement(NamedTuple):
 
 
 class Pools(Projection):
-    """Keeps a row for each movement. A balance is where the latest one ended."""
+    """The read model that stores each change to a pool. The latest one gives its balance."""
 
     name = "pools"
     version = 1
@@ -40,7 +40,7 @@ class Pools(Projection):
         return {movement.pool: movement.after for movement in latest}
 
     def movements(self, subject: int, pool: str | None = None) -> list[PoolMovement]:
-        """Return the movements of one of a character's pools, or of them all, in order."""
+        """Return the changes to one of a character's pools, or to them all, oldest first."""
         if pool:
             return self._movements.select("subject = ? AND pool = ?", subject, pool)
         return self._movements.select("subject = ?", subject)

@@ -41,7 +41,10 @@ if TYPE_CHECKING:
 
 
 class Queries:
-    """The questions that one reader can ask, of the entries up to `until`."""
+    """The facade for reading a campaign: one method for each report, filtered for one reader.
+
+    With `until`, it reads only the entries up to that number.
+    """
 
     def __init__(
         self,
@@ -106,20 +109,20 @@ class Queries:
         return reports.rules.HouseRules(self.narrator)
 
     def debts(self, who: str | None = None) -> "DebtsReport":
-        """List the debts of Points Drama, of everyone or of one character."""
+        """List who owes Points Drama (the game Drama's currency), or what one character owes."""
         return reports.debts.DebtsReport(self.narrator, self._view.character(who) if who else None)
 
     def hors_jeu(self, who: str | None = None) -> "HorsJeuReport":
-        """List the times that someone was hors-jeu, or that one character was."""
+        """List the periods that any character, or the one named, spent hors-jeu (out of play)."""
         key = self._view.character(who) if who else None
         return reports.hors_jeu.HorsJeuReport(self.narrator, key)
 
     def replay(
         self, session: int | None = None, scene: str | None = None, story: bool = False
     ) -> "Replay":
-        """Tell a session, by default the current one, or a scene.
+        """Report the entries of a session, by default the current one, or of a scene, in order.
 
-        With `story`, tell it as amended.
+        With `story`, later corrections are applied.
         """
         outline = self._view.outline
         if scene is None:
@@ -163,7 +166,7 @@ class Queries:
     ) -> Export:
         """Prepare an export, and refuse options that its format does not have.
 
-        `story` is `None` for the format's own choice between the story and the record.
+        `story` says whether to apply later corrections, and is `None` for the format's default.
         """
         if kind == "jsonl" and session is not None:
             raise BadUsage("export.session")
@@ -188,7 +191,7 @@ class Queries:
         return self.consequences(what_if(history, proposal))
 
     def consequences(self, found: WhatIf) -> "Consequences":
-        """Report a what-if that was already worked out. Only the GM may ask."""
+        """Report the effects of a correction that was already simulated. Only the GM may ask."""
         return reports.whatif.Consequences(self.narrator, self._unfiltered(), found)
 
     def answer(self, entry: Entry | None) -> "Answer":

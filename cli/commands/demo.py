@@ -1,4 +1,4 @@
-"""`demo`: records the invented campaigns, then settles a dispute in one, as a GM would."""
+"""The `demo` command: creates the sample campaigns, then shows a dispute being settled in one."""
 
 from contextlib import chdir, closing, nullcontext
 from pathlib import Path

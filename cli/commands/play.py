@@ -56,7 +56,7 @@ class _Runner:
         return code
 
     def follow(self, prompt: App) -> None:
-        """Hand the entries made since the last call to the backups, and give any warning."""
+        """Back up any session that has ended since the last call, and warn if a backup failed."""
         with suppress(Refused):  # the next command meets the same trouble, and says what it is
             history = prompt.campaign.history()
             before, self._last = self._last, history.last

@@ -1,4 +1,4 @@
-"""Every command that writes an entry. The ledger reads the line; this prints the answer."""
+"""Runs any command that records an entry: passes the line to the ledger, and prints the result."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -12,7 +12,7 @@ from ledger.notation.parser import find_command, match_verb
 
 
 def write(app: App, words: Sequence[str]) -> None:
-    """Record one line of play, and print its answer."""
+    """Record one typed command in the campaign, and print the resulting entry."""
     as_json = "--json" in own_words(words)
     line = [word for word in words if not (as_json and word == "--json")]
     try:
@@ -34,7 +34,7 @@ def write(app: App, words: Sequence[str]) -> None:
 
 
 def note_unwritten(refusal: Refused) -> None:
-    """Make the refusal say that nothing was recorded, unless that is in doubt."""
+    """Flag an error so that it says that nothing was recorded, unless that is uncertain."""
     refusal.facts["unwritten"] = refusal.rule != "file.unconfirmed"
 
 

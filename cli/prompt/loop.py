@@ -40,7 +40,7 @@ def with_secret_flag(line: str | Sequence[str]) -> list[str]:
 
 
 class PromptApp(App):
-    """The `App` of the prompt, which keeps its campaign open and up to date between lines."""
+    """The command context of the interactive prompt, which keeps the campaign open."""
 
     is_prompt = True
 
@@ -99,12 +99,12 @@ class PromptApp(App):
         return True
 
     def refuse(self, refusal: Refused, as_json: bool = False) -> None:
-        """Print a refusal, and count it for the exit code."""
+        """Print the error message of a refused command, and count it for the exit code."""
         self.refusals += 1
         report(self, refusal, as_json)
 
     def interrupted(self) -> None:
-        """Report a Ctrl-C, and show any entry that was written but not yet answered."""
+        """Say that Ctrl-C interrupted a command, and show any entry that it had recorded."""
         err().say(self.words("prompt.interrupted"), "warning")
         self.campaign.written = range(0)
         out().show(self.news())

@@ -1,4 +1,4 @@
-"""Lays out the bar under the prompt: the session and round, what is awaited, and the pools."""
+"""Lays out the status bar under the prompt: the session, the round, whose turn, and the pools."""
 
 from collections.abc import Iterator, Sequence
 
@@ -17,7 +17,10 @@ _IN_THE_ACTION = 3
 
 
 def heading(state: State, narrator: Narrator, width: int, task: str = "") -> tuple[str, str]:
-    """Return the toolbar's first row in two parts: what is awaited, then the clock, cut to fit."""
+    """Return the status bar's first row as two texts, cut to fit `width`.
+
+    The first is the action that the rules expect next. The second has the round, session and scene.
+    """
     words, table = narrator.words, state.table
     aside = [words("story.aside.short")] if table.has(ASIDE) else []
     awaited = _cut(" · ".join([*aside, *awaited_in(state, narrator)]), width)

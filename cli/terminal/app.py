@@ -1,4 +1,4 @@
-"""The context of a command: its language and its campaign."""
+"""`App`, the context object that gives each command its language and its open campaign."""
 
 import os
 from contextlib import suppress
@@ -60,7 +60,7 @@ class App:
         return self._campaign.store.label if self._campaign else ""
 
     def ask(self, players: bool = False, until: int | None = None) -> Queries:
-        """Return the questions that the GM, or the players, can ask of the campaign."""
+        """Return the object that runs read queries on the campaign, as the GM or as the players."""
         reader = Reader("players" if players else "gm", self.words.lang)
         history = self.campaign.history()
         label = self.words("page.progress.index")

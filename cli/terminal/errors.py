@@ -1,4 +1,4 @@
-"""Prints refusals, turns click's errors into refusals, and defines the exit codes."""
+"""Prints the errors of refused commands, converts click's errors, and defines the exit codes."""
 
 import os
 import sys
@@ -23,7 +23,7 @@ DONE, REFUSED, BAD_USAGE = 0, 1, 2
 
 
 def report(app: App, refusal: Refused, as_json: bool) -> int:
-    """Print a refusal, and return the exit code that goes with it."""
+    """Print the error message of a refused command, and return the matching exit code."""
     with suppress(BrokenPipeError):
         (out() if as_json else err()).report(refusal_report(app, refusal), as_json)
     silence_output()
@@ -31,7 +31,10 @@ def report(app: App, refusal: Refused, as_json: bool) -> int:
 
 
 def refusal_report(app: App, refusal: Refused) -> Report:
-    """Return the report of a refusal. That of a refused amendment includes its consequences."""
+    """Return the error report for a refused command.
+
+    If a correction was refused because later entries depend on it, the report lists them.
+    """
     from projections.reports.refusal import Refusal  # a command that succeeds starts sooner
 
     if app.label:  # the chain knows nothing of the file that it is read from

@@ -1,4 +1,4 @@
-"""Finds and records the files that come with Greffier: invented campaigns, and presets."""
+"""Finds and loads the files that ship with Greffier: sample campaigns, and presets of rules."""
 
 import tomllib
 from pathlib import Path
@@ -39,13 +39,13 @@ def demo_plan() -> dict[str, Any]:
 
 
 def example_sessions() -> dict[str, list[Path]]:
-    """Return the session files of each game's invented campaign."""
+    """Return the paths of the session files of each game's sample campaign, by game."""
     found = {game: sorted((examples_folder() / game).glob("session-*.txt")) for game in GAMES}
     return {game: files for game, files in found.items() if files}
 
 
 def record_example(game: str, place: Path, title: str) -> int:
-    """Create a game's invented campaign at `place`, and return its number of entries."""
+    """Create a game's sample campaign at `place`, and return its number of entries."""
     preset = demo_plan()["presets"].get(game)
     lines = preset_lines(game, preset, "en") if preset else []  # the language of its sessions
     lines += (line for file in example_sessions()[game] for line in lines_of(read_text(file)))

@@ -42,7 +42,7 @@ def all_topics() -> list[Topic]:
 
 
 def topics_for(task: str) -> list[Topic]:
-    """Return the help topics of one group of the overview."""
+    """Return the commands that the help overview lists under one heading, such as `read`."""
     known = {topic.verb: topic for topic in (*LISTED, *topics_in("table"))}
     return [known[name] for name in TASKS[task].split(", ")]
 

@@ -85,7 +85,7 @@ def command(function: Callable[..., Any]) -> click.Command:
 
 
 def query(function: Callable[..., Report], *parameters: Decorator) -> click.Command:
-    """Make a reading command of a function that takes the `Queries` first and returns a report.
+    """Turn a function that takes the `Queries` and returns a report into a command that prints it.
 
     The command takes the `parameters`, then `--players` and `--json`.
     """

@@ -1,4 +1,4 @@
-"""Lays blocks out as text: coloured and wrapped in a terminal, plain in a pipe."""
+"""Renders reports as text: coloured and wrapped in a terminal, plain in a pipe."""
 
 import json
 import os
@@ -49,7 +49,7 @@ class Screen:
 
     @watching_pipe()
     def show(self, blocks: Iterable[Block]) -> None:
-        """Print the blocks."""
+        """Print a report's lines, tables and sections to the stream, and flush it."""
         for block in blocks:
             for line in self._lay_out(block, 0):
                 self._stream.write(line.replace("−", self._minus) + "\n")

@@ -1,4 +1,4 @@
-"""What can be done from a character's card, as the values that a form starts from."""
+"""Lists the actions offered on a character's card in the browser, and prefills their forms."""
 
 from collections.abc import Mapping, Sequence
 
@@ -19,7 +19,7 @@ _PROPOSED = ("spend",)
 
 
 def name_of(command: type[Command]) -> str:
-    """Return the name by which a form refers to a command: `GAME.VERB`."""
+    """Return the id of a command class in web forms: `GAME.VERB`, such as `table.spend`."""
     return f"{command.game}.{command.verb}"
 
 
@@ -38,9 +38,9 @@ def label_of(command: type[Command], words: Words) -> str:
 
 
 def actions_of(who: Subject, proposing: bool = False) -> list[type[Command]]:
-    """Return the commands offered on a character's card, the commonest first.
+    """Return the commands to offer as buttons for a character, the commonest first.
 
-    A player who is `proposing` has fewer.
+    A player, who is only `proposing` an action to the GM, gets fewer.
     """
     system = who.card.system
     teller = teller_named(system)
@@ -57,7 +57,10 @@ def start(command: type[Command] | str, who: Subject | None = None, **given: obj
 
 
 def awaited_action(state: State) -> Values | None:
-    """Return the form values of the action that play is waiting for, or `None`."""
+    """Return prefilled form values for the action that the rules expect next, or `None`.
+
+    After an attack, for instance, it may be the defender's reaction.
+    """
     for system in state.systems():
         if found := teller_named(system).next_action(state):
             return start(f"{system}.{found[0]}", state.subjects.get(found[1] or 0))
@@ -65,9 +68,9 @@ def awaited_action(state: State) -> Values | None:
 
 
 def is_anothers_turn(command: type[Command], who: Subject, state: State) -> bool:
-    """Return whether the command is awaited from a character other than `who`.
+    """Return whether the rules expect this command from a character other than `who`.
 
-    A command that names nobody acts for whoever is awaited.
+    A command that takes no character's name acts for whoever's turn it is.
     """
     awaited = awaited_action(state)
     if not awaited or "who" in form_of(command).by_field:
@@ -77,14 +80,20 @@ def is_anothers_turn(command: type[Command], who: Subject, state: State) -> bool
 
 
 def first_action(who: Subject, awaited: Values | None) -> Values:
-    """Return the form values that a tap on a character opens: its awaited or commonest action."""
+    """Return the values of the form that opens when a character's name is tapped.
+
+    It is the action that the rules expect of that character, or else its commonest one.
+    """
     if awaited and awaited.get("actor") == [str(who.id)]:
         return awaited
     return start(actions_of(who)[0], who)
 
 
 def steps_of(who: Subject, pool: str, state: State) -> list[Values]:
-    """Return the form values of a pool's −1 and +1 buttons, or none if only a rule moves it."""
+    """Return the form values that a pool's −1 and +1 buttons submit.
+
+    The list is empty for a pool that cannot be changed by hand, such as a level.
+    """
     system, steps = who.card.system, []
     own = next((each for each in own_pools(state) if each.name == pool), None)
     suffered = own and (own.empty or own.full)

@@ -1,4 +1,4 @@
-"""The sheet in a new character's form: which boxes to show, and how to read free text."""
+"""Helps to enter a new character's sheet in a form: picks its fields, and parses free text."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -21,10 +21,10 @@ def example_of(system: str, words: Words) -> list[str]:
 
 
 def likely_keys(system: str, npc: bool, state: State, words: Words) -> list[str]:
-    """Return the sheet keys for which a new character's form shows a box.
+    """Return the names of the scores that get an input box in a new character's form.
 
-    They are what the GM's own rules ask for, or else the game's example, then the scores of the
-    last such character.
+    They are those that the GM's own rules use, or else those of the game's example character, then
+    the scores of the last similar character.
     """
     keys = [pool.max for pool in own_pools(state) if isinstance(pool.max, str)]
     keys += teller_named(system).scores_asked(state, example_of(system, words))

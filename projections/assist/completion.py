@@ -1,4 +1,4 @@
-"""What may come next on a half-typed line."""
+"""Tab completion: suggests the commands, options and values that can continue a typed line."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -73,7 +73,7 @@ def cursor_after(before: Sequence[str], vocabulary: Vocabulary) -> Cursor | None
 
 
 def usage_after(before: Sequence[str], vocabulary: Vocabulary) -> str:
-    """Return the usage line of the writing command that these words begin, or else `""`."""
+    """Return the usage line of the command being typed, or `""` unless it records an entry."""
     found = find_topic(*_words_and_topics(before, vocabulary))
     return found[0].usage(vocabulary.words) if found and found[0].game else ""
 

@@ -1,4 +1,4 @@
-"""A command as a form: what its fields offer, and the line that their values make."""
+"""Presents a command as a web form, and turns the filled form back into a command line."""
 
 import re
 from collections.abc import Iterator
@@ -38,10 +38,9 @@ class Chip(NamedTuple):
 
 
 class CommandForm:
-    """A command's form with its current values, from which it builds the line to record.
+    """A web form for one command, with its current values. It builds the command line to record.
 
-    One that is `proposing` is a player's, who speaks for one character and has none of the GM's
-    options.
+    A form that is `proposing` is a player's: it acts for one character, and lacks the GM's options.
     """
 
     def __init__(self, values: Values, scope: Scope, words: Words, proposing: bool = False) -> None:
@@ -74,9 +73,9 @@ class CommandForm:
         return self.topic.brief(self.words)
 
     def value(self, field: str) -> str:
-        """Return a field's last value, or `""`.
+        """Return the last value submitted for a field, or `""`.
 
-        What is typed comes after the chips, and so wins.
+        A field's text box comes after its buttons, so typed text wins.
         """
         return next(reversed(self.values.get(field, ())), "")
 
@@ -101,7 +100,7 @@ class CommandForm:
         return " · ".join(said)
 
     def reworded(self, refusal: Refused) -> Refused:
-        """Return a refusal that names the form's fields, where it named parts of a typed line."""
+        """Return an error reworded for the form: it names a field's label, not an argument."""
         missing = refusal.facts.get("parameter") if refusal.rule == "usage.missing" else None
         if isinstance(missing, Parameter):
             return BadUsage("usage.missing", "field", label=self.label(missing))
@@ -110,11 +109,14 @@ class CommandForm:
         return refusal
 
     def line(self) -> list[str]:
-        """Return the words of the line that the form records, as the reader would type them."""
+        """Return the command line that submitting the form would record, as a list of words."""
         return self.own_line()
 
     def own_line(self, without: tuple[str, ...] = ()) -> list[str]:
-        """Return the words of the command alone, even if `line` wraps it in an amendment."""
+        """Return the form's command as a list of words, leaving out the fields in `without`.
+
+        Unlike `line`, it is never wrapped in an `amend` or an `insert` by a subclass.
+        """
         command, words = self.command, self.words
         if self.actor and is_anothers_turn(command, self.actor, self.scope.state):
             raise Refused("web.turn", name=self.actor.name)
@@ -178,7 +180,7 @@ class CommandForm:
                 yield f"{key}={value}"
 
     def pairs(self, parameter: Parameter) -> list[Chip]:
-        """Return the boxes of a `key=value` field: each one's key, label and present value."""
+        """Return the input boxes of a `key=value` field, each with its key, label and value."""
         state, words = self.scope.state, self.words
         if parameter.kind and parameter.kind.name == "award":
             return [
@@ -243,7 +245,7 @@ class CommandForm:
         return self.wording(f"{verb}.{field}") or self.wording(f"field.{field}")
 
     def wording(self, key: str) -> str:
-        """Return the game's label for a key, or else the one that all games share, or else `""`."""
+        """Return the translated form label for `key`: the game's, or the shared one, or `""`."""
         keys = (f"label-{scope}.{key}" for scope in (self.command.game, "table"))
         return next(map(self.words, filter(self.words.has, keys)), "")
 

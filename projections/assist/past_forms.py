@@ -1,4 +1,4 @@
-"""A form whose line is put in the past: in place of an entry, or just before it."""
+"""Forms that correct the past, by replacing an entry's command or inserting a missed one."""
 
 from ledger.engine.past import Scope
 from ledger.engine.values import read_entry
@@ -17,9 +17,9 @@ PLACES: dict[str, type[Amend | Insert]] = {"instead": Amend, "before": Insert}
 
 
 class PastForm(CommandForm):
-    """A form whose command amends an earlier entry, or is inserted before one.
+    """A form whose command replaces that of an earlier entry, or is inserted before one.
 
-    It offers the choices of that time.
+    It offers the characters and values that existed at that point.
     """
 
     def __init__(self, place: str, values: Values, scope: Scope, words: Words) -> None:
@@ -45,12 +45,15 @@ def form_for(values: Values, scope: Scope, words: Words) -> CommandForm:
 
 
 def scope_before(entry: int, scope: Scope) -> Scope:
-    """Return the scope in which to read a line that is placed just before an entry."""
+    """Return the state and history just before an entry, to parse a command inserted there."""
     return scope._replace(state=scope.history.state_before(entry), before=entry)
 
 
 def values_to_amend(entry: int, scope: Scope, words: Words) -> Values | None:
-    """Return the values that fill a form with an entry's line, or `None` if it is not amendable."""
+    """Return form values prefilled with an entry's command, so that the GM can edit it.
+
+    Return `None` for an entry that cannot be amended.
+    """
     entry = scope.history.remarks.slot_of(entry)
     command = line_in_force(scope.history, entry)
     if entry == 1 or command is None or not command.amendable:

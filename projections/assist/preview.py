@@ -1,4 +1,4 @@
-"""What a form would record: its line, its dice, its cost and its odds. Nothing is written."""
+"""Dry-runs a form's command, to show its dice, cost and odds before anything is recorded."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field

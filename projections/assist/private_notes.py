@@ -1,4 +1,4 @@
-"""Recognises a public note that opens as a secret would, so that the GM can be asked first."""
+"""Detects a public note that starts like a secret, so that the GM can be asked first."""
 
 import re
 from collections.abc import Sequence
@@ -32,7 +32,10 @@ def sounds_private(text: str) -> bool:
 
 
 def exposed_private_note(entry: Entry) -> str | None:
-    """Return the text of a public note that sounds private, be it new, amended or inserted."""
+    """Return the text of an entry's note if it is public but starts like "secret: …", or `None`.
+
+    The note may be new, amended or inserted.
+    """
     command = entry.command
     line = command.new_line() if isinstance(command, Rewrite) else command
     if isinstance(line, Note) and not entry.secret and sounds_private(line.text):
@@ -41,7 +44,7 @@ def exposed_private_note(entry: Entry) -> str | None:
 
 
 def would_expose_private_note(words: Sequence[str], campaign: Campaign, in_french: bool) -> bool:
-    """Try a typed line without recording it, and return whether it makes such a note."""
+    """Dry-run a typed line, and return whether it would publish a note that sounds private."""
     text = plain(" ".join(words))
     if not any(_OPENING.match(text, word.start()) for word in re.finditer(r"\b\w", text)):
         return False  # most lines are spared the trial

@@ -1,4 +1,4 @@
-"""The words that each kind of value can be in this campaign, for completion."""
+"""Supplies tab completion with the campaign's own values: characters, pools, entries, paths."""
 
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -40,7 +40,7 @@ class Vocabulary:
         return self.scope.state.table.card.system if self.scope else ""
 
     def word(self, english: str, french: str, note: str = "", form: str = "{}") -> Offer:
-        """Return a keyword as a completion in the reader's language, with its other spellings."""
+        """Return a completion for a keyword in the user's language, with its aliases."""
         own, *others = map(
             form.format, (self.words.spelling(english, french), english, *aliases(french))
         )
@@ -53,9 +53,9 @@ class Vocabulary:
     def of(
         self, topic: Topic, slot: Parameter, given: Mapping[str, str], typed: str
     ) -> Iterable[Offer]:
-        """Return the completions for `slot`, the parameter that is being typed.
+        """Return the completions for the value of `slot`, the parameter that is being typed.
 
-        `given` has the line's other words by field.
+        `given` holds the values already typed on the line, by field.
         """
         kind = slot.kind.name if slot.kind else ""
         if kind == "path":

@@ -1,4 +1,4 @@
-"""How a form is laid out: a widget for each field, and which of them are shown at once."""
+"""Lays out a command's form: picks a widget for each field, and which fields start collapsed."""
 
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
@@ -36,9 +36,9 @@ class Widget(NamedTuple):
 
 
 def widgets_of(form: CommandForm, demanded: Sequence[str] = ()) -> list[Widget]:
-    """Return a form's fields in order, each marked as shown at once or folded away.
+    """Return the widgets of a form's fields in order, each marked as visible or collapsed.
 
-    `demanded` are the fields that a refusal has just pointed to.
+    `demanded` are fields that an error has just pointed to, which are always visible.
     """
     listed = teller_named(form.command.game).actions.get(form.command.verb)
     first = None if listed is None else listed.split()

@@ -1,4 +1,7 @@
-"""What each reader may see. Every report reads a `View`, and none reads the history itself."""
+"""Access control for reading: gives the GM or the players a `View` of what they may see.
+
+Every report reads a `View`, and none reads the history itself.
+"""
 
 from typing import Literal, NamedTuple
 
@@ -10,7 +13,10 @@ from projections.runtime.cache import Cache
 
 
 class Reader(NamedTuple):
-    """Who is asking. There is no default, so that nobody gets the GM's view by omission."""
+    """Who is reading the campaign (the GM or the players), and in which language.
+
+    There is no default, so that nobody gets the GM's view by omission.
+    """
 
     audience: Literal["gm", "players"]
     lang: str
@@ -19,6 +25,6 @@ class Reader(NamedTuple):
 def view_for(
     reader: Reader, history: History, until: int | None = None, cache: Cache | None = None
 ) -> RecordView:
-    """Return a reader's view of the record, up to entry `until` or to the end."""
+    """Return the campaign filtered for the GM or the players, up to entry `until` or to the end."""
     whole = GmView(history if until is None else history.until(until), history, cache)
     return whole if reader.audience == "gm" else PlayersView(whole)

@@ -1,4 +1,4 @@
-"""The record as the GM reads it, with nothing left out."""
+"""The GM's unfiltered view of a campaign, secrets included."""
 
 from collections.abc import Callable, Iterable, Iterator
 
@@ -29,7 +29,10 @@ _MOST_NAMES = 200
 
 
 class GmView(RecordView):
-    """The whole record. The players' view wraps one, and filters what it reads from it."""
+    """Read access to every entry of a campaign, secrets included.
+
+    The players' view wraps one, and filters what it reads from it.
+    """
 
     players = False
 
@@ -93,11 +96,11 @@ class GmView(RecordView):
         return self.known(self.true_state(at), at)
 
     def true_state(self, at: int | None) -> State:
-        """Fold the state, now or just after entry `at`."""
+        """Return the full game state, secrets included, now or just after entry `at`."""
         return (self.history if at is None else self.history.up_to(at)).state()
 
     def known(self, state: State, at: int | None = None) -> State:
-        """Give the state the number of its session, which an amendment may have changed."""
+        """Return `state` with its session number corrected, as an amendment may have changed it."""
         if state.subjects and self.today.remarks.amendments:
             whole = self if self.today is self.history else GmView(self.today, cache=self.cache)
             session = whole.outline.session_at(typed_rank(at or self.last))
@@ -117,7 +120,7 @@ class GmView(RecordView):
         return self._outline
 
     def outline_for(self, knows: Callable[[int], bool]) -> Outline:
-        """Return the outline for a reader who may see the entries of which `knows` is true."""
+        """Return the sessions and scenes, for a reader who sees the entries `knows` accepts."""
         return Outline(self.history, self.projection(Bounds), knows)
 
     @property
@@ -139,11 +142,15 @@ class GmView(RecordView):
         return common_to(found)
 
     def naming(self, key: int) -> set[int]:
-        """Return the entries whose events name a subject."""
+        """Search the index for the entries about one character or other subject, by its id."""
         return self.projection(Search).about(key)
 
     def quoting(self, word: str, cast: Cards) -> set[int] | None:
-        """Return the entries that may show a word: in their rows, in a name, or in a remark."""
+        """Search the index for the entries whose displayed text may contain `word`.
+
+        The word may be in the entry itself, in a character's name, or in a later entry that refers
+        to it. `None` means that the index is of no help.
+        """
         if len(named := cast.named(lambda name: word in plain(name))) > _MOST_NAMES:
             return None
         search = self.projection(Search)
@@ -182,7 +189,7 @@ class GmView(RecordView):
         return story, self.before(story.first)
 
     def before(self, number: int) -> "GmView":
-        """Return a view of the entries before one, with projections of its own."""
+        """Return a separate view that stops just before entry `number`."""
         return GmView(self.history.up_to(number - 1), self.today, self.cache)
 
     def retell(self, entry: Entry) -> Entry:
@@ -191,6 +198,6 @@ class GmView(RecordView):
 
 
 def common_to(found: Iterable[set[int] | None]) -> set[int] | None:
-    """Return the entries that are in every set. `None` stands for all entries."""
+    """Return the intersection of sets of entry numbers, in which `None` means "every entry"."""
     sets = [each for each in found if each is not None]
     return set.intersection(*sets) if sets else None

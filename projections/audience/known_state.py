@@ -1,4 +1,4 @@
-"""Works out the state that players know: what they were told, with the PCs' true balances."""
+"""Builds the game state as players know it: public facts, plus the PCs' true balances."""
 
 from collections.abc import Callable
 
@@ -15,7 +15,10 @@ from projections.models.outline import Outline
 def known_state(
     true: State, at: int | None, record: GmView, knowledge: Knowledge, outline: Outline
 ) -> State:
-    """Return what players know now, or knew just after entry `at`, given the true state then."""
+    """Return the game state as players know it, now or just after entry `at`.
+
+    `true` is the full state at that point. NPCs' sheets and anything secret are left out.
+    """
     last, known = record.last if at is None else at, knowledge.state_at(at)
     for key, subject in known.subjects.items():
         real = true.subjects.get(key) or Subject(key)  # one removed in secret is still seen

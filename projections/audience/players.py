@@ -1,4 +1,4 @@
-"""The record as the players read it."""
+"""The players' view of a campaign, with the GM's secrets filtered out."""
 
 from collections.abc import Iterable, Iterator
 from itertools import groupby
@@ -26,9 +26,10 @@ from projections.runtime.runner import Feed, P, Runner, Topics
 
 
 class PlayersView(RecordView):
-    """Wraps the whole record, and passes on only what the table may see.
+    """A filter over the GM's view of a campaign, which passes on only what players may see.
 
-    What is secret is decided as of today, so stopping early brings back no entry that was hidden.
+    Secrecy is decided as of today, so a view of an earlier point still leaves out an entry that was
+    hidden later.
     """
 
     players = True
@@ -134,7 +135,10 @@ class PlayersView(RecordView):
         return found and found._replace(older_rules=False, refusal=None)
 
     def candidates(self, about: int | None = None, words: Iterable[str] = ()) -> set[int] | None:
-        """Add to the record's candidates the entries that tell players what no row of them has."""
+        """Use the search index to narrow down the entries that may match, for players.
+
+        It adds the entries in which players learn something that is not among their public events.
+        """
         record, found = self._record, list[set[int] | None]()
         if not record.cache:
             return None
@@ -164,7 +168,10 @@ class PlayersView(RecordView):
         return False
 
     def story_from(self, first: int) -> tuple[Story, "PlayersView"]:
-        """Leave out the secret amendments of public entries, which stay as players knew them."""
+        """Return the corrected history from entry `first` on, and a view of what precedes it.
+
+        Secret amendments of public entries are left out, so those stay as players knew them.
+        """
         record, remarks = self._record, self._record.remarks
         secret = set(filter(record.is_secret_today, remarks.targets))
         unheard = {

@@ -1,4 +1,4 @@
-"""Turns an entry into what players may read of it."""
+"""Redacts an entry for players, by removing the events that they may not see."""
 
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
@@ -23,14 +23,21 @@ _FOR_ALL: tuple[Audience, ...] = ("all",)
 
 
 class Redaction(NamedTuple):
-    """Leaves out secret entries, and NPCs' sheets and balances. A PC's balance stays true."""
+    """A filter that removes secret events, and NPCs' sheets and balances, from entries.
+
+    A PC's balance stays true, even when a secret entry changed it.
+    """
 
     knowledge: Knowledge
     shows_remark: Callable[[int, Remark], bool]
     """Whether players may see a remark that this entry made."""
 
     def of(self, entry: Entry, secret: bool, disclosed: Sequence[Learnt]) -> Entry | None:
-        """Return what players see of an entry, given the changes that it `disclosed` to them."""
+        """Return the players' redacted copy of an entry, or `None` if they see nothing of it.
+
+        `disclosed` are changes that they learn of in this entry, although its events for them are
+        secret.
+        """
         shown = self._of_secret(entry, disclosed) if secret else self._of_public(entry, disclosed)
         events = tuple(shown)
         if secret and not events:
@@ -39,7 +46,7 @@ class Redaction(NamedTuple):
         return Entry(entry.number, header, None, events, _FOR_ALL * len(events), secret)
 
     def shows_balances(self, key: int) -> bool:
-        """Return whether players know the subject, and not as an NPC."""
+        """Return whether players may see a character's pools and sheet: it is known, and no NPC."""
         card = self.knowledge.cards.latest.get(key)
         return card is not None and not card.npc
 

@@ -1,4 +1,7 @@
-"""The story as one reader sees it: their view of the record, over the entries as they now stand."""
+"""A view of the campaign with its corrections applied, as if play had been recorded rightly.
+
+This is called the story. The entries as they were typed are called the record.
+"""
 
 from collections.abc import Iterable, Iterator, Sequence
 
@@ -29,7 +32,10 @@ _STEPS_KEPT = 500
 
 
 class StoryView(View):
-    """Wraps a reader's view of the record. It answers as of the entry that its walk has reached."""
+    """Wraps the GM's or the players' view, to give the entries with all amendments applied.
+
+    While `walk` iterates, the other methods answer as of the entry that it has reached.
+    """
 
     def __init__(self, record: RecordView) -> None:
         self.players = record.players
@@ -86,7 +92,7 @@ class StoryView(View):
         return self._remarks
 
     def card_before(self, key: int, entry: int) -> Card | None:
-        """Return the card from before the walk's latest entry, whatever their numbers."""
+        """Return a subject's name and kind as they were before the entry that `walk` is at."""
         cards = self._so_far.cast.history_of(key)
         return next((card for number, card in cards if number != entry), None)
 
@@ -94,7 +100,7 @@ class StoryView(View):
         return self._so_far.names_of(key)
 
     def state(self, at: int | None = None) -> State:
-        """Return today's state; or, asked for an earlier one, that in which the walk stands."""
+        """Return today's game state or, if `at` is given, the state that `walk` has reached."""
         return self._record.state() if at is None else self._state
 
     def find_entry(self, number: int) -> Entry | None:
@@ -107,7 +113,7 @@ class StoryView(View):
         return entry.secret
 
     def candidates(self, about: int | None = None, words: Iterable[str] = ()) -> None:
-        """Narrow nothing, since the index is of the record."""
+        """Return `None`, so that every entry is searched: the index ignores amendments."""
 
     # The rest is as in the record.
 

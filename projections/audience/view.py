@@ -26,7 +26,7 @@ from projections.runtime.runner import P
 
 
 class View(ABC):
-    """A campaign as one reader may see it."""
+    """The abstract read interface to a campaign, filtered for one reader: the GM or the players."""
 
     players: bool
     """Whether the reader is not the GM. It picks a layout or a wording, and guards no secret."""
@@ -54,32 +54,38 @@ class View(ABC):
     def events(
         self, kind: type[E], where: Where | None = None
     ) -> Iterator[tuple[int, E, Audience]]:
-        """Yield the events of one kind, which must show no character's balance or sheet."""
+        """Yield the visible events of one class, each with its entry's number and its audience.
+
+        Use it only for events that reveal no character's balance or sheet.
+        """
 
     @abstractmethod
     def as_amended(self, entry: Entry) -> Entry | None:
-        """Return an entry as it stands today, if amendments gave it another line or result."""
+        """Return an entry with later corrections applied, or `None` if none has changed it."""
 
     @abstractmethod
     def walk(self, stretch: Stretch) -> Iterator[tuple[Entry | None, State]]:
-        """Yield each entry with the state just before it, then `None` with the state at the end.
+        """Yield each entry of part of the campaign, with the game state just before it.
 
-        The state is one object, which the walk goes on to change.
+        The last item is `None`, with the final state. The state is one object, changed in place.
         """
 
     @abstractmethod
     def archive(self, watch: Watch) -> Iterator[str]:
-        """Yield the lines of the archive, with a digest for each row that is withheld."""
+        """Yield the lines of the JSON Lines export. A record that is hidden appears as its hash."""
 
     @abstractmethod
     def receipt(self, at: int | None = None) -> Receipt:
-        """Return the receipt of the last entry, or of entry `at`."""
+        """Return the hash chain's receipt at the last entry, or at entry `at`.
+
+        A player keeps it to detect any later change to the past.
+        """
 
     # What follows from the entries
 
     @abstractmethod
     def projection(self, kind: type[P]) -> P:
-        """Return a projection of the entries that the reader may see."""
+        """Return the read model of class `kind`, built from the entries that the reader may see."""
 
     @abstractmethod
     def state(self, at: int | None = None) -> State:
@@ -88,36 +94,40 @@ class View(ABC):
     @property
     @abstractmethod
     def remarks(self) -> Remarks:
-        """The amendments, disputes and corrections that the reader may know of."""
+        """The index of the corrections and disputes of entries that the reader may know of."""
 
     @property
     @abstractmethod
     def outline(self) -> Outline:
-        """The sessions and scenes."""
+        """The campaign's table of contents: its sessions and scenes, and where each starts."""
 
     @property
     @abstractmethod
     def cast(self) -> Cards:
-        """Each card that the reader has known each subject by."""
+        """The history of each character's or other subject's name, as the reader knows it."""
 
     @abstractmethod
     def aliases_at(self, entry: Entry) -> dict[int, str]:
-        """Return the aliases by which the reader still knew masked characters at an entry."""
+        """Return, by id, the false names under which the reader knew characters at an entry."""
 
     @abstractmethod
     def discrepancy(self, number: int) -> Discrepancy | None:
-        """Decide an entry again, and return `None` if it follows from the rules."""
+        """Run an entry's command through the rules again, and return how the result differs.
+
+        Return `None` if it matches what was recorded.
+        """
 
     @abstractmethod
     def candidates(self, about: int | None = None, words: Iterable[str] = ()) -> set[int] | None:
-        """Return entries among which are all that name a subject and quote these words.
+        """Use the search index to shortlist the entries about a subject that have `words`.
 
-        The words are the table's own, in their plain form. `None` means that any entry may fit.
+        The result holds every match, and maybe more. `None` means that any entry may match. The
+        words must be users' own text, without case or accents.
         """
 
     @abstractmethod
     def scope(self, state: State) -> Scope:
-        """Return what the reader's lines can name, given the state that they know."""
+        """Return the context in which names in this reader's commands are looked up."""
 
     # What is secret
 
@@ -127,7 +137,7 @@ class View(ABC):
 
     @abstractmethod
     def is_unrevealed(self, key: int) -> bool:
-        """Return whether the reader knows of a subject whose arrival is secret."""
+        """Return whether a character or other subject was added in secret, and is still hidden."""
 
     @abstractmethod
     def shows_balances(self, key: int) -> bool:
@@ -135,7 +145,7 @@ class View(ABC):
 
     @abstractmethod
     def holds_secrets(self, session: int | None) -> bool:
-        """Return whether this view of a session, or of them all, has anything that is secret."""
+        """Return whether this view has anything hidden from players, in `session` or any."""
 
     # Built on the above
 
@@ -146,11 +156,11 @@ class View(ABC):
 
     @property
     def cards(self) -> Mapping[int, Card]:
-        """Each subject that the reader has ever known, as last known."""
+        """The latest name, kind and game of every subject that the reader has known, by id."""
         return self.cast.latest
 
     def card_before(self, key: int, entry: int) -> Card | None:
-        """Return a subject's card as the reader knew it just before an entry."""
+        """Return a subject's name, kind and game as the reader knew them just before an entry."""
         return self.cast.before(key, entry)
 
     def names_of(self, key: int) -> set[str]:
@@ -158,7 +168,7 @@ class View(ABC):
         return {card.name for _, card in self.cast.history_of(key)}
 
     def character(self, typed: str) -> int:
-        """Find a character by name: one in play if the name fits one, else one that has left."""
+        """Return the id of the character with this name, preferring one who is still in play."""
         cast = [(card, key) for key, card in self.cards.items() if card.kind == "character"]
         # Of those who bore one name, keep the one in play, or else the latest.
         bearers = {
@@ -173,7 +183,7 @@ class View(ABC):
             return find(typed, playing, "character")
 
     def entry(self, number: int) -> Entry:
-        """Return what the reader sees of one entry, or refuse it as a secret."""
+        """Return an entry as the reader sees it. Raise `Refused` if it is hidden from them."""
         if entry := self.find_entry(number):
             return entry
         raise Refused("secret.entry", entry=number)
@@ -192,42 +202,46 @@ class View(ABC):
         return (entry for entry in entries if session in (None, entry.session))
 
     def rank(self, entry: Entry) -> Rank:
-        """Return the place at which a walk gives an entry."""
+        """Return the sort key that gives an entry's position in the order of `walk`."""
         return self.outline.rank_in_record(entry.number)
 
     def moves_state(self, entry: Entry) -> bool:
-        """Return whether a walk folds an entry where it gives it.
+        """Return whether `walk` applies this entry's events to the state when it yields the entry.
 
-        It does not for a line of a forgotten session, which was folded where it was typed.
+        It does not for an entry of a session that was inserted afterwards: those events are applied
+        at the point where they were typed.
         """
         return entry.number not in self.outline.forgotten
 
     def amended_by(self, entry: Entry) -> Sequence[int]:
-        """Return the amendments that made an entry of the story what it is."""
+        """Return the later entries whose corrections this view has applied to an entry."""
         return ()
 
 
 class RecordView(View):
-    """A view of the entries as they were typed, which can follow a campaign as it grows."""
+    """A view of the entries as they were typed, uncorrected, which can catch up with new ones."""
 
     @abstractmethod
     def follow(self, history: History) -> None:
-        """Move on to a later point of the same campaign, keeping what has been worked out."""
+        """Advance the view to a newer `history` of the same campaign, keeping its caches."""
 
     @abstractmethod
     def known(self, state: State, at: int | None = None) -> State:
-        """Return what the reader knows of the true state, which this may change."""
+        """Return the part of the full game state that the reader knows. May modify `state`."""
 
     @abstractmethod
     def story_from(self, first: int) -> tuple[Story, "RecordView"]:
-        """Return the story from about an entry on, and a view of what comes before it."""
+        """Return the corrected history from about entry `first`, and a view of what precedes."""
 
     @abstractmethod
     def retell(self, entry: Entry) -> Entry | None:
-        """Take in the story's next entry, and return what the reader sees of it."""
+        """Feed the view the corrected history's next entry, and return its visible part."""
 
     def walk(self, stretch: Stretch) -> Iterator[tuple[Entry | None, State]]:
-        """Walk the entries in the order in which they were typed, but for forgotten sessions."""
+        """Yield the entries in the order typed, each with the game state just before it.
+
+        A session that was inserted afterwards is yielded where it belongs in time.
+        """
         outline, numbers = self.outline, stretch.numbers
         ranks = sorted((outline.rank_in_record(number), number) for number in outline.forgotten)
         late = deque((rank, number) for rank, number in ranks if stretch.holds(rank))

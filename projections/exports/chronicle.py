@@ -1,4 +1,4 @@
-"""The campaign by session and scene, as blocks that `md` and `discord` each lay out."""
+"""Builds the headings, entries and tables that the Markdown and Discord exports both format."""
 
 from collections.abc import Iterator
 

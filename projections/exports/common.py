@@ -1,4 +1,4 @@
-"""What the formats share: their entries, their sessions' dates, and lines written as UTF-8."""
+"""Helpers that the export formats share: listing entries, the title and dates, writing lines."""
 
 from collections.abc import Iterable, Iterator
 from itertools import islice

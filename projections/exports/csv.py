@@ -1,4 +1,4 @@
-"""A row for each movement or roll, as text that a spreadsheet opens and never evaluates."""
+"""The CSV export: a row for each pool change or roll, escaped so that none runs as a formula."""
 
 import codecs
 import csv

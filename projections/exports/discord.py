@@ -1,4 +1,4 @@
-"""A recap in messages that Discord accepts, which pings nobody and ends with the receipt."""
+"""The Discord export: a recap split into messages that fit Discord's limit and mention nobody."""
 
 import re
 from collections.abc import Iterable, Iterator

@@ -1,4 +1,4 @@
-"""Double-entry text for hledger and ledger, with an assertion for each balance on the way."""
+"""Exports pool changes as a double-entry journal for hledger or ledger, with balance assertions."""
 
 import textwrap
 from bisect import bisect_right

@@ -1,4 +1,4 @@
-"""A chronicle in the Markdown that GitHub and Obsidian share."""
+"""The Markdown export: the campaign by session and scene, readable on GitHub and in Obsidian."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -22,7 +22,7 @@ _FRAMES = {
 
 
 def write(export: Export, out: BinaryIO) -> None:
-    """Write the campaign as a Markdown chronicle, which ends with its receipt."""
+    """Write the campaign as Markdown, ending with the receipt (hash) of its history."""
     write_lines(_lines(export), out)
 
 

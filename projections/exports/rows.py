@@ -1,4 +1,4 @@
-"""A row for each movement or roll, which `csv` and `xlsx` each lay out."""
+"""Builds the rows that the CSV and Excel exports share: one for each pool change or dice roll."""
 
 from collections.abc import Iterator
 from typing import NamedTuple

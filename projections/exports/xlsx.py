@@ -1,4 +1,4 @@
-"""A workbook: a summary, then a row for each movement or roll, in typed cells with filters."""
+"""The Excel export: a summary sheet, then a filterable row for each pool change or dice roll."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence

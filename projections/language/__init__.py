@@ -1,1 +1,1 @@
-"""The wording of everything shown: message catalogues, sentence builders and layout blocks."""
+"""Produces all text shown to users: translated messages, sentence builders and layout blocks."""

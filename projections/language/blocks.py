@@ -1,4 +1,7 @@
-"""What a report is made of. Each front end and each export lays these out in its own way."""
+"""The layout blocks of a report: lines, tables, entries and sections.
+
+The terminal, the browser and each export render them in their own way.
+"""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, Literal, NamedTuple, Protocol
@@ -7,7 +10,7 @@ Tone = Literal["", "title", "heading", "quiet", "good", "bad", "warning"]
 
 
 class NextStep(NamedTuple):
-    """A complete command that a refusal or a piece of advice suggests."""
+    """A ready-to-run command that an error message or a hint suggests to the user."""
 
     name: str
     """Its table in the catalogue's `step` section, which has its line and its button's label."""
@@ -45,7 +48,7 @@ class Table(NamedTuple):
 
 
 class Told(NamedTuple):
-    """An entry worded for display: its story, its pool changes, its reason and its notes."""
+    """An entry as display text: what happened, its pool changes, its reason and any notes."""
 
     number: int
     story: str

@@ -1,4 +1,4 @@
-"""Every sentence comes from a catalogue: a folder for each language, a file for each section.
+"""Loads and formats the translated messages: a folder for each language, a TOML file a section.
 
 A template is a format string whose field may carry one of these:
 
@@ -50,9 +50,9 @@ def valued(name: str, value: object) -> str:
 
 
 def scoped(kind: str, name: str) -> str:
-    """Return the catalogue's key for a rule, an event or the like, given its kind and its id.
+    """Return the message key for a rule, an event or the like, given its kind and its id.
 
-    A game keeps its own in its own file.
+    A game's messages are in its own file, so `rule` and `drama.hit` give `drama.rule.hit`.
     """
     game, _, rest = name.partition(".")
     return f"{game}.{kind}.{rest}" if game in GAMES else f"{kind}.{name}"
@@ -81,7 +81,7 @@ def _flattened(prefix: str, table: Mapping[str, Any]) -> Iterator[tuple[str, str
 
 
 class Words:
-    """The message catalogue of one language. Call it with a key and facts to get a message."""
+    """The translated messages of one language. Call it with a key and values to format one."""
 
     def __init__(self, lang: str = "en") -> None:
         if lang not in LANGUAGES:
@@ -93,7 +93,7 @@ class Words:
         return "".join([text + fact for text, fact in self._filled(key, facts)])
 
     def sentence(self, key: str, /, **facts: object) -> str:
-        """Return a message, with a capital on any fact that opens a sentence ("The masked man")."""
+        """Format a message, capitalising any inserted value that starts a sentence."""
         said = ""
         for text, fact in self._filled(key, facts):
             opens = not (said or text) or text.endswith(". ")
@@ -120,7 +120,7 @@ class Words:
         return f"{', '.join(others)} {self(f'word.{last}')} {final}" if others else final
 
     def spelling(self, english: str, french: str) -> str:
-        """Return the English or the French form of a command's word, whichever the reader types."""
+        """Return the English or the French spelling of a keyword, to suit the language."""
         return french.partition(",")[0] if french and self.lang == "fr" else english
 
     def percent(self, chance: float) -> str:

@@ -1,4 +1,4 @@
-"""How each command is typed, in a language: its usage line, its options and its example."""
+"""Builds each command's help in English or French: its usage line, its options and its example."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -16,7 +16,10 @@ COMMON_FIELDS = frozenset(Command.model_fields)
 
 
 class Topic(NamedTuple):
-    """A command as help and completion describe it. One that writes nothing has no `game`."""
+    """A command's entry in help and tab completion: its names, its game and its parameters.
+
+    A command that records nothing has an empty `game`.
+    """
 
     verb: str
     french: str
@@ -67,12 +70,15 @@ def topic_of(command: type[Command]) -> Topic:
 
 
 def topics_in(*rule_sets: str) -> list[Topic]:
-    """Return the help topic of every command of these rule sets."""
+    """Return the help topic of every command of these games. `table` names the shared commands."""
     return [topic_of(command) for rule_set in rule_sets for command in commands_of(rule_set)]
 
 
 def find_topic(words: Sequence[str], topics: Sequence[Topic]) -> tuple[Topic, list[str]] | None:
-    """Return the first topic whose name the typed words begin with, and the words left over."""
+    """Match the first typed words to a command, and return its help topic and the other words.
+
+    Return `None` if no command matches.
+    """
     for length in (2, 1):
         typed = " ".join(map(plain, words[:length]))
         for topic in topics:

@@ -13,15 +13,13 @@ _OPENING = "pool.opening"
 
 
 class Narrator(Phraser):
-    """Words whole entries: what happened, how the balances moved, and what was said of it later."""
+    """Turns whole entries into text: what happened, how balances changed, and later corrections."""
 
     _remarking: Entry | None = None
     """The entry that made the last remark, kept so as not to read it again."""
 
     def tell(self, entry: Entry) -> Told:
-        """Return an entry as a block to show: its story, its pool changes, its reason and its
-        notes.
-        """
+        """Return an entry as display text: what happened, pool changes, reason and notes."""
         story = self.story(entry) or self.words("event.offstage")
         voided = entry.number in self.view.remarks.voided
         moves = self.as_of(entry).moves(entry.all(PoolMoved), self.newcomers(entry))
@@ -38,11 +36,14 @@ class Narrator(Phraser):
         return " ".join(dict.fromkeys(filter(None, sentences)))
 
     def story_and_moves(self, entry: Entry) -> str:
-        """Return an entry's story and pool changes on one line, for a preview or a what-if."""
+        """Return what happened in an entry and how balances changed, as one line of text."""
         return f"{self.story(entry)}  {self.moves(entry.all(PoolMoved))}".strip()
 
     def moves(self, moves: Iterable[PoolMoved], newcomers: Iterable[int] = ()) -> str:
-        """Return how each balance changed, by its turning points: `Zoé ardeur 4 → 5 → 3`."""
+        """Return a summary of changes to balances, such as `Zoé ardeur 4 → 5 → 3`.
+
+        Successive changes in the same direction are merged.
+        """
         paths: dict[int, dict[str, list[int]]] = {}
         arriving = set(newcomers)
         for move in (move for move in moves if move.change):
@@ -92,7 +93,10 @@ class Narrator(Phraser):
         return notes
 
     def remark(self, by: int, remark: Remark) -> str:
-        """Return what the later entry `by` said of an earlier one, with who recorded it and why."""
+        """Return the note that says how the later entry `by` voided, amended or disputed an entry.
+
+        It includes who recorded that, and why.
+        """
         if not (entry := self._remarking) or entry.number != by:  # one may remark on thousands
             entry = self._remarking = self.view.entry(by)
         name = remark.topic.partition(".")[0]

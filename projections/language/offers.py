@@ -1,4 +1,4 @@
-"""The suggestions of tab completion, and those that any game can take from the campaign."""
+"""The types for tab completion's suggestions, and helpers that suggest a campaign's scores."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -28,11 +28,11 @@ class Typing(NamedTuple):
 
 
 def score_offers(who: Subject | None, *families: str) -> list[Offer]:
-    """Return as completions a character's sheet values in these families, such as its themes."""
+    """Return completions for a character's scores in these categories, such as `theme`."""
     named = [who.named(family) for family in families] if who else []
     return [Offer(name, str(value)) for scores in named for name, value in scores.items()]
 
 
 def context_offers(state: State) -> list[Offer]:
-    """Return as completions the contexts in play, each with its score."""
+    """Return completions for the contexts in play: Ardeur's scene elements, which have a score."""
     return [Offer(each.name, str(each.number("score"))) for each in state.in_play("context")]

@@ -1,4 +1,4 @@
-"""The parts that sentences are made of: names, labels, sums, and the wording of one event."""
+"""Formats the pieces of a sentence for one reader: names, labels, sums and single events."""
 
 from collections.abc import Mapping, Sequence
 from copy import copy
@@ -12,7 +12,7 @@ from projections.language.catalogue import Words, figure, scoped, valued
 
 
 class Phraser:
-    """Words the names, labels, sums and single events of a campaign, for one reader.
+    """Formats a campaign's names, labels, sums and single events as text, for one reader.
 
     `supposed` has the cards of subjects that exist only in a preview or a what-if.
     """
@@ -24,9 +24,9 @@ class Phraser:
         self._aliases: Mapping[int, str] = {}
 
     def as_of(self, entry: Entry) -> Self:
-        """Return a copy that calls masked characters by the aliases that they had at `entry`.
+        """Return a copy that calls disguised characters by the aliases that they had at `entry`.
 
-        Other names are today's. A story must not give away who is under a mask before it falls.
+        Other names are today's. An earlier entry must not give away who was behind an alias.
         """
         if (aliases := self.view.aliases_at(entry)) == self._aliases:
             return self
@@ -35,11 +35,11 @@ class Phraser:
         return phraser
 
     def card(self, key: int) -> Card | None:
-        """Return a subject's card (kind, name and game), or `None` if it is unknown."""
+        """Return the kind, name and game of the character or other subject with this id."""
         return self.view.cards.get(key) or self._supposed.get(key)
 
     def name(self, key: int) -> str:
-        """Return the name by which the reader knows a subject, or else a placeholder."""
+        """Return the name by which the reader knows a character, or else a placeholder."""
         if key == TABLE:
             return self.words("word.gm")
         card = self.card(key)
@@ -71,20 +71,23 @@ class Phraser:
         return self.words(f"{scoped('rule', rule)}.name")
 
     def newcomers(self, entry: Entry) -> set[int]:
-        """Return the subjects that first appear in an entry, be it through an amendment."""
+        """Return the ids of the characters and other subjects that this entry introduces."""
         keys = {card.subject for card in entry.all(Introduced)}
         return {key for key in keys if not self.view.card_before(key, entry.number)}
 
     def say(self, event: Event, case: str = "", /, **more: object) -> str:
-        """Return the catalogue's sentence for an event, or an empty string if it has none.
+        """Return the translated sentence that describes an event, or `""` if it has none.
 
-        `case` picks a variant of the sentence, and `more` adds facts to the event's own.
+        `case` picks a variant of the sentence, and `more` adds values to the event's own fields.
         """
         key = scoped("event", event.topic.rpartition(".")[0]) + (f"_{case}" if case else "")
         return self.words.sentence(key, **self.facts(event) | more) if self.words.has(key) else ""
 
     def say_of_all(self, key: str, subjects: Sequence[int], one: int, /, **facts: object) -> str:
-        """Return one sentence for all `subjects` if the catalogue has it, else that for `one`."""
+        """Format the message `key` for several characters at once, if it has a plural variant.
+
+        Otherwise, format it for the character `one` alone.
+        """
         names = [self.mention(subject) for subject in dict.fromkeys(subjects)]
         if len(names) > 1 and self.words.has(f"{key}_several"):
             return self.words.sentence(f"{key}_several", **facts | {"subjects": names})
@@ -99,7 +102,7 @@ class Phraser:
         return facts
 
     def term(self, term: Term) -> str:
-        """Return the label of one term of a sum: its own name, its subject's, or its origin's."""
+        """Return the label of one term of a roll's sum, such as a skill's name or `d6`."""
         if term.name:
             return term.name
         if term.subject is not None:

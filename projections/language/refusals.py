@@ -1,4 +1,4 @@
-"""Words a refusal: its cause, then the next step."""
+"""Builds the error message for a refused command: what went wrong, then what to do next."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -23,22 +23,25 @@ _FLAGS = {
 
 
 def describe(refusal: Refused, words: Words) -> str:
-    """Return a refusal's cause and advice as one text of several lines."""
+    """Return the full error message for a refused command: its cause, then lines of advice."""
     return "\n".join(lines_of(refusal, words))
 
 
 def cause(refusal: Refused, words: Words) -> str:
-    """Return the first line of a refusal, which says what went wrong."""
+    """Return the first line of a refused command's error message, which says what went wrong."""
     return lines_of(refusal, words)[0]
 
 
 def lines_of(refusal: Refused, words: Words) -> list[str]:
-    """Return a refusal as plain text: its cause first, then each line of advice."""
+    """Return a refused command's error message as lines of text: the cause, then the advice."""
     return [line.text for line in explain(refusal, words)]
 
 
 def explain(refusal: Refused, words: Words) -> list[Line]:
-    """Return a refusal's cause, then its advice. A line that gives a command carries it as data."""
+    """Return a refused command's error message as `Line` blocks: the cause, then the advice.
+
+    A line that suggests a command also carries it as data, so that a page can show a button.
+    """
     facts = _spelt(refusal.facts, words) | _game_words(refusal, words)
     facts.setdefault("file", words("refused.any-file"))
     key = scoped("refused", refusal.rule) + (f"_{refusal.case}" if refusal.case else "")

@@ -1,4 +1,4 @@
-"""Keeps users' text from acting on the terminal or the file that shows it."""
+"""Sanitises users' text, so that control characters in it cannot affect a terminal or a file."""
 
 import re
 

@@ -1,4 +1,4 @@
-"""Spells the games' own words (pools, statuses, house rules, keys) in the reader's language."""
+"""Translates the games' keywords (pools, statuses, house rules, sheet keys) for the reader."""
 
 from collections.abc import Iterable, Mapping
 
@@ -11,7 +11,7 @@ from projections.language.catalogue import Words, valued
 
 
 def respelt(name: str, what: str, words: Words) -> str:
-    """Return a game's word as the reader would type it, given any spelling of it.
+    """Return a game keyword in the reader's language, given its English or French spelling.
 
     `what` is its kind, such as `pool`. A word that no game knows is left as it is.
     """
@@ -22,7 +22,7 @@ def respelt(name: str, what: str, words: Words) -> str:
 
 
 def respelt_once(names: Iterable[str], what: str, words: Words) -> list[str]:
-    """Return several of a game's words as the reader would type them, without duplicates."""
+    """Return several game keywords in the reader's language, without duplicates."""
     if what == "element":  # the family is the game's word, and the name is the GM's
         return [respelt(name, "key", words) if ":" in name else name for name in names]
     if not _vocabulary(what):

@@ -1,4 +1,4 @@
-"""Words a next step in its two forms: as a line to type, and as a button with its sentence."""
+"""Formats a command that a message suggests, both as a line to type and as a labelled button."""
 
 from collections.abc import Mapping, Sequence
 
@@ -7,14 +7,17 @@ from projections.language.catalogue import Words
 
 
 def on_entry(verb: str, entry: int) -> NextStep:
-    """Return the step that hides or reveals an entry."""
+    """Return a suggestion to run `hide` or `reveal` (the `verb`) on an entry."""
     return NextStep(verb, f"table.{verb}", {"entry": entry})
 
 
 def suggest(
     steps: Sequence[NextStep], key: str, words: Words, tone: Tone = "", /, **facts: object
 ) -> list[Line]:
-    """Return the lines of the message `key`. The one that ends with `{step}` carries the steps."""
+    """Format the message `key` as lines, with suggested commands attached for use as buttons.
+
+    They are attached to the line whose template ends with `{step}`.
+    """
     if not steps:
         return [Line(text, tone) for text in words(key, **facts).split("\n")]
     worded = [_worded(step, words, facts) for step in steps]

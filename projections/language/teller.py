@@ -1,4 +1,4 @@
-"""The interface through which each game words its own events, and helpers for doing so."""
+"""`Teller`, the base class that turns one game's events into text, and helpers for subclasses."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
@@ -30,9 +30,9 @@ class Odds(NamedTuple):
 
 
 class Teller:
-    """The base class for how one game's events are worded, explained and offered in forms.
+    """The base class that each game extends to describe its events, and to tune its forms.
 
-    The defaults read the catalogue, or add nothing.
+    By default, a method formats the event's translated message, or adds nothing.
     """
 
     grave: ClassVar[Sequence[str]] = ()
@@ -61,16 +61,16 @@ class Teller:
     """For a pool that is not just spent and gained: the verbs, with any flag, for −1 and +1."""
 
     def sentence(self, event: Event, entry: Entry, phraser: Phraser) -> str:
-        """Return the sentence that tells an event, or an empty string if it needs none."""
+        """Return the sentence that describes an event to users, or `""` if it needs none."""
         return phraser.say(event)
 
     def working(self, event: Event, entry: Entry, phraser: Phraser) -> Iterator[Line | Table]:
-        """Yield the arithmetic behind an event, for `explain`."""
+        """Yield the lines that show how an event's result was calculated, for `explain`."""
         if said := phraser.say(event, "working"):
             yield Line(said)
 
     def rules_behind(self, event: Event) -> Sequence[str]:
-        """Return the ids of the rules behind an event, beside the one that it names."""
+        """Return the ids of the game rules that an event applied, beyond its `rule` field."""
         return self.rules.get(type(event), ())
 
     def follows(self, entry: Entry) -> Sequence[int]:
@@ -86,7 +86,7 @@ class Teller:
         return None
 
     def usual_opening(self, balances: Mapping[str, int]) -> Mapping[str, int]:
-        """Return the balances that a new character has by default, which are not worth telling."""
+        """Return a new character's default starting balances, which its description leaves out."""
         return {}
 
     def status(self, who: Subject, status: str, phraser: Phraser) -> str:
@@ -98,19 +98,19 @@ class Teller:
         yield from ()
 
     def awaited(self, state: State, phraser: Phraser) -> Iterator[str]:
-        """Yield a sentence for each action that play is waiting for, such as a reaction."""
+        """Yield a sentence for each action that the rules expect next, such as a reaction."""
         yield from ()
 
     def next_action(self, state: State) -> tuple[str, int | None] | None:
-        """Return the verb that play is waiting for and the id of who must act, or `None`."""
+        """Return the command that the rules expect next and the id of who must act, or `None`."""
         return None
 
     def worths(self, rolled: Rolled, entry: Entry) -> Sequence[str]:
-        """Return, for each die, whether it `succeeds`, `fails`, `cancels` or is `dropped`."""
+        """Return how each die counted: it `succeeds`, `fails`, `cancels` or is `dropped`."""
         return ()
 
     def definition(self, sheet: Mapping[str, Score | None], phraser: Phraser) -> list[str]:
-        """Return the clauses that describe a move that the GM defined.
+        """Return phrases that describe a custom move (a named roll): its formula, target and cost.
 
         In `sheet`, `None` stands for a part that was taken away.
         """
@@ -138,21 +138,21 @@ class Teller:
     def departures(
         self, entry: Entry, state_before: Callable[[], State], phraser: Phraser
     ) -> Iterator[str]:
-        """Yield a warning for each way in which the entry goes against the game's text.
+        """Yield a warning for each way in which an entry breaks the game's written rules.
 
-        Such lines stay recordable, because earlier releases recorded them.
+        Such commands are still accepted, because earlier releases accepted them.
         """
         yield from ()
 
     def concern(self, event: Event) -> str | None:
-        """Return the key of the message that `audit` gives on a legal but doubtful event."""
+        """Return the key of `audit`'s warning for a legal but suspicious event, or `None`."""
         return None
 
 
 def sum_of(entry: Entry, subject: int, rule: str) -> Summed | None:
-    """Return the sum that an entry holds for a character under a rule, or `None`.
+    """Return the event that itemises a character's total under `rule` in an entry, or `None`.
 
-    A player is not given an NPC's sums.
+    Players' entries lack that event for an NPC.
     """
     return next((s for s in entry.all(Summed) if (s.subject, s.rule) == (subject, rule)), None)
 
@@ -164,9 +164,9 @@ def total_shown(entry: Entry, subject: int, rule: str, total: int, phraser: Phra
 
 
 def withheld_sum(entry: Entry, subject: int, rule: str, phraser: Phraser) -> Iterator[Line]:
-    """Yield a line that says that a total's terms are hidden from this reader, if they are.
+    """Yield a notice that the breakdown of a character's total is hidden from this reader, if so.
 
-    A total that was only reported has no terms to hide.
+    A total that was typed in without its dice has no breakdown to hide.
     """
     reported = any(report.subject == subject for report in entry.all(Reported))
     if not reported and not sum_of(entry, subject, rule):
@@ -200,12 +200,15 @@ def order_line(order: Iterable[Iterable[int]], name: Naming) -> str:
 
 @cache
 def teller_named(rule_set: str) -> Teller:
-    """Return a game's teller, importing it on first use. Any other name gets the common one."""
+    """Return the `Teller` that describes a game's events, importing it on first use.
+
+    Any name that is not a game's gets the one for the events that all games share.
+    """
     folder = rule_set if rule_set in GAMES else "common"
     teller: Teller = import_module(f"projections.games.{folder}.teller").TELLER
     return teller
 
 
 def teller_of(event: Event) -> Teller:
-    """Return the teller of the game that an event belongs to."""
+    """Return the `Teller` that can describe this event: that of the game it belongs to."""
     return teller_named(event.topic.partition(".")[0])

@@ -1,1 +1,1 @@
-"""The projections from which the views are built. They read the whole record, secrets included."""
+"""The internal read models on which the GM's and players' views rely. They include secrets."""

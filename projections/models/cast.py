@@ -1,4 +1,7 @@
-"""The projection of who is who: each card that each subject has had."""
+"""The read model of identities: each name, kind and side that each character has had over time.
+
+Such an identity is called a card. Contexts, custom pools and the table itself have one too.
+"""
 
 from collections import defaultdict
 from collections.abc import Callable
@@ -12,7 +15,7 @@ from projections.runtime.tables import Database, Table
 
 
 class CardRow(NamedTuple):
-    """A subject's card, as it stood after an entry."""
+    """A table row with a character's or other subject's name, kind and side after an entry."""
 
     entry: int
     subject: int
@@ -24,7 +27,7 @@ class CardRow(NamedTuple):
 
 
 class Cards:
-    """A table of cards, with a copy in dictionaries because every sentence looks up a name."""
+    """The history of each subject's card (name, kind and side), indexed in memory for speed."""
 
     def __init__(self, table: Table[CardRow]) -> None:
         self.latest: dict[int, Card] = {}
@@ -37,7 +40,7 @@ class Cards:
             self._note(entry, key, Card(kind, name, system, bool(npc), bool(retired)))
 
     def apply(self, entry: int, change: CardChange) -> None:
-        """Record a change of card, unless it is of a subject that was never introduced."""
+        """Store a subject's new name, side or retirement, unless it was never introduced."""
         key = change.subject
         if isinstance(change, Introduced) or key in self.latest:
             subject = Subject(key, self.latest.get(key, NOBODY))
@@ -48,15 +51,15 @@ class Cards:
             self._note(entry, key, card)
 
     def history_of(self, key: int) -> list[tuple[int, Card]]:
-        """Return each card that a subject has had, with the entry that gave it, latest first."""
+        """Return each identity that a subject has had, with the entry that set it, latest first."""
         return self._earlier.get(key, [])[::-1]
 
     def before(self, key: int, entry: int) -> Card | None:
-        """Return a subject's card as it stood just before an entry."""
+        """Return a subject's name, kind and side just before an entry, or `None` if it is new."""
         return next((card for number, card in self.history_of(key) if number < entry), None)
 
     def named(self, fits: Callable[[str], bool]) -> set[int]:
-        """Return the subjects that have ever had a name that fits."""
+        """Return the ids of the subjects that have ever had a name that the predicate accepts."""
         return {key for key, had in self._earlier.items() if any(fits(c.name) for _, c in had)}
 
     def _note(self, entry: int, key: int, card: Card) -> None:
@@ -67,7 +70,7 @@ class Cards:
 
 
 class Cast(Projection):
-    """Keeps a row each time that a subject arrives, is renamed, changes side or leaves."""
+    """The read model that stores each arrival, renaming, change of side or exit of a character."""
 
     name = "cast"
     version = 1
@@ -77,6 +80,6 @@ class Cast(Projection):
         self.cards = Cards(database.table(CardRow))
 
     def process(self, entry: Excerpt) -> None:
-        """Record each change of card."""
+        """Store each change that an entry makes to a character's or other subject's identity."""
         for change in entry.all(CardChange):
             self.cards.apply(entry.number, change)

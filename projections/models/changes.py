@@ -1,4 +1,4 @@
-"""The projection of every change to the state, in a form that is quick to apply again.
+"""A read model of every change to the game state, cached so that the state loads quickly.
 
 A long campaign's snapshots are thousands of entries apart. These rows bring one up to date sooner
 than the events can be read, checked and decoded.
@@ -17,7 +17,7 @@ from projections.runtime.tables import Database
 
 
 class ValueChange(NamedTuple):
-    """One value of one subject changed."""
+    """A table row for one change to a subject's balance, status, sheet value or identity."""
 
     entry: int
     subject: int
@@ -29,7 +29,7 @@ class ValueChange(NamedTuple):
 
 
 class Changes(Projection):
-    """Keeps a row for each event that moves the state."""
+    """The read model that stores a row for each event that changes the game state."""
 
     name = "changes"
     version = 1
@@ -39,12 +39,12 @@ class Changes(Projection):
         self._changes = database.table(ValueChange, index="entry")
 
     def process(self, entry: Excerpt) -> None:
-        """Add a row for each change."""
+        """Store a row for each of an entry's events that changes the game state."""
         for change in entry.all(Change):
             self._changes.add(ValueChange(entry.number, change.subject, *_described(change)))
 
     def apply(self, state: State, after: int, last: int) -> None:
-        """Bring a state from just after entry `after` to just after entry `last`."""
+        """Update `state` in place with the stored changes from after entry `after` to `last`."""
         for _, key, part, name, value in self._changes.select(
             "entry > ? AND entry <= ?", after, last
         ):

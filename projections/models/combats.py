@@ -1,4 +1,4 @@
-"""The projection of each round and each order of initiative, with the entry that set it."""
+"""The read model of combat rounds and initiative orders, each with the entry that set it."""
 
 from typing import NamedTuple
 
@@ -10,7 +10,7 @@ from projections.runtime.tables import Database
 
 
 class RoundChange(NamedTuple):
-    """The round's number changed. It is `None` outside a combat."""
+    """A table row for a change of the combat round's number, which is `None` outside a combat."""
 
     entry: int
     before: int | None
@@ -18,13 +18,16 @@ class RoundChange(NamedTuple):
 
 
 class OrderChange(NamedTuple):
-    """The order of initiative was set."""
+    """A table row for an entry that set the order of initiative."""
 
     entry: int
 
 
 class Combats(Projection):
-    """Keeps what is needed to tell whether players saw the present round and order being set."""
+    """The read model of which entries set each combat round and initiative order.
+
+    The players' view uses it to show only a round or an order that was set in public.
+    """
 
     name = "combats"
     version = 1

@@ -1,4 +1,4 @@
-"""The projection of what players have been told of names, statuses and sheets.
+"""The read model of what players have learnt of characters' names, statuses and sheets.
 
 It is built from what they saw, and never from the true state. When an entry is voided they forget
 what it told them, and do not learn whatever a secret entry had set meanwhile.
@@ -35,7 +35,10 @@ Learnt = CardChange | StatusChange | SheetChanged
 
 
 class KnownPart(NamedTuple):
-    """What players know of a subject's `statuses` or `sheet` in JSON, or if it `exists`."""
+    """A table row with what players know of one part of a character, as JSON.
+
+    `part` is `statuses`, `sheet`, or `exists` for whether they know of the character at all.
+    """
 
     entry: int
     subject: int
@@ -44,7 +47,7 @@ class KnownPart(NamedTuple):
 
 
 class StoredEvent(NamedTuple):
-    """An event, as the campaign would store it."""
+    """A table row that holds a serialised event, with its entry and the id of its subject."""
 
     entry: int
     subject: int
@@ -52,12 +55,12 @@ class StoredEvent(NamedTuple):
     data: bytes
 
     def decoded(self) -> Learnt:
-        """Return the event."""
+        """Deserialise the row's data, and return the event object."""
         return cast("Learnt", decoder(self.topic)(self.data))
 
 
 class Publicity(NamedTuple):
-    """A name, a status or a sheet value was set in public, or was set again in secret."""
+    """A table row that says whether a name, status or sheet value was last set in public."""
 
     entry: int
     value: str
@@ -65,7 +68,7 @@ class Publicity(NamedTuple):
 
 
 class Unmasking(NamedTuple):
-    """Players learnt who was behind an alias."""
+    """A table row for the entry in which players learnt which character was behind an alias."""
 
     entry: int
     subject: int
@@ -73,14 +76,14 @@ class Unmasking(NamedTuple):
 
 
 class PoolStatus(NamedTuple):
-    """Players learnt that one of the GM's own pools gives this status."""
+    """A table row for a status that players know a custom pool gives when it is empty or full."""
 
     entry: int
     status: str
 
 
 class Amendment(NamedTuple):
-    """An entry amended the past. It has a row for each entry that it `voids`, with the cause."""
+    """A table row for an entry that corrected the past, with an entry that it cancelled, if any."""
 
     entry: int
     voids: int | None = None
@@ -88,7 +91,7 @@ class Amendment(NamedTuple):
 
 
 class Knowledge(Projection):
-    """Decides, entry by entry, which changes players learn of, and keeps what they then know."""
+    """The read model that decides which changes players learn of, and stores what they know."""
 
     name = "knowledge"
     version = 1
@@ -111,7 +114,7 @@ class Knowledge(Projection):
     # Taking in entries
 
     def process(self, entry: Excerpt) -> None:
-        """Learn from the entry, then forget whatever the entries that it voids had told."""
+        """Update what players know from an entry, and drop what any that it cancels revealed."""
         voids, rewords = entry.all(Voided), bool(entry.all(Replaced, Inserted))
         disclosed = self.learn(entry, amends=bool(voids) or rewords, only_voids=not rewords)
         if voids or rewords:
@@ -120,7 +123,10 @@ class Knowledge(Projection):
             self._disclosed.add(_stored(entry.number, event))
 
     def learn(self, entry: Excerpt, amends: bool = False, only_voids: bool = False) -> list[Learnt]:
-        """Take in an entry's changes, and return those that players see without a public row."""
+        """Update what players know from an entry's changes, and return the extra ones to show them.
+
+        Those are the changes that players may see although their events are marked for the GM only.
+        """
         number, secret, disclosed = entry.number, entry.secret, list[Learnt]()
         for event, audience in zip(entry.records, entry.audiences, strict=True):
             if not isinstance(event, Learnt):
@@ -140,15 +146,15 @@ class Knowledge(Projection):
     # Questions
 
     def disclosed_in(self, entry: int) -> list[Learnt]:
-        """Return the changes that players see in an entry, although no public row holds them."""
+        """Return the changes that players may see in an entry, though stored as for the GM only."""
         return [row.decoded() for row in self._disclosed.select("entry = ?", entry)]
 
     def disclosures(self) -> list[StoredEvent]:
-        """Return the disclosed changes that may name what the entry's own rows do not."""
+        """Return the GM-only changes that players were shown, which their searches must cover."""
         return self._disclosed.select("topic != ?", StatusLifted.topic)
 
     def state_at(self, last: int | None) -> State:
-        """Return the cards, statuses and sheets that players knew after an entry, or know now."""
+        """Return the names, statuses and sheets that players knew after entry `last`, or now."""
         cards, subjects = self.cards, dict[int, Subject]()
         bound = ("TRUE",) if last is None else ("entry <= ?", last)
         parts = self._parts.last_of_each("subject, part", *bound)

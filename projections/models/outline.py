@@ -1,7 +1,7 @@
-"""The sessions and scenes of the story. Every view takes them from here.
+"""Works out the campaign's table of contents: its sessions and scenes, after any corrections.
 
-A voided start starts nothing. An inserted one moves later sessions up, unless they were given
-their number and there is room before it.
+A start that was cancelled starts nothing. One that was inserted later renumbers the following
+sessions, unless they were given their number and there is room before it.
 """
 
 from bisect import bisect_right
@@ -23,7 +23,7 @@ BoundKind = Literal["session", "scene", "scene end"]
 
 
 class Bound(NamedTuple):
-    """An entry started a session or a scene, or ended a scene."""
+    """A table row for an entry that started a session or a scene, or ended a scene."""
 
     entry: int
     kind: BoundKind
@@ -33,7 +33,10 @@ class Bound(NamedTuple):
 
 
 class Bounds(Projection):
-    """Keeps each start and end as it was recorded. `Outline` applies the amendments to them."""
+    """The read model of where sessions and scenes start and end, before any correction.
+
+    `Outline` applies the amendments to it.
+    """
 
     name = "outline"
     version = 1
@@ -53,23 +56,26 @@ class Bounds(Projection):
 
 
 class Stretch(NamedTuple):
-    """A part of the story, from one rank up to another."""
+    """A half-open range of the campaign's timeline, such as one session or one scene.
+
+    Its ends are ranks: sort keys that place an inserted entry where it belongs in time.
+    """
 
     start: Rank
     stop: Rank
 
     def holds(self, rank: Rank) -> bool:
-        """Return whether a rank lies within the stretch."""
+        """Return whether a position in the timeline lies within this range."""
         return self.start <= rank < self.stop
 
     @property
     def numbers(self) -> range:
-        """The entries that were typed in it."""
+        """The numbers of the entries that were typed during this part of the campaign."""
         return range(self.start[0], self.stop[0])
 
 
 class Session(NamedTuple):
-    """A session, with the place in the story of the entry that starts it."""
+    """A play session: its number, title and date, and the entry and position at which it starts."""
 
     rank: Rank
     entry: int
@@ -79,7 +85,7 @@ class Session(NamedTuple):
 
 
 class Scene(NamedTuple):
-    """A scene, with the place in the story of the entry that starts it."""
+    """A scene of a session: its title, and the entry and timeline position at which it starts."""
 
     rank: Rank
     entry: int
@@ -91,7 +97,10 @@ PROLOGUE = Session((1,), 1, 0)
 
 
 class Outline:
-    """The sessions and scenes as one reader knows them. Sessions are numbered alike for all."""
+    """The campaign's table of contents: its sessions and scenes, as one reader knows them.
+
+    Sessions have the same numbers for every reader.
+    """
 
     def __init__(self, history: Past, bounds: Bounds, knows: Callable[[int], bool]) -> None:
         """`knows` says whether the reader may see an entry."""
@@ -100,7 +109,7 @@ class Outline:
 
     @cached_property
     def sessions(self) -> list[Session]:
-        """The sessions in the story's order, after the prologue."""
+        """The sessions in chronological order. Number 0 holds what precedes the first start."""
         sessions = [PROLOGUE]
         for rank, slot, said in self._standing("session"):
             versions = self._remarks.versions(slot)
@@ -115,28 +124,31 @@ class Outline:
 
     @cached_property
     def scenes(self) -> list[Scene]:
-        """The scenes whose start the reader has seen, in the story's order."""
+        """The scenes whose start the reader may see, in chronological order."""
         standing = self._standing("scene")
         known = ((rank, slot, self._as_known(slot, said)) for rank, slot, said in standing)
         return [Scene(rank, slot, start.title) for rank, slot, start in known if start]
 
     @cached_property
     def forgotten(self) -> set[int]:
-        """The inserted lines of a session whose start was inserted. The record files them there."""
+        """The numbers of the entries of sessions that were inserted in the past afterwards."""
         remarks = self._remarks
         lines = (line for lines in remarks.inserted.values() for line in lines)
         late = (n for n in lines if self.session_at(remarks.rank(n)).entry in remarks.targets)
         return set(filter(self._knows, late))
 
     def following(self, history: Past, bounds: Bounds) -> "Outline":
-        """Return the outline at a later entry. It keeps what this one has worked out, if it can."""
+        """Return the outline for a newer `history`, reusing this one's results if still valid."""
         later = Outline(history, bounds, self._knows)
         if history.remarks is self._remarks and later._last_bound == self._last_bound:
             vars(later).update(vars(self), _history=history, _bounds=bounds.table)
         return later
 
     def rank_in_record(self, number: int) -> Rank:
-        """Return where the record files an entry: where it was typed, unless it is `forgotten`."""
+        """Return an entry's sort key in the uncorrected log.
+
+        That is where it was typed, unless its whole session was inserted afterwards.
+        """
         return self._remarks.rank(number) if number in self.forgotten else typed_rank(number)
 
     def placed(self, entry: Entry, rank: Rank | None = None) -> Entry:
@@ -159,17 +171,17 @@ class Outline:
         return entry._replace(header=entry.header.model_copy(update={"session": session.number}))
 
     def session_at(self, rank: Rank) -> Session:
-        """Return the session in which a rank lies."""
+        """Return the session that contains a position in the timeline."""
         return self.sessions[bisect_right(self.sessions, rank, key=lambda each: each.rank) - 1]
 
     def scene_at(self, rank: Rank) -> Scene | None:
-        """Return the scene in which a rank lies, if any."""
+        """Return the scene that contains a position in the timeline, or `None`."""
         place = bisect_right(self.scenes, rank, key=lambda each: each.rank)
         scene = self.scenes[place - 1] if place else None
         return scene if scene and self.stretch_of(scene).holds(rank) else None
 
     def stretch(self, session: int | None) -> Stretch:
-        """Return the stretch of one session, or of them all."""
+        """Return the range of the timeline that a session covers, or all of it for `None`."""
         end = (self._history.last + 1,)
         if session is None:
             return Stretch(PROLOGUE.rank, end)
@@ -181,7 +193,7 @@ class Outline:
         raise Refused("session.unknown", number=session, last=self.sessions[-1].number)
 
     def stretch_of(self, scene: Scene) -> Stretch:
-        """Return the stretch of a scene."""
+        """Return the range of the timeline that a scene covers, from its start to its end."""
         stops = self._scene_stops
         place = bisect_right(stops, (*scene.rank, 0))
         return Stretch(

@@ -1,4 +1,4 @@
-"""The projection that is searched: the words and the subjects of each entry, in an FTS5 index."""
+"""The full-text search index (SQLite FTS5) of each entry's words and characters."""
 
 import re
 from collections.abc import Iterable
@@ -16,7 +16,9 @@ _JSON_NUMBER = re.compile(r"(?<=[:,\[])[0-9]+")
 
 
 class Search(Projection):
-    """Finds the entries that may be worth reading. Each must still pass the reader's view.
+    """The read model that indexes entries, to narrow a search down to those that may match.
+
+    It includes secrets, so each result must still be filtered for the reader.
 
     A term of the index is a word, `@12` for an entry about subject 12, or `#12` for an entry with
     the number 12 anywhere in its events, where it may stand for that subject.
@@ -36,7 +38,7 @@ class Search(Projection):
         self._listed: set[str] = set()
 
     def process(self, entry: Excerpt) -> None:
-        """Index the entry under each of its terms."""
+        """Add an entry's words, and the ids of the subjects that it is about, to the index."""
         header, command, events = entry.all(Entered)[0], entry.all(Command)[0], entry.all(Event)
         facts = b" ".join([event.encode() for event in events]).decode()
         text = _JSON_KEY.sub(" ", f"{header.by} {header.why} {command.encode().decode()} {facts}")
@@ -51,15 +53,18 @@ class Search(Projection):
         self._run("INSERT INTO terms (rowid, text) VALUES (?, ?)", (entry.number, terms))
 
     def about(self, subject: int) -> set[int]:
-        """Return the entries whose events name a subject."""
+        """Return the numbers of the entries about the character or subject with this id."""
         return self._with_any([f"@{subject}"])
 
     def mentioning(self, subjects: Iterable[int]) -> set[int]:
-        """Return the entries in whose sentences one of the subjects may be named."""
+        """Return the numbers of the entries whose text may name one of these subjects."""
         return self._with_any(f"#{key}" for key in subjects)
 
     def containing(self, fragment: str) -> set[int]:
-        """Return the entries with a word that contains `fragment`, which is in its plain form."""
+        """Return the numbers of the entries with a word that contains `fragment`.
+
+        `fragment` must be in lower case, without accents.
+        """
         words = self._run("SELECT word FROM words WHERE instr(word, ?)", (fragment,))
         return self._with_any(word for (word,) in words.fetchall())
 

@@ -1,4 +1,4 @@
-"""The projection of which entries were entered as secret."""
+"""The read model that lists which entries were marked secret when they were recorded."""
 
 from typing import NamedTuple
 
@@ -14,7 +14,7 @@ class SecretEntry(NamedTuple):
 
 
 class Secrets(Projection):
-    """Keeps the numbers of the secret entries, so that nobody has to read an entry to ask."""
+    """The read model of the secret entries' numbers, to check secrecy without loading an entry."""
 
     name = "secrets"
     version = 1
@@ -25,7 +25,7 @@ class Secrets(Projection):
         self.entries = {row.entry for row in self._table.select()}
 
     def process(self, entry: Excerpt) -> None:
-        """Note the entry if its header is sealed for anyone but the whole table."""
+        """Store the entry's number if it was recorded as secret."""
         if entry.all(Entered) and entry.audiences[0] != "all":
             self._table.add(SecretEntry(entry.number))
             self.entries.add(entry.number)

@@ -1,4 +1,4 @@
-"""One module for each question: its query, its JSON and its blocks.
+"""The reports, one module each. A report runs its query, and renders as text blocks or as JSON.
 
 Each is imported when first asked for, since imports are most of a short command's time.
 """

@@ -39,7 +39,7 @@ class Advice(NamedTuple):
     narrator: Narrator
 
     def on(self, entry: Entry) -> Iterator[Line]:
-        """Yield each piece of advice on an entry, with its next step if that is a whole command."""
+        """Yield hints for the GM about a new entry. Some carry a command that fixes the problem."""
         narrator, view, words = self.narrator, self.narrator.view, self.narrator.words
         command, number = entry.command, entry.number
         struck = [view.entry(v.entry) for v in entry.all(Voided) if v.cause == "asked"]

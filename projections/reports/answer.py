@@ -1,4 +1,4 @@
-"""The answer to a line that writes, or to a whole session file."""
+"""The reports that confirm what was recorded, after one command or after a whole session file."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -51,7 +51,7 @@ class Answer(NamedTuple):
         return data | {"receipt": str(receipt)} if isinstance(receipt, Receipt) else data
 
     def warnings(self) -> Iterator[Line]:
-        """Warn of damage, of a line against the game's text, or of one that was entered twice.
+        """Yield warnings of a damaged file, a broken game rule, or a command entered twice.
 
         These are meant for a person, so they are shown even beside JSON.
         """

@@ -1,4 +1,4 @@
-"""`audit`: decides every entry again, and lists whatever deserves a look."""
+"""`audit`: runs every entry through the rules again, and lists mismatches and unusual rulings."""
 
 import os
 from collections.abc import Iterator
@@ -25,7 +25,10 @@ _NUMBERS_A_LINE = 12
 
 
 class Audit:
-    """The findings of a whole campaign, or of one session. It takes nothing from any cache."""
+    """The report of checking a campaign's entries, or one session's, against the rules again.
+
+    It takes nothing from any cache.
+    """
 
     def __init__(self, history: History, words: Words, session: int | None, watch: Watch) -> None:
         self._words, self._history = words, for_audit(history)
@@ -72,11 +75,11 @@ class Audit:
 
     @property
     def ok(self) -> bool:
-        """Whether every entry follows from the rules."""
+        """Whether every recorded result matches what the rules give."""
         return all(finding.kind != "fault" for finding in self.findings)
 
     def blocks(self) -> Iterator[Block]:
-        """Lay out the verdict, then the findings by kind."""
+        """Yield whether the audit passed, then its findings grouped by kind."""
         verdict = "page.audit.sound" if self.ok else "page.audit.unsound"
         yield Line(self._words(verdict, count=self.checked), "good" if self.ok else "bad")
         for kind in dict.fromkeys(finding.kind for finding in self.findings):

@@ -1,4 +1,4 @@
-"""Checks one stretch of a long campaign in a process of its own, for `audit`."""
+"""Audits one range of a long campaign's entries in a subprocess, for a parallel `audit`."""
 
 import gc
 import json
@@ -20,7 +20,10 @@ from projections.reports.findings import Checked, Listed, check
 def checking(
     path: str, last: int, lang: str, numbers: range
 ) -> Iterator[Callable[[], Checked | None]]:
-    """Start the process, and give a function that waits for its result, or `None` if it fails."""
+    """Start a subprocess that audits the entries `numbers`, and yield a function that waits for it.
+
+    That function returns the findings, or `None` if the subprocess failed.
+    """
     arguments = json.dumps([path, last, lang, numbers.start, numbers.stop])
     command = [sys.executable, "-P", "-m", __name__, arguments]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:

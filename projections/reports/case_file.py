@@ -1,4 +1,4 @@
-"""`dispute show`: the case file of one entry."""
+"""`dispute show`: gathers all the evidence on one entry, to settle a dispute about it."""
 
 from collections.abc import Iterator
 from itertools import chain

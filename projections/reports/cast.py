@@ -1,4 +1,4 @@
-"""The characters in play, with their balances and statuses, as several reports show them."""
+"""Helpers that format characters' balances, statuses and sheets, for several reports."""
 
 from collections.abc import Iterable, Iterator, Sequence
 
@@ -26,7 +26,7 @@ def order_in(state: State) -> str:
 
 
 def awaited_in(state: State, narrator: Narrator) -> list[str]:
-    """Return a sentence for each action that play is waiting for, in any game."""
+    """Return a sentence for each action that the rules expect next, such as a reaction."""
     return [
         line for system in state.systems() for line in teller_named(system).awaited(state, narrator)
     ]

@@ -1,4 +1,4 @@
-"""Counts the faces of all dice that are not voided: by kind of die, by thrower and by origin."""
+"""Counts how often each die face came up: by kind of die, by thrower and by origin."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence

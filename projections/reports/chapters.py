@@ -1,4 +1,4 @@
-"""Walks the record or the story by session and scene, for `replay` and the exports."""
+"""Iterates over a campaign's entries with session and scene headings, for `replay` and exports."""
 
 from collections import deque
 from collections.abc import Iterator
@@ -18,9 +18,10 @@ Part = Session | Scene | Entry | None
 def walk_with_headings(
     narrator: Narrator, stretch: Stretch
 ) -> Iterator[tuple[Part, State, Narrator]]:
-    """Yield the headings and entries of a stretch in order, each with a state and a narrator.
+    """Yield the session headings, scene headings and entries of part of a campaign, in order.
 
-    The state is the one just before that part, and the walk then changes it in place.
+    Each comes with the game state just before it, which is then changed in place, and with the
+    `Narrator` that turns it into text.
     """
     outline = narrator.view.outline
     for run, told_by in runs_of(narrator, stretch):
@@ -33,10 +34,10 @@ def walk_with_headings(
 
 
 def runs_of(narrator: Narrator, stretch: Stretch) -> list[tuple[Stretch, Narrator]]:
-    """Split a stretch of the campaign into parts, each with the narrator that can tell it.
+    """Split a range of the campaign into parts, each with the `Narrator` to format its entries.
 
-    A session that was wholly inserted afterwards is read from the story, as the record has no
-    balances for it.
+    A session that was wholly inserted afterwards needs one that applies corrections, since the
+    uncorrected log has no balances for it.
     """
     outline, start = narrator.view.outline, stretch.start
     runs: list[tuple[Stretch, Narrator]] = []
@@ -51,7 +52,7 @@ def runs_of(narrator: Narrator, stretch: Stretch) -> list[tuple[Stretch, Narrato
 
 
 def of_the_story(narrator: Narrator) -> Narrator:
-    """Return a narrator of the story (the campaign as amended), for the same reader."""
+    """Return a `Narrator` for the same reader that shows entries with later corrections applied."""
     view = narrator.view
     return Narrator(StoryView(view), narrator.words) if isinstance(view, RecordView) else narrator
 

@@ -1,4 +1,4 @@
-"""`debts`: who owes Points Drama, since which entry, and each repayment."""
+"""`debts`: who owes Points Drama (the game Drama's currency), since when, and each repayment."""
 
 from collections.abc import Iterator
 
@@ -11,7 +11,7 @@ from projections.reports.register import movements_in
 
 
 class DebtsReport:
-    """The report of the debts of Points Drama, of one character or of everyone."""
+    """The report of the points that one character, or each, owes in the game Drama."""
 
     def __init__(self, narrator: Narrator, who: int | None) -> None:
         self._narrator, self._who = narrator, who
@@ -19,7 +19,7 @@ class DebtsReport:
         self.debts = [debt for debt in every if who in (None, debt.subject)]
 
     def blocks(self) -> Iterator[Block]:
-        """Lay out each debt, with a table of its movements."""
+        """Yield a line for each debt, then a table of its borrowings and repayments."""
         narrator, debts = self._narrator, self.debts
         if not debts:
             key = "drama.debts.never" if self._who else "drama.debts.none"

@@ -1,4 +1,4 @@
-"""`dispute list`: complaints about entries, and their verdicts."""
+"""`dispute list`: the complaints that were raised against entries, and the GM's ruling on each."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""An entry as the JSON object that scripts rely on."""
+"""Serialises an entry as the JSON object that `--json` prints and that scripts rely on."""
 
 from ledger.engine.entry import Entry, outcome_of
 from ledger.model.events import Event

@@ -1,4 +1,4 @@
-"""`explain`: everything about one entry, so that a player has nothing left to ask."""
+"""`explain`: shows how one entry's result came about, with its arithmetic, odds and rules."""
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
@@ -67,7 +67,7 @@ def explanation(entry: Entry, narrator: Narrator) -> list[Section]:
 
 
 def amended_explanation(entry: Entry, narrator: Narrator) -> list[Section]:
-    """Return the sections that explain an entry as amended, or none if it never was."""
+    """Return the sections that explain an entry after later corrections, if it has had any."""
     if not (amended := narrator.view.as_amended(entry)):
         return []
     return [
@@ -77,12 +77,12 @@ def amended_explanation(entry: Entry, narrator: Narrator) -> list[Section]:
 
 
 def amended_title(entry: Entry, narrator: Narrator) -> str:
-    """Return the heading for how an entry reads now that it is amended or inserted."""
+    """Return the heading shown above the corrected version of an amended or inserted entry."""
     return narrator.words(f"page.explain.{'inserted' if entry.verb == 'insert' else 'amended'}")
 
 
 def steps_before(entry: Entry, narrator: Narrator) -> list[Entry]:
-    """Return the earlier entries that this one continues, such as the start of its exchange."""
+    """Return the earlier entries that this one continues, such as the action that it reacts to."""
     numbers = [n for game in games_in(entry) for n in teller_named(game).follows(entry)]
     steps = (narrator.view.find_entry(n) for n in numbers if n < entry.number)
     return [step for step in steps if step]
@@ -188,7 +188,7 @@ def _balances(entry: Entry, narrator: Narrator) -> Iterator[Part]:
 
 
 def amended_lines(entry: Entry, narrator: Narrator) -> Iterator[Line]:
-    """Yield the line that tells an entry as amended, or nothing if it never was."""
+    """Yield a line that describes an entry after later corrections, if it has had any."""
     if amended := narrator.view.as_amended(entry):
         yield _sentence(amended, narrator)
 

@@ -1,4 +1,4 @@
-"""`find`: the entries that have every word, in their text or in the titles over them."""
+"""`find`: searches for entries that have every word, in their text or in their headings."""
 
 import re
 from collections.abc import Iterator, Sequence

@@ -1,4 +1,4 @@
-"""Checks a stretch of entries for the audit, and says what deserves a look in each."""
+"""Runs a range of entries through the rules again for `audit`, and collects the findings."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -50,7 +50,7 @@ _NOTED: dict[type[Event], FindingKind] = {
 
 
 class Finding(NamedTuple):
-    """What to say of an entry: a key of the catalogue, and the event that has its facts."""
+    """One thing that the audit reports about an entry: its kind, its message key and its event."""
 
     kind: FindingKind
     key: str
@@ -61,7 +61,7 @@ class Finding(NamedTuple):
 
 
 class Listed(NamedTuple):
-    """A finding in words, with its entries. A long campaign has the same one thousands of times."""
+    """An audit finding as a formatted message, with the numbers of all the entries that have it."""
 
     kind: FindingKind
     message: str
@@ -71,7 +71,7 @@ class Listed(NamedTuple):
 
 
 class Checked(NamedTuple):
-    """The findings of a stretch, and a digest of the state at each of its ends."""
+    """The result of auditing a range of entries: findings, and the state's hash at each end."""
 
     entries: int
     findings: list[Listed]
@@ -82,7 +82,10 @@ class Checked(NamedTuple):
 def check(
     narrator: Narrator, history: History, numbers: range, session: int | None, watch: Watch
 ) -> Checked:
-    """Decide these entries again, or those of them that belong to `session`."""
+    """Run these entries through the rules again, and return the audit's findings on them.
+
+    With `session`, only that session's entries are checked.
+    """
     found, outline = defaultdict[Finding, list[int]](list), narrator.view.outline
     state, count = history.up_to(numbers.start - 1).state(), 0
     start = _digest(state)
@@ -98,13 +101,16 @@ def check(
 
 
 def listed(finding: Finding, entries: list[int], narrator: Narrator) -> Listed:
-    """Put a finding into words. One with a refusal is never listed with another."""
+    """Return an audit finding as a formatted message, with a key that groups identical ones.
+
+    One that comes from a refused command is never grouped with another.
+    """
     identity = repr(entries if finding.refusal else (finding.key, finding.event))
     return Listed(finding.kind, message(finding, narrator), identity, entries)
 
 
 def finding_of(discrepancy: Discrepancy) -> Finding:
-    """Say why an entry does not follow from today's rules."""
+    """Return the audit finding for an entry whose recorded result differs from today's rules."""
     older_rules, refusal, after_loss = discrepancy
     if after_loss:
         return Finding("after-loss", "page.audit.after-loss")
@@ -114,7 +120,7 @@ def finding_of(discrepancy: Discrepancy) -> Finding:
 
 
 def message(finding: Finding, narrator: Narrator) -> str:
-    """Return the sentence that tells a finding."""
+    """Return the translated text of an audit finding."""
     if finding.text:
         return finding.text
     if isinstance(finding.event, Salvaged):

@@ -1,4 +1,4 @@
-"""The warning for a forgotten session that was recorded in the middle of another."""
+"""Warns the GM when a session that was recorded late has been inserted in the middle of another."""
 
 from projections.language.blocks import Line
 from projections.language.narrator import Narrator
@@ -6,9 +6,9 @@ from projections.models.outline import PROLOGUE
 
 
 def takeover_warning(narrator: Narrator, before: int, inserted: range) -> list[Line]:
-    """Warn if the entry `before` now belongs to a session that the `inserted` entries start.
+    """Return a warning if inserting a session's start has moved entry `before` into that session.
 
-    A session runs until the next one starts, so it takes in the rest of the one that it interrupts.
+    A session runs until the next one starts, so it absorbs the rest of the one that it interrupts.
     """
     outline, remarks, words = narrator.view.outline, narrator.view.remarks, narrator.words
     session = outline.session_at(remarks.rank(remarks.slot_of(before)))

@@ -1,4 +1,4 @@
-"""`hors-jeu`: each time that someone was hors-jeu, by which entry, and until which."""
+"""`hors-jeu`: lists the periods that characters spent out of play, in the game Ardeur."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -13,7 +13,7 @@ from projections.language.narrator import Narrator
 
 
 class ToldSpell(NamedTuple):
-    """A time that a character spent hors-jeu, in the light of later amendments."""
+    """A period that a character spent hors-jeu (out of play), adjusted for later corrections."""
 
     subject: int
     began: Entry
@@ -34,7 +34,7 @@ class HorsJeuReport:
         self.spells = [spell for spell in every if who in (None, spell.subject)]
 
     def blocks(self) -> Iterator[Block]:
-        """Lay out each spell, with the entry that began it."""
+        """Yield a heading for each period out of play, followed by the entry that caused it."""
         narrator, spells = self._narrator, self.spells
         if not spells:
             key = "ardeur.spells.never" if self._who else "ardeur.spells.none"
@@ -48,7 +48,7 @@ class HorsJeuReport:
             yield Line(narrator.words("ardeur.spells.next", entry=spells[-1].began.number), "quiet")
 
     def data(self) -> Object:
-        """Return the spells as JSON."""
+        """Return the periods that characters spent out of play, as JSON."""
         return {"spells": [self._object(spell) for spell in self.spells]}
 
     def _object(self, spell: ToldSpell) -> Object:

@@ -1,4 +1,4 @@
-"""What an import brought in, and what it skipped."""
+"""Reports on the import of a chat log or a spreadsheet: what was recorded, and what was skipped."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple

@@ -1,4 +1,4 @@
-"""`log`: entries by session, by who is in them, by their words, or the last few."""
+"""`log`: lists entries, filtered by session, character or text, or only the last few."""
 
 from collections import deque
 from collections.abc import Callable, Iterator
@@ -55,7 +55,10 @@ def last_entries(
 def of_forgotten(
     narrator: Narrator, session: int, who: str | None, grep: str | None, last: int | None
 ) -> Log:
-    """Return the log of a session that was wholly inserted afterwards, read from the story."""
+    """Return the log of a session that was recorded late and inserted in the past.
+
+    It is read with corrections applied, since no entry was typed at that point.
+    """
     view = narrator.view
     walked = (entry for entry, _ in view.walk(view.outline.stretch(session)) if entry)
     entries = filter(_filter(narrator, session, who, grep), walked)

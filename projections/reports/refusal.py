@@ -1,4 +1,4 @@
-"""A refusal as a report: its cause, what it found, and the next step."""
+"""The error reports for a refused command, and for a session file that has bad lines."""
 
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple

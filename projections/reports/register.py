@@ -1,4 +1,4 @@
-"""`register`: each movement of a character's pools, with its running balance."""
+"""`register`: lists each change to a character's pools with the running balance, as a bank does."""
 
 from collections.abc import Iterable, Iterator
 
@@ -39,7 +39,7 @@ class Register:
 def last_movements(
     narrator: Narrator, subject: int, pool: str | None, count: int, until: int
 ) -> list[Movement]:
-    """Return the last `count` movements up to entry `until`, in order."""
+    """Return the last `count` changes to a character's pools up to entry `until`, oldest first."""
     rows = narrator.view.projection(Pools).movements(subject, pool)
     numbers = dict.fromkeys([row.entry for row in rows if row.entry <= until][-count:])
     return list(movements_in(narrator.view.entries_among(numbers), subject, pool))[-count:]

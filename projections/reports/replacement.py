@@ -1,4 +1,4 @@
-"""What the GM is told when another file has taken the campaign's place, or it was rolled back."""
+"""Builds the warnings that a campaign's file was replaced, or an interrupted write rolled back."""
 
 from pathlib import Path
 

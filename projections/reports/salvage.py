@@ -1,4 +1,4 @@
-"""`salvage`: what was kept, what was not, and what the GM has left to do."""
+"""`salvage`: reports what was recovered from a damaged campaign, what was lost, and what to do."""
 
 from collections.abc import Iterator
 from typing import Literal, NamedTuple

@@ -1,4 +1,4 @@
-"""Narrows a search to the entries that may fit, so that a long campaign is not told whole."""
+"""Uses the search index to shortlist entries, so that a search need not format every one."""
 
 import re
 from functools import cache
@@ -13,10 +13,11 @@ _LETTERS = re.compile(r"[^\W\d_]{3,}")
 
 
 def candidates(narrator: Narrator, text: str, about: int | None = None) -> set[int] | None:
-    """Return entries among which are all that are told with `text`, and that name a subject.
+    """Return the numbers of the entries that may show `text` and be about the subject `about`.
 
-    `text` is in its plain form. `None` means that any entry may fit. The index has only the
-    table's own words, so it cannot narrow by a word that Greffier's wording may supply.
+    The result holds every match, and maybe more. `None` means that any entry may match. `text` has
+    no case or accents. The index has only what users typed, so a word that also occurs in
+    Greffier's own messages narrows nothing.
     """
     words = (
         word

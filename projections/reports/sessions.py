@@ -1,4 +1,4 @@
-"""`sessions`: each session of the story, with its date and its scenes."""
+"""`sessions`: lists the campaign's sessions, each with its date and its scenes."""
 
 from collections.abc import Iterator
 

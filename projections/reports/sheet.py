@@ -1,4 +1,4 @@
-"""`sheet` and `character list`: one character in full, and the cast."""
+"""The reports of `sheet`, which shows one character in full, and of `character list`."""
 
 from collections.abc import Iterator
 from typing import NamedTuple

@@ -1,4 +1,4 @@
-"""`status`: who is in play, how each stands, and what is awaited."""
+"""`status`: shows the current scene, each character's balances, and whose action is expected."""
 
 from collections.abc import Iterator, Sequence
 

@@ -1,4 +1,4 @@
-"""`verify`: what was checked, and what was not."""
+"""`verify`: reports whether a campaign's hash chain, snapshots and receipts are intact."""
 
 from collections.abc import Iterator
 from typing import NamedTuple

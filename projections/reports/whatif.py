@@ -1,4 +1,4 @@
-"""`whatif`: the changed and the impossible entries, and the difference today."""
+"""`whatif`: reports how a proposed correction would change later entries and today's balances."""
 
 from collections.abc import Iterator, Sequence
 
@@ -78,7 +78,7 @@ class Consequences:
 def supposition(
     entry: int, without: bool, instead: str | None, insert: str | None, rule: tuple[str, str] | None
 ) -> Amendment:
-    """Return the amendment that the options of `whatif` describe.
+    """Return the hypothetical correction that the options of the `whatif` command describe.
 
     Refuse unless exactly one of them is given.
     """

@@ -1,1 +1,1 @@
-"""What a projection is, the tables that it writes, and the runner that keeps it up to date."""
+"""The machinery of projections (read models): their base class, tables, runner and disk cache."""

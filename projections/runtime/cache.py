@@ -24,12 +24,12 @@ _CHECKSUM = slice(68, 72)
 
 
 def no_progress() -> AbstractContextManager[Watch]:
-    """Show no progress."""
+    """Return a context manager that stands in for a progress bar, and displays nothing."""
     return nullcontext(unwatched)
 
 
 class Cache(NamedTuple):
-    """The folder that holds one campaign's projections. Only the user can read it."""
+    """The folder in which one campaign's read models are cached. Only the user can read it."""
 
     folder: Path
     progress: Progress = no_progress
@@ -37,7 +37,10 @@ class Cache(NamedTuple):
 
     @classmethod
     def of(cls, store: Store, progress: Progress = no_progress) -> Self:
-        """Return the cache of a store. A backup has its own, since it may be written to."""
+        """Return the cache folder for a campaign's store, named by a hash of its id and location.
+
+        So a backup has its own, since it may be written to.
+        """
         from platformdirs import user_cache_dir  # slow to load, and most campaigns are short
 
         root = os.environ.get("GREFFIER_CACHE") or user_cache_dir("greffier", appauthor=False)
@@ -46,7 +49,7 @@ class Cache(NamedTuple):
         return cls(Path(root, digest), progress)
 
     def load(self, name: str) -> bytes:
-        """Return the image that was saved under `name`, or no bytes if there is no sound one."""
+        """Return the bytes of the cached SQLite file `name`, or none if missing or corrupt."""
         with suppress(OSError):
             image = (self.folder / f"{name}.sqlite").read_bytes()
             if image[_CHECKSUM] == _checksum(image):
@@ -54,14 +57,14 @@ class Cache(NamedTuple):
         return b""
 
     def is_writable(self) -> bool:
-        """Return whether images can be saved, and make the folder if they can."""
+        """Return whether the cache can be written to, creating its folder if needed."""
         with suppress(OSError):
             for folder in () if self.is_read_only else (self.folder.parent, self.folder):
                 folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         return not self.is_read_only and os.access(self.folder, os.W_OK)
 
     def save(self, name: str, image: bytes) -> None:
-        """Save an image under `name`, in place of any earlier one."""
+        """Write the bytes of a SQLite database to the cache as `name`, with a checksum."""
         from tempfile import NamedTemporaryFile  # slow to load, and most commands save nothing
 
         with suppress(OSError), NamedTemporaryFile(dir=self.folder, delete=False) as file:
@@ -77,7 +80,7 @@ class Cache(NamedTuple):
             self.folder.with_suffix(".index").unlink(missing_ok=True)
 
     def clear(self) -> None:
-        """Delete every image."""
+        """Delete the campaign's cache folder, with every file in it."""
         shutil.rmtree(self.folder, ignore_errors=True)
 
 

@@ -1,4 +1,4 @@
-"""The base class of every projection."""
+"""The base class of every projection: a read model that is built from a campaign's entries."""
 
 from abc import ABC, abstractmethod
 from typing import ClassVar
@@ -29,4 +29,4 @@ class Projection(ABC):
 
     @abstractmethod
     def process(self, entry: Excerpt) -> None:
-        """Take in the next entry that has any of the `topics`."""
+        """Update the tables from the next entry. It has at least one event in `topics`."""

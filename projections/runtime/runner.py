@@ -23,7 +23,7 @@ SAVED_EVERY = 100
 
 
 class Feed(NamedTuple):
-    """Where a runner gets its entries: the whole record, or what one reader may see of it."""
+    """The source of entries for read models: all of them, or only what one reader may see."""
 
     name: str
     read: Callable[[Topics, Tip], Iterable[Excerpt]]
@@ -55,14 +55,17 @@ class _Running:
 
 
 class Runner:
-    """Runs projections over one feed. Without a cache, each starts from the first entry."""
+    """Builds read models from one source of entries, keeps them up to date, and caches them.
+
+    Without a cache, each starts from the first entry.
+    """
 
     def __init__(self, feed: Feed, cache: Cache | None) -> None:
         self._feed, self._cache = feed, cache
         self._running: dict[type[Projection], _Running] = {}
 
     def get(self, kind: type[P], history: History) -> P:
-        """Return the projection, with the entries up to the end of `history` and no others."""
+        """Return the read model of class `kind`, updated or rewound to match `history`."""
         running = self._running.get(kind)
         if running is None or running.tip != history.tip:
             self._running.pop(kind, None)  # if it fails halfway, it starts again next time
@@ -72,7 +75,7 @@ class Runner:
         return cast("P", running.projection)
 
     def checked_until(self, kind: type[Projection]) -> int:
-        """Return the last entry whose rows in the projection were checked against the chain."""
+        """Return the last entry up to which a read model was checked against the hash chain."""
         return self._running[kind].saved.entry
 
     def _loaded(self, kind: type[Projection]) -> _Running:

@@ -19,7 +19,7 @@ class _Connection(sqlite3.Connection):
 
 
 class Database:
-    """One projection's tables. They are always in memory, and the cache keeps an image of them."""
+    """An in-memory SQLite database for one read model's tables, which can be saved as bytes."""
 
     def __init__(self, image: bytes = b"") -> None:
         # A server's threads take turns with a view, under a lock of their own.
@@ -28,7 +28,10 @@ class Database:
             self.connection.deserialize(image)
 
     def table(self, row: type[R], index: str = "", name: str = "") -> "Table[R]":
-        """Return the table of `row`, with an index on the columns that `index` lists.
+        """Return the table for rows of the `NamedTuple` class `row`, creating it if needed.
+
+        `index` lists the columns to index. Give a `name` if several tables have the same type of
+        row.
 
         Give a `name` if several tables have the same type of row.
         """
@@ -47,7 +50,7 @@ class Database:
 
 
 class Table(Generic[R]):
-    """Rows of one type, in the order in which they were added.
+    """An append-only SQLite table whose rows are one type of `NamedTuple`.
 
     In the queries, `where` is a condition in SQL, and `values` fill its `?` marks.
     """
@@ -62,19 +65,19 @@ class Table(Generic[R]):
             self._run(f"CREATE INDEX IF NOT EXISTS index_of_{name} ON {name} ({index})")
 
     def add(self, row: R) -> None:
-        """Append a row."""
+        """Insert a row at the end of the table."""
         self._run(self._insert, row)
 
     def select(self, where: str = "TRUE", *values: Value) -> list[R]:
-        """Return the rows that meet the condition."""
+        """Return the rows that match the SQL condition `where`, oldest first."""
         return self._fetch(f"{where} ORDER BY rowid", values)
 
     def last(self, where: str = "TRUE", *values: Value) -> R | None:
-        """Return the latest row that meets the condition."""
+        """Return the newest row that matches the SQL condition `where`, or `None`."""
         return next(iter(self._fetch(f"{where} ORDER BY rowid DESC LIMIT 1", values)), None)
 
     def last_of_each(self, columns: str, where: str = "TRUE", *values: Value) -> list[R]:
-        """Return the latest row that meets the condition, for each value of the `columns`."""
+        """Group the rows that match `where` by `columns`, and return the newest of each group."""
         latest = f"SELECT max(rowid) FROM {self._name} WHERE {where} GROUP BY {columns}"
         return self.select(f"rowid IN ({latest})", *values)
 

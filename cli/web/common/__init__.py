@@ -1,1 +1,1 @@
-"""What the GM's and the players' applications share: requests, pages, streams, forms and seats."""
+"""The code that the GM's and the players' web applications share: routing, pages, forms, seats."""

@@ -85,11 +85,11 @@ class CampaignAccess:
             yield Queries(campaign.history(), reader, cache=cache)
 
     def scope(self) -> Scope:
-        """Return the current state and history. Call it with the lock held."""
+        """Return the game state and history, for parsing commands. Call it with the lock held."""
         return self._live.scope()
 
     def receipt(self, at: int | None = None) -> Receipt | None:
-        """Return the receipt at an entry, or None if the chain is damaged or not yet verified.
+        """Return the hash chain's receipt at an entry, or None if damaged or not yet verified.
 
         Call it with the lock held.
         """
@@ -121,7 +121,7 @@ class CampaignAccess:
         return self.cached("hues", lambda: {key: n % HUES for n, key in enumerate(sorted(heroes))})
 
     def story(self, narrator: Narrator) -> list[Part]:
-        """Return the latest entries as rendered parts, the newest first."""
+        """Return the latest entries as HTML fragments for a live page, the newest first."""
         entries, lang = self.latest_entries()[::-1], narrator.words.lang
         if self._retellings != self._live.retellings:
             self._passages.clear()
@@ -136,7 +136,7 @@ class CampaignAccess:
 
     @staticmethod
     def passage(entry: Entry, narrator: Narrator, hues: dict[int, int]) -> Part:
-        """Render one entry of the story."""
+        """Render one entry as an HTML fragment, with its characters' names in their colours."""
         words, amended = narrator.words, list(amended_lines(entry, narrator))
         story = narrator.story(entry)  # in the story, it already reads as amended
         is_news = amended and not (story and amended[0].text.startswith(story))
@@ -153,7 +153,10 @@ class CampaignAccess:
 
 
 class PlayersAccess(CampaignAccess):
-    """The players' access to one campaign. It refuses any other that replaces its file."""
+    """The players' read-only, filtered access to one campaign.
+
+    If another campaign's file replaces this one's, it refuses to read it.
+    """
 
     audience = "players"
 
@@ -181,7 +184,7 @@ class GMAccess(CampaignAccess):
             yield self._campaign
 
     def is_session_under_way(self, narrator: Narrator) -> bool:
-        """Return whether a session has started and no entry in force has ended it."""
+        """Return whether a play session has started and not ended, ignoring undone ends."""
         view, history = narrator.view, self._campaign.history()
         session, remarks = view.outline.sessions[-1], view.remarks
         before = history.until(max(1, session.rank[0] - 1)).tip.position

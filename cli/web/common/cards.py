@@ -16,7 +16,7 @@ from projections.reports.cast import conditions, maximum, shown_pools
 
 
 class Gauge(NamedTuple):
-    """One pool on a card: its balance, its maximum, and what its − and + buttons send."""
+    """One pool on a character's card: its balance, its maximum, and its − and + buttons."""
 
     label: str
     value: int
@@ -27,7 +27,7 @@ class Gauge(NamedTuple):
 
 
 class CastCard(NamedTuple):
-    """What a character's card shows."""
+    """The data for a character's card on a web page: pools, conditions and default action."""
 
     who: Subject
     hue: int

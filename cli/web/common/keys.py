@@ -32,7 +32,10 @@ def matches(given: str | None, secret: str) -> bool:
 
 
 class Keys(BaseModel):
-    """A folder's sign-in key and addresses. They outlast a restart, so that open pages catch up."""
+    """The GM's sign-in secret, and the ports and address last used, for one served folder.
+
+    They are saved across restarts, so that open pages can reconnect.
+    """
 
     id: str = Field(default_factory=lambda: secrets.token_hex(4))
     """Tells this folder's cookie from another server's, since all ports share their cookies."""

@@ -24,7 +24,7 @@ _LARGEST_PAD = 20
 
 
 class Outlook(NamedTuple):
-    """What a form shows above its button: the expected result, the odds, or a refusal."""
+    """The preview above a form's submit button: the expected result, the odds, or an error."""
 
     preview: Preview
     odds: Sequence[tuple[str, str]]
@@ -39,7 +39,7 @@ def panel_of(
     narrator: Narrator,
     consequences: Consequences | None = None,
 ) -> Regions:
-    """Return the regions of a command's form: its heading, its fields, its dice and its preview."""
+    """Render a command's form as named HTML sections: its heading, fields, dice and preview."""
     words, proposing = narrator.words, narrator.view.players
     refusal = found.refusal
     lines = explain(refusal, words) if refusal else []

@@ -1,4 +1,4 @@
-"""Stores keys and seats between runs of `serve`, in files that only the user can read."""
+"""Stores the server's sign-in keys and players' access between runs, in owner-only JSON files."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager

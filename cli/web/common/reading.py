@@ -26,7 +26,7 @@ def public_routes(lang: str = "") -> Sequence[BaseRoute]:
 
 
 def why(request: WebRequest, access: CampaignAccess) -> Response:
-    """Answer with the explanation of one entry, as this reader may see it."""
+    """Return a response with the HTML that explains how one entry's result was worked out."""
     with access.querying(request.words) as ask:
         entry = ask.narrator.view.entry(request.number("entry") or 0)
         sections = [s for s in explanation(entry, ask.narrator) if s.kind not in _SHOWN_IN_PLACE]
@@ -44,7 +44,7 @@ def exported(export: Export) -> bytes:
 
 
 def replay_page(export: Export) -> Response:
-    """Answer with a replay page, and forbid framing it, which its own `meta` policy cannot do."""
+    """Return the HTML export as an HTTP response, with a header that forbids framing it."""
     return Response(exported(export), 200, {"Content-Security-Policy": UNFRAMED}, "text/html")
 
 

@@ -114,7 +114,7 @@ class Router:
 
 
 def refused(request: WebRequest, refusal: Refused, status: int = 0) -> Response:
-    """Return the response for a refusal: an error page for a browser, or JSON for a script."""
+    """Return the HTTP response for a refused request: an error page, or JSON for a script."""
     app = request.raw.app.state
     if "path" in refusal.facts and app.is_shared:
         refusal = Refused("web.closed")  # where the GM keeps the campaign is not for players

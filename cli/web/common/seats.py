@@ -1,4 +1,7 @@
-"""Stores a campaign's join code, its players' seats and their proposals, outside its file."""
+"""Stores which players' phones may join a campaign, and the actions that they have proposed.
+
+A seat is one phone's claim to play a character. All this is kept outside the campaign's file.
+"""
 
 import secrets
 from hashlib import sha256
@@ -54,64 +57,67 @@ class Seats(BaseModel):
     """The removed seats, whose devices are shut out although they know the present code."""
 
     def seat_of(self, device: str) -> Seat | None:
-        """Return the seat of the device that has this token, if any."""
+        """Return the seat (the claim to a character) of the device with this token, or None."""
         return _held_by(device, self.all)
 
     def is_seated(self, device: str) -> bool:
-        """Return whether this device has a seat that the GM let in."""
+        """Return whether the GM has approved this device to play a character."""
         return bool((seat := self.seat_of(device)) and seat.admitted)
 
     def is_shut_out(self, device: str) -> bool:
-        """Return whether the GM removed this device's seat."""
+        """Return whether the GM has banned this device, by removing it from the players."""
         return _held_by(device, self.removed) is not None
 
     def holders(self, character: int) -> list[Seat]:
-        """Return the seats that were let in to play this character."""
+        """Return the seats of the devices that the GM has approved to play this character."""
         return [seat for seat in self.all if seat.admitted and seat.character == character]
 
     def find(self, key: str) -> Seat | None:
-        """Return the seat with this id, if any."""
+        """Return the seat (a device's claim to a character) with this id, or None."""
         return next((seat for seat in self.all if seat.id == key), None)
 
     def pop(self, key: str) -> Seat | None:
-        """Delete the seat with this id, and return it if there was one."""
+        """Delete the seat (a device's claim to a character) with this id, and return it or None."""
         if seat := self.find(key):
             self.all.remove(seat)
         return seat
 
 
 class Seating:
-    """Reads and changes the seats of the campaign with this id, for every server that has it."""
+    """Manages which phones may play which characters in one campaign, and saves that."""
 
     def __init__(self, campaign: str) -> None:
         self.campaign = campaign
         self._file = PrivateFile(Seats, campaign)
 
     def read(self) -> Seats:
-        """Return the seats as they are now stored."""
+        """Load the campaign's join code and its devices' seats from their file."""
         return self._file.read()
 
     @property
     def seats(self) -> list[Seat]:
-        """Every seat, admitted or waiting."""
+        """Every device's claim to a character, whether the GM has approved it or not yet."""
         return self.read().all
 
     def cookie(self, role: str) -> str:
-        """Name a phone's cookie, so that each campaign has its own."""
+        """Return the name of a phone's cookie for `role`. It includes the campaign's id."""
         return f"greffier-{role}-{self.campaign}"
 
     def save_code(self, code: str = "") -> None:
-        """Save the present code, or `code` in its place. No device gains or loses its access."""
+        """Write the join code to disk, replacing it with `code` if one is given.
+
+        No device gains or loses its access.
+        """
         with self._file.edit() as seats:
             seats.code = code or seats.code
 
     def change_code(self) -> None:
-        """Shut out every device but those of the seats that were let in."""
+        """Generate a new join code, which locks out every device that the GM has not approved."""
         with self._file.edit() as seats:
             seats.code, seats.audience, seats.removed = new_code(), new_token(), []
 
     def ask(self, device: str, name: str, character: int) -> None:
-        """Add a seat that waits for the GM, unless the device already has one."""
+        """Store a device's request to play a character, unless it already has one."""
         with self._file.edit() as seats:
             if seats.seat_of(device):
                 return
@@ -121,7 +127,10 @@ class Seating:
             seats.all.append(Seat(id=key, digest=_digest(device), name=name, character=character))
 
     def admit(self, key: str, replacing: str = "") -> None:
-        """Let a seat in. It takes over the proposals of the seat that it is `replacing`."""
+        """Approve a device's request to play a character.
+
+        If it is `replacing` another device's seat, it takes over that seat's proposals.
+        """
         with self._file.edit() as seats:
             if not (seat := seats.find(key)) or seat.admitted:
                 return
@@ -132,18 +141,18 @@ class Seating:
             seat.admitted = True
 
     def release(self, key: str) -> None:
-        """Delete a seat. Its device may go on watching, and ask for another."""
+        """Delete a device's claim to a character. It may go on watching, and ask for another."""
         with self._file.edit() as seats:
             seats.pop(key)
 
     def remove(self, key: str) -> None:
-        """Delete a seat, and shut its device out until it is given a new code."""
+        """Delete a device's claim to a character, and ban it until the join code changes."""
         with self._file.edit() as seats:
             if seat := seats.pop(key):
                 seats.removed.append(seat.model_copy(update={"proposals": []}))
 
     def propose(self, author: Seat, key: str, values: dict[str, list[str]], line: str) -> None:
-        """Add a proposal to a seat. One that is sent again under the same `key` is ignored."""
+        """Queue a player's action for the GM to approve. A repeat of the same `key` is ignored."""
         name = _digest(f"{author.id} {key or new_token()}")[:24]
         with self._file.edit() as seats:
             if not (seat := seats.find(author.id)):
@@ -156,7 +165,10 @@ class Seating:
             seat.proposals = [*settled, *waiting, Proposal(id=name, values=values, line=line)]
 
     def proposal(self, key: str) -> tuple[Seat, Proposal]:
-        """Return the proposal with this id and its seat. Refuse if it is declined or gone."""
+        """Return the player's proposed action with this id, and the seat that sent it.
+
+        Raise `Refused` if it was declined, or is gone.
+        """
         for seat in self.seats:
             for proposal in seat.proposals:
                 if proposal.id == key and proposal.fate != "declined":

@@ -27,7 +27,7 @@ BEAT_SECONDS = 10
 
 
 class Part(NamedTuple):
-    """A piece of HTML in a live region, with its key and a digest that shows when it changes."""
+    """An HTML fragment of a live-updating page, with a key and a hash to detect that it changed."""
 
     key: str
     html: Markup
@@ -35,7 +35,7 @@ class Part(NamedTuple):
 
     @classmethod
     def of(cls, key: object, html: Markup, shape: str | None = None) -> "Part":
-        """Build a part. With a `shape`, the page redraws it only when the shape changes."""
+        """Build a fragment, hashing its HTML. With a `shape`, only a new shape redraws it."""
         return cls(str(key), html, digest(html if shape is None else shape))
 
 
@@ -43,7 +43,10 @@ Regions = Mapping[str, Sequence[Part]]
 
 
 def as_data(regions: Regions, sent: Regions) -> dict[str, list[list[str | None]]]:
-    """Return as JSON data the regions that differ from those `sent`, less unchanged HTML."""
+    """Return the JSON update for a live page: the sections that differ from those already `sent`.
+
+    The HTML of a fragment that has not changed is left out.
+    """
     data = {}
     for name, parts in regions.items():
         had = [(part.key, part.digest) for part in sent.get(name, ())]
@@ -90,7 +93,7 @@ class Notifier:
 
     @property
     def has_streams(self) -> bool:
-        """Whether any page is following."""
+        """Whether any browser page has an event stream open."""
         return bool(self._subscribers)
 
     def notify(self) -> None:
@@ -107,7 +110,9 @@ class Notifier:
     def stream(
         self, regions: Callable[[], Regions | None], group: Group = "gm", device: str = ""
     ) -> StreamingResponse:
-        """Open a stream of `regions`, which gives `None` once its reader must load the page again.
+        """Open a server-sent event stream, which calls `regions` and sends the page what changed.
+
+        `regions` returns `None` once the page must be reloaded.
 
         A device that has too many loses its oldest, which a dropped connection often leaves behind.
         """

@@ -1,4 +1,4 @@
-"""The context of the GM's routes for one campaign, and the regions that all its pages have."""
+"""The context object of the GM's routes for one campaign, and the parts that all its pages show."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -40,16 +40,16 @@ class CampaignContext:
 
     @property
     def words(self) -> Words:
-        """The catalogue of sentences in the request's language."""
+        """The translated messages in the request's language."""
         return self.request.words
 
     @property
     def link(self) -> str | None:
-        """The players' link, if this campaign is the one that is shared."""
+        """The URL that players open to join, or None if this campaign is not being shared."""
         return self.sharing.url if self.sharing.shows(self.served) else None
 
     def page(self, name: str, regions: Regions | None = None, /, **facts: Any) -> Response:
-        """Render one of the GM's pages, with the common regions and its own."""
+        """Render one of the GM's pages from its template, with the common live sections."""
         access = self.served.gm
         with access.querying(self.words) as ask:
             title = clock_of(access, ask.narrator).title
@@ -63,7 +63,7 @@ class CampaignContext:
         )
 
     def frame(self) -> Regions:
-        """Return the regions of every page: the inbox, and the count of open disputes."""
+        """Render the live sections of every GM page: the inbox and the count of open disputes."""
         access = self.served.gm
         with access.querying(self.words) as ask:
             disputed = sorted(map(int, access.scope().state.table.marked_about(DISPUTED)))

@@ -39,7 +39,7 @@ def acknowledge(served: ServedCampaign) -> Response:
 
 
 def salvage(request: WebRequest, folder: Folder) -> Response:
-    """Salvage a campaign into a new one of the folder, and go to Home, which shows the report."""
+    """Recover a damaged campaign into a new file, and redirect to Home, which shows the report."""
     name = request.value("campaign")
     if (place := folder.places().get(name)) is None:
         raise Refused("web.missing")

@@ -53,14 +53,14 @@ def page(context: CampaignContext) -> Response:
 
 
 def regions(context: CampaignContext) -> Regions:
-    """Return the live part of the Files page: the receipt, which changes with each entry."""
+    """Render the Files page's live section: the receipt (hash) of the latest entry."""
     with context.served.gm.querying(context.words):
         receipt = context.served.gm.receipt()
     return {"receipt": [Part.of("receipt", part(context.words, "gm.receipt", receipt))]}
 
 
 def access_asked_for(context: CampaignContext) -> CampaignAccess:
-    """Return the players' access to the campaign, unless the GM asked for the secrets."""
+    """Return the players' filtered view of the campaign, or the GM's if asked with `for=gm`."""
     return context.served.gm if context.request.value("for") == "gm" else context.served.players
 
 

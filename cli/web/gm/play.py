@@ -55,7 +55,7 @@ def page(context: CampaignContext) -> Response:
 
 
 def regions(context: CampaignContext) -> Regions:
-    """Return the Play screen's live regions: the clock, Undo, the cards and the story."""
+    """Render the Play screen's live sections: session bar, Undo, characters and latest entries."""
     access = context.served.gm
     with access.querying(context.words) as ask:
         return access.cached(("play", context.words.lang), lambda: _regions(context, ask.narrator))
@@ -78,7 +78,10 @@ def _regions(context: CampaignContext, narrator: Narrator) -> Regions:
 
 
 def form(context: CampaignContext) -> Response:
-    """Draw a form and its preview. An amendment's can be slow, so it takes no lock."""
+    """Render a command's form with a preview of its result, as JSON for the page.
+
+    The preview of an amendment can be slow, so it takes no lock.
+    """
     access, request = context.served.gm, context.request
     command = command_named(request.value("command"))
     is_slow = issubclass(command, Amendment) or any(map(request.value, PLACES))
@@ -98,7 +101,10 @@ def form(context: CampaignContext) -> Response:
 
 
 def record(context: CampaignContext) -> Response:
-    """Record the entry of a form, a single tap, a proposal or a typed line, and answer with it."""
+    """Record the command that the GM submitted, and respond with the resulting entry.
+
+    It may come from a form, a button, a typed line, or a player's proposal that the GM accepts.
+    """
     request, served = context.request, context.served
     values, key, proposal = request.values, request.value("submission"), None
     with served.gm.writing() as campaign:
@@ -137,7 +143,7 @@ def record(context: CampaignContext) -> Response:
 
 
 def decline(context: CampaignContext) -> Response:
-    """Decline a player's proposal."""
+    """Reject an action that a player proposed from a phone."""
     seating = context.served.seating
     seating.settle(seating.proposal(context.request.value("proposal"))[1], "declined")
     context.served.changed()

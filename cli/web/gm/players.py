@@ -1,4 +1,4 @@
-"""The Players page: sharing the table, the seats, and seeing what players see."""
+"""The GM's Players page: sharing the campaign with phones, approving them, and previewing it."""
 
 import segno
 from markupsafe import Markup
@@ -19,7 +19,7 @@ def page(context: CampaignContext) -> Response:
 
 
 def regions(context: CampaignContext) -> Regions:
-    """Return the Players page's live regions: the link with its QR code, and the seats."""
+    """Render the Players page's live sections: the join link with its QR code, and the phones."""
     words = context.words
     with context.served.gm.querying(words) as ask:
         seats, link = context.served.seating.read(), context.link
@@ -48,13 +48,16 @@ def screen(context: CampaignContext) -> Response:
 
 
 def screen_stream(context: CampaignContext) -> Response:
-    """Open the event stream of that screen."""
+    """Open the server-sent event stream that updates the GM's preview of the players' screen."""
     access = context.served.players
     return access.notifier.stream(lambda: regions_for(access, context.words))
 
 
 def change(context: CampaignContext) -> Response:
-    """Start or stop sharing, change the code, or admit, decline or remove a seat."""
+    """Handle a button of the Players page: start or stop sharing, or change the join code.
+
+    Other buttons admit, decline or remove a player's phone.
+    """
     served, sharing, seat = context.served, context.sharing, context.request.value("seat")
     match context.request.value("to"):
         case "share":

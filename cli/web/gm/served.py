@@ -19,7 +19,7 @@ _GM_FIRST_SECONDS = 0.04
 
 
 class ServedCampaign:
-    """A campaign that is being served: the GM's and the players' access, the seats, the backups.
+    """A campaign that the web server has open, with its two views, its players and its backups.
 
     A background thread polls it, and wakes the pages when it changes.
     """
@@ -49,14 +49,14 @@ class ServedCampaign:
 
     @property
     def seating(self) -> Seating:
-        """The seats of the campaign that the file holds."""
+        """The store of which phones may play which characters, for the campaign now in the file."""
         if (campaign := self.gm.campaign_id) not in self._seatings:
             self._seatings.setdefault(campaign, Seating(campaign))
         return self._seatings[campaign]
 
     @property
     def players(self) -> CampaignAccess:
-        """The players' access. It is opened on first use, so an unshared campaign is spared it."""
+        """The players' filtered view of the campaign, opened on first use."""
         with self._opening_players:
             if (campaign := self.gm.campaign_id) not in self._players:
                 access = PlayersAccess(self.place, self._soundness, self._woken.set, campaign)
@@ -64,7 +64,10 @@ class ServedCampaign:
             return self._players[campaign]
 
     def set_current(self, is_current: bool) -> None:
-        """Say whether the GM used this campaign last. Others are polled only for open pages."""
+        """Mark whether this is the campaign that the GM used last, which is always polled.
+
+        Any other is polled only while it has open pages.
+        """
         was_current, self._is_current = self._is_current, is_current
         if is_current and not was_current:
             self._woken.set()
@@ -73,7 +76,7 @@ class ServedCampaign:
         return [self.gm, *self._players.values()]
 
     def changed(self) -> None:
-        """Wake the pages, after a write or a change of seats."""
+        """Tell the open pages to refresh, after a new entry or a change to the players' access."""
         self.gm.notifier.notify()
         self._woken.set()
 

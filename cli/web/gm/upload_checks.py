@@ -24,7 +24,7 @@ class NeedsAnswer(Exception):
 
 
 def require_no_hidden_name(history: History, entries: range) -> None:
-    """Stop the write if a public text of these entries names someone whom players do not know."""
+    """Raise `NeedsAnswer` if these entries' public text names a character hidden from players."""
     view, exposed = Queries(history, Reader("gm", "en")).narrator.view, []
     state = history.until(entries.start - 1).state()
     for entry in history.entries(entries.start) if entries else ():

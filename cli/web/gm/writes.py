@@ -16,7 +16,7 @@ class ReadersUnknown(NeedsAnswer):
 
 
 def write(context: CampaignContext, fill: Callable[[Batch], T]) -> T:
-    """Append the entries that `fill` makes, as secret ones if the GM asked for that.
+    """Record the entries that `fill` builds, as secret ones if the GM's request asks for that.
 
     The Secret switch is applied here so that no route can forget it. The request's `readers` is
     the GM's answer to `ReadersUnknown`: `gm` or `players`.

@@ -1,1 +1,1 @@
-"""The players' application."""
+"""The web application that players open on their phones, to follow play and propose actions."""

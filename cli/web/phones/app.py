@@ -1,4 +1,4 @@
-"""The players' web application. It gets only the players' access and the seats."""
+"""The web application for players' phones. It is given only the filtered view, never the GM's."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -32,7 +32,7 @@ _CONTEST = "table.dispute open"
 
 
 def waiting_app() -> Starlette:
-    """Build what phones get until the GM has chosen a campaign to share."""
+    """Build the placeholder application that phones get until the GM shares a campaign."""
 
     def wait(_: WebRequest) -> Response:
         raise Refused("web.closed")
@@ -47,7 +47,7 @@ def _application(routes: list[Route]) -> Starlette:
 
 
 class Phones:
-    """Serves one campaign to the devices that have its code or one of its seats."""
+    """The players' web application for one campaign, open to devices that joined with its code."""
 
     def __init__(
         self, access: CampaignAccess, seating: Seating, changed: Callable[[], None]

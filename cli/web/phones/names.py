@@ -1,4 +1,4 @@
-"""Keeps a proposal to the names that players know.
+"""Checks that an action proposed by a player uses only names that players know.
 
 The GM's view also knows true names and secret pools, so accepting a guess would confirm it.
 """
@@ -13,7 +13,7 @@ from projections.language.narrator import Narrator
 
 
 def use_known_names(form: CommandForm, narrator: Narrator) -> None:
-    """Spell out each character as players know them, and refuse a name that they do not know.
+    """Expand the character names in a player's form, and refuse any that players do not know.
 
     Only the players' view is read, so a right guess gets the same answer as a wrong one.
     """

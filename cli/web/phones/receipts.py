@@ -1,4 +1,7 @@
-"""Checks the last receipt that a phone saw. A cookie holds it, as Safari clears local storage."""
+"""Lets a phone detect a rewritten past, by checking the last receipt (chain hash) that it saw.
+
+A cookie holds the receipt, as Safari clears local storage.
+"""
 
 from contextlib import suppress
 
@@ -13,7 +16,10 @@ from ledger.storage.chain import Receipt
 
 
 def check_receipt(request: WebRequest, access: CampaignAccess, seating: Seating) -> Response:
-    """Say whether the record holds the phone's receipt, and only then give it a later one."""
+    """Check that the hash in a phone's cookie still matches the campaign's history.
+
+    If it does, store the latest one in its place. If not, respond with a warning.
+    """
     cookie, kept = seating.cookie("receipt"), None
     if not request.value("forget"):
         with suppress(BadUsage):  # the phone has none yet, or a garbled one

@@ -1,4 +1,4 @@
-"""Builds the live regions of a phone or a shared screen, from the players' access alone."""
+"""Renders the live-updating sections of a player's phone or a shared screen, without secrets."""
 
 from cli.web.common.access import CampaignAccess
 from cli.web.common.cards import cast_parts, clock_of
@@ -13,17 +13,20 @@ from projections.reports.cast import cast_of, sheet_groups
 
 
 def heroes_of(state: State) -> list[Subject]:
-    """Return the PCs in play."""
+    """Return the player characters who are in play, leaving out NPCs."""
     return [who for who in cast_of(state) if not who.card.npc]
 
 
 def hero_of(seat: Seat, state: State) -> Subject | None:
-    """Return the PC that a seat plays, or None if it is no longer in play."""
+    """Return the character that a player's phone has claimed, or None if it has left play."""
     return next((who for who in heroes_of(state) if who.id == seat.character), None)
 
 
 def regions_for(access: CampaignAccess, words: Words, seat: Seat | None = None) -> Regions:
-    """Return the regions that players see. A seat adds its own card, sheet and proposals."""
+    """Render the live sections of the players' page.
+
+    A phone with a `seat` also gets its own character's card, sheet and proposed actions.
+    """
     with access.querying(words) as ask:
         narrator, state = ask.narrator, access.scope().state
         shared = access.cached(("regions", words.lang), lambda: _shared(access, narrator))

@@ -18,13 +18,13 @@ from projections.reports.cast import conditions, maximum, pools_of, shown_pools
 
 @cache
 def bands() -> list[str]:
-    """Return the statuses and pools, of all games, whose periods a chart shades."""
+    """Return the statuses and pools, such as death or debt, that charts show as a shaded period."""
     tellers = map(teller_named, GAMES)
     return list(dict.fromkeys(band for teller in tellers for band in (*teller.grave, *teller.owed)))
 
 
 class Look(NamedTuple):
-    """What the page shows of a subject at one moment: its name, balances and conditions.
+    """A snapshot of a character for the HTML export: its name, balances and conditions.
 
     A context or the table has only a name.
     """
@@ -39,9 +39,9 @@ class Look(NamedTuple):
 
 @dataclass
 class Track:
-    """The history of one subject's `Look`, as the places where it changes and its new values.
+    """The timeline of one character in the HTML export: when its snapshot changes, and to which.
 
-    `places` count the page's entries from 0.
+    `places` are positions among the page's entries, from 0. `looks` are indexes of snapshots.
     """
 
     card: Card
@@ -52,7 +52,7 @@ class Track:
 
 
 class Balances:
-    """Collects how each subject stands after each entry, for the page's script to look up."""
+    """Collects each character's balances and statuses after each entry, for the HTML export."""
 
     def __init__(self, narrator: Narrator) -> None:
         self._narrator = narrator
@@ -65,7 +65,7 @@ class Balances:
         self._next_number = 0
 
     def add(self, entry: Entry, before: State) -> None:
-        """Record the new look of each subject that the next entry changes."""
+        """Take a snapshot of each character or other subject that the next entry changes."""
         touched = {event.subject for event in entry.events if isinstance(event, Change)}
         if entry.number != self._next_number:  # entries that the page skips may have moved anyone
             touched |= before.subjects.keys() | self._tracks.keys()
@@ -81,7 +81,7 @@ class Balances:
         self._next_number = entry.number + 1
 
     def data(self, hues: Mapping[int, int]) -> dict[str, object]:
-        """Return every subject's history as JSON for the page's script."""
+        """Return each character's timeline of balances and statuses, as JSON for the page."""
         view, name = self._narrator.view, self._narrator.name
         ordered = sorted(self._tracks.items(), key=lambda pair: (pair[1].card.npc, pair[0]))
         tracks = [

@@ -1,4 +1,4 @@
-"""The dice of an entry, as the page draws them."""
+"""Prepares an entry's dice rolls for display in an HTML page."""
 
 from itertools import zip_longest
 from typing import NamedTuple

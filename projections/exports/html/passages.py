@@ -1,4 +1,4 @@
-"""One entry, ready for a template: that of the replay page, or of the browser."""
+"""Prepares an entry for the HTML templates, both of the exported page and of the web interface."""
 
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -27,7 +27,7 @@ class Run(NamedTuple):
 
 
 class Passage(NamedTuple):
-    """One entry, ready for an HTML template: its text, characters, CSS classes, dice and moves."""
+    """One entry, ready for an HTML template: its text, characters, styles, dice and balances."""
 
     told: Told
     who: Sequence[int]

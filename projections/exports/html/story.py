@@ -1,4 +1,4 @@
-"""The entries by session and scene, ready for the template."""
+"""Collects the body of the HTML export: headings, entries and closing balances."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple

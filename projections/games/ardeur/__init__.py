@@ -1,1 +1,1 @@
-"""The wording of the game Ardeur."""
+"""The messages and the code that describe the events of the game Ardeur to users."""

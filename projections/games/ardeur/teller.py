@@ -1,4 +1,4 @@
-"""Words and explains the events of the game Ardeur."""
+"""Turns the events of the game Ardeur into sentences, explanations and odds."""
 
 from collections.abc import Iterator, Sequence
 from operator import ge, gt
@@ -34,7 +34,7 @@ _WEAKNESS = "ardeur.weakness"
 
 
 class ArdeurTeller(Teller):
-    """The sentences, explanations, odds and form defaults of the game Ardeur."""
+    """Describes the game Ardeur's events to users, and supplies its odds and form defaults."""
 
     actions = {
         "act": "elements against vs roll",

@@ -1,4 +1,4 @@
-"""Words what the GM has defined: pools in any game, and moves in the free game."""
+"""Describes in text the custom pools and moves (named dice rolls) that the GM has defined."""
 
 from collections.abc import Mapping
 
@@ -14,7 +14,7 @@ KINDS: tuple[SubjectKind, ...] = ("pool", "move")
 
 
 def defines(event: Event, phraser: Phraser) -> Card | None:
-    """Return the card of the pool or move that an event defines, changes or removes, if any."""
+    """Return the custom pool or move that an event creates, changes or removes, or `None`."""
     is_change = isinstance(event, Introduced | Withdrawn | SheetChanged)
     card = phraser.card(vars(event)["subject"]) if is_change else None
     return card if card and card.kind in KINDS else None
@@ -39,7 +39,7 @@ def definition_sentence(key: int, card: Card, entry: Entry, phraser: Phraser) ->
 
 
 def definition_clauses(card: Card, sheet: Mapping[str, Score | None], phraser: Phraser) -> str:
-    """Return the settings of a pool or a move that the GM defined, as one line of text."""
+    """Return the settings of a custom pool or move, such as its maximum, as one line of text."""
     if card.kind == "pool":
         clauses = _pool_clauses(sheet, phraser.words)
     else:

@@ -1,4 +1,4 @@
-"""Words the dice that a formula such as `4d6kh3` rolled."""
+"""Formats the dice that a formula such as `4d6kh3` rolled: their faces, and which were kept."""
 
 from collections.abc import Iterator, Sequence
 from itertools import compress

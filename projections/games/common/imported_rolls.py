@@ -1,4 +1,4 @@
-"""The imported rolls that a reader may see, and where each came from."""
+"""Lists the dice rolls imported from chat logs that a reader may see, and gives their origin."""
 
 from collections.abc import Iterator
 from datetime import datetime
@@ -24,7 +24,7 @@ class ImportedRoll(NamedTuple):
 
 
 def imported_rolls(view: View, where: Where | None = None) -> Iterator[ImportedRoll]:
-    """Yield the imported rolls that the reader may see, except those of voided imports."""
+    """Yield the rolls from chat logs that the reader may see, unless their import was undone."""
     remarks = view.remarks
     for entry, event, audience in view.events(RollImported, where=where):
         if entry not in remarks.voided:
@@ -51,7 +51,7 @@ def speaker_of(speaker: str, words: Words) -> str:
 
 
 def provenance(number: int, phraser: Phraser) -> Iterator[Line]:
-    """Yield the line that says where an imported roll came from.
+    """Yield a line that gives an imported roll's origin: who rolled it, when, and in which log.
 
     There is none if the reader may not see the roll, or if its import was voided.
     """

@@ -1,4 +1,4 @@
-"""Words the entries that the salvage of a damaged campaign could not recover."""
+"""Builds the messages about entries that were lost when a damaged campaign file was recovered."""
 
 from ledger.model.losses import Ranges, Salvaged
 from projections.language.catalogue import Words
@@ -16,7 +16,7 @@ def ranges_told(ranges: Ranges, words: Words) -> str:
 
 
 def salvage_sentences(event: Salvaged, words: Words) -> list[str]:
-    """Return the sentences that say which entries a salvage lost, and what that leaves in doubt."""
+    """Return sentences on which entries a damaged file's recovery lost, and what is uncertain."""
     said = []
     if event.lost:
         count = sum(last - first + 1 for first, last in event.lost)

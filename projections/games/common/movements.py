@@ -1,4 +1,4 @@
-"""Lays out the changes to a pool, as rows of a table or as JSON, for any report."""
+"""Formats the changes to a character's pools of points, as table rows or as JSON."""
 
 from collections.abc import Iterable
 from typing import NamedTuple

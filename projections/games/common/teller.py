@@ -1,4 +1,4 @@
-"""Words and explains the events that all games share."""
+"""Turns the events that all games share into sentences and explanations."""
 
 from collections.abc import Iterator, Sequence
 
@@ -60,7 +60,7 @@ _BY_HAND = ("pool.correct", AMENDMENT, WITHHELD, HELD, "status.own", INFERRED)
 
 
 class TableTeller(Teller):
-    """The sentences and explanations of events common to all games: pools, sheets, scenes."""
+    """Describes to users the events that all games share: changes to pools, sheets and scenes."""
 
     rules = dict.fromkeys((Voided, Replaced, Inserted), (AMENDMENT,))
 

@@ -1,1 +1,1 @@
-"""The wording of the game Drama."""
+"""The messages and the code that describe the events of the game Drama to users."""

@@ -1,4 +1,4 @@
-"""Words and explains the events of the game Drama."""
+"""Turns the events of the game Drama into sentences, explanations and odds."""
 
 from collections.abc import Callable, Iterator, Sequence
 
@@ -23,7 +23,7 @@ from projections.language.teller import Odds, Teller, itemised, total_shown, wit
 
 
 class DramaTeller(Teller):
-    """The sentences, explanations, odds and form defaults of the game Drama."""
+    """Describes the game Drama's events to users, and supplies its odds and form defaults."""
 
     grave = (DEAD,)
     owed = (DEBT,)
@@ -173,7 +173,7 @@ class DramaTeller(Teller):
     def departures(
         self, entry: Entry, state_before: Callable[[], State], phraser: Phraser
     ) -> Iterator[str]:
-        """Warn of a second Retournement in a session by another character of the same player."""
+        """Warn if one player buys two plot twists (Retournements) in the same session."""
         for twist in entry.all(PointUsed):
             if twist.use != "twist" or twist.denied:
                 continue

@@ -1,4 +1,4 @@
-"""Words and explains the rolls and moves of the free game."""
+"""Turns the dice rolls of the free game, whose rules the GM defines, into sentences and odds."""
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -25,7 +25,7 @@ _RULE = "free.roll"
 
 
 class FreeTeller(Teller):
-    """The sentences, explanations, odds and form defaults of the free game."""
+    """Describes the rolls of the free (GM-defined) game, and supplies its odds and forms."""
 
     rules = {Judged: (_RULE,)}
     actions = {"roll": "what terms vs under"}
@@ -61,9 +61,9 @@ class FreeTeller(Teller):
         return super().rules_behind(event)
 
     def odds(self, entry: Entry, phraser: Phraser) -> Odds | None:
-        """Return the chance of meeting the roll's target, and that of each band of results.
+        """Return the probability that a roll meets its target, and that of each outcome.
 
-        Whatever was not thrown is the total less the dice, so no sheet is needed.
+        The fixed bonus is the total less the dice, so no character sheet is needed.
         """
         reads, targets = entry.all(DiceRead), entry.all(TargetSet)
         for attempt, judged in zip(entry.all(Attempted), entry.all(Judged), strict=True):

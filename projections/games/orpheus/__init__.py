@@ -1,1 +1,1 @@
-"""The wording and the odds of the game Orpheus."""
+"""The messages and the code that describe the events of the game Orpheus, and give their odds."""

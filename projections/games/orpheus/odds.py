@@ -32,7 +32,7 @@ def odds_of(entry: Entry) -> Odds | None:
 
 
 def faces_in(entry: Entry, slot: str) -> tuple[int, ...]:
-    """Return the faces that an entry rolled for one `slot`, such as `defence-dice`."""
+    """Return the faces of one of an entry's rolls. `slot` names the roll, as in `defence-dice`."""
     return next((rolled.faces for rolled in entry.all(Rolled) if rolled.slot == slot), ())
 
 

@@ -1,4 +1,4 @@
-"""Words and explains the events of the game Orpheus."""
+"""Turns the events of the game Orpheus into sentences, explanations and odds."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 
@@ -42,7 +42,7 @@ from projections.language.teller import Odds, Teller, itemised, missing_scores, 
 
 
 class OrpheusTeller(Teller):
-    """The sentences, explanations, odds and form defaults of the game Orpheus."""
+    """Describes the game Orpheus's events to users, and supplies its odds and form defaults."""
 
     actions = {
         "roll": "terms vs willpower",
@@ -211,7 +211,7 @@ class OrpheusTeller(Teller):
     def departures(
         self, entry: Entry, state_before: Callable[[], State], phraser: Phraser
     ) -> Iterator[str]:
-        """Warn of a multiple action that is declared once someone has acted in the round."""
+        """Warn if a character declares several actions after someone has acted this round."""
         for declared in entry.all(ActionsDeclared):
             cast = state_before().in_play("character")
             if acted := [who.name for who in cast if actions_of(who)[1]]:
