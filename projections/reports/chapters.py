@@ -52,7 +52,7 @@ def runs_of(narrator: Narrator, stretch: Stretch) -> list[tuple[Stretch, Narrato
 
 
 def of_the_story(narrator: Narrator) -> Narrator:
-    """Return a `Narrator` for the same reader that shows entries with later corrections applied."""
+    """Return a narrator of the story (the campaign as amended), for the same reader."""
     view = narrator.view
     return Narrator(StoryView(view), narrator.words) if isinstance(view, RecordView) else narrator
 

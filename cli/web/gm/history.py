@@ -1,4 +1,4 @@
-"""The GM's pages about past play: sessions, search, pool histories, disputes and the audit.
+"""The pages that read the past: sessions, search, registers, case files and the audit.
 
 They can be long, so each reads through `querying_unlocked`, which holds up no write.
 """
@@ -65,7 +65,7 @@ def _session(
 
 
 def replay(context: CampaignContext) -> Response:
-    """Return the interactive HTML export of the campaign, or of one session, as a page."""
+    """Answer with the replay page of the campaign, or of one session."""
     request = context.request
     with access_asked_for(context).querying_unlocked(context.words) as ask:
         export = ask.export("html", request.number("session"), story=not request.value("record"))
@@ -85,7 +85,7 @@ def register(context: CampaignContext) -> Response:
 
 
 def case_file(context: CampaignContext) -> Response:
-    """Render the page of evidence on one entry, with the forms that dispute or correct it."""
+    """Render an entry's case file, with the forms that dispute or amend it."""
     access, number = context.served.gm, context.request.number("entry") or 0
     with access.querying_unlocked(context.words) as ask:
         view = ask.narrator.view

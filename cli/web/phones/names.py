@@ -1,4 +1,4 @@
-"""Checks that an action proposed by a player uses only names that players know.
+"""Keeps a proposal to the names that players know.
 
 The GM's view also knows true names and secret pools, so accepting a guess would confirm it.
 """
