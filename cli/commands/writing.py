@@ -1,9 +1,8 @@
-"""Every command that writes an entry. The ledger reads the line; this prints the answer."""
+"""Runs any command that records an entry: passes the line to the ledger, and prints the result."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
-from cli.commands.checking import check_ahead
 from cli.terminal.app import App
 from cli.terminal.errors import own_words, silence_output
 from cli.terminal.screen import err, out
@@ -13,7 +12,7 @@ from ledger.notation.parser import find_command, match_verb
 
 
 def write(app: App, words: Sequence[str]) -> None:
-    """Record one line of play, and print its answer."""
+    """Record one typed command in the campaign, and print the resulting entry."""
     as_json = "--json" in own_words(words)
     line = [word for word in words if not (as_json and word == "--json")]
     try:
@@ -26,7 +25,7 @@ def write(app: App, words: Sequence[str]) -> None:
         raise
     with written(app, entry):
         if entry and entry.verb == "session end":
-            check_ahead(app)
+            app.check_ahead()
         ask, others = app.ask(), app.campaign.written[:-1] if entry else ()
         for answer in map(ask.answer, [*map(ask.narrator.view.entry, others), entry]):
             out().report(answer, as_json)
@@ -35,7 +34,7 @@ def write(app: App, words: Sequence[str]) -> None:
 
 
 def note_unwritten(refusal: Refused) -> None:
-    """Make the refusal say that nothing was recorded, unless that is in doubt."""
+    """Flag an error so that it says that nothing was recorded, unless that is uncertain."""
     refusal.facts["unwritten"] = refusal.rule != "file.unconfirmed"
 
 

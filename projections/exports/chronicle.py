@@ -1,4 +1,4 @@
-"""The campaign by session and scene, as blocks that `md` and `discord` each lay out."""
+"""Builds the headings, entries and tables that the Markdown and Discord exports both format."""
 
 from collections.abc import Iterator
 
@@ -38,7 +38,7 @@ def chronicle(export: Export, sheets: bool = False) -> Iterator[Line | Table | T
 def _every_entry(export: Export) -> Iterator[Line | Table | Told]:
     """Yield each entry. In the story, those of play have their words first, then their numbers."""
     view, summaries = export.narrator.view, summaries_of(export.narrator.view)
-    storyteller = Storyteller(export.narrator) if view is not view.record else None
+    storyteller = Storyteller(export.narrator) if export.tells_the_story else None
     involved: set[int] | None = None  # who has taken part, once the session has changed the state
     stretch = view.outline.stretch(export.session)
     for part, state, narrator in walk_with_headings(export.narrator, stretch):

@@ -1,4 +1,4 @@
-"""What the formats share: their entries, their sessions' dates, and lines written as UTF-8."""
+"""Helpers that the export formats share: listing entries, the title and dates, writing lines."""
 
 from collections.abc import Iterable, Iterator
 from itertools import islice
@@ -15,7 +15,13 @@ _LINES_AT_ONCE = 512
 
 def entries_of(export: Export) -> Iterator[Entry]:
     """Yield the entries that an export covers, and report progress on the way."""
-    for entry in export.narrator.view.entries_of(export.session):
+    view = export.narrator.view
+    entries: Iterable[Entry]
+    if export.tells_the_story:
+        entries = (entry for entry, _ in view.walk(view.outline.stretch(export.session)) if entry)
+    else:
+        entries = view.entries_of(export.session)
+    for entry in entries:
         if not entry.number % WATCH_EVERY:
             export.watch(entry.number)
         yield entry
@@ -29,11 +35,6 @@ def campaign_title(view: View) -> str:
 def session_dates(view: View) -> dict[int, str]:
     """Return the ISO date of each session that has one, by session number."""
     return {session.number: session.date for session in view.outline.sessions if session.date}
-
-
-def date_of(entry: Entry, dates: dict[int, str]) -> str:
-    """Return the day on which an entry's session was played, or else the day it was recorded."""
-    return dates.get(entry.session) or entry.header.at[:10]
 
 
 def write_lines(lines: Iterable[str], out: BinaryIO) -> None:

@@ -1,4 +1,4 @@
-"""A workbook: a summary, then a row for each movement or roll, in typed cells with filters."""
+"""The Excel export: a summary sheet, then a filterable row for each pool change or dice roll."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
@@ -13,6 +13,7 @@ from xlsxwriter.exceptions import FileCreateError
 
 from ledger.engine.entry import Entry
 from ledger.model.events import PoolMoved
+from ledger.model.state import State
 from projections.exports import Export
 from projections.exports.common import campaign_title, entries_of, session_dates
 from projections.exports.rows import SpreadsheetRow, headings, rows_of
@@ -66,6 +67,7 @@ class _Totals:
 
     first: int = 0
     last: int = 0
+    opening: State = field(default_factory=State)
     gained: Counter[tuple[int, str]] = field(default_factory=Counter)
     lost: Counter[tuple[int, str]] = field(default_factory=Counter)
 
@@ -96,6 +98,8 @@ class _Book:
         totals, dates = _Totals(), session_dates(self._narrator.view)
         sheet, place = self._add_rows_sheet(), 0
         for entry in entries_of(self._export):
+            if not totals.first:
+                totals.opening = self._narrator.view.state(entry.number - 1).copy()
             totals.add(entry)
             for row in rows_of(entry, dates, self._narrator):
                 if place == ROWS_A_SHEET - 1:
@@ -124,8 +128,8 @@ class _Book:
             sheet.write_datetime(place, SpreadsheetRow._fields.index("date"), day, self._date)
 
     def _summarise(self, sheet: Any, totals: _Totals) -> None:
-        view, words, session = self._narrator.view, self._words, self._export.session
-        scope = "export.sheet.scope" if session is None else "export.sheet.scope-session"
+        view, words, session = self._narrator.view, self._words, self._export.sessions_title
+        scope = "export.sheet.scope-session" if session else "export.sheet.scope"
         lines = [(campaign_title(view), self._title)]
         if self._export.holds_secrets():
             lines.append((words("export.secrets.notice"), self._warning))
@@ -146,7 +150,7 @@ class _Book:
 
 def _balances(totals: _Totals, narrator: Narrator) -> Iterator[Sequence[Cell]]:
     """Yield the summary's rows: characters in play, PCs first, then retired ones who moved."""
-    before, after = narrator.view.state(max(0, totals.first - 1)), narrator.view.state(totals.last)
+    before, after = totals.opening, narrator.view.state(totals.last)
     moved = totals.gained.keys() | totals.lost.keys()
     cast = [who for who in after.subjects.values() if who.card.kind == "character"]
     for who in sorted(cast, key=lambda who: (who.card.retired, who.card.npc, who.id)):

@@ -1,4 +1,4 @@
-"""Every sentence comes from a catalogue: a folder for each language, a file for each section.
+"""Loads and formats the translated messages: a folder for each language, a TOML file a section.
 
 A template is a format string whose field may carry one of these:
 
@@ -27,6 +27,7 @@ from ledger.notation.tokens import join
 LANGUAGES = ("en", "fr")
 
 _VOWEL = re.compile("[aeiou]|y[^aeiou]")  # "d’Yves", but "de Yann"
+_CONTRACTED = {"de le": "du", "de les": "des", "à le": "au", "à les": "aux"}
 _Template = list[tuple[str, str | None, str | None, str | None]]
 
 
@@ -49,9 +50,9 @@ def valued(name: str, value: object) -> str:
 
 
 def scoped(kind: str, name: str) -> str:
-    """Return the catalogue's key for a rule, an event or the like, given its kind and its id.
+    """Return the message key for a rule, an event or the like, given its kind and its id.
 
-    A game keeps its own in its own file.
+    A game's messages are in its own file, so `rule` and `drama.hit` give `drama.rule.hit`.
     """
     game, _, rest = name.partition(".")
     return f"{game}.{kind}.{rest}" if game in GAMES else f"{kind}.{name}"
@@ -80,7 +81,7 @@ def _flattened(prefix: str, table: Mapping[str, Any]) -> Iterator[tuple[str, str
 
 
 class Words:
-    """The message catalogue of one language. Call it with a key and facts to get a message."""
+    """The translated messages of one language. Call it with a key and values to format one."""
 
     def __init__(self, lang: str = "en") -> None:
         if lang not in LANGUAGES:
@@ -92,7 +93,7 @@ class Words:
         return "".join([text + fact for text, fact in self._filled(key, facts)])
 
     def sentence(self, key: str, /, **facts: object) -> str:
-        """Return a message, with a capital on any fact that opens a sentence ("The masked man")."""
+        """Format a message, capitalising any inserted value that starts a sentence."""
         said = ""
         for text, fact in self._filled(key, facts):
             opens = not (said or text) or text.endswith(". ")
@@ -119,7 +120,7 @@ class Words:
         return f"{', '.join(others)} {self(f'word.{last}')} {final}" if others else final
 
     def spelling(self, english: str, french: str) -> str:
-        """Return the English or the French form of a command's word, whichever the reader types."""
+        """Return the English or the French spelling of a keyword, to suit the language."""
         return french.partition(",")[0] if french and self.lang == "fr" else english
 
     def percent(self, chance: float) -> str:
@@ -161,10 +162,8 @@ class Words:
             singular = abs(value) == 1 or (self.lang == "fr" and value == 0)
             return spec.split("|")[0 if singular else 1]
         match spec:
-            case "de":
-                return _french_de(self.listed(value) if isinstance(value, list) else value)
-            case "à":
-                return _french_a(self.listed(value) if isinstance(value, list) else value)
+            case "de" | "à":
+                return _after_french(spec, self.listed(value) if isinstance(value, list) else value)
             case "die":
                 return die_name(value)
             case "q":
@@ -176,7 +175,7 @@ class Words:
             case "game":
                 return self(f"{value}.name")
             case "de-game":
-                return self._format(self(f"{value}.name"), "de")
+                return _after_french("de", self(f"{value}.name"))
             case "pool":
                 return self.pool(value)
             case "status":
@@ -192,22 +191,16 @@ def _capitalised(text: str) -> str:
     return text[:1].title() + text[1:] if word.islower() else text
 
 
-def _french_de(name: str) -> str:
-    """Return a name after the French "de", elided or contracted: "d’Alex", "du garde".
+def _after_french(preposition: str, name: str) -> str:
+    """Return a name after the French "de" or "à", elided or contracted: "d’Alex", "au garde".
 
     An article with a capital is part of the name, and is not contracted: "de Le Goff".
     """
     article, _, rest = name.partition(" ")
-    if rest and article in ("le", "les"):
-        return f"{'du' if article == 'le' else 'des'} {rest}"
-    return f"d’{name}" if _VOWEL.match(plain(name)) else f"de {name}"
-
-
-def _french_a(name: str) -> str:
-    article, _, rest = name.partition(" ")
-    if rest and article in ("le", "les"):
-        return f"{'au' if article == 'le' else 'aux'} {rest}"
-    return f"à {name}"
+    if rest and (contracted := _CONTRACTED.get(f"{preposition} {article}")):
+        return f"{contracted} {rest}"
+    is_elided = preposition == "de" and _VOWEL.match(plain(name))
+    return f"d’{name}" if is_elided else f"{preposition} {name}"
 
 
 def _french_spacing(text: str) -> str:

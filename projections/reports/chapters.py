@@ -1,4 +1,4 @@
-"""Walks the record or the story by session and scene, for `replay` and the exports."""
+"""Iterates over a campaign's entries with session and scene headings, for `replay` and exports."""
 
 from collections import deque
 from collections.abc import Iterator
@@ -17,9 +17,10 @@ Part = Session | Scene | Entry | None
 def walk_with_headings(
     narrator: Narrator, stretch: Stretch
 ) -> Iterator[tuple[Part, State, Narrator]]:
-    """Yield the headings and entries of a stretch in order, each with a state and a narrator.
+    """Yield the session headings, scene headings and entries of part of a campaign, in order.
 
-    The state is the one just before that part, and the walk then changes it in place.
+    Each comes with the game state just before it, which is then changed in place, and with the
+    `Narrator` that turns it into text.
     """
     outline = narrator.view.outline
     for run, told_by in runs_of(narrator, stretch):
@@ -32,10 +33,10 @@ def walk_with_headings(
 
 
 def runs_of(narrator: Narrator, stretch: Stretch) -> list[tuple[Stretch, Narrator]]:
-    """Split a stretch of the campaign into parts, each with the narrator that can tell it.
+    """Split a range of the campaign into parts, each with the `Narrator` to format its entries.
 
-    A session that was wholly inserted afterwards is read from the story, as the record has no
-    balances for it.
+    A session that was wholly inserted afterwards needs one that applies corrections, since the
+    uncorrected log has no balances for it.
     """
     outline, start = narrator.view.outline, stretch.start
     runs: list[tuple[Stretch, Narrator]] = []

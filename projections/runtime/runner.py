@@ -22,17 +22,13 @@ SAVED_EVERY = 100
 """A projection is saved once it is this many entries ahead of its cached copy."""
 
 
-def _unrevised(topics: Topics, last: int) -> int:
-    return last
-
-
 class Feed(NamedTuple):
-    """Where a runner gets its entries: the whole record, or what one reader may see of it."""
+    """The source of entries for read models: all of them, or only what one reader may see."""
 
     name: str
     read: Callable[[Topics, Tip], Iterable[Excerpt]]
     """Gives the entries that have any of the topics, after a position."""
-    unrevised_until: Callable[[Topics, int], int] = _unrevised
+    unrevised_until: Callable[[Topics, int], int] = lambda _, last: last
     """Given the last entry that a projection took in, gives the last that still reads the same.
 
     A `hide` or a `reveal` changes what players see of an earlier entry.
@@ -59,14 +55,17 @@ class _Running:
 
 
 class Runner:
-    """Runs projections over one feed. Without a cache, each starts from the first entry."""
+    """Builds read models from one source of entries, keeps them up to date, and caches them.
+
+    Without a cache, each starts from the first entry.
+    """
 
     def __init__(self, feed: Feed, cache: Cache | None) -> None:
         self._feed, self._cache = feed, cache
         self._running: dict[type[Projection], _Running] = {}
 
     def get(self, kind: type[P], history: History) -> P:
-        """Return the projection, with the entries up to the end of `history` and no others."""
+        """Return the read model of class `kind`, updated or rewound to match `history`."""
         running = self._running.get(kind)
         if running is None or running.tip != history.tip:
             self._running.pop(kind, None)  # if it fails halfway, it starts again next time
@@ -76,7 +75,7 @@ class Runner:
         return cast("P", running.projection)
 
     def checked_until(self, kind: type[Projection]) -> int:
-        """Return the last entry whose rows in the projection were checked against the chain."""
+        """Return the last entry up to which a read model was checked against the hash chain."""
         return self._running[kind].saved.entry
 
     def _loaded(self, kind: type[Projection]) -> _Running:

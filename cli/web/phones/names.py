@@ -20,7 +20,7 @@ def typing_mistake(refusal: Refused | None) -> Refused | None:
 
 
 def use_known_names(form: CommandForm, narrator: Narrator) -> None:
-    """Spell out each character as players know them, and refuse a name that they do not know.
+    """Expand the character names in a player's form, and refuse any that players do not know.
 
     A mistyped die or number is refused too.
     Only the players' view is read, so a right guess gets the same answer as a wrong one.

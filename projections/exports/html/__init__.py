@@ -40,7 +40,7 @@ def write(export: Export, out: BinaryIO) -> None:
     parts = render(
         narrator.words,
         campaign=narrator.view.cards[TABLE],
-        session=export.session,
+        session=export.sessions_title,
         secrets=export.holds_secrets(),
         receipt=narrator.view.receipt(),
         story=story,

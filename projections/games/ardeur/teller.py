@@ -1,4 +1,4 @@
-"""Words and explains the events of the game Ardeur."""
+"""Turns the events of the game Ardeur into sentences, explanations and odds."""
 
 from collections.abc import Iterator, Sequence
 from operator import ge, gt
@@ -27,24 +27,15 @@ from projections.games.ardeur.known_exchange import with_known_exchange
 from projections.games.common import odds
 from projections.language.blocks import Line, Table
 from projections.language.catalogue import figure
+from projections.language.offers import Offer, Typing, context_offers, score_offers
 from projections.language.phraser import Phraser
-from projections.language.teller import (
-    Odds,
-    Offer,
-    Teller,
-    Typing,
-    context_offers,
-    score_offers,
-    sum_of,
-    total_shown,
-    withheld_sum,
-)
+from projections.language.teller import Odds, Teller, sum_of, total_shown, withheld_sum
 
 _WEAKNESS = "ardeur.weakness"
 
 
 class ArdeurTeller(Teller):
-    """The sentences, explanations, odds and form defaults of the game Ardeur."""
+    """Describes the game Ardeur's events to users, and supplies its odds and form defaults."""
 
     actions = {
         "act": "elements against vs roll",
