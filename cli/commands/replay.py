@@ -59,14 +59,11 @@ def replay(
 
 @options.command
 @options.session
-@options.players
-@options.flag("gm", "mj")
+@options.either("players", "joueurs", "gm", "mj")
 @options.as_json
-def recap(app: App, session: int | None, players: bool, gm: bool, as_json: bool) -> None:
+def recap(app: App, session: int | None, players: bool | None, as_json: bool) -> None:
     """Print "Previously…". It is the players' view unless the GM asks."""
-    if players and gm:
-        raise BadUsage("usage.either", one="players", other="gm")
-    out().report(app.ask(players=not gm).recap(session), as_json)
+    out().report(app.ask(players is not False).recap(session), as_json)
 
 
 def _paced(blocks: Iterable[Block], speed: float) -> Iterator[Block]:

@@ -193,7 +193,7 @@ class Outline:
         return scene if scene and self.stretch_of(scene).holds(rank) else None
 
     def stretch(self, session: Sessions) -> Stretch:
-        """Return the part of the story that these sessions cover. Refuse one that does not exist."""
+        """Return the part of the story that these sessions cover, or refuse an unknown one."""
         if isinstance(session, range):
             return Stretch(self.stretch(session[0]).start, self.stretch(session[-1]).stop)
         end = (self._history.last + 1,)

@@ -136,6 +136,7 @@ def readings(last):
     lines["find"] = ["e", "zz", "Zoé"]
     lines["explain"] = lines["dispute show"] = list(map(str, range(1, last + 2)))
     lines["verdict"], lines["changes"] = lines["explain"], ["", *NAMES]
+    lines["recap"] = ["", "--session 0", "--session 1"]
     lines["replay"] = ["0", "1", "1 --until 43", "1 --story", "--story --until 43", "--scene zz"]
     return lines
 
