@@ -114,6 +114,8 @@ class Twin:
                 f"reassign {following} --to {self.name(sum(PCS) - pc)} --accept",
                 f"dispute settle {following} overturned",
             ],
+            "star": [f"star {past}", f"summary {self.word()} --secret"],
+            "summary": [f"summary Public{number}", f"unstar {past} --secret"],
             "reroll": [play, "undo", play],
             "undo": ["undo"],
             "void": [f"void {past} --accept"],
@@ -149,6 +151,8 @@ KINDS = [
     "verdict",
     "verdict",
     "reroll",
+    "star",
+    "summary",
     "secret amend",
     "secret insert",
     "undo",
@@ -233,6 +237,7 @@ def everything(campaign, players):
             lambda: reader.debts(),
             lambda: reader.hors_jeu(),
         ],
+        "recap": [reader.recap, *(lambda n=n: reader.recap(n) for n in sessions)],
         "replay": [
             lambda n=n, story=story: reader.replay(n, story=story)
             for n in sessions

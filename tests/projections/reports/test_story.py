@@ -236,7 +236,12 @@ def test_the_chronicle_and_the_page_open_with_the_sheets_that_their_reader_may_s
 
 @pytest.mark.parametrize(
     "line",
-    ["export csv --story", "export html --brief", "replay --story --record", "record - --accept"],
+    [
+        "export journal --story",
+        "export html --brief",
+        "replay --story --record",
+        "record - --accept",
+    ],
 )
 def test_an_option_that_cannot_apply_is_refused(shell, line):
     shell.campaign("ardeur")
