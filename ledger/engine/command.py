@@ -1,11 +1,18 @@
 """A command is what the GM asked for. Its fields also declare how it is typed."""
 
 from collections.abc import Sequence
+from typing import Annotated
 
 from ledger.engine.command_record import CommandRecord
 from ledger.engine.draft import Draft
+from ledger.engine.fields import Argument, Option
 from ledger.engine.past import Scope
-from ledger.model.state import State
+from ledger.engine.values import CHARACTER, FACES, GROUP
+from ledger.model.dice import Throw
+from ledger.model.state import State, Subject
+
+TypedDice = Annotated[Throw | None, Option(FACES, "des, de, die")]
+"""The field `--dice`, which takes the faces that were rolled at the table."""
 
 
 class Command(CommandRecord):
@@ -40,6 +47,28 @@ class Command(CommandRecord):
     def decide(self, draft: Draft) -> None:
         """Check the rules, then write the command's events on the draft."""
         raise NotImplementedError
+
+
+class CharacterCommand(Command):
+    """The base class of commands whose first argument is the character who acts or is acted on.
+
+    A subclass implements `decide_for`, and is handed that character.
+    """
+
+    who: Annotated[int, Argument(CHARACTER)]
+
+    def decide(self, draft: Draft) -> None:
+        self.decide_for(draft, draft.character(self.who))
+
+    def decide_for(self, draft: Draft, who: Subject) -> None:
+        """Check the rules for a character who is in play, then write the events on the draft."""
+        raise NotImplementedError
+
+
+class GroupCommand(CharacterCommand):
+    """The base class of commands that also accept several characters, with an entry for each."""
+
+    who: Annotated[int, Argument(GROUP)]
 
 
 class Rewrite(Command):

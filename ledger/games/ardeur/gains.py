@@ -2,10 +2,10 @@
 
 from typing import Annotated
 
-from ledger.engine.command import Command
+from ledger.engine.command import CharacterCommand
 from ledger.engine.draft import Draft
 from ledger.engine.fields import Argument
-from ledger.engine.values import CHARACTER, named
+from ledger.engine.values import named
 from ledger.games.ardeur.sheet import ARDEUR, TOOK_PART
 from ledger.model.clock import ABSENT
 from ledger.model.events import Confidential
@@ -22,16 +22,14 @@ class Troubled(Confidential):
     weakness: str
 
 
-class Trouble(Command):
+class Trouble(CharacterCommand):
     """The command that gives a PC ardeur when one of its weaknesses causes trouble."""
 
     topic = "command.ardeur.trouble.v1"
     french = "ennui, probleme"
-    who: Annotated[int, Argument(CHARACTER)]
     weakness: Annotated[str, Argument(WEAKNESS)]
 
-    def decide(self, draft: Draft) -> None:
-        who = draft.character(self.who)
+    def decide_for(self, draft: Draft, who: Subject) -> None:
         weakness = weakness_named(who, self.weakness)
         if who.card.npc:
             draft.forbid("ardeur.trouble", name=who.name)

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Self
 
-from ledger.engine.command import Command
+from ledger.engine.command import CharacterCommand, Command
 from ledger.engine.draft import Draft
 from ledger.engine.fields import Argument, Option
 from ledger.engine.past import Scope
@@ -50,8 +50,7 @@ class Act(Action):
             raise BadUsage("usage.either", one="vs", other="against")
         return self
 
-    def decide(self, draft: Draft) -> None:
-        who = draft.character(self.who)
+    def decide_for(self, draft: Draft, who: Subject) -> None:
         if self.against is None:
             self._face_difficulty(draft, who, self.vs or 0)
         else:
@@ -104,8 +103,7 @@ class React(Action):
         exchange = state.table.marked(EXCHANGE)
         return exchange.target if exchange and exchange.winner is None else None
 
-    def decide(self, draft: Draft) -> None:
-        who = draft.character(self.who)
+    def decide_for(self, draft: Draft, who: Subject) -> None:
         exchange = draft.table.marked(EXCHANGE)
         if not exchange or exchange.winner is not None or exchange.target != who.id:
             # With no adversary, there is no telling what its elements name.
@@ -205,15 +203,13 @@ class Take(Command):
         return list(dict.fromkeys(self.target)) or beaten
 
 
-class Concede(Command):
+class Concede(CharacterCommand):
     """The command that gives up an opposition, for which a PC gains a point of ardeur."""
 
     topic = "command.ardeur.concede.v1"
     french = "conceder"
-    who: Annotated[int, Argument(CHARACTER)]
 
-    def decide(self, draft: Draft) -> None:
-        who = draft.character(self.who)
+    def decide_for(self, draft: Draft, who: Subject) -> None:
         require_in_play(draft, who)
         if draft.table.marked(EXCHANGE):
             draft.forbid("ardeur.concede", "during")

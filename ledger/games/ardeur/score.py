@@ -3,14 +3,13 @@
 from collections.abc import Iterator
 from typing import Annotated, Literal, NamedTuple
 
-from ledger.engine.command import Command
+from ledger.engine.command import CharacterCommand, TypedDice
 from ledger.engine.draft import Draft
 from ledger.engine.fields import Argument, Flag, Option
-from ledger.engine.values import CHARACTER, FACES, NUMBER, choice, is_number, named, read_number
+from ledger.engine.values import NUMBER, choice, is_number, named, read_number
 from ledger.games.ardeur.contexts import FREE_USE, HOLDER, free_use
 from ledger.games.ardeur.gains import WEAKNESS, weakness_named
 from ledger.games.ardeur.sheet import ACTION_BEGAN, ARDEUR, DIE, TOOK_PART
-from ledger.model.dice import Throw
 from ledger.model.events import Confidential, Term
 from ledger.model.marks import Mark
 from ledger.model.names import find, plain
@@ -50,10 +49,9 @@ class Die(NamedTuple):
     rule: str
 
 
-class Action(Command):
+class Action(CharacterCommand):
     """The base class of `act` and `react`, which builds a score from elements and dice."""
 
-    who: Annotated[int, Argument(CHARACTER)]
     elements: Annotated[tuple[str, ...], Argument(named("element"), many=True)] = ()
     roll: Annotated[bool, Flag("jet, lancer")] = False
     supernatural: Annotated[bool, Flag("surnaturel")] = False
@@ -61,7 +59,7 @@ class Action(Command):
     zone: Annotated[
         Literal["plus", "minus"] | None, Option(choice({"plus": "", "minus": "moins"}))
     ] = None
-    dice: Annotated[Throw | None, Option(FACES, "des, de, die")] = None
+    dice: TypedDice = None
     mod: Annotated[int, Option(NUMBER)] = 0
     flaw: Annotated[str, Option(WEAKNESS, "faiblesse, defaut")] = ""
 

@@ -3,21 +3,12 @@
 from collections.abc import Container, Sequence
 from typing import Annotated, Self
 
-from ledger.engine.command import Command
+from ledger.engine.command import CharacterCommand, Command, GroupCommand
 from ledger.engine.draft import Draft
 from ledger.engine.fields import Argument, Flag, Option
 from ledger.engine.past import Scope
 from ledger.engine.registry import GAMES, game_for, game_named
-from ledger.engine.values import (
-    CHARACTER,
-    GROUP,
-    LABEL,
-    NUMBER,
-    PAIR,
-    choice,
-    read_name,
-    require_amount,
-)
+from ledger.engine.values import CHARACTER, LABEL, NUMBER, PAIR, choice, read_name, require_amount
 from ledger.games.common.own_pools import follow_maxima, maxima_of, open_pools, require_no_clash
 from ledger.games.common.scores import score_key
 from ledger.games.common.sheets import Pairs, is_own_maximum, read_own_balances, read_sheet
@@ -143,13 +134,12 @@ class AddCharacter(Command):
                 draft.emit(HouseRuleSet(subject=TABLE, key=key, after=value))
 
 
-class SetCharacter(Command):
+class SetCharacter(GroupCommand):
     """The command that changes values on a character's sheet, or turns a PC into an NPC or back."""
 
     topic = "command.table.character_set.v1"
     french = "personnage modifier, perso modifier"
 
-    who: Annotated[int, Argument(GROUP)]
     values: Annotated[Pairs, Argument(PAIR, many=True)] = ()
     npc: Annotated[bool, Flag("pnj")] = False
     pc: Annotated[bool, Flag("pj")] = False
@@ -161,8 +151,7 @@ class SetCharacter(Command):
             raise BadUsage("usage.missing", parameter=form_of(type(self)).arguments[-1])
         return self
 
-    def decide(self, draft: Draft) -> None:
-        who = draft.character(self.who)
+    def decide_for(self, draft: Draft, who: Subject) -> None:
         game = game_for(draft, who.card.system)
         values = read_sheet(draft, game, self.values, who.sheet)
         if pool := next((key for key in values if key in game.pools), None):
@@ -201,46 +190,39 @@ def _show_to_players(draft: Draft, who: Subject, but: Container[str]) -> None:
         )
 
 
-class RenameCharacter(Command):
+class RenameCharacter(CharacterCommand):
     """The command that gives a character a new name."""
 
     topic = "command.table.character_rename.v1"
     french = "personnage renommer, perso renommer"
-    who: Annotated[int, Argument(CHARACTER)]
     name: Annotated[str, Argument(LABEL)]
 
-    def decide(self, draft: Draft) -> None:
-        who = draft.character(self.who)
+    def decide_for(self, draft: Draft, who: Subject) -> None:
         if plain(self.name) != plain(who.name):
             require_free_name(draft, self.name, "character")
         draft.emit(Renamed(subject=who.id, name=self.name))
 
 
-class UnmaskCharacter(Command):
+class UnmaskCharacter(CharacterCommand):
     """The command that tells players the true name of a character whom they knew by an alias."""
 
     topic = "command.table.character_unmask.v1"
     french = "personnage demasquer, perso demasquer"
 
-    who: Annotated[int, Argument(CHARACTER)]
-
-    def decide(self, draft: Draft) -> None:
-        who = draft.character(self.who)
+    def decide_for(self, draft: Draft, who: Subject) -> None:
         if (alias := who.marked(ALIAS)) is None:
             raise Refused("secret.already", "unmasked", name=who.name)
         draft.mark(who, ALIAS, None)
         draft.emit(Unmasked(subject=who.id, name=who.name, alias=alias))
 
 
-class RetireCharacter(Command):
+class RetireCharacter(GroupCommand):
     """The command that takes a character out of play."""
 
     topic = "command.table.character_retire.v1"
     french = "personnage retirer, perso retirer"
-    who: Annotated[int, Argument(GROUP)]
 
-    def decide(self, draft: Draft) -> None:
-        who = draft.character(self.who)
+    def decide_for(self, draft: Draft, who: Subject) -> None:
         game_for(draft, who.card.system).retiring(draft, who)
         leave_order(draft, who)
         draft.emit(Retired(subject=who.id))

@@ -2,11 +2,11 @@
 
 from typing import Annotated
 
-from ledger.engine.command import Command
+from ledger.engine.command import GroupCommand
 from ledger.engine.draft import Draft
 from ledger.engine.fields import Argument, Option
 from ledger.engine.registry import game_for
-from ledger.engine.values import GROUP, LABEL, STATUS, choice
+from ledger.engine.values import LABEL, STATUS, choice
 from ledger.games.common.own_pools import is_status_of
 from ledger.games.common.spans import require_combat
 from ledger.model.events import StatusSet
@@ -18,18 +18,16 @@ BY_HAND = "status.own"
 _SPAN = choice({"round": "tour", "combat": "", "scene": "", "session": "seance"})
 
 
-class SetStatus(Command):
+class SetStatus(GroupCommand):
     """The `mark` command, which gives a character a status of the GM's own."""
 
     topic = "command.table.mark.v1"
     french = "marquer"
 
-    who: Annotated[int, Argument(GROUP)]
     status: Annotated[str, Argument(LABEL)]
     until: Annotated[str, Option(_SPAN, "jusqua, duree")] = ""
 
-    def decide(self, draft: Draft) -> None:
-        who = draft.character(self.who)
+    def decide_for(self, draft: Draft, who: Subject) -> None:
         of_pools = (status for pool in draft.own_pools() for status in (pool.empty, pool.full))
         alike = (
             known for known in (*who.statuses, *of_pools) if plain(known) == plain(self.status)
@@ -42,17 +40,15 @@ class SetStatus(Command):
         draft.emit(StatusSet(subject=who.id, status=status, rule=BY_HAND, until=self.until))
 
 
-class LiftStatus(Command):
+class LiftStatus(GroupCommand):
     """The `unmark` command, which removes a status of the GM's own from a character."""
 
     topic = "command.table.unmark.v1"
     french = "demarquer"
 
-    who: Annotated[int, Argument(GROUP)]
     status: Annotated[str, Argument(STATUS)]
 
-    def decide(self, draft: Draft) -> None:
-        who = draft.character(self.who)
+    def decide_for(self, draft: Draft, who: Subject) -> None:
         _require_free(draft, who, self.status)
         if not who.statuses:
             raise Refused("status.absent", name=who.name, status=self.status)

@@ -5,15 +5,13 @@ A game can add its own rules to them: debt, caps, hors-jeu.
 
 from typing import Annotated
 
-from ledger.engine.command import Command
+from ledger.engine.command import GroupCommand, TypedDice
 from ledger.engine.draft import Draft
 from ledger.engine.fields import Argument, Option, ValueType
 from ledger.engine.game import Game
 from ledger.engine.past import Scope
 from ledger.engine.registry import game_for
 from ledger.engine.values import (
-    FACES,
-    GROUP,
     NUMBER,
     POOL,
     is_number,
@@ -25,7 +23,6 @@ from ledger.engine.values import (
 from ledger.games.common.formula_rolls import filled, roll_formulas
 from ledger.games.common.formulas import parse_formula
 from ledger.games.common.own_pools import pool_meant, settle
-from ledger.model.dice import Throw
 from ledger.model.events import Adjusted, Reconciled
 from ledger.model.own_pools import OwnPool
 from ledger.model.refusals import BadUsage, Refused
@@ -39,10 +36,9 @@ def _read_amount(text: str, scope: Scope) -> int | str:
     return text
 
 
-class PoolCommand(Command):
+class PoolCommand(GroupCommand):
     """The base class of commands that name a character and a pool."""
 
-    who: Annotated[int, Argument(GROUP)]
     pool: Annotated[str, Argument(POOL)]
 
 
@@ -51,10 +47,9 @@ class Movement(PoolCommand):
 
     amount: Annotated[int | str, Argument(ValueType("number", _read_amount))]
     """A number; or, for one of the GM's own pools, a formula."""
-    dice: Annotated[Throw | None, Option(FACES, "des, de, die")] = None
+    dice: TypedDice = None
 
-    def decide(self, draft: Draft) -> None:
-        who = draft.character(self.who)
+    def decide_for(self, draft: Draft, who: Subject) -> None:
         name, own = pool_meant(draft, who, self.pool)
         if isinstance(self.amount, int):
             require_amount(amount := self.amount)
@@ -129,14 +124,11 @@ class Comparison(PoolCommand):
 
     amount: Annotated[int, Argument(NUMBER)]
 
-    def checked(self, draft: Draft) -> tuple[Subject, str, OwnPool | None]:
-        """Check the fields, and return the character, the pool's name, and its definition if it is
-        the GM's own.
-        """
-        who = draft.character(self.who)
-        name, own = pool_meant(draft, who, self.pool)
+    def checked(self, draft: Draft, who: Subject) -> tuple[str, OwnPool | None]:
+        """Check the fields, and return the pool's name, and its definition if the GM defined it."""
+        meant = pool_meant(draft, who, self.pool)
         require_amount(self.amount, least=0)
-        return who, name, own
+        return meant
 
 
 class Expect(Comparison):
@@ -147,8 +139,8 @@ class Expect(Comparison):
     writes = False
     amendable = False
 
-    def decide(self, draft: Draft) -> None:
-        who, pool, _ = self.checked(draft)
+    def decide_for(self, draft: Draft, who: Subject) -> None:
+        pool, _ = self.checked(draft, who)
         if (balance := who.pool(pool)) != self.amount:
             facts = {"pool": pool, "of_game": who.card.system, "balance": balance}
             raise Refused("pool.expect", name=who.name, amount=self.amount, **facts)
@@ -163,8 +155,8 @@ class Reconcile(Comparison):
     difference: int = 0
     """Unused. The first release stored it."""
 
-    def decide(self, draft: Draft) -> None:
-        who, pool, own = self.checked(draft)
+    def decide_for(self, draft: Draft, who: Subject) -> None:
+        pool, own = self.checked(draft, who)
         former = who.pool(pool)
         draft.emit(Reconciled(subject=who.id, pool=pool))
         adjust(draft, who, pool, self.amount - former, "pool.reconcile")

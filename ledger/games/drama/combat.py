@@ -2,11 +2,11 @@
 
 from typing import Annotated, Self
 
-from ledger.engine.command import Command
+from ledger.engine.command import Command, TypedDice
 from ledger.engine.draft import Draft
 from ledger.engine.fields import Argument, Flag, Option
 from ledger.engine.past import Scope
-from ledger.engine.values import CHARACTER, FACES, GROUP, NUMBER, choice, named
+from ledger.engine.values import CHARACTER, GROUP, NUMBER, choice, named
 from ledger.games.common.scores import each_once, modifier
 from ledger.games.common.spans import ensure_combat, take_places
 from ledger.games.drama import heroic
@@ -17,7 +17,6 @@ from ledger.games.drama.scores import DEXTERITY, known_score, term_of
 from ledger.games.drama.sheet import COMBAT_SCORE, FURIE, HEROIC, HEROIC_DOUBLED, require_alive
 from ledger.games.drama.weapons import BLOWS, Weapon, take_up
 from ledger.games.drama.wounds import wound
-from ledger.model.dice import Throw
 from ledger.model.events import Confidential, Event, Naming, Outcome, Term
 from ledger.model.refusals import BadUsage, Refused
 from ledger.model.state import Subject
@@ -76,7 +75,7 @@ class Initiative(Command):
     topic = "command.drama.initiative.v1"
     french = ""
     who: Annotated[tuple[int, ...], Argument(GROUP, many=True)]
-    dice: Annotated[Throw | None, Option(FACES, "des, de, die")] = None
+    dice: TypedDice = None
     fixed: Annotated[bool, Flag("fixe")] = False
 
     def decide(self, draft: Draft) -> None:
@@ -121,8 +120,7 @@ class Attack(Test):
             raise BadUsage("usage.either", one="type", other="times")
         return super().resolved(scope)
 
-    def decide(self, draft: Draft) -> None:
-        who = draft.character(self.who)
+    def decide_for(self, draft: Draft, who: Subject) -> None:
         target = draft.target(self.against, of=who)
         weapon = self._weapon(draft, who)
         terms = [term_of(who, typed) for typed in weapon.terms]

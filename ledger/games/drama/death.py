@@ -2,11 +2,11 @@
 
 from typing import Annotated, Literal, Self
 
-from ledger.engine.command import Command
+from ledger.engine.command import CharacterCommand
 from ledger.engine.draft import Draft
 from ledger.engine.fields import Argument
 from ledger.engine.past import Scope
-from ledger.engine.values import CHARACTER, choice
+from ledger.engine.values import choice
 from ledger.games.drama.sheet import DAMAGE, DEAD, DEBT, DRAMA, require_alive
 from ledger.games.drama.wounds import heal
 from ledger.model.clock import Ended
@@ -35,27 +35,24 @@ class ReturnBought(Event):
     """The longest span that had ended since the death."""
 
 
-class Die(Command):
+class Die(CharacterCommand):
     """The command that records a character's death."""
 
     topic = "command.drama.die.v1"
     french = "mourir"
-    who: Annotated[int, Argument(CHARACTER)]
 
-    def decide(self, draft: Draft) -> None:
-        who = draft.character(self.who)
+    def decide_for(self, draft: Draft, who: Subject) -> None:
         require_alive(draft, who)
         draft.set_status(who, DEAD, "drama.dead")
         draft.mark(who, RETURN, None)
         draft.mark(who, _DEAD_FOR, "now")
 
 
-class Revive(Command):
+class Revive(CharacterCommand):
     """The command that buys a dead character's return with Points Drama, on credit if need be."""
 
     topic = "command.drama.revive.v1"
     french = "revenir, retour"
-    who: Annotated[int, Argument(CHARACTER)]
     when: Annotated[When, Argument(WHEN)]
     elapsed: When | None = None
     """Stands in for the mark, on a death that has none. The first release stored neither, and its
@@ -67,8 +64,7 @@ class Revive(Command):
         elapsed = _elapsed_in(scope, who) if unmarked else "now"
         return self.model_copy(update={"elapsed": elapsed})
 
-    def decide(self, draft: Draft) -> None:
-        who = draft.character(self.who)
+    def decide_for(self, draft: Draft, who: Subject) -> None:
         if DEAD not in who.statuses:
             draft.forbid("drama.return", name=who.name)
         elif who.has(RETURN):

@@ -2,10 +2,9 @@
 
 from typing import Annotated, Literal
 
-from ledger.engine.command import Command
+from ledger.engine.command import CharacterCommand
 from ledger.engine.draft import Draft
-from ledger.engine.fields import Argument, Flag
-from ledger.engine.values import CHARACTER
+from ledger.engine.fields import Flag
 from ledger.games.common.spans import in_combat
 from ledger.games.drama.sheet import DRAMA, HEROIC, HEROIC_TIMING, require_alive, use_this_round
 from ledger.model.events import Event, Term
@@ -38,18 +37,16 @@ class HeroicApplied(Event):
     use: Use
 
 
-class Heroic(Command):
+class Heroic(CharacterCommand):
     """The command that pays for an Action Héroïque ahead of the roll or the damage that it
     improves.
     """
 
     topic = "command.drama.heroic.v1"
     french = "heroique, action heroique"
-    who: Annotated[int, Argument(CHARACTER)]
     damage: Annotated[bool, Flag("degats")] = False
 
-    def decide(self, draft: Draft) -> None:
-        who = draft.character(self.who)
+    def decide_for(self, draft: Draft, who: Subject) -> None:
         require_alive(draft, who)
         _buy(draft, who, "damage" if self.damage else "roll", ahead=True)
         draft.set_status(who, HEROIC, "drama.heroic", until="round")

@@ -2,10 +2,9 @@
 
 from typing import Annotated, Literal
 
-from ledger.engine.command import Command
+from ledger.engine.command import CharacterCommand
 from ledger.engine.draft import Draft
-from ledger.engine.fields import Argument, Flag
-from ledger.engine.values import CHARACTER
+from ledger.engine.fields import Flag
 from ledger.games.common.spans import in_combat
 from ledger.games.drama.sheet import DAMAGE, DEBT, DRAMA, FURIE, require_alive, use_this_round
 from ledger.games.drama.wounds import heal
@@ -37,15 +36,13 @@ class PointUsed(Event):
     denied: bool = False
 
 
-class Okay(Command):
+class Okay(CharacterCommand):
     """The command that spends a Point Drama to halve a character's damage."""
 
     topic = "command.drama.okay.v1"
     french = "ca-va"
-    who: Annotated[int, Argument(CHARACTER)]
 
-    def decide(self, draft: Draft) -> None:
-        who = draft.character(self.who)
+    def decide_for(self, draft: Draft, who: Subject) -> None:
         require_alive(draft, who)
         damage = who.pool(DAMAGE)
         if not damage:
@@ -57,10 +54,9 @@ class Okay(Command):
         heal(draft, who, damage - damage // 2, "drama.okay")
 
 
-class Request(Command):
+class Request(CharacterCommand):
     """The base class of the uses of Points Drama that the GM may deny."""
 
-    who: Annotated[int, Argument(CHARACTER)]
     denied: Annotated[bool, Flag("refuse")] = False
 
 
@@ -70,8 +66,7 @@ class Twist(Request):
     topic = "command.drama.twist.v1"
     french = "retournement"
 
-    def decide(self, draft: Draft) -> None:
-        who = draft.character(self.who)
+    def decide_for(self, draft: Draft, who: Subject) -> None:
         draft.emit(PointUsed(subject=who.id, use="twist", rule="drama.twist", denied=self.denied))
         if self.denied:
             return
@@ -88,8 +83,7 @@ class Fury(Request):
     topic = "command.drama.fury.v1"
     french = "furie"
 
-    def decide(self, draft: Draft) -> None:
-        who = draft.character(self.who)
+    def decide_for(self, draft: Draft, who: Subject) -> None:
         draft.emit(PointUsed(subject=who.id, use="fury", rule="drama.fury", denied=self.denied))
         if self.denied:
             return

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Annotated, Self
 
-from ledger.engine.command import Command
+from ledger.engine.command import CharacterCommand, TypedDice
 from ledger.engine.draft import Draft
 from ledger.engine.fields import Argument, Flag, Option
 from ledger.engine.past import Scope
@@ -72,16 +72,15 @@ class OppositionResolved(Event):
         return {"success": self.won, "levels": self.levels}
 
 
-class Test(Command):
+class Test(CharacterCommand):
     """The base class of `roll` and `attack`: a d10 plus two scores, perhaps against a defence."""
 
-    who: Annotated[int, Argument(CHARACTER)]
     first: Annotated[str, Argument(SCORE)] = ""
     second: Annotated[str, Argument(SCORE)] = ""
     mod: Annotated[int | None, Option(NUMBER)] = None
     difficulty: Annotated[str, Option(DIFFICULTY, "difficulte, diff")] = ""
     heroic: Annotated[bool, Flag("heroique")] = False
-    dice: Annotated[Throw | None, Option(FACES, "des, de, die")] = None
+    dice: TypedDice = None
     total: Annotated[int | None, Option(NUMBER)] = None
     against: Annotated[int | None, Option(CHARACTER, "contre")] = None
     defence: Annotated[tuple[str, ...], Option(TERMS, "defense")] = ()
@@ -136,8 +135,7 @@ class Roll(Test):
             raise BadUsage("usage.needs", one=option, other="against")
         return super().resolved(scope)
 
-    def decide(self, draft: Draft) -> None:
-        who = draft.character(self.who)
+    def decide_for(self, draft: Draft, who: Subject) -> None:
         target = None if self.against is None else draft.target(self.against, of=who)
         terms = self.scores(who)
         guard = self.guard(target) if target else None

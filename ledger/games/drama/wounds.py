@@ -2,10 +2,10 @@
 
 from typing import Annotated
 
-from ledger.engine.command import Command
+from ledger.engine.command import GroupCommand
 from ledger.engine.draft import Draft
 from ledger.engine.fields import Argument
-from ledger.engine.values import ALL, GROUP, NUMBER, NUMBER_OR_ALL, require_amount
+from ledger.engine.values import ALL, NUMBER, NUMBER_OR_ALL, require_amount
 from ledger.games.drama.scores import CONSTITUTION, FORCE, known_score
 from ledger.games.drama.sheet import DAMAGE, DOWN
 from ledger.model.events import Confidential, Term
@@ -31,30 +31,26 @@ class LifeUnknown(Confidential):
     scores: tuple[str, ...]
 
 
-class Hurt(Command):
+class Hurt(GroupCommand):
     """The command that deals damage to a character outside an attack."""
 
     topic = "command.drama.hurt.v1"
     french = "blesser"
-    who: Annotated[int, Argument(GROUP)]
     amount: Annotated[int, Argument(NUMBER)]
 
-    def decide(self, draft: Draft) -> None:
-        who = draft.character(self.who)
+    def decide_for(self, draft: Draft, who: Subject) -> None:
         require_amount(self.amount)
         wound(draft, who, self.amount, "drama.hurt")
 
 
-class Heal(Command):
+class Heal(GroupCommand):
     """The command that removes damage from a character."""
 
     topic = "command.drama.heal.v1"
     french = "soigner"
-    who: Annotated[int, Argument(GROUP)]
     amount: Annotated[int, Argument(NUMBER_OR_ALL)]
 
-    def decide(self, draft: Draft) -> None:
-        who = draft.character(self.who)
+    def decide_for(self, draft: Draft, who: Subject) -> None:
         require_amount(self.amount)
         amount = max(1, who.pool(DAMAGE)) if self.amount == ALL else self.amount
         heal(draft, who, amount, "drama.heal")

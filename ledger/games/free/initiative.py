@@ -2,17 +2,16 @@
 
 from typing import Annotated, Self
 
-from ledger.engine.command import Command
+from ledger.engine.command import Command, TypedDice
 from ledger.engine.draft import Draft
 from ledger.engine.fields import Argument, Flag, Option
 from ledger.engine.past import Scope
-from ledger.engine.values import FACES, GROUP
+from ledger.engine.values import GROUP
 from ledger.games.common.formula_rolls import filled, roll_formulas
 from ledger.games.common.formulas import parse_formula
 from ledger.games.common.scores import each_once
 from ledger.games.common.spans import ensure_combat, take_places
 from ledger.games.free.moves import FORMULA, Move, is_a_move, move_named
-from ledger.model.dice import Throw
 from ledger.model.refusals import BadUsage
 
 _RULE = "free.initiative"
@@ -26,7 +25,7 @@ class Initiative(Command):
 
     who: Annotated[tuple[int, ...], Argument(GROUP, many=True)]
     roll: Annotated[str, Option(FORMULA, "jet, formule")] = ""
-    dice: Annotated[Throw | None, Option(FACES, "des, de, die")] = None
+    dice: TypedDice = None
     fixed: Annotated[bool, Flag("fixe")] = False
 
     def resolved(self, scope: Scope) -> Self:

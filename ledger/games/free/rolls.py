@@ -4,10 +4,11 @@ import re
 from collections.abc import Sequence
 from typing import Annotated
 
+from ledger.engine.command import TypedDice
 from ledger.engine.draft import Draft
 from ledger.engine.fields import Argument, Option, ValueType
 from ledger.engine.past import Scope
-from ledger.engine.values import CHARACTER, FACES, NUMBER, read_name
+from ledger.engine.values import CHARACTER, NUMBER, read_name
 from ledger.games.common.formula_rolls import filled, roll_formulas, terms_of
 from ledger.games.common.formulas import Formula, has_dice, parse_formula, parse_sum
 from ledger.games.common.own_pools import settle
@@ -15,7 +16,6 @@ from ledger.games.common.scores import modifier, score_key
 from ledger.games.free.bands import Band
 from ledger.games.free.moves import Move, Targeted, is_a_move, move_named
 from ledger.model import limits
-from ledger.model.dice import Throw
 from ledger.model.events import Confidential, Event, Naming, Outcome, Term
 from ledger.model.refusals import BadUsage, Refused
 from ledger.model.state import Subject
@@ -86,7 +86,7 @@ class Roll(Targeted):
     """A formula, or the name of a move."""
     terms: Annotated[tuple[str, ...], Argument(ValueType("score", _read_part), many=True)] = ()
     mod: Annotated[int, Option(NUMBER)] = 0
-    dice: Annotated[Throw | None, Option(FACES, "des, de, die")] = None
+    dice: TypedDice = None
 
     def decide(self, draft: Draft) -> None:
         who = draft.character(self.who)

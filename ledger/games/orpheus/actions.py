@@ -2,10 +2,10 @@
 
 from typing import Annotated
 
-from ledger.engine.command import Command
+from ledger.engine.command import CharacterCommand
 from ledger.engine.draft import Draft
 from ledger.engine.fields import Argument
-from ledger.engine.values import CHARACTER, NUMBER
+from ledger.engine.values import NUMBER
 from ledger.games.common.scores import modifier
 from ledger.games.common.spans import in_combat, require_combat
 from ledger.games.orpheus.sheet import MULTI_ACTION, require_able
@@ -26,16 +26,14 @@ class ActionsDeclared(Event):
     actions: int
 
 
-class Declare(Command):
+class Declare(CharacterCommand):
     """The command that declares several actions for one round, each with a penalty."""
 
     topic = "command.orpheus.declare.v1"
     french = "declarer"
-    who: Annotated[int, Argument(CHARACTER)]
     actions: Annotated[int, Argument(NUMBER)]
 
-    def decide(self, draft: Draft) -> None:
-        who = draft.character(self.who)
+    def decide_for(self, draft: Draft, who: Subject) -> None:
         require_combat(draft)
         require_able(draft, who)
         if self.actions < 2:

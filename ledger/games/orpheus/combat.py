@@ -2,11 +2,11 @@
 
 from typing import Annotated, Literal
 
-from ledger.engine.command import Command
+from ledger.engine.command import Command, TypedDice
 from ledger.engine.draft import Draft
 from ledger.engine.fields import Argument, Flag, Option
 from ledger.engine.past import Scope
-from ledger.engine.values import CHARACTER, FACES, GROUP, NUMBER, choice, named
+from ledger.engine.values import CHARACTER, GROUP, NUMBER, choice, named
 from ledger.games.common.scores import each_once
 from ledger.games.common.spans import ensure_combat, take_places
 from ledger.games.orpheus import pools
@@ -15,10 +15,9 @@ from ledger.games.orpheus.damage import count_damage
 from ledger.games.orpheus.health import wound
 from ledger.games.orpheus.rolls import USUAL_DIFFICULTY, Opposable, Pool
 from ledger.games.orpheus.scores import add_up, rule_scores, value_of, wound_penalty
-from ledger.games.orpheus.sheet import VITALITE, actor_and_target, is_apparition, require_able
+from ledger.games.orpheus.sheet import VITALITE, checked_target, is_apparition, require_able
 from ledger.games.orpheus.weapons import KINDS, Kind, Weapon, weapon_of
 from ledger.model.clock import order_of
-from ledger.model.dice import Throw
 from ledger.model.events import Confidential, Event, Naming, Outcome, Term
 from ledger.model.refusals import BadUsage, Refused
 from ledger.model.state import Subject
@@ -74,7 +73,7 @@ class Initiative(Command):
     topic = "command.orpheus.initiative.v1"
     french = ""
     who: Annotated[tuple[int, ...], Argument(GROUP, many=True)]
-    dice: Annotated[Throw | None, Option(FACES, "des, de, die")] = None
+    dice: TypedDice = None
 
     def decide(self, draft: Draft) -> None:
         fighters = each_once(draft, self.who)
@@ -118,8 +117,8 @@ class Attack(Opposable):
             raise BadUsage("orpheus.attack", "harm")
         return self
 
-    def decide(self, draft: Draft) -> None:
-        who, target = actor_and_target(draft, self.who, self.against)
+    def decide_for(self, draft: Draft, who: Subject) -> None:
+        target = checked_target(draft, who, self.against)
         name, carried = weapon_of(who, self.wielding) if self.wielding else ("", Weapon())
         weapon = self._as_typed(carried)
         if weapon.damage < 0:

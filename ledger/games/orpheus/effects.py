@@ -2,11 +2,11 @@
 
 from typing import Annotated, Self
 
-from ledger.engine.command import Command
+from ledger.engine.command import CharacterCommand, GroupCommand
 from ledger.engine.draft import Draft
 from ledger.engine.fields import Argument, Flag, Option
 from ledger.engine.past import Scope
-from ledger.engine.values import CHARACTER, GROUP, LABEL, NUMBER, named
+from ledger.engine.values import LABEL, NUMBER, named
 from ledger.games.orpheus import pools
 from ledger.games.orpheus.rolls import MISERY
 from ledger.games.orpheus.scores import DEGREE
@@ -14,9 +14,9 @@ from ledger.games.orpheus.sheet import (
     PLAYED,
     VITALITE,
     VOLONTE,
-    actor,
     can_project,
     is_apparition,
+    require_able,
     require_apparition,
 )
 from ledger.games.orpheus.tapping import Tapped, Tapping, face_test, require_tap
@@ -56,16 +56,16 @@ class Prolonged(Event):
     status: str
 
 
-class Project(Command):
+class Project(GroupCommand):
     """The command that makes a character leave its body, or return to it with `--end`."""
 
     topic = "command.orpheus.project.v1"
     french = "projeter"
-    who: Annotated[int, Argument(GROUP)]
     end: Annotated[bool, Flag("fin")] = False
 
-    def decide(self, draft: Draft) -> None:
-        who = draft.character(self.who) if self.end else actor(draft, self.who)
+    def decide_for(self, draft: Draft, who: Subject) -> None:
+        if not self.end:
+            require_able(draft, who)
         if not can_project(who):
             raise Refused("orpheus.projected", "kind", name=who.name)
         if is_apparition(who) != self.end:
@@ -105,8 +105,8 @@ class Horror(Tapping):
             raise BadUsage("orpheus.roll", "none")
         return self
 
-    def decide(self, draft: Draft) -> None:
-        who = actor(draft, self.who)
+    def decide_for(self, draft: Draft, who: Subject) -> None:
+        require_able(draft, who)
         if self.cost < 0:
             raise Refused("orpheus.horror", cost=self.cost)
         if self.cost > 5:
@@ -128,16 +128,15 @@ class Horror(Tapping):
             face_test(draft, who, self.tap)
 
 
-class Manifest(Command):
+class Manifest(CharacterCommand):
     """The command that spends Vitalité for an apparition to show itself to the living."""
 
     topic = "command.orpheus.manifest.v1"
     french = "manifester"
-    who: Annotated[int, Argument(CHARACTER)]
     degree: Annotated[int, Argument(NUMBER)]
 
-    def decide(self, draft: Draft) -> None:
-        who = actor(draft, self.who)
+    def decide_for(self, draft: Draft, who: Subject) -> None:
+        require_able(draft, who)
         require_apparition(draft, who)
         if self.degree not in (0, 1, 2):
             raise Refused("orpheus.manifest")
@@ -151,18 +150,17 @@ class Manifest(Command):
             _end(draft, who, "manifested", "orpheus.manifest")
 
 
-class Prolong(Command):
+class Prolong(CharacterCommand):
     """The command that spends a point of Volonté to keep a Horreur or a manifestation for one more
     scene.
     """
 
     topic = "command.orpheus.prolong.v1"
     french = "prolonger"
-    who: Annotated[int, Argument(CHARACTER)]
     effect: Annotated[str, Argument(named("effect"), joined=True)]
 
-    def decide(self, draft: Draft) -> None:
-        who = actor(draft, self.who)
+    def decide_for(self, draft: Draft, who: Subject) -> None:
+        require_able(draft, who)
         effects = prolongable(who)
         try:
             status = find(self.effect, effects, "status")
@@ -191,15 +189,14 @@ def scenes_bought(who: Subject, status: str) -> int:
     return who.count(_PROLONGED.about(status))
 
 
-class Endure(Command):
+class Endure(CharacterCommand):
     """The command that spends a point of Volonté to set penalties aside for a round."""
 
     topic = "command.orpheus.endure.v1"
     french = "endurer"
-    who: Annotated[int, Argument(CHARACTER)]
 
-    def decide(self, draft: Draft) -> None:
-        who = actor(draft, self.who)
+    def decide_for(self, draft: Draft, who: Subject) -> None:
+        require_able(draft, who)
         pools.pay(draft, who, VOLONTE, 1, "orpheus.endure")
         draft.set_status(who, "enduring", "orpheus.endure", until="round")
 

@@ -2,10 +2,10 @@
 
 from typing import Annotated
 
-from ledger.engine.command import Command
+from ledger.engine.command import CharacterCommand, GroupCommand
 from ledger.engine.draft import Draft
 from ledger.engine.fields import Argument
-from ledger.engine.values import CHARACTER, GROUP, LABEL, NUMBER, SCORE
+from ledger.engine.values import CHARACTER, LABEL, NUMBER, SCORE
 from ledger.games.orpheus import pools
 from ledger.games.orpheus.rolls import Rolling
 from ledger.games.orpheus.scores import rule_scores, typed_scores
@@ -13,9 +13,8 @@ from ledger.games.orpheus.sheet import (
     RANCOEUR,
     VITALITE,
     VOLONTE,
-    actor,
-    actor_and_target,
     alike,
+    checked_target,
     is_apparition,
     require_able,
 )
@@ -85,33 +84,31 @@ class Earned(Event):
     purpose: str
 
 
-class Benefit(Command):
+class Benefit(CharacterCommand):
     """The command that spends a point of Vitalité on a Bénéfice."""
 
     topic = "command.orpheus.benefit.v1"
     french = "benefice"
-    who: Annotated[int, Argument(CHARACTER)]
     benefit: Annotated[str, Argument(LABEL, joined=True)] = ""
 
-    def decide(self, draft: Draft) -> None:
-        who = actor(draft, self.who)
+    def decide_for(self, draft: Draft, who: Subject) -> None:
+        require_able(draft, who)
         draft.emit(BenefitUsed(subject=who.id, benefit=self.benefit))
         pools.pay(draft, who, VITALITE, 1, "orpheus.benefit")
 
 
-class Give(Command):
+class Give(CharacterCommand):
     """The command that gives Vitalité to another character, at double cost unless they share an
     athanor.
     """
 
     topic = "command.orpheus.give.v1"
     french = "donner"
-    who: Annotated[int, Argument(CHARACTER)]
     target: Annotated[int, Argument(CHARACTER)]
     amount: Annotated[int, Argument(NUMBER)]
 
-    def decide(self, draft: Draft) -> None:
-        who, target = actor_and_target(draft, self.who, self.target)
+    def decide_for(self, draft: Draft, who: Subject) -> None:
+        target = checked_target(draft, who, self.target)
         _require_positive(self.amount, "orpheus.give")
         together = alike(who.sheet.get("athanor"), target.sheet.get("athanor"))
         cost = self.amount if together else 2 * self.amount
@@ -121,32 +118,29 @@ class Give(Command):
         pools.gain(draft, target, VITALITE, self.amount, "orpheus.give", giver=who.id)
 
 
-class Convert(Command):
+class Convert(CharacterCommand):
     """The command that turns each point of Volonté into three of Vitalité."""
 
     topic = "command.orpheus.convert.v1"
     french = "convertir"
-    who: Annotated[int, Argument(CHARACTER)]
     amount: Annotated[int, Argument(NUMBER)] = 1
 
-    def decide(self, draft: Draft) -> None:
-        who = actor(draft, self.who)
+    def decide_for(self, draft: Draft, who: Subject) -> None:
+        require_able(draft, who)
         _require_positive(self.amount, "orpheus.convert")
         draft.emit(Converted(subject=who.id, points=self.amount))
         pools.pay(draft, who, VOLONTE, self.amount, "orpheus.convert")
         pools.gain(draft, who, VITALITE, VITALITE_PER_VOLONTE * self.amount, "orpheus.convert")
 
 
-class Rest(Command):
+class Rest(GroupCommand):
     """The command that restores Vitalité and Volonté for hours of rest."""
 
     topic = "command.orpheus.rest.v1"
     french = "repos, reposer"
-    who: Annotated[int, Argument(GROUP)]
     hours: Annotated[int, Argument(NUMBER)]
 
-    def decide(self, draft: Draft) -> None:
-        who = draft.character(self.who)
+    def decide_for(self, draft: Draft, who: Subject) -> None:
         if "dead" in who.statuses:
             require_able(draft, who)
         _require_positive(self.hours, "orpheus.rest")
@@ -164,8 +158,7 @@ class Meditate(Rolling):
     french = "mediter"
     terms: Annotated[tuple[str, ...], Argument(SCORE, many=True)] = ()
 
-    def decide(self, draft: Draft) -> None:
-        who = draft.character(self.who)
+    def decide_for(self, draft: Draft, who: Subject) -> None:
         scores = typed_scores(draft, who, self.terms) or rule_scores(draft, who, "Méditation")
         require_able(draft, who)
         draft.emit(Meditated(subject=who.id))

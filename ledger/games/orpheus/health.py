@@ -2,10 +2,10 @@
 
 from typing import Annotated
 
-from ledger.engine.command import Command
+from ledger.engine.command import GroupCommand
 from ledger.engine.draft import Draft
 from ledger.engine.fields import Argument, Flag
-from ledger.engine.values import ALL, GROUP, NUMBER, NUMBER_OR_ALL, require_amount
+from ledger.engine.values import ALL, NUMBER, NUMBER_OR_ALL, require_amount
 from ledger.games.orpheus import pools
 from ledger.games.orpheus.sheet import (
     BASHING,
@@ -47,10 +47,9 @@ class WoundsDeferred(Confidential):
     topic = "orpheus.wounds-deferred.v1"
 
 
-class Care(Command):
+class Care(GroupCommand):
     """The base class of `hurt` and `heal`."""
 
-    who: Annotated[int, Argument(GROUP)]
     amount: Annotated[int, Argument(NUMBER)]
     lethal: Annotated[bool, Flag("letal")] = False
 
@@ -61,8 +60,7 @@ class Hurt(Care):
     topic = "command.orpheus.hurt.v1"
     french = "blesser"
 
-    def decide(self, draft: Draft) -> None:
-        who = draft.character(self.who)
+    def decide_for(self, draft: Draft, who: Subject) -> None:
         require_amount(self.amount)
         draft.emit(Wounded(subject=who.id, damage=self.amount, lethal=self.lethal))
         wound(draft, who, self.amount, self.lethal)
@@ -76,8 +74,7 @@ class Heal(Care):
 
     amount: Annotated[int, Argument(NUMBER_OR_ALL)]
 
-    def decide(self, draft: Draft) -> None:
-        who = draft.character(self.who)
+    def decide_for(self, draft: Draft, who: Subject) -> None:
         require_amount(self.amount)
         if kind_of(who) == "ghost" and not wounds(who):
             raise Refused("orpheus.apparition", name=who.name)

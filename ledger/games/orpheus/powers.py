@@ -3,7 +3,7 @@
 from math import ceil
 from typing import Annotated, Literal, Self
 
-from ledger.engine.command import Command
+from ledger.engine.command import CharacterCommand
 from ledger.engine.draft import Draft
 from ledger.engine.fields import Argument, Option
 from ledger.engine.past import Scope
@@ -18,8 +18,8 @@ from ledger.games.orpheus.sheet import (
     RANK,
     VITALITE,
     VOLONTE,
-    actor_and_target,
     alike,
+    checked_target,
     group_of,
     require_able,
     require_apparition,
@@ -107,8 +107,7 @@ class Power(Opposable):
             raise BadUsage("orpheus.roll", "unopposed")
         return self
 
-    def decide(self, draft: Draft) -> None:
-        who = draft.character(self.who)
+    def decide_for(self, draft: Draft, who: Subject) -> None:
         target = None if self.target is None else draft.target(self.target, of=who)
         require_able(draft, who)
         if self.power != "dead-eyes":
@@ -144,17 +143,16 @@ class Power(Opposable):
             self.resolve(draft, pool, rule, against)
 
 
-class Sever(Command):
+class Sever(CharacterCommand):
     """The command that spends ten Vitalité to free a ghost of a tether, which raises its rank."""
 
     topic = "command.orpheus.sever.v1"
     french = "rompre"
-    who: Annotated[int, Argument(CHARACTER)]
     target: Annotated[int, Argument(CHARACTER)]
     relief: Annotated[int, Option(NUMBER, "apaisement")] = 5
 
-    def decide(self, draft: Draft) -> None:
-        who, target = actor_and_target(draft, self.who, self.target)
+    def decide_for(self, draft: Draft, who: Subject) -> None:
+        target = checked_target(draft, who, self.target)
         require_apparition(draft, who)
         require_same_group(draft, who, target)
         if self.relief < 0:

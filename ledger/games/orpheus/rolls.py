@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Annotated, NamedTuple, Self
 
-from ledger.engine.command import Command
+from ledger.engine.command import CharacterCommand, TypedDice
 from ledger.engine.draft import Draft
 from ledger.engine.fields import Argument, Flag, Option
 from ledger.engine.past import Scope
@@ -92,11 +92,10 @@ def pool_of(
     return Pool(who, [*scores, *more, *wound_penalty(who, scores)], difficulty, slot, willpower)
 
 
-class Rolling(Command):
+class Rolling(CharacterCommand):
     """The base class of commands in which the actor rolls a pool of dice."""
 
-    who: Annotated[int, Argument(CHARACTER)]
-    dice: Annotated[Throw | None, Option(FACES, "des, de, die")] = None
+    dice: TypedDice = None
     mod: Annotated[int, Option(NUMBER)] = 0
     willpower: Annotated[bool, Flag("volonte")] = False
     successes: Annotated[int | None, Option(NUMBER, "succes")] = None
@@ -189,8 +188,7 @@ class Roll(Opposable):
         self.require_opponent(self.against is not None, "against")
         return self
 
-    def decide(self, draft: Draft) -> None:
-        who = draft.character(self.who)
+    def decide_for(self, draft: Draft, who: Subject) -> None:
         scores = typed_scores(draft, who, self.terms)
         opposing = None
         if self.against is not None:

@@ -166,17 +166,11 @@ def require_able(draft: Draft, who: Subject) -> None:
     draft.mark(draft.table, PLAYED, True)
 
 
-def actor(draft: Draft, key: int) -> Subject:
-    """Return the character who acts, after checking that it is able to."""
-    who = draft.character(key)
+def checked_target(draft: Draft, who: Subject, key: int) -> Subject:
+    """Return the character that `who` acts on, and forbid the command if `who` cannot act."""
+    target = draft.target(key, of=who)
     require_able(draft, who)
-    return who
-
-
-def actor_and_target(draft: Draft, key: int, target: int) -> tuple[Subject, Subject]:
-    """Return the character who acts and its target. Both names are checked before any rule is."""
-    other = draft.target(target, of=draft.character(key))
-    return actor(draft, key), other
+    return target
 
 
 def require_apparition(draft: Draft, who: Subject) -> None:

@@ -2,11 +2,11 @@
 
 from typing import Annotated, Literal, Self
 
-from ledger.engine.command import Command
+from ledger.engine.command import CharacterCommand
 from ledger.engine.draft import Draft
 from ledger.engine.fields import Argument, Flag, Option
 from ledger.engine.past import Scope
-from ledger.engine.values import CHARACTER, FACES, NUMBER, choice, named
+from ledger.engine.values import FACES, NUMBER, choice, named
 from ledger.games.common.scores import modifier
 from ledger.games.orpheus import pools
 from ledger.games.orpheus.rolls import Judged, Pool, Report, report_of, require_result, result_of
@@ -56,10 +56,9 @@ class TapTested(Event):
     gained: int
 
 
-class Tapping(Command):
+class Tapping(CharacterCommand):
     """The base class of commands that draw on Rancœur, which may take a Volonté roll first."""
 
-    who: Annotated[int, Argument(CHARACTER)]
     will_dice: WillDice = None
     tap_dice: TapDice = None
     mod: Annotated[int, Option(NUMBER)] = 0
@@ -93,8 +92,7 @@ class Tap(Tapping):
             raise BadUsage("usage.needs", one=one, other=other)
         return self
 
-    def decide(self, draft: Draft) -> None:
-        who = draft.character(self.who)
+    def decide_for(self, draft: Draft, who: Subject) -> None:
         known = {name: name for name in who.named("souillure")}
         name = find(self.name, known, "souillure") if self.name and known else self.name
         require_able(draft, who)

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal
 
-from ledger.engine.command import Command
+from ledger.engine.command import CharacterCommand
 from ledger.engine.draft import Draft
 from ledger.engine.fields import Argument, Flag, Option, ValueType
 from ledger.engine.values import CHARACTER, choice, read_choice, spell_list
@@ -17,8 +17,8 @@ from ledger.games.orpheus.sheet import (
     RANCOEUR,
     VITALITE,
     VOLONTE,
-    actor,
-    actor_and_target,
+    checked_target,
+    require_able,
     require_apparition,
     require_same_group,
     unable,
@@ -120,8 +120,8 @@ class Rapine(Opposable):
     target: Annotated[int, Argument(CHARACTER)]
     tap_dice: TapDice = None
 
-    def decide(self, draft: Draft) -> None:
-        who, victim = actor_and_target(draft, self.who, self.target)
+    def decide_for(self, draft: Draft, who: Subject) -> None:
+        victim = checked_target(draft, who, self.target)
         require_apparition(draft, who)
         require_same_group(draft, who, victim)
         pool = self.ready(who, volonte(who), USUAL_DIFFICULTY, *use_action(draft, who))
@@ -161,8 +161,8 @@ class Siphon(Opposable):
     gate_willpower: Annotated[bool, Flag("volonte-prealable")] = False
     tap_dice: TapDice = None
 
-    def decide(self, draft: Draft) -> None:
-        who, victim = actor_and_target(draft, self.who, self.target)
+    def decide_for(self, draft: Draft, who: Subject) -> None:
+        victim = checked_target(draft, who, self.target)
         require_apparition(draft, who)
         if flow_of(who):
             raise Refused("orpheus.siphon", "already", name=who.name)
@@ -203,8 +203,8 @@ class Escape(Opposable):
     topic = "command.orpheus.escape.v1"
     french = "echapper, liberer"
 
-    def decide(self, draft: Draft) -> None:
-        who = actor(draft, self.who)
+    def decide_for(self, draft: Draft, who: Subject) -> None:
+        require_able(draft, who)
         thieves = _thieves_of(draft, who)
         if not thieves:
             raise Refused("orpheus.escape", name=who.name)
@@ -225,15 +225,13 @@ class Escape(Opposable):
             end_siphon(draft, thief, "orpheus.escape")
 
 
-class Release(Command):
+class Release(CharacterCommand):
     """The command that ends a Vol de Rancœur by the thief's own choice."""
 
     topic = "command.orpheus.release.v1"
     french = "relacher, lacher"
-    who: Annotated[int, Argument(CHARACTER)]
 
-    def decide(self, draft: Draft) -> None:
-        who = draft.character(self.who)
+    def decide_for(self, draft: Draft, who: Subject) -> None:
         if not flow_of(who):
             raise Refused("orpheus.siphon", "none", name=who.name)
         end_siphon(draft, who)
