@@ -29,11 +29,15 @@ class Command(CommandRecord):
         """
         return None
 
+    def check_fields(self) -> None:
+        """Refuse a command whose fields do not go together, such as two rival options."""
+
     def resolved(self, scope: Scope) -> "Command":
         """Return the command, checked as a whole and completed with what it needs from the history.
 
         A rerun then has nothing to look up again.
         """
+        self.check_fields()
         return self
 
     def spread(self, scope: Scope) -> Sequence["Command"]:

@@ -18,8 +18,8 @@ class CommandRecord(Record):
 
     game: ClassVar[str]
     verb: ClassVar[str]
-    french: ClassVar[str]
-    """The verb in French, then any other spellings, with commas between them."""
+    french: ClassVar[str] = ""
+    """The verb in French if it differs, then any other spellings, with commas between them."""
     writes: ClassVar[bool] = True
     amendable: ClassVar[bool] = True
     """False for a remark about the record, which has no place in the past."""

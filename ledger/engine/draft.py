@@ -255,10 +255,12 @@ class Draft:
         if status in who.statuses:
             self.emit(StatusLifted(subject=who.id, status=status, rule=rule))
 
-    def hold_status(self, who: Subject, status: str, holds: bool, rule: str) -> None:
+    def hold_status(
+        self, who: Subject, status: str, holds: bool, rule: str, until: str = ""
+    ) -> None:
         """Set a status if `holds` is true, and lift it otherwise."""
         if holds:
-            self.set_status(who, status, rule)
+            self.set_status(who, status, rule, until)
         else:
             self.lift_status(who, status, rule)
 
@@ -306,19 +308,13 @@ class Draft:
 
         `slot` is the option that takes typed faces.
         """
-        return self.roll_each([(who, count, rule)], sides, slot)[0]
-
-    def roll_each(
-        self, rolls: Sequence[tuple[Subject, int, str]], sides: int, slot: str = "dice"
-    ) -> list[list[int]]:
-        """Make several rolls, given as (who, dice, rule), and return the faces of each.
-
-        They share one option's faces, in order.
-        """
-        return self.throw([Handful(who, dice, sides, rule) for who, dice, rule in rolls], slot)
+        return self.throw([Handful(who, count, sides, rule)], slot)[0]
 
     def throw(self, handfuls: Sequence[Handful], slot: str = "dice") -> list[list[int]]:
-        """Record a roll of each handful of dice, and return the faces of each."""
+        """Record several rolls, and return the faces of each.
+
+        They share the faces typed for the option `slot`, in order.
+        """
         limits.require_within("dice", sum([each.size for each in handfuls]), limits.DICE)
         if not (dice := [each.sides for each in handfuls for _ in range(each.size)]):
             return [[] for _ in handfuls]

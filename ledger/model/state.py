@@ -104,6 +104,13 @@ class Subject:
         start = f"{prefix}:"
         return {k[len(start) :]: v for k, v in self.sheet.items() if k.startswith(start)}
 
+    def find(self, family: str, typed: str) -> str:
+        """Return the name that was meant among the sheet's values of one family, or refuse.
+
+        For example, `find("weapon", "hac")` gives `Hache` if the sheet has `weapon:Hache`.
+        """
+        return find(typed, {name: name for name in self.named(family)}, family)
+
     def is_busy(self) -> bool:
         """Return whether the end of a round, a scene or a session may change this subject."""
         return any(self.statuses.values()) or not self.marks.keys() <= {SQUAD.key, OPENING.key}

@@ -4,17 +4,19 @@ import json
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from typing import TypeVar
 
 from ledger.model.refusals import Refused
 from ledger.salvage.remains import Piece, Remains
 from ledger.salvage.slips import one_bit_off
 from ledger.storage.archive import Header, Shown, archive_encoding
-from ledger.storage.chain import Tip, digest_of, link_of
+from ledger.storage.chain import Tip, link_after
 from ledger.storage.store import row_from, state_of
 
 # A damaged line end would join two lines, and a stray one would cut a line in two.
 _BETWEEN = re.compile(rb'(?s)(?<=\})\r?\n\s*|(?<=\}).(?=\{"position":)')
 _LONGEST_MENDED = 5000
+M = TypeVar("M", Header, Shown)
 
 
 def is_archive(data: bytes) -> bool:
@@ -30,12 +32,12 @@ def gather(data: bytes, path: str) -> Remains:
         if json.loads(opening)["view"] == "players":
             raise Refused("archive.players", path=path)
     for line in lines:
-        for shown in list(_rows_in([line])) or _rows_in(_one_bit_variants(line)):
+        for shown in list(_parsed(Shown, [line])) or _parsed(Shown, _one_bit_variants(line)):
             with suppress(ValueError, OverflowError):
                 row = shown.row("")
                 if 0 < row.entry < 2**63:
                     remains.add(row.position, Piece(row.topic.encode(), state_of(row)))
-    headers = list(_headers_in([opening, *_one_bit_variants(opening)]))
+    headers = list(_parsed(Header, [opening, *_one_bit_variants(opening)]))
     # The id is only in the header, and the first row tells which reading of it is right.
     fitting = (header for header in headers if _opens(header.campaign, remains))
     if header := next(fitting, None) or next(iter(headers), None):
@@ -58,22 +60,14 @@ def _one_bit_variants(line: bytes) -> Iterable[bytes]:
     return one_bit_off(line) if len(line) <= _LONGEST_MENDED else ()
 
 
-def _rows_in(lines: Iterable[bytes]) -> Iterator[Shown]:
+def _parsed(kind: type[M], lines: Iterable[bytes]) -> Iterator[M]:
+    """Yield the lines that are valid JSON for a model, and skip the others."""
     for line in lines:
         with suppress(ValueError):
-            yield Shown.model_validate_json(line, strict=True)
-
-
-def _headers_in(lines: Iterable[bytes]) -> Iterator[Header]:
-    for line in lines:
-        with suppress(ValueError):
-            yield Header.model_validate_json(line, strict=True)
+            yield kind.model_validate_json(line, strict=True)
 
 
 def _opens(campaign: str, remains: Remains) -> bool:
-    for topic, state in remains.pieces.get(1, ()):
-        row = row_from(campaign, 1, topic.decode(), state)
-        digest = digest_of(row.salt, row.topic, row.data)
-        if row.link == link_of(campaign, 1, 1, row.audience, Tip().link, digest):
-            return True
-    return False
+    pieces = remains.pieces.get(1, ())
+    rows = (row_from(campaign, 1, topic.decode(), state) for topic, state in pieces)
+    return any(row.link == link_after(Tip().link, row._replace(entry=1)) for row in rows)

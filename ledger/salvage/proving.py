@@ -5,7 +5,7 @@ costs only the first row after it, and a mended row is the original, to the bit.
 """
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from hashlib import sha256
 from typing import get_args
@@ -61,17 +61,18 @@ class Prover:
         return None
 
     def _whole(self, position: int, before: Tip) -> Row | None:
-        for piece in self._remains.pieces.get(position, ()):
-            if (row := self._row(position, piece)).link == link_after(before.link, row):
-                return row
-        return None
+        return self._following(before, position, self._remains.pieces.get(position, ()))
+
+    def _following(self, before: Tip, position: int, pieces: Iterable[Piece]) -> Row | None:
+        """Return the first of the pieces that, put at `position`, has the hash that is due."""
+        rows = (self._row(position, piece) for piece in pieces)
+        return next((row for row in rows if row.link == link_after(before.link, row)), None)
 
     def _mend(self, position: int, before: Tip) -> Row | None:
         claimants = self._remains.pieces.get(position, [])
         strays = [*self._by_entry[before.entry], *self._by_entry[before.entry + 1]]
-        for row in (self._row(position, piece) for piece in strays):
-            if row.link == link_after(before.link, row):
-                return row
+        if stray := self._following(before, position, strays):
+            return stray
         rows = [row for piece in claimants for row in self._placed(position, piece, before)]
         for row in rows:
             if self._is_true_link(link := link_after(before.link, row), row):

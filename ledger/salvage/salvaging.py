@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator, Sequence
+from contextlib import closing
 from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple, cast
@@ -23,7 +24,7 @@ from ledger.salvage.inference import Doubt, Inference
 from ledger.salvage.losses import Loss, Survey, survey
 from ledger.salvage.proving import Prover
 from ledger.salvage.remains import Piece, Remains
-from ledger.salvage.stand_ins import Written, closing, restore_clock, stand_in
+from ledger.salvage.stand_ins import Written, final_entry, restore_clock, stand_in
 from ledger.storage.chain import LOST_END, Row, Tip, seal
 from ledger.storage.places import Place, is_url, name_of, open_store
 from ledger.storage.store import state_of
@@ -81,9 +82,9 @@ def salvage(source: Place, place: Place, watch: Watch = unwatched) -> Outcome:
             hidden=hidden,
             doubtful=inference.doubtful(),
         )
-        ending = [closing(Salvage(lost=ranges_of(lost), open_end=found.open_end), secret=False)]
+        ending = [final_entry(Salvage(lost=ranges_of(lost), open_end=found.open_end), secret=False)]
         if hidden:
-            ending.append(closing(HideInDoubt(entries=ranges_of(hidden)), secret=True))
+            ending.append(final_entry(HideInDoubt(entries=ranges_of(hidden)), secret=True))
     rows = _rows(remains.campaign, found, ending)
     copy_rows(remains.campaign, rows, place, lambda entry: watch(60 + 40 * entry // (last + 2)))
     return outcome
@@ -91,14 +92,11 @@ def salvage(source: Place, place: Place, watch: Watch = unwatched) -> Outcome:
 
 def _remains_of(source: Place, watch: Watch) -> tuple[Remains, str]:
     if "://" in os.fspath(source):
-        store = open_store(source)
-        try:
+        with closing(open_store(source)) as store:
             remains = Remains(store.campaign, last=0)
             for row in store.read(0, LOST_END.position):
                 remains.add(row.position, Piece(row.topic.encode(), state_of(row)))
             return remains, store.label
-        finally:
-            store.close()
     path = Path(source)
     try:
         data = carving.bytes_of(path)

@@ -57,7 +57,7 @@ def stand_in(loss: Loss) -> Written:
     return Written(command, events, not is_public(loss))
 
 
-def closing(command: Command, secret: bool) -> Written:
+def final_entry(command: Command, secret: bool) -> Written:
     """Return one of the entries that a salvage adds at the end, by deciding its command."""
     draft = decide(State(), command, TypedOnly(), 0)
     return Written(command, list(zip(draft.events, draft.audiences, strict=True)), secret)

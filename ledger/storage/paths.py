@@ -35,9 +35,7 @@ def publish(draft: Path, path: Path) -> None:
     try:
         try:
             path.hardlink_to(draft)  # unlike a rename, this fails if the name was taken meanwhile
-        except FileExistsError:
-            raise
-        except OSError:  # a memory stick has no hard links
+        except OSError:  # a memory stick has no hard links; a name that is taken fails here too
             path.touch(exist_ok=False)
             draft.replace(path)
     except OSError as error:

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import AbstractContextManager, closing, contextmanager
 from typing import Any
 
 import psycopg
@@ -231,10 +231,8 @@ class PostgresStore(Store):
     def close(self) -> None:
         self._database.close()
 
-    @contextmanager
-    def guarded(self) -> Iterator[None]:
-        with self._database.guarded(self.label):
-            yield
+    def guarded(self) -> AbstractContextManager[None]:
+        return self._database.guarded(self.label)
 
     def _holds(self, row: Row) -> bool:
         """Return whether this very row is already stored.

@@ -29,13 +29,16 @@ _START = 20_000
 _DISCORD = re.compile(
     r'\A\s*(?:=+\s+Guild: |\{\s*"guild"\s*:|"?AuthorID"?[,;]"?Author)|class="?chatlog\b|\.chatlog__'
 )
-_FANTASY_GROUNDS = re.compile(
-    r"<b>(?:Session|Chat log) started at |^<font color=\"#\w+\">.*</font> \[[^\]]*=", re.MULTILINE
-)
 _STAMP = r"\[[^\]\n]{0,40}[0-9][:.][0-9]{2}[:.][0-9]{2}[^\]\n]{0,9}\] "
-_TEXT_EXPORT = re.compile(rf"\s*{_STAMP}(?:[^:\n]*\n|.*?\n-{{20,}}\s)", re.DOTALL)
-_WRAPPED = re.compile(r'"speaker"\s*:\s*\{')
-_PAGE = re.compile(r"<(?:!doctype html|html|body)\b", re.IGNORECASE)
+_TEXT_KINDS = {
+    "discord": _DISCORD,
+    "fantasy-grounds": re.compile(
+        r"<b>(?:Session|Chat log) started at |^<font color=\"#\w+\">.*</font> \[[^\]]*=", re.M
+    ),
+    "text": re.compile(rf"\A\s*{_STAMP}(?:[^:\n]*\n|.*?\n-{{20,}}\s)", re.DOTALL),
+    "wrapped": re.compile(r'"speaker"\s*:\s*\{'),
+    "page": re.compile(r"<(?:!doctype html|html|body)\b", re.IGNORECASE),
+}
 _MESSAGE_KEY = re.compile(r'"(?:_id|speaker|whisper)"\s*:')
 
 
@@ -71,15 +74,7 @@ def text_kind(text: str) -> str:
     start = text[:_START].replace("\r\n", "\n").replace("\r", "\n")
     if not text.strip():
         return "blank"
-    if _DISCORD.search(start):
-        return "discord"
-    if _FANTASY_GROUNDS.search(start):
-        return "fantasy-grounds"
-    if _TEXT_EXPORT.match(start):
-        return "text"
-    if _WRAPPED.search(start):
-        return "wrapped"
-    return "page" if _PAGE.search(start) else ""
+    return next((kind for kind, pattern in _TEXT_KINDS.items() if pattern.search(start)), "")
 
 
 def json_kind(text: str) -> str | None:

@@ -187,7 +187,5 @@ def _normal(line: str) -> str:
 
 
 def _digest(lines: Sequence[FileLine]) -> str:
-    digest = sha256()
-    for line in lines:
-        digest.update(_normal(line.text).encode(errors="replace") + b"\n")
-    return digest.hexdigest()
+    text = "".join(f"{_normal(line.text)}\n" for line in lines)
+    return sha256(text.encode(errors="replace")).hexdigest()

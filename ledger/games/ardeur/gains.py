@@ -9,7 +9,6 @@ from ledger.engine.values import named
 from ledger.games.ardeur.sheet import ARDEUR, TOOK_PART
 from ledger.model.clock import ABSENT
 from ledger.model.events import Confidential
-from ledger.model.names import find
 from ledger.model.state import Subject
 
 WEAKNESS = named("weakness")
@@ -30,16 +29,11 @@ class Trouble(CharacterCommand):
     weakness: Annotated[str, Argument(WEAKNESS)]
 
     def decide_for(self, draft: Draft, who: Subject) -> None:
-        weakness = weakness_named(who, self.weakness)
+        weakness = who.find("weakness", self.weakness)
         if who.card.npc:
             draft.forbid("ardeur.trouble", name=who.name)
         draft.emit(Troubled(subject=who.id, weakness=weakness))
         draft.gain(who, ARDEUR, max(0, who.number(f"weakness:{weakness}")), "ardeur.trouble")
-
-
-def weakness_named(who: Subject, typed: str) -> str:
-    """Return the character's weakness that a typed name means, or refuse."""
-    return find(typed, {name: name for name in who.named("weakness")}, "weakness")
 
 
 def reward_absence(draft: Draft) -> None:

@@ -1,11 +1,10 @@
 """Acting against a difficulty, or through an exchange: `act --against`, `react`, `take`."""
 
-from typing import Annotated, Self
+from typing import Annotated
 
 from ledger.engine.command import CharacterCommand, Command
 from ledger.engine.draft import Draft
 from ledger.engine.fields import Argument, Option
-from ledger.engine.past import Scope
 from ledger.engine.values import CHARACTER, NUMBER, choice
 from ledger.games.ardeur.contexts import CONTEXT, context_named, create_context
 from ledger.games.ardeur.exchange import (
@@ -45,10 +44,9 @@ class Act(Action):
     vs: Annotated[int | None, Option(NUMBER, "difficulte, diff")] = None
     against: Annotated[int | None, Option(CHARACTER, "contre")] = None
 
-    def resolved(self, scope: Scope) -> Self:
+    def check_fields(self) -> None:
         if (self.vs is None) == (self.against is None):
             raise BadUsage("usage.either", one="vs", other="against")
-        return self
 
     def decide_for(self, draft: Draft, who: Subject) -> None:
         if self.against is None:
@@ -156,12 +154,11 @@ class Take(Command):
     context: Annotated[str, Argument(CONTEXT, joined=True)] = ""
     target: Annotated[tuple[int, ...], Option(CHARACTER, "cible", many=True)] = ()
 
-    def resolved(self, scope: Scope) -> Self:
+    def check_fields(self) -> None:
         if self.context and self.advantage in ("drain", "nothing"):
             raise BadUsage("usage.extra", text=self.context)
         if not self.context and self.advantage in ("context", "boost"):
             raise BadUsage("usage.context")
-        return self
 
     def decide(self, draft: Draft) -> None:
         boosted = context_named(draft, self.context) if self.advantage == "boost" else None

@@ -1,14 +1,15 @@
 """An action's score: its elements, what they cost, and the dice."""
 
+from collections import Counter
 from collections.abc import Iterator
 from typing import Annotated, Literal, NamedTuple
 
 from ledger.engine.command import CharacterCommand, TypedDice
-from ledger.engine.draft import Draft
+from ledger.engine.draft import Draft, Handful
 from ledger.engine.fields import Argument, Flag, Option
 from ledger.engine.values import NUMBER, choice, is_number, named, read_number
 from ledger.games.ardeur.contexts import FREE_USE, HOLDER, free_use
-from ledger.games.ardeur.gains import WEAKNESS, weakness_named
+from ledger.games.ardeur.gains import WEAKNESS
 from ledger.games.ardeur.sheet import ACTION_BEGAN, ARDEUR, DIE, TOOK_PART
 from ledger.model.events import Confidential, Term
 from ledger.model.marks import Mark
@@ -67,7 +68,7 @@ class Action(CharacterCommand):
         """Return the elements that the line names, from the sheets and the scene."""
         known = list(_elements(draft, who, adversary))
         if self.flaw:
-            weakness_named(who, self.flaw)
+            who.find("weakness", self.flaw)
         return [_element_named(typed, known) for typed in self.elements]
 
     def score(
@@ -105,7 +106,7 @@ class Action(CharacterCommand):
     def _accept_flaw(self, draft: Draft, who: Subject, opposed: bool) -> None:
         if who.card.npc:
             draft.forbid("ardeur.flaw", name=who.name)
-        weakness = weakness_named(who, self.flaw)
+        weakness = who.find("weakness", self.flaw)
         draft.emit(FlawAccepted(subject=who.id, weakness=weakness, opposed=opposed))
         draft.gain(who, ARDEUR, 1, "ardeur.flaw")
 
@@ -194,10 +195,8 @@ def _pay(draft: Draft, who: Subject, elements: list[Element]) -> list[Term]:
 
 def _throw(draft: Draft, who: Subject, dice: list[Die]) -> list[Term]:
     sides = int(draft.house_rule(DIE))
-    rules = [die.rule for die in dice]
-    shares = draft.roll_each(
-        [(who, rules.count(rule), rule) for rule in dict.fromkeys(rules)], sides
-    )
+    counts = Counter(die.rule for die in dice)
+    shares = draft.throw([Handful(who, count, sides, rule) for rule, count in counts.items()])
     faces = [face for share in shares for face in share]
     return [
         Term(origin=f"ardeur.{die.origin}", value=die.sign * face, sides=die.sign * sides)

@@ -144,12 +144,11 @@ class SetCharacter(GroupCommand):
     npc: Annotated[bool, Flag("pnj")] = False
     pc: Annotated[bool, Flag("pj")] = False
 
-    def resolved(self, scope: Scope) -> Self:
+    def check_fields(self) -> None:
         if self.npc and self.pc:
             raise BadUsage("usage.either", one="npc", other="pc")
         if not (self.values or self.npc or self.pc):
             raise BadUsage("usage.missing", parameter=form_of(type(self)).arguments[-1])
-        return self
 
     def decide_for(self, draft: Draft, who: Subject) -> None:
         game = game_for(draft, who.card.system)

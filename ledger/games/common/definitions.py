@@ -4,8 +4,10 @@ A definition is a subject, so it is amended, audited and kept secret like any ot
 """
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 from ledger.engine.draft import Draft
+from ledger.engine.fields import ValueType
 from ledger.model import limits
 from ledger.model.events import Introduced
 from ledger.model.names import plain
@@ -43,3 +45,12 @@ def require_plain_name(name: str) -> None:
 def is_nothing(text: str) -> bool:
     """Return whether a text is a word for "none", in English or in French."""
     return plain(text) in ("none", "aucun", "aucune", "never", "jamais")
+
+
+def or_none(kind: ValueType, empty: str | None = None) -> ValueType:
+    """Return a value type that also accepts the word `none`, which it reads as `empty`."""
+    return replace(
+        kind,
+        read=lambda text, scope: empty if is_nothing(text) else kind.read(text, scope),
+        spell=lambda value, scope: "none" if value in (None, empty) else kind.spell(value, scope),
+    )

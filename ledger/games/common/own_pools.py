@@ -1,7 +1,7 @@
 """The GM's own pools: defining one, and what follows from it for every character."""
 
 from collections.abc import Iterable, Mapping
-from typing import Annotated, Self
+from typing import Annotated
 
 from ledger.engine.command import Command
 from ledger.engine.draft import Draft
@@ -11,14 +11,20 @@ from ledger.engine.past import Scope
 from ledger.engine.registry import game_for, games_for
 from ledger.engine.values import (
     LABEL,
+    choice,
     is_number,
     named,
-    read_choice,
     read_name,
     read_number,
     require_amount,
 )
-from ledger.games.common.definitions import define, is_nothing, require_plain_name, write_definition
+from ledger.games.common.definitions import (
+    define,
+    is_nothing,
+    or_none,
+    require_plain_name,
+    write_definition,
+)
 from ledger.games.common.sheets import meanings_in
 from ledger.model import limits
 from ledger.model.marks import Mark, Span
@@ -29,7 +35,6 @@ from ledger.model.state import Score, Subject
 
 _HELD = Mark("held", list[str])
 """The statuses that a character's pools hold, as against those given by hand."""
-_SPANS = {"scene": "", "session": "seance"}
 
 
 def _read_maximum(text: str, _: Scope) -> Score:
@@ -51,17 +56,8 @@ def _read_start(text: str, _: Scope) -> Score:
 
 
 _MAXIMUM = ValueType("maximum", _read_maximum, spell=lambda most, _: str(most) or "none")
-_RESET = ValueType(
-    "choice",
-    lambda text, _: "" if is_nothing(text) else read_choice(text, _SPANS),
-    _SPANS,
-    lambda span, _: span or "none",
-)
-_STATUS = ValueType(
-    "status",
-    lambda text, _: "" if is_nothing(text) else read_name(text),
-    spell=lambda status, _: status or "none",
-)
+_RESET = or_none(choice({"scene": "", "session": "seance"}), "")
+_STATUS = or_none(named("status"), "")
 
 
 class PoolDefinition(Command):
@@ -118,10 +114,9 @@ class SetPool(PoolDefinition):
 
     name: Annotated[str, Argument(named("own-pool"))]
 
-    def resolved(self, scope: Scope) -> Self:
+    def check_fields(self) -> None:
         if not self.settings():
             raise BadUsage("usage.unchanged")
-        return self
 
     def decide(self, draft: Draft) -> None:
         known = find(self.name, {pool.name: pool for pool in draft.own_pools()}, "own-pool")

@@ -69,8 +69,8 @@ class Movement(PoolCommand):
         raise NotImplementedError
 
     def move_own(self, draft: Draft, who: Subject, pool: OwnPool, amount: int) -> None:
-        """Change the balance of one of the GM's own pools."""
-        raise NotImplementedError
+        """Change the balance of one of the GM's own pools, by default as a plain counter."""
+        self.move(draft, Game(), who, pool.name, amount)
 
 
 class Spend(Movement):
@@ -81,9 +81,6 @@ class Spend(Movement):
 
     def move(self, draft: Draft, game: Game, who: Subject, pool: str, amount: int) -> None:
         game.spend(draft, who, pool, amount)
-
-    def move_own(self, draft: Draft, who: Subject, pool: OwnPool, amount: int) -> None:
-        draft.spend(who, pool.name, amount, "pool.spend")
 
 
 class Gain(Movement):
@@ -114,9 +111,6 @@ class Lose(Movement):
 
     def move(self, draft: Draft, game: Game, who: Subject, pool: str, amount: int) -> None:
         game.lose(draft, who, pool, amount)
-
-    def move_own(self, draft: Draft, who: Subject, pool: OwnPool, amount: int) -> None:
-        draft.lose(who, pool.name, amount, "pool.lose")
 
 
 class Comparison(PoolCommand):

@@ -1,11 +1,10 @@
 """Initiative, attack and damage."""
 
-from typing import Annotated, Self
+from typing import Annotated
 
 from ledger.engine.command import Command, TypedDice
-from ledger.engine.draft import Draft
+from ledger.engine.draft import Draft, Handful
 from ledger.engine.fields import Argument, Flag, Option
-from ledger.engine.past import Scope
 from ledger.engine.values import CHARACTER, GROUP, NUMBER, choice, named
 from ledger.games.common.scores import each_once, modifier
 from ledger.games.common.spans import ensure_combat, take_places
@@ -73,7 +72,6 @@ class Initiative(Command):
     """
 
     topic = "command.drama.initiative.v1"
-    french = ""
     who: Annotated[tuple[int, ...], Argument(GROUP, many=True)]
     dice: TypedDice = None
     fixed: Annotated[bool, Flag("fixe")] = False
@@ -90,7 +88,7 @@ class Initiative(Command):
 
 
 def _roll_order(draft: Draft, fighters: list[Subject]) -> None:
-    faces = draft.roll_each([(who, 1, "drama.initiative") for who in fighters], 10)
+    faces = draft.throw([Handful(who, 1, 10, "drama.initiative") for who in fighters])
     ranks = {}
     for who, [face] in zip(fighters, faces, strict=True):
         dexterity = known_score(who, DEXTERITY)
@@ -113,12 +111,12 @@ class Attack(Test):
     times: Annotated[int | None, Option(NUMBER, "fois")] = None
     heroic_damage: Annotated[bool, Flag("degats-heroiques")] = False
 
-    def resolved(self, scope: Scope) -> Self:
+    def check_fields(self) -> None:
         if self.damage is None and not self.weapon:
             raise BadUsage("usage.missing", parameter=form_of(Attack).by_field["damage"])
         if self.type and self.times is not None:
             raise BadUsage("usage.either", one="type", other="times")
-        return super().resolved(scope)
+        super().check_fields()
 
     def decide_for(self, draft: Draft, who: Subject) -> None:
         target = draft.target(self.against, of=who)

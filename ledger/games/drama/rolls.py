@@ -1,7 +1,7 @@
 """A roll, opposed or not, and what an attack shares with it."""
 
 from dataclasses import replace
-from typing import Annotated, Self
+from typing import Annotated
 
 from ledger.engine.command import CharacterCommand, TypedDice
 from ledger.engine.draft import Draft
@@ -88,10 +88,9 @@ class Test(CharacterCommand):
     defence_dice: Annotated[Throw | None, Option(FACES, "des-defense, defense-dice")] = None
     defence_total: Annotated[int | None, Option(NUMBER, "total-defense")] = None
 
-    def resolved(self, scope: Scope) -> Self:
+    def check_fields(self) -> None:
         if self.defence_mod and not self.defence:
             raise BadUsage("usage.needs", one="defence-mod", other="defence")
-        return self
 
     def scores(self, who: Subject) -> list[Term]:
         """Return the terms for the scores that the line names."""
@@ -124,7 +123,7 @@ class Roll(Test):
     topic = "command.drama.roll.v1"
     french = "jet, lancer"
 
-    def resolved(self, scope: Scope) -> Self:
+    def check_fields(self) -> None:
         if not self.first and self.total is None:
             raise BadUsage("usage.term")
         defended = bool(self.defence) or self.defence_total is not None
@@ -133,7 +132,7 @@ class Roll(Test):
         if self.against is None and defended:
             option = "defence" if self.defence else "defence-total"
             raise BadUsage("usage.needs", one=option, other="against")
-        return super().resolved(scope)
+        super().check_fields()
 
     def decide_for(self, draft: Draft, who: Subject) -> None:
         target = None if self.against is None else draft.target(self.against, of=who)

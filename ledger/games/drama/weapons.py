@@ -8,7 +8,7 @@ from ledger.engine.fields import spellings
 from ledger.engine.game import Key
 from ledger.engine.values import is_number, read_name, read_number
 from ledger.model.events import Confidential
-from ledger.model.names import find, nearest, plain
+from ledger.model.names import nearest, plain
 from ledger.model.refusals import BadUsage
 from ledger.model.state import Subject
 
@@ -35,10 +35,9 @@ class Weapon(NamedTuple):
 
 def take_up(draft: Draft, who: Subject, typed: str) -> Weapon:
     """Return the weapon on a character's sheet that a name means, and record its use."""
-    weapons = who.named("weapon")
-    name = find(typed, {name: name for name in weapons}, "weapon")
+    name = who.find("weapon", typed)
     draft.emit(WeaponUsed(subject=who.id, name=name))
-    return _weapon_in(str(weapons[name]))
+    return _weapon_in(str(who.named("weapon")[name]))
 
 
 def _weapon_in(text: str) -> Weapon:

@@ -1,11 +1,10 @@
 """The order of a combat."""
 
-from typing import Annotated, Self
+from typing import Annotated
 
 from ledger.engine.command import Command, TypedDice
 from ledger.engine.draft import Draft
 from ledger.engine.fields import Argument, Flag, Option
-from ledger.engine.past import Scope
 from ledger.engine.values import GROUP
 from ledger.games.common.formula_rolls import filled, roll_formulas
 from ledger.games.common.formulas import parse_formula
@@ -21,17 +20,15 @@ class Initiative(Command):
     """The command that puts characters in combat order, by rolling a formula or as listed."""
 
     topic = "command.free.initiative.v1"
-    french = ""
 
     who: Annotated[tuple[int, ...], Argument(GROUP, many=True)]
     roll: Annotated[str, Option(FORMULA, "jet, formule")] = ""
     dice: TypedDice = None
     fixed: Annotated[bool, Flag("fixe")] = False
 
-    def resolved(self, scope: Scope) -> Self:
+    def check_fields(self) -> None:
         if self.roll and self.fixed:
             raise BadUsage("usage.either", one="roll", other="fixed")
-        return self
 
     def decide(self, draft: Draft) -> None:
         fighters = each_once(draft, self.who)

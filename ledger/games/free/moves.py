@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import replace
 from typing import Annotated, NamedTuple, Self
 
 from ledger.engine.command import Command
@@ -11,7 +10,13 @@ from ledger.engine.fields import Argument, Option, ValueType, spellings
 from ledger.engine.past import Scope
 from ledger.engine.registry import game_for
 from ledger.engine.values import LABEL, named, read_name, read_number, read_pair, require_amount
-from ledger.games.common.definitions import define, is_nothing, require_plain_name, write_definition
+from ledger.games.common.definitions import (
+    define,
+    is_nothing,
+    or_none,
+    require_plain_name,
+    write_definition,
+)
 from ledger.games.common.formulas import has_dice, parse_formula, parse_sum
 from ledger.games.free.bands import Band, require_apart
 from ledger.model import limits
@@ -81,23 +86,14 @@ def _read_consequence(text: str, _: Scope) -> Consequence:
     return Consequence(read_name(found[1]), read_name(found[2]), change)
 
 
-def _or_none(kind: ValueType) -> ValueType:
-    """Return a value type that also accepts `none`, which takes away what the move had."""
-    return replace(
-        kind,
-        read=lambda text, scope: None if is_nothing(text) else kind.read(text, scope),
-        spell=lambda value, scope: "none" if value is None else kind.spell(value, scope),
-    )
-
-
 FORMULA = ValueType("formula", _read_formula)
 TARGET = ValueType("target", _read_target)
 VS, UNDER = Option(TARGET, "contre, difficulte, dc, dd"), Option(TARGET, "sous")
-_COST = _or_none(ValueType("cost", _read_cost, spell=lambda cost, _: "{}={}".format(*cost)))
-_BAND = _or_none(
+_COST = or_none(ValueType("cost", _read_cost, spell=lambda cost, _: "{}={}".format(*cost)))
+_BAND = or_none(
     ValueType("band", lambda text, _: Band.read(text), spell=lambda b, _: f"{b.totals}={b.label}")
 )
-_THEN = _or_none(
+_THEN = or_none(
     ValueType("consequence", _read_consequence, spell=lambda then, _: "{}={}{:+}".format(*then))
 )
 
@@ -108,10 +104,9 @@ class Targeted(Command):
     vs: Annotated[str, VS] = ""
     under: Annotated[str, UNDER] = ""
 
-    def resolved(self, scope: Scope) -> Self:
+    def check_fields(self) -> None:
         if self.vs and self.under:
             raise BadUsage("usage.either", one="vs", other="under")
-        return self
 
 
 class MoveDefinition(Targeted):
@@ -182,10 +177,10 @@ class SetMove(MoveDefinition):
     name: Annotated[str, Argument(named("move"))]
     formula: Annotated[str, Argument(FORMULA)] = ""
 
-    def resolved(self, scope: Scope) -> Self:
+    def check_fields(self) -> None:
         if not any((self.formula, self.vs, self.under, self.cost, self.band, self.then)):
             raise BadUsage("usage.unchanged")
-        return super().resolved(scope)
+        super().check_fields()
 
     def decide(self, draft: Draft) -> None:
         self.write(draft, move_named(draft, self.name))

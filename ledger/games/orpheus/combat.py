@@ -3,9 +3,8 @@
 from typing import Annotated, Literal
 
 from ledger.engine.command import Command, TypedDice
-from ledger.engine.draft import Draft
+from ledger.engine.draft import Draft, Handful
 from ledger.engine.fields import Argument, Flag, Option
-from ledger.engine.past import Scope
 from ledger.engine.values import CHARACTER, GROUP, NUMBER, choice, named
 from ledger.games.common.scores import each_once
 from ledger.games.common.spans import ensure_combat, take_places
@@ -71,7 +70,6 @@ class Initiative(Command):
     """The command that puts characters in combat order, by a d10 plus Astuce and Dextérité."""
 
     topic = "command.orpheus.initiative.v1"
-    french = ""
     who: Annotated[tuple[int, ...], Argument(GROUP, many=True)]
     dice: TypedDice = None
 
@@ -80,7 +78,7 @@ class Initiative(Command):
         for who in fighters:
             require_able(draft, who)
         ensure_combat(draft)
-        faces = draft.roll_each([(who, 1, "orpheus.initiative") for who in fighters], 10)
+        faces = draft.throw([Handful(who, 1, 10, "orpheus.initiative") for who in fighters])
         ranks = {}
         for who, [face] in zip(fighters, faces, strict=True):
             scores = rule_scores(draft, who, "Astuce", "Dextérité")
@@ -108,14 +106,13 @@ class Attack(Opposable):
     pool: Annotated[int | None, Option(NUMBER, "groupement")] = None
     defence: Annotated[Defence | None, Option(DEFENCE, "defense")] = None
 
-    def resolved(self, scope: Scope) -> "Attack":
+    def check_fields(self) -> None:
         for needed in () if self.wielding else ("weapon", "damage"):
             if getattr(self, needed) is None:
                 raise BadUsage("usage.missing", parameter=form_of(Attack).by_field[needed])
         self.require_opponent(self.defence is not None, "defence")
         if self.lethal and self.bashing:
             raise BadUsage("orpheus.attack", "harm")
-        return self
 
     def decide_for(self, draft: Draft, who: Subject) -> None:
         target = checked_target(draft, who, self.against)

@@ -1,11 +1,10 @@
 """What lasts: projection, manifestation, Horreurs, and the Volonté that stretches them."""
 
-from typing import Annotated, Self
+from typing import Annotated
 
 from ledger.engine.command import CharacterCommand, GroupCommand
 from ledger.engine.draft import Draft
 from ledger.engine.fields import Argument, Flag, Option
-from ledger.engine.past import Scope
 from ledger.engine.values import LABEL, NUMBER, named
 from ledger.games.orpheus import pools
 from ledger.games.orpheus.rolls import MISERY
@@ -98,12 +97,11 @@ class Horror(Tapping):
     cost: Annotated[int, Argument(NUMBER)]
     tap: Annotated[int, Option(NUMBER, "puiser")] = 0
 
-    def resolved(self, scope: Scope) -> Self:
+    def check_fields(self) -> None:
         if not self.tap and (
             self.willpower or self.mod or self.botch or self.successes is not None
         ):
             raise BadUsage("orpheus.roll", "none")
-        return self
 
     def decide_for(self, draft: Draft, who: Subject) -> None:
         require_able(draft, who)

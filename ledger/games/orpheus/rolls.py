@@ -1,12 +1,10 @@
 """Pools of d10, alone or opposed."""
 
-from collections.abc import Sequence
-from typing import Annotated, NamedTuple, Self
+from typing import Annotated, NamedTuple
 
 from ledger.engine.command import CharacterCommand, TypedDice
 from ledger.engine.draft import Draft
 from ledger.engine.fields import Argument, Flag, Option
-from ledger.engine.past import Scope
 from ledger.engine.values import CHARACTER, FACES, NUMBER, SCORE
 from ledger.games.common.scores import TERMS, modifier
 from ledger.games.orpheus.actions import use_declared_action
@@ -85,13 +83,6 @@ class Pool(NamedTuple):
         return sum(term.value for term in self.terms)
 
 
-def pool_of(
-    who: Subject, scores: list[Term], difficulty: int, slot: str, willpower: bool, *more: Term
-) -> Pool:
-    """Build a pool of dice from scores and `more` terms, less the character's wound penalty."""
-    return Pool(who, [*scores, *more, *wound_penalty(who, scores)], difficulty, slot, willpower)
-
-
 class Rolling(CharacterCommand):
     """The base class of commands in which the actor rolls a pool of dice."""
 
@@ -111,8 +102,8 @@ class Rolling(CharacterCommand):
 
         Refuse one that cannot be rolled.
         """
-        pool = pool_of(who, scores, difficulty, "dice", self.willpower, *more, *modifier(self.mod))
-        pool = pool._replace(reported=self.reported)
+        terms = [*scores, *more, *modifier(self.mod), *wound_penalty(who, scores)]
+        pool = Pool(who, terms, difficulty, "dice", self.willpower, self.reported)
         require_result(pool)
         return pool
 
@@ -158,9 +149,9 @@ class Opposable(Rolling):
 
     def opposing(self, who: Subject, scores: list[Term], difficulty: int, *more: Term) -> Pool:
         """Return the opponent's pool of dice, with the line's options for the defence."""
-        extra = (*more, *modifier(self.defence_mod))
-        pool = pool_of(who, scores, difficulty, "defence-dice", self.defence_willpower, *extra)
-        pool = pool._replace(reported=report_of(self.defence_successes))
+        terms = [*scores, *more, *modifier(self.defence_mod), *wound_penalty(who, scores)]
+        reported = report_of(self.defence_successes)
+        pool = Pool(who, terms, difficulty, "defence-dice", self.defence_willpower, reported)
         if pool.reported:
             require_result(pool)
         return pool
@@ -177,7 +168,7 @@ class Roll(Opposable):
     against: Annotated[int | None, Option(CHARACTER, "contre")] = None
     defence: Annotated[tuple[str, ...], Option(TERMS, "defense")] = ()
 
-    def resolved(self, scope: Scope) -> Self:
+    def check_fields(self) -> None:
         if not self.terms and not self.reported:
             raise BadUsage("usage.term")
         if self.defence and self.against is None:
@@ -186,7 +177,6 @@ class Roll(Opposable):
         if self.against is not None and not self.defence and not settled:
             raise BadUsage("usage.needs", one="against", other="defence")
         self.require_opponent(self.against is not None, "against")
-        return self
 
     def decide_for(self, draft: Draft, who: Subject) -> None:
         scores = typed_scores(draft, who, self.terms)
@@ -238,7 +228,8 @@ def throw(draft: Draft, pool: Pool, rule: str) -> Counted:
     draft.spend(who, VOLONTE, int(bought), "orpheus.willpower")
     size = max(0, add_up(draft, who, pool.terms, "orpheus.pool"))
     faces = draft.roll(who, 10, size, rule, pool.slot)
-    hits, ones = _hits(faces, pool.difficulty), faces.count(1)
+    hits = sum(face >= pool.difficulty and face > 1 for face in faces)
+    ones = faces.count(1)
     botches = {"revised": ones > 0 and not hits, "classic": ones > hits}
     count = Counted(
         subject=who.id,
@@ -254,7 +245,3 @@ def throw(draft: Draft, pool: Pool, rule: str) -> Counted:
     if botches["revised"] != botches["classic"] and not bought and pool.slot == "dice":
         draft.hinge("orpheus.roll", "orpheus.botch")
     return count
-
-
-def _hits(faces: Sequence[int], difficulty: int) -> int:
-    return sum(face >= difficulty and face > 1 for face in faces)

@@ -1,11 +1,10 @@
 """Drawing on Rancœur: its limit, the Volonté roll before it (the gate), and the test after."""
 
-from typing import Annotated, Literal, Self
+from typing import Annotated, Literal
 
 from ledger.engine.command import CharacterCommand
 from ledger.engine.draft import Draft
 from ledger.engine.fields import Argument, Flag, Option
-from ledger.engine.past import Scope
 from ledger.engine.values import FACES, NUMBER, choice, named
 from ledger.games.common.scores import modifier
 from ledger.games.orpheus import pools
@@ -14,7 +13,6 @@ from ledger.games.orpheus.scores import SHOWING, rounds_left, volonte
 from ledger.games.orpheus.sheet import LEVEL, RANCOEUR, SOUILLURES, VITALITE, require_able
 from ledger.model.dice import Throw
 from ledger.model.events import Confidential, Event, Naming, Outcome
-from ledger.model.names import find
 from ledger.model.refusals import BadUsage, Refused
 from ledger.model.state import Subject
 
@@ -70,11 +68,10 @@ class Tapping(CharacterCommand):
         """Make the Volonté roll if the character needs one, and return whether it may draw on
         Rancœur.
         """
-        if has_gate(who, showing):
-            return pass_gate(
-                draft, who, self.mod, self.willpower, report_of(self.successes, self.botch)
-            )
-        return True
+        if not has_gate(who, showing):
+            return True
+        reported = report_of(self.successes, self.botch)
+        return pass_gate(draft, who, self.mod, self.willpower, reported)
 
 
 class Tap(Tapping):
@@ -86,15 +83,14 @@ class Tap(Tapping):
     use: Annotated[Use, Option(USE, "pour", name="for")]
     name: Annotated[str, Option(named("souillure"), "nom")] = ""
 
-    def resolved(self, scope: Scope) -> Self:
+    def check_fields(self) -> None:
         if bool(self.name) != (self.use == "souillure"):
             one, other = ("name", "for souillure") if self.name else ("for souillure", "name")
             raise BadUsage("usage.needs", one=one, other=other)
-        return self
 
     def decide_for(self, draft: Draft, who: Subject) -> None:
-        known = {name: name for name in who.named("souillure")}
-        name = find(self.name, known, "souillure") if self.name and known else self.name
+        is_on_sheet = self.name and who.named("souillure")
+        name = who.find("souillure", self.name) if is_on_sheet else self.name
         require_able(draft, who)
         require_tap(draft, who, self.points)
         if self.use == "souillures" and self.points != 1:
@@ -176,7 +172,4 @@ def fade(draft: Draft, at_once: bool) -> None:
 
 def _show(draft: Draft, who: Subject, showing: dict[str, int]) -> None:
     draft.mark(who, SHOWING, showing or None)
-    if showing:
-        draft.set_status(who, "souillure", "orpheus.souillure", until="scene")
-    else:
-        draft.lift_status(who, "souillure", "orpheus.souillure")
+    draft.hold_status(who, "souillure", bool(showing), "orpheus.souillure", until="scene")

@@ -116,7 +116,6 @@ class Rapine(Opposable):
     """The command that steals Vitalité from another ghost, by an opposed roll of Volonté."""
 
     topic = "command.orpheus.rapine.v1"
-    french = ""
     target: Annotated[int, Argument(CHARACTER)]
     tap_dice: TapDice = None
 

@@ -3,7 +3,6 @@
 from typing import Literal, NamedTuple, get_args
 
 from ledger.engine.values import is_number, read_choice, read_number
-from ledger.model.names import find
 from ledger.model.refusals import BadUsage
 from ledger.model.state import Subject
 
@@ -42,8 +41,7 @@ def read_weapon(text: str) -> str:
 
 def weapon_of(who: Subject, typed: str) -> tuple[str, Weapon]:
     """Return the sheet's name for the weapon that `typed` means, and the weapon."""
-    carried = who.named("weapon")
-    name = find(typed, {name: name for name in carried}, "weapon")
-    damage, *traits = str(carried[name]).split(",")
+    name = who.find("weapon", typed)
+    damage, *traits = str(who.named("weapon")[name]).split(",")
     kind = next((kind for kind in get_args(Kind) if kind in traits), Weapon().kind)
     return name, Weapon(int(damage), kind, "lethal" in traits, "ghostly" in traits)
