@@ -1,13 +1,13 @@
 """Notices that another file has taken a campaign's place, as a sync client's copy does."""
 
-from contextlib import suppress
+from contextlib import ExitStack, closing, suppress
 from pathlib import Path
 from typing import Literal, NamedTuple
 
 from ledger.campaign import Campaign
 from ledger.history.opening import open_checked
 from ledger.history.soundness import holds
-from ledger.model.refusals import Refused, unusable
+from ledger.model.refusals import Refused, refusing_os_errors
 from ledger.storage.chain import LOST_END, Tip
 from ledger.storage.places import Place
 from ledger.storage.store import Store
@@ -87,20 +87,17 @@ class FileWatch:
         # place, it may still trust its cache. So only a new one can say what is there now.
         tips = self._tip, written, store.tip()
         had = max((tip for tip in tips if tip != LOST_END), key=lambda tip: tip.position)
-        fresh = open_checked(self._path)
-        try:
+        with ExitStack() as cleanup:
+            fresh = cleanup.enter_context(closing(open_checked(self._path)))
             has = fresh.tip()
             kinship = _relation(store.campaign, had, fresh, has)
             is_ours = is_in_place and (
                 kinship == "damaged" or (kinship == "same" and holds(store, has))
             )
-        except BaseException:
-            fresh.close()
-            raise
-        self._stamp, self._tip = stamp, had if is_ours and has == LOST_END else has
-        if is_ours:  # an ordinary write, or damage that reading will report
-            fresh.close()
-            return None
+            self._stamp, self._tip = stamp, had if is_ours and has == LOST_END else has
+            if is_ours:  # an ordinary write, or damage that reading will report
+                return None
+            cleanup.pop_all()  # the caller goes on with it
         return fresh, Replacement(kinship, had.entry, 0 if has == LOST_END else has.entry)
 
 
@@ -115,9 +112,7 @@ def _relation(campaign: str, had: Tip, fresh: Store, has: Tip) -> Kinship:
 
 
 def _stamp_of(path: Path) -> Stamp:
-    try:
+    with refusing_os_errors(path):
         found = path.stat()
-    except OSError as error:
-        raise unusable(path, error) from error
     changed = found.st_mtime_ns, found.st_ctime_ns
     return Stamp((found.st_dev, found.st_ino), found.st_size, changed)

@@ -7,7 +7,6 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ledger.engine.command import Rewrite
-from ledger.engine.command_record import CommandRecord
 from ledger.engine.draft import Draft
 from ledger.engine.past import Past
 from ledger.model.clock import Ended, SceneStarted, SessionStarted
@@ -75,7 +74,8 @@ def is_secret_play(draft: Draft) -> bool:
     renames_masked = any(
         type(e) is Renamed and draft.subject(e.subject).has(ALIAS) for e in draft.events
     )
-    return command.secret or _is_whispered(command) or renames_masked or _is_aside(draft)
+    whispered = any(throw.secret for throw in command.throws().values())
+    return command.secret or whispered or renames_masked or _is_aside(draft)
 
 
 def conceals(before: Draft, after: Draft) -> bool:
@@ -191,10 +191,6 @@ def _is_aside(draft: Draft) -> bool:
 
 def _leaves_a_scene(event: Event) -> bool:
     return isinstance(event, SceneStarted | SessionStarted) or event == Ended(span="session")
-
-
-def _is_whispered(line: CommandRecord) -> bool:
-    return any(throw.secret for throw in line.throws().values())
 
 
 def value_set_by(event: Event) -> object:

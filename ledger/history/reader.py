@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
 from functools import cached_property
 from heapq import merge
 from itertools import groupby
@@ -44,6 +45,7 @@ def unwatched(entry: int) -> None:
     """Show no progress."""
 
 
+@dataclass(eq=False)
 class History:
     """The entries up to `tip`. What other writers append later is not seen.
 
@@ -51,18 +53,11 @@ class History:
     checkpoints of its state, and how far its chain is known to be sound.
     """
 
-    def __init__(
-        self,
-        source: Rows,
-        tip: Tip,
-        follower: RemarksFollower | None = None,
-        checkpoints: Checkpoints | None = None,
-        soundness: Soundness | None = None,
-    ) -> None:
-        self.source, self.tip = source, tip
-        self.follower = follower or RemarksFollower()
-        self.checkpoints = checkpoints or Checkpoints()
-        self.soundness = soundness or Soundness()
+    source: Rows
+    tip: Tip
+    follower: RemarksFollower = field(default_factory=RemarksFollower)
+    checkpoints: Checkpoints = field(default_factory=Checkpoints)
+    soundness: Soundness = field(default_factory=Soundness)
 
     @property
     def last(self) -> int:

@@ -83,18 +83,15 @@ class Soundness:
             self.tip = stepped[0]
             if self.damaged and self.tip.entry > self.damaged:  # it was mended in place
                 self.damaged = None
-        else:
-            self._blame(blame)
-            self.tip = end  # a read failed once, and not twice
-
-    def _blame(self, blame: Callable[[], None]) -> None:
-        if self.damaged:
+        elif self.damaged:
             raise Damaged(self.damaged)
-        try:
-            blame()
-        except Damaged as damage:
-            self.damaged = damage.entry
-            raise
+        else:
+            try:
+                blame()
+            except Damaged as damage:
+                self.damaged = damage.entry
+                raise
+            self.tip = end  # a read failed once, and not twice
 
 
 def holds(source: Rows, tip: Tip) -> bool:

@@ -3,6 +3,8 @@
 import errno
 import os
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from ledger.model import windows
@@ -81,3 +83,12 @@ def unusable(path: Path | str, error: OSError) -> Refused:
         if native in windows.IN_USE or windows.is_held(meant):
             return Refused("file.busy", "held", **facts)
     return Refused(_RULES.get(code, "file.unusable"), **facts)
+
+
+@contextmanager
+def refusing_os_errors(path: Path) -> Iterator[None]:
+    """Turn an `OSError` raised in the block into the refusal that explains it for `path`."""
+    try:
+        yield
+    except OSError as error:
+        raise unusable(path, error) from error

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from ledger.model import limits
-from ledger.model.refusals import Refused, unusable
+from ledger.model.refusals import Refused, refusing_os_errors
 
 _DOCUMENTS = (b"PK\x03\x04", b"%PDF", b"{\\rtf", b"\xd0\xcf\x11\xe0", b"SQLite format")
 _BREAKS = ("\r\r\n", "\r\n", *"\r\n\v\x85\u2028\u2029")
@@ -34,12 +34,10 @@ def encoding_of(data: bytes) -> str:
 
 def read_text(path: Path) -> str:
     """Return a file's text, whatever its encoding. Refuse one that is unreadable or too large."""
-    try:
+    with refusing_os_errors(path):
         limits.require_within("file", path.stat().st_size, limits.FILE_BYTES)
         with path.open("rb") as file:
             return read_stream(file, str(path))
-    except OSError as error:
-        raise unusable(path, error) from error
 
 
 def read_stream(stream: BinaryIO, name: str) -> str:

@@ -102,18 +102,16 @@ def _tried(reading: Reading, scope: Scope) -> list[Command] | Refused:
 
     A refusal by the rules is left for when they are entered.
     """
+    commands: list[Command] = []
     try:
         commands = commands_in(reading, scope)
-    except Refused as refusal:
-        if may_be_misread(refusal):
-            return refusal
-        raise
-    try:
         if not isinstance(commands[0], Rewrite):
             decide_on_trial(commands[0], scope)
     except Refused as refusal:
         if may_be_misread(refusal):
             return refusal
+        if not commands:  # it could not even be parsed
+            raise
     return commands
 
 

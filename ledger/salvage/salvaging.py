@@ -15,7 +15,7 @@ from ledger.history.reader import Watch, unwatched
 from ledger.model.events import Marked
 from ledger.model.losses import ranges_of
 from ledger.model.records import topics_of
-from ledger.model.refusals import Refused, unusable
+from ledger.model.refusals import Refused, refusing_os_errors
 from ledger.model.remarks import Remark, Remarks
 from ledger.model.state import SESSION, TABLE
 from ledger.salvage import archives, carving
@@ -98,10 +98,8 @@ def _remains_of(source: Place, watch: Watch) -> tuple[Remains, str]:
                 remains.add(row.position, Piece(row.topic.encode(), state_of(row)))
             return remains, store.label
     path = Path(source)
-    try:
+    with refusing_os_errors(path):
         data = carving.bytes_of(path)
-    except OSError as error:
-        raise unusable(path, error) from error
     if archives.is_archive(data):
         return archives.gather(data, str(path)), str(path)
     return carving.carve(data, watch), str(path)

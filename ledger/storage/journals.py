@@ -12,7 +12,7 @@ from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
 
-from ledger.model.refusals import unusable
+from ledger.model.refusals import refusing_os_errors
 from ledger.storage.paths import sync, uri_of
 
 unreported: dict[Path, Path] = {}
@@ -35,15 +35,13 @@ def settle(path: Path, is_sound: Callable[[Path], bool], wait: float) -> None:
     if not _is_hot(path, wait):
         return
     folder = path.with_name(f"{path.stem}-interrupted")
-    try:
+    with refusing_os_errors(folder):
         folder.mkdir(exist_ok=True)
         # An empty database serves as a lock between threads and processes, on every system.
         with closing(sqlite3.connect(folder / ".lock", timeout=wait)) as lock:
             lock.execute("BEGIN EXCLUSIVE")
             while _is_hot(path, wait):
                 _settle_once(path, folder, is_sound, wait)
-    except OSError as error:
-        raise unusable(folder, error) from error
 
 
 def _is_hot(path: Path, wait: float) -> bool:

@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 from urllib.parse import quote
 
-from ledger.model.refusals import unusable
+from ledger.model.refusals import refusing_os_errors
 
 
 def uri_of(path: Path) -> str:
@@ -32,14 +32,12 @@ def sync(descriptor: int) -> None:
 
 def publish(draft: Path, path: Path) -> None:
     """Give a finished temporary file its final name. Refuse if that name is taken."""
-    try:
+    with refusing_os_errors(path):
         try:
             path.hardlink_to(draft)  # unlike a rename, this fails if the name was taken meanwhile
         except OSError:  # a memory stick has no hard links; a name that is taken fails here too
             path.touch(exist_ok=False)
             draft.replace(path)
-    except OSError as error:
-        raise unusable(path, error) from error
     with suppress(OSError):  # so that the name outlives a power cut, where a folder can be synced
         folder = os.open(path.parent, os.O_RDONLY)
         try:

@@ -189,15 +189,15 @@ class Store(Rows):
         return LOST_END
 
     def snapshot(self, until: int) -> Snapshot | None:
-        with unless_damaged(), self.guarded():
-            latest = self._snapshots.get(self.campaign, gt=0, lte=until, desc=True, limit=1)
-            return next(latest, None)
-        return None
+        return self._first_snapshot(gt=0, lte=until, desc=True)
 
     def next_snapshot(self, after: int) -> Snapshot | None:
         """Return the first snapshot after a position, if there is one."""
+        return self._first_snapshot(gt=after)
+
+    def _first_snapshot(self, **query: int) -> Snapshot | None:
         with unless_damaged(), self.guarded():
-            return next(self._snapshots.get(self.campaign, gt=after, limit=1), None)
+            return next(self._snapshots.get(self.campaign, limit=1, **query), None)
         return None
 
     def is_intact(self) -> bool:

@@ -24,10 +24,9 @@ class WorldNames:
 
     def __call__(self, collection: str, key: str) -> str:
         if collection not in self._names:
-            try:
+            self._names[collection] = {}
+            with suppress(Refused, OSError):  # the rolls are worth having without
                 self._names[collection] = _names_in(self._documents(collection))
-            except (Refused, OSError):  # the rolls are worth having without
-                self._names[collection] = {}
             if not self._names[collection]:
                 self.caveats.append(Caveat("names", f"data/{collection}"))
         return self._names[collection].get(key, "")

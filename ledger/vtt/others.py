@@ -85,7 +85,8 @@ def json_kind(text: str) -> str | None:
         return "discord"
     documents = _documents(text)
     if not documents:
-        return None if _MESSAGE_KEY.search(text) else _unless_empty(text)
+        is_empty = re.fullmatch(r"\s*\[\s*\]\s*", text)
+        return None if is_empty or _MESSAGE_KEY.search(text) else "json"
     if any(map(_is_message, documents)):
         return None
     first = documents[0]
@@ -93,20 +94,12 @@ def json_kind(text: str) -> str | None:
         return "campaign"
     if "channel_id" in first and "author" in first:
         return "discord"
-    if (
-        "title" in first
-        and "system" in first
-        and ("coreVersion" in first or "compatibility" in first)
-    ):
+    if first.keys() >= {"title", "system"} and first.keys() & {"coreVersion", "compatibility"}:
         return "description"
     if "name" in first and ("_id" in first or "system" in first or "flags" in first):
         is_actor = len(documents) == 1 and ("items" in first or "prototypeToken" in first)
         return "actor" if is_actor else "documents"
     return "json"
-
-
-def _unless_empty(text: str) -> str | None:
-    return None if re.fullmatch(r"\s*\[\s*\]\s*", text) else "json"
 
 
 def _documents(text: str) -> list[dict[str, Any]]:

@@ -44,7 +44,7 @@ def read_page(page: str, known: Container[str] = ()) -> ChatLog | None:
         with log.reading(heading):
             if message is None or message.next is None:
                 raise Unreadable  # it is never closed, so some of its dice may be missing
-            log.add(heading, _hand(message), _is_secret(message))
+            log.add(heading, _hand(message), secret=not _SECRET.isdisjoint(_classes(message)))
             seen.add(heading.message)
     return log if starts else None
 
@@ -71,10 +71,6 @@ def _text(node: LexborNode, selector: str) -> str | None:
 
 def _classes(node: LexborNode) -> list[str]:
     return (node.attributes.get("class") or "").split()
-
-
-def _is_secret(message: LexborNode) -> bool:
-    return not _SECRET.isdisjoint(_classes(message))
 
 
 def _speaker(by: str) -> str:

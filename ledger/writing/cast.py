@@ -66,15 +66,7 @@ class CastFile(NamedTuple):
         own = {plain(definition.name) for definition in batch.state.defined_pools()}
         known = {*meanings_in(game), *own, *_USUAL_SCORES.split(), *_OPTIONS}
         sheets, passed = read_cast(self.path, lambda text: plain(text.partition(":")[0]) in known)
-        sheets = [
-            sheet._replace(
-                values=[
-                    (key if plain(key) in own else _key_meant(key, cell, game), cell)
-                    for key, cell in sheet.values
-                ]
-            )
-            for sheet in sheets
-        ]
+        sheets = [_with_keys(sheet, game, own) for sheet in sheets]
         first, named = batch.history.last + 1, set[str]()
         for sheet in sheets:
             if plain(sheet.name.text) in named:
@@ -135,14 +127,17 @@ class CastFile(NamedTuple):
         return [] if any(isinstance(event, SheetKept) for event in events) else [command]
 
 
-def _key_meant(heading: str, cell: Cell, game: Game) -> str:
-    """Return the sheet key that a heading stands for, such as `life` for `Points de vie`.
+def _with_keys(sheet: CastSheet, game: Game, own: set[str]) -> CastSheet:
+    """Replace each heading by the key that it stands for, such as `life` for `Points de vie`.
 
     Typed on a line, that name stays a score, since it always was.
     """
-    if plain(heading) in _NOTES and not is_number(cell.text):
-        return f"note:{heading}"
-    return game.key_mistaken_as(heading) or heading
+    values = []
+    for heading, cell in sheet.values:
+        is_note = plain(heading) in _NOTES and not is_number(cell.text)
+        key = f"note:{heading}" if is_note else game.key_mistaken_as(heading) or heading
+        values.append((heading if plain(heading) in own else key, cell))
+    return sheet._replace(values=values)
 
 
 def _in_play(sheet: CastSheet, scope: Scope) -> Subject | None:

@@ -24,19 +24,24 @@ class ActionJudged(Event):
         return {"score": self.score, "success": self.success}
 
 
-class ExchangeOpened(Event):
-    """The event that a character acted against another (step 1 of an opposition).
+class Scored(Event):
+    """The base class of events that give the score of one character's action against another."""
 
-    The score is announced with the target's.
-    """
-
-    topic = "ardeur.exchange-opened.v1"
     subject: int
     target: int
     score: int
 
     def outcome(self, name: Naming) -> Outcome:
         return {"score": self.score}
+
+
+class ExchangeOpened(Scored):
+    """The event that a character acted against another (step 1 of an opposition).
+
+    The score is announced with the target's.
+    """
+
+    topic = "ardeur.exchange-opened.v1"
 
 
 class Step(Event):
@@ -48,16 +53,10 @@ class Step(Event):
     follows: tuple[int, ...]
 
 
-class Reacted(Step):
+class Reacted(Scored, Step):
     """The event that the target of an action reacted (step 2 of an opposition)."""
 
     topic = "ardeur.reacted.v1"
-    subject: int
-    target: int
-    score: int
-
-    def outcome(self, name: Naming) -> Outcome:
-        return {"score": self.score}
 
 
 class ScoresAnnounced(Event):

@@ -78,8 +78,7 @@ class Initiative(Command):
 
     def decide(self, draft: Draft) -> None:
         fighters = each_once(draft, self.who)
-        for who in fighters:
-            require_alive(draft, who)
+        require_alive(draft, *fighters)
         ensure_combat(draft)
         if self.fixed:
             take_places(draft, {who.id: () for who in fighters}, "drama.initiative")
@@ -161,8 +160,7 @@ class Attack(Test):
         return weapon
 
     def _check(self, draft: Draft, who: Subject, target: Subject, weapon: Weapon) -> None:
-        require_alive(draft, who)
-        require_alive(draft, target)
+        require_alive(draft, who, target)
         if weapon.damage < 0 or (weapon.times is not None and weapon.times < 1):
             raise Refused("drama.damage", "range")
         if self.heroic_damage and (self.heroic or HEROIC in who.statuses):

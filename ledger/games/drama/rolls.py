@@ -92,10 +92,6 @@ class Test(CharacterCommand):
         if self.defence_mod and not self.defence:
             raise BadUsage("usage.needs", one="defence-mod", other="defence")
 
-    def scores(self, who: Subject) -> list[Term]:
-        """Return the terms for the scores that the line names."""
-        return [term_of(who, typed) for typed in (self.first, self.second) if typed]
-
     def guard(self, target: Subject) -> Guard | None:
         """Return the target's defence as the line gives it, or `None` if it gives none."""
         if not self.defence and self.defence_total is None:
@@ -136,7 +132,7 @@ class Roll(Test):
 
     def decide_for(self, draft: Draft, who: Subject) -> None:
         target = None if self.against is None else draft.target(self.against, of=who)
-        terms = self.scores(who)
+        terms = [term_of(who, typed) for typed in (self.first, self.second) if typed]
         guard = self.guard(target) if target else None
         require_alive(draft, who)
         if target:

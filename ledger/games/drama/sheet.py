@@ -29,10 +29,11 @@ HOUSE_RULES = (
 )
 
 
-def require_alive(draft: Draft, who: Subject) -> None:
-    """Forbid the command if the character is dead."""
-    if DEAD in who.statuses:
-        draft.forbid("drama.dead", name=who.name)
+def require_alive(draft: Draft, *characters: Subject) -> None:
+    """Forbid the command if any of the characters is dead."""
+    for who in characters:
+        if DEAD in who.statuses:
+            draft.forbid("drama.dead", name=who.name)
 
 
 def use_this_round(draft: Draft, who: Subject, rule: str) -> None:

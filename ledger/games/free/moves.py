@@ -1,7 +1,7 @@
 """A move is a named roll, with a cost, bands and consequences. Its sheet is its definition."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Annotated, NamedTuple, Self
 
 from ledger.engine.command import Command
@@ -223,7 +223,7 @@ def _replace(
     draft: Draft,
     definition: Subject,
     family: str,
-    given: list[tuple[str, int]] | list[tuple[str, str]],
+    given: Sequence[tuple[str, Score]],
 ) -> None:
     values: dict[str, Score | None] = dict.fromkeys(sorted(definition.named(family)))
     for key, value in given:

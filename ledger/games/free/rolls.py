@@ -4,11 +4,11 @@ import re
 from collections.abc import Sequence
 from typing import Annotated
 
-from ledger.engine.command import TypedDice
+from ledger.engine.command import CharacterCommand, TypedDice
 from ledger.engine.draft import Draft
 from ledger.engine.fields import Argument, Option, ValueType
 from ledger.engine.past import Scope
-from ledger.engine.values import CHARACTER, NUMBER, read_name
+from ledger.engine.values import NUMBER, read_name
 from ledger.games.common.formula_rolls import filled, roll_formulas, terms_of
 from ledger.games.common.formulas import Formula, has_dice, parse_formula, parse_sum
 from ledger.games.common.own_pools import settle
@@ -75,21 +75,19 @@ def _read_part(text: str, _: Scope) -> str:
     return read_name(text, "formula", limits.FORMULA_LENGTH)
 
 
-class Roll(Targeted):
+class Roll(CharacterCommand, Targeted):
     """The command that rolls a formula or a move for a character."""
 
     topic = "command.free.roll.v1"
     french = "jet, lancer"
 
-    who: Annotated[int, Argument(CHARACTER)]
     what: Annotated[str, Argument(ValueType("roll", _read_part))]
     """A formula, or the name of a move."""
     terms: Annotated[tuple[str, ...], Argument(ValueType("score", _read_part), many=True)] = ()
     mod: Annotated[int, Option(NUMBER)] = 0
     dice: TypedDice = None
 
-    def decide(self, draft: Draft) -> None:
-        who = draft.character(self.who)
+    def decide_for(self, draft: Draft, who: Subject) -> None:
         move, typed = self._meant(draft, who)
         parts = filled(draft, who, parse_formula(move.formula), defined=True) if move.name else []
         parts += [*filled(draft, who, typed), *modifier(self.mod)]

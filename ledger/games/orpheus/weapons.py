@@ -1,8 +1,9 @@
 """The weapons on a sheet, such as `weapon:Couteau=3,lethal,melee`."""
 
+from contextlib import suppress
 from typing import Literal, NamedTuple, get_args
 
-from ledger.engine.values import is_number, read_choice, read_number
+from ledger.engine.values import read_choice, read_number
 from ledger.model.refusals import BadUsage
 from ledger.model.state import Subject
 
@@ -29,14 +30,12 @@ class Weapon(NamedTuple):
 def read_weapon(text: str) -> str:
     """Check a weapon's text, and return it as it is stored: in English, and in one order."""
     damage, *words = (part.strip() for part in text.split(","))
-    try:
+    with suppress(BadUsage):  # a word that is no trait, or a damage that is no number
         traits = {read_choice(word, TRAITS) for word in words}
-    except BadUsage:
-        raise BadUsage("orpheus.attack", "notation", text=text) from None
-    clash = any(len(traits & rivals.keys()) > 1 for rivals in (_HARMS, KINDS))
-    if clash or not is_number(damage) or read_number(damage) < 0:
-        raise BadUsage("orpheus.attack", "notation", text=text)
-    return ",".join([str(read_number(damage)), *(trait for trait in TRAITS if trait in traits)])
+        clash = any(len(traits & rivals.keys()) > 1 for rivals in (_HARMS, KINDS))
+        if not clash and read_number(damage) >= 0:
+            return ",".join([str(read_number(damage)), *(t for t in TRAITS if t in traits)])
+    raise BadUsage("orpheus.attack", "notation", text=text)
 
 
 def weapon_of(who: Subject, typed: str) -> tuple[str, Weapon]:

@@ -6,6 +6,8 @@ from google_crc32c import value as crc32c
 
 UNPACKED_BYTES = 500_000_000
 """Of one store. Snappy and shared keys let a small file stand for a very large one."""
+DELETE, PUT = 0, 1
+"""The two kinds of write."""
 _ITEM_BYTES = 100
 """About what an item costs beyond its key and its value."""
 

@@ -2,11 +2,10 @@
 
 from collections.abc import Iterator
 
-from ledger.vtt.leveldb.encoding import Allowance, Cursor, Item, Malformed, checksum
+from ledger.vtt.leveldb.encoding import DELETE, PUT, Allowance, Cursor, Item, Malformed, checksum
 
 _BLOCK, _HEADER = 32_768, 7
 _WHOLE, _FIRST, _MIDDLE, _LAST = 1, 2, 3, 4
-_DELETE, _PUT = 0, 1
 
 
 class Unfinished(Exception):
@@ -20,9 +19,9 @@ def items_in(data: bytes, allowance: Allowance) -> Iterator[Item]:
         first, count = batch.fixed(8), batch.fixed(4)
         for sequence in range(first, first + count):
             tag, key = batch.fixed(1), batch.slice()
-            if tag not in (_DELETE, _PUT):
+            if tag not in (DELETE, PUT):
                 raise Malformed
-            value = batch.slice() if tag == _PUT else None
+            value = batch.slice() if tag == PUT else None
             allowance.spend(len(key) + len(value or b""))
             yield Item(key, sequence, value)
         if batch.has_more:

@@ -4,12 +4,11 @@ from collections.abc import Iterator
 
 from cramjam import DecompressionError, snappy
 
-from ledger.vtt.leveldb.encoding import Allowance, Cursor, Item, Malformed, checksum
+from ledger.vtt.leveldb.encoding import DELETE, PUT, Allowance, Cursor, Item, Malformed, checksum
 from ledger.vtt.leveldb.names import TABLE_ENDING
 
 _FOOTER = 48
 _PLAIN, _SNAPPY = 0, 1
-_DELETE, _PUT = 0, 1
 
 
 def items_in(data: bytes, allowance: Allowance) -> Iterator[Item]:
@@ -21,9 +20,9 @@ def items_in(data: bytes, allowance: Allowance) -> Iterator[Item]:
     for _, handle in _entries(_block(data, footer, allowance), allowance):
         for key, value in _entries(_block(data, Cursor(handle), allowance), allowance):
             sequence, tag = divmod(int.from_bytes(key[-8:], "little"), 256)
-            if len(key) < 8 or tag not in (_DELETE, _PUT):
+            if len(key) < 8 or tag not in (DELETE, PUT):
                 raise Malformed
-            yield Item(key[:-8], sequence, value if tag == _PUT else None)
+            yield Item(key[:-8], sequence, value if tag == PUT else None)
 
 
 def _block(data: bytes, handle: Cursor, allowance: Allowance) -> bytes:
