@@ -1,4 +1,7 @@
-"""What may happen in a campaign, and what did. The names exported here are the public API."""
+"""The write side of Greffier: the games' rules, and the append-only log of each campaign.
+
+The names exported here are the public API.
+"""
 
 from ledger.campaign import Campaign
 from ledger.engine.entry import Entry

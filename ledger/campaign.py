@@ -44,7 +44,7 @@ class Campaign:
         self.take(store)
 
     def take(self, store: Store) -> None:
-        """Start afresh on another store, as when another file has taken this one's place."""
+        """Switch to another store and drop all cached state, as when the file has been replaced."""
         self.store = store
         self.written = range(0)
         """The entries of the last write made through this object."""
@@ -88,13 +88,14 @@ class Campaign:
 
     @staticmethod
     def salvage(source: Place, place: Place, watch: Watch = unwatched) -> "Outcome":
-        """Create a new, sound campaign from a damaged one, which is only read."""
+        """Recover what can be read of a damaged campaign into a new one. The source is only read."""
         from ledger.salvage.salvaging import salvage
 
         return salvage(source, place, watch)
 
     def sharing(self, soundness: Soundness) -> Self:
-        """Share the progress of the chain's check with other connections, and return this campaign.
+        """Share with other connections how far the hash chain is verified, and return this
+        campaign.
 
         A process then checks each row only once.
         """
@@ -103,7 +104,7 @@ class Campaign:
 
     @property
     def reached(self) -> Tip:
-        """The end of the chain when it was last written to, or its state was last asked for."""
+        """The position and hash of the last record that this object has written or loaded."""
         return self._tip
 
     def close(self) -> None:
@@ -153,7 +154,8 @@ class Campaign:
         return self.write(Submission(asked, dice or Drawn(), seen, key, in_french, exact).fill)
 
     def write(self, fill: Callable[[Batch], T]) -> T:
-        """Append the entries that `fill` adds to a batch, and return its result.
+        """Call `fill` to build a batch of new entries, append them atomically, and return its
+        result.
 
         If another writer got there first, call `fill` again on the new state.
         """
@@ -180,7 +182,7 @@ class Campaign:
                 return result
 
     def begin(self) -> Batch:
-        """Return an empty batch that follows the last entry."""
+        """Return an empty batch, in which new entries are collected before they are appended."""
         history = self.history()
         return Batch(history, self._state_of(history).copy(), self._snapshot_at)
 
@@ -195,11 +197,15 @@ class Campaign:
         return self.history().entry(number)
 
     def receipt(self) -> str:
-        """Check the whole chain, and return a receipt that will show any later change to it."""
+        """Verify the hash chain, and return a receipt: a text with its last hash, by which any
+        later tampering can be detected.
+        """
         return str(self.history().receipt())
 
     def verify(self, *receipts: str) -> "Verification":
-        """Check the chain, the snapshots and any receipts, and return what was found."""
+        """Check the hash chain, the snapshots and any receipts (hashes noted earlier), and return
+        what was found.
+        """
         from ledger.history.verification import verify_store
 
         return verify_store(self.store, receipts)
@@ -218,12 +224,12 @@ class Campaign:
         return self._history_at(tip)
 
     def scope(self) -> Scope:
-        """Return the current state and history, against which a line is read."""
+        """Return the current state and history, in which a typed command's names are looked up."""
         history = self.history()
         return Scope(self._state_of(history), history)
 
     def state_at(self, tip: Tip) -> State:
-        """Return the state at a tip of the chain."""
+        """Return the campaign's state as it was at `tip`, a position in its log."""
         return self._state_of(self._history_at(tip))
 
     def _history_at(self, tip: Tip) -> History:

@@ -1,4 +1,4 @@
-"""Notices that another file has taken a campaign's place, as a sync client's copy does."""
+"""Detects that a campaign's file was replaced while open, as by Dropbox or another sync client."""
 
 from contextlib import ExitStack, closing, suppress
 from pathlib import Path

@@ -1,1 +1,1 @@
-"""How a command is decided: its fields, the draft of its entry, and who may see each row."""
+"""The rules engine: how a command is declared, turned into events, and who may see each event."""

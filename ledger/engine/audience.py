@@ -1,4 +1,5 @@
-"""Decides who may see each row of a new entry: everyone, nobody until it is revealed, or the GM.
+"""Decides who may see each record of a new entry: everyone, the GM until it is revealed, or the GM
+for good.
 
 The rules say only what an event shows. The filter for reading is `projections/audience/`.
 """
@@ -37,7 +38,12 @@ _SETTINGS = {Introduced, Renamed, Masked, Unmasked, SheetChanged, HouseRuleSet, 
 
 
 class Setting(NamedTuple):
-    """A name, a status or a sheet value set during a rerun. `entry` is 0 for the new line."""
+    """A name, a status or a sheet value that was set while the history was replayed for an
+    amendment.
+
+    It is kept to tell whether the amendment would leak a secret. `entry` is the entry that set it,
+    or 0 for the amendment's own command.
+    """
 
     entry: int
     value: object
@@ -45,7 +51,7 @@ class Setting(NamedTuple):
 
 
 def is_secret(draft: Draft, history: Past) -> bool:
-    """Return whether a whole entry must be secret.
+    """Return whether a new entry must be hidden from players as a whole.
 
     An entry that could give a secret away is one too.
     """
@@ -66,9 +72,10 @@ def is_secret(draft: Draft, history: Past) -> bool:
 
 
 def is_secret_play(draft: Draft) -> bool:
-    """Return whether the command and the state alone make an entry secret.
+    """Return whether an entry is secret for a reason of its own, such as `--secret`, a whispered
+    roll or a scene that is kept from players.
 
-    It needs no history, so a rerun can ask it.
+    It needs no history, so it also serves when old commands are replayed.
     """
     command = draft.command
     renames_masked = any(
@@ -79,14 +86,14 @@ def is_secret_play(draft: Draft) -> bool:
 
 
 def conceals(before: Draft, after: Draft) -> bool:
-    """Return whether an entry, decided again after an amendment, keeps more from players than it
-    did.
+    """Return whether an entry, once replayed with a change to the past, hides more from players
+    than it did before.
     """
     return is_secret_play(after) > is_secret_play(before) or _masks(after) > _masks(before)
 
 
 def of_events(draft: Draft, secret: bool, history: Past) -> tuple[Audience, ...]:
-    """Return the audience with which each of the draft's events is sealed."""
+    """Return who may see each event of a new entry, in the order of its events."""
     audiences: list[Audience] = []
     unknown = [pool for pool in draft.own_pools() if history.is_unknown(pool.id)]
     allowed = draft.audiences if secret else of_public_events(draft)
@@ -103,10 +110,10 @@ def of_events(draft: Draft, secret: bool, history: Past) -> tuple[Audience, ...]
 
 
 def of_public_events(draft: Draft) -> tuple[Audience, ...]:
-    """Return the audiences of a public entry's events, as far as the draft alone decides them.
+    """Return who may see each event of a public entry, without consulting the history.
 
-    A public entry may close an aside. What it does inside the aside stays the GM's, but for the
-    balances that it moves.
+    A public entry may end a scene that was kept from players. What it does inside that scene stays
+    the GM's, but for the balances that it changes.
     """
     audiences: list[Audience] = []
     in_aside = draft.was_aside
@@ -118,13 +125,17 @@ def of_public_events(draft: Draft) -> tuple[Audience, ...]:
 
 
 def gives_away(event: Event, history: Past) -> bool:
-    """Return whether a row that was sealed as public says more than players should know."""
+    """Return whether an event that was stored as public would leak a secret entry, or a character
+    whom players do not know.
+    """
     renames = isinstance(event, Renamed | Introduced) and history.is_unknown(event.subject)
     return renames or _is_of_a_secret(event, history)
 
 
 def settings_in(draft: Draft, entry: int) -> list[Setting]:
-    """Return the names, statuses and sheet values that a draft sets."""
+    """Return the names, statuses and sheet values that an entry's events set, each with who may see
+    it.
+    """
     said = zip(draft.events, draft.audiences, strict=True)
     return [
         Setting(entry, value_set_by(event), heard)
@@ -134,9 +145,10 @@ def settings_in(draft: Draft, entry: int) -> list[Setting]:
 
 
 def may_repeat_a_secret(change: Event, settings: Sequence[Setting], history: Past) -> bool:
-    """Return whether a change made by an amendment may show a value that was set in secret.
+    """Return whether an event written by an amendment (a change to the past) may show a value that
+    was set in secret.
 
-    The amendment's rerun went through secret entries too.
+    The amendment works out its events by replaying the history, secret entries included.
     """
     set_here = value_set_by(change)
     if last := next((each for each in reversed(settings) if each.value == set_here), None):
@@ -152,7 +164,7 @@ def may_repeat_a_secret(change: Event, settings: Sequence[Setting], history: Pas
 
 
 def of_header(secret: bool) -> Audience:
-    """Return the audience of an entry's first row."""
+    """Return who may see an entry's header record: everyone, unless the entry is secret."""
     return "secret" if secret else "all"
 
 

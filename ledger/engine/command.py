@@ -1,4 +1,6 @@
-"""A command is what the GM asked for. Its fields also declare how it is typed."""
+"""The base classes of commands. A command is what the GM asked for, and its fields declare its
+arguments and options.
+"""
 
 from collections.abc import Sequence
 from typing import Annotated
@@ -33,23 +35,27 @@ class Command(CommandRecord):
         """Refuse a command whose fields do not go together, such as two rival options."""
 
     def resolved(self, scope: Scope) -> "Command":
-        """Return the command, checked as a whole and completed with what it needs from the history.
+        """Validate the command, and return it with any fields filled in that depend on the history.
 
-        A rerun then has nothing to look up again.
+        It is stored in that form, so replaying it needs no further lookup.
         """
         self.check_fields()
         return self
 
     def spread(self, scope: Scope) -> Sequence["Command"]:
-        """Return one resolved command for each entry that this command makes. Most make one."""
+        """Expand the command into one validated command for each entry to record. Most give one;
+        `character add --count 3` gives three.
+        """
         return [self.resolved(scope)]
 
     def goes_with(self) -> int | None:
-        """Return the entry whose voiding voids this one too."""
+        """Return the number of an entry that this one depends on, and is cancelled along with, or
+        `None`.
+        """
         return None
 
     def decide(self, draft: Draft) -> None:
-        """Check the rules, then write the command's events on the draft."""
+        """Check the game's rules, then add the command's events to `draft`, the entry being built."""
         raise NotImplementedError
 
 
@@ -76,13 +82,16 @@ class GroupCommand(CharacterCommand):
 
 
 class Rewrite(Command):
-    """The base class of amendments, the commands that change earlier entries.
+    """The base class of amendments: commands such as `undo` and `amend`, which change earlier
+    entries.
 
-    One is decided on the whole history, and is no step of a rerun.
+    One is worked out from the whole history, and is skipped when the commands are replayed.
     """
 
     amendable = False
 
     def new_line(self) -> Command | None:
-        """Return the command that this amendment puts in the past, if there is one."""
+        """Return the command that this amendment inserts in the past or puts in place of an old
+        one, if any.
+        """
         return None

@@ -11,7 +11,8 @@ from ledger.model.records import Record
 
 
 class CommandRecord(Record):
-    """A command as data, which is all that a draft needs to know of it.
+    """The stored data of a command: the text that was typed, and the options common to all
+    commands.
 
     Its topic reads `command.GAME.VERB.v1`, with `_` between the words of a verb.
     """
@@ -45,12 +46,12 @@ class CommandRecord(Record):
             cls.verb = verb.replace("_", " ")
 
     def about(self) -> tuple[int, ...]:
-        """Return the earlier entries that this one speaks of."""
+        """Return the numbers of the earlier entries that this command refers to."""
         return ()
 
     def draws_on(self, history: Past) -> Sequence[int]:
-        """Return the earlier entries from which this one may repeat something, and so their
-        secrets.
+        """Return the earlier entries whose content this command may repeat. If one of them is
+        secret, this one must be too.
         """
         return self.about()
 

@@ -1,4 +1,6 @@
-"""Dates as people write them. One that could be read two ways is refused, except in French."""
+"""Parses dates as people write them. An ambiguous one such as 03/04/2026 is refused, or in French
+read day first.
+"""
 
 import re
 from datetime import date

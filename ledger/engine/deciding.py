@@ -10,7 +10,7 @@ from ledger.model.state import State
 
 
 def decide(state: State, command: Command, dice: Dice, number: int) -> Draft:
-    """Apply the rules to a command, and return the draft of entry `number`.
+    """Apply the rules to a command, and return the unsaved entry (a `Draft`) that holds its events.
 
     Raise `Refused` if they forbid it.
     """

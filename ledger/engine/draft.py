@@ -1,4 +1,4 @@
-"""The draft of an entry, on which a rule writes its events."""
+"""The `Draft` class: an entry being built, through which the rules read the state and emit events."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple, TypeVar
@@ -40,7 +40,9 @@ _USED_BY = Mark("roll", int)
 
 
 class Handful(NamedTuple):
-    """Dice of one kind, thrown by one character."""
+    """A request to roll dice of one kind for one character: how many, with how many sides, and
+    under which rule.
+    """
 
     who: Subject
     size: int
@@ -56,9 +58,11 @@ class OfAnotherGame(Exception):
 
 
 class Draft:
-    """An entry that is being decided: its events so far, and the state as they leave it.
+    """An entry that is being built by the rules: its events so far, and the state that results from
+    them.
 
-    Its subjects are copies, which each event updates at once.
+    It works on copies of the characters, which each event updates at once, so a refusal changes
+    nothing.
     """
 
     def __init__(self, state: State, command: CommandRecord, dice: Dice, number: int) -> None:
@@ -79,7 +83,9 @@ class Draft:
     # Looking
 
     def subject(self, key: int) -> Subject:
-        """Return the draft's own copy of a subject, which is blank if the id is new."""
+        """Return a working copy of the character or other entity with this id. It is blank if the
+        id is new.
+        """
         subject = self._copies.get(key)
         if subject is None:
             known = self._state.subjects.get(key)
@@ -88,7 +94,9 @@ class Draft:
 
     @property
     def table(self) -> Subject:
-        """The subject that stands for the campaign itself."""
+        """The entity that holds what is campaign-wide, such as the house rules and the current
+        round.
+        """
         return self.subject(TABLE)
 
     @property
@@ -97,9 +105,10 @@ class Draft:
         return self.table.has(ASIDE) if TABLE in self._copies else self.was_aside
 
     def character(self, key: int) -> Subject:
-        """Return a character that the command names.
+        """Return the character with this id.
 
-        Refuse one that has left play, as it may have in a rerun, or that is of another game.
+        Refuse one that is of another game, or no longer in play, as may happen when an amended
+        history is replayed.
         """
         who = self.subject(key)
         if who.card.retired or who.card.kind != "character":
@@ -115,7 +124,9 @@ class Draft:
         return self.character(key)
 
     def in_play(self, kind: SubjectKind = "character", system: str = "") -> Iterator[Subject]:
-        """Yield the subjects of one kind that are in play, from one game if `system` is given."""
+        """Yield the active characters, or entities of another `kind`, of one game if `system` is
+        given.
+        """
         for known in self._state.in_play(kind):
             subject = self.subject(known.id)
             if subject.card is not NOBODY and system in ("", subject.card.system):
@@ -137,7 +148,9 @@ class Draft:
         return [*filter(None, [self._state.named(name)]), *masked]
 
     def own_pools(self) -> list[OwnPool]:
-        """Return the pools that the GM has defined, including any that this entry defines."""
+        """Return the custom resource pools that the GM has defined, including any that this entry
+        defines.
+        """
         definitions = {each.id: each for each in self._state.defined_pools()} | self._copies
         return [OwnPool.of(d) for _, d in sorted(definitions.items()) if d.card.kind == "pool"]
 
@@ -166,7 +179,9 @@ class Draft:
             self.emit(lifted)
 
     def afford(self, who: Subject, pool: str, cost: int) -> None:
-        """Refuse if a character cannot pay `cost`, unless it is recorded `--as-played`."""
+        """Refuse the command if a character's balance is below `cost`, unless `--as-played` says to
+        record it anyway.
+        """
         balance = who.pool(pool)
         if cost > balance and not self.command.as_played:
             facts = {"pool": pool, "of_game": who.card.system, "balance": balance, "cost": cost}
@@ -177,9 +192,9 @@ class Draft:
     def emit(
         self, event: Event, *, shows: Subject | None = None, from_secret: bool = False
     ) -> None:
-        """Add an event to the entry, and apply it to its subject.
+        """Add an event to the entry, and apply it to the character or entity that it changes.
 
-        `audience_of` explains the options.
+        `shows` and `from_secret` restrict who may see it, as `audience_of` explains.
         """
         if isinstance(event, Change):
             event.apply(self.subject(event.subject))
@@ -189,9 +204,11 @@ class Draft:
         self.audiences.append(audience_of(event, shows, from_secret))
 
     def quote(self, line: "Draft") -> None:
-        """Copy into an amendment the events of the line that it puts in the past.
+        """Copy into this amendment the events, such as dice rolls, of the command that it puts in
+        the past.
 
-        Those that change the state are left out, since the amendment's difference covers them.
+        Events that change the state are left out, since the amendment records its net effect
+        separately.
         """
         self.quoted = line
         self.rules |= line.rules
@@ -244,8 +261,8 @@ class Draft:
         self.emit(kind(subject=who.id, pool=pool, before=before, after=before + by, **fields))
 
     def set_status(self, who: Subject, status: str, rule: str, until: str = "") -> None:
-        """Give a character a status, which lasts until the span `until` ends, or until it is
-        lifted.
+        """Give a character a status. It lasts until the end of the period `until`, such as `scene`,
+        or until it is removed.
         """
         if who.statuses.get(status) != until:
             self.emit(StatusSet(subject=who.id, status=status, rule=rule, until=until))
@@ -276,24 +293,29 @@ class Draft:
             self.emit(change, from_secret=copied or value is None)
 
     def mark(self, subject: Subject, mark: Mark[T], value: T | None) -> None:
-        """Set a rule's note on a subject, or remove it with `None`."""
+        """Store a value that a rule needs to remember on a character or the campaign, or remove it
+        with `None`.
+        """
         before, after = subject.marks.get(mark.key), mark.stored(value)
         if before != after:
             self.emit(Marked(subject=subject.id, key=mark.key, before=before, after=after))
 
     def wipe_marks(self, subject: Subject, span: Span) -> None:
-        """Remove a subject's marks that last for `span`."""
+        """Remove the values that rules stored on an entity for one period of play, such as a round."""
         for key in sorted(key for key in subject.marks if key.startswith(f"{span}/")):
             self.emit(Marked(subject=subject.id, key=key, before=subject.marks[key], after=None))
 
     def add_up(self, who: Subject, terms: Sequence[Term], rule: str) -> int:
-        """Record a sum term by term, and return its total."""
+        """Add up a roll's dice, scores and modifiers, record the breakdown as an event, and return
+        the total.
+        """
         total = sum([term.value for term in terms])
         self.emit(Summed(subject=who.id, terms=tuple(terms), total=total, rule=rule))
         return total
 
     def hinge(self, rule: str, point: str, shows: Subject | None = None) -> None:
-        """Record that the outcome depended on `point`, a ruling or a house rule.
+        """Record that the outcome depended on `point`: a house rule, or a ruling where the rule
+        book is unclear.
 
         `shows` is the character whose balance the point gives away, if there is one.
         """
@@ -306,14 +328,15 @@ class Draft:
     ) -> list[int]:
         """Roll `count` dice for a character, and return their faces.
 
-        `slot` is the option that takes typed faces.
+        `slot` names the option, such as `--dice`, in which the GM may have typed the faces.
         """
         return self.throw([Handful(who, count, sides, rule)], slot)[0]
 
     def throw(self, handfuls: Sequence[Handful], slot: str = "dice") -> list[list[int]]:
-        """Record several rolls, and return the faces of each.
+        """Roll several groups of dice, record each roll as an event, and return the faces of each
+        group.
 
-        They share the faces typed for the option `slot`, in order.
+        They share, in order, any faces that the GM typed in the option named `slot`.
         """
         limits.require_within("dice", sum([each.size for each in handfuls]), limits.DICE)
         if not (dice := [each.sides for each in handfuls for _ in range(each.size)]):

@@ -1,4 +1,4 @@
-"""An entry: one command, and the events that it caused, appended whole or not at all."""
+"""The `Entry` class, the unit of a campaign's log: one command and the events that it caused."""
 
 from collections.abc import Iterable, Sized
 from typing import NamedTuple, TypeVar
@@ -12,7 +12,8 @@ R = TypeVar("R", bound=Record)
 
 
 class Entered(Record):
-    """The header of an entry, which is its first record.
+    """The first record of each entry, which holds its date, its command's name, its author and its
+    session.
 
     `size` counts all its records, so half an entry is noticed.
     """
@@ -30,18 +31,17 @@ class Entered(Record):
 
 
 class Postscript(Event):
-    """The base class of events that say how an entry came to be written.
+    """The base class of bookkeeping events that say how an entry was submitted, such as from which
+    file.
 
-    They follow the rules' events, and no rule makes them.
+    They come after the events of the game's rules.
     """
 
     gm_only = True
 
 
 class Submitted(Postscript):
-    """The event that holds the key that an entry was submitted with, so that a repeat is
-    recognised.
-    """
+    """The event that stores an entry's idempotency key, so that submitting it again writes nothing."""
 
     topic = "submitted.v1"
 
@@ -49,7 +49,7 @@ class Submitted(Postscript):
 
 
 class Grouped(Postscript):
-    """The event that ends a group of entries made by one line, from `first` on.
+    """The event that marks the entries from `first` to this one as made by a single typed command.
 
     `undo` takes them all back.
     """
@@ -99,16 +99,18 @@ class Entry(NamedTuple):
         return [event for event in self.events if isinstance(event, kind)]
 
     def excerpt(self) -> "Excerpt":
-        """Return the entry's events, in the form that a projection takes in."""
+        """Return the entry's number and events as an `Excerpt`, the input of a projection (a read
+        model).
+        """
         return Excerpt(self.number, self.events, self.audiences, self.secret)
 
     def subjects(self) -> set[int]:
-        """Return the ids of the subjects that the entry's events name."""
+        """Return the ids of the characters and other entities that the entry's events mention."""
         return {key for event in self.events for key in event.subjects()}
 
 
 class Excerpt(NamedTuple):
-    """The records of some kinds that one entry holds. It is what a projection takes in."""
+    """An entry cut down to the kinds of record that a projection (a read model) asked for."""
 
     number: int
     records: tuple[Record, ...]

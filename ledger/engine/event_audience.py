@@ -7,7 +7,7 @@ from ledger.model.state import Subject
 
 
 def audience_of(event: Event, shows: Subject | None, from_secret: bool) -> Audience:
-    """Return who may see an event, judging by the event alone.
+    """Return whether everyone may see an event or only the GM, judging by the event alone.
 
     `shows` is whose sheet or balance it gives away. `from_secret` says that it may repeat a secret.
     """

@@ -59,7 +59,9 @@ def aliases(listed: str) -> list[str]:
 
 
 def spellings(words: Mapping[str, str]) -> Iterator[tuple[str, str]]:
-    """Yield each way to type one of `words`, with the word that it stands for."""
+    """Yield (spelling, word) pairs for a mapping of English words to their French spellings, the
+    English ones included.
+    """
     for word, french in words.items():
         for spelling in (word, *aliases(french)):
             yield spelling, word

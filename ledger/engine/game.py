@@ -82,7 +82,9 @@ class Game:
         return {pool: read_number(text)}
 
     def opening(self, given: dict[str, Score]) -> dict[str, Score]:
-        """Return a new character's balances and sheet, completed with the game's defaults."""
+        """Return a new character's starting balances and sheet values, with the game's defaults
+        filled in.
+        """
         return given
 
     def sheet_changed(self, draft: Draft, who: Subject) -> None:
@@ -114,7 +116,7 @@ class Game:
         """Apply the game's rules for the start of a round, a combat, a scene or a session."""
 
     def ending(self, draft: Draft, span: Span) -> None:
-        """Apply the game's rules for the end of a span, such as a scene.
+        """Apply the game's rules for the end of a period of play, such as a round or a scene.
 
-        Its statuses and marks are still there.
+        It is called before that period's statuses and temporary values are cleared.
         """

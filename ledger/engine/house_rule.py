@@ -1,4 +1,4 @@
-"""The definition of a house rule."""
+"""The `HouseRule` class, which declares a rule setting that the GM may change."""
 
 from collections.abc import Mapping
 from typing import NamedTuple

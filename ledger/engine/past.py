@@ -1,4 +1,4 @@
-"""What a command may ask of the entries before it. The rules name no store."""
+"""The read-only interfaces through which a command consults earlier entries, whatever the storage."""
 
 from collections.abc import Iterator
 from typing import NamedTuple, Protocol, TypeVar
@@ -14,7 +14,7 @@ Where = tuple[str, int | str]
 
 
 class PastCommand(Protocol):
-    """The command of an earlier entry. `isinstance` tells which one it is."""
+    """The interface of an earlier entry's command: the text that was typed."""
 
     @property
     def line(self) -> str: ...
@@ -31,7 +31,9 @@ class PastEntry(Protocol):
 
 
 class Past(Protocol):
-    """The entries before a command. `History` implements it, and documents each method."""
+    """The read-only interface to the entries before a command. `History` implements it, and
+    documents each method.
+    """
 
     @property
     def last(self) -> int: ...
@@ -49,7 +51,9 @@ class Past(Protocol):
 
 
 class Scope(NamedTuple):
-    """The state and the history against which the names and numbers in a line are looked up."""
+    """The context in which a typed command is parsed: the state and the history where its names are
+    looked up.
+    """
 
     state: State
     history: Past

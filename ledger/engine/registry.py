@@ -45,7 +45,9 @@ def commands_of(rule_set: str) -> Sequence[type[Command]]:
 
 @cache
 def decoder(topic: str) -> Callable[[bytes], Record]:
-    """Return the function that turns a topic's stored bytes into a record."""
+    """Return the function that parses the stored bytes of one type of record, given its `topic`
+    (type name).
+    """
     if topic not in TYPES:
         owner = topic.removeprefix("command.").partition(".")[0]
         commands_of(owner if owner in RULE_SETS else "table")  # importing rules registers them

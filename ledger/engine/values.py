@@ -1,4 +1,4 @@
-"""The kinds of value that commands take, and how each is read."""
+"""The types of command arguments, such as a number, a character or dice faces, with their parsers."""
 
 import re
 from collections.abc import Iterable, Mapping
@@ -71,12 +71,14 @@ def require_amount(amount: int, least: int = 1) -> None:
 
 
 def choice(choices: Mapping[str, str]) -> ValueType:
-    """Return the value type that takes one of some words, each given with its French spellings."""
+    """Return an argument type that accepts one of a fixed set of words, in English or in French."""
     return ValueType("choice", lambda text, _: read_choice(text, choices), choices)
 
 
 def named(what: str) -> ValueType:
-    """Return the value type of a name that the rule looks up itself, such as a score's."""
+    """Return an argument type that accepts any name, which the rule then looks up itself, such as a
+    score's.
+    """
     return ValueType(what, lambda text, _: read_name(text))
 
 
@@ -122,7 +124,7 @@ def spell_character(key: int, scope: Scope) -> str:
 
 
 def spell_list(values: Iterable[object], _: Scope) -> str:
-    """Return values as they are typed in one word, with commas between them."""
+    """Join values with commas, as they are typed in one argument."""
     return ",".join(map(str, values))
 
 
@@ -162,7 +164,7 @@ SCORE = named("score")
 
 
 def throw_of(history: Past, typed: str) -> Throw:
-    """Return the faces of an imported roll, given its number or its id on its platform."""
+    """Return the dice of a roll imported from a chat log, given its number or its message id."""
     is_number = re.fullmatch(r"[0-9]{1,12}", typed)
     where = ("number", int(typed)) if is_number else ("message", typed)
     remarks = history.remarks

@@ -1,1 +1,1 @@
-"""The rules: a folder for each game, and `common` for those of any table."""
+"""The games' rules: a package for each game, and `common` for the commands that all games share."""

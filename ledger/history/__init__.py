@@ -1,1 +1,1 @@
-"""Reads the entries back: in order, decided again, or checked."""
+"""Reads a campaign's stored entries, replays their commands, and checks their integrity."""

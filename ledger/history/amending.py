@@ -1,4 +1,6 @@
-"""Decides the next entry, which for an amendment takes the whole history and not just the state."""
+"""Runs a new command: an ordinary one against the current state, one that changes the past against
+the whole history.
+"""
 
 from ledger.engine.command import Command, Rewrite
 from ledger.engine.deciding import decide
@@ -9,15 +11,19 @@ from ledger.model.state import State
 
 
 class HistoryRewrite(Rewrite):
-    """A command that is decided by running the history again."""
+    """The base class of commands that change the past, and so need to replay the history."""
 
     def rewrite(self, draft: Draft, history: History) -> None:
-        """Write on the draft the remarks and the difference that the amendment makes."""
+        """Add to `draft` the events that say which earlier entries change, and the net effect on
+        the state.
+        """
         raise NotImplementedError
 
 
 def decide_next(history: History, state: State, command: Command, dice: Dice) -> Draft:
-    """Decide the entry that follows `history`, whose last state is `state`."""
+    """Run a command as the next entry after `history`, and return that entry unsaved. `state` is
+    the current state.
+    """
     if not isinstance(command, HistoryRewrite):
         return decide(state, command, dice, history.last + 1)
     draft = Draft(state, command, dice, history.last + 1)

@@ -1,4 +1,6 @@
-"""Decides an entry again, to see whether its events follow from its command and its dice."""
+"""The audit: runs each stored command again with its recorded dice, and compares the result with
+the stored events.
+"""
 
 from collections.abc import Iterable, Iterator
 from itertools import islice
@@ -31,12 +33,16 @@ class Discrepancy(NamedTuple):
 
 
 def for_audit(history: History) -> History:
-    """Return the same entries, for a long walk that takes nothing from any cache."""
+    """Return a reader of the same entries that is suited to one long pass, and trusts no cached
+    state.
+    """
     return History(Recent(history.source), history.tip, soundness=history.soundness)
 
 
 def walk(history: History, numbers: range, state: State) -> Iterator[Entry]:
-    """Yield each entry, and then fold it into `state`, which starts just before the first."""
+    """Yield each entry in `numbers`, then apply its events to `state`. The caller thus sees the
+    state just before each entry.
+    """
     position, remarks = history.up_to(numbers.start - 1).tip.position, history.remarks
     reached = {remarks.reach(r.entry) for _, r in remarks.all if isinstance(r, Amending)}
     if isinstance(history.source, Recent):
@@ -50,7 +56,9 @@ def walk(history: History, numbers: range, state: State) -> Iterator[Entry]:
 
 
 def second_decision(history: History, entry: Entry, state: State) -> Discrepancy | None:
-    """Decide an entry again from `state`. Return `None` if that gives its recorded events."""
+    """Run an entry's command again from `state`. Return `None` if that gives its recorded events,
+    or else the discrepancy.
+    """
     command = entry.command
     if command is None:
         raise ValueError("only the GM's view has the commands")

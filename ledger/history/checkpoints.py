@@ -1,4 +1,4 @@
-"""States that this process has already worked out, from which a fold or a rerun can go on.
+"""An in-memory cache of states already computed, from which replaying the history can resume.
 
 Without them, each amendment of a long session file would start from a distant snapshot.
 """
@@ -21,21 +21,27 @@ _STATES_KEPT, _ENTRIES_APART = 24, 16
 
 
 class Checkpoint(NamedTuple, Generic[T]):
-    """What a rerun had worked out just before entry `number`, in the history that ends at `tip`."""
+    """A cached result of replaying the history up to just before entry `number`. `tip` is where the
+    log ended at the time.
+    """
 
     number: int
     tip: Tip
     kept: T
 
     def holds(self, history: "Rerunnable") -> bool:
-        """Return whether that history was written, and no later amendment reaches behind it."""
+        """Return whether the cached result is still valid: its entries are in `history`, and none
+        has been amended since.
+        """
         is_amended = history.remarks.disturb(self.number, self.tip.entry)
         return history.continues(self.tip) and not is_amended
 
 
 @dataclass
 class Checkpoints:
-    """The checkpoints of one campaign. Each names its tip, so one of another chain is not used."""
+    """The cached states of one campaign. Each notes the hash at which it was taken, so a stale one
+    is never used.
+    """
 
     recorded: tuple[tuple[Tip, State], ...] = ()
     """The state at a few recent tips, in order."""
@@ -48,7 +54,9 @@ class Checkpoints:
     """A quicker way than the fold to bring a snapshot up to date, if the reading side has one."""
 
     def keep(self, tip: Tip, state: State) -> None:
-        """Keep a copy of the state at `tip`, unless one was kept a few entries earlier."""
+        """Cache a copy of the state at the log position `tip`, unless one was cached a few entries
+        earlier.
+        """
         recorded = self.recorded
         if not recorded or not 0 <= tip.entry - recorded[-1][0].entry < _ENTRIES_APART:
             earlier = [each for each in recorded[-_STATES_KEPT:] if each[0].entry < tip.entry]
@@ -56,7 +64,7 @@ class Checkpoints:
 
 
 class Rerunnable(Past, Protocol):
-    """What a rerun needs of a `History`, beyond what the rules may ask.
+    """The interface to a campaign's history that replaying its commands needs.
 
     `History` documents each method.
     """

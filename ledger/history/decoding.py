@@ -1,4 +1,4 @@
-"""From rows to the records and the entries that they hold."""
+"""Parses stored database rows into records, and groups those into entries."""
 
 import sys
 from collections.abc import Iterable, Iterator
@@ -34,7 +34,7 @@ _MOVES_STATE: dict[str, bool] = {}
 
 
 def changes_in(rows: Iterable[Row]) -> Iterator[Record]:
-    """Yield the records of rows that may change the state. The others are not worth decoding."""
+    """Decode and yield the stored records that may change the state, skipping the others for speed."""
     for row in rows:
         if _MOVES_STATE.get(row.topic, True) and not row.topic.startswith("command."):
             record = record_in(row)

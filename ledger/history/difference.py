@@ -1,4 +1,4 @@
-"""The difference between two states, written as events."""
+"""Computes the difference between two states, as a list of events that turn one into the other."""
 
 from collections.abc import Iterator, Mapping
 from typing import TypeVar
@@ -26,7 +26,9 @@ V = TypeVar("V")
 
 
 def append_difference(draft: Draft, found: WhatIf, history: Past) -> None:
-    """Move the draft's subjects as the supposed state differs from the recorded one."""
+    """Add to an amendment's entry the events for its net effect: how the state with the change
+    differs from the state without it.
+    """
     old, new = found.recorded.subjects, found.supposed.subjects
     for key in found.recorded.differing(found.supposed):
         was, becomes = old.get(key, Subject(key)), new.get(key, Subject(key))
@@ -35,7 +37,9 @@ def append_difference(draft: Draft, found: WhatIf, history: Past) -> None:
 
 
 def changes_between(was: Subject, becomes: Subject, now: Subject) -> Iterator[Event]:
-    """Yield the events that change `now` in the way that `becomes` differs from `was`."""
+    """Compare two versions of a character or entity, `was` and `becomes`, and yield the events that
+    make the same changes to `now`.
+    """
     key, alias = now.id, becomes.marked(ALIAS)
     if becomes.card is not NOBODY and (becomes.card, alias) != (was.card, was.marked(ALIAS)):
         yield Introduced(subject=key, **becomes.card._replace(name=alias or becomes.name)._asdict())

@@ -1,4 +1,6 @@
-"""An entry that older rules decided keeps its result, until an amendment bears on it."""
+"""Replays entries that were recorded under an earlier version of the rules, keeping their stored
+results.
+"""
 
 from collections.abc import Iterable, Iterator
 
@@ -20,7 +22,9 @@ def under_older_rules(entry: Entry) -> bool:
 
 
 def as_recorded(entry: Entry, command: Command, state: State) -> Draft:
-    """Repeat an entry's own events from `state`. Refuse if it can no longer pay what it paid."""
+    """Rebuild an entry from its stored events instead of running its command. Refuse if `state` can
+    no longer pay what it spent.
+    """
     draft = Draft(state, command, Recorded({}), entry.number)
     for was, event in zip(entry.events, rebased(entry.events, state), strict=True):
         if isinstance(was, Spent):
@@ -32,7 +36,9 @@ def as_recorded(entry: Entry, command: Command, state: State) -> Draft:
 
 
 def rebased(events: Iterable[Event], state: State) -> Iterator[Event]:
-    """Yield the events with each movement starting from the balance that `state` has."""
+    """Yield the events with each balance change recomputed to start from the balance in `state`.
+    The amounts stay the same.
+    """
     balances: dict[tuple[int, str], int] = {}
     for event in events:
         if isinstance(event, PoolMoved) and (who := state.subjects.get(event.subject)):

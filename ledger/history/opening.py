@@ -1,4 +1,6 @@
-"""Opens a campaign's store, with the check that decides what becomes of a dead writer's journal."""
+"""Opens a campaign's database, checking first that an SQLite journal left by a crash is safe to
+roll back.
+"""
 
 from contextlib import closing, suppress
 from pathlib import Path
@@ -10,7 +12,9 @@ from ledger.storage.store import Store
 
 
 def open_checked(place: Place) -> Store:
-    """Open a store that never rolls a journal back onto a sound file."""
+    """Open a campaign's database. A leftover SQLite journal is rolled back only if the file is not
+    valid without it.
+    """
     return open_store(place, is_sound)
 
 

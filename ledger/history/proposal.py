@@ -1,4 +1,4 @@
-"""A proposed amendment, and what a what-if finds that it would change."""
+"""The data of a what-if: a proposed change to the past, and the consequences that it would have."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -14,7 +14,9 @@ from ledger.model.state import State
 
 
 class Proposal(NamedTuple):
-    """An amendment that is not written yet, with its line if it has one."""
+    """A change to the past that is not recorded yet: the entries that it cancels or changes, and
+    any new command.
+    """
 
     remarks: Sequence[Remark]
     line: Command | None = None
@@ -23,7 +25,7 @@ class Proposal(NamedTuple):
 
 
 class Divergence(NamedTuple):
-    """The events of one entry, without the proposal and with it."""
+    """The events of one entry before and after a proposed change to the past."""
 
     before: Sequence[Event]
     after: Sequence[Event]
@@ -31,7 +33,9 @@ class Divergence(NamedTuple):
 
 @dataclass
 class WhatIf:
-    """The result of two reruns, without and with a proposal. Both apply the earlier amendments."""
+    """The result of replaying the history without and with a proposed change: both final states,
+    and the entries that differ or become impossible.
+    """
 
     recorded: State
     supposed: State
@@ -47,7 +51,7 @@ class WhatIf:
     """The entries that would have been secret, had they been typed so."""
 
     def copy(self) -> "WhatIf":
-        """Return a copy that a rerun can go on with, leaving this one as it is."""
+        """Return an independent copy, with which a replay can continue without changing this one."""
         parts = vars(self).items()
         return WhatIf(**{name: part if name == "line" else part.copy() for name, part in parts})
 
@@ -61,7 +65,9 @@ class Depends(Refused):
 
 
 class PausedWhatIf(NamedTuple):
-    """A what-if near its end, from which a writer that has lost a race goes on."""
+    """The saved progress of comparing the history with and without a change, so that a retry after
+    a write conflict need not start over.
+    """
 
     proposal: Proposal
     found: WhatIf

@@ -1,4 +1,6 @@
-"""Reads a campaign up to a fixed point, a page at a time, checking the chain as it goes."""
+"""The `History` class, which reads a campaign's entries page by page and verifies their hashes as
+it goes.
+"""
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
@@ -42,15 +44,16 @@ _NEAR = 1000
 
 
 def unwatched(entry: int) -> None:
-    """Show no progress."""
+    """Do nothing. This is the default progress callback."""
 
 
 @dataclass(eq=False)
 class History:
-    """The entries up to `tip`. What other writers append later is not seen.
+    """A read-only view of a campaign's entries up to a fixed position, `tip`. What is appended
+    later is not seen.
 
-    It remembers nothing itself. The histories of one campaign share a follower of its remarks,
-    checkpoints of its state, and how far its chain is known to be sound.
+    The views of one campaign share three caches: the index of amendments, some computed states, and
+    how far the hash chain is verified.
     """
 
     source: Rows
@@ -72,13 +75,15 @@ class History:
         return number
 
     def continues(self, tip: Tip) -> bool:
-        """Return whether this history passes through `tip`."""
+        """Return whether this history contains the record at `tip`, with the same position and
+        hash.
+        """
         return tip.position <= self.tip.position and tip_at(self.source, tip.position) == tip
 
     # The same campaign, up to another entry
 
     def at(self, tip: Tip) -> "History":
-        """Return the history that ends at another tip of the same chain."""
+        """Return a view of the same campaign that ends at another position, `tip`."""
         return History(self.source, tip, self.follower, self.checkpoints, self.soundness)
 
     def until(self, number: int) -> "History":
@@ -100,12 +105,14 @@ class History:
 
     @cached_property
     def remarks(self) -> Remarks:
-        """What the entries say of earlier ones: amendments, disputes and secrecy."""
+        """The index of which entries have been cancelled, amended, disputed, hidden or revealed."""
         self.follow_remarks()
         return self.follower.remarks.until(self.last)
 
     def follow_remarks(self) -> None:
-        """Bring the shared follower up to this history's end."""
+        """Update the shared index of amendments, disputes and secrecy with the entries up to this
+        history's end.
+        """
         self.follower.catch_up(self.tip.position, lambda after: self.events(Remark, after=after))
 
     def is_secret(self, number: int) -> bool:
@@ -116,23 +123,31 @@ class History:
         return self.remarks.is_secret(number, known[number])
 
     def is_unknown(self, subject: int) -> bool:
-        """Return whether players have seen no entry that brings the subject in."""
+        """Return whether a character or entity is unknown to players, because the entry that
+        created it is secret.
+        """
         return subject <= self.last and all(map(self.is_secret, self.remarks.versions(subject)))
 
     # Checking the chain
 
     def receipt(self) -> Receipt:
-        """Check the whole chain, and return the receipt of its end."""
+        """Verify the whole hash chain, and return a receipt: its last hash, by which later
+        tampering can be detected.
+        """
         self.check()
         return Receipt(self.source.campaign, self.last, self.tip.link)
 
     def check(self, watch: Watch = unwatched) -> None:
-        """Raise `Damaged` unless the whole chain is sound. A process checks each row once."""
+        """Verify the whole hash chain, and raise `Damaged` if it is broken. A process checks each
+        record only once.
+        """
         self.soundness.require(self.source, self.tip, self.check_slowly, watch)
         self.check_end()
 
     def check_after(self, tip: Tip) -> None:
-        """Raise `Damaged` unless the rows after `tip` are sound."""
+        """Verify the hashes of the records after the position `tip`, and raise `Damaged` if one is
+        wrong.
+        """
         if tip.position:
             _read_through(self.rows(tip))
         else:
@@ -150,7 +165,9 @@ class History:
     # Reading in order
 
     def rows(self, after: Tip = _START) -> Iterator[Row]:
-        """Yield the rows after a tip, each checked against the one before it."""
+        """Yield the stored records after a position, verifying each one's hash against the one
+        before it.
+        """
         try:
             yield from checked(
                 pages(self.source, after.position, self.tip.position), after, self.tip.position
@@ -161,7 +178,9 @@ class History:
             raise
 
     def archive(self, watch: Watch, shown: Callable[[Row], bool] | None = None) -> Iterator[str]:
-        """Yield the lines of the archive. Only the rows that are `shown` are given whole."""
+        """Yield the lines of a JSON Lines export. A record that `shown` rejects is replaced by its
+        hash.
+        """
         from ledger.storage.archive import archive_lines  # its models are slow to load
 
         def rows() -> Iterator[Row]:
@@ -200,7 +219,9 @@ class History:
         return self.load()[0]
 
     def load(self) -> tuple[State, int]:
-        """Fold the state from the latest snapshot, and return it with that snapshot's position."""
+        """Rebuild the state from the latest snapshot and the events after it. Return it with that
+        snapshot's position.
+        """
         self.check_end()
         state, taken_at = self._latest_snapshot()
         start, shortcut = taken_at, self.checkpoints.shortcut
@@ -209,7 +230,9 @@ class History:
         return state.fold(changes_in(self.rows(start))), taken_at.position
 
     def state_before(self, number: int) -> State:
-        """Return the state, as amended, in which entry `number` is decided."""
+        """Return the state just before entry `number`, with all later changes to the past taken
+        into account.
+        """
         return state_before(self, number)
 
     # Reading by topic. The index finds these rows, so they are not checked against the chain.
@@ -217,7 +240,7 @@ class History:
     def events(
         self, *kinds: type[E], where: Where | None = None, after: int = 0
     ) -> Iterator[tuple[int, E, Audience]]:
-        """Yield each event of these kinds, with its entry's number and its audience."""
+        """Yield (entry number, event, who may see it) for each event of these kinds."""
         for row in self.find(kinds, where, after):
             event = record_in(row)
             # The search also finds the field inside another, which counts if the event lacks it.
@@ -225,7 +248,7 @@ class History:
                 yield row.entry, event, row.audience
 
     def excerpts(self, kinds: tuple[type[Record], ...], after: Tip) -> Iterator[Excerpt]:
-        """Yield the records of these kinds that come after a tip, entry by entry."""
+        """Yield the records of these kinds that come after a position, grouped by entry."""
         is_everything = Event in kinds  # of which some belong to games that are not loaded yet
         rows = self.rows(after) if is_everything else self.find(kinds, after=after.position)
         for number, its_rows in groupby(rows, key=lambda row: row.entry):

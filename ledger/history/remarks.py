@@ -1,4 +1,6 @@
-"""Follows a campaign's remarks as its entries are appended, so that each is read only once."""
+"""Keeps up to date, as entries are appended, the index of which ones are amended, disputed or
+hidden.
+"""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
@@ -12,7 +14,9 @@ RemarksAfter = Callable[[int], Iterable[tuple[int, Remark, Audience]]]
 
 @dataclass
 class RemarksFollower:
-    """The remarks up to `position`, and whether some entries were entered as secret."""
+    """A cache of the remarks (events that amend, dispute or hide an earlier entry) that were read
+    up to `position`.
+    """
 
     position: int = 0
     remarks: Remarks = field(default_factory=lambda: Remarks(()))
@@ -20,11 +24,13 @@ class RemarksFollower:
     """For the entries that were asked about. The rules ask about the same few for every line."""
 
     def catch_up(self, position: int, read: RemarksAfter) -> None:
-        """Read the remarks that have been appended, up to `position`."""
+        """Add to the cache the events about earlier entries that have been appended up to
+        `position`.
+        """
         if position > self.position:
             self.remarks = self.remarks.extended([found[:2] for found in read(self.position)])
             self.position = position
 
     def copy(self) -> "RemarksFollower":
-        """Return a follower for entries that may never be appended."""
+        """Return a separate copy of the cache, for use with new entries that may never be saved."""
         return replace(self, entered_secret=self.entered_secret.copy())

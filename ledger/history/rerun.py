@@ -1,4 +1,5 @@
-"""The rerun: decides the recorded commands again, as amended, with the recorded dice.
+"""Replays the history: runs the stored commands again with their recorded dice, taking amendments
+into account.
 
 The audit, what-ifs and the story all decide through `Script.take`.
 """
@@ -23,7 +24,9 @@ _CHECKPOINTS_KEPT = 8
 
 
 class Step(NamedTuple):
-    """A command in the history as amended. An inserted line has its amendment's number."""
+    """One command to replay, with its recorded dice. A command that was inserted afterwards has the
+    number of the entry that inserted it.
+    """
 
     number: int
     command: Command
@@ -37,7 +40,9 @@ class Step(NamedTuple):
 
 
 class Script:
-    """The history as some remarks amend it, ready to be decided again step by step."""
+    """Replays the history command by command, with some amendments (cancellations, replacements,
+    insertions) applied.
+    """
 
     def __init__(self, history: Rerunnable, remarks: Remarks, lines: dict[int, Command]) -> None:
         """Prepare a rerun. `lines` has the line of each unwritten amendment, by its number."""
@@ -49,18 +54,24 @@ class Script:
         self._history, self._lines = history, lines
 
     def slots(self, first: int) -> Iterator[tuple[int, Entry | None]]:
-        """Yield the number of each step from entry `first` on, and its entry unless inserted."""
+        """Yield (number, entry) for each command to replay from entry `first` on. A command
+        inserted afterwards has no entry.
+        """
         return (slot for entry in self._history.entries(first) for slot in self.slots_at(entry))
 
     def slots_at(self, entry: Entry) -> Iterator[tuple[int, Entry | None]]:
-        """Yield the steps that stand at one entry: the lines inserted before it, then itself."""
+        """Yield (number, entry) for the commands to replay at one entry: any that were inserted
+        before it, then its own.
+        """
         if entry.number not in self.remarks.targets:
             yield from ((number, None) for number in self._inserted_before(entry.number))
             if not isinstance(entry.command, Rewrite):
                 yield entry.number, entry
 
     def step(self, number: int, entry: Entry | None) -> Step | None:
-        """Return a step with its latest line and all its dice, or `None` if it is void."""
+        """Return an entry's latest amended command with its recorded dice, ready to replay, or
+        `None` if it was cancelled.
+        """
         if number in self.gone:
             return None
         command = entry.command if entry and entry.command else self._line_of(number)
@@ -72,7 +83,9 @@ class Script:
         return Step(number, command, throws, entry if is_older else None)
 
     def take(self, step: Step | None, state: State) -> Draft | Refused | None:
-        """Decide a step and fold it into `state`. Return its refusal if it can no longer happen."""
+        """Replay one command, and apply its events to `state`. Return its refusal if the rules no
+        longer allow it.
+        """
         if step is None:
             return None
         if step.command.goes_with() in self.gone:
@@ -87,10 +100,11 @@ class Script:
         return draft
 
     def decide(self, step: Step, state: State) -> Draft:
-        """Decide a step again, but keep its `recorded` result where the two disagree.
+        """Replay one command. If it was recorded under older rules that gave another result, keep
+        that result.
 
-        A what-if decides each step twice. If today's rules give another verdict the second time,
-        the proposal bears on the step, and that verdict replaces the recorded result.
+        A what-if replays each command twice, without and with a change. If those two results
+        differ, the change affects the command, and today's result replaces the recorded one.
         """
         if step.recorded is None:
             return step.decide(state)
@@ -121,7 +135,8 @@ class Script:
 
 
 def state_before(history: Rerunnable, number: int) -> State:
-    """Return the state, as amended, in which entry `number` is decided.
+    """Return the state just before entry `number`, with all later changes to the past taken into
+    account.
 
     It goes on from its last answer if only one line was inserted there since, so that the time
     for a file of inserts grows in step with its length.
@@ -142,7 +157,9 @@ def state_before(history: Rerunnable, number: int) -> State:
 
 
 def settled_before(history: Rerunnable, place: int) -> State:
-    """Return the state as amended, before entry `place` and before any line inserted there."""
+    """Return the state just before entry `place` and any commands inserted there, with all changes
+    to the past applied.
+    """
     first = first_unsettled(history.remarks, place)
     if first == place:
         return history.until(place - 1).state()
@@ -164,14 +181,16 @@ def settled_before(history: Rerunnable, place: int) -> State:
 
 
 def as_amended(history: Rerunnable, number: int) -> Draft | None:
-    """Decide entry `number` as the amendments now have it. Return `None` if it is void."""
+    """Replay entry `number` with all changes to the past applied, and return the result, or `None`
+    if it was cancelled.
+    """
     state, script, entry = _rerun_to(history, number)
     decided = script.take(script.step(number, entry), state)
     return decided if isinstance(decided, Draft) else None
 
 
 def line_in_force(history: Past, number: int) -> Command | None:
-    """Return the command of an entry or an inserted line as last amended, or `None` if void."""
+    """Return an entry's command as last amended, or `None` if the entry was cancelled."""
     if number in history.remarks.voided:
         return None
     latest = history.remarks.versions(number)[-1]
@@ -193,7 +212,9 @@ def _rerun_to(history: Rerunnable, number: int) -> tuple[State, Script, Entry | 
 
 
 def first_unsettled(remarks: Remarks, first: int) -> int:
-    """Return the latest entry up to `first` that no amendment at or after it reaches behind."""
+    """Return the latest entry, at or before `first`, from which a replay can start: nothing before
+    it is changed by an amendment made at or after it.
+    """
     for by, remark in reversed(remarks.all):
         if by < first:
             break
@@ -203,7 +224,9 @@ def first_unsettled(remarks: Remarks, first: int) -> int:
 
 
 def effects_of(events: Sequence[Event]) -> object:
-    """Return what must differ for an entry to count as changed: outcome, amounts and statuses."""
+    """Return a comparable summary of some events (results, balance changes, statuses), to tell
+    whether a replay changed an entry.
+    """
     moves = [(e.subject, e.pool, e.change) for e in events if isinstance(e, PoolMoved) and e.change]
     statuses = [(e.subject, e.status) for e in events if isinstance(e, StatusSet)]
     return outcome_of(events, str), moves, statuses

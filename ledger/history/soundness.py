@@ -1,4 +1,6 @@
-"""How far a chain is known to be sound, so that a process checks each row once."""
+"""Tracks how far a campaign's hash chain has been verified, so that a process checks each record
+once.
+"""
 
 from collections.abc import Callable, Sequence
 from threading import Lock
@@ -15,7 +17,8 @@ SOON = 20_000
 
 
 def step(source: Rows, tip: Tip, until: int) -> tuple[Tip, Sequence[Stored]] | None:
-    """Check the next few rows, up to the position `until`, and return the new tip and the rows.
+    """Verify the hashes of the next batch of records, up to the position `until`. Return the
+    position reached, and those records.
 
     Return `None` if one is damaged.
     """
@@ -28,7 +31,7 @@ def step(source: Rows, tip: Tip, until: int) -> tuple[Tip, Sequence[Stored]] | N
 
 
 class Soundness:
-    """Remembers how far a campaign's chain has been checked.
+    """Remembers how far a campaign's hash chain has been verified.
 
     Threads share one, each with its own connection, and go on from each other's work.
     """
@@ -41,8 +44,8 @@ class Soundness:
         self._lock = Lock()
 
     def is_near(self, end: Tip) -> bool:
-        """Return whether so few rows are left to check before `end` that nobody would notice the
-        wait.
+        """Return whether so few records are left to verify before `end` that nobody would notice
+        the wait.
         """
         return end.position - self.tip.position <= SOON
 
@@ -58,7 +61,8 @@ class Soundness:
     def require(
         self, source: Rows, end: Tip, blame: Callable[[], None], watch: Callable[[int], None]
     ) -> None:
-        """Raise `Damaged` unless the chain is sound up to `end`.
+        """Verify the hash chain up to `end`, going on from where the last check stopped. Raise
+        `Damaged` if it is broken.
 
         `blame` is the slow check that finds the damaged entry.
         """
@@ -95,5 +99,5 @@ class Soundness:
 
 
 def holds(source: Rows, tip: Tip) -> bool:
-    """Return whether the chain of some rows passes through `tip`."""
+    """Return whether a store has the record at `tip`, with the same position and hash."""
     return not tip.position or tip in map(Tip.at, source.read(tip.position - 1, tip.position))

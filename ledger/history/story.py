@@ -1,7 +1,8 @@
-"""The story: the campaign as if it had been typed correctly.
+"""Builds the story: the campaign's entries as they would read had every mistake been typed
+correctly at first.
 
-Where no amendment reaches, it is the record. Between an amendment and the entry that it speaks of,
-each line is decided again.
+Stored entries are used as they are, except between an amendment and the entry that it changes.
+There, each command is replayed.
 """
 
 from collections.abc import Collection, Iterable, Iterator
@@ -26,10 +27,11 @@ UNTOLD = 0
 
 
 class Story:
-    """Tells the entries as they now stand, from about entry `first` on.
+    """Produces the entries with all later corrections applied in place, from about entry `first`
+    on.
 
-    `unheard` amendments are left out, but for their difference. `quiet` ones are played, and the
-    entries that they did not change are told as they were recorded.
+    The amendments in `unheard` are not applied: only their net effect on the state appears. Those
+    in `quiet` are applied, but the entries that they did not change keep their stored events.
     """
 
     def __init__(
@@ -57,7 +59,9 @@ class Story:
         self._quietly_reached_by = {place: by for place, by in reaches if by in quiet}
 
     def entries(self) -> Iterator[Entry]:
-        """Yield each entry as it now stands, marked `secret` if it is secret today."""
+        """Yield each entry with later corrections applied, and with `secret` set if it is secret
+        today.
+        """
         history = self._history
         record = history.until(self.first - 1).state() if self.first > 1 else State()
         state, touched = record.copy(), set[int]()

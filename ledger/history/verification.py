@@ -1,4 +1,6 @@
-"""Checks the chain, the snapshots and the receipts, and reports no more than it checked."""
+"""Checks a campaign or an export for damage or tampering: its hash chain, its snapshots, and any
+receipts (hashes noted earlier).
+"""
 
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -51,7 +53,9 @@ class Verification:
     """By the entry that records it, the first that each salvage sealed again."""
 
     def note(self, row: Row) -> None:
-        """Record from which entry a salvage sealed the chain again, given its `Salvaged` row."""
+        """Note from which entry the hashes were recomputed when the campaign was recovered from
+        damage. `row` holds the `Salvaged` event.
+        """
         if lost := cast("Salvaged", record_in(row)).lost:
             self.salvages[row.entry] = lost[0][0]
 
@@ -61,7 +65,9 @@ class Verification:
 
     @property
     def covered(self) -> int:
-        """The last entry that a receipt vouches for; 0 if none does."""
+        """The last entry proven unchanged by a matching receipt (a hash noted earlier), or 0 if
+        there is none.
+        """
         return max((r.entry for r, v in self.receipts.items() if v == "matches"), default=0)
 
     @property
@@ -72,7 +78,9 @@ class Verification:
 
 
 def verify_store(store: Store, receipts: Sequence[str], watch: Watch = unwatched) -> Verification:
-    """Check a campaign's chain, its snapshots, its file and any receipts."""
+    """Check a campaign's hash chain, snapshots and database file, and any receipts (hashes noted
+    earlier).
+    """
     wanted = [Receipt.read(text) for text in receipts]
     history, found = History(store, store.tip()), Verification()
     try:
@@ -130,7 +138,9 @@ def _change_decoder(stored: bytes) -> Callable[[bytes], Record] | None:
 def verify_archive(
     archive: Archive, receipts: Sequence[str], watch: Watch = unwatched
 ) -> Verification:
-    """Check an archive's chain and any receipts, and that no public row is wrongly withheld."""
+    """Check an exported archive's hash chain and any receipts (hashes noted earlier), and that it
+    leaves out no public record without cause.
+    """
     wanted = [Receipt.read(text) for text in receipts]
     found, campaign = Verification(), archive.header.campaign
     links = dict.fromkeys((receipt.entry for receipt in wanted), "")

@@ -1,4 +1,4 @@
-"""A what-if compares two reruns: without an amendment, and with it."""
+"""Works out what a change to the past would do, by replaying the history without it and with it."""
 
 from ledger.engine.audience import conceals, settings_in
 from ledger.engine.draft import Draft
@@ -15,7 +15,9 @@ _PAUSED_BEFORE_THE_END = 16
 
 
 def what_if(history: Rerunnable, proposal: Proposal) -> WhatIf:
-    """Work out what a proposal would change. Raise its line's refusal if it cannot stand there."""
+    """Work out the consequences of a proposed change to the past. Raise `Refused` if its new
+    command breaks a rule at that point.
+    """
     return _Comparison(history, proposal).run()
 
 
@@ -36,7 +38,9 @@ class _Comparison:
         self._before_line: State | None = None
 
     def run(self) -> WhatIf:
-        """Decide every step that the proposal can reach, and return what differs."""
+        """Replay every command that the proposed change can affect, without it and with it, and
+        return what differs.
+        """
         history = self._history
         first, found = self._resumed() or self._begun()
         for entry in history.entries(first):

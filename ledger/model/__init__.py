@@ -1,1 +1,3 @@
-"""The facts that are stored, and the state that they fold into. No game, store or notation."""
+"""The data model: the stored events, and the state built from them. It knows no game, database or
+parser.
+"""

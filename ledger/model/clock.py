@@ -1,4 +1,4 @@
-"""The events and marks of the story's clock: sessions, scenes, combats and rounds."""
+"""The events and stored values that track time in play: sessions, scenes, combats and rounds."""
 
 from collections.abc import Callable
 
@@ -72,7 +72,9 @@ class OrderSet(Event):
 
 
 def order_of(table: Subject) -> list[list[int]]:
-    """Return the initiative order's ranks, each with those who act together."""
+    """Return the initiative order, as a list of groups of character ids. Those in one group act at
+    the same time.
+    """
     return table.marked(ORDER) or []
 
 
@@ -82,5 +84,7 @@ def is_present(who: Subject) -> bool:
 
 
 def keeping(order: list[list[int]], stays: Callable[[int], bool]) -> list[list[int]]:
-    """Return an initiative order with only the subjects that stay, and no empty rank."""
+    """Filter an initiative order: keep the characters for which `stays` is true, and drop any group
+    left empty.
+    """
     return [kept for rank in order if (kept := list(filter(stays, rank)))]

@@ -1,6 +1,6 @@
-"""The sources of dice faces: typed, drawn at random, or recorded.
+"""The sources of dice results: typed by the GM, drawn at random, or replayed from the record.
 
-A decision is handed one, and has no randomness of its own.
+The rules are handed one, and have no randomness of their own.
 """
 
 from collections import Counter, defaultdict, deque
@@ -33,7 +33,9 @@ def dice_names(dice: Iterable[int]) -> str:
 
 
 class Throw(Model):
-    """The faces given for one dice option. `sides` is 0 until a rule says which die it was."""
+    """The dice results for one option such as `--dice`, and where they came from. `sides` is 0 if
+    the kind of die is not known yet.
+    """
 
     faces: tuple[int, ...]
     origin: Origin = "typed"
@@ -51,16 +53,19 @@ class Throw(Model):
 
 
 class Dice(Protocol):
-    """A source of faces for the rolls that a decision makes."""
+    """The interface of a source of dice results, which the rules call whenever they roll."""
 
     @property
     def exact(self) -> bool:
-        """Whether a surplus face is a mistake. A rerun drops it instead."""
+        """Whether giving more dice results than are needed is an error. When replaying, the extra
+        ones are ignored.
+        """
 
     def throw(self, slot: str, dice: Sequence[int], typed: Throw | None) -> Throw:
-        """Return the faces for the dice option `slot`.
+        """Return a result for each die in `dice`, which lists their numbers of sides.
 
-        `typed` has those that the command gave, if any.
+        `slot` names the option, such as `--dice`, and `typed` has any results that the GM typed in
+        it.
         """
 
 
@@ -105,7 +110,9 @@ class TypedOnly:
 
 @dataclass(slots=True)
 class Recorded:
-    """A source of dice that gives an entry's recorded faces again, for a rerun. It never draws."""
+    """A source of dice that repeats an entry's recorded results when its command is replayed. It
+    never draws at random.
+    """
 
     throws: Mapping[str, Throw]
     exact = False
@@ -121,7 +128,7 @@ class Recorded:
 
 
 def throws_in(events: Iterable[Event]) -> dict[str, Throw]:
-    """Return the faces that some events rolled, by dice option."""
+    """Collect the dice results from some events, keyed by the name of their option, such as `dice`."""
     throws: dict[str, Throw] = {}
     kinds: dict[str, tuple[int, ...]] = {}
     for event in events:
@@ -138,7 +145,8 @@ def throws_in(events: Iterable[Event]) -> dict[str, Throw]:
 
 
 def dealt(throw: Throw, slot: str, dice: Sequence[int], exact: bool) -> list[tuple[int, int]]:
-    """Give each die its face from a throw, and return (face, place in the throw) pairs.
+    """Match some dice results to the dice that a rule asks for, and return (face, index in `throw`)
+    for each die.
 
     Refuse a wrong number of faces, or a face that the die lacks.
     """
@@ -173,7 +181,7 @@ def _checked(face: int, sides: int) -> int:
 
 
 def imports_of(dice: Throw | Rolled) -> list[int]:
-    """Return the numbers of the imported rolls that gave the faces."""
+    """Return the numbers of the rolls, imported from a chat log, that these dice results came from."""
     return list(dict.fromkeys(dice.sources or filter(None, [dice.source])))
 
 
@@ -183,7 +191,9 @@ def of_kinds(dice: Sequence[int]) -> dict[str, object]:
 
 
 def joined(throws: Sequence[Throw]) -> Throw:
-    """Combine several imported rolls into one throw. Refuse a roll that is given twice."""
+    """Merge several rolls imported from a chat log into one set of dice results. Refuse a roll that
+    is given twice.
+    """
     first, *others = throws
     for place, throw in enumerate(others, 1):
         if any(earlier.source == throw.source for earlier in throws[:place]):

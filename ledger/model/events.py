@@ -1,4 +1,5 @@
-"""The events that every game shares. They state facts, so folding them runs no rule.
+"""The events that every game shares. Each states its result, so rebuilding the state from them runs
+no rule.
 
 In any event, the fields `subject`, `target`, `other` and `context` hold the id of a subject, and
 `rule` holds the id of the rule that applied.
@@ -30,7 +31,7 @@ class Event(Record):
         return {}
 
     def subjects(self) -> Iterable[int]:
-        """Return the ids of the subjects that this event names."""
+        """Return the ids of the characters and other entities that this event mentions."""
         values = vars(self)
         return [values[key] for key in SUBJECT_FIELDS if values.get(key) is not None]
 
@@ -55,13 +56,15 @@ def _put(values: dict[str, V], key: str, value: V | None) -> None:
 
 
 class CardChange(Change, Event):
-    """The base class of events that change who a subject is: its name, its side, or whether it is
-    in play.
+    """The base class of events that change an entity's identity: its name, whether it is an NPC, or
+    whether it is in play.
     """
 
 
 class Introduced(CardChange):
-    """The event that a campaign, a character, a context or a definition came into play."""
+    """The event that created an entity: the campaign, a character, a scene bonus, or a custom pool
+    or named roll.
+    """
 
     topic = "introduced.v1"
     kind: SubjectKind
@@ -75,7 +78,7 @@ class Introduced(CardChange):
 
 
 class Renamed(CardChange):
-    """The event that a subject was given a new name.
+    """The event that a character was given a new name.
 
     The former name is left out, as it may be a secret.
     """
@@ -125,8 +128,8 @@ class Retired(CardChange):
 
 
 class Withdrawn(CardChange):
-    """The event that a subject was removed from the state, because a context ended or an amendment
-    undid it.
+    """The event that an entity was removed from the state, because a scene bonus ended or its
+    creation was undone.
     """
 
     topic = "withdrawn.v1"
@@ -181,13 +184,17 @@ class Lost(PoolMoved):
 
 
 class Adjusted(PoolMoved):
-    """The event that a correction or an amendment moved a pool, with no rule's side effect."""
+    """The event that a balance was changed directly by a correction or an amendment, without the
+    side effects of any rule.
+    """
 
     topic = "adjusted.v1"
 
 
 class FellShort(Confidential):
-    """The event that a character spent more than the balance, which was recorded as played."""
+    """The event that a character spent more than it had, which the GM recorded anyway with
+    `--as-played`.
+    """
 
     topic = "fell-short.v1"
     pool: str
@@ -205,7 +212,9 @@ class StatusChange(Change, Event):
 
 
 class StatusSet(StatusChange):
-    """The event that a character was given a status. `until` is the span whose end lifts it."""
+    """The event that a character was given a status. `until` is the period, such as `scene`, at
+    whose end it expires.
+    """
 
     topic = "status-set.v1"
     until: str = ""
@@ -242,14 +251,16 @@ class SheetChanged(Change, Confidential):
 
 
 class HouseRuleSet(SheetChanged):
-    """The event that a house rule was set. House rules are stored as the table's sheet."""
+    """The event that a house rule was set. House rules are stored as sheet values of the campaign
+    itself.
+    """
 
     topic = "house-rule-set.v1"
 
 
 class Marked(Change, Event):
-    """The event that a rule set or removed one of its own notes on a subject, such as the number of
-    the round.
+    """The event that a rule stored or removed an internal value on a character or the campaign,
+    such as the number of the round.
     """
 
     topic = "marked.v1"
@@ -295,7 +306,9 @@ class Reported(Event):
 
 
 class Term(Model):
-    """One part of a sum. A die has `sides`, negative if it is taken away."""
+    """One part of a roll's sum: a die, a score or a modifier. A die has `sides`, negative if it is
+    subtracted.
+    """
 
     origin: str
     value: int
@@ -325,7 +338,9 @@ class Overridden(Event):
 
 
 class Hinged(Event):
-    """The event that an outcome depended on `point`: one of our rulings, or a house rule."""
+    """The event that an outcome depended on `point`: a house rule, or Greffier's ruling where the
+    rule book is unclear.
+    """
 
     topic = "hinged.v1"
     point: str
@@ -360,7 +375,7 @@ class KeyDoubted(Event):
 
 
 class SheetKept(Confidential):
-    """The event that the sheet already had every value that was given."""
+    """The event that `character set` changed nothing, as the sheet already had every value given."""
 
     topic = "sheet-kept.v1"
     gm_only = True  # they may have been set in secret

@@ -1,4 +1,6 @@
-"""Sizes far above real play. Past one, input is refused before any work is done."""
+"""Limits on the size of input, set far above real play. Past one, input is refused before any work
+is done.
+"""
 
 from ledger.model.refusals import Refused
 

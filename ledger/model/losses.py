@@ -1,4 +1,4 @@
-"""The events with which a salvage records what it could not recover."""
+"""The events that record what was lost when a campaign was recovered from a damaged file."""
 
 from collections.abc import Iterable
 from itertools import groupby
@@ -13,9 +13,9 @@ Ranges = tuple[tuple[int, int], ...]
 
 
 class EntryLost(Event):
-    """The event that its entry takes the place of one that was lost.
+    """The event that marks its entry as a placeholder for one lost to file damage.
 
-    `verb` is the lost one's, if it is known.
+    `verb` is the name of the lost command, if it is known.
     """
 
     topic = "entry-lost.v1"
@@ -25,7 +25,7 @@ class EntryLost(Event):
 class Salvaged(Event):
     """The event that the campaign was rebuilt from a damaged file.
 
-    From the first that was `lost`, entries have new links, which no older receipt matches.
+    From the first `lost` entry on, the hashes are new, so receipts taken earlier no longer match.
     """
 
     topic = "salvaged.v1"
@@ -35,8 +35,8 @@ class Salvaged(Event):
 
 
 class HiddenInDoubt(Event):
-    """The event that a salvage hid `count` entries from players, because a lost entry may have
-    hidden them.
+    """The event that recovery from a damaged file hid `count` entries from players, because a lost
+    entry may have made them secret.
     """
 
     topic = "hidden-in-doubt.v1"

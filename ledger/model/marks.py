@@ -1,4 +1,6 @@
-"""Marks are the rules' own notes on a subject. Each has a type, and may end with a span."""
+"""Marks: typed values that the rules store on a character or the campaign, such as "has acted this
+round".
+"""
 
 from functools import cached_property
 from typing import Any, Generic, Literal, TypeVar
@@ -10,9 +12,11 @@ T = TypeVar("T")
 
 
 class Mark(Generic[T]):
-    """The name and type of a note that a rule keeps on a subject.
+    """A typed key for a value that a rule stores on a character or the campaign, such as the number
+    of the round.
 
-    It is stored as JSON, under a key that begins with the span for which it `lasts`.
+    The value is stored as JSON. It is cleared at the end of the period of play that `lasts` names,
+    if any.
     """
 
     def __init__(self, name: str, shape: type[T], lasts: Span | None = None) -> None:
@@ -21,11 +25,11 @@ class Mark(Generic[T]):
         self._plain = shape in (bool, int, str)
 
     def about(self, what: object) -> "Mark[T]":
-        """Return the variant of this mark for one thing, such as the dispute of one entry."""
+        """Return a sub-key of this key for one particular thing, such as "disputed" for entry 12."""
         return Mark(f"{self.key}/{what}", self._shape)
 
     def read(self, stored: JsonValue) -> T | None:
-        """Return the value of a stored mark, or `None` if there is none.
+        """Convert a stored JSON value to this key's type, or return `None` if there is no value.
 
         A value of another shape, as a later release may store, is `None` too.
         """

@@ -1,4 +1,4 @@
-"""Names match whatever their case, accents, ligatures or kind of apostrophe."""
+"""Looks up typed names, ignoring case, accents, ligatures and the kind of apostrophe."""
 
 import re
 import unicodedata

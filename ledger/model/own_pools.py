@@ -1,4 +1,6 @@
-"""A pool that the GM has defined, beside those of the game."""
+"""The definition of a custom resource pool, such as hit points, that the GM adds to those of the
+game.
+"""
 
 from typing import NamedTuple, Self
 
@@ -26,7 +28,7 @@ class OwnPool(NamedTuple):
 
     @classmethod
     def of(cls, definition: Subject) -> Self:
-        """Read a pool's definition from the subject that stores it."""
+        """Build a custom pool's definition from the entity whose sheet stores its settings."""
         sheet = definition.sheet
         reset, empty, full = (str(sheet.get(key, "")) for key in ("reset", "empty", "full"))
         most, start = sheet.get("max"), sheet.get("start", 0)
@@ -45,8 +47,8 @@ class OwnPool(NamedTuple):
         return self.max is not None and self.maximum(who) is None
 
     def opening(self, who: Subject) -> int | None:
-        """Return the balance that a character starts with, or `None` if that is a maximum that the
-        character lacks.
+        """Return a character's starting balance in this pool, or `None` if it starts full and the
+        character has no maximum.
         """
         most = self.maximum(who)
         if isinstance(self.start, str):

@@ -1,4 +1,6 @@
-"""The base classes of all that is stored, and the table that finds each class by its topic."""
+"""The base classes of all stored data, and the registry that finds each class by its `topic`
+(stored type name).
+"""
 
 from collections.abc import Callable
 from typing import Any, ClassVar, Literal
@@ -19,7 +21,8 @@ class Model(BaseModel):
 
 
 class Record(Model):
-    """The base class of all that is stored as a row, under a stable and versioned `topic`.
+    """The base class of commands, events and headers. Each is stored as JSON under a stable,
+    versioned type name, its `topic`.
 
     A field left at its default is not stored, so defaults are part of the format.
     """
@@ -37,7 +40,7 @@ class Record(Model):
 
 
 def topics_of(*kinds: type[Record]) -> list[str]:
-    """Return the topics of these kinds of record and of their subclasses."""
+    """Return the stored type names (topics) of these record classes and of their subclasses."""
     return [topic for topic, kind in TYPES.items() if issubclass(kind, kinds)]
 
 

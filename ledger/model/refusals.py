@@ -1,4 +1,6 @@
-"""A refusal is data: a rule id and the facts. The wording catalogues turn it into a sentence."""
+"""The exceptions that Greffier raises. Each carries a rule id and facts, from which a translated
+message is made later.
+"""
 
 import errno
 import os
@@ -44,11 +46,11 @@ def _masked(fact: object) -> object:
 
 
 class BadUsage(Refused):
-    """The refusal of a line that does not follow the notation."""
+    """The error for a typed command whose syntax is wrong."""
 
 
 class Damaged(Refused):
-    """The refusal of a campaign whose rows cannot be trusted from `entry` on."""
+    """The error for a campaign whose stored data is corrupt or was altered, from `entry` on."""
 
     def __init__(self, entry: int) -> None:
         super().__init__("chain.damaged", "" if entry > 1 else "first", entry=entry, last=entry - 1)

@@ -1,4 +1,6 @@
-"""What later entries say of earlier ones: amendments, corrections, disputes and secrecy."""
+"""Remarks: the events that cancel, amend, dispute, hide or reveal an earlier entry, and an index of
+them.
+"""
 
 import sys
 from bisect import bisect_left, bisect_right
@@ -31,25 +33,25 @@ class Voided(Remark):
 
 
 class Restored(Remark):
-    """The event that a voided entry counts again, because its void was taken back."""
+    """The event that a cancelled entry counts again, because its cancellation was undone."""
 
     topic = "restored.v1"
 
 
 class Replaced(Remark):
-    """The event that an earlier entry's line was replaced by this amendment's."""
+    """The event that an earlier entry's command was replaced by the one given to `amend`."""
 
     topic = "replaced.v1"
 
 
 class Inserted(Remark):
-    """The event that this amendment's line was inserted just before an earlier entry."""
+    """The event that a forgotten command was inserted just before an earlier entry."""
 
     topic = "inserted.v1"
 
 
 class Affected(Remark):
-    """The event that an amendment gave another entry a new result, and the GM accepted it."""
+    """The event that a change to the past gave another entry a new result, and the GM accepted it."""
 
     topic = "affected.v1"
 
@@ -149,7 +151,7 @@ class Remarks:
                 self.secrecy[entry] = isinstance(remark, Hidden)
 
     def extended(self, new: Sequence[tuple[int, Remark]]) -> "Remarks":
-        """Return these remarks followed by some later ones.
+        """Return a new index that also has some later events about earlier entries.
 
         All is worked out again only when a remark's own entry is voided.
         """
@@ -175,7 +177,7 @@ class Remarks:
         return self.secrecy.get(number, entered_secret)
 
     def place_of(self, number: int) -> int:
-        """Return the ordinary entry at which an amendment acts.
+        """Return the entry at whose position an `amend` or an `insert` takes effect.
 
         For any other entry, that is itself.
         """
@@ -184,7 +186,7 @@ class Remarks:
         return number
 
     def reach(self, number: int) -> int:
-        """Return the earliest entry at which the story changes if this one is amended or voided."""
+        """Return the earliest entry that would be affected if this one were amended or cancelled."""
         struck = [remark.entry for remark in self._made_by(number) if isinstance(remark, Voided)]
         return min([self.place_of(number), *map(self.reach, struck)])
 
@@ -213,7 +215,7 @@ class Remarks:
         return map(self.all.__getitem__, range(first, len(self.all)))
 
     def slot_of(self, number: int) -> int:
-        """Return the entry whose line an `amend` replaces.
+        """Return the entry whose command is replaced, if entry `number` is an `amend`.
 
         For any other entry, return its own number.
         """
@@ -221,15 +223,16 @@ class Remarks:
         return number if target is None or number in self.inserted.get(target, ()) else target
 
     def versions(self, number: int) -> list[int]:
-        """Return an entry's number, then those of the amendments in force that gave it another
-        line.
+        """Return an entry's number, then the numbers of the `amend` entries that replaced its
+        command and still count.
         """
         return [number, *self.replaced.get(number, ())]
 
     def rank(self, number: int) -> Rank:
-        """Return a key that sorts entries in the order of the amended story.
+        """Return a key that sorts entries in the order of play, with inserted commands where they
+        belong.
 
-        An inserted line comes before its entry, and after those inserted there earlier.
+        An inserted command comes before its target entry, and after those inserted there earlier.
         """
         if number not in self.targets:
             return typed_rank(number)
@@ -239,7 +242,7 @@ class Remarks:
         return tuple(path)
 
     def speaking_of(self, entries: Iterable[int]) -> set[int]:
-        """Return these entries, and the later ones whose remarks would give them away."""
+        """Return these entries, and the later ones that refer to them and so would give them away."""
         found = set(entries)
         for by, remark in self._from(min(found, default=0)):
             if remark.entry in found and not isinstance(remark, Hidden):
@@ -247,7 +250,7 @@ class Remarks:
         return found
 
     def until(self, last: int) -> "Remarks":
-        """Return the remarks as they stood after entry `last`."""
+        """Return this index of amendments, disputes and secrecy as it was just after entry `last`."""
         kept = bisect_right(self.all, last, key=lambda pair: pair[0])
         if kept == len(self.all):
             return self
@@ -258,10 +261,11 @@ class Remarks:
 
 
 def voided_by(voids: Sequence[tuple[int, int, str]]) -> tuple[dict[int, int], set[int]]:
-    """Return the entries that are void, each with its amendment, and those that the GM voided.
+    """Work out which entries are cancelled, given that a cancellation can itself be cancelled.
 
-    Each of `voids` is an amendment, the entry that it voided, and the cause. An amendment that
-    the GM has voided in turn voids nothing, so whatever it had swept away comes back.
+    Each of `voids` is (cancelling entry, cancelled entry, cause). Return a mapping from each
+    cancelled entry to the one that cancelled it, and the set of those that the GM cancelled on
+    purpose.
     """
     undone: set[int] = set()
     for by, entry, cause in reversed(voids):
@@ -271,7 +275,7 @@ def voided_by(voids: Sequence[tuple[int, int, str]]) -> tuple[dict[int, int], se
 
 
 def typed_rank(number: int) -> Rank:
-    """Return the sort key of the place where an entry was typed, even if its line was inserted
-    earlier.
+    """Return the sort key of an entry at the position where it was recorded, even if it inserts a
+    command earlier.
     """
     return number, _ITSELF

@@ -1,4 +1,6 @@
-"""Rolls imported from a virtual tabletop. They move no pool, and `--dice @ID` uses one."""
+"""The data of dice rolls imported from a virtual tabletop. They change no balance until a command
+uses one with `--dice @ID`.
+"""
 
 from ledger.model.events import Event
 from ledger.model.records import Model

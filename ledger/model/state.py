@@ -1,4 +1,4 @@
-"""The state of a campaign, and the fold that builds it. Neither knows any game."""
+"""The state of a campaign, and how events are applied to build it. It knows no particular game."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
@@ -32,7 +32,9 @@ SubjectKind = Literal["table", "character", "context", "pool", "move"]
 
 
 class Card(NamedTuple):
-    """The identity of a subject: its kind, name and game, and whether it is an NPC or retired."""
+    """The identity of a character or other entity: its kind, name and game, and whether it is an
+    NPC or retired.
+    """
 
     kind: SubjectKind
     name: str
@@ -46,7 +48,9 @@ NOBODY = Card("character", "", "", retired=True)
 
 @dataclass(slots=True)
 class Subject:
-    """Anything that has a state: a character, a context, a definition or the campaign itself."""
+    """An entity with a state (balances, statuses, a sheet): a character, a scene bonus, a custom
+    definition or the campaign itself.
+    """
 
     id: int
     card: Card = NOBODY
@@ -59,11 +63,11 @@ class Subject:
 
     @property
     def name(self) -> str:
-        """The subject's true name."""
+        """The entity's true name, as against any alias that players know it by."""
         return self.card.name
 
     def names(self) -> list[str]:
-        """Return the subject's name, and its alias if it has one."""
+        """Return the entity's true name, and its alias if it has one."""
         return [self.name, *filter(None, [self.marked(ALIAS)])]
 
     def pool(self, pool: str) -> int:
@@ -71,7 +75,8 @@ class Subject:
         return self.pools.get(pool, 0)
 
     def status_as_held(self, status: str) -> str:
-        """Return a status in the spelling that the subject already has it in, if any.
+        """Return the spelling under which the character already has a status, ignoring case and
+        accents, or else `status` itself.
 
         That keeps it from being held twice.
         """
@@ -83,36 +88,45 @@ class Subject:
         return value if isinstance(value, int) else default
 
     def marked(self, mark: Mark[T]) -> T | None:
-        """Return the value of a rule's note on this subject, or `None`."""
+        """Return the value that a rule stored on this entity under the key `mark`, or `None`."""
         return mark.read(self.marks.get(mark.key))
 
     def has(self, mark: Mark[T]) -> bool:
-        """Return whether the subject has a mark."""
+        """Return whether a rule has stored a value on this entity under the key `mark`."""
         return mark.key in self.marks
 
     def count(self, mark: Mark[int]) -> int:
-        """Return the number that a mark holds, or 0 if it is not set."""
+        """Return the number that a rule stored on this entity under the key `mark`, or 0 if there
+        is none.
+        """
         return self.marked(mark) or 0
 
     def marked_about(self, family: Mark[T]) -> list[str]:
-        """Return the things that the subject has a mark about, as `Mark.about` named them."""
+        """Return the sub-keys of `family` (made by `Mark.about`) under which this entity has a
+        stored value.
+        """
         start = family.about("").key
         return sorted(key.removeprefix(start) for key in self.marks if key.startswith(start))
 
     def named(self, prefix: str) -> dict[str, Score]:
-        """Return the sheet's values of one family, such as `theme`, by name."""
+        """Return the sheet's values whose keys start with `prefix:`, such as `weapon:`, by the rest
+        of their key.
+        """
         start = f"{prefix}:"
         return {k[len(start) :]: v for k, v in self.sheet.items() if k.startswith(start)}
 
     def find(self, family: str, typed: str) -> str:
-        """Return the name that was meant among the sheet's values of one family, or refuse.
+        """Look up a typed name among the sheet's keys that start with `family:`, and return it in
+        full, or refuse.
 
         For example, `find("weapon", "hac")` gives `Hache` if the sheet has `weapon:Hache`.
         """
         return find(typed, {name: name for name in self.named(family)}, family)
 
     def is_busy(self) -> bool:
-        """Return whether the end of a round, a scene or a session may change this subject."""
+        """Return whether this entity has temporary statuses or values, which the end of a round, a
+        scene or a session may change.
+        """
         return any(self.statuses.values()) or not self.marks.keys() <= {SQUAD.key, OPENING.key}
 
     def copy(self) -> "Subject":
@@ -122,18 +136,18 @@ class Subject:
 
 
 class Change(Record):
-    """The base class of records that change one value of one subject."""
+    """The base class of events that change one value of one character or other entity."""
 
     subject: int
 
     def apply(self, subject: Subject) -> None:
-        """Make the change to the subject, in place."""
+        """Apply this event's change to the character or other entity, in place."""
         raise NotImplementedError
 
 
 @dataclass(slots=True)
 class Roster:
-    """An index of the subjects by kind, name and game.
+    """An index of a state's characters and other entities by kind, name and game.
 
     A long campaign has thousands, of which an entry touches a few.
     """
@@ -146,7 +160,7 @@ class Roster:
     """All who may be `busy`."""
 
     def count(self, key: int, card: Card, step: int) -> None:
-        """Add a subject to the index, or remove it with a `step` of −1."""
+        """Add an entity to the index with a `step` of 1, or remove it with −1."""
         if card is NOBODY:
             return
         self.systems[card.system] = self.systems.get(card.system, 0) + step
@@ -164,9 +178,9 @@ class Roster:
 
 @dataclass(slots=True)
 class State:
-    """All the subjects of a campaign at one moment, by id.
+    """All the characters and other entities of a campaign at one moment, by id.
 
-    Copies share their subjects, until one of them changes a subject through `own`.
+    Copies are copy-on-write: they share an entity until one of them changes it through `own`.
     """
 
     subjects: dict[int, Subject] = field(default_factory=dict)
@@ -196,7 +210,9 @@ class State:
             self._owned.remove(key)
 
     def own(self, key: int) -> Subject:
-        """Return a subject that may be changed, copying it first if another state shares it."""
+        """Return the entity with this id for modification, copying it first if another state shares
+        it.
+        """
         if key not in self._owned:
             shared = self.subjects.get(key)
             self.subjects[key] = shared.copy() if shared else Subject(key)
@@ -209,7 +225,7 @@ class State:
         return State(self.subjects.copy(), _roster=self._roster and self._roster.copy())
 
     def differing(self, other: "State") -> list[int]:
-        """Return the ids of the subjects that differ between two states."""
+        """Return the ids of the characters and other entities that differ between two states."""
         mine, theirs = self.subjects, other.subjects
         unshared = {key for key, subject in mine.items() if theirs.get(key) is not subject}
         keys = sorted(unshared | (theirs.keys() - mine.keys()))
@@ -217,7 +233,9 @@ class State:
 
     @property
     def table(self) -> Subject:
-        """The subject that stands for the campaign itself."""
+        """The entity that holds what is campaign-wide, such as the house rules and the current
+        round.
+        """
         return self.subjects[TABLE]
 
     @property
@@ -227,7 +245,7 @@ class State:
 
     @property
     def roster(self) -> Roster:
-        """The index of the subjects, which is built on first use."""
+        """The index of the entities by kind, name and game, which is built on first use."""
         if self._roster is None:
             self._roster = Roster(maybe_busy=set(self.subjects))
             for key, subject in self.subjects.items():
@@ -235,11 +253,14 @@ class State:
         return self._roster
 
     def in_play(self, kind: SubjectKind) -> Iterator[Subject]:
-        """Return the subjects of one kind that are not retired, in order of creation."""
+        """Return the entities of one kind, such as characters, that are not retired, in order of
+        creation.
+        """
         return map(self.subjects.__getitem__, sorted(self.roster.in_play.get(kind, ())))
 
     def busy(self) -> list[Subject]:
-        """Return the subjects in play that the end of a span may change.
+        """Return the active entities that have temporary statuses or values, which the end of a
+        round or a scene may change.
 
         All who have an alias are among them.
         """
@@ -253,7 +274,7 @@ class State:
         return sorted(system for system, count in self.roster.systems.items() if count)
 
     def defined_pools(self) -> list[Subject]:
-        """Return the subjects that define the GM's own pools."""
+        """Return the entities that store the definitions of the GM's custom resource pools."""
         return list(self.in_play("pool"))
 
     def named(self, name: str) -> Subject | None:

@@ -1,1 +1,1 @@
-"""One notation for the shell, the prompt and session files: from text to commands."""
+"""The parser of typed commands, shared by the shell, the interactive prompt and session files."""

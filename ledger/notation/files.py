@@ -1,4 +1,4 @@
-"""Reads a text file however it was saved."""
+"""Reads text files, detecting their encoding and their line endings."""
 
 import re
 from collections.abc import Iterator

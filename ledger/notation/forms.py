@@ -1,4 +1,4 @@
-"""A command's form: its arguments and options, and how a line's words are shared among them."""
+"""Lists a command's arguments and options, and assigns the words of a typed line to them."""
 
 import re
 from collections.abc import Sequence
@@ -20,7 +20,9 @@ _NEVER_THE_LINES = ("accept", "by", "secret", "hide")
 
 
 class Parameter(NamedTuple):
-    """One field of a command, as it is typed. A flag has no `kind`."""
+    """One argument or option of a command: its names, its type, and whether it is required. A flag
+    has no `kind`.
+    """
 
     field: str
     names: tuple[str, ...]
@@ -68,7 +70,8 @@ def form_of(command: type[Command]) -> Form:
 
 
 def option_in(word: str) -> tuple[str, str | None] | None:
-    """Return the name of the option that a word is, and any value after `=`, or else `None`.
+    """Parse a word such as `--dice=4` into the option's name and any value, or return `None` if it
+    is no option.
 
     A negative number is no option.
     """
@@ -77,8 +80,8 @@ def option_in(word: str) -> tuple[str, str | None] | None:
 
 
 def options_typed(command: Command) -> set[str]:
-    """Return the fields that a command's line gave as options, as against those that were worked
-    out.
+    """Return the names of the fields that the user typed as options, as against those filled in
+    automatically.
     """
     by_name = form_of(type(command)).by_name
     names = (

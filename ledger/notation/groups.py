@@ -1,4 +1,6 @@
-"""A group in place of a name: `A,B`, `all`, or the name that was given with `--count`."""
+"""Resolves a group of characters typed in place of one name: `A,B`, `all`, or the name shared by
+numbered NPCs.
+"""
 
 from collections import Counter
 from contextlib import suppress

@@ -20,7 +20,9 @@ from ledger.notation.tokens import Quoted, join
 
 @cache
 def verbs_of(rule_set: str) -> dict[str, type[Command]]:
-    """Return a rule set's commands, by each English and French spelling of their verbs."""
+    """Return a game's commands, or for `table` the shared ones, keyed by each English and French
+    spelling of their names.
+    """
     return {
         plain(verb): command
         for command in commands_of(rule_set)
@@ -58,7 +60,9 @@ def match_verb(
 
 
 def parse(line: str | Sequence[str], scope: Scope) -> Command:
-    """Return the command of a line that makes one entry, with no attempt to mend the line."""
+    """Parse a line that makes a single entry into its command, with no attempt to correct its
+    syntax.
+    """
     [command] = commands_in(strict_reading(line), scope)
     return command
 
@@ -89,9 +93,9 @@ def commands_in(reading: Reading, scope: Scope) -> list[Command]:
 
 
 def words_of(command: Command, scope: Scope) -> list[str]:
-    """Return the words of a line that asks for a command.
+    """Turn a command object back into the words that one would type for it.
 
-    Reading it back checks one that was built directly.
+    Parsing those words then validates a command that was built in code.
     """
     form, fields = form_of(type(command)), type(command).model_fields
 

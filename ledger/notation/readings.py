@@ -1,4 +1,4 @@
-"""A line's words, with or without its comment."""
+"""Splits a typed line into words, with or without what may be a trailing `#` comment."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -8,7 +8,9 @@ from ledger.notation.tokens import Quoted, is_hash, join, tidy, words_of_line
 
 
 class Reading(NamedTuple):
-    """One way to read a typed line, as a list of words."""
+    """One candidate interpretation of a typed line: its words, and whether they were
+    auto-corrected.
+    """
 
     words: list[str]
     typed: str
@@ -29,7 +31,7 @@ def strict_reading(line: str | Sequence[str]) -> Reading:
 
 
 def without_comment(reading: Reading) -> Reading:
-    """Return a reading cut at the first `#` that could start a comment.
+    """Return a line's words cut at the first `#` that could start a comment.
 
     It is tried when the whole line is refused.
     """

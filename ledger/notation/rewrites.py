@@ -1,6 +1,7 @@
-"""The ways in which a line may stray from the notation, each with how to bring it back.
+"""Proposes corrections for a typed command whose syntax is slightly off, such as an option without
+its dashes.
 
-A rewrite only proposes. `understanding.py` keeps the one proposal that the rules can make sense of.
+`understanding.py` tries the proposals, and keeps the one that the rules can make sense of.
 """
 
 import re
@@ -33,9 +34,10 @@ _TEXTS = ("text", "label")
 
 
 class Parts:
-    """A line split into options, their values and other words, for the rewrites to work on.
+    """A mistyped command, analysed into options, their values and other words, so that corrections
+    can be proposed.
 
-    A line whose verb is known. `rest` are the words after it.
+    `rest` holds the words after the command's name.
     """
 
     def __init__(self, command: type[Command], rest: Sequence[str], scope: Scope) -> None:
@@ -70,7 +72,7 @@ class Parts:
         return [*self.rest[:start], *words, *self.rest[stop:]]
 
     def run_from(self, start: int) -> range:
-        """Return the places of the consecutive unquoted, non-option words from `start` on."""
+        """Return the indexes of the consecutive unquoted, non-option words from `start` on."""
         return range(start, self._run_ends.get(start, start))
 
     def is_value(self, word: str) -> bool:
@@ -86,7 +88,7 @@ class Parts:
         return set(map(plain, (*pools, *own, *keys)))
 
     def is_author(self, place: int) -> bool:
-        """Return whether the word at a place names the GM, a player or a character."""
+        """Return whether the word at index `place` names the GM, a player or a character."""
         word = " ".join(self.rest[place : place + 1])
         return is_gm(word) or plain(word) in self._author_names
 
@@ -97,8 +99,8 @@ class Parts:
         return {word for name in names for word in plain(name).split()}
 
     def is_option(self, place: int) -> bool:
-        """Return whether a word with no dashes is surely an option: a last flag, or one before a
-        fitting value.
+        """Return whether the word at index `place` is surely an option typed without its dashes: a
+        final flag, or one followed by a valid value.
         """
         return place in self._sure_options
 

@@ -1,4 +1,6 @@
-"""Reads a cast from CSV or tab-separated text: a character a row, or a character a column."""
+"""Reads character sheets from CSV or tab-separated text, with one character in each row or in each
+column.
+"""
 
 import csv
 import re

@@ -1,4 +1,6 @@
-"""Splits a line into words, forgiving what a word processor does to it."""
+"""Splits a line into words, accepting the curly quotes and odd spaces that a word processor
+inserts.
+"""
 
 import re
 import unicodedata

@@ -1,7 +1,7 @@
-"""Finds what a line means. The strict reading comes first, so a line never changes its meaning.
+"""Parses a typed command, and auto-corrects its syntax if the strict reading fails.
 
-If that is refused for its form or for a name, the line is rewritten in as few steps as will give
-one that the rules can make sense of. If several fit, none is taken.
+The strict reading comes first, so a valid line never changes its meaning. The fewest corrections
+that give a valid command are used. If several readings fit, the line is refused.
 """
 
 from collections.abc import Iterator, Sequence
@@ -33,8 +33,8 @@ _MISREADINGS = (
 
 
 def may_be_misread(refusal: Refused) -> bool:
-    """Return whether a refusal may come from how the line was worded, so that a rewrite is worth
-    trying.
+    """Return whether an error may come from how the command was worded, so that auto-correction is
+    worth trying.
     """
     return refusal.rule.startswith(_MISREADINGS)
 
@@ -42,9 +42,10 @@ def may_be_misread(refusal: Refused) -> bool:
 def understand(
     line: str | Sequence[str], scope: Scope, misread: Refused | None = None
 ) -> list[Command]:
-    """Return a line's commands, which the rules may still refuse.
+    """Parse a line into commands, auto-correcting its syntax if need be. The game's rules may still
+    refuse them.
 
-    `misread` is the refusal of its strict reading, if the caller has already met it.
+    `misread` is the error from parsing it strictly, if the caller has already tried that.
     """
     reading = strict_reading(line)
     found = misread or _tried(reading, scope)
@@ -65,7 +66,9 @@ class _Search:
         return len(self._met) >= _MOST_TRIED or self._work > _MOST_WORK
 
     def proposals(self, misread: list[tuple[list[str], Refused]]) -> Iterator[list[str]]:
-        """Yield the new lines that are one rewrite away from those that were misread."""
+        """Yield the untried variants that are one correction away from the lines that failed to
+        parse.
+        """
         for words, why in misread:
             self._work += _REWRITING_COST * len(words)
             for other in rewrites(words, why, self._scope):

@@ -1,4 +1,4 @@
-"""The rewrites of a line whose verb is not in the notation."""
+"""Proposes corrections for a typed line that does not start with a known command name."""
 
 from collections.abc import Container, Iterable, Iterator, Sequence
 from itertools import dropwhile

@@ -1,1 +1,1 @@
-"""Makes a sound campaign from a damaged one. `salvaging.py` has the steps in order."""
+"""Recovers a damaged campaign into a new, valid one. `salvaging.py` has the steps in order."""

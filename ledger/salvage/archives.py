@@ -25,7 +25,9 @@ def is_archive(data: bytes) -> bool:
 
 
 def gather(data: bytes, path: str) -> Remains:
-    """Return all that looks like a row in a damaged archive. Refuse a players' archive."""
+    """Extract every line that looks like a stored record from a damaged `jsonl` export. Refuse a
+    players' export, which is incomplete.
+    """
     remains = Remains()
     opening, *lines = _BETWEEN.split(_as_utf8(data))
     with suppress(ValueError, LookupError, TypeError):

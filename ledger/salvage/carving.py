@@ -19,7 +19,9 @@ _SECTOR = 4096
 
 
 def bytes_of(path: Path) -> bytes:
-    """Return the file's bytes, less any write that was cut short."""
+    """Return a database file's bytes, after rolling back on a copy any write that a crash
+    interrupted.
+    """
     data, journal = _readable(path), journal_of(path.resolve())
     if not (journal.is_file() and journal.stat().st_size):
         return data
@@ -49,9 +51,10 @@ def _readable(path: Path) -> bytes:
 
 
 def carve(data: bytes, watch: Watch) -> Remains:
-    """Return all that looks like a row or a snapshot in a damaged SQLite file.
+    """Scan the bytes of a damaged SQLite file, and return all that looks like a stored record or a
+    snapshot.
 
-    `watch` is told a percentage.
+    `watch` is called with the percentage done.
     """
     pages, remains, ids = Pages(data), Remains(), Counter[bytes]()
     free, snapshot, topics = pages.free(), FOLD.encode(), dict[bytes, bytes]()

@@ -1,4 +1,6 @@
-"""What players may no longer see, because a lost entry may have hidden it."""
+"""Decides which entries to hide from players after recovery, because a lost entry may have made
+them secret.
+"""
 
 from collections.abc import Sequence
 
@@ -12,10 +14,10 @@ _MAY_AMEND = ("", "undo", "void", "amend", "insert")
 
 
 def is_public(loss: Loss) -> bool:
-    """Return whether players may see the stand-in for a lost entry.
+    """Return whether players may see the placeholder for a lost entry.
 
-    They may only for the first entry, and for one that is known to have brought someone in
-    publicly.
+    They may only for the first entry, and for one that is known to have created a character or
+    entity in public.
     """
     if loss.number == 1:
         return True
@@ -61,7 +63,9 @@ class _Doubt:
         self._found, self._remains = found, remains
 
     def latest(self, topic: str, among: Sequence[str] = ()) -> int:
-        """Return the last entry, of those verbs, that may have lost a row of this topic, or 0."""
+        """Return the last lost entry that may have held a record of type `topic`, or 0. `among`
+        limits it to some commands.
+        """
         found = self._found
         if found.open_end and self._may_follow(topic, among):
             return len(found.entries) + 1

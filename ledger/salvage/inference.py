@@ -1,7 +1,8 @@
-"""Works out what the lost entries did to the state, from what came after them.
+"""Works out what the lost entries of a damaged campaign did to the state, from the entries after
+them.
 
-Each movement of a pool or a mark says what it was before, and a snapshot says everything. Where
-that is not what the surviving events give, the difference goes to a lost entry.
+Each change of a balance or a rule's stored value says what it was before, and a snapshot gives the
+whole state. Any gap between those and the surviving events is attributed to a lost entry.
 """
 
 from collections.abc import Iterator, Sequence
@@ -56,7 +57,9 @@ Value = tuple[int, str, str]
 
 
 class Doubt(NamedTuple):
-    """A character's balances that may be wrong."""
+    """A character's balances that may be wrong after recovery, because a lost entry may have
+    changed them.
+    """
 
     name: str
     system: str

@@ -1,4 +1,4 @@
-"""Sorts the proven rows into whole entries and lost ones, and places each loss."""
+"""Sorts the verified records of a damaged campaign into complete entries and lost ones."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
@@ -22,7 +22,7 @@ Heard = tuple[Event, Audience]
 
 @dataclass
 class Loss:
-    """An entry that lacks some of its rows, or all."""
+    """An entry of a damaged campaign of which some or all of the stored records are missing."""
 
     number: int
     rows: list[Row]
@@ -53,7 +53,7 @@ class Loss:
 
 
 class Survey(NamedTuple):
-    """Every entry of a damaged campaign, as either its whole rows or a loss."""
+    """The inventory of a damaged campaign: each entry, as either its complete records or a `Loss`."""
 
     entries: list[list[Row] | Loss]
     """From the first, with no gap."""
@@ -65,12 +65,12 @@ class Survey(NamedTuple):
 
     @property
     def losses(self) -> list[Loss]:
-        """The entries that lack some of their rows, or all."""
+        """The entries of which some or all of the stored records are missing."""
         return [each for each in self.entries if isinstance(each, Loss)]
 
 
 def survey(rows: Iterable[Row], remains: Remains) -> Survey:
-    """Group the proven rows into whole entries and lost ones."""
+    """Group the verified records of a damaged campaign into complete entries and lost ones."""
     entries: list[list[Row] | Loss] = []
     missing, end = set[int](), 0
     for number, group in groupby(rows, key=lambda row: row.entry):

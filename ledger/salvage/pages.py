@@ -46,7 +46,9 @@ class Pages:
         self.count = -(-len(data) // self._size)
 
     def cells(self, page: int) -> Iterator[Cell]:
-        """Yield the records that a page lists, then any other that can be made out in it."""
+        """Yield the records that an SQLite page lists, then any others that a scan of its bytes
+        finds.
+        """
         listed = set()
         for at in self._pointers(page):
             if cell := self._cell(at):

@@ -1,7 +1,9 @@
-"""Keeps the rows that their hashes vouch for, and mends those that are a slip away from it.
+"""Verifies recovered records against the hash chain, and repairs those that have a single corrupt
+byte.
 
-A row is proven by the link before it, even where that link's own row is beyond repair. So a loss
-costs only the first row after it, and a mended row is the original, to the bit.
+Each record is checked against the hash stored in the one before it, even if that one is otherwise
+beyond repair. So a gap costs only the first record after it, and a repaired record is exactly the
+original.
 """
 
 from collections import defaultdict
@@ -35,7 +37,9 @@ class Prover:
         self._remains, self._effort = remains, _EFFORT
 
     def rows(self) -> Iterator[Row]:
-        """Yield the rows that their hashes prove, in order, with gaps where none is."""
+        """Yield in order the recovered records whose hashes are right, or can be made right by a
+        repair. The others are skipped.
+        """
         tip = Tip()
         for claimed in sorted({1, *self._remains.pieces}):
             position = claimed

@@ -1,4 +1,4 @@
-"""Whatever looks like a part of a damaged campaign. None of it is checked yet."""
+"""Holds the fragments that were extracted from a damaged campaign file, before any is verified."""
 
 from collections import defaultdict
 from dataclasses import dataclass, field
@@ -13,7 +13,9 @@ _BEYOND = 2**62
 
 
 class Piece(NamedTuple):
-    """The stored topic and bytes of what may be a row, not yet checked."""
+    """The type name and bytes of what may be a stored record, found in a damaged file and not yet
+    verified.
+    """
 
     topic: bytes
     state: bytes
@@ -40,21 +42,25 @@ class Remains:
             self.pieces[position].append(piece)
 
     def topic_at(self, position: int) -> bytes | None:
-        """Return the topic of the row at a position, if the index or the recovered rows tell it."""
+        """Return the type name (topic) of the record at a position, if the database's index or the
+        recovered fragments tell it.
+        """
         if position in self.topics:
             return self.topics[position]
         topics = {piece.topic for piece in self.pieces.get(position, ())}
         return topics.pop() if len(topics) == 1 else None
 
     def is_blind_to(self, topic: str, first: int, last: int) -> bool:
-        """Return whether an unreadable part of the index could have listed this topic among these
-        positions.
+        """Return whether a record of type `topic` between two positions could have been listed in
+        an unreadable part of the database's index.
         """
         low, high = (topic.encode(), first), (topic.encode(), last)
         return any(start < high and low < stop for start, stop in self.blind)
 
     def may_follow(self, topic: str, end: int) -> bool:
-        """Return whether the index allows for a row of this topic past the position `end`."""
+        """Return whether, going by the database's damaged index, a record of type `topic` may exist
+        after the position `end`.
+        """
         stored = topic.encode()
         is_seen = any(at > end and each == stored for at, each in self.topics.items())
         return is_seen or self.is_blind_to(topic, end + 1, _BEYOND)

@@ -1,4 +1,6 @@
-"""Gather the remains, prove the rows, work out the losses, and write a new campaign."""
+"""The steps of recovering a damaged campaign: extract its records, verify them, infer what was
+lost, and write a new one.
+"""
 
 import os
 from collections.abc import Iterator, Sequence
@@ -32,7 +34,7 @@ from ledger.writing.copying import copy_rows
 
 
 class Outcome(NamedTuple):
-    """The report of a salvage: the entries that were repaired, lost or hidden."""
+    """The report of recovering a damaged campaign: the entries that were repaired, lost or hidden."""
 
     entries: int
     """The last of the old campaign's that is known of. The salvage's own come after it."""
@@ -54,9 +56,10 @@ class Outcome(NamedTuple):
 
 
 def salvage(source: Place, place: Place, watch: Watch = unwatched) -> Outcome:
-    """Write at `place` a sound campaign with all that can be recovered from a damaged one.
+    """Write at `place` a new, valid campaign with all that can be recovered from a damaged one.
 
-    It never writes to `source`, nor over anything at `place`. `watch` is told a percentage.
+    It never writes to `source`, nor over anything at `place`. `watch` is called with the percentage
+    done.
     """
     if not is_url(place) and os.path.lexists(place):  # before the long part
         raise Refused("file.exists", path=os.fspath(place))

@@ -1,4 +1,6 @@
-"""The entries that a salvage writes itself: one for each loss, then what it has to say of them."""
+"""Builds the entries that recovery adds to a damaged campaign: a placeholder for each lost one, and
+a final report.
+"""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -21,14 +23,16 @@ from ledger.salvage.losses import Heard, Loss
 
 
 class Written(NamedTuple):
-    """An entry that a salvage makes itself, before it is sealed into the chain."""
+    """An entry that recovery adds to a damaged campaign, before it is hashed and stored."""
 
     command: Command
     events: Sequence[Heard]
     secret: bool
 
     def records(self, at: str, session: int) -> list[tuple[str, bytes, Audience]]:
-        """Return the topic, the bytes and the audience of each of the entry's rows."""
+        """Return (type name, bytes, who may see it) for each record of the entry: its header, its
+        command and its events.
+        """
         command, events, secret = self
         header = header_of(command, events, at, session, {"table": TABLE_RULES_VERSION})
         opening = audience.of_header(secret)
@@ -43,7 +47,7 @@ class Written(NamedTuple):
 
 
 def stand_in(loss: Loss) -> Written:
-    """Return the entry that takes a lost one's place."""
+    """Return the placeholder for a lost entry, with the events that survived or were inferred."""
     facts = tuple(Fact.of(event, heard == "gm") for event, heard in loss.events)
     said, typed = loss.header or loss.command, loss.command
     command = StandIn(
@@ -58,15 +62,18 @@ def stand_in(loss: Loss) -> Written:
 
 
 def final_entry(command: Command, secret: bool) -> Written:
-    """Return one of the entries that a salvage adds at the end, by deciding its command."""
+    """Run one of the commands that recovery appends to the campaign, such as the list of losses,
+    and return its entry.
+    """
     draft = decide(State(), command, TypedOnly(), 0)
     return Written(command, list(zip(draft.events, draft.audiences, strict=True)), secret)
 
 
 def restore_clock(losses: Sequence[Loss]) -> None:
-    """Add to lost entries the session and initiative events that their marks imply.
+    """Add to lost entries the "session started" and "initiative set" events that their inferred
+    state changes imply.
 
-    Reports read those from events, and not from marks.
+    Reports read sessions and initiative from those events, and not from the state.
     """
     for place, loss in enumerate(losses):
         for mark in [event for event, _ in loss.events if isinstance(event, Marked)]:

@@ -1,1 +1,1 @@
-"""Where a campaign's rows are kept. The only package that imports eventsourcing."""
+"""Stores a campaign's records in SQLite or PostgreSQL. The only package that imports eventsourcing."""

@@ -1,4 +1,4 @@
-"""Reads a `postgresql://` URL. One that is in doubt is refused unquoted: it may hold a password."""
+"""Parses a `postgresql://` URL. An error never quotes the URL, since it may hold a password."""
 
 import re
 from dataclasses import dataclass, field

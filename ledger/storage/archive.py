@@ -1,4 +1,6 @@
-"""The `jsonl` archive: a header line, then a line for each row, or for a hidden one's digest."""
+"""The `jsonl` export format: a header line, then a line for each record. A hidden record is
+replaced by its hash.
+"""
 
 import json
 from collections.abc import Callable, Iterable, Iterator
@@ -31,7 +33,9 @@ class Header(Model):
 
 
 class Sealed(Model):
-    """The fields that every row's line has in an archive, whether it is shown or withheld."""
+    """The fields that every record's line has in an export: its position, its entry, who may see
+    it, and its chain hash.
+    """
 
     position: int
     entry: int
@@ -70,7 +74,9 @@ class Withheld(Sealed):
 def archive_lines(
     campaign: str, tip: Tip, rows: Iterable[Row], shown: Callable[[Row], bool] | None = None
 ) -> Iterator[str]:
-    """Yield the lines of an archive: the players' if `shown` is given, else the whole one."""
+    """Yield the lines of a `jsonl` export. With `shown`, it is the players' version, in which other
+    records are replaced by their hashes.
+    """
     view = "players" if shown else "gm"
     header = {"format": _TAG, "version": FORMAT, "campaign": campaign, "view": view}
     encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
@@ -100,7 +106,9 @@ class Archive(NamedTuple):
     lines: Iterator[Shown | Withheld | None]
 
     def checked(self) -> Iterator[Shown | Withheld]:
-        """Pass on the lines up to the first that is altered or missing, then raise `Damaged`."""
+        """Yield the archive's lines while verifying their hash chain. Raise `Damaged` at the first
+        that is altered or missing.
+        """
         header, tip = self.header, Tip()
         end: int | None = 0  # the entry's last position, unless its first row is withheld
         for line in self.lines:

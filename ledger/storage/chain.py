@@ -1,4 +1,4 @@
-"""The salted hash chain, exactly as docs/format.md gives it."""
+"""The salted hash chain that makes a campaign's log tamper-evident, as docs/format.md specifies it."""
 
 import json
 import os
@@ -15,7 +15,9 @@ SALT_SIZE = 16
 
 
 class Row(NamedTuple):
-    """One record, sealed into the chain. `data` is hashed and exported as it is stored."""
+    """One stored record (a header, a command or an event), with its position in the log and the
+    hash that chains it to the one before.
+    """
 
     campaign: str
     position: int
@@ -47,7 +49,9 @@ class Tip(NamedTuple):
 
     @classmethod
     def at(cls, row: Row | None) -> Self:
-        """Return the tip of the chain that ends with a row, or of an empty chain for `None`."""
+        """Return the position, entry number and hash of a stored record, or those of an empty log
+        for `None`.
+        """
         return cls(row.position, row.entry, row.link) if row else cls()
 
 
@@ -88,18 +92,24 @@ def link_of(
 
 
 def link_after(previous: bytes, row: Row) -> bytes:
-    """Return the link that a row must have if it follows the link `previous`."""
+    """Compute the chain hash that a record must have, given the hash `previous` of the record
+    before it.
+    """
     digest = digest_of(row.salt, row.topic, row.data)
     return link_of(row.campaign, row.position, row.entry, row.audience, previous, digest)
 
 
 def follows(row: Row, previous: Row) -> bool:
-    """Return whether `row` is sealed as the next record of the same entry."""
+    """Return whether `row` belongs to the same entry as `previous`, and its hash chains it directly
+    after it.
+    """
     return row.entry == previous.entry and row.link == link_after(previous.link, row)
 
 
 def seal(campaign: str, tip: Tip, records: Iterable[tuple[str, bytes, Audience]]) -> list[Row]:
-    """Salt and chain some records into the rows of the entry that follows `tip`."""
+    """Give the records of a new entry their positions, salts and chain hashes, to follow `tip`, the
+    current end of the log.
+    """
     position, entry, link = tip.position, tip.entry + 1, tip.link
     rows = []
     for topic, data, audience in records:
@@ -111,7 +121,7 @@ def seal(campaign: str, tip: Tip, records: Iterable[tuple[str, bytes, Audience]]
 
 
 def checked(rows: Iterable[Row], tip: Tip, until: int) -> Iterator[Row]:
-    """Yield the rows from `tip` to the position `until`.
+    """Yield the records from `tip` to the position `until`, verifying the hash chain.
 
     Raise `Damaged` at the first that is altered or missing.
     """
@@ -138,7 +148,9 @@ def checked(rows: Iterable[Row], tip: Tip, until: int) -> Iterator[Row]:
 
 
 def size_in(opening: bytes | str) -> int:
-    """Return how many rows an entry has, as its first row says, or 0 if it does not say."""
+    """Return the number of records in an entry, read from the JSON of its header, or 0 if that is
+    unreadable.
+    """
     try:
         return int(json.loads(opening)["size"])
     except (ValueError, LookupError, TypeError, ArithmeticError, RecursionError):

@@ -1,7 +1,8 @@
-"""Temporary files beside their goal, and the clearing of those that a killed command left.
+"""Creates temporary files next to their destination, and cleans up those that a killed process
+left.
 
-Each draft has a lock file, which its process holds until it ends, however it ends. The lock is not
-on the draft itself, where it would get in SQLite's way.
+Each has a lock file, which its process holds until it ends, however it ends. The lock is not on the
+temporary file itself, where it would get in SQLite's way.
 """
 
 import os

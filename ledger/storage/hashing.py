@@ -10,9 +10,10 @@ _WORDS = {ord("a"): b"all", ord("s"): b"secret", ord("g"): b"gm"}
 
 
 def extended(campaign: str, tip: Tip, rows: Sequence[Stored]) -> Tip | None:
-    """Return the tip after `rows`, or `None` unless they all follow `tip`.
+    """Verify that raw database rows continue the hash chain from `tip`, and return its new end, or
+    `None` if they do not.
 
-    It accepts what `chain.checked` does.
+    It accepts the same rows as `chain.checked`, but is faster.
     """
     reached, entry, link = tip
     place = b"greffier/1\n%b\n%%d\n%%d\n%%b\n%%b%%b" % campaign.encode().replace(b"%", b"%%")

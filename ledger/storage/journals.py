@@ -28,9 +28,11 @@ def journal_of(path: Path) -> Path:
 
 
 def settle(path: Path, is_sound: Callable[[Path], bool], wait: float) -> None:
-    """Set aside or roll back a dead writer's journal. Wait `wait` seconds for a live writer.
+    """Deal with the SQLite journal that a crashed writer left. Wait up to `wait` seconds if its
+    writer is still alive.
 
-    A file that is sound without the journal stays as it is. Any other is copied, then rolled back.
+    If the file is valid without the journal, the journal is moved aside. Otherwise the file is
+    backed up, then rolled back.
     """
     if not _is_hot(path, wait):
         return

@@ -1,4 +1,6 @@
-"""Names a file for SQLite, and puts a new file in place safely."""
+"""File helpers: the URI by which SQLite opens a path, flushing to disk, and publishing a new file
+without overwriting.
+"""
 
 import os
 import sys

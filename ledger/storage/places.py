@@ -21,7 +21,9 @@ def is_url(place: Place) -> bool:
 
 
 def holds_campaign(place: Place) -> bool:
-    """Return whether a place is a URL or a campaign file, whatever its name, and so no archive."""
+    """Return whether a location is a database URL or a campaign's SQLite file, as against a `jsonl`
+    export.
+    """
     with suppress(OSError):
         if Path(place).is_file():  # a pipe can be read only once
             return is_campaign(Path(place))

@@ -1,4 +1,6 @@
-"""Many campaigns in one PostgreSQL database, each a stream that bears its name."""
+"""Stores campaigns in PostgreSQL. One database can hold many, each as an event stream under its
+name.
+"""
 
 import os
 from collections.abc import Iterable, Iterator, Sequence

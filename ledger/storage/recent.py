@@ -1,4 +1,6 @@
-"""A cache of the rows that a long read has just passed, for whatever looks a little way back."""
+"""A read-ahead cache of stored records, which speeds up a long pass that often looks a little way
+back.
+"""
 
 from collections.abc import Sequence
 

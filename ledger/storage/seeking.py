@@ -1,4 +1,4 @@
-"""Finds where entries start and end among the rows.
+"""Finds the positions in the log at which entries start and end.
 
 It checks no hash: the reader checks the rows that it uses.
 """
@@ -28,12 +28,14 @@ def pages(source: Rows, after: int, end: int) -> Iterator[Row]:
 
 
 def tip_at(source: Rows, position: int) -> Tip:
-    """Return the tip of the chain as it was at a position."""
+    """Return the position, entry number and hash of the record at a position in the log."""
     return Tip.at(next(iter(source.read(position - 1, position)), None))
 
 
 def end_before(source: Rows, position: int, entry: int) -> Tip:
-    """Return the tip just before `entry`, by reading back from `position`, one of its rows."""
+    """Return where the entry before `entry` ends, by reading backwards from `position`, which lies
+    inside `entry`.
+    """
     reach = 8
     while True:
         after = max(0, position - reach)
@@ -47,7 +49,9 @@ def end_before(source: Rows, position: int, entry: int) -> Tip:
 
 
 def search_end(source: Rows, entry: int, low: Tip, high: Tip) -> Tip | None:
-    """Search between two tips for the end of `entry`. Return `None` if the rows look damaged."""
+    """Find the last record of `entry` by bisecting between two positions in the log. Return `None`
+    if the records look damaged.
+    """
     if not entry:
         return low
     for turn in count():

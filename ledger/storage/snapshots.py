@@ -21,7 +21,7 @@ def is_due(state: State, rows_since: int) -> bool:
 
 
 def take(campaign: str, tip: Tip, state: State) -> Snapshot:
-    """Return a snapshot of the state at `tip`."""
+    """Serialise the state into a snapshot, tied to the log position and hash in `tip`."""
     subjects = [
         [s.id, s.card, s.pools, s.statuses, s.sheet, s.marks] for s in state.subjects.values()
     ]
@@ -30,7 +30,9 @@ def take(campaign: str, tip: Tip, state: State) -> Snapshot:
 
 
 def is_for(snapshot: Snapshot, link: bytes) -> bool:
-    """Return whether a snapshot is of today's format, and was taken at the row with this link."""
+    """Return whether a snapshot is in the current format, and was taken at the record whose chain
+    hash is `link`.
+    """
     return snapshot.topic == FOLD and snapshot.data[:32] == link
 
 

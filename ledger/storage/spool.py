@@ -1,4 +1,6 @@
-"""Where the rows of a very long batch wait, so that they need not all be in memory."""
+"""A temporary on-disk buffer for the records of a very large write, so that they need not all be in
+memory.
+"""
 
 import sqlite3
 import weakref
@@ -13,9 +15,10 @@ _AT_ONCE = 10_000
 
 
 class Spool(Rows):
-    """A temporary store for unwritten rows, which reads as `stored` followed by its own.
+    """A temporary buffer of records that are not saved yet. Reading it gives the saved records,
+    then the buffered ones.
 
-    SQLite keeps them in a file with no name.
+    SQLite keeps them in an anonymous temporary file.
     """
 
     def __init__(self, stored: Rows, start: int) -> None:

@@ -1,4 +1,6 @@
-"""A campaign's rows and snapshots, in two of eventsourcing's event stores."""
+"""The base classes for storing a campaign's records and snapshots, built on the eventsourcing
+library.
+"""
 
 import struct
 from abc import ABC, abstractmethod
@@ -75,8 +77,8 @@ class RowMapper(Mapper[str]):
 
 
 def state_of(row: Row) -> bytes:
-    """Return the bytes that are stored for a row: its entry, audience, salt and link, then its
-    data.
+    """Pack a record into the bytes stored in the database: its entry number, visibility, salt and
+    chain hash, then its JSON.
     """
     return _SEAL.pack(row.entry, _LETTERS[row.audience], row.salt, row.link) + row.data
 
@@ -129,13 +131,13 @@ class Rows(ABC):
 
     @abstractmethod
     def find(self, topic: str, after: int, until: int, limit: int, pair: bytes) -> Sequence[Row]:
-        """Return the first rows of one topic whose bytes hold one of `endings(pair)`, using the
-        index.
+        """Return up to `limit` records of the type `topic` whose JSON contains the key and value
+        `pair`, using the index.
         """
 
     @abstractmethod
     def snapshot(self, until: int) -> Snapshot | None:
-        """Return the latest snapshot up to the position `until`, sound or not."""
+        """Return the latest snapshot up to the position `until`, without checking that it is valid."""
 
 
 class Store(Rows):
@@ -181,7 +183,7 @@ class Store(Rows):
             return list(self._events.get(self.campaign, gt=after, lte=until))
 
     def tip(self) -> Tip:
-        """Return the end of the chain, or `LOST_END` if the last row is damaged."""
+        """Return the position and hash of the last record, or `LOST_END` if that record is damaged."""
         with unless_damaged(), self.guarded():
             rows = list(self._events.get(self.campaign, desc=True, limit=2))
             if len(rows) == 2 and follows(*rows):

@@ -1,4 +1,6 @@
-"""What a reader makes of a chat log, and the checks that every platform's messages go through."""
+"""The result of reading a virtual tabletop's chat log, and the helpers that validate its messages
+on any platform.
+"""
 
 import json
 import re
@@ -58,7 +60,9 @@ class Caveat(NamedTuple):
 
 @dataclass
 class Hand:
-    """The dice of one message, by formula, and why any others are left out."""
+    """The dice found in one chat message, grouped by formula, and the reasons why any others were
+    left out.
+    """
 
     throws: list[tuple[object, list[Die]]] = field(default_factory=list)
     left_out: list[Reason] = field(default_factory=list)
@@ -70,7 +74,9 @@ class Hand:
 
     @contextmanager
     def apart(self) -> Iterator[None]:
-        """If the block finds its dice unreadable, note why and keep the message's other dice."""
+        """Return a context in which unreadable dice are noted and skipped, so that the message's
+        other dice are kept.
+        """
         try:
             yield
         except Unreadable as fault:
@@ -90,7 +96,9 @@ class ChatLog:
 
     @contextmanager
     def reading(self, heading: Heading) -> Iterator[None]:
-        """If the block finds its message unreadable, list it as skipped and go on."""
+        """Return a context in which an unreadable message is listed as skipped, instead of failing
+        the import.
+        """
         try:
             yield
         except Unreadable as fault:
@@ -193,7 +201,9 @@ def objects_in(value: object) -> Iterator[dict[str, Any]]:
 
 
 def dice_of(sides: object, results: object, key: str) -> list[Die]:
-    """Return the dice of one term, whose `results` each have their face under `key`."""
+    """Return (sides, face) for each die in a JSON list of `results`, whose objects hold the face
+    under `key`.
+    """
     if not isinstance(results, list) or not all(isinstance(each, dict) for each in results):
         raise Unreadable
     return [die(sides, each.get(key)) for each in results]

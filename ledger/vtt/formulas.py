@@ -1,4 +1,6 @@
-"""Keeps the arithmetic of a formula, and drops the words that people type in and after it."""
+"""Extracts the dice formula from a chat message, and drops any words that were typed in or after
+it.
+"""
 
 import re
 from collections import Counter

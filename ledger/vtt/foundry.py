@@ -1,4 +1,6 @@
-"""Foundry's messages: one a line in `messages.db`, a JSON array, or the values of a store."""
+"""Reads dice rolls from Foundry VTT's chat messages, stored as `messages.db`, a JSON array or a
+LevelDB folder.
+"""
 
 import json
 import re
@@ -18,7 +20,9 @@ Names = Callable[[str, str], str]
 
 
 def no_names(collection: str, key: str) -> str:
-    """Return an empty name for any id, for a log that comes without its world."""
+    """Return an empty name for any id. This is the name lookup for a chat log that comes without
+    its Foundry world.
+    """
     return ""
 
 

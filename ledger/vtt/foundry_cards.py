@@ -1,4 +1,4 @@
-"""The dice in the HTML of a Foundry message."""
+"""Extracts the dice from the HTML of a Foundry VTT chat message."""
 
 import re
 from collections.abc import Iterator
@@ -28,7 +28,7 @@ class Card:
             yield _ESCAPE.sub(lambda found: chr(int(found[1] or found[2], 16)), escaped)
 
     def take_drawn(self, hand: Hand) -> None:
-        """Add to `hand` the dice that the HTML displays."""
+        """Add the dice that the HTML displays to `hand`, the dice found in this message."""
         _take(self._dice(), hand)
         for formula in self._page.css(".dice-formula"):
             roll = _around(formula, {"dice-roll"})
@@ -37,7 +37,7 @@ class Card:
                 hand.left_out.append("html")
 
     def take_discarded(self, hand: Hand) -> None:
-        """Add to `hand` the displayed dice that a reroll discarded."""
+        """Add the displayed dice that a reroll discarded to `hand`, the dice found in this message."""
         _take([node for node in self._dice() if _around(node, _DISCARDED)], hand)
 
     def _dice(self) -> list[LexborNode]:

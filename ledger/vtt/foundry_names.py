@@ -1,4 +1,6 @@
-"""The names of a world's actors and users. Nothing else is kept: users have passwords there."""
+"""Reads the names of a Foundry world's actors and users. Nothing else is kept, as users' records
+hold passwords.
+"""
 
 from collections.abc import Iterable
 from contextlib import suppress

@@ -1,4 +1,6 @@
-"""Tells what a file is when it is not a log that we read. Each answer is a case of a refusal."""
+"""Identifies a file that is not a supported chat log, such as an image or a Discord export, so that
+the error can say what it is.
+"""
 
 import codecs
 import json

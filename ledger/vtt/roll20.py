@@ -1,4 +1,6 @@
-"""The messages that a saved Roll20 chat archive carries as data, in `var msgdata`."""
+"""Reads dice rolls from the data that a saved Roll20 chat archive embeds in its `var msgdata`
+script.
+"""
 
 import base64
 import re

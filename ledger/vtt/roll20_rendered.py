@@ -1,4 +1,4 @@
-"""The messages of a saved Roll20 page as the browser showed them."""
+"""Reads dice rolls from the visible HTML of a saved Roll20 chat page."""
 
 import re
 from collections.abc import Container

@@ -1,1 +1,1 @@
-"""Appends entries: one batch at a time, from a line, a file, a chat log or another campaign."""
+"""Appends entries to a campaign, from a typed line, a file, a chat log or another campaign."""

@@ -1,4 +1,6 @@
-"""Entries that are decided and sealed, and wait to be appended together."""
+"""The `Batch` class, which collects new entries in memory so that they are saved in one
+transaction.
+"""
 
 from bisect import bisect_right
 from collections.abc import Sequence
@@ -49,11 +51,13 @@ class Batch(Rows):
 
     @property
     def scope(self) -> Scope:
-        """The state and the history against which the next line is read."""
+        """The state and the history, unsaved entries included, in which the next command's names
+        are looked up.
+        """
         return Scope(self.state, self.history)
 
     def enter(self, command: Command, dice: Dice, closing: Sequence[Event] = ()) -> Entry | None:
-        """Decide a command and add its entry to the batch.
+        """Run a command through the rules, and add the resulting entry to the batch.
 
         Return `None` for a command that only checks.
         """

@@ -1,4 +1,6 @@
-"""Makes a campaign from another's rows, and makes its snapshots afresh."""
+"""Creates a campaign from another's stored records, for a backup or a restore, and rebuilds its
+snapshots.
+"""
 
 from collections.abc import Iterable, Iterator
 from contextlib import closing
@@ -22,10 +24,10 @@ _ROWS_AT_ONCE = 20_000
 def restore_file(
     source: Path, place: Place, until: int | None = None, watch: Watch = unwatched
 ) -> None:
-    """Create a campaign from a backup or an archive.
+    """Create a campaign from a backup or a `jsonl` export.
 
-    `until` keeps the entries up to that one, whatever the state of the rest. `watch` is told a
-    percentage.
+    `until` keeps only the entries up to that one, even if later ones are damaged. `watch` is called
+    with the percentage done.
     """
     if not holds_campaign(source):
         archive = read_archive(source)

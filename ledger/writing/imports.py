@@ -1,4 +1,4 @@
-"""Writes a log's new rolls into a campaign, as one entry."""
+"""Records the new rolls of a virtual tabletop's chat log in a campaign, as one entry."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass

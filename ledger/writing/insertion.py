@@ -1,7 +1,7 @@
-"""Puts several lines in the past as one amendment, with an entry for each.
+"""Inserts several forgotten commands before an earlier entry, as one change to the past.
 
-Their consequences are worked out once, with the last. Line by line, a spend could make a later
-entry impossible before the gain that follows it was in.
+Their consequences are worked out once, after the last. One at a time, a spend could make a later
+entry impossible before the gain that follows it was inserted.
 """
 
 from collections.abc import Sequence
@@ -26,9 +26,9 @@ class Insertion(NamedTuple):
     accept: bool
 
     def enter(self, line: Command, dice: Dice, closing: Sequence[Event] | None) -> None:
-        """Add to the batch the entry that inserts one line.
+        """Add to the batch the entry that inserts one command in the past.
 
-        `closing` is given only with the last line.
+        `closing`, the bookkeeping events that end the group, is given only with the last command.
         """
         batch, history, place = self.batch, self.batch.history, self.before
         if line.amendable or not line.writes:

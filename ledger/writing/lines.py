@@ -1,4 +1,4 @@
-"""Enters a typed line, mending it first if it does not follow the notation."""
+"""Parses and records one typed command, auto-correcting its syntax if need be."""
 
 from collections.abc import Callable, Sequence
 
@@ -14,9 +14,10 @@ Enter = Callable[[list[Command]], Entry | None]
 
 
 def enter_line(line: str | Sequence[str], scope: Scope, enter: Enter) -> Entry | None:
-    """Parse a line and pass its commands to `enter`, trying rewrites if it is misread.
+    """Parse a line and pass its commands to `enter`. If its wording is at fault, try again with
+    auto-correction.
 
-    Most lines are strict and make one entry, and those are decided only once.
+    Most lines are valid as typed and make one entry, and those go through the rules only once.
     """
     commands, misread = None, None
     try:

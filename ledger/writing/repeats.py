@@ -1,4 +1,4 @@
-"""Notices a line that was entered twice, however it was spelt."""
+"""Detects that the same command was entered twice, however it was spelt."""
 
 from ledger.engine.command import Command
 from ledger.engine.values import LABEL, LINE, PAIR, TEXT

@@ -1,4 +1,6 @@
-"""Ardeur: scores without dice, bought with points of ardeur."""
+"""The game Ardeur, in which an action's score is a sum of sheet values, paid for with points of
+ardeur.
+"""
 
 from ledger.engine.draft import Draft
 from ledger.engine.game import Game, Key

@@ -1,4 +1,4 @@
-"""Contexts: parts of the scene that add their score to an action."""
+"""Ardeur's contexts: features of the scene, such as darkness, that add a bonus to actions."""
 
 from collections.abc import Iterable
 from typing import Annotated
@@ -29,9 +29,9 @@ CONTRIBUTOR = ValueType(
 
 
 class ContextCreated(Event):
-    """The event that a context was added to the scene.
+    """The event that a context (a feature of the scene that gives a bonus) was created.
 
-    `holders` were given it by a winner, and cannot use it.
+    `holders` lost an exchange and had it imposed on them, so they cannot use it.
     """
 
     topic = "ardeur.context-created.v1"
@@ -45,7 +45,9 @@ class ContextCreated(Event):
 
 
 class AddContext(Command):
-    """The command that adds a context to the scene, for one ardeur from each contributor."""
+    """The command that creates a context (a feature of the scene that gives a bonus), for one point
+    of ardeur from each contributor.
+    """
 
     topic = "command.ardeur.context_add.v1"
     french = "contexte ajouter, contexte creer"
@@ -69,7 +71,7 @@ class AddContext(Command):
 
 
 class EndContext(Command):
-    """The command that removes a context from play."""
+    """The command that removes a context (a feature of the scene that gives a bonus) from play."""
 
     topic = "command.ardeur.context_end.v1"
     french = "contexte fin, contexte terminer"
@@ -80,14 +82,16 @@ class EndContext(Command):
 
 
 def context_named(draft: Draft, typed: str) -> Subject:
-    """Return the context in play that a typed name means, or refuse."""
+    """Look up by name an active context (a feature of the scene that gives a bonus), or refuse."""
     return find(typed, ((context.name, context) for context in draft.in_play("context")), "context")
 
 
 def create_context(
     draft: Draft, name: str, score: int, creators: Iterable[int], holders: Iterable[int] = ()
 ) -> None:
-    """Bring a context into play, with one free use for each of its creators."""
+    """Create a context (a feature of the scene that gives a bonus), which each creator may use once
+    for free.
+    """
     draft.emit(Introduced(subject=draft.number, kind="context", name=name, system="ardeur"))
     context = draft.subject(draft.number)
     created = ContextCreated(
@@ -102,6 +106,9 @@ def create_context(
 
 
 def free_use(context: Subject, who: Subject) -> int | None:
-    """Return the creator whose free use `who` may take: itself, or for an NPC the MJ."""
+    """Return the id of the creator whose one free use of a scene bonus `who` may take, or `None`.
+
+    A character may take its own. An NPC may also take the GM's.
+    """
     keys = (who.id, TABLE) if who.card.npc else (who.id,)
     return next((key for key in keys if context.has(FREE_USE.about(key))), None)

@@ -1,4 +1,6 @@
-"""The events of an action and of an opposition's steps, and the exchange that is open."""
+"""The events and the state of Ardeur's contests. In an exchange, one character acts, another
+reacts, and the higher score wins.
+"""
 
 from typing import Literal
 
@@ -36,7 +38,8 @@ class Scored(Event):
 
 
 class ExchangeOpened(Scored):
-    """The event that a character acted against another (step 1 of an opposition).
+    """The event that a character acted against another, which starts a contest (step 1 of the rule
+    book's sequence).
 
     The score is announced with the target's.
     """
@@ -45,7 +48,7 @@ class ExchangeOpened(Scored):
 
 
 class Step(Event):
-    """The base class of an opposition's later events.
+    """The base class of the events that continue a contest between two characters.
 
     `follows` has the entries of the earlier steps.
     """
@@ -60,7 +63,9 @@ class Reacted(Scored, Step):
 
 
 class ScoresAnnounced(Event):
-    """The event that gives the initiator's score, then the target's (step 4 of an opposition)."""
+    """The event that shows both scores of a contest: the initiator's, then the target's (step 4 of
+    an opposition).
+    """
 
     topic = "ardeur.scores-announced.v1"
     subject: int
@@ -69,9 +74,10 @@ class ScoresAnnounced(Event):
 
 
 class ExchangeWon(Event):
-    """The event that one side won an exchange (steps 5 to 7 of an opposition).
+    """The event that one side won a contest between two characters, and by what margin (steps 5 to
+    7 of an opposition).
 
-    `subject` is the table when the MJ wins.
+    When the GM wins, on a tie between PCs, `subject` is the campaign's own id.
     """
 
     topic = "ardeur.exchange-won.v1"
@@ -87,7 +93,9 @@ class ExchangeWon(Event):
 
 
 class AdvantageTaken(Step):
-    """The event that an exchange's winner chose an advantage (step 5 of an opposition)."""
+    """The event that a contest's winner chose a reward, such as draining the loser's points (step 5
+    of an opposition).
+    """
 
     topic = "ardeur.advantage-taken.v1"
     subject: int
@@ -111,10 +119,10 @@ class ResultDescribed(Event):
 
 
 class Continued(Event):
-    """The event that a character started another exchange in the same scene (step 9 of an
+    """The event that a character started another contest in the same scene (step 9 of an
     opposition).
 
-    `won` says whether it won its last.
+    `won` says whether it won the previous one.
     """
 
     topic = "ardeur.continued.v1"
@@ -123,13 +131,13 @@ class Continued(Event):
 
 
 class ExchangeDropped(Event):
-    """The event that an open exchange was abandoned before its end."""
+    """The event that a contest between two characters was abandoned before its end."""
 
     topic = "ardeur.exchange-dropped.v1"
 
 
 class Conceded(Event):
-    """The event that a character gave up an opposition (step 11)."""
+    """The event that a character gave up a conflict with another (step 11 of an opposition)."""
 
     topic = "ardeur.conceded.v1"
     subject: int
@@ -138,9 +146,9 @@ class Conceded(Event):
 
 
 class Exchange(Model):
-    """The state of an exchange that is under way.
+    """The state of a contest in progress between two characters.
 
-    It waits for its target to react, and once it has a winner, for `take`.
+    It waits for the target to react, then for the winner to choose a reward with `take`.
     """
 
     entries: tuple[int, ...]

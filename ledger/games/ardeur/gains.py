@@ -1,4 +1,4 @@
-"""Ardeur regained through trouble and through absence."""
+"""How a PC regains points of ardeur: when a weakness causes trouble, or by missing a scene."""
 
 from typing import Annotated
 

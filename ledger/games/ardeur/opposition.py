@@ -1,4 +1,6 @@
-"""Acting against a difficulty, or through an exchange: `act --against`, `react`, `take`."""
+"""Ardeur's commands for acting against a difficulty or another character: `act`, `react`, `take`
+and `concede`.
+"""
 
 from typing import Annotated
 
@@ -89,9 +91,7 @@ class Act(Action):
 
 
 class React(Action):
-    """The command that gives the target's answer to an action, and so decides who wins the
-    exchange.
-    """
+    """The command by which the target of an action answers it. The higher of the two scores wins."""
 
     topic = "command.ardeur.react.v1"
     french = "reagir"
@@ -145,7 +145,9 @@ def _winner(initiator: Subject, target: Subject, attack: int, defence: int) -> E
 
 
 class Take(Command):
-    """The command that chooses the advantage of an exchange's winner, and closes the exchange."""
+    """The command that chooses the reward of a contest's winner, such as draining the loser's
+    points, and ends the contest.
+    """
 
     topic = "command.ardeur.take.v1"
     french = "prendre, choisir"
@@ -201,7 +203,7 @@ class Take(Command):
 
 
 class Concede(CharacterCommand):
-    """The command that gives up an opposition, for which a PC gains a point of ardeur."""
+    """The command by which a character gives up a conflict. A PC gains a point of ardeur for it."""
 
     topic = "command.ardeur.concede.v1"
     french = "conceder"
@@ -221,7 +223,7 @@ class Concede(CharacterCommand):
 
 
 def drop_exchange(draft: Draft, side: Subject | None = None) -> None:
-    """Drop the open exchange: any, or only one that `side` is in."""
+    """Abandon the contest in progress, if any. With `side`, do so only if that character is in it."""
     exchange = draft.table.marked(EXCHANGE)
     if exchange and (side is None or side.id in (exchange.initiator, exchange.target)):
         draft.emit(ExchangeDropped())
@@ -229,7 +231,8 @@ def drop_exchange(draft: Draft, side: Subject | None = None) -> None:
 
 
 def drop_if_out(draft: Draft, who: Subject) -> None:
-    """Drop an undecided exchange if one of its sides is now hors-jeu.
+    """Abandon an undecided contest if `who` takes part in it and is now hors-jeu (out of the
+    scene).
 
     Once won, it still waits for `take`.
     """

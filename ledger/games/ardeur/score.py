@@ -1,4 +1,4 @@
-"""An action's score: its elements, what they cost, and the dice."""
+"""Computes an action's score in Ardeur: the sheet values used, their cost in points, and any dice."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -23,8 +23,8 @@ _FAMILIES = {"outil": "tool", "faiblesse": "weakness", "contexte": "context", "s
 
 
 class FlawAccepted(Confidential):
-    """The event that a character accepted a weakness for a point of ardeur (step 3 of an
-    opposition).
+    """The event that a character let one of its weaknesses come into play, to gain a point of
+    ardeur (step 3 of an opposition).
     """
 
     topic = "ardeur.flaw-accepted.v1"
@@ -65,7 +65,9 @@ class Action(CharacterCommand):
     flaw: Annotated[str, Option(WEAKNESS, "faiblesse, defaut")] = ""
 
     def chosen(self, draft: Draft, who: Subject, adversary: Subject | None) -> list[Element]:
-        """Return the elements that the line names, from the sheets and the scene."""
+        """Look up the themes, tools, traits, scene bonuses and weaknesses that the command names
+        for its score.
+        """
         known = list(_elements(draft, who, adversary))
         if self.flaw:
             who.find("weakness", self.flaw)
@@ -74,7 +76,9 @@ class Action(CharacterCommand):
     def score(
         self, draft: Draft, who: Subject, elements: list[Element], opposed: bool = True
     ) -> list[Term]:
-        """Check the elements, pay for them and roll any dice, and return the score's terms."""
+        """Check and pay for the bonuses that an action uses, roll any dice, and return the numbers
+        to add up.
+        """
         _check(draft, who, elements)
         dice = self._dice(draft, who, elements)
         if self.flaw:
@@ -112,8 +116,8 @@ class Action(CharacterCommand):
 
 
 def patron_score(who: Subject) -> int:
-    """Return the total of a character's patrons, which is how often a session they may be called
-    on.
+    """Return how many times a session a character may call on its patrons for an extra die: the sum
+    of their scores.
     """
     return sum(int(score) for score in who.named("patron").values())
 

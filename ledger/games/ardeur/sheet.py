@@ -1,4 +1,6 @@
-"""Ardeur's one pool, its one status, and the marks that its rules keep."""
+"""Ardeur's basics: its pool of points, the status hors-jeu (out of the scene), and its per-scene
+flags.
+"""
 
 from ledger.engine.draft import Draft
 from ledger.engine.house_rule import HouseRule
@@ -23,13 +25,15 @@ class Overwhelmed(Event):
 
 
 def require_in_play(draft: Draft, who: Subject) -> None:
-    """Forbid the command if the character is hors-jeu."""
+    """Forbid the command if the character is hors-jeu, that is, out of the scene."""
     if HORS_JEU in who.statuses:
         draft.forbid("ardeur.hors-jeu", name=who.name)
 
 
 def drain(draft: Draft, who: Subject, amount: int, rule: str) -> None:
-    """Take ardeur from a character, who becomes hors-jeu if there is not enough."""
+    """Take points of ardeur from a character, who is put out of the scene (hors-jeu) if it has too
+    few.
+    """
     if draft.lose(who, ARDEUR, amount, rule) < amount:
         draft.emit(Overwhelmed(subject=who.id))
         draft.set_status(who, HORS_JEU, "ardeur.hors-jeu", until="scene")

@@ -1,1 +1,1 @@
-"""The rules of any table, whatever the game: characters, pools, the clock, corrections."""
+"""The commands that all games share: characters, resource pools, sessions and scenes, corrections."""

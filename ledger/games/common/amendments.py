@@ -1,6 +1,7 @@
-"""What all amendments share, and the two that take entries back: `void` and `undo`.
+"""The base class of amendments (commands that change the past), and the commands `void` and `undo`.
 
-An amendment reruns the history with its change, and appends the difference.
+Nothing stored is altered: an amendment replays the history with its change, and appends the net
+effect.
 """
 
 from collections.abc import Sequence
@@ -26,7 +27,9 @@ from ledger.model.remarks import Affected, Hidden, Inserted, Remarks, Restored, 
 
 
 class Amendment(HistoryRewrite):
-    """The base class of commands that change the past by appending the difference that it makes."""
+    """The base class of commands that change the past. Each replays the history with its change,
+    and appends the net effect as a new entry.
+    """
 
     accept: Annotated[bool, Flag("accepter")] = False
 
@@ -38,7 +41,7 @@ class Amendment(HistoryRewrite):
         raise NotImplementedError
 
     def hidden(self, found: WhatIf) -> Sequence[int]:
-        """Return the entries that players are no longer to see."""
+        """Return the earlier entries that this change to the past makes secret."""
         return found.concealed
 
     def rewrite(self, draft: Draft, history: History) -> None:
@@ -89,7 +92,7 @@ def _is_reconciliation(events: Sequence[Event]) -> bool:
 
 
 def require_target(history: Past, number: int) -> None:
-    """Refuse to amend or void the first entry, or one that is already void."""
+    """Refuse to amend or cancel the campaign's first entry, or one that is already cancelled."""
     if number == 1:
         raise Refused("void.target", "opening")
     if by := history.remarks.voided.get(number):
@@ -97,7 +100,7 @@ def require_target(history: Past, number: int) -> None:
 
 
 class Voiding(Amendment):
-    """The base class of `void` and `undo`."""
+    """The base class of `void` and `undo`, the commands that cancel earlier entries."""
 
     hide: Annotated[bool, Flag("cacher")] = False
 

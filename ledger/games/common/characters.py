@@ -228,7 +228,9 @@ class RetireCharacter(GroupCommand):
 
 
 def require_free_name(draft: Draft, name: str, kind: SubjectKind) -> None:
-    """Refuse a name that another subject of this kind has, or a character named as the GM."""
+    """Refuse a name that is already in use for this kind of thing, or a character named `GM` or
+    `MJ`.
+    """
     if kind == "character" and is_gm(name):
         raise Refused("name.taken", "gm", name=name)
     for holder in draft.named_so(name) if kind == "character" else draft.in_play(kind):

@@ -1,4 +1,4 @@
-"""The commands of any game, in the order in which help lists them."""
+"""The list of the commands that all games share, in the order in which help shows them."""
 
 from ledger.games.common import (
     amendments,

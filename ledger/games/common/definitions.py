@@ -1,6 +1,7 @@
-"""Helpers for defining the GM's own pools and moves.
+"""Helpers for storing the custom resource pools and moves (named rolls) that a GM defines.
 
-A definition is a subject, so it is amended, audited and kept secret like any other.
+A definition is stored like a character, with a sheet, so it can be amended, audited and kept secret
+in the same way.
 """
 
 from collections.abc import Mapping
@@ -16,7 +17,7 @@ from ledger.model.state import Score, Subject, SubjectKind
 
 
 def define(draft: Draft, kind: SubjectKind, name: str, most: int, system: str = "") -> Subject:
-    """Create the subject that holds a new pool's or move's definition.
+    """Create the entity that stores the definition of a new custom pool or move (a named roll).
 
     Refuse a name that is taken, or more than `most` of that kind.
     """
@@ -31,7 +32,7 @@ def define(draft: Draft, kind: SubjectKind, name: str, most: int, system: str = 
 
 
 def write_definition(draft: Draft, definition: Subject, values: Mapping[str, Score | None]) -> None:
-    """Write values on the sheet of a pool's or a move's definition."""
+    """Store settings in the definition of a custom pool or move (a named roll). `None` removes one."""
     for key, value in values.items():
         draft.write_sheet(definition, key, value)
 
@@ -48,7 +49,7 @@ def is_nothing(text: str) -> bool:
 
 
 def or_none(kind: ValueType, empty: str | None = None) -> ValueType:
-    """Return a value type that also accepts the word `none`, which it reads as `empty`."""
+    """Return an argument type that also accepts the word `none`, which it reads as `empty`."""
     return replace(
         kind,
         read=lambda text, scope: empty if is_nothing(text) else kind.read(text, scope),

@@ -1,4 +1,4 @@
-"""Works a formula out for a character: its scores from the sheet, then its dice."""
+"""Evaluates a dice formula such as `2d6+Force` for a character: looks up the scores, then rolls."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -32,7 +32,9 @@ class DiceCounted(Confidential):
 
 
 class Filled(NamedTuple):
-    """A formula's group of dice, with the character's scores that give their number."""
+    """A group of dice from a formula, ready to roll: the character's scores that give their number
+    have been looked up.
+    """
 
     size: list[Term]
     reading: Reading

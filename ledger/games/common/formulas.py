@@ -1,4 +1,5 @@
-"""The grammar of a formula. It is parsed, never run, and knows only whole numbers.
+"""The parser of dice formulas such as `2d6+Force`. They use only whole numbers, and are never run
+as code.
 
 formula = [sign] term {sign term}
 term    = number | score | [number | "(" sum ")"] "d" (number | "%" | "F") [reading]
@@ -27,7 +28,9 @@ _TERM = re.compile(r" *([-+]?) *((?:\([^()]*\)|[^-+()])+)")
 
 
 class Reading(Model):
-    """How a handful of dice gives a number: by its sum, unless `way` says otherwise."""
+    """How a group of dice gives a result: their sum, the highest or lowest few, or a count of
+    successes.
+    """
 
     sides: int
     way: Literal["", "kh", "kl", "t"] = ""
@@ -36,14 +39,16 @@ class Reading(Model):
     sign: int = 1
 
     def counts(self, faces: Sequence[int]) -> list[bool]:
-        """Return, for each face, whether it goes into the result."""
+        """Return, for each die rolled, whether it counts towards the result."""
         if self.way in ("", "t"):
             return [not self.way or face >= self.number for face in faces]
         ranked = sorted(range(len(faces)), key=faces.__getitem__, reverse=self.way == "kh")
         return [place in ranked[: self.number] for place in range(len(faces))]
 
     def value(self, faces: Sequence[int]) -> int:
-        """Return the number that some faces give."""
+        """Return the result of the dice rolled: the sum of those that are kept, or the number of
+        successes.
+        """
         counted = [face for face, counts in zip(faces, self.counts(faces), strict=True) if counts]
         return self.sign * (len(counted) if self.way == "t" else sum(counted))
 

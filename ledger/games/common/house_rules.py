@@ -1,4 +1,4 @@
-"""Opening a campaign, and setting its house rules."""
+"""The commands that create a campaign's first entry, and change its house rules."""
 
 from typing import Annotated, Self
 

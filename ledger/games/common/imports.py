@@ -1,4 +1,4 @@
-"""Bringing in rolls from a virtual tabletop."""
+"""The command that records dice rolls imported from a virtual tabletop such as Roll20 or Foundry."""
 
 from itertools import count
 from typing import Self

@@ -1,4 +1,4 @@
-"""The GM's own pools: defining one, and what follows from it for every character."""
+"""Custom resource pools, such as hit points, that the GM defines with `pool add` and `pool set`."""
 
 from collections.abc import Iterable, Mapping
 from typing import Annotated
@@ -61,7 +61,7 @@ _STATUS = or_none(named("status"), "")
 
 
 class PoolDefinition(Command):
-    """The base class of `pool add` and `pool set`.
+    """The base class of `pool add` and `pool set`, with a custom pool's settings as options.
 
     An option that is `None` was not given. One that is empty was given as `none`.
     """
@@ -74,12 +74,14 @@ class PoolDefinition(Command):
     full: Annotated[str | None, Option(_STATUS, "plein, pleine")] = None
 
     def settings(self) -> dict[str, Score | None]:
-        """Return the settings that the line gives, with `None` for each that it removes."""
+        """Return the pool settings that the command gives, with `None` for each that it removes."""
         given = {key: vars(self)[key] for key in ("max", "start", "reset", "empty", "full")}
         return {key: None if v == "" else v for key, v in given.items() if v is not None}
 
     def write(self, draft: Draft, definition: Subject) -> OwnPool:
-        """Write the line's settings on a definition, check them together, and return the pool."""
+        """Store the command's settings in a custom pool's definition, check that they agree, and
+        return the pool.
+        """
         write_definition(draft, definition, self.settings())
         pool = OwnPool.of(definition)
         if pool.max is None and (pool.full or pool.start == MAX):
@@ -143,7 +145,9 @@ def is_status_of(game: Game, status: str) -> bool:
 
 
 def pool_meant(draft: Draft, who: Subject, typed: str) -> tuple[str, OwnPool | None]:
-    """Return the name of the pool that a line means, and its definition if it is the GM's own."""
+    """Look up a pool by its typed name. Return its full name, and its definition if the GM defined
+    it.
+    """
     own = {pool.name: pool for pool in draft.own_pools()}
     name = game_for(draft, who.card.system).pool_named(typed, list(own))
     if name in own:
@@ -173,7 +177,8 @@ def maxima_of(draft: Draft, who: Subject) -> dict[str, int | None]:
 
 
 def follow_maxima(draft: Draft, who: Subject, former: Mapping[str, int | None]) -> None:
-    """Move the character's balances to match the maxima that have changed since `former`.
+    """Adjust a character's balances in custom pools whose maximum has changed. `former` has the old
+    maxima.
 
     A balance comes down to a maximum that was lowered. An empty pool that starts full is filled
     when it first gets a maximum.
@@ -190,7 +195,7 @@ def follow_maxima(draft: Draft, who: Subject, former: Mapping[str, int | None]) 
 
 
 def settle(draft: Draft, who: Subject) -> None:
-    """Set and lift the statuses that the GM's own pools give when they are empty or full."""
+    """Update the statuses that a character gets automatically when a custom pool is empty or full."""
     pools = draft.own_pools()
     held = sorted({status for pool in pools for status in pool.statuses(who)})
     for status in who.marked(_HELD) or ():
@@ -202,7 +207,9 @@ def settle(draft: Draft, who: Subject) -> None:
 
 
 def reset_pools(draft: Draft, span: Span) -> None:
-    """Put back to its starting balance each of the GM's pools that resets with this span."""
+    """Restore the starting balance of each custom pool that is set to reset at a new scene or
+    session.
+    """
     pools = [pool for pool in draft.own_pools() if pool.reset == span]
     for who in draft.in_play() if pools else ():
         for pool in pools:

@@ -1,4 +1,4 @@
-"""Statuses of the GM's own, which no rule reads."""
+"""The commands that set and remove free-form statuses, such as "poisoned", which no rule reads."""
 
 from typing import Annotated
 

@@ -1,6 +1,7 @@
-"""The commands that change or check a balance by hand.
+"""The commands that change or check a character's balance: `spend`, `gain`, `lose`, `expect`,
+`reconcile`.
 
-A game can add its own rules to them: debt, caps, hors-jeu.
+A game can add its own rules to them, such as debts or caps.
 """
 
 from typing import Annotated

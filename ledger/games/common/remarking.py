@@ -1,4 +1,6 @@
-"""What the GM says now about an earlier entry: corrections, disputes, and who may see it."""
+"""The commands that refer to an earlier entry without changing it: `correct`, `dispute`, `reveal`
+and `hide`.
+"""
 
 from collections.abc import Sequence
 from typing import Annotated, Literal, Self
@@ -158,7 +160,9 @@ class Hide(Remarking):
 
 
 def hidden_with(entries: Sequence[int], history: Past) -> list[int]:
-    """Return the public entries to hide: these, and all that would give them away."""
+    """Return the public entries to hide from players: the given ones, and all that would give them
+    away.
+    """
     found = (history.events(Renamed, Introduced, where=("subject", key)) for key in entries)
     cards = [(n, e) for events in found for n, e, _ in events]
     pools = {e.name for _, e in cards if isinstance(e, Introduced) and e.kind == "pool"}

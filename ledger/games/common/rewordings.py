@@ -1,4 +1,4 @@
-"""The amendments that put a line in the past: `amend` and `insert`."""
+"""The commands that replace an earlier command (`amend`) or add a forgotten one (`insert`)."""
 
 from collections.abc import Sequence
 from typing import Annotated, Self
@@ -23,9 +23,10 @@ from ledger.notation.understanding import understand
 
 
 class Rewording(Amendment):
-    """The base class of `amend` and `insert`, which put a line in the past.
+    """The base class of `amend` and `insert`, which put a newly typed command at an earlier point
+    in the history.
 
-    The line is stored as the command that it was read as.
+    That command is stored already parsed.
     """
 
     entry: Annotated[int, Argument(ENTRY)]
@@ -41,13 +42,17 @@ class Rewording(Amendment):
         return self.bringing(line, entry)
 
     def target(self, history: Past) -> int:
-        """Return the entry at which the line goes, or refuse if it cannot go there."""
+        """Return the number of the entry at which the new command goes, or refuse if it cannot go
+        there.
+        """
         if self.entry == 1:
             raise Refused("void.target", "opening")
         return history.remarks.slot_of(self.entry)  # to amend an amendment is to amend its entry
 
     def bringing(self, line: Command, entry: int) -> Self:
-        """Return a copy of this amendment that holds a parsed line, to go at `entry`."""
+        """Return a copy of this amendment that carries the parsed command `line`, to be put at
+        `entry`.
+        """
         if not line.amendable:
             raise Refused("void.line", verb=line.verb)
         stored = {"new_topic": line.topic, "new_command": line.encode().decode()}
@@ -79,7 +84,7 @@ def read_in_place(text: str, scope: Scope, entry: int) -> list[Command]:
 
 
 class Amend(Rewording):
-    """The command that replaces an earlier entry's line with another."""
+    """The command that replaces an earlier entry's command with a corrected one."""
 
     topic = "command.table.amend.v1"
     french = "amender"
@@ -102,7 +107,9 @@ class Amend(Rewording):
         return amend
 
     def draws_on(self, history: Past) -> Sequence[int]:
-        """Return the entry and its earlier amendments, whose dice this one may take over."""
+        """Return the amended entry and its earlier amendments. This one may reuse their dice, so it
+        must be secret if they are.
+        """
         versions = history.remarks.versions(self.entry)
         # One that hid the earlier versions stands in public for them.
         hid = [by for by, r in history.remarks.on.get(self.entry, ()) if type(r) is Hidden]

@@ -1,4 +1,6 @@
-"""The commands that only a salvage writes. Each is decided from its own fields, like any other."""
+"""The commands that Greffier itself records when it recovers a damaged campaign. No user types
+them.
+"""
 
 from typing import Self, cast
 
@@ -14,7 +16,9 @@ from ledger.model.state import NOBODY, Change
 
 
 class Fact(Model):
-    """An event in its stored form, carried inside a `StandIn` command."""
+    """A serialised event, carried inside the placeholder command (`StandIn`) for an entry lost to
+    file damage.
+    """
 
     topic: str
     data: str
@@ -27,9 +31,10 @@ class Fact(Model):
 
 
 class StandIn(Command):
-    """The command that takes a lost entry's place, and does what that entry is known to have done.
+    """The placeholder command for an entry lost to file damage. It repeats what that entry is known
+    to have done.
 
-    `amend` can give it its true line.
+    `amend` can replace it with the true command.
     """
 
     topic = "command.table.lost.v1"
@@ -65,7 +70,7 @@ def _fitted(event: Event, draft: Draft) -> Event | None:
 
 
 class Salvage(Command):
-    """The command that records which entries a salvage could not recover."""
+    """The command that records which entries could not be recovered from a damaged file."""
 
     topic = "command.table.salvage.v1"
     french = "sauver"
@@ -78,7 +83,8 @@ class Salvage(Command):
 
 
 class HideInDoubt(Command):
-    """The command that hides the entries that a lost one may have hidden.
+    """The command that, after a damaged file is recovered, hides from players the entries that a
+    lost entry may have made secret.
 
     It is an entry of its own, so that one `void` shows them all again.
     """

@@ -1,4 +1,4 @@
-"""Scores on a sheet, as the terms of a roll."""
+"""Looks up a character's scores on its sheet, and turns them into the numbers that a roll adds up."""
 
 from collections.abc import Sequence
 
@@ -19,8 +19,8 @@ TERMS = ValueType(
 
 
 def typed_term(who: Subject, typed: str, others: Sequence[Term] = ()) -> Term:
-    """Return the term that a word means: a number, a score on the sheet, or one of the game's
-    `others`.
+    """Turn a typed word into a value to add to a roll: a number, a score on the sheet, or one of
+    the game's `others`.
 
     With a `?` after it, a score counts 0 if the sheet lacks it.
     """
@@ -37,7 +37,7 @@ def typed_term(who: Subject, typed: str, others: Sequence[Term] = ()) -> Term:
 
 
 def rule_term(who: Subject, *spellings: str) -> Term:
-    """Return the term for a score that a rule names. It counts 0 if the sheet lacks it."""
+    """Return a character's score as a value to add to a roll. It counts 0 if the sheet lacks it."""
     if key := score_key(who, *spellings):
         return Term(origin="score", name=key.removeprefix("score:"), value=who.number(key))
     return Term(origin="absent", name=spellings[0], value=0)
@@ -52,7 +52,7 @@ def score_key(who: Subject, *spellings: str) -> str | None:
 
 
 def modifier(value: int, origin: str = "mod") -> list[Term]:
-    """Return a list with one term for a modifier, or an empty list if it is 0."""
+    """Return a roll's modifier as a list of one value to add, or an empty list if it is 0."""
     return [Term(origin=origin, value=value)] if value else []
 
 

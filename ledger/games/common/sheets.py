@@ -1,4 +1,4 @@
-"""Reads the `KEY=VALUE` pairs of a sheet."""
+"""Parses the `KEY=VALUE` arguments that fill in a character sheet."""
 
 import re
 from collections.abc import Iterable, Mapping
@@ -73,7 +73,8 @@ def read_sheet(
 
 
 def read_own_balances(draft: Draft, pairs: Pairs) -> tuple[dict[str, int], Pairs]:
-    """Return the opening balances of the GM's own pools, and the pairs that are left for the sheet.
+    """Split `KEY=VALUE` pairs into the starting balances of custom pools, and the pairs left for
+    the sheet.
 
     `hp=5/9` also gives 9 to the score that is the pool's maximum.
     """
@@ -94,7 +95,7 @@ def read_own_balances(draft: Draft, pairs: Pairs) -> tuple[dict[str, int], Pairs
 
 
 def is_own_maximum(pool: OwnPool) -> bool:
-    """Return whether a pool's maximum is a score of the same name, as Volonté often is."""
+    """Return whether a custom pool's maximum is the sheet score that has the same name as the pool."""
     return plain(str(pool.max)) == plain(pool.name)
 
 

@@ -1,4 +1,6 @@
-"""Rounds, combats, scenes and sessions: how each starts and ends, and what lapses with it."""
+"""Starts and ends periods of play (rounds, combats, scenes, sessions), and keeps the initiative
+order.
+"""
 
 from collections.abc import Mapping, Sequence
 
@@ -75,14 +77,18 @@ def leave_order(draft: Draft, who: Subject) -> None:
 
 
 def start(draft: Draft, span: Span) -> None:
-    """Apply the games' rules for the start of a span, and reset the pools that restart with it."""
+    """Apply the games' rules for the start of a period of play, such as a scene, and refill the
+    pools that reset then.
+    """
     for game in games_for(draft):
         game.started(draft, span)
     reset_pools(draft, span)
 
 
 def lapse(draft: Draft, span: Span) -> None:
-    """End a span: apply the games' rules, then remove the statuses and marks that last for it."""
+    """End a period of play, such as a round: apply the games' rules, then clear the statuses and
+    temporary values that expire with it.
+    """
     for game in games_for(draft):
         game.ending(draft, span)
     for subject in (draft.table, *draft.busy(), *draft.in_play("context")):
@@ -91,7 +97,7 @@ def lapse(draft: Draft, span: Span) -> None:
 
 
 def lift_statuses(draft: Draft, subject: Subject, span: Span) -> None:
-    """Remove a subject's statuses that last for `span`."""
+    """Remove a character's statuses that expire with a period of play, such as a scene."""
     for status in sorted(s for s, until in subject.statuses.items() if until == span):
         draft.lift_status(subject, status, "clock.lapse")
 

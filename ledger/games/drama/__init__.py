@@ -1,4 +1,6 @@
-"""Drama (Cinematic Unisystem): a d10 plus two scores, and Points Drama to bend the story."""
+"""The game Drama (Cinematic Unisystem): rolls are a d10 plus two scores, and players spend Points
+Drama (hero points) to bend the story.
+"""
 
 from ledger.engine.draft import Draft
 from ledger.engine.game import Game, Key

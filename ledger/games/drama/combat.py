@@ -1,4 +1,4 @@
-"""Initiative, attack and damage."""
+"""Drama's combat rules: initiative, attacks and damage."""
 
 from typing import Annotated
 

@@ -1,4 +1,6 @@
-"""Death, and the Retour chez les Vivants, on credit if need be."""
+"""Drama's rules for death, and for buying a return to life with Points Drama (hero points), on
+credit if need be.
+"""
 
 from typing import Annotated, Literal, Self
 
@@ -49,7 +51,9 @@ class Die(CharacterCommand):
 
 
 class Revive(CharacterCommand):
-    """The command that buys a dead character's return with Points Drama, on credit if need be."""
+    """The command that buys a dead character's return to life with Points Drama (hero points), on
+    credit if need be.
+    """
 
     topic = "command.drama.revive.v1"
     french = "revenir, retour"
@@ -83,8 +87,8 @@ class Revive(CharacterCommand):
 
 
 def time_passes(draft: Draft, span: When) -> None:
-    """Bring back the dead whose return waited for this span to end, and note the wait of the
-    others.
+    """At the end of an episode or a season, revive the dead who paid to return then, and note for
+    the others that it has passed.
     """
     for who in draft.in_play(system="drama"):
         if who.marked(RETURN) == span:

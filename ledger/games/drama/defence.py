@@ -1,4 +1,4 @@
-"""What an attack or an opposed roll must exceed."""
+"""Drama's defence rules: the defence roll or fixed combat score that an attack must exceed."""
 
 from typing import Literal, NamedTuple
 
@@ -30,7 +30,9 @@ class CombatScoreFaced(Confidential):
 
 
 class Guard(NamedTuple):
-    """A defence as it was typed: the terms of its roll, or its total."""
+    """A defender's roll as the command gives it: the scores to add to the die, or a total already
+    known.
+    """
 
     terms: list[Term]
     reported: int | None

@@ -1,4 +1,4 @@
-"""A d10 plus its terms, against the threshold of success."""
+"""Drama's basic roll: a d10 plus scores and modifiers, compared with the total needed to succeed."""
 
 from collections.abc import Sequence
 
@@ -25,7 +25,9 @@ class RollJudged(Event):
 def throw(
     draft: Draft, who: Subject, terms: Sequence[Term], reported: int | None, slot: str = "dice"
 ) -> int:
-    """Roll a d10 plus some terms and return the total, or record the total that was `reported`."""
+    """Roll a d10, add the scores and modifiers in `terms` and return the total, or record a total
+    that was `reported` instead.
+    """
     if reported is not None:
         draft.emit(Reported(subject=who.id, result=reported, rule="drama.roll"))
         return reported

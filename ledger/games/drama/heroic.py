@@ -1,4 +1,6 @@
-"""Action Héroïque: a point, before the dice, for +10 to a roll or to its damage."""
+"""Drama's Action Héroïque (heroic feat): a hero point spent before the dice, for +10 to a roll or
+to its damage.
+"""
 
 from typing import Annotated, Literal
 
@@ -19,8 +21,8 @@ _ACTION_BEGAN = Mark("intentions-closed", bool, lasts="round")
 
 
 class HeroicAnnounced(Event):
-    """The event that a character paid for an Action Héroïque, `ahead` of the roll's own entry or
-    with it.
+    """The event that a character paid for an Action Héroïque, a +10 bonus. `ahead` says that it is
+    kept for a later command.
     """
 
     topic = "drama.heroic-announced.v1"
@@ -30,7 +32,7 @@ class HeroicAnnounced(Event):
 
 
 class HeroicApplied(Event):
-    """The event that an Action Héroïque announced earlier was used up."""
+    """The event that a character used the +10 bonus (Action Héroïque) that it had paid for earlier."""
 
     topic = "drama.heroic-applied.v1"
     subject: int
@@ -38,8 +40,8 @@ class HeroicApplied(Event):
 
 
 class Heroic(CharacterCommand):
-    """The command that pays for an Action Héroïque ahead of the roll or the damage that it
-    improves.
+    """The command that spends a hero point in advance, for +10 to the next roll or damage (an
+    Action Héroïque).
     """
 
     topic = "command.drama.heroic.v1"
@@ -54,8 +56,8 @@ class Heroic(CharacterCommand):
 
 
 def bonus(draft: Draft, who: Subject, use: Use, asked: bool) -> list[Term]:
-    """Return the terms that Actions Héroïques add: one `asked` for and paid now, and one announced
-    ahead.
+    """Return the +10 bonuses (Actions Héroïques) for a roll or its damage: one paid for now if
+    `asked`, and one paid for earlier.
     """
     terms = []
     if asked:
@@ -70,20 +72,22 @@ def bonus(draft: Draft, who: Subject, use: Use, asked: bool) -> list[Term]:
 
 
 def close_intentions(draft: Draft) -> None:
-    """Note that the round's first roll or attack is made, which ends the time for announcing."""
+    """Note that the round's first roll or attack has been made, after which declaring a heroic
+    bonus counts as late.
+    """
     if in_combat(draft):
         draft.mark(draft.table, _ACTION_BEGAN, True)
 
 
 def is_waiting(who: Subject, use: Use) -> bool:
-    """Return whether a character has announced an Action Héroïque for this use, and not yet used
-    it.
+    """Return whether a character has an unused +10 bonus (Action Héroïque) for this use: a roll, or
+    damage.
     """
     return HEROIC in who.statuses and awaited_use(who) == use
 
 
 def awaited_use(who: Subject) -> Use:
-    """Return whether a character's announced Action Héroïque is for a `roll` or for `damage`."""
+    """Return what a character's prepaid +10 bonus (Action Héroïque) is for: `roll` or `damage`."""
     return "damage" if who.has(_FOR_DAMAGE) else "roll"
 
 

@@ -1,4 +1,6 @@
-"""Points Drama: gaining them, and three of their five uses."""
+"""Points Drama, the game's hero points: gaining them, and spending them to heal, twist the plot or
+fight in a fury.
+"""
 
 from typing import Annotated, Literal
 
@@ -16,7 +18,7 @@ TWISTED = Mark("twist", bool, lasts="session")
 
 
 class PointsGiven(Confidential):
-    """The event that a character was given Points Drama.
+    """The event that a character was given Points Drama (hero points).
 
     `awarded` says that it was at an episode's end.
     """
@@ -27,7 +29,9 @@ class PointsGiven(Confidential):
 
 
 class PointUsed(Event):
-    """The event that a character asked to use Points Drama, which the GM may have `denied`."""
+    """The event that a character asked to spend Points Drama (hero points), which the GM may have
+    `denied`.
+    """
 
     topic = "drama.point-used.v1"
     subject: int
@@ -37,7 +41,9 @@ class PointUsed(Event):
 
 
 class Okay(CharacterCommand):
-    """The command that spends a Point Drama to halve a character's damage."""
+    """The command that spends a Point Drama (hero point) to halve the damage that a character has
+    taken.
+    """
 
     topic = "command.drama.okay.v1"
     french = "ca-va"
@@ -55,13 +61,15 @@ class Okay(CharacterCommand):
 
 
 class Request(CharacterCommand):
-    """The base class of the uses of Points Drama that the GM may deny."""
+    """The base class of commands that spend hero points on something that the GM may deny."""
 
     denied: Annotated[bool, Flag("refuse")] = False
 
 
 class Twist(Request):
-    """The command that spends a Point Drama on a plot twist, once a session."""
+    """The command that spends a Point Drama (hero point) on a lucky turn of the plot, once a
+    session.
+    """
 
     topic = "command.drama.twist.v1"
     french = "retournement"
@@ -78,7 +86,9 @@ class Twist(Request):
 
 
 class Fury(Request):
-    """The command that spends two Points Drama for a bonus to attacks until the combat ends."""
+    """The command that spends two Points Drama (hero points) for a bonus to attacks until the
+    combat ends.
+    """
 
     topic = "command.drama.fury.v1"
     french = "furie"
@@ -97,7 +107,7 @@ class Fury(Request):
 
 
 def give(draft: Draft, who: Subject, amount: int, awarded: bool) -> None:
-    """Give a character Points Drama, which repay any debt first."""
+    """Give a character Points Drama (hero points), which first repay any that it owes."""
     draft.emit(PointsGiven(subject=who.id, amount=amount, awarded=awarded))
     repaid = draft.lose(who, DEBT, min(amount, who.pool(DEBT)), "drama.debt")
     draft.gain(who, DRAMA, amount - repaid, "drama.award")

@@ -1,4 +1,4 @@
-"""A roll, opposed or not, and what an attack shares with it."""
+"""Drama's `roll` command, alone or against a defence, and the options that it shares with `attack`."""
 
 from dataclasses import replace
 from typing import Annotated
@@ -93,14 +93,14 @@ class Test(CharacterCommand):
             raise BadUsage("usage.needs", one="defence-mod", other="defence")
 
     def guard(self, target: Subject) -> Guard | None:
-        """Return the target's defence as the line gives it, or `None` if it gives none."""
+        """Return the target's defence roll as the command gives it, or `None` if it gives none."""
         if not self.defence and self.defence_total is None:
             return None
         terms = [term_of(target, typed) for typed in self.defence]
         return Guard(terms + modifier(self.defence_mod), self.defence_total)
 
     def modifiers(self, draft: Draft) -> list[Term]:
-        """Return the terms that `--difficulty` and `--mod` add to the roll."""
+        """Return the values that `--difficulty` and `--mod` add to the roll."""
         if not self.difficulty:
             return modifier(self.mod or 0)
         if self.difficulty not in BANDS:

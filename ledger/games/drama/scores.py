@@ -1,4 +1,4 @@
-"""The scores that Drama's rules read, under each of their usual names."""
+"""Finds the scores that Drama's rules need on a sheet, under their French, English or short names."""
 
 from ledger.engine.draft import Draft
 from ledger.games.common.scores import rule_term, score_key, typed_term
@@ -29,7 +29,7 @@ class CombatScoreDoubted(Event):
 
 
 def known_score(who: Subject, names: Names) -> Term:
-    """Return the term for a score that has several usual names.
+    """Look up a score that has several usual names, and return it as a value to add to a roll.
 
     The earlier name wins, as a short one may be another score's.
     """
@@ -37,7 +37,7 @@ def known_score(who: Subject, names: Names) -> Term:
 
 
 def term_of(who: Subject, typed: str) -> Term:
-    """Return the term that a typed word means.
+    """Turn a typed number or score name into a value to add to a roll.
 
     Failing any other reading, `Force` finds a sheet's `STR`.
     """

@@ -37,7 +37,9 @@ def require_alive(draft: Draft, *characters: Subject) -> None:
 
 
 def use_this_round(draft: Draft, who: Subject, rule: str) -> None:
-    """Note a use of Points Drama in this round, and forbid a second if the house rule says so."""
+    """Note that a character spent hero points on `rule` this round, and forbid a second time if the
+    house rule says so.
+    """
     mark = Mark(rule, bool, lasts="round")
     if who.has(mark):
         if draft.house_rule(ONCE_PER_ROUND) == "on":

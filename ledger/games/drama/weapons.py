@@ -1,4 +1,6 @@
-"""Weapons on a sheet: `weapon:Hache=14,blade,Dextérité+Lame`."""
+"""Parses the weapons on a Drama sheet, such as `weapon:Hache=14,blade,Dextérité+Lame`: damage, kind
+of blow, scores.
+"""
 
 import re
 from typing import NamedTuple

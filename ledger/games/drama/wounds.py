@@ -1,4 +1,4 @@
-"""Damage taken and healed, and who is down."""
+"""Drama's wounds: taking and healing damage, and going down when it reaches the life points."""
 
 from typing import Annotated
 
@@ -13,8 +13,8 @@ from ledger.model.state import Subject
 
 
 class LifeCompared(Confidential):
-    """The event that gives the damage and the life points with which a character went down, or got
-    up.
+    """The event that shows a character's damage and life points at the moment that it collapsed or
+    got back up.
     """
 
     topic = "drama.life-compared.v1"

@@ -1,4 +1,6 @@
-"""A game with no rule but the GM's: formulas, named moves, and the GM's own pools."""
+"""The `free` game, which has no built-in rules: the GM rolls dice formulas, and defines named rolls
+and pools.
+"""
 
 from ledger.engine.game import Game
 from ledger.games.free import initiative, moves, rolls

@@ -1,4 +1,4 @@
-"""The ranges of totals that a move names, and what follows from each."""
+"""Result bands: labelled ranges of a roll's total, such as `7..9=partial`."""
 
 import re
 from itertools import pairwise
@@ -62,7 +62,7 @@ class Band(Model):
 
 
 def require_apart(bands: tuple[Band, ...]) -> None:
-    """Refuse bands that overlap, or too many of them."""
+    """Refuse result bands (ranges of a roll's total) that overlap, or too many of them."""
     limits.require_within("bands", len(bands), limits.BANDS)
     for one, other in pairwise(sorted(bands, key=lambda band: band.ends)):
         if one.ends[1] >= other.ends[0]:

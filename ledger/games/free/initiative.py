@@ -1,4 +1,4 @@
-"""The order of a combat."""
+"""The `initiative` command of the free game, which sets the turn order of a combat."""
 
 from typing import Annotated
 

@@ -1,4 +1,6 @@
-"""A move is a named roll, with a cost, bands and consequences. Its sheet is its definition."""
+"""Moves: named rolls that the GM defines, each with a formula, a cost, ranges of results and their
+effects.
+"""
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
@@ -29,7 +31,7 @@ VERDICTS = {"success": "succes, reussite", "failure": "echec"}
 
 
 class Consequence(NamedTuple):
-    """A change to a pool that follows when a move's result has this `label`."""
+    """A change to a resource pool that is applied when a named roll gives the result `label`."""
 
     label: str
     pool: str
@@ -37,7 +39,9 @@ class Consequence(NamedTuple):
 
 
 class Move(NamedTuple):
-    """A named roll that the GM defined, with its target, costs, bands and consequences."""
+    """A named roll that the GM defined: its formula, target number, costs, ranges of results and
+    their effects.
+    """
 
     name: str = ""
     formula: str = ""
@@ -49,7 +53,7 @@ class Move(NamedTuple):
 
     @classmethod
     def of(cls, definition: Subject) -> Self:
-        """Read a move from the subject that stores its definition."""
+        """Build a move (a named roll) from its stored definition."""
         formula, vs, under = (str(definition.sheet.get(k, "")) for k in ("formula", "vs", "under"))
         costs = {pool: int(cost) for pool, cost in sorted(definition.named("cost").items())}
         bands = (
@@ -110,7 +114,7 @@ class Targeted(Command):
 
 
 class MoveDefinition(Targeted):
-    """The base class of `move add` and `move set`."""
+    """The base class of `move add` and `move set`, which define and change a named roll."""
 
     name: str
     formula: str
@@ -119,7 +123,8 @@ class MoveDefinition(Targeted):
     then: Annotated[tuple[Consequence | None, ...], Option(_THEN, "alors", many=True)] = ()
 
     def write(self, draft: Draft, definition: Subject) -> None:
-        """Write on a move's definition the parts that the line gives.
+        """Store in a named roll's definition the parts that the command gives, such as its formula
+        or its costs.
 
         Each replaces the former part whole.
         """
@@ -169,7 +174,7 @@ class AddMove(MoveDefinition):
 
 
 class SetMove(MoveDefinition):
-    """The command that changes a move's definition."""
+    """The command that changes the definition of a move, which is a named roll."""
 
     topic = "command.free.move_set.v1"
     french = "action modifier"
@@ -187,14 +192,14 @@ class SetMove(MoveDefinition):
 
 
 def move_named(draft: Draft, typed: str) -> Subject:
-    """Return the definition of the move that a typed name means, or refuse."""
+    """Look up the definition of a move (a named roll) by its typed name, or refuse."""
     definition = find(typed, {move.name: move for move in draft.in_play("move")}, "move")
     draft.named.add(definition.id)
     return definition
 
 
 def is_a_move(draft: Draft, typed: str) -> bool:
-    """Return whether a text is the whole name of a move."""
+    """Return whether a text is the full name of a move, a named roll that the GM defined."""
     return any(plain(move.name) == plain(typed) for move in draft.in_play("move"))
 
 

@@ -1,4 +1,4 @@
-"""Rolling a formula, or a move."""
+"""The `roll` command of the free game, which rolls a dice formula or a move (a named roll)."""
 
 import re
 from collections.abc import Sequence
@@ -22,7 +22,7 @@ from ledger.model.state import Subject
 
 
 class Attempted(Event):
-    """The event that a character rolled a formula or a move."""
+    """The event that a character rolled a dice formula or a move (a named roll)."""
 
     topic = "free.attempted.v1"
 
@@ -57,7 +57,9 @@ class TargetRead(TargetSet, Confidential):
 
 
 class Judged(Event):
-    """The event that gives a roll's total, and its success or its band if it has one."""
+    """The event that gives a roll's total, and if they apply, whether it succeeded and the label of
+    its range of results.
+    """
 
     topic = "free.judged.v1"
 
@@ -76,7 +78,7 @@ def _read_part(text: str, _: Scope) -> str:
 
 
 class Roll(CharacterCommand, Targeted):
-    """The command that rolls a formula or a move for a character."""
+    """The command that rolls a dice formula, or a move (a named roll), for a character."""
 
     topic = "command.free.roll.v1"
     french = "jet, lancer"

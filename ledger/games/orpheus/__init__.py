@@ -1,4 +1,6 @@
-"""Orpheus: pools of d10, and ghosts who live on Vitalité, Volonté and Rancœur."""
+"""The game Orpheus: pools of d10, and ghosts who run on Vitalité (energy), Volonté (willpower) and
+Rancœur (spite).
+"""
 
 from ledger.engine.draft import Draft
 from ledger.engine.game import Game, Key

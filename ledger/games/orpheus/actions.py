@@ -1,4 +1,4 @@
-"""The one action of a round, and the several that can be declared in its place."""
+"""Orpheus's limit of one action a round, and the penalty for declaring several."""
 
 from typing import Annotated
 
@@ -50,9 +50,10 @@ def actions_of(who: Subject) -> tuple[int, int]:
 
 
 def use_action(draft: Draft, who: Subject, rolls: bool = True) -> list[Term]:
-    """Use one of a character's actions this round, and return the penalty for multiple actions.
+    """Count one of a character's actions this round, and return the dice penalty for taking
+    several.
 
-    That matters only if the action `rolls`.
+    `rolls` says whether the action has a roll, to which the penalty would apply.
     """
     if not in_combat(draft):
         return []
@@ -67,7 +68,8 @@ def use_action(draft: Draft, who: Subject, rolls: bool = True) -> list[Term]:
 
 
 def use_declared_action(draft: Draft, who: Subject) -> list[Term]:
-    """Use an action only if several were declared, and return its penalty.
+    """Count an action only if the character declared several this round, and return its dice
+    penalty.
 
     Otherwise the roll may be a mere reflex.
     """

@@ -1,4 +1,4 @@
-"""Initiative, attack and defence."""
+"""Orpheus's combat rules: initiative, attacks and defence."""
 
 from typing import Annotated, Literal
 
@@ -67,7 +67,7 @@ class AttackResolved(Event):
 
 
 class Initiative(Command):
-    """The command that puts characters in combat order, by a d10 plus Astuce and Dextérité."""
+    """The command that puts characters in combat order, by a d10 plus Astuce (wits) and Dextérité."""
 
     topic = "command.orpheus.initiative.v1"
     who: Annotated[tuple[int, ...], Argument(GROUP, many=True)]

@@ -1,4 +1,4 @@
-"""How much of a hit gets through."""
+"""Computes a hit's damage in Orpheus, after the target's stamina and armour."""
 
 from collections.abc import Iterator
 
@@ -13,7 +13,7 @@ from ledger.model.state import Subject
 class DamageCounted(Confidential):
     """The event that shows how a hit's damage was worked out.
 
-    `subject` is the target, whose Vigueur and armour this shows.
+    `subject` is the target, whose Vigueur (stamina) and armour this shows.
     """
 
     topic = "orpheus.damage-counted.v1"
@@ -22,7 +22,7 @@ class DamageCounted(Confidential):
 
 
 def count_damage(draft: Draft, target: Subject, code: int, successes: int, opposed: bool) -> int:
-    """Work out, record and return a hit's damage, after the target's Vigueur and armour.
+    """Work out, record and return a hit's damage, after the target's Vigueur (stamina) and armour.
 
     `code` is the weapon's base damage.
     """

@@ -1,4 +1,6 @@
-"""What lasts: projection, manifestation, Horreurs, and the Volonté that stretches them."""
+"""Orpheus's lasting effects: leaving one's body, appearing to the living, Horreurs (ghost powers),
+and prolonging them.
+"""
 
 from typing import Annotated
 
@@ -40,7 +42,7 @@ class HorrorUnleashed(Event):
 
 
 class Manifested(Event):
-    """The event that an apparition manifested to the living, to a `degree` from 0 to 2."""
+    """The event that a ghost made itself perceptible to the living, to a `degree` from 0 to 2."""
 
     topic = "orpheus.manifested.v1"
     subject: int
@@ -77,7 +79,7 @@ class Project(GroupCommand):
 
 
 def return_to_body(draft: Draft, who: Subject, rule: str) -> None:
-    """End a character's projection, and the effects that only an apparition can have."""
+    """Put a character back in its body, and end the effects that only a ghost can have."""
     draft.lift_status(who, "projected", rule)
     if is_apparition(who):
         return
@@ -89,7 +91,9 @@ def return_to_body(draft: Draft, who: Subject, rule: str) -> None:
 
 
 class Horror(Tapping):
-    """The command that uses a Horreur, paid for with Vitalité or by drawing on Rancœur."""
+    """The command that uses a Horreur (a ghost's power), paid for with Vitalité (energy) or by
+    drawing on Rancœur (spite).
+    """
 
     topic = "command.orpheus.horror.v1"
     french = "horreur"
@@ -127,7 +131,7 @@ class Horror(Tapping):
 
 
 class Manifest(CharacterCommand):
-    """The command that spends Vitalité for an apparition to show itself to the living."""
+    """The command that spends Vitalité (energy) for a ghost to show itself to the living."""
 
     topic = "command.orpheus.manifest.v1"
     french = "manifester"
@@ -149,8 +153,8 @@ class Manifest(CharacterCommand):
 
 
 class Prolong(CharacterCommand):
-    """The command that spends a point of Volonté to keep a Horreur or a manifestation for one more
-    scene.
+    """The command that spends a point of Volonté (willpower) to keep a ghost's power or visible
+    form for one more scene.
     """
 
     topic = "command.orpheus.prolong.v1"
@@ -188,7 +192,7 @@ def scenes_bought(who: Subject, status: str) -> int:
 
 
 class Endure(CharacterCommand):
-    """The command that spends a point of Volonté to set penalties aside for a round."""
+    """The command that spends a point of Volonté (willpower) to ignore penalties for a round."""
 
     topic = "command.orpheus.endure.v1"
     french = "endurer"

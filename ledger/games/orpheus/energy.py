@@ -1,4 +1,4 @@
-"""Spending and regaining Vitalité and Volonté."""
+"""Orpheus's commands for spending, giving and regaining Vitalité (energy) and Volonté (willpower)."""
 
 from typing import Annotated
 
@@ -35,7 +35,9 @@ _EARNINGS = {
 
 
 class BenefitUsed(Event):
-    """The event that a character used a Bénéfice, for a point of Vitalité."""
+    """The event that a character spent a point of Vitalité (energy) on a Bénéfice, a special
+    ability.
+    """
 
     topic = "orpheus.benefit-used.v1"
     subject: int
@@ -43,7 +45,7 @@ class BenefitUsed(Event):
 
 
 class Given(Event):
-    """The event that a character gave Vitalité to another."""
+    """The event that a character gave Vitalité (energy) to another."""
 
     topic = "orpheus.given.v1"
     subject: int
@@ -53,7 +55,7 @@ class Given(Event):
 
 
 class Converted(Event):
-    """The event that a character turned `points` of Volonté into Vitalité."""
+    """The event that a character turned `points` of Volonté (willpower) into Vitalité (energy)."""
 
     topic = "orpheus.converted.v1"
     subject: int
@@ -70,14 +72,14 @@ class Rested(Event):
 
 
 class Meditated(Event):
-    """The event that a character meditated."""
+    """The event that a character meditated to regain willpower."""
 
     topic = "orpheus.meditated.v1"
     subject: int
 
 
 class Earned(Event):
-    """The event that gives the purpose for which a character gained points."""
+    """The event that gives the reason why a character gained points, such as a triumph."""
 
     topic = "orpheus.earned.v1"
     subject: int
@@ -85,7 +87,7 @@ class Earned(Event):
 
 
 class Benefit(CharacterCommand):
-    """The command that spends a point of Vitalité on a Bénéfice."""
+    """The command that spends a point of Vitalité (energy) on a Bénéfice, a special ability."""
 
     topic = "command.orpheus.benefit.v1"
     french = "benefice"
@@ -98,8 +100,8 @@ class Benefit(CharacterCommand):
 
 
 class Give(CharacterCommand):
-    """The command that gives Vitalité to another character, at double cost unless they share an
-    athanor.
+    """The command that gives Vitalité (energy) to another character. It costs double unless both
+    are in the same athanor (team).
     """
 
     topic = "command.orpheus.give.v1"
@@ -119,7 +121,7 @@ class Give(CharacterCommand):
 
 
 class Convert(CharacterCommand):
-    """The command that turns each point of Volonté into three of Vitalité."""
+    """The command that turns each point of Volonté (willpower) into three of Vitalité (energy)."""
 
     topic = "command.orpheus.convert.v1"
     french = "convertir"
@@ -134,7 +136,7 @@ class Convert(CharacterCommand):
 
 
 class Rest(GroupCommand):
-    """The command that restores Vitalité and Volonté for hours of rest."""
+    """The command that restores Vitalité (energy) and Volonté (willpower) for hours of rest."""
 
     topic = "command.orpheus.rest.v1"
     french = "repos, reposer"
@@ -152,7 +154,7 @@ class Rest(GroupCommand):
 
 
 class Meditate(Rolling):
-    """The command that rolls Méditation to regain Volonté."""
+    """The command that rolls the skill Méditation to regain Volonté (willpower)."""
 
     topic = "command.orpheus.meditate.v1"
     french = "mediter"
@@ -170,7 +172,9 @@ class Meditate(Rolling):
 
 
 def earn(draft: Draft, who: Subject, pool: str, amount: int, purpose: str) -> None:
-    """Carry out `gain --for`, and forbid a pool or an amount that the purpose does not give."""
+    """Add the points of `gain --for REASON`, and forbid a pool or an amount that the rules do not
+    give for that reason.
+    """
     due, least, most = _EARNINGS[purpose]
     if pool != due or not least <= amount <= most:
         draft.forbid("orpheus.gain", purpose)

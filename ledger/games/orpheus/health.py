@@ -1,4 +1,6 @@
-"""Damage that got through: to a health track, or to an apparition's Vitalité."""
+"""Applies and heals damage in Orpheus: a body fills its health track, and a ghost loses Vitalité
+(energy).
+"""
 
 from typing import Annotated
 
@@ -34,7 +36,9 @@ class Wounded(Confidential):
 
 
 class Softened(Confidential):
-    """The event that a projected glisseur took lethal damage as bashing."""
+    """The event that lethal damage counted as bashing (non-lethal), because its victim was out of
+    its body.
+    """
 
     topic = "orpheus.softened.v1"
 
@@ -87,7 +91,8 @@ class Heal(Care):
 
 
 def wound(draft: Draft, who: Subject, damage: int, lethal: bool, deferred: bool = False) -> None:
-    """Apply damage to a character's health track, or to Vitalité if it uses none.
+    """Apply damage to a character's health track, or for a ghost with no track, to its Vitalité
+    (energy).
 
     `deferred` wounds hinder only from the next round.
     """

@@ -1,4 +1,6 @@
-"""A level of Rancœur that a sheet may have got wrong, and how it is set right."""
+"""Warns when a sheet seems to confuse points and levels of Rancœur (spite), and handles a corrected
+level.
+"""
 
 from ledger.engine.draft import Draft
 from ledger.games.common.pools import adjust
@@ -9,8 +11,8 @@ from ledger.model.state import OPENING, Subject
 
 
 class LevelDoubted(Event):
-    """The warning that a sheet gave points of Rancœur and no level. “Rancœur 3” usually means the
-    level.
+    """The warning that a sheet gave points of Rancœur (spite) and no level, though “Rancœur 3”
+    usually means the level.
     """
 
     topic = "orpheus.level-doubted.v1"
@@ -20,14 +22,17 @@ class LevelDoubted(Event):
 
 
 def doubt(draft: Draft, who: Subject) -> None:
-    """Warn if a new character's points of Rancœur look meant as its level."""
+    """Warn if a new character's points of Rancœur (spite) were probably meant as its level of
+    Rancœur.
+    """
     given = who.marked(OPENING) or {}  # there, a level of 0 differs from none
     if LEVEL not in given and 0 < given.get(RANCOEUR, 0) < TOP_LEVEL:
         draft.emit(LevelDoubted(subject=who.id, points=given[RANCOEUR]))
 
 
 def set_right(draft: Draft, who: Subject, former: int) -> None:
-    """Adjust a character's Souillures after its level of Rancœur was reconciled.
+    """Adjust a character's count of Souillures (deformities) after the GM corrected its level of
+    Rancœur (spite).
 
     Souillures that matched the level follow it. Others were counted apart, and only rise.
     """

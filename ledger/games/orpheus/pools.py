@@ -1,4 +1,6 @@
-"""Moves an Orpheus pool, with what follows: its cap, the levels of Rancœur, the statuses."""
+"""Changes a balance in Orpheus, and applies what follows: its cap, new levels of Rancœur (spite),
+and statuses.
+"""
 
 from math import ceil
 
@@ -23,7 +25,9 @@ _QUIET_SPENDING = 3
 
 
 class SpectresDrawn(Event):
-    """The event that a character spent enough Vitalité at once to attract spectres."""
+    """The event that a character spent enough Vitalité (energy) at once to attract spectres, which
+    are hostile ghosts.
+    """
 
     topic = "orpheus.spectres-drawn.v1"
     subject: int
@@ -33,7 +37,9 @@ class SpectresDrawn(Event):
 
 
 def pay(draft: Draft, who: Subject, pool: str, cost: int, rule: str, to: int | None = None) -> None:
-    """Spend from a pool, and update the statuses. Spending much Vitalité attracts spectres."""
+    """Spend from a pool, and update the statuses. Spending much Vitalité (energy) at once attracts
+    hostile ghosts.
+    """
     draft.spend(who, pool, cost, rule, to)
     if pool == VITALITE and cost > _QUIET_SPENDING:
         draft.emit(SpectresDrawn(subject=who.id))
@@ -43,7 +49,9 @@ def pay(draft: Draft, who: Subject, pool: str, cost: int, rule: str, to: int | N
 def gain(
     draft: Draft, who: Subject, pool: str, amount: int, rule: str, giver: int | None = None
 ) -> None:
-    """Add to a pool up to its maximum, and update the level of Rancœur and the statuses."""
+    """Add to a pool up to its maximum, then update the character's level of Rancœur (spite) and
+    statuses.
+    """
     gained = draft.gain(who, pool, amount, rule, cap=maximum(who, pool), giver=giver)
     if pool == LEVEL:
         draft.gain(who, SOUILLURES, gained, "orpheus.level")
@@ -64,7 +72,9 @@ def lose(
 
 
 def raise_levels(draft: Draft, who: Subject) -> None:
-    """Turn a character's points of Rancœur into levels, as far as they suffice."""
+    """Convert a character's points of Rancœur (spite) into as many levels as they pay for, usually
+    ten points each.
+    """
     each = int(draft.house_rule(POINTS_PER_LEVEL))
     levels = min(who.pool(RANCOEUR) // each, TOP_LEVEL - who.pool(LEVEL))
     if levels > 0:
@@ -86,8 +96,8 @@ def _break_levels(draft: Draft, who: Subject, loss: int) -> None:
 
 
 def has_rancoeur(draft: Draft, who: Subject) -> bool:
-    """Return whether a character has Rancœur that can be taken, in points or in a level that may be
-    broken.
+    """Return whether a character has Rancœur (spite) that can be stolen: points, or a level that a
+    house rule lets be broken into points.
     """
     breakable = who.pool(LEVEL) and draft.house_rule(BREAK_LEVELS) == "on"
     return bool(who.pool(RANCOEUR) or breakable)

@@ -1,4 +1,6 @@
-"""The base powers, but for manifesting and the two thefts."""
+"""The commands for the basic powers that all ghosts have in Orpheus, such as sensing or passing
+through walls.
+"""
 
 from math import ceil
 from typing import Annotated, Literal, Self
@@ -47,7 +49,7 @@ _SEVERING = 10
 
 
 class PowerUsed(Event):
-    """The event that a character used one of the base powers."""
+    """The event that a character used one of the basic powers that all ghosts have."""
 
     topic = "orpheus.power-used.v1"
     subject: int
@@ -57,7 +59,7 @@ class PowerUsed(Event):
 
 
 class VitalityRead(Confidential):
-    """The event that a power showed how much Vitalité its target has."""
+    """The event that a power showed how much Vitalité (energy) its target has."""
 
     topic = "orpheus.vitality-read.v1"
     points: int
@@ -67,7 +69,9 @@ class VitalityRead(Confidential):
 
 
 class GroupDetected(Confidential):
-    """The event that a power showed its target's group, and whether they share a nature."""
+    """The event that a power showed which group of ghosts its target belongs to, and whether its
+    nature (personality type) is the user's.
+    """
 
     topic = "orpheus.group-detected.v1"
     gm_only = True  # a sheet's text may have been written in secret, a PC's too
@@ -79,7 +83,7 @@ class GroupDetected(Confidential):
 
 
 class Severed(Event):
-    """The event that a character freed a ghost of a tether."""
+    """The event that a character freed a ghost of a tether, a tie to the world of the living."""
 
     topic = "orpheus.severed.v1"
     subject: int
@@ -144,7 +148,9 @@ class Power(Opposable):
 
 
 class Sever(CharacterCommand):
-    """The command that spends ten Vitalité to free a ghost of a tether, which raises its rank."""
+    """The command that spends ten Vitalité (energy) to free another ghost of a tie to the living
+    world, which raises that ghost's rank.
+    """
 
     topic = "command.orpheus.sever.v1"
     french = "rompre"

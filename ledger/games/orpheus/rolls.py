@@ -1,4 +1,4 @@
-"""Pools of d10, alone or opposed."""
+"""Orpheus's dice rolls: a pool of d10 in which successes are counted, alone or against an opponent."""
 
 from typing import Annotated, NamedTuple
 
@@ -22,9 +22,9 @@ MISERY = Mark("misery", bool, lasts="scene")
 
 
 class Counted(Event):
-    """The event that gives the successes of one pool of dice.
+    """The event that gives the number of successes in one roll of a dice pool.
 
-    `bought` says that Volonté paid for one of them.
+    `bought` says that a point of Volonté (willpower) paid for one of them.
     """
 
     topic = "orpheus.counted.v1"
@@ -56,7 +56,9 @@ class Judged(Event):
 
 
 class Report(NamedTuple):
-    """The result of a roll, from notes that lack its dice."""
+    """A roll's result that the GM typed in place of its dice: the successes, and whether it was a
+    botch.
+    """
 
     successes: int
     botch: bool = False
@@ -98,7 +100,8 @@ class Rolling(CharacterCommand):
         return report_of(self.successes, self.botch)
 
     def ready(self, who: Subject, scores: list[Term], difficulty: int, *more: Term) -> Pool:
-        """Return the actor's pool of dice, with the line's modifier.
+        """Build the dice pool of the character who acts, from its scores, the modifiers and its
+        wound penalty.
 
         Refuse one that cannot be rolled.
         """
@@ -137,9 +140,9 @@ class Opposable(Rolling):
     ] = None
 
     def require_opponent(self, opposed: bool, option: str) -> None:
-        """Refuse the options of a defence if nobody opposes the roll.
+        """Refuse the `--defence-…` options if nobody opposes the roll.
 
-        A point of Volonté that the table paid would otherwise go unrecorded.
+        They would be ignored, and a point of willpower that a player spent would go unrecorded.
         """
         if not opposed and (self.defence_willpower or self.defence_mod):
             given = "defence-willpower" if self.defence_willpower else "defence-mod"
@@ -216,14 +219,18 @@ def result_of(draft: Draft, pool: Pool, rule: str) -> tuple[int, bool]:
 
 
 def afford(draft: Draft, *pools: Pool | None) -> None:
-    """Refuse unless each character who buys a success has the point of Volonté."""
+    """Refuse unless each character who buys an automatic success has the point of Volonté
+    (willpower) that it costs.
+    """
     for pool in pools:
         if pool and pool.willpower:
             draft.afford(pool.who, VOLONTE, 1)
 
 
 def throw(draft: Draft, pool: Pool, rule: str) -> Counted:
-    """Roll a pool of dice, paying any Volonté, then record and return its successes."""
+    """Roll a dice pool, paying for any success bought with willpower, then record and return its
+    successes.
+    """
     who, bought = pool.who, pool.willpower
     draft.spend(who, VOLONTE, int(bought), "orpheus.willpower")
     size = max(0, add_up(draft, who, pool.terms, "orpheus.pool"))

@@ -1,4 +1,6 @@
-"""A character's scores as they stand: halved, changed by Souillures, lowered by wounds."""
+"""Computes a character's effective scores in Orpheus, after wounds, Souillures (deformities) and
+any halving.
+"""
 
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
@@ -33,17 +35,21 @@ _HALVED = "orpheus.halved"
 
 
 def volonte(who: Subject) -> list[Term]:
-    """Return the terms of a roll of a character's Volonté rating."""
+    """Return the dice that a character rolls for Volonté (willpower): its rating, then any
+    modifiers.
+    """
     return list(_altered(who, _rating(who)))
 
 
 def rancoeur(who: Subject) -> list[Term]:
-    """Return the terms of a roll of a character's level of Rancœur."""
+    """Return the dice that a character rolls for Rancœur (spite): its level, then any modifiers."""
     return list(_altered(who, _level(who)))
 
 
 def typed_scores(draft: Draft, who: Subject, typed: Sequence[str]) -> list[Term]:
-    """Return the terms for the scores that a line names, each followed by whatever alters it."""
+    """Look up the scores that a command names, and return each one's value followed by its
+    modifiers.
+    """
     lent = [Term(origin="absent", name=score, value=0) for _, score, _ in _showing(who)]
     others = list({plain(term.name): term for term in (*lent, _rating(who), _level(who))}.values())
     scores = (_typed(who, name, others) for name in typed)
@@ -51,12 +57,16 @@ def typed_scores(draft: Draft, who: Subject, typed: Sequence[str]) -> list[Term]
 
 
 def rule_scores(draft: Draft, who: Subject, *names: str) -> list[Term]:
-    """Return the terms for the scores that a rule names, each followed by whatever alters it."""
+    """Look up the scores that a rule calls for, and return each one's value followed by its
+    modifiers.
+    """
     return [term for name in names for term in as_it_stands(who, name, rounds_up(draft))]
 
 
 def as_it_stands(who: Subject, name: str, up: bool) -> list[Term]:
-    """Return the term for a score, then those that alter it. `up` says to round a half up."""
+    """Return a score's value on the sheet, followed by its current modifiers. `up` says to round a
+    halved score up.
+    """
     return list(_altered(who, rule_term(who, as_on_sheet(who, name)), up))
 
 
@@ -84,9 +94,10 @@ def add_up(draft: Draft, who: Subject, terms: Sequence[Term], rule: str) -> int:
 
 
 def wound_penalty(who: Subject, terms: Sequence[Term]) -> list[Term]:
-    """Return the term that wounds take from a roll, if any.
+    """Return the dice that a character's wounds take from a roll, as a list of one modifier or
+    none.
 
-    Rolls of Volonté or Rancœur alone have none.
+    Rolls of willpower or spite alone have no penalty.
     """
     if not uses_track(who) or "enduring" in who.statuses:
         return []
@@ -99,12 +110,16 @@ def wound_penalty(who: Subject, terms: Sequence[Term]) -> list[Term]:
 
 
 def is_half_manifested(who: Subject) -> bool:
-    """Return whether a character is manifested at degree 1, which halves its physical scores."""
+    """Return whether a ghost is only partly materialised (degree 1), which halves its physical
+    scores.
+    """
     return "manifested" in who.statuses and who.count(DEGREE) == 1
 
 
 def rounds_left(who: Subject) -> dict[str, int]:
-    """Return each Souillure that a character shows singly, with the rounds that it has left."""
+    """Return each Souillure (ghostly deformity) that a character has activated on its own, with the
+    rounds that it still lasts.
+    """
     return (who.marked(SHOWING) or {}) if "souillure" in who.statuses else {}
 
 

@@ -1,4 +1,6 @@
-"""Orpheus's pools and house rules, and what a sheet says of a character."""
+"""Orpheus's pools and house rules, questions about a character's sheet, and the checks that come
+before an action.
+"""
 
 import re
 from collections.abc import Iterator
@@ -68,7 +70,8 @@ _MODIFIER = re.compile(r"(.+?)\s*([-+−–][0-9]+)")
 def read_gauge(pool: str, text: str) -> dict[str, Score]:
     """Parse a balance and its maximum, such as `4/6`.
 
-    With one number, Volonté is full, and Vitalité has a maximum of at least 10.
+    With one number, Volonté (willpower) is full, and Vitalité (energy) has a maximum of at least
+    10.
     """
     points, slash, most = (part.strip() for part in text.partition("/"))
     balance = read_number(points)
@@ -77,14 +80,14 @@ def read_gauge(pool: str, text: str) -> dict[str, Score]:
 
 
 def read_souillure(text: str) -> str:
-    """Check a Souillure's modifiers, and return them as they are stored, such as
+    """Validate and normalise the score modifiers of a Souillure (ghostly deformity), such as
     `Force+2,Astuce-1`.
     """
     return ",".join(f"{score}{change:+}" for score, change in modifiers_in(text))
 
 
 def modifiers_in(text: str) -> Iterator[tuple[str, int]]:
-    """Yield each score that a Souillure's text changes, with the change."""
+    """Parse a text such as `Force+2,Astuce-1`, and yield each score's name with its modifier."""
     for part in text.split(","):
         match = _MODIFIER.fullmatch(part.strip())
         if not match:
@@ -120,7 +123,9 @@ def felt_by(who: Subject) -> Felt:
 
 
 def kind_of(who: Subject) -> str:
-    """Return a character's kind: ghost, glisseur, dormeur or living."""
+    """Return a character's kind: `ghost`, `living`, or one of the two that can leave their body,
+    `glisseur` and `dormeur`.
+    """
     return str(who.sheet.get("kind", "ghost"))
 
 
@@ -135,12 +140,16 @@ def is_apparition(who: Subject) -> bool:
 
 
 def uses_track(who: Subject) -> bool:
-    """Return whether damage goes to a character's health track, and not to its Vitalité."""
+    """Return whether damage fills a character's health track, instead of draining its Vitalité
+    (energy) as for a ghost.
+    """
     return kind_of(who) == "glisseur" or not is_apparition(who)
 
 
 def group_of(who: Subject) -> str:
-    """Return a character's group, or its nature if the sheet gives none."""
+    """Return the group of ghosts that a character belongs to, or its nature (personality type) if
+    the sheet gives none.
+    """
     return str(who.sheet.get("group") or who.sheet.get("nature", ""))
 
 
@@ -150,7 +159,9 @@ def alike(one: Score | None, other: Score | None) -> bool:
 
 
 def unable(who: Subject) -> str | None:
-    """Return the status that keeps a character from acting, if any. An NPC spectre acts."""
+    """Return the status that keeps a character from acting, such as `dead`, or `None`. Being a
+    spectre stops only a PC.
+    """
     barring = ("dead", "incapacitated") if who.card.npc else ("dead", "incapacitated", "spectre")
     held = who.statuses.keys() - felt_by(who).spared
     return next((status for status in barring if status in held), None)

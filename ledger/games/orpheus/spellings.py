@@ -1,4 +1,4 @@
-"""The names under which a sheet may hold a score that a rule reads."""
+"""The French, English and short names under which an Orpheus sheet may hold each score."""
 
 from ledger.games.common.scores import score_key
 from ledger.model.names import plain

@@ -1,4 +1,6 @@
-"""Drawing on Rancœur: its limit, the Volonté roll before it (the gate), and the test after."""
+"""Drawing on Rancœur (spite) for power: the limit, the willpower roll before it, and the roll for
+more spite after it.
+"""
 
 from typing import Annotated, Literal
 
@@ -28,7 +30,7 @@ _FREE_FROM = 4
 
 
 class Tapped(Event):
-    """The event that a character drew on its Rancœur."""
+    """The event that a character drew on its Rancœur (spite) as a source of power."""
 
     topic = "orpheus.tapped.v1"
     subject: int
@@ -40,14 +42,18 @@ class Tapped(Event):
 
 
 class SouillureShown(Confidential):
-    """The event that a character showed one of its Souillures."""
+    """The event that a character activated one of its Souillures, ghostly deformities that modify
+    its scores.
+    """
 
     topic = "orpheus.souillure-shown.v1"
     name: str
 
 
 class TapTested(Event):
-    """The event that gives the Rancœur gained in the test that follows drawing on it."""
+    """The event that gives the points of Rancœur (spite) that a character gained as the price of
+    drawing on it.
+    """
 
     topic = "orpheus.tap-tested.v1"
     subject: int
@@ -55,7 +61,9 @@ class TapTested(Event):
 
 
 class Tapping(CharacterCommand):
-    """The base class of commands that draw on Rancœur, which may take a Volonté roll first."""
+    """The base class of commands that draw power from Rancœur (spite), which may need a willpower
+    roll first.
+    """
 
     will_dice: WillDice = None
     tap_dice: TapDice = None
@@ -65,8 +73,8 @@ class Tapping(CharacterCommand):
     botch: Annotated[bool, Flag("echec-critique")] = False
 
     def passes(self, draft: Draft, who: Subject, showing: bool = False) -> bool:
-        """Make the Volonté roll if the character needs one, and return whether it may draw on
-        Rancœur.
+        """Make the willpower roll if the character needs one, and return whether it may draw on its
+        Rancœur (spite).
         """
         if not has_gate(who, showing):
             return True
@@ -75,7 +83,9 @@ class Tapping(CharacterCommand):
 
 
 class Tap(Tapping):
-    """The command that draws on Rancœur, to gain Vitalité, show Souillures or for another use."""
+    """The command that draws on Rancœur (spite): to gain energy, to activate Souillures
+    (deformities), or for another use.
+    """
 
     topic = "command.orpheus.tap.v1"
     french = "puiser"
@@ -112,7 +122,9 @@ class Tap(Tapping):
 
 
 def require_tap(draft: Draft, who: Subject, points: int) -> None:
-    """Refuse to draw on less than 1 Rancœur, and forbid more than the character's level."""
+    """Check the points of Rancœur (spite) that a character draws on: at least 1, and no more than
+    its level.
+    """
     if points < 1:
         raise Refused("orpheus.tap", "none")
     if points > who.pool(LEVEL):
@@ -120,9 +132,9 @@ def require_tap(draft: Draft, who: Subject, points: int) -> None:
 
 
 def has_gate(who: Subject, showing: bool = False) -> bool:
-    """Return whether a character must pass a Volonté roll to draw on Rancœur.
+    """Return whether a character must pass a willpower roll before it draws on its Rancœur (spite).
 
-    `showing` says that it is to show Souillures.
+    `showing` says that the aim is to activate Souillures (deformities).
     """
     return who.pool(LEVEL) < _FREE_FROM or (showing and who.pool(SOUILLURES) < _FREE_FROM)
 
@@ -134,7 +146,8 @@ def pass_gate(
     willpower: bool = False,
     reported: Report | None = None,
 ) -> bool:
-    """Make the Volonté roll that allows drawing on Rancœur, and return whether it succeeds.
+    """Make the willpower roll that lets a character draw on its Rancœur (spite), and return whether
+    it succeeds.
 
     Call it once every other check has passed.
     """
@@ -149,12 +162,16 @@ def pass_gate(
 
 
 def rancoeur_from(face: int) -> int:
-    """Return the points of Rancœur that one die gives in the test after drawing on it."""
+    """Return the points of Rancœur (spite) that one die adds after a character draws on it: 2 for a
+    1, 1 for a 2 to 6, else 0.
+    """
     return 2 if face == 1 else int(face < 7)
 
 
 def face_test(draft: Draft, who: Subject, points: int) -> None:
-    """Roll a die for each point of Rancœur drawn on, and add the Rancœur that they give."""
+    """Roll a die for each point of Rancœur (spite) that a character drew on, and give it more
+    Rancœur for the low ones.
+    """
     faces = draft.roll(who, 10, points, "orpheus.tap", "tap-dice")
     gained = sum(map(rancoeur_from, faces))
     draft.emit(TapTested(subject=who.id, gained=gained))
@@ -164,7 +181,7 @@ def face_test(draft: Draft, who: Subject, points: int) -> None:
 
 
 def fade(draft: Draft, at_once: bool) -> None:
-    """Take a round off each Souillure that is showing, or end them all `at_once`."""
+    """Count down by one round each active Souillure (ghostly deformity), or end them all `at_once`."""
     for who in draft.busy("orpheus"):
         if showing := rounds_left(who):
             _show(draft, who, {name: n - 1 for name, n in showing.items() if n > 1 and not at_once})

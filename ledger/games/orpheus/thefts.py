@@ -1,4 +1,6 @@
-"""Rapine, and Vol de Rancœur round by round."""
+"""Orpheus's two thefts between ghosts: Rapine steals energy at once, and Vol de Rancœur drains
+spite round by round.
+"""
 
 from typing import Annotated, Literal
 
@@ -54,9 +56,9 @@ _TAKEN = Mark("siphoned", bool, lasts="round")
 
 
 class TheftTried(Event):
-    """The event that a character tried to steal from another.
+    """The event that a ghost tried to steal points from another.
 
-    With a `contact`, it is a Vol de Rancœur; without, a Rapine.
+    With a `contact`, it drains spite (a Vol de Rancœur); without, it steals energy (a Rapine).
     """
 
     topic = "orpheus.theft-tried.v1"
@@ -66,7 +68,9 @@ class TheftTried(Event):
 
 
 class EscapeTried(Event):
-    """The event that the victim of a Vol de Rancœur tried to break free."""
+    """The event that a character tried to break free of a ghost that is draining its spite (a Vol
+    de Rancœur).
+    """
 
     topic = "orpheus.escape-tried.v1"
     subject: int
@@ -74,7 +78,9 @@ class EscapeTried(Event):
 
 
 class Overreached(Confidential):
-    """The event that a thief had more successes than its level, and takes on `penalty` Rancœur."""
+    """The event that a ghost draining another's spite rolled more successes than its own level, and
+    gains `penalty` points of spite.
+    """
 
     topic = "orpheus.overreached.v1"
     successes: int
@@ -83,15 +89,17 @@ class Overreached(Confidential):
 
 
 class FoundEmpty(Confidential):
-    """The event that a victim had no point of Rancœur to take, though it may have `levels`."""
+    """The event that a victim had no point of Rancœur (spite) to steal, though it may have `levels`
+    of it.
+    """
 
     topic = "orpheus.found-empty.v1"
     levels: int
 
 
 class FlowDelayed(Event):
-    """The event that a Vol de Rancœur waits a round, as the thief has already had this round's
-    point from the victim.
+    """The event that the draining of a victim's spite waits a round, as the thief has already taken
+    this round's point.
     """
 
     topic = "orpheus.flow-delayed.v1"
@@ -101,7 +109,11 @@ class FlowDelayed(Event):
 
 
 class Flow(Model):
-    """A Vol de Rancœur under way. The last of `gains` repeats."""
+    """The state of a Vol de Rancœur, in which a ghost drains a point of spite from a victim each
+    round.
+
+    `gains` lists the pool that each point feeds, and its last one repeats.
+    """
 
     victim: int
     contact: Contact
@@ -113,7 +125,9 @@ _SIPHON = Mark("siphon", Flow, lasts="combat")
 
 
 class Rapine(Opposable):
-    """The command that steals Vitalité from another ghost, by an opposed roll of Volonté."""
+    """The command that steals Vitalité (energy) from another ghost, by an opposed roll of Volonté
+    (willpower).
+    """
 
     topic = "command.orpheus.rapine.v1"
     target: Annotated[int, Argument(CHARACTER)]
@@ -147,8 +161,8 @@ def _roll_guilt(draft: Draft, who: Subject, failed: bool) -> None:
 
 
 class Siphon(Opposable):
-    """The command that starts a Vol de Rancœur, which takes a point of Rancœur from a victim each
-    round.
+    """The command that starts a Vol de Rancœur, in which a ghost drains a point of spite from a
+    victim each round.
     """
 
     topic = "command.orpheus.siphon.v1"
@@ -197,7 +211,9 @@ class Siphon(Opposable):
 
 
 class Escape(Opposable):
-    """The command that rolls for a victim to break free of a Vol de Rancœur."""
+    """The command that rolls for a victim to break free of a ghost that is draining its spite (a
+    Vol de Rancœur).
+    """
 
     topic = "command.orpheus.escape.v1"
     french = "echapper, liberer"
@@ -225,7 +241,7 @@ class Escape(Opposable):
 
 
 class Release(CharacterCommand):
-    """The command that ends a Vol de Rancœur by the thief's own choice."""
+    """The command by which a ghost chooses to stop draining its victim's spite (a Vol de Rancœur)."""
 
     topic = "command.orpheus.release.v1"
     french = "relacher, lacher"
@@ -237,12 +253,16 @@ class Release(CharacterCommand):
 
 
 def flow_of(who: Subject) -> Flow | None:
-    """Return the Vol de Rancœur that a character is carrying out, if any."""
+    """Return the draining of a victim's spite (a Vol de Rancœur) that a character has under way, or
+    `None`.
+    """
     return who.marked(_SIPHON) if "siphoning" in who.statuses else None
 
 
 def go_on(draft: Draft) -> None:
-    """Take a point for each Vol de Rancœur under way, or end it if the thief cannot act."""
+    """At a new round, let each ghost that is draining a victim's spite take another point, or stop
+    it if it cannot act.
+    """
     for who in draft.busy("orpheus"):
         if flow := flow_of(who):
             if unable(who):
@@ -252,13 +272,13 @@ def go_on(draft: Draft) -> None:
 
 
 def end_siphon(draft: Draft, who: Subject, rule: str = "orpheus.siphon") -> None:
-    """End the Vol de Rancœur that a character is carrying out, if any."""
+    """Stop a character from draining its victim's spite (a Vol de Rancœur), if it is doing so."""
     draft.lift_status(who, "siphoning", rule)
     draft.mark(who, _SIPHON, None)
 
 
 def end_contacts(draft: Draft, who: Subject) -> None:
-    """End every Vol de Rancœur in which a character is the thief or the victim."""
+    """End every draining of spite (Vol de Rancœur) in which a character is the thief or the victim."""
     for thief in (who, *(thief for thief, _ in _thieves_of(draft, who))):
         end_siphon(draft, thief)
 

@@ -1,4 +1,4 @@
-"""The weapons on a sheet, such as `weapon:Couteau=3,lethal,melee`."""
+"""Parses the weapons on an Orpheus sheet, such as `weapon:Couteau=3,lethal,melee`."""
 
 from contextlib import suppress
 from typing import Literal, NamedTuple, get_args

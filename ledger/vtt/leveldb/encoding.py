@@ -1,4 +1,6 @@
-"""What every file of LevelDB is made of: varints, slices and checksums."""
+"""The low-level encodings of LevelDB's files: variable-length integers, length-prefixed bytes and
+checksums.
+"""
 
 from typing import NamedTuple
 
@@ -30,7 +32,9 @@ class Item(NamedTuple):
 
 
 class Allowance:
-    """Counts down the bytes that a store may still unpack to."""
+    """A budget of decompressed bytes, which stops a small LevelDB folder from unpacking to a huge
+    size.
+    """
 
     def __init__(self) -> None:
         self._left = UNPACKED_BYTES

@@ -1,4 +1,6 @@
-"""A `.log` file, which has the latest writes. The manifest is made of the same records."""
+"""Reads LevelDB's `.log` files, which hold the latest writes. Its manifest uses the same record
+format.
+"""
 
 from collections.abc import Iterator
 

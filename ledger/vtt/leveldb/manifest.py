@@ -1,4 +1,4 @@
-"""The manifest, which says which files of the folder are in use."""
+"""Reads LevelDB's manifest, which says which files of the folder are in use."""
 
 from collections import Counter
 from collections.abc import Mapping

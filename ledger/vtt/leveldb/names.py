@@ -1,4 +1,4 @@
-"""How to tell LevelDB's files, without loading what it takes to read them."""
+"""Recognises LevelDB's files by name, without importing the modules that read them."""
 
 import re
 

@@ -1,4 +1,6 @@
-"""A folder's keys as they now stand: for each, the latest write, unless that deleted it."""
+"""Reads the current keys and values of a LevelDB folder: the latest write of each key, unless it
+was deleted.
+"""
 
 from collections.abc import Mapping
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""A `.ldb` file: sorted blocks of keys, and an index of the blocks."""
+"""Reads LevelDB's `.ldb` table files: sorted blocks of keys, and an index of the blocks."""
 
 from collections.abc import Iterator
 
