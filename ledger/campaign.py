@@ -88,7 +88,7 @@ class Campaign:
 
     @staticmethod
     def salvage(source: Place, place: Place, watch: Watch = unwatched) -> "Outcome":
-        """Recover what can be read of a damaged campaign into a new one. The source is only read."""
+        """Recover a damaged campaign into a new one. The source is only read."""
         from ledger.salvage.salvaging import salvage
 
         return salvage(source, place, watch)

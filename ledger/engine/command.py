@@ -55,7 +55,9 @@ class Command(CommandRecord):
         return None
 
     def decide(self, draft: Draft) -> None:
-        """Check the game's rules, then add the command's events to `draft`, the entry being built."""
+        """Check the game's rules, then add the command's events to `draft`, the entry
+        being built.
+        """
         raise NotImplementedError
 
 

@@ -1,4 +1,6 @@
-"""The `Draft` class: an entry being built, through which the rules read the state and emit events."""
+"""The `Draft` class: an entry being built, through which the rules read the state and
+emit events.
+"""
 
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple, TypeVar
@@ -301,7 +303,9 @@ class Draft:
             self.emit(Marked(subject=subject.id, key=mark.key, before=before, after=after))
 
     def wipe_marks(self, subject: Subject, span: Span) -> None:
-        """Remove the values that rules stored on an entity for one period of play, such as a round."""
+        """Remove the values that rules stored on an entity for one period of play, such as
+        a round.
+        """
         for key in sorted(key for key in subject.marks if key.startswith(f"{span}/")):
             self.emit(Marked(subject=subject.id, key=key, before=subject.marks[key], after=None))
 

@@ -41,7 +41,9 @@ class Postscript(Event):
 
 
 class Submitted(Postscript):
-    """The event that stores an entry's idempotency key, so that submitting it again writes nothing."""
+    """The event that stores an entry's idempotency key, so that submitting it again
+    writes nothing.
+    """
 
     topic = "submitted.v1"
 

@@ -1,4 +1,6 @@
-"""The read-only interfaces through which a command consults earlier entries, whatever the storage."""
+"""The read-only interfaces through which a command consults earlier entries, whatever
+the storage.
+"""
 
 from collections.abc import Iterator
 from typing import NamedTuple, Protocol, TypeVar

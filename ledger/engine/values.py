@@ -1,4 +1,6 @@
-"""The types of command arguments, such as a number, a character or dice faces, with their parsers."""
+"""The types of command arguments, such as a number, a character or dice faces, with
+their parsers.
+"""
 
 import re
 from collections.abc import Iterable, Mapping

@@ -34,7 +34,9 @@ _MOVES_STATE: dict[str, bool] = {}
 
 
 def changes_in(rows: Iterable[Row]) -> Iterator[Record]:
-    """Decode and yield the stored records that may change the state, skipping the others for speed."""
+    """Decode and yield the stored records that may change the state, skipping the others
+    for speed.
+    """
     for row in rows:
         if _MOVES_STATE.get(row.topic, True) and not row.topic.startswith("command."):
             record = record_in(row)

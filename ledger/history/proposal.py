@@ -51,13 +51,17 @@ class WhatIf:
     """The entries that would have been secret, had they been typed so."""
 
     def copy(self) -> "WhatIf":
-        """Return an independent copy, with which a replay can continue without changing this one."""
+        """Return an independent copy, with which a replay can continue without changing
+        this one.
+        """
         parts = vars(self).items()
         return WhatIf(**{name: part if name == "line" else part.copy() for name, part in parts})
 
 
 class Depends(Refused):
-    """Refuses an amendment that would change later entries, or make them impossible."""
+    """The error for a change to the past that would alter later entries, or make
+    them impossible.
+    """
 
     def __init__(self, found: WhatIf, changed: list[int]) -> None:
         super().__init__("void.depends", changed=changed, impossible=list(found.impossible))

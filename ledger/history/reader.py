@@ -158,7 +158,7 @@ class History:
         _read_through(self.rows())
 
     def check_end(self) -> None:
-        """Raise `Damaged` unless the last entry is whole and sound."""
+        """Raise `Damaged` unless the last entry is complete and its hashes are right."""
         if self.tip.position:
             _read_through(self.rows(end_before(self.source, self.tip.position, self.last)))
 

@@ -128,7 +128,9 @@ class Recorded:
 
 
 def throws_in(events: Iterable[Event]) -> dict[str, Throw]:
-    """Collect the dice results from some events, keyed by the name of their option, such as `dice`."""
+    """Collect the dice results from some events, keyed by the name of their option, such
+    as `dice`.
+    """
     throws: dict[str, Throw] = {}
     kinds: dict[str, tuple[int, ...]] = {}
     for event in events:
@@ -181,7 +183,9 @@ def _checked(face: int, sides: int) -> int:
 
 
 def imports_of(dice: Throw | Rolled) -> list[int]:
-    """Return the numbers of the rolls, imported from a chat log, that these dice results came from."""
+    """Return the numbers of the rolls, imported from a chat log, that these dice results
+    came from.
+    """
     return list(dict.fromkeys(dice.sources or filter(None, [dice.source])))
 
 

@@ -375,7 +375,9 @@ class KeyDoubted(Event):
 
 
 class SheetKept(Confidential):
-    """The event that `character set` changed nothing, as the sheet already had every value given."""
+    """The event that `character set` changed nothing, as the sheet already had every
+    value given.
+    """
 
     topic = "sheet-kept.v1"
     gm_only = True  # they may have been set in secret

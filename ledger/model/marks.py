@@ -25,7 +25,9 @@ class Mark(Generic[T]):
         self._plain = shape in (bool, int, str)
 
     def about(self, what: object) -> "Mark[T]":
-        """Return a sub-key of this key for one particular thing, such as "disputed" for entry 12."""
+        """Return a sub-key of this key for one particular thing, such as "disputed" for
+        entry 12.
+        """
         return Mark(f"{self.key}/{what}", self._shape)
 
     def read(self, stored: JsonValue) -> T | None:

@@ -51,7 +51,9 @@ class Inserted(Remark):
 
 
 class Affected(Remark):
-    """The event that a change to the past gave another entry a new result, and the GM accepted it."""
+    """The event that a change to the past gave another entry a new result, and the GM
+    accepted it.
+    """
 
     topic = "affected.v1"
 
@@ -186,7 +188,9 @@ class Remarks:
         return number
 
     def reach(self, number: int) -> int:
-        """Return the earliest entry that would be affected if this one were amended or cancelled."""
+        """Return the earliest entry that would be affected if this one were amended
+        or cancelled.
+        """
         struck = [remark.entry for remark in self._made_by(number) if isinstance(remark, Voided)]
         return min([self.place_of(number), *map(self.reach, struck)])
 
@@ -242,7 +246,9 @@ class Remarks:
         return tuple(path)
 
     def speaking_of(self, entries: Iterable[int]) -> set[int]:
-        """Return these entries, and the later ones that refer to them and so would give them away."""
+        """Return these entries, and the later ones that refer to them and so would give
+        them away.
+        """
         found = set(entries)
         for by, remark in self._from(min(found, default=0)):
             if remark.entry in found and not isinstance(remark, Hidden):
@@ -250,7 +256,9 @@ class Remarks:
         return found
 
     def until(self, last: int) -> "Remarks":
-        """Return this index of amendments, disputes and secrecy as it was just after entry `last`."""
+        """Return this index of amendments, disputes and secrecy as it was just after
+        entry `last`.
+        """
         kept = bisect_right(self.all, last, key=lambda pair: pair[0])
         if kept == len(self.all):
             return self

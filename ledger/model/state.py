@@ -130,7 +130,7 @@ class Subject:
         return any(self.statuses.values()) or not self.marks.keys() <= {SQUAD.key, OPENING.key}
 
     def copy(self) -> "Subject":
-        """Return a copy that can be changed without changing this subject."""
+        """Return a copy that can be changed without changing this entity."""
         parts = self.pools.copy(), self.statuses.copy(), self.sheet.copy(), self.marks.copy()
         return Subject(self.id, self.card, *parts)
 

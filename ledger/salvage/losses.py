@@ -53,7 +53,9 @@ class Loss:
 
 
 class Survey(NamedTuple):
-    """The inventory of a damaged campaign: each entry, as either its complete records or a `Loss`."""
+    """The inventory of a damaged campaign: each entry, as either its complete records or
+    a `Loss`.
+    """
 
     entries: list[list[Row] | Loss]
     """From the first, with no gap."""

@@ -34,7 +34,9 @@ from ledger.writing.copying import copy_rows
 
 
 class Outcome(NamedTuple):
-    """The report of recovering a damaged campaign: the entries that were repaired, lost or hidden."""
+    """The report of recovering a damaged campaign: the entries that were repaired, lost
+    or hidden.
+    """
 
     entries: int
     """The last of the old campaign's that is known of. The salvage's own come after it."""

@@ -1,1 +1,3 @@
-"""Stores a campaign's records in SQLite or PostgreSQL. The only package that imports eventsourcing."""
+"""Stores a campaign's records in SQLite or PostgreSQL. The only package that
+imports eventsourcing.
+"""

@@ -1,4 +1,6 @@
-"""The salted hash chain that makes a campaign's log tamper-evident, as docs/format.md specifies it."""
+"""The salted hash chain that makes a campaign's log tamper-evident, as docs/format.md
+specifies it.
+"""
 
 import json
 import os

@@ -137,7 +137,9 @@ class Rows(ABC):
 
     @abstractmethod
     def snapshot(self, until: int) -> Snapshot | None:
-        """Return the latest snapshot up to the position `until`, without checking that it is valid."""
+        """Return the latest snapshot up to the position `until`, without checking that it
+        is valid.
+        """
 
 
 class Store(Rows):
@@ -183,7 +185,9 @@ class Store(Rows):
             return list(self._events.get(self.campaign, gt=after, lte=until))
 
     def tip(self) -> Tip:
-        """Return the position and hash of the last record, or `LOST_END` if that record is damaged."""
+        """Return the position and hash of the last record, or `LOST_END` if that record
+        is damaged.
+        """
         with unless_damaged(), self.guarded():
             rows = list(self._events.get(self.campaign, desc=True, limit=2))
             if len(rows) == 2 and follows(*rows):

@@ -37,7 +37,9 @@ class Card:
                 hand.left_out.append("html")
 
     def take_discarded(self, hand: Hand) -> None:
-        """Add the displayed dice that a reroll discarded to `hand`, the dice found in this message."""
+        """Add the displayed dice that a reroll discarded to `hand`, the dice found in
+        this message.
+        """
         _take([node for node in self._dice() if _around(node, _DISCARDED)], hand)
 
     def _dice(self) -> list[LexborNode]:

@@ -1,4 +1,6 @@
-"""Extracts the dice of one Foundry VTT chat message, wherever the game system or a module put them."""
+"""Extracts the dice of one Foundry VTT chat message, wherever the game system or a module
+put them.
+"""
 
 import re
 from typing import Any

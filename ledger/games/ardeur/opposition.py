@@ -91,7 +91,9 @@ class Act(Action):
 
 
 class React(Action):
-    """The command by which the target of an action answers it. The higher of the two scores wins."""
+    """The command by which the target of an action answers it. The higher of the two
+    scores wins.
+    """
 
     topic = "command.ardeur.react.v1"
     french = "reagir"
@@ -223,7 +225,9 @@ class Concede(CharacterCommand):
 
 
 def drop_exchange(draft: Draft, side: Subject | None = None) -> None:
-    """Abandon the contest in progress, if any. With `side`, do so only if that character is in it."""
+    """Abandon the contest in progress, if any. With `side`, do so only if that character is
+    in it.
+    """
     exchange = draft.table.marked(EXCHANGE)
     if exchange and (side is None or side.id in (exchange.initiator, exchange.target)):
         draft.emit(ExchangeDropped())

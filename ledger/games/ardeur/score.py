@@ -1,4 +1,6 @@
-"""Computes an action's score in Ardeur: the sheet values used, their cost in points, and any dice."""
+"""Computes an action's score in Ardeur: the sheet values used, their cost in points, and
+any dice.
+"""
 
 from collections import Counter
 from collections.abc import Iterator

@@ -1,1 +1,3 @@
-"""The commands that all games share: characters, resource pools, sessions and scenes, corrections."""
+"""The commands that all games share: characters, resource pools, sessions and
+scenes, corrections.
+"""

@@ -32,7 +32,9 @@ def define(draft: Draft, kind: SubjectKind, name: str, most: int, system: str = 
 
 
 def write_definition(draft: Draft, definition: Subject, values: Mapping[str, Score | None]) -> None:
-    """Store settings in the definition of a custom pool or move (a named roll). `None` removes one."""
+    """Store settings in the definition of a custom pool or move (a named roll). `None`
+    removes one.
+    """
     for key, value in values.items():
         draft.write_sheet(definition, key, value)
 

@@ -48,7 +48,7 @@ class Filled(NamedTuple):
 def filled(
     draft: Draft, who: Subject, formula: Formula, defined: bool = False
 ) -> list[Term | Filled]:
-    """Return a formula's terms with a character's scores filled in.
+    """Return a dice formula's parts with each score's name replaced by the character's value.
 
     A missing score counts 0 in a formula that was `defined` for everyone, and is refused in a typed
     one.

@@ -1,4 +1,6 @@
-"""The command that records dice rolls imported from a virtual tabletop such as Roll20 or Foundry."""
+"""The command that records dice rolls imported from a virtual tabletop such as Roll20
+or Foundry.
+"""
 
 from itertools import count
 from typing import Self

@@ -195,7 +195,9 @@ def follow_maxima(draft: Draft, who: Subject, former: Mapping[str, int | None]) 
 
 
 def settle(draft: Draft, who: Subject) -> None:
-    """Update the statuses that a character gets automatically when a custom pool is empty or full."""
+    """Update the statuses that a character gets automatically when a custom pool is empty
+    or full.
+    """
     pools = draft.own_pools()
     held = sorted({status for pool in pools for status in pool.statuses(who)})
     for status in who.marked(_HELD) or ():

@@ -1,4 +1,6 @@
-"""Looks up a character's scores on its sheet, and turns them into the numbers that a roll adds up."""
+"""Looks up a character's scores on its sheet, and turns them into the numbers that a roll
+adds up.
+"""
 
 from collections.abc import Sequence
 

@@ -95,7 +95,9 @@ def read_own_balances(draft: Draft, pairs: Pairs) -> tuple[dict[str, int], Pairs
 
 
 def is_own_maximum(pool: OwnPool) -> bool:
-    """Return whether a custom pool's maximum is the sheet score that has the same name as the pool."""
+    """Return whether a custom pool's maximum is the sheet score that has the same name as
+    the pool.
+    """
     return plain(str(pool.max)) == plain(pool.name)
 
 

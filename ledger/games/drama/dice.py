@@ -1,4 +1,6 @@
-"""Drama's basic roll: a d10 plus scores and modifiers, compared with the total needed to succeed."""
+"""Drama's basic roll: a d10 plus scores and modifiers, compared with the total needed
+to succeed.
+"""
 
 from collections.abc import Sequence
 

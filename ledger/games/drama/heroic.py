@@ -32,7 +32,9 @@ class HeroicAnnounced(Event):
 
 
 class HeroicApplied(Event):
-    """The event that a character used the +10 bonus (Action Héroïque) that it had paid for earlier."""
+    """The event that a character used the +10 bonus (Action Héroïque) that it had paid
+    for earlier.
+    """
 
     topic = "drama.heroic-applied.v1"
     subject: int

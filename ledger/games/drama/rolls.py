@@ -1,4 +1,6 @@
-"""Drama's `roll` command, alone or against a defence, and the options that it shares with `attack`."""
+"""Drama's `roll` command, alone or against a defence, and the options that it shares
+with `attack`.
+"""
 
 from dataclasses import replace
 from typing import Annotated

@@ -1,4 +1,6 @@
-"""Finds the scores that Drama's rules need on a sheet, under their French, English or short names."""
+"""Finds the scores that Drama's rules need on a sheet, under their French, English or
+short names.
+"""
 
 from ledger.engine.draft import Draft
 from ledger.games.common.scores import rule_term, score_key, typed_term

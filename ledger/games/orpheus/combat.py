@@ -67,7 +67,9 @@ class AttackResolved(Event):
 
 
 class Initiative(Command):
-    """The command that puts characters in combat order, by a d10 plus Astuce (wits) and Dextérité."""
+    """The command that puts characters in combat order, by a d10 plus Astuce (wits)
+    and Dextérité.
+    """
 
     topic = "command.orpheus.initiative.v1"
     who: Annotated[tuple[int, ...], Argument(GROUP, many=True)]

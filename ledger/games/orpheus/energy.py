@@ -1,4 +1,6 @@
-"""Orpheus's commands for spending, giving and regaining Vitalité (energy) and Volonté (willpower)."""
+"""Orpheus's commands for spending, giving and regaining Vitalité (energy) and
+Volonté (willpower).
+"""
 
 from typing import Annotated
 

@@ -52,7 +52,7 @@ class WoundsDeferred(Confidential):
 
 
 class Care(GroupCommand):
-    """The base class of `hurt` and `heal`."""
+    """The base class of `hurt` and `heal`, which take an amount of damage and its kind."""
 
     amount: Annotated[int, Argument(NUMBER)]
     lethal: Annotated[bool, Flag("letal")] = False

@@ -1,4 +1,6 @@
-"""Orpheus's dice rolls: a pool of d10 in which successes are counted, alone or against an opponent."""
+"""Orpheus's dice rolls: a pool of d10 in which successes are counted, alone or against
+an opponent.
+"""
 
 from typing import Annotated, NamedTuple
 
@@ -65,7 +67,7 @@ class Report(NamedTuple):
 
 
 def report_of(successes: int | None, botch: bool = False) -> Report | None:
-    """Return the result that a line gives in place of dice, or `None` if it gives none."""
+    """Return a roll's result as the GM typed it in place of dice, or `None` if none was typed."""
     return Report(successes or 0, botch) if botch or successes is not None else None
 
 
@@ -96,7 +98,7 @@ class Rolling(CharacterCommand):
 
     @property
     def reported(self) -> Report | None:
-        """The result that the line gives in place of dice, if any."""
+        """The roll's result as the GM typed it in place of dice, if any."""
         return report_of(self.successes, self.botch)
 
     def ready(self, who: Subject, scores: list[Term], difficulty: int, *more: Term) -> Pool:

@@ -181,7 +181,9 @@ def face_test(draft: Draft, who: Subject, points: int) -> None:
 
 
 def fade(draft: Draft, at_once: bool) -> None:
-    """Count down by one round each active Souillure (ghostly deformity), or end them all `at_once`."""
+    """Count down by one round each active Souillure (ghostly deformity), or end them
+    all `at_once`.
+    """
     for who in draft.busy("orpheus"):
         if showing := rounds_left(who):
             _show(draft, who, {name: n - 1 for name, n in showing.items() if n > 1 and not at_once})

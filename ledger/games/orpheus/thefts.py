@@ -241,7 +241,9 @@ class Escape(Opposable):
 
 
 class Release(CharacterCommand):
-    """The command by which a ghost chooses to stop draining its victim's spite (a Vol de Rancœur)."""
+    """The command by which a ghost chooses to stop draining its victim's spite (a Vol
+    de Rancœur).
+    """
 
     topic = "command.orpheus.release.v1"
     french = "relacher, lacher"
@@ -278,7 +280,9 @@ def end_siphon(draft: Draft, who: Subject, rule: str = "orpheus.siphon") -> None
 
 
 def end_contacts(draft: Draft, who: Subject) -> None:
-    """End every draining of spite (Vol de Rancœur) in which a character is the thief or the victim."""
+    """End every draining of spite (Vol de Rancœur) in which a character is the thief or
+    the victim.
+    """
     for thief in (who, *(thief for thief, _ in _thieves_of(draft, who))):
         end_siphon(draft, thief)
 
