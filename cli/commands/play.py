@@ -10,7 +10,7 @@ from cli.commands.dispatch import run
 from cli.prompt.loop import PromptApp
 from cli.terminal import options
 from cli.terminal.app import App
-from cli.terminal.backups import Backups, backup_folder
+from cli.terminal.backups import Backups
 from cli.terminal.errors import DONE, REFUSED
 from cli.terminal.screen import err
 from ledger.model import limits
@@ -24,7 +24,7 @@ def play(app: App) -> int:
     """Run the prompt until the GM leaves or the pipe ends."""
     if app.is_prompt:
         raise BadUsage("usage.playing")
-    runner = _Runner(Backups(app.place, backup_folder(app.place), lambda: None))
+    runner = _Runner(Backups(app.place, lambda: None))
     prompt = PromptApp(app.place, app.words.lang, runner.run)
     try:
         runner.follow(prompt)
@@ -56,7 +56,7 @@ class _Runner:
         return code
 
     def follow(self, prompt: App) -> None:
-        """Hand the entries made since the last call to the backups, and give any warning."""
+        """Back up any session that has ended since the last call, and warn if a backup failed."""
         with suppress(Refused):  # the next command meets the same trouble, and says what it is
             history = prompt.campaign.history()
             before, self._last = self._last, history.last

@@ -39,7 +39,7 @@ class Advice(NamedTuple):
     narrator: Narrator
 
     def on(self, entry: Entry) -> Iterator[Line]:
-        """Yield each piece of advice on an entry, with its next step if that is a whole command."""
+        """Yield hints for the GM about a new entry. Some carry a command that fixes the problem."""
         narrator, view, words = self.narrator, self.narrator.view, self.narrator.words
         command, number = entry.command, entry.number
         struck = [view.entry(v.entry) for v in entry.all(Voided) if v.cause == "asked"]
@@ -163,11 +163,6 @@ def _begins_an_aside(command: Command | None) -> bool:
 
 def _keeps_a_hash(command: Command) -> bool:
     """Return whether what looks like a `#` comment was taken as part of the command's text."""
-    texts = (
-        text
-        for field, text in command
-        if field not in ("line", "read_as") and isinstance(text, str)
-    )
-    return any(" # " in f" {text} " for text in texts) and any(
-        map(is_hash, words_of_line(command.line))
-    )
+    values = (value for field, value in command if field not in ("line", "read_as"))
+    is_in_text = any(isinstance(value, str) and " # " in f" {value} " for value in values)
+    return is_in_text and any(map(is_hash, words_of_line(command.line)))

@@ -10,7 +10,6 @@ from ledger.engine.registry import GAMES, game_named
 from ledger.model.clock import ROUND
 from ledger.model.events import Introduced
 from ledger.model.state import Card, Change, State, Subject
-from projections.exports.html.interning import InternTable
 from projections.language.narrator import Narrator
 from projections.language.safe_text import inert
 from projections.language.teller import teller_named
@@ -19,13 +18,13 @@ from projections.reports.cast import conditions, maximum, pools_of, shown_pools
 
 @cache
 def bands() -> list[str]:
-    """Return the statuses and pools, of all games, whose periods a chart shades."""
+    """Return the statuses and pools, such as death or debt, that charts show as a shaded period."""
     tellers = map(teller_named, GAMES)
     return list(dict.fromkeys(band for teller in tellers for band in (*teller.grave, *teller.owed)))
 
 
 class Look(NamedTuple):
-    """What the page shows of a subject at one moment: its name, balances and conditions.
+    """A snapshot of a character for the HTML export: its name, balances and conditions.
 
     A context or the table has only a name.
     """
@@ -40,9 +39,9 @@ class Look(NamedTuple):
 
 @dataclass
 class Track:
-    """The history of one subject's `Look`, as the places where it changes and its new values.
+    """The timeline of one character in the HTML export: when its snapshot changes, and to which.
 
-    `places` count the page's entries from 0.
+    `places` are positions among the page's entries, from 0. `looks` are indexes of snapshots.
     """
 
     card: Card
@@ -53,19 +52,20 @@ class Track:
 
 
 class Balances:
-    """Collects how each subject stands after each entry, for the page's script to look up."""
+    """Collects each character's balances and statuses after each entry, for the HTML export."""
 
     def __init__(self, narrator: Narrator) -> None:
         self._narrator = narrator
         self._tracks: dict[int, Track] = {}
-        self._looks: InternTable[Look | None] = InternTable()
+        self._looks: dict[Look | None, int] = {}
+        """Each distinct look, with its index in the list that the page gets."""
         self._own: dict[str, None] = {}
         """The GM's own pools so far, each of which keeps its place among a look's gauges."""
         self._place = 0
         self._next_number = 0
 
     def add(self, entry: Entry, before: State) -> None:
-        """Record the new look of each subject that the next entry changes."""
+        """Take a snapshot of each character or other subject that the next entry changes."""
         touched = {event.subject for event in entry.events if isinstance(event, Change)}
         if entry.number != self._next_number:  # entries that the page skips may have moved anyone
             touched |= before.subjects.keys() | self._tracks.keys()
@@ -81,7 +81,7 @@ class Balances:
         self._next_number = entry.number + 1
 
     def data(self, hues: Mapping[int, int]) -> dict[str, object]:
-        """Return every subject's history as JSON for the page's script."""
+        """Return each character's timeline of balances and statuses, as JSON for the page."""
         view, name = self._narrator.view, self._narrator.name
         ordered = sorted(self._tracks.items(), key=lambda pair: (pair[1].card.npc, pair[0]))
         tracks = [
@@ -98,14 +98,14 @@ class Balances:
             }
             for key, track in ordered
         ]
-        return {"tracks": tracks, "looks": self._looks.items()}
+        return {"tracks": tracks, "looks": list(self._looks)}
 
     def _note(self, key: int, state: State) -> None:
         who = state.subjects.get(key)
         look = self._look(who, state) if who and not who.card.retired else None
         if who and look and key not in self._tracks:
             self._tracks[key] = Track(who.card)
-        track, index = self._tracks.get(key), self._looks.index_of(look)
+        track, index = self._tracks.get(key), self._looks.setdefault(look, len(self._looks))
         if track and track.looks[-1:] != [index]:
             track.places.append(self._place)
             track.looks.append(index)
