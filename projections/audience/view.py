@@ -81,6 +81,11 @@ class View(ABC):
         A player keeps it to detect any later change to the past.
         """
 
+    @property
+    @abstractmethod
+    def record(self) -> "RecordView":
+        """The same reader's view of the entries as they were typed, with their amendments."""
+
     # What follows from the entries
 
     @abstractmethod
@@ -220,6 +225,10 @@ class View(ABC):
 
 class RecordView(View):
     """A view of the entries as they were typed, uncorrected, which can catch up with new ones."""
+
+    @property
+    def record(self) -> "RecordView":
+        return self
 
     @abstractmethod
     def follow(self, history: History) -> None:

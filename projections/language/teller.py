@@ -105,6 +105,12 @@ class Teller:
         """Return the command that the rules expect next and the id of who must act, or `None`."""
         return None
 
+    def with_awaited(self, state: State, entries: Sequence[Entry], who: int) -> State:
+        """Return the players' state with the step that waits for `who`, rebuilt from what they
+        have read.
+        """
+        return state
+
     def worths(self, rolled: Rolled, entry: Entry) -> Sequence[str]:
         """Return how each die counted: it `succeeds`, `fails`, `cancels` or is `dropped`."""
         return ()
