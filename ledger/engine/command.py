@@ -1,11 +1,20 @@
-"""A command is what the GM asked for. Its fields also declare how it is typed."""
+"""The base classes of commands. A command is what the GM asked for, and its fields declare its
+arguments and options.
+"""
 
 from collections.abc import Sequence
+from typing import Annotated
 
 from ledger.engine.command_record import CommandRecord
 from ledger.engine.draft import Draft
+from ledger.engine.fields import Argument, Option
 from ledger.engine.past import Scope
-from ledger.model.state import State
+from ledger.engine.values import CHARACTER, FACES, GROUP
+from ledger.model.dice import Throw
+from ledger.model.state import State, Subject
+
+TypedDice = Annotated[Throw | None, Option(FACES, "des, de, die")]
+"""The field `--dice`, which takes the faces that were rolled at the table."""
 
 
 class Command(CommandRecord):
@@ -22,34 +31,69 @@ class Command(CommandRecord):
         """
         return None
 
-    def resolved(self, scope: Scope) -> "Command":
-        """Return the command, checked as a whole and completed with what it needs from the history.
+    def check_fields(self) -> None:
+        """Refuse a command whose fields do not go together, such as two rival options."""
 
-        A rerun then has nothing to look up again.
+    def resolved(self, scope: Scope) -> "Command":
+        """Validate the command, and return it with any fields filled in that depend on the history.
+
+        It is stored in that form, so replaying it needs no further lookup.
         """
+        self.check_fields()
         return self
 
     def spread(self, scope: Scope) -> Sequence["Command"]:
-        """Return one resolved command for each entry that this command makes. Most make one."""
+        """Expand the command into one validated command for each entry to record. Most give one;
+        `character add --count 3` gives three.
+        """
         return [self.resolved(scope)]
 
     def goes_with(self) -> int | None:
-        """Return the entry whose voiding voids this one too."""
+        """Return the number of an entry that this one depends on, and is cancelled along with, or
+        `None`.
+        """
         return None
 
     def decide(self, draft: Draft) -> None:
-        """Check the rules, then write the command's events on the draft."""
+        """Check the game's rules, then add the command's events to `draft`, the entry
+        being built.
+        """
         raise NotImplementedError
 
 
-class Rewrite(Command):
-    """The base class of amendments, the commands that change earlier entries.
+class CharacterCommand(Command):
+    """The base class of commands whose first argument is the character who acts or is acted on.
 
-    One is decided on the whole history, and is no step of a rerun.
+    A subclass implements `decide_for`, and is handed that character.
+    """
+
+    who: Annotated[int, Argument(CHARACTER)]
+
+    def decide(self, draft: Draft) -> None:
+        self.decide_for(draft, draft.character(self.who))
+
+    def decide_for(self, draft: Draft, who: Subject) -> None:
+        """Check the rules for a character who is in play, then write the events on the draft."""
+        raise NotImplementedError
+
+
+class GroupCommand(CharacterCommand):
+    """The base class of commands that also accept several characters, with an entry for each."""
+
+    who: Annotated[int, Argument(GROUP)]
+
+
+class Rewrite(Command):
+    """The base class of amendments: commands such as `undo` and `amend`, which change earlier
+    entries.
+
+    One is worked out from the whole history, and is skipped when the commands are replayed.
     """
 
     amendable = False
 
     def new_line(self) -> Command | None:
-        """Return the command that this amendment puts in the past, if there is one."""
+        """Return the command that this amendment inserts in the past or puts in place of an old
+        one, if any.
+        """
         return None

@@ -11,15 +11,16 @@ from ledger.model.records import Record
 
 
 class CommandRecord(Record):
-    """A command as data, which is all that a draft needs to know of it.
+    """The stored data of a command: the text that was typed, and the options common to all
+    commands.
 
     Its topic reads `command.GAME.VERB.v1`, with `_` between the words of a verb.
     """
 
     game: ClassVar[str]
     verb: ClassVar[str]
-    french: ClassVar[str]
-    """The verb in French, then any other spellings, with commas between them."""
+    french: ClassVar[str] = ""
+    """The verb in French if it differs, then any other spellings, with commas between them."""
     writes: ClassVar[bool] = True
     amendable: ClassVar[bool] = True
     """False for a remark about the record, which has no place in the past."""
@@ -45,12 +46,12 @@ class CommandRecord(Record):
             cls.verb = verb.replace("_", " ")
 
     def about(self) -> tuple[int, ...]:
-        """Return the earlier entries that this one speaks of."""
+        """Return the numbers of the earlier entries that this command refers to."""
         return ()
 
     def draws_on(self, history: Past) -> Sequence[int]:
-        """Return the earlier entries from which this one may repeat something, and so their
-        secrets.
+        """Return the earlier entries whose content this command may repeat. If one of them is
+        secret, this one must be too.
         """
         return self.about()
 

@@ -1,8 +1,12 @@
-"""A refusal is data: a rule id and the facts. The wording catalogues turn it into a sentence."""
+"""The exceptions that Greffier raises. Each carries a rule id and facts, from which a translated
+message is made later.
+"""
 
 import errno
 import os
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from ledger.model import windows
@@ -42,11 +46,11 @@ def _masked(fact: object) -> object:
 
 
 class BadUsage(Refused):
-    """The refusal of a line that does not follow the notation."""
+    """The error for a typed command whose syntax is wrong."""
 
 
 class Damaged(Refused):
-    """The refusal of a campaign whose rows cannot be trusted from `entry` on."""
+    """The error for a campaign whose stored data is corrupt or was altered, from `entry` on."""
 
     def __init__(self, entry: int) -> None:
         super().__init__("chain.damaged", "" if entry > 1 else "first", entry=entry, last=entry - 1)
@@ -81,3 +85,12 @@ def unusable(path: Path | str, error: OSError) -> Refused:
         if native in windows.IN_USE or windows.is_held(meant):
             return Refused("file.busy", "held", **facts)
     return Refused(_RULES.get(code, "file.unusable"), **facts)
+
+
+@contextmanager
+def refusing_os_errors(path: Path) -> Iterator[None]:
+    """Turn an `OSError` raised in the block into the refusal that explains it for `path`."""
+    try:
+        yield
+    except OSError as error:
+        raise unusable(path, error) from error

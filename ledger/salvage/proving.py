@@ -1,11 +1,13 @@
-"""Keeps the rows that their hashes vouch for, and mends those that are a slip away from it.
+"""Verifies recovered records against the hash chain, and repairs those that have a single corrupt
+byte.
 
-A row is proven by the link before it, even where that link's own row is beyond repair. So a loss
-costs only the first row after it, and a mended row is the original, to the bit.
+Each record is checked against the hash stored in the one before it, even if that one is otherwise
+beyond repair. So a gap costs only the first record after it, and a repaired record is exactly the
+original.
 """
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from hashlib import sha256
 from typing import get_args
@@ -35,7 +37,9 @@ class Prover:
         self._remains, self._effort = remains, _EFFORT
 
     def rows(self) -> Iterator[Row]:
-        """Yield the rows that their hashes prove, in order, with gaps where none is."""
+        """Yield in order the recovered records whose hashes are right, or can be made right by a
+        repair. The others are skipped.
+        """
         tip = Tip()
         for claimed in sorted({1, *self._remains.pieces}):
             position = claimed
@@ -61,17 +65,18 @@ class Prover:
         return None
 
     def _whole(self, position: int, before: Tip) -> Row | None:
-        for piece in self._remains.pieces.get(position, ()):
-            if (row := self._row(position, piece)).link == link_after(before.link, row):
-                return row
-        return None
+        return self._following(before, position, self._remains.pieces.get(position, ()))
+
+    def _following(self, before: Tip, position: int, pieces: Iterable[Piece]) -> Row | None:
+        """Return the first of the pieces that, put at `position`, has the hash that is due."""
+        rows = (self._row(position, piece) for piece in pieces)
+        return next((row for row in rows if row.link == link_after(before.link, row)), None)
 
     def _mend(self, position: int, before: Tip) -> Row | None:
         claimants = self._remains.pieces.get(position, [])
         strays = [*self._by_entry[before.entry], *self._by_entry[before.entry + 1]]
-        for row in (self._row(position, piece) for piece in strays):
-            if row.link == link_after(before.link, row):
-                return row
+        if stray := self._following(before, position, strays):
+            return stray
         rows = [row for piece in claimants for row in self._placed(position, piece, before)]
         for row in rows:
             if self._is_true_link(link := link_after(before.link, row), row):

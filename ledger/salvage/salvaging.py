@@ -1,7 +1,10 @@
-"""Gather the remains, prove the rows, work out the losses, and write a new campaign."""
+"""The steps of recovering a damaged campaign: extract its records, verify them, infer what was
+lost, and write a new one.
+"""
 
 import os
 from collections.abc import Iterator, Sequence
+from contextlib import closing
 from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple, cast
@@ -14,7 +17,7 @@ from ledger.history.reader import Watch, unwatched
 from ledger.model.events import Marked
 from ledger.model.losses import ranges_of
 from ledger.model.records import topics_of
-from ledger.model.refusals import Refused, unusable
+from ledger.model.refusals import Refused, refusing_os_errors
 from ledger.model.remarks import Remark, Remarks
 from ledger.model.state import SESSION, TABLE
 from ledger.salvage import archives, carving
@@ -23,7 +26,7 @@ from ledger.salvage.inference import Doubt, Inference
 from ledger.salvage.losses import Loss, Survey, survey
 from ledger.salvage.proving import Prover
 from ledger.salvage.remains import Piece, Remains
-from ledger.salvage.stand_ins import Written, closing, restore_clock, stand_in
+from ledger.salvage.stand_ins import Written, final_entry, restore_clock, stand_in
 from ledger.storage.chain import LOST_END, Row, Tip, seal
 from ledger.storage.places import Place, is_url, name_of, open_store
 from ledger.storage.store import state_of
@@ -31,7 +34,9 @@ from ledger.writing.copying import copy_rows
 
 
 class Outcome(NamedTuple):
-    """The report of a salvage: the entries that were repaired, lost or hidden."""
+    """The report of recovering a damaged campaign: the entries that were repaired, lost
+    or hidden.
+    """
 
     entries: int
     """The last of the old campaign's that is known of. The salvage's own come after it."""
@@ -53,9 +58,10 @@ class Outcome(NamedTuple):
 
 
 def salvage(source: Place, place: Place, watch: Watch = unwatched) -> Outcome:
-    """Write at `place` a sound campaign with all that can be recovered from a damaged one.
+    """Write at `place` a new, valid campaign with all that can be recovered from a damaged one.
 
-    It never writes to `source`, nor over anything at `place`. `watch` is told a percentage.
+    It never writes to `source`, nor over anything at `place`. `watch` is called with the percentage
+    done.
     """
     if not is_url(place) and os.path.lexists(place):  # before the long part
         raise Refused("file.exists", path=os.fspath(place))
@@ -81,9 +87,9 @@ def salvage(source: Place, place: Place, watch: Watch = unwatched) -> Outcome:
             hidden=hidden,
             doubtful=inference.doubtful(),
         )
-        ending = [closing(Salvage(lost=ranges_of(lost), open_end=found.open_end), secret=False)]
+        ending = [final_entry(Salvage(lost=ranges_of(lost), open_end=found.open_end), secret=False)]
         if hidden:
-            ending.append(closing(HideInDoubt(entries=ranges_of(hidden)), secret=True))
+            ending.append(final_entry(HideInDoubt(entries=ranges_of(hidden)), secret=True))
     rows = _rows(remains.campaign, found, ending)
     copy_rows(remains.campaign, rows, place, lambda entry: watch(60 + 40 * entry // (last + 2)))
     return outcome
@@ -91,19 +97,14 @@ def salvage(source: Place, place: Place, watch: Watch = unwatched) -> Outcome:
 
 def _remains_of(source: Place, watch: Watch) -> tuple[Remains, str]:
     if "://" in os.fspath(source):
-        store = open_store(source)
-        try:
+        with closing(open_store(source)) as store:
             remains = Remains(store.campaign, last=0)
             for row in store.read(0, LOST_END.position):
                 remains.add(row.position, Piece(row.topic.encode(), state_of(row)))
             return remains, store.label
-        finally:
-            store.close()
     path = Path(source)
-    try:
+    with refusing_os_errors(path):
         data = carving.bytes_of(path)
-    except OSError as error:
-        raise unusable(path, error) from error
     if archives.is_archive(data):
         return archives.gather(data, str(path)), str(path)
     return carving.carve(data, watch), str(path)

@@ -1,8 +1,10 @@
-"""Many campaigns in one PostgreSQL database, each a stream that bears its name."""
+"""Stores campaigns in PostgreSQL. One database can hold many, each as an event stream under its
+name.
+"""
 
 import os
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import AbstractContextManager, closing, contextmanager
 from typing import Any
 
 import psycopg
@@ -231,10 +233,8 @@ class PostgresStore(Store):
     def close(self) -> None:
         self._database.close()
 
-    @contextmanager
-    def guarded(self) -> Iterator[None]:
-        with self._database.guarded(self.label):
-            yield
+    def guarded(self) -> AbstractContextManager[None]:
+        return self._database.guarded(self.label)
 
     def _holds(self, row: Row) -> bool:
         """Return whether this very row is already stored.

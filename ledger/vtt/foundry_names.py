@@ -1,4 +1,6 @@
-"""The names of a world's actors and users. Nothing else is kept: users have passwords there."""
+"""Reads the names of a Foundry world's actors and users. Nothing else is kept, as users' records
+hold passwords.
+"""
 
 from collections.abc import Iterable
 from contextlib import suppress
@@ -24,10 +26,9 @@ class WorldNames:
 
     def __call__(self, collection: str, key: str) -> str:
         if collection not in self._names:
-            try:
+            self._names[collection] = {}
+            with suppress(Refused, OSError):  # the rolls are worth having without
                 self._names[collection] = _names_in(self._documents(collection))
-            except (Refused, OSError):  # the rolls are worth having without
-                self._names[collection] = {}
             if not self._names[collection]:
                 self.caveats.append(Caveat("names", f"data/{collection}"))
         return self._names[collection].get(key, "")

@@ -1,4 +1,6 @@
-"""Tells what a file is when it is not a log that we read. Each answer is a case of a refusal."""
+"""Identifies a file that is not a supported chat log, such as an image or a Discord export, so that
+the error can say what it is.
+"""
 
 import codecs
 import json
@@ -29,13 +31,16 @@ _START = 20_000
 _DISCORD = re.compile(
     r'\A\s*(?:=+\s+Guild: |\{\s*"guild"\s*:|"?AuthorID"?[,;]"?Author)|class="?chatlog\b|\.chatlog__'
 )
-_FANTASY_GROUNDS = re.compile(
-    r"<b>(?:Session|Chat log) started at |^<font color=\"#\w+\">.*</font> \[[^\]]*=", re.MULTILINE
-)
 _STAMP = r"\[[^\]\n]{0,40}[0-9][:.][0-9]{2}[:.][0-9]{2}[^\]\n]{0,9}\] "
-_TEXT_EXPORT = re.compile(rf"\s*{_STAMP}(?:[^:\n]*\n|.*?\n-{{20,}}\s)", re.DOTALL)
-_WRAPPED = re.compile(r'"speaker"\s*:\s*\{')
-_PAGE = re.compile(r"<(?:!doctype html|html|body)\b", re.IGNORECASE)
+_TEXT_KINDS = {
+    "discord": _DISCORD,
+    "fantasy-grounds": re.compile(
+        r"<b>(?:Session|Chat log) started at |^<font color=\"#\w+\">.*</font> \[[^\]]*=", re.M
+    ),
+    "text": re.compile(rf"\A\s*{_STAMP}(?:[^:\n]*\n|.*?\n-{{20,}}\s)", re.DOTALL),
+    "wrapped": re.compile(r'"speaker"\s*:\s*\{'),
+    "page": re.compile(r"<(?:!doctype html|html|body)\b", re.IGNORECASE),
+}
 _MESSAGE_KEY = re.compile(r'"(?:_id|speaker|whisper)"\s*:')
 
 
@@ -71,15 +76,7 @@ def text_kind(text: str) -> str:
     start = text[:_START].replace("\r\n", "\n").replace("\r", "\n")
     if not text.strip():
         return "blank"
-    if _DISCORD.search(start):
-        return "discord"
-    if _FANTASY_GROUNDS.search(start):
-        return "fantasy-grounds"
-    if _TEXT_EXPORT.match(start):
-        return "text"
-    if _WRAPPED.search(start):
-        return "wrapped"
-    return "page" if _PAGE.search(start) else ""
+    return next((kind for kind, pattern in _TEXT_KINDS.items() if pattern.search(start)), "")
 
 
 def json_kind(text: str) -> str | None:
@@ -90,7 +87,8 @@ def json_kind(text: str) -> str | None:
         return "discord"
     documents = _documents(text)
     if not documents:
-        return None if _MESSAGE_KEY.search(text) else _unless_empty(text)
+        is_empty = re.fullmatch(r"\s*\[\s*\]\s*", text)
+        return None if is_empty or _MESSAGE_KEY.search(text) else "json"
     if any(map(_is_message, documents)):
         return None
     first = documents[0]
@@ -98,20 +96,12 @@ def json_kind(text: str) -> str | None:
         return "campaign"
     if "channel_id" in first and "author" in first:
         return "discord"
-    if (
-        "title" in first
-        and "system" in first
-        and ("coreVersion" in first or "compatibility" in first)
-    ):
+    if first.keys() >= {"title", "system"} and first.keys() & {"coreVersion", "compatibility"}:
         return "description"
     if "name" in first and ("_id" in first or "system" in first or "flags" in first):
         is_actor = len(documents) == 1 and ("items" in first or "prototypeToken" in first)
         return "actor" if is_actor else "documents"
     return "json"
-
-
-def _unless_empty(text: str) -> str | None:
-    return None if re.fullmatch(r"\s*\[\s*\]\s*", text) else "json"
 
 
 def _documents(text: str) -> list[dict[str, Any]]:

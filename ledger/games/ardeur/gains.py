@@ -1,15 +1,14 @@
-"""Ardeur regained through trouble and through absence."""
+"""How a PC regains points of ardeur: when a weakness causes trouble, or by missing a scene."""
 
 from typing import Annotated
 
-from ledger.engine.command import Command
+from ledger.engine.command import CharacterCommand
 from ledger.engine.draft import Draft
 from ledger.engine.fields import Argument
-from ledger.engine.values import CHARACTER, named
+from ledger.engine.values import named
 from ledger.games.ardeur.sheet import ARDEUR, TOOK_PART
 from ledger.model.clock import ABSENT
 from ledger.model.events import Confidential
-from ledger.model.names import find
 from ledger.model.state import Subject
 
 WEAKNESS = named("weakness")
@@ -22,26 +21,19 @@ class Troubled(Confidential):
     weakness: str
 
 
-class Trouble(Command):
+class Trouble(CharacterCommand):
     """The command that gives a PC ardeur when one of its weaknesses causes trouble."""
 
     topic = "command.ardeur.trouble.v1"
     french = "ennui, probleme"
-    who: Annotated[int, Argument(CHARACTER)]
     weakness: Annotated[str, Argument(WEAKNESS)]
 
-    def decide(self, draft: Draft) -> None:
-        who = draft.character(self.who)
-        weakness = weakness_named(who, self.weakness)
+    def decide_for(self, draft: Draft, who: Subject) -> None:
+        weakness = who.find("weakness", self.weakness)
         if who.card.npc:
             draft.forbid("ardeur.trouble", name=who.name)
         draft.emit(Troubled(subject=who.id, weakness=weakness))
         draft.gain(who, ARDEUR, max(0, who.number(f"weakness:{weakness}")), "ardeur.trouble")
-
-
-def weakness_named(who: Subject, typed: str) -> str:
-    """Return the character's weakness that a typed name means, or refuse."""
-    return find(typed, {name: name for name in who.named("weakness")}, "weakness")
 
 
 def reward_absence(draft: Draft) -> None:

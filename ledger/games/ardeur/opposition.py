@@ -1,11 +1,12 @@
-"""Acting against a difficulty, or through an exchange: `act --against`, `react`, `take`."""
+"""Ardeur's commands for acting against a difficulty or another character: `act`, `react`, `take`
+and `concede`.
+"""
 
-from typing import Annotated, Self
+from typing import Annotated
 
-from ledger.engine.command import Command
+from ledger.engine.command import CharacterCommand, Command
 from ledger.engine.draft import Draft
 from ledger.engine.fields import Argument, Option
-from ledger.engine.past import Scope
 from ledger.engine.values import CHARACTER, NUMBER, choice
 from ledger.games.ardeur.contexts import CONTEXT, context_named, create_context
 from ledger.games.ardeur.exchange import (
@@ -45,13 +46,11 @@ class Act(Action):
     vs: Annotated[int | None, Option(NUMBER, "difficulte, diff")] = None
     against: Annotated[int | None, Option(CHARACTER, "contre")] = None
 
-    def resolved(self, scope: Scope) -> Self:
+    def check_fields(self) -> None:
         if (self.vs is None) == (self.against is None):
             raise BadUsage("usage.either", one="vs", other="against")
-        return self
 
-    def decide(self, draft: Draft) -> None:
-        who = draft.character(self.who)
+    def decide_for(self, draft: Draft, who: Subject) -> None:
         if self.against is None:
             self._face_difficulty(draft, who, self.vs or 0)
         else:
@@ -92,8 +91,8 @@ class Act(Action):
 
 
 class React(Action):
-    """The command that gives the target's answer to an action, and so decides who wins the
-    exchange.
+    """The command by which the target of an action answers it. The higher of the two
+    scores wins.
     """
 
     topic = "command.ardeur.react.v1"
@@ -104,8 +103,7 @@ class React(Action):
         exchange = state.table.marked(EXCHANGE)
         return exchange.target if exchange and exchange.winner is None else None
 
-    def decide(self, draft: Draft) -> None:
-        who = draft.character(self.who)
+    def decide_for(self, draft: Draft, who: Subject) -> None:
         exchange = draft.table.marked(EXCHANGE)
         if not exchange or exchange.winner is not None or exchange.target != who.id:
             # With no adversary, there is no telling what its elements name.
@@ -149,7 +147,9 @@ def _winner(initiator: Subject, target: Subject, attack: int, defence: int) -> E
 
 
 class Take(Command):
-    """The command that chooses the advantage of an exchange's winner, and closes the exchange."""
+    """The command that chooses the reward of a contest's winner, such as draining the loser's
+    points, and ends the contest.
+    """
 
     topic = "command.ardeur.take.v1"
     french = "prendre, choisir"
@@ -158,12 +158,11 @@ class Take(Command):
     context: Annotated[str, Argument(CONTEXT, joined=True)] = ""
     target: Annotated[tuple[int, ...], Option(CHARACTER, "cible", many=True)] = ()
 
-    def resolved(self, scope: Scope) -> Self:
+    def check_fields(self) -> None:
         if self.context and self.advantage in ("drain", "nothing"):
             raise BadUsage("usage.extra", text=self.context)
         if not self.context and self.advantage in ("context", "boost"):
             raise BadUsage("usage.context")
-        return self
 
     def decide(self, draft: Draft) -> None:
         boosted = context_named(draft, self.context) if self.advantage == "boost" else None
@@ -205,15 +204,13 @@ class Take(Command):
         return list(dict.fromkeys(self.target)) or beaten
 
 
-class Concede(Command):
-    """The command that gives up an opposition, for which a PC gains a point of ardeur."""
+class Concede(CharacterCommand):
+    """The command by which a character gives up a conflict. A PC gains a point of ardeur for it."""
 
     topic = "command.ardeur.concede.v1"
     french = "conceder"
-    who: Annotated[int, Argument(CHARACTER)]
 
-    def decide(self, draft: Draft) -> None:
-        who = draft.character(self.who)
+    def decide_for(self, draft: Draft, who: Subject) -> None:
         require_in_play(draft, who)
         if draft.table.marked(EXCHANGE):
             draft.forbid("ardeur.concede", "during")
@@ -228,7 +225,9 @@ class Concede(Command):
 
 
 def drop_exchange(draft: Draft, side: Subject | None = None) -> None:
-    """Drop the open exchange: any, or only one that `side` is in."""
+    """Abandon the contest in progress, if any. With `side`, do so only if that character is
+    in it.
+    """
     exchange = draft.table.marked(EXCHANGE)
     if exchange and (side is None or side.id in (exchange.initiator, exchange.target)):
         draft.emit(ExchangeDropped())
@@ -236,7 +235,8 @@ def drop_exchange(draft: Draft, side: Subject | None = None) -> None:
 
 
 def drop_if_out(draft: Draft, who: Subject) -> None:
-    """Drop an undecided exchange if one of its sides is now hors-jeu.
+    """Abandon an undecided contest if `who` takes part in it and is now hors-jeu (out of the
+    scene).
 
     Once won, it still waits for `take`.
     """

@@ -1,16 +1,18 @@
-"""An action's score: its elements, what they cost, and the dice."""
+"""Computes an action's score in Ardeur: the sheet values used, their cost in points, and
+any dice.
+"""
 
+from collections import Counter
 from collections.abc import Iterator
 from typing import Annotated, Literal, NamedTuple
 
-from ledger.engine.command import Command
-from ledger.engine.draft import Draft
+from ledger.engine.command import CharacterCommand, TypedDice
+from ledger.engine.draft import Draft, Handful
 from ledger.engine.fields import Argument, Flag, Option
-from ledger.engine.values import CHARACTER, FACES, NUMBER, choice, is_number, named, read_number
+from ledger.engine.values import NUMBER, choice, is_number, named, read_number
 from ledger.games.ardeur.contexts import FREE_USE, HOLDER, free_use
-from ledger.games.ardeur.gains import WEAKNESS, weakness_named
+from ledger.games.ardeur.gains import WEAKNESS
 from ledger.games.ardeur.sheet import ACTION_BEGAN, ARDEUR, DIE, TOOK_PART
-from ledger.model.dice import Throw
 from ledger.model.events import Confidential, Term
 from ledger.model.marks import Mark
 from ledger.model.names import find, plain
@@ -23,8 +25,8 @@ _FAMILIES = {"outil": "tool", "faiblesse": "weakness", "contexte": "context", "s
 
 
 class FlawAccepted(Confidential):
-    """The event that a character accepted a weakness for a point of ardeur (step 3 of an
-    opposition).
+    """The event that a character let one of its weaknesses come into play, to gain a point of
+    ardeur (step 3 of an opposition).
     """
 
     topic = "ardeur.flaw-accepted.v1"
@@ -50,10 +52,9 @@ class Die(NamedTuple):
     rule: str
 
 
-class Action(Command):
+class Action(CharacterCommand):
     """The base class of `act` and `react`, which builds a score from elements and dice."""
 
-    who: Annotated[int, Argument(CHARACTER)]
     elements: Annotated[tuple[str, ...], Argument(named("element"), many=True)] = ()
     roll: Annotated[bool, Flag("jet, lancer")] = False
     supernatural: Annotated[bool, Flag("surnaturel")] = False
@@ -61,21 +62,25 @@ class Action(Command):
     zone: Annotated[
         Literal["plus", "minus"] | None, Option(choice({"plus": "", "minus": "moins"}))
     ] = None
-    dice: Annotated[Throw | None, Option(FACES, "des, de, die")] = None
+    dice: TypedDice = None
     mod: Annotated[int, Option(NUMBER)] = 0
     flaw: Annotated[str, Option(WEAKNESS, "faiblesse, defaut")] = ""
 
     def chosen(self, draft: Draft, who: Subject, adversary: Subject | None) -> list[Element]:
-        """Return the elements that the line names, from the sheets and the scene."""
+        """Look up the themes, tools, traits, scene bonuses and weaknesses that the command names
+        for its score.
+        """
         known = list(_elements(draft, who, adversary))
         if self.flaw:
-            weakness_named(who, self.flaw)
+            who.find("weakness", self.flaw)
         return [_element_named(typed, known) for typed in self.elements]
 
     def score(
         self, draft: Draft, who: Subject, elements: list[Element], opposed: bool = True
     ) -> list[Term]:
-        """Check the elements, pay for them and roll any dice, and return the score's terms."""
+        """Check and pay for the bonuses that an action uses, roll any dice, and return the numbers
+        to add up.
+        """
         _check(draft, who, elements)
         dice = self._dice(draft, who, elements)
         if self.flaw:
@@ -107,14 +112,14 @@ class Action(Command):
     def _accept_flaw(self, draft: Draft, who: Subject, opposed: bool) -> None:
         if who.card.npc:
             draft.forbid("ardeur.flaw", name=who.name)
-        weakness = weakness_named(who, self.flaw)
+        weakness = who.find("weakness", self.flaw)
         draft.emit(FlawAccepted(subject=who.id, weakness=weakness, opposed=opposed))
         draft.gain(who, ARDEUR, 1, "ardeur.flaw")
 
 
 def patron_score(who: Subject) -> int:
-    """Return the total of a character's patrons, which is how often a session they may be called
-    on.
+    """Return how many times a session a character may call on its patrons for an extra die: the sum
+    of their scores.
     """
     return sum(int(score) for score in who.named("patron").values())
 
@@ -196,10 +201,8 @@ def _pay(draft: Draft, who: Subject, elements: list[Element]) -> list[Term]:
 
 def _throw(draft: Draft, who: Subject, dice: list[Die]) -> list[Term]:
     sides = int(draft.house_rule(DIE))
-    rules = [die.rule for die in dice]
-    shares = draft.roll_each(
-        [(who, rules.count(rule), rule) for rule in dict.fromkeys(rules)], sides
-    )
+    counts = Counter(die.rule for die in dice)
+    shares = draft.throw([Handful(who, count, sides, rule) for rule, count in counts.items()])
     faces = [face for share in shares for face in share]
     return [
         Term(origin=f"ardeur.{die.origin}", value=die.sign * face, sides=die.sign * sides)

@@ -1,12 +1,11 @@
-"""Initiative, attack and damage."""
+"""Drama's combat rules: initiative, attacks and damage."""
 
-from typing import Annotated, Self
+from typing import Annotated
 
-from ledger.engine.command import Command
-from ledger.engine.draft import Draft
+from ledger.engine.command import Command, TypedDice
+from ledger.engine.draft import Draft, Handful
 from ledger.engine.fields import Argument, Flag, Option
-from ledger.engine.past import Scope
-from ledger.engine.values import CHARACTER, FACES, GROUP, NUMBER, choice, named
+from ledger.engine.values import CHARACTER, GROUP, NUMBER, choice, named
 from ledger.games.common.scores import each_once, modifier
 from ledger.games.common.spans import ensure_combat, take_places
 from ledger.games.drama import heroic
@@ -17,7 +16,6 @@ from ledger.games.drama.scores import DEXTERITY, known_score, term_of
 from ledger.games.drama.sheet import COMBAT_SCORE, FURIE, HEROIC, HEROIC_DOUBLED, require_alive
 from ledger.games.drama.weapons import BLOWS, Weapon, take_up
 from ledger.games.drama.wounds import wound
-from ledger.model.dice import Throw
 from ledger.model.events import Confidential, Event, Naming, Outcome, Term
 from ledger.model.refusals import BadUsage, Refused
 from ledger.model.state import Subject
@@ -74,15 +72,13 @@ class Initiative(Command):
     """
 
     topic = "command.drama.initiative.v1"
-    french = ""
     who: Annotated[tuple[int, ...], Argument(GROUP, many=True)]
-    dice: Annotated[Throw | None, Option(FACES, "des, de, die")] = None
+    dice: TypedDice = None
     fixed: Annotated[bool, Flag("fixe")] = False
 
     def decide(self, draft: Draft) -> None:
         fighters = each_once(draft, self.who)
-        for who in fighters:
-            require_alive(draft, who)
+        require_alive(draft, *fighters)
         ensure_combat(draft)
         if self.fixed:
             take_places(draft, {who.id: () for who in fighters}, "drama.initiative")
@@ -91,7 +87,7 @@ class Initiative(Command):
 
 
 def _roll_order(draft: Draft, fighters: list[Subject]) -> None:
-    faces = draft.roll_each([(who, 1, "drama.initiative") for who in fighters], 10)
+    faces = draft.throw([Handful(who, 1, 10, "drama.initiative") for who in fighters])
     ranks = {}
     for who, [face] in zip(fighters, faces, strict=True):
         dexterity = known_score(who, DEXTERITY)
@@ -114,15 +110,14 @@ class Attack(Test):
     times: Annotated[int | None, Option(NUMBER, "fois")] = None
     heroic_damage: Annotated[bool, Flag("degats-heroiques")] = False
 
-    def resolved(self, scope: Scope) -> Self:
+    def check_fields(self) -> None:
         if self.damage is None and not self.weapon:
             raise BadUsage("usage.missing", parameter=form_of(Attack).by_field["damage"])
         if self.type and self.times is not None:
             raise BadUsage("usage.either", one="type", other="times")
-        return super().resolved(scope)
+        super().check_fields()
 
-    def decide(self, draft: Draft) -> None:
-        who = draft.character(self.who)
+    def decide_for(self, draft: Draft, who: Subject) -> None:
         target = draft.target(self.against, of=who)
         weapon = self._weapon(draft, who)
         terms = [term_of(who, typed) for typed in weapon.terms]
@@ -165,8 +160,7 @@ class Attack(Test):
         return weapon
 
     def _check(self, draft: Draft, who: Subject, target: Subject, weapon: Weapon) -> None:
-        require_alive(draft, who)
-        require_alive(draft, target)
+        require_alive(draft, who, target)
         if weapon.damage < 0 or (weapon.times is not None and weapon.times < 1):
             raise Refused("drama.damage", "range")
         if self.heroic_damage and (self.heroic or HEROIC in who.statuses):

@@ -1,11 +1,12 @@
-"""Action Héroïque: a point, before the dice, for +10 to a roll or to its damage."""
+"""Drama's Action Héroïque (heroic feat): a hero point spent before the dice, for +10 to a roll or
+to its damage.
+"""
 
 from typing import Annotated, Literal
 
-from ledger.engine.command import Command
+from ledger.engine.command import CharacterCommand
 from ledger.engine.draft import Draft
-from ledger.engine.fields import Argument, Flag
-from ledger.engine.values import CHARACTER
+from ledger.engine.fields import Flag
 from ledger.games.common.spans import in_combat
 from ledger.games.drama.sheet import DRAMA, HEROIC, HEROIC_TIMING, require_alive, use_this_round
 from ledger.model.events import Event, Term
@@ -20,8 +21,8 @@ _ACTION_BEGAN = Mark("intentions-closed", bool, lasts="round")
 
 
 class HeroicAnnounced(Event):
-    """The event that a character paid for an Action Héroïque, `ahead` of the roll's own entry or
-    with it.
+    """The event that a character paid for an Action Héroïque, a +10 bonus. `ahead` says that it is
+    kept for a later command.
     """
 
     topic = "drama.heroic-announced.v1"
@@ -31,25 +32,25 @@ class HeroicAnnounced(Event):
 
 
 class HeroicApplied(Event):
-    """The event that an Action Héroïque announced earlier was used up."""
+    """The event that a character used the +10 bonus (Action Héroïque) that it had paid
+    for earlier.
+    """
 
     topic = "drama.heroic-applied.v1"
     subject: int
     use: Use
 
 
-class Heroic(Command):
-    """The command that pays for an Action Héroïque ahead of the roll or the damage that it
-    improves.
+class Heroic(CharacterCommand):
+    """The command that spends a hero point in advance, for +10 to the next roll or damage (an
+    Action Héroïque).
     """
 
     topic = "command.drama.heroic.v1"
     french = "heroique, action heroique"
-    who: Annotated[int, Argument(CHARACTER)]
     damage: Annotated[bool, Flag("degats")] = False
 
-    def decide(self, draft: Draft) -> None:
-        who = draft.character(self.who)
+    def decide_for(self, draft: Draft, who: Subject) -> None:
         require_alive(draft, who)
         _buy(draft, who, "damage" if self.damage else "roll", ahead=True)
         draft.set_status(who, HEROIC, "drama.heroic", until="round")
@@ -57,8 +58,8 @@ class Heroic(Command):
 
 
 def bonus(draft: Draft, who: Subject, use: Use, asked: bool) -> list[Term]:
-    """Return the terms that Actions Héroïques add: one `asked` for and paid now, and one announced
-    ahead.
+    """Return the +10 bonuses (Actions Héroïques) for a roll or its damage: one paid for now if
+    `asked`, and one paid for earlier.
     """
     terms = []
     if asked:
@@ -73,20 +74,22 @@ def bonus(draft: Draft, who: Subject, use: Use, asked: bool) -> list[Term]:
 
 
 def close_intentions(draft: Draft) -> None:
-    """Note that the round's first roll or attack is made, which ends the time for announcing."""
+    """Note that the round's first roll or attack has been made, after which declaring a heroic
+    bonus counts as late.
+    """
     if in_combat(draft):
         draft.mark(draft.table, _ACTION_BEGAN, True)
 
 
 def is_waiting(who: Subject, use: Use) -> bool:
-    """Return whether a character has announced an Action Héroïque for this use, and not yet used
-    it.
+    """Return whether a character has an unused +10 bonus (Action Héroïque) for this use: a roll, or
+    damage.
     """
     return HEROIC in who.statuses and awaited_use(who) == use
 
 
 def awaited_use(who: Subject) -> Use:
-    """Return whether a character's announced Action Héroïque is for a `roll` or for `damage`."""
+    """Return what a character's prepaid +10 bonus (Action Héroïque) is for: `roll` or `damage`."""
     return "damage" if who.has(_FOR_DAMAGE) else "roll"
 
 

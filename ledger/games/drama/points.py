@@ -1,11 +1,12 @@
-"""Points Drama: gaining them, and three of their five uses."""
+"""Points Drama, the game's hero points: gaining them, and spending them to heal, twist the plot or
+fight in a fury.
+"""
 
 from typing import Annotated, Literal
 
-from ledger.engine.command import Command
+from ledger.engine.command import CharacterCommand
 from ledger.engine.draft import Draft
-from ledger.engine.fields import Argument, Flag
-from ledger.engine.values import CHARACTER
+from ledger.engine.fields import Flag
 from ledger.games.common.spans import in_combat
 from ledger.games.drama.sheet import DAMAGE, DEBT, DRAMA, FURIE, require_alive, use_this_round
 from ledger.games.drama.wounds import heal
@@ -17,7 +18,7 @@ TWISTED = Mark("twist", bool, lasts="session")
 
 
 class PointsGiven(Confidential):
-    """The event that a character was given Points Drama.
+    """The event that a character was given Points Drama (hero points).
 
     `awarded` says that it was at an episode's end.
     """
@@ -28,7 +29,9 @@ class PointsGiven(Confidential):
 
 
 class PointUsed(Event):
-    """The event that a character asked to use Points Drama, which the GM may have `denied`."""
+    """The event that a character asked to spend Points Drama (hero points), which the GM may have
+    `denied`.
+    """
 
     topic = "drama.point-used.v1"
     subject: int
@@ -37,15 +40,15 @@ class PointUsed(Event):
     denied: bool = False
 
 
-class Okay(Command):
-    """The command that spends a Point Drama to halve a character's damage."""
+class Okay(CharacterCommand):
+    """The command that spends a Point Drama (hero point) to halve the damage that a character has
+    taken.
+    """
 
     topic = "command.drama.okay.v1"
     french = "ca-va"
-    who: Annotated[int, Argument(CHARACTER)]
 
-    def decide(self, draft: Draft) -> None:
-        who = draft.character(self.who)
+    def decide_for(self, draft: Draft, who: Subject) -> None:
         require_alive(draft, who)
         damage = who.pool(DAMAGE)
         if not damage:
@@ -57,21 +60,21 @@ class Okay(Command):
         heal(draft, who, damage - damage // 2, "drama.okay")
 
 
-class Request(Command):
-    """The base class of the uses of Points Drama that the GM may deny."""
+class Request(CharacterCommand):
+    """The base class of commands that spend hero points on something that the GM may deny."""
 
-    who: Annotated[int, Argument(CHARACTER)]
     denied: Annotated[bool, Flag("refuse")] = False
 
 
 class Twist(Request):
-    """The command that spends a Point Drama on a plot twist, once a session."""
+    """The command that spends a Point Drama (hero point) on a lucky turn of the plot, once a
+    session.
+    """
 
     topic = "command.drama.twist.v1"
     french = "retournement"
 
-    def decide(self, draft: Draft) -> None:
-        who = draft.character(self.who)
+    def decide_for(self, draft: Draft, who: Subject) -> None:
         draft.emit(PointUsed(subject=who.id, use="twist", rule="drama.twist", denied=self.denied))
         if self.denied:
             return
@@ -83,13 +86,14 @@ class Twist(Request):
 
 
 class Fury(Request):
-    """The command that spends two Points Drama for a bonus to attacks until the combat ends."""
+    """The command that spends two Points Drama (hero points) for a bonus to attacks until the
+    combat ends.
+    """
 
     topic = "command.drama.fury.v1"
     french = "furie"
 
-    def decide(self, draft: Draft) -> None:
-        who = draft.character(self.who)
+    def decide_for(self, draft: Draft, who: Subject) -> None:
         draft.emit(PointUsed(subject=who.id, use="fury", rule="drama.fury", denied=self.denied))
         if self.denied:
             return
@@ -103,7 +107,7 @@ class Fury(Request):
 
 
 def give(draft: Draft, who: Subject, amount: int, awarded: bool) -> None:
-    """Give a character Points Drama, which repay any debt first."""
+    """Give a character Points Drama (hero points), which first repay any that it owes."""
     draft.emit(PointsGiven(subject=who.id, amount=amount, awarded=awarded))
     repaid = draft.lose(who, DEBT, min(amount, who.pool(DEBT)), "drama.debt")
     draft.gain(who, DRAMA, amount - repaid, "drama.award")

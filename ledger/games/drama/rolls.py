@@ -1,9 +1,11 @@
-"""A roll, opposed or not, and what an attack shares with it."""
+"""Drama's `roll` command, alone or against a defence, and the options that it shares
+with `attack`.
+"""
 
 from dataclasses import replace
-from typing import Annotated, Self
+from typing import Annotated
 
-from ledger.engine.command import Command
+from ledger.engine.command import CharacterCommand, TypedDice
 from ledger.engine.draft import Draft
 from ledger.engine.fields import Argument, Flag, Option
 from ledger.engine.past import Scope
@@ -72,16 +74,15 @@ class OppositionResolved(Event):
         return {"success": self.won, "levels": self.levels}
 
 
-class Test(Command):
+class Test(CharacterCommand):
     """The base class of `roll` and `attack`: a d10 plus two scores, perhaps against a defence."""
 
-    who: Annotated[int, Argument(CHARACTER)]
     first: Annotated[str, Argument(SCORE)] = ""
     second: Annotated[str, Argument(SCORE)] = ""
     mod: Annotated[int | None, Option(NUMBER)] = None
     difficulty: Annotated[str, Option(DIFFICULTY, "difficulte, diff")] = ""
     heroic: Annotated[bool, Flag("heroique")] = False
-    dice: Annotated[Throw | None, Option(FACES, "des, de, die")] = None
+    dice: TypedDice = None
     total: Annotated[int | None, Option(NUMBER)] = None
     against: Annotated[int | None, Option(CHARACTER, "contre")] = None
     defence: Annotated[tuple[str, ...], Option(TERMS, "defense")] = ()
@@ -89,24 +90,19 @@ class Test(Command):
     defence_dice: Annotated[Throw | None, Option(FACES, "des-defense, defense-dice")] = None
     defence_total: Annotated[int | None, Option(NUMBER, "total-defense")] = None
 
-    def resolved(self, scope: Scope) -> Self:
+    def check_fields(self) -> None:
         if self.defence_mod and not self.defence:
             raise BadUsage("usage.needs", one="defence-mod", other="defence")
-        return self
-
-    def scores(self, who: Subject) -> list[Term]:
-        """Return the terms for the scores that the line names."""
-        return [term_of(who, typed) for typed in (self.first, self.second) if typed]
 
     def guard(self, target: Subject) -> Guard | None:
-        """Return the target's defence as the line gives it, or `None` if it gives none."""
+        """Return the target's defence roll as the command gives it, or `None` if it gives none."""
         if not self.defence and self.defence_total is None:
             return None
         terms = [term_of(target, typed) for typed in self.defence]
         return Guard(terms + modifier(self.defence_mod), self.defence_total)
 
     def modifiers(self, draft: Draft) -> list[Term]:
-        """Return the terms that `--difficulty` and `--mod` add to the roll."""
+        """Return the values that `--difficulty` and `--mod` add to the roll."""
         if not self.difficulty:
             return modifier(self.mod or 0)
         if self.difficulty not in BANDS:
@@ -125,7 +121,7 @@ class Roll(Test):
     topic = "command.drama.roll.v1"
     french = "jet, lancer"
 
-    def resolved(self, scope: Scope) -> Self:
+    def check_fields(self) -> None:
         if not self.first and self.total is None:
             raise BadUsage("usage.term")
         defended = bool(self.defence) or self.defence_total is not None
@@ -134,12 +130,11 @@ class Roll(Test):
         if self.against is None and defended:
             option = "defence" if self.defence else "defence-total"
             raise BadUsage("usage.needs", one=option, other="against")
-        return super().resolved(scope)
+        super().check_fields()
 
-    def decide(self, draft: Draft) -> None:
-        who = draft.character(self.who)
+    def decide_for(self, draft: Draft, who: Subject) -> None:
         target = None if self.against is None else draft.target(self.against, of=who)
-        terms = self.scores(who)
+        terms = [term_of(who, typed) for typed in (self.first, self.second) if typed]
         guard = self.guard(target) if target else None
         require_alive(draft, who)
         if target:

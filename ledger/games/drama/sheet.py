@@ -29,14 +29,17 @@ HOUSE_RULES = (
 )
 
 
-def require_alive(draft: Draft, who: Subject) -> None:
-    """Forbid the command if the character is dead."""
-    if DEAD in who.statuses:
-        draft.forbid("drama.dead", name=who.name)
+def require_alive(draft: Draft, *characters: Subject) -> None:
+    """Forbid the command if any of the characters is dead."""
+    for who in characters:
+        if DEAD in who.statuses:
+            draft.forbid("drama.dead", name=who.name)
 
 
 def use_this_round(draft: Draft, who: Subject, rule: str) -> None:
-    """Note a use of Points Drama in this round, and forbid a second if the house rule says so."""
+    """Note that a character spent hero points on `rule` this round, and forbid a second time if the
+    house rule says so.
+    """
     mark = Mark(rule, bool, lasts="round")
     if who.has(mark):
         if draft.house_rule(ONCE_PER_ROUND) == "on":

@@ -1,8 +1,9 @@
-"""A move is a named roll, with a cost, bands and consequences. Its sheet is its definition."""
+"""Moves: named rolls that the GM defines, each with a formula, a cost, ranges of results and their
+effects.
+"""
 
 import re
-from collections.abc import Iterator, Mapping
-from dataclasses import replace
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Annotated, NamedTuple, Self
 
 from ledger.engine.command import Command
@@ -11,7 +12,13 @@ from ledger.engine.fields import Argument, Option, ValueType, spellings
 from ledger.engine.past import Scope
 from ledger.engine.registry import game_for
 from ledger.engine.values import LABEL, named, read_name, read_number, read_pair, require_amount
-from ledger.games.common.definitions import define, is_nothing, require_plain_name, write_definition
+from ledger.games.common.definitions import (
+    define,
+    is_nothing,
+    or_none,
+    require_plain_name,
+    write_definition,
+)
 from ledger.games.common.formulas import has_dice, parse_formula, parse_sum
 from ledger.games.free.bands import Band, require_apart
 from ledger.model import limits
@@ -24,7 +31,7 @@ VERDICTS = {"success": "succes, reussite", "failure": "echec"}
 
 
 class Consequence(NamedTuple):
-    """A change to a pool that follows when a move's result has this `label`."""
+    """A change to a resource pool that is applied when a named roll gives the result `label`."""
 
     label: str
     pool: str
@@ -32,7 +39,9 @@ class Consequence(NamedTuple):
 
 
 class Move(NamedTuple):
-    """A named roll that the GM defined, with its target, costs, bands and consequences."""
+    """A named roll that the GM defined: its formula, target number, costs, ranges of results and
+    their effects.
+    """
 
     name: str = ""
     formula: str = ""
@@ -44,7 +53,7 @@ class Move(NamedTuple):
 
     @classmethod
     def of(cls, definition: Subject) -> Self:
-        """Read a move from the subject that stores its definition."""
+        """Build a move (a named roll) from its stored definition."""
         formula, vs, under = (str(definition.sheet.get(k, "")) for k in ("formula", "vs", "under"))
         costs = {pool: int(cost) for pool, cost in sorted(definition.named("cost").items())}
         bands = (
@@ -81,23 +90,14 @@ def _read_consequence(text: str, _: Scope) -> Consequence:
     return Consequence(read_name(found[1]), read_name(found[2]), change)
 
 
-def _or_none(kind: ValueType) -> ValueType:
-    """Return a value type that also accepts `none`, which takes away what the move had."""
-    return replace(
-        kind,
-        read=lambda text, scope: None if is_nothing(text) else kind.read(text, scope),
-        spell=lambda value, scope: "none" if value is None else kind.spell(value, scope),
-    )
-
-
 FORMULA = ValueType("formula", _read_formula)
 TARGET = ValueType("target", _read_target)
 VS, UNDER = Option(TARGET, "contre, difficulte, dc, dd"), Option(TARGET, "sous")
-_COST = _or_none(ValueType("cost", _read_cost, spell=lambda cost, _: "{}={}".format(*cost)))
-_BAND = _or_none(
+_COST = or_none(ValueType("cost", _read_cost, spell=lambda cost, _: "{}={}".format(*cost)))
+_BAND = or_none(
     ValueType("band", lambda text, _: Band.read(text), spell=lambda b, _: f"{b.totals}={b.label}")
 )
-_THEN = _or_none(
+_THEN = or_none(
     ValueType("consequence", _read_consequence, spell=lambda then, _: "{}={}{:+}".format(*then))
 )
 
@@ -108,14 +108,13 @@ class Targeted(Command):
     vs: Annotated[str, VS] = ""
     under: Annotated[str, UNDER] = ""
 
-    def resolved(self, scope: Scope) -> Self:
+    def check_fields(self) -> None:
         if self.vs and self.under:
             raise BadUsage("usage.either", one="vs", other="under")
-        return self
 
 
 class MoveDefinition(Targeted):
-    """The base class of `move add` and `move set`."""
+    """The base class of `move add` and `move set`, which define and change a named roll."""
 
     name: str
     formula: str
@@ -124,7 +123,8 @@ class MoveDefinition(Targeted):
     then: Annotated[tuple[Consequence | None, ...], Option(_THEN, "alors", many=True)] = ()
 
     def write(self, draft: Draft, definition: Subject) -> None:
-        """Write on a move's definition the parts that the line gives.
+        """Store in a named roll's definition the parts that the command gives, such as its formula
+        or its costs.
 
         Each replaces the former part whole.
         """
@@ -174,7 +174,7 @@ class AddMove(MoveDefinition):
 
 
 class SetMove(MoveDefinition):
-    """The command that changes a move's definition."""
+    """The command that changes the definition of a move, which is a named roll."""
 
     topic = "command.free.move_set.v1"
     french = "action modifier"
@@ -182,24 +182,24 @@ class SetMove(MoveDefinition):
     name: Annotated[str, Argument(named("move"))]
     formula: Annotated[str, Argument(FORMULA)] = ""
 
-    def resolved(self, scope: Scope) -> Self:
+    def check_fields(self) -> None:
         if not any((self.formula, self.vs, self.under, self.cost, self.band, self.then)):
             raise BadUsage("usage.unchanged")
-        return super().resolved(scope)
+        super().check_fields()
 
     def decide(self, draft: Draft) -> None:
         self.write(draft, move_named(draft, self.name))
 
 
 def move_named(draft: Draft, typed: str) -> Subject:
-    """Return the definition of the move that a typed name means, or refuse."""
+    """Look up the definition of a move (a named roll) by its typed name, or refuse."""
     definition = find(typed, {move.name: move for move in draft.in_play("move")}, "move")
     draft.named.add(definition.id)
     return definition
 
 
 def is_a_move(draft: Draft, typed: str) -> bool:
-    """Return whether a text is the whole name of a move."""
+    """Return whether a text is the full name of a move, a named roll that the GM defined."""
     return any(plain(move.name) == plain(typed) for move in draft.in_play("move"))
 
 
@@ -228,7 +228,7 @@ def _replace(
     draft: Draft,
     definition: Subject,
     family: str,
-    given: list[tuple[str, int]] | list[tuple[str, str]],
+    given: Sequence[tuple[str, Score]],
 ) -> None:
     values: dict[str, Score | None] = dict.fromkeys(sorted(definition.named(family)))
     for key, value in given:

@@ -1,13 +1,14 @@
-"""Rolling a formula, or a move."""
+"""The `roll` command of the free game, which rolls a dice formula or a move (a named roll)."""
 
 import re
 from collections.abc import Sequence
 from typing import Annotated
 
+from ledger.engine.command import CharacterCommand, TypedDice
 from ledger.engine.draft import Draft
 from ledger.engine.fields import Argument, Option, ValueType
 from ledger.engine.past import Scope
-from ledger.engine.values import CHARACTER, FACES, NUMBER, read_name
+from ledger.engine.values import NUMBER, read_name
 from ledger.games.common.formula_rolls import filled, roll_formulas, terms_of
 from ledger.games.common.formulas import Formula, has_dice, parse_formula, parse_sum
 from ledger.games.common.own_pools import settle
@@ -15,14 +16,13 @@ from ledger.games.common.scores import modifier, score_key
 from ledger.games.free.bands import Band
 from ledger.games.free.moves import Move, Targeted, is_a_move, move_named
 from ledger.model import limits
-from ledger.model.dice import Throw
 from ledger.model.events import Confidential, Event, Naming, Outcome, Term
 from ledger.model.refusals import BadUsage, Refused
 from ledger.model.state import Subject
 
 
 class Attempted(Event):
-    """The event that a character rolled a formula or a move."""
+    """The event that a character rolled a dice formula or a move (a named roll)."""
 
     topic = "free.attempted.v1"
 
@@ -57,7 +57,9 @@ class TargetRead(TargetSet, Confidential):
 
 
 class Judged(Event):
-    """The event that gives a roll's total, and its success or its band if it has one."""
+    """The event that gives a roll's total, and if they apply, whether it succeeded and the label of
+    its range of results.
+    """
 
     topic = "free.judged.v1"
 
@@ -75,21 +77,19 @@ def _read_part(text: str, _: Scope) -> str:
     return read_name(text, "formula", limits.FORMULA_LENGTH)
 
 
-class Roll(Targeted):
-    """The command that rolls a formula or a move for a character."""
+class Roll(CharacterCommand, Targeted):
+    """The command that rolls a dice formula, or a move (a named roll), for a character."""
 
     topic = "command.free.roll.v1"
     french = "jet, lancer"
 
-    who: Annotated[int, Argument(CHARACTER)]
     what: Annotated[str, Argument(ValueType("roll", _read_part))]
     """A formula, or the name of a move."""
     terms: Annotated[tuple[str, ...], Argument(ValueType("score", _read_part), many=True)] = ()
     mod: Annotated[int, Option(NUMBER)] = 0
-    dice: Annotated[Throw | None, Option(FACES, "des, de, die")] = None
+    dice: TypedDice = None
 
-    def decide(self, draft: Draft) -> None:
-        who = draft.character(self.who)
+    def decide_for(self, draft: Draft, who: Subject) -> None:
         move, typed = self._meant(draft, who)
         parts = filled(draft, who, parse_formula(move.formula), defined=True) if move.name else []
         parts += [*filled(draft, who, typed), *modifier(self.mod)]

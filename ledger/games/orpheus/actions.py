@@ -1,11 +1,11 @@
-"""The one action of a round, and the several that can be declared in its place."""
+"""Orpheus's limit of one action a round, and the penalty for declaring several."""
 
 from typing import Annotated
 
-from ledger.engine.command import Command
+from ledger.engine.command import CharacterCommand
 from ledger.engine.draft import Draft
 from ledger.engine.fields import Argument
-from ledger.engine.values import CHARACTER, NUMBER
+from ledger.engine.values import NUMBER
 from ledger.games.common.scores import modifier
 from ledger.games.common.spans import in_combat, require_combat
 from ledger.games.orpheus.sheet import MULTI_ACTION, require_able
@@ -26,16 +26,14 @@ class ActionsDeclared(Event):
     actions: int
 
 
-class Declare(Command):
+class Declare(CharacterCommand):
     """The command that declares several actions for one round, each with a penalty."""
 
     topic = "command.orpheus.declare.v1"
     french = "declarer"
-    who: Annotated[int, Argument(CHARACTER)]
     actions: Annotated[int, Argument(NUMBER)]
 
-    def decide(self, draft: Draft) -> None:
-        who = draft.character(self.who)
+    def decide_for(self, draft: Draft, who: Subject) -> None:
         require_combat(draft)
         require_able(draft, who)
         if self.actions < 2:
@@ -52,9 +50,10 @@ def actions_of(who: Subject) -> tuple[int, int]:
 
 
 def use_action(draft: Draft, who: Subject, rolls: bool = True) -> list[Term]:
-    """Use one of a character's actions this round, and return the penalty for multiple actions.
+    """Count one of a character's actions this round, and return the dice penalty for taking
+    several.
 
-    That matters only if the action `rolls`.
+    `rolls` says whether the action has a roll, to which the penalty would apply.
     """
     if not in_combat(draft):
         return []
@@ -69,7 +68,8 @@ def use_action(draft: Draft, who: Subject, rolls: bool = True) -> list[Term]:
 
 
 def use_declared_action(draft: Draft, who: Subject) -> list[Term]:
-    """Use an action only if several were declared, and return its penalty.
+    """Count an action only if the character declared several this round, and return its dice
+    penalty.
 
     Otherwise the roll may be a mere reflex.
     """

@@ -1,12 +1,11 @@
-"""Initiative, attack and defence."""
+"""Orpheus's combat rules: initiative, attacks and defence."""
 
 from typing import Annotated, Literal
 
-from ledger.engine.command import Command
-from ledger.engine.draft import Draft
+from ledger.engine.command import Command, TypedDice
+from ledger.engine.draft import Draft, Handful
 from ledger.engine.fields import Argument, Flag, Option
-from ledger.engine.past import Scope
-from ledger.engine.values import CHARACTER, FACES, GROUP, NUMBER, choice, named
+from ledger.engine.values import CHARACTER, GROUP, NUMBER, choice, named
 from ledger.games.common.scores import each_once
 from ledger.games.common.spans import ensure_combat, take_places
 from ledger.games.orpheus import pools
@@ -15,10 +14,9 @@ from ledger.games.orpheus.damage import count_damage
 from ledger.games.orpheus.health import wound
 from ledger.games.orpheus.rolls import USUAL_DIFFICULTY, Opposable, Pool
 from ledger.games.orpheus.scores import add_up, rule_scores, value_of, wound_penalty
-from ledger.games.orpheus.sheet import VITALITE, actor_and_target, is_apparition, require_able
+from ledger.games.orpheus.sheet import VITALITE, checked_target, is_apparition, require_able
 from ledger.games.orpheus.weapons import KINDS, Kind, Weapon, weapon_of
 from ledger.model.clock import order_of
-from ledger.model.dice import Throw
 from ledger.model.events import Confidential, Event, Naming, Outcome, Term
 from ledger.model.refusals import BadUsage, Refused
 from ledger.model.state import Subject
@@ -69,19 +67,20 @@ class AttackResolved(Event):
 
 
 class Initiative(Command):
-    """The command that puts characters in combat order, by a d10 plus Astuce and Dextérité."""
+    """The command that puts characters in combat order, by a d10 plus Astuce (wits)
+    and Dextérité.
+    """
 
     topic = "command.orpheus.initiative.v1"
-    french = ""
     who: Annotated[tuple[int, ...], Argument(GROUP, many=True)]
-    dice: Annotated[Throw | None, Option(FACES, "des, de, die")] = None
+    dice: TypedDice = None
 
     def decide(self, draft: Draft) -> None:
         fighters = each_once(draft, self.who)
         for who in fighters:
             require_able(draft, who)
         ensure_combat(draft)
-        faces = draft.roll_each([(who, 1, "orpheus.initiative") for who in fighters], 10)
+        faces = draft.throw([Handful(who, 1, 10, "orpheus.initiative") for who in fighters])
         ranks = {}
         for who, [face] in zip(fighters, faces, strict=True):
             scores = rule_scores(draft, who, "Astuce", "Dextérité")
@@ -109,17 +108,16 @@ class Attack(Opposable):
     pool: Annotated[int | None, Option(NUMBER, "groupement")] = None
     defence: Annotated[Defence | None, Option(DEFENCE, "defense")] = None
 
-    def resolved(self, scope: Scope) -> "Attack":
+    def check_fields(self) -> None:
         for needed in () if self.wielding else ("weapon", "damage"):
             if getattr(self, needed) is None:
                 raise BadUsage("usage.missing", parameter=form_of(Attack).by_field[needed])
         self.require_opponent(self.defence is not None, "defence")
         if self.lethal and self.bashing:
             raise BadUsage("orpheus.attack", "harm")
-        return self
 
-    def decide(self, draft: Draft) -> None:
-        who, target = actor_and_target(draft, self.who, self.against)
+    def decide_for(self, draft: Draft, who: Subject) -> None:
+        target = checked_target(draft, who, self.against)
         name, carried = weapon_of(who, self.wielding) if self.wielding else ("", Weapon())
         weapon = self._as_typed(carried)
         if weapon.damage < 0:

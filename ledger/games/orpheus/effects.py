@@ -1,12 +1,13 @@
-"""What lasts: projection, manifestation, Horreurs, and the Volonté that stretches them."""
+"""Orpheus's lasting effects: leaving one's body, appearing to the living, Horreurs (ghost powers),
+and prolonging them.
+"""
 
-from typing import Annotated, Self
+from typing import Annotated
 
-from ledger.engine.command import Command
+from ledger.engine.command import CharacterCommand, GroupCommand
 from ledger.engine.draft import Draft
 from ledger.engine.fields import Argument, Flag, Option
-from ledger.engine.past import Scope
-from ledger.engine.values import CHARACTER, GROUP, LABEL, NUMBER, named
+from ledger.engine.values import LABEL, NUMBER, named
 from ledger.games.orpheus import pools
 from ledger.games.orpheus.rolls import MISERY
 from ledger.games.orpheus.scores import DEGREE
@@ -14,9 +15,9 @@ from ledger.games.orpheus.sheet import (
     PLAYED,
     VITALITE,
     VOLONTE,
-    actor,
     can_project,
     is_apparition,
+    require_able,
     require_apparition,
 )
 from ledger.games.orpheus.tapping import Tapped, Tapping, face_test, require_tap
@@ -41,7 +42,7 @@ class HorrorUnleashed(Event):
 
 
 class Manifested(Event):
-    """The event that an apparition manifested to the living, to a `degree` from 0 to 2."""
+    """The event that a ghost made itself perceptible to the living, to a `degree` from 0 to 2."""
 
     topic = "orpheus.manifested.v1"
     subject: int
@@ -56,16 +57,16 @@ class Prolonged(Event):
     status: str
 
 
-class Project(Command):
+class Project(GroupCommand):
     """The command that makes a character leave its body, or return to it with `--end`."""
 
     topic = "command.orpheus.project.v1"
     french = "projeter"
-    who: Annotated[int, Argument(GROUP)]
     end: Annotated[bool, Flag("fin")] = False
 
-    def decide(self, draft: Draft) -> None:
-        who = draft.character(self.who) if self.end else actor(draft, self.who)
+    def decide_for(self, draft: Draft, who: Subject) -> None:
+        if not self.end:
+            require_able(draft, who)
         if not can_project(who):
             raise Refused("orpheus.projected", "kind", name=who.name)
         if is_apparition(who) != self.end:
@@ -78,7 +79,7 @@ class Project(Command):
 
 
 def return_to_body(draft: Draft, who: Subject, rule: str) -> None:
-    """End a character's projection, and the effects that only an apparition can have."""
+    """Put a character back in its body, and end the effects that only a ghost can have."""
     draft.lift_status(who, "projected", rule)
     if is_apparition(who):
         return
@@ -90,7 +91,9 @@ def return_to_body(draft: Draft, who: Subject, rule: str) -> None:
 
 
 class Horror(Tapping):
-    """The command that uses a Horreur, paid for with Vitalité or by drawing on Rancœur."""
+    """The command that uses a Horreur (a ghost's power), paid for with Vitalité (energy) or by
+    drawing on Rancœur (spite).
+    """
 
     topic = "command.orpheus.horror.v1"
     french = "horreur"
@@ -98,15 +101,14 @@ class Horror(Tapping):
     cost: Annotated[int, Argument(NUMBER)]
     tap: Annotated[int, Option(NUMBER, "puiser")] = 0
 
-    def resolved(self, scope: Scope) -> Self:
+    def check_fields(self) -> None:
         if not self.tap and (
             self.willpower or self.mod or self.botch or self.successes is not None
         ):
             raise BadUsage("orpheus.roll", "none")
-        return self
 
-    def decide(self, draft: Draft) -> None:
-        who = actor(draft, self.who)
+    def decide_for(self, draft: Draft, who: Subject) -> None:
+        require_able(draft, who)
         if self.cost < 0:
             raise Refused("orpheus.horror", cost=self.cost)
         if self.cost > 5:
@@ -128,16 +130,15 @@ class Horror(Tapping):
             face_test(draft, who, self.tap)
 
 
-class Manifest(Command):
-    """The command that spends Vitalité for an apparition to show itself to the living."""
+class Manifest(CharacterCommand):
+    """The command that spends Vitalité (energy) for a ghost to show itself to the living."""
 
     topic = "command.orpheus.manifest.v1"
     french = "manifester"
-    who: Annotated[int, Argument(CHARACTER)]
     degree: Annotated[int, Argument(NUMBER)]
 
-    def decide(self, draft: Draft) -> None:
-        who = actor(draft, self.who)
+    def decide_for(self, draft: Draft, who: Subject) -> None:
+        require_able(draft, who)
         require_apparition(draft, who)
         if self.degree not in (0, 1, 2):
             raise Refused("orpheus.manifest")
@@ -151,18 +152,17 @@ class Manifest(Command):
             _end(draft, who, "manifested", "orpheus.manifest")
 
 
-class Prolong(Command):
-    """The command that spends a point of Volonté to keep a Horreur or a manifestation for one more
-    scene.
+class Prolong(CharacterCommand):
+    """The command that spends a point of Volonté (willpower) to keep a ghost's power or visible
+    form for one more scene.
     """
 
     topic = "command.orpheus.prolong.v1"
     french = "prolonger"
-    who: Annotated[int, Argument(CHARACTER)]
     effect: Annotated[str, Argument(named("effect"), joined=True)]
 
-    def decide(self, draft: Draft) -> None:
-        who = actor(draft, self.who)
+    def decide_for(self, draft: Draft, who: Subject) -> None:
+        require_able(draft, who)
         effects = prolongable(who)
         try:
             status = find(self.effect, effects, "status")
@@ -191,15 +191,14 @@ def scenes_bought(who: Subject, status: str) -> int:
     return who.count(_PROLONGED.about(status))
 
 
-class Endure(Command):
-    """The command that spends a point of Volonté to set penalties aside for a round."""
+class Endure(CharacterCommand):
+    """The command that spends a point of Volonté (willpower) to ignore penalties for a round."""
 
     topic = "command.orpheus.endure.v1"
     french = "endurer"
-    who: Annotated[int, Argument(CHARACTER)]
 
-    def decide(self, draft: Draft) -> None:
-        who = actor(draft, self.who)
+    def decide_for(self, draft: Draft, who: Subject) -> None:
+        require_able(draft, who)
         pools.pay(draft, who, VOLONTE, 1, "orpheus.endure")
         draft.set_status(who, "enduring", "orpheus.endure", until="round")
 

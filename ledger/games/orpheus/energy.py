@@ -1,11 +1,13 @@
-"""Spending and regaining Vitalité and Volonté."""
+"""Orpheus's commands for spending, giving and regaining Vitalité (energy) and
+Volonté (willpower).
+"""
 
 from typing import Annotated
 
-from ledger.engine.command import Command
+from ledger.engine.command import CharacterCommand, GroupCommand
 from ledger.engine.draft import Draft
 from ledger.engine.fields import Argument
-from ledger.engine.values import CHARACTER, GROUP, LABEL, NUMBER, SCORE
+from ledger.engine.values import CHARACTER, LABEL, NUMBER, SCORE
 from ledger.games.orpheus import pools
 from ledger.games.orpheus.rolls import Rolling
 from ledger.games.orpheus.scores import rule_scores, typed_scores
@@ -13,9 +15,8 @@ from ledger.games.orpheus.sheet import (
     RANCOEUR,
     VITALITE,
     VOLONTE,
-    actor,
-    actor_and_target,
     alike,
+    checked_target,
     is_apparition,
     require_able,
 )
@@ -36,7 +37,9 @@ _EARNINGS = {
 
 
 class BenefitUsed(Event):
-    """The event that a character used a Bénéfice, for a point of Vitalité."""
+    """The event that a character spent a point of Vitalité (energy) on a Bénéfice, a special
+    ability.
+    """
 
     topic = "orpheus.benefit-used.v1"
     subject: int
@@ -44,7 +47,7 @@ class BenefitUsed(Event):
 
 
 class Given(Event):
-    """The event that a character gave Vitalité to another."""
+    """The event that a character gave Vitalité (energy) to another."""
 
     topic = "orpheus.given.v1"
     subject: int
@@ -54,7 +57,7 @@ class Given(Event):
 
 
 class Converted(Event):
-    """The event that a character turned `points` of Volonté into Vitalité."""
+    """The event that a character turned `points` of Volonté (willpower) into Vitalité (energy)."""
 
     topic = "orpheus.converted.v1"
     subject: int
@@ -71,47 +74,45 @@ class Rested(Event):
 
 
 class Meditated(Event):
-    """The event that a character meditated."""
+    """The event that a character meditated to regain willpower."""
 
     topic = "orpheus.meditated.v1"
     subject: int
 
 
 class Earned(Event):
-    """The event that gives the purpose for which a character gained points."""
+    """The event that gives the reason why a character gained points, such as a triumph."""
 
     topic = "orpheus.earned.v1"
     subject: int
     purpose: str
 
 
-class Benefit(Command):
-    """The command that spends a point of Vitalité on a Bénéfice."""
+class Benefit(CharacterCommand):
+    """The command that spends a point of Vitalité (energy) on a Bénéfice, a special ability."""
 
     topic = "command.orpheus.benefit.v1"
     french = "benefice"
-    who: Annotated[int, Argument(CHARACTER)]
     benefit: Annotated[str, Argument(LABEL, joined=True)] = ""
 
-    def decide(self, draft: Draft) -> None:
-        who = actor(draft, self.who)
+    def decide_for(self, draft: Draft, who: Subject) -> None:
+        require_able(draft, who)
         draft.emit(BenefitUsed(subject=who.id, benefit=self.benefit))
         pools.pay(draft, who, VITALITE, 1, "orpheus.benefit")
 
 
-class Give(Command):
-    """The command that gives Vitalité to another character, at double cost unless they share an
-    athanor.
+class Give(CharacterCommand):
+    """The command that gives Vitalité (energy) to another character. It costs double unless both
+    are in the same athanor (team).
     """
 
     topic = "command.orpheus.give.v1"
     french = "donner"
-    who: Annotated[int, Argument(CHARACTER)]
     target: Annotated[int, Argument(CHARACTER)]
     amount: Annotated[int, Argument(NUMBER)]
 
-    def decide(self, draft: Draft) -> None:
-        who, target = actor_and_target(draft, self.who, self.target)
+    def decide_for(self, draft: Draft, who: Subject) -> None:
+        target = checked_target(draft, who, self.target)
         _require_positive(self.amount, "orpheus.give")
         together = alike(who.sheet.get("athanor"), target.sheet.get("athanor"))
         cost = self.amount if together else 2 * self.amount
@@ -121,32 +122,29 @@ class Give(Command):
         pools.gain(draft, target, VITALITE, self.amount, "orpheus.give", giver=who.id)
 
 
-class Convert(Command):
-    """The command that turns each point of Volonté into three of Vitalité."""
+class Convert(CharacterCommand):
+    """The command that turns each point of Volonté (willpower) into three of Vitalité (energy)."""
 
     topic = "command.orpheus.convert.v1"
     french = "convertir"
-    who: Annotated[int, Argument(CHARACTER)]
     amount: Annotated[int, Argument(NUMBER)] = 1
 
-    def decide(self, draft: Draft) -> None:
-        who = actor(draft, self.who)
+    def decide_for(self, draft: Draft, who: Subject) -> None:
+        require_able(draft, who)
         _require_positive(self.amount, "orpheus.convert")
         draft.emit(Converted(subject=who.id, points=self.amount))
         pools.pay(draft, who, VOLONTE, self.amount, "orpheus.convert")
         pools.gain(draft, who, VITALITE, VITALITE_PER_VOLONTE * self.amount, "orpheus.convert")
 
 
-class Rest(Command):
-    """The command that restores Vitalité and Volonté for hours of rest."""
+class Rest(GroupCommand):
+    """The command that restores Vitalité (energy) and Volonté (willpower) for hours of rest."""
 
     topic = "command.orpheus.rest.v1"
     french = "repos, reposer"
-    who: Annotated[int, Argument(GROUP)]
     hours: Annotated[int, Argument(NUMBER)]
 
-    def decide(self, draft: Draft) -> None:
-        who = draft.character(self.who)
+    def decide_for(self, draft: Draft, who: Subject) -> None:
         if "dead" in who.statuses:
             require_able(draft, who)
         _require_positive(self.hours, "orpheus.rest")
@@ -158,14 +156,13 @@ class Rest(Command):
 
 
 class Meditate(Rolling):
-    """The command that rolls Méditation to regain Volonté."""
+    """The command that rolls the skill Méditation to regain Volonté (willpower)."""
 
     topic = "command.orpheus.meditate.v1"
     french = "mediter"
     terms: Annotated[tuple[str, ...], Argument(SCORE, many=True)] = ()
 
-    def decide(self, draft: Draft) -> None:
-        who = draft.character(self.who)
+    def decide_for(self, draft: Draft, who: Subject) -> None:
         scores = typed_scores(draft, who, self.terms) or rule_scores(draft, who, "Méditation")
         require_able(draft, who)
         draft.emit(Meditated(subject=who.id))
@@ -177,7 +174,9 @@ class Meditate(Rolling):
 
 
 def earn(draft: Draft, who: Subject, pool: str, amount: int, purpose: str) -> None:
-    """Carry out `gain --for`, and forbid a pool or an amount that the purpose does not give."""
+    """Add the points of `gain --for REASON`, and forbid a pool or an amount that the rules do not
+    give for that reason.
+    """
     due, least, most = _EARNINGS[purpose]
     if pool != due or not least <= amount <= most:
         draft.forbid("orpheus.gain", purpose)

@@ -1,11 +1,13 @@
-"""Damage that got through: to a health track, or to an apparition's Vitalité."""
+"""Applies and heals damage in Orpheus: a body fills its health track, and a ghost loses Vitalité
+(energy).
+"""
 
 from typing import Annotated
 
-from ledger.engine.command import Command
+from ledger.engine.command import GroupCommand
 from ledger.engine.draft import Draft
 from ledger.engine.fields import Argument, Flag
-from ledger.engine.values import ALL, GROUP, NUMBER, NUMBER_OR_ALL, require_amount
+from ledger.engine.values import ALL, NUMBER, NUMBER_OR_ALL, require_amount
 from ledger.games.orpheus import pools
 from ledger.games.orpheus.sheet import (
     BASHING,
@@ -34,7 +36,9 @@ class Wounded(Confidential):
 
 
 class Softened(Confidential):
-    """The event that a projected glisseur took lethal damage as bashing."""
+    """The event that lethal damage counted as bashing (non-lethal), because its victim was out of
+    its body.
+    """
 
     topic = "orpheus.softened.v1"
 
@@ -47,10 +51,9 @@ class WoundsDeferred(Confidential):
     topic = "orpheus.wounds-deferred.v1"
 
 
-class Care(Command):
-    """The base class of `hurt` and `heal`."""
+class Care(GroupCommand):
+    """The base class of `hurt` and `heal`, which take an amount of damage and its kind."""
 
-    who: Annotated[int, Argument(GROUP)]
     amount: Annotated[int, Argument(NUMBER)]
     lethal: Annotated[bool, Flag("letal")] = False
 
@@ -61,8 +64,7 @@ class Hurt(Care):
     topic = "command.orpheus.hurt.v1"
     french = "blesser"
 
-    def decide(self, draft: Draft) -> None:
-        who = draft.character(self.who)
+    def decide_for(self, draft: Draft, who: Subject) -> None:
         require_amount(self.amount)
         draft.emit(Wounded(subject=who.id, damage=self.amount, lethal=self.lethal))
         wound(draft, who, self.amount, self.lethal)
@@ -76,8 +78,7 @@ class Heal(Care):
 
     amount: Annotated[int, Argument(NUMBER_OR_ALL)]
 
-    def decide(self, draft: Draft) -> None:
-        who = draft.character(self.who)
+    def decide_for(self, draft: Draft, who: Subject) -> None:
         require_amount(self.amount)
         if kind_of(who) == "ghost" and not wounds(who):
             raise Refused("orpheus.apparition", name=who.name)
@@ -90,7 +91,8 @@ class Heal(Care):
 
 
 def wound(draft: Draft, who: Subject, damage: int, lethal: bool, deferred: bool = False) -> None:
-    """Apply damage to a character's health track, or to Vitalité if it uses none.
+    """Apply damage to a character's health track, or for a ghost with no track, to its Vitalité
+    (energy).
 
     `deferred` wounds hinder only from the next round.
     """

@@ -1,12 +1,12 @@
-"""Pools of d10, alone or opposed."""
+"""Orpheus's dice rolls: a pool of d10 in which successes are counted, alone or against
+an opponent.
+"""
 
-from collections.abc import Sequence
-from typing import Annotated, NamedTuple, Self
+from typing import Annotated, NamedTuple
 
-from ledger.engine.command import Command
+from ledger.engine.command import CharacterCommand, TypedDice
 from ledger.engine.draft import Draft
 from ledger.engine.fields import Argument, Flag, Option
-from ledger.engine.past import Scope
 from ledger.engine.values import CHARACTER, FACES, NUMBER, SCORE
 from ledger.games.common.scores import TERMS, modifier
 from ledger.games.orpheus.actions import use_declared_action
@@ -24,9 +24,9 @@ MISERY = Mark("misery", bool, lasts="scene")
 
 
 class Counted(Event):
-    """The event that gives the successes of one pool of dice.
+    """The event that gives the number of successes in one roll of a dice pool.
 
-    `bought` says that Volonté paid for one of them.
+    `bought` says that a point of Volonté (willpower) paid for one of them.
     """
 
     topic = "orpheus.counted.v1"
@@ -58,14 +58,16 @@ class Judged(Event):
 
 
 class Report(NamedTuple):
-    """The result of a roll, from notes that lack its dice."""
+    """A roll's result that the GM typed in place of its dice: the successes, and whether it was a
+    botch.
+    """
 
     successes: int
     botch: bool = False
 
 
 def report_of(successes: int | None, botch: bool = False) -> Report | None:
-    """Return the result that a line gives in place of dice, or `None` if it gives none."""
+    """Return a roll's result as the GM typed it in place of dice, or `None` if none was typed."""
     return Report(successes or 0, botch) if botch or successes is not None else None
 
 
@@ -85,18 +87,10 @@ class Pool(NamedTuple):
         return sum(term.value for term in self.terms)
 
 
-def pool_of(
-    who: Subject, scores: list[Term], difficulty: int, slot: str, willpower: bool, *more: Term
-) -> Pool:
-    """Build a pool of dice from scores and `more` terms, less the character's wound penalty."""
-    return Pool(who, [*scores, *more, *wound_penalty(who, scores)], difficulty, slot, willpower)
-
-
-class Rolling(Command):
+class Rolling(CharacterCommand):
     """The base class of commands in which the actor rolls a pool of dice."""
 
-    who: Annotated[int, Argument(CHARACTER)]
-    dice: Annotated[Throw | None, Option(FACES, "des, de, die")] = None
+    dice: TypedDice = None
     mod: Annotated[int, Option(NUMBER)] = 0
     willpower: Annotated[bool, Flag("volonte")] = False
     successes: Annotated[int | None, Option(NUMBER, "succes")] = None
@@ -104,16 +98,17 @@ class Rolling(Command):
 
     @property
     def reported(self) -> Report | None:
-        """The result that the line gives in place of dice, if any."""
+        """The roll's result as the GM typed it in place of dice, if any."""
         return report_of(self.successes, self.botch)
 
     def ready(self, who: Subject, scores: list[Term], difficulty: int, *more: Term) -> Pool:
-        """Return the actor's pool of dice, with the line's modifier.
+        """Build the dice pool of the character who acts, from its scores, the modifiers and its
+        wound penalty.
 
         Refuse one that cannot be rolled.
         """
-        pool = pool_of(who, scores, difficulty, "dice", self.willpower, *more, *modifier(self.mod))
-        pool = pool._replace(reported=self.reported)
+        terms = [*scores, *more, *modifier(self.mod), *wound_penalty(who, scores)]
+        pool = Pool(who, terms, difficulty, "dice", self.willpower, self.reported)
         require_result(pool)
         return pool
 
@@ -147,9 +142,9 @@ class Opposable(Rolling):
     ] = None
 
     def require_opponent(self, opposed: bool, option: str) -> None:
-        """Refuse the options of a defence if nobody opposes the roll.
+        """Refuse the `--defence-…` options if nobody opposes the roll.
 
-        A point of Volonté that the table paid would otherwise go unrecorded.
+        They would be ignored, and a point of willpower that a player spent would go unrecorded.
         """
         if not opposed and (self.defence_willpower or self.defence_mod):
             given = "defence-willpower" if self.defence_willpower else "defence-mod"
@@ -159,9 +154,9 @@ class Opposable(Rolling):
 
     def opposing(self, who: Subject, scores: list[Term], difficulty: int, *more: Term) -> Pool:
         """Return the opponent's pool of dice, with the line's options for the defence."""
-        extra = (*more, *modifier(self.defence_mod))
-        pool = pool_of(who, scores, difficulty, "defence-dice", self.defence_willpower, *extra)
-        pool = pool._replace(reported=report_of(self.defence_successes))
+        terms = [*scores, *more, *modifier(self.defence_mod), *wound_penalty(who, scores)]
+        reported = report_of(self.defence_successes)
+        pool = Pool(who, terms, difficulty, "defence-dice", self.defence_willpower, reported)
         if pool.reported:
             require_result(pool)
         return pool
@@ -178,7 +173,7 @@ class Roll(Opposable):
     against: Annotated[int | None, Option(CHARACTER, "contre")] = None
     defence: Annotated[tuple[str, ...], Option(TERMS, "defense")] = ()
 
-    def resolved(self, scope: Scope) -> Self:
+    def check_fields(self) -> None:
         if not self.terms and not self.reported:
             raise BadUsage("usage.term")
         if self.defence and self.against is None:
@@ -187,10 +182,8 @@ class Roll(Opposable):
         if self.against is not None and not self.defence and not settled:
             raise BadUsage("usage.needs", one="against", other="defence")
         self.require_opponent(self.against is not None, "against")
-        return self
 
-    def decide(self, draft: Draft) -> None:
-        who = draft.character(self.who)
+    def decide_for(self, draft: Draft, who: Subject) -> None:
         scores = typed_scores(draft, who, self.terms)
         opposing = None
         if self.against is not None:
@@ -228,19 +221,24 @@ def result_of(draft: Draft, pool: Pool, rule: str) -> tuple[int, bool]:
 
 
 def afford(draft: Draft, *pools: Pool | None) -> None:
-    """Refuse unless each character who buys a success has the point of Volonté."""
+    """Refuse unless each character who buys an automatic success has the point of Volonté
+    (willpower) that it costs.
+    """
     for pool in pools:
         if pool and pool.willpower:
             draft.afford(pool.who, VOLONTE, 1)
 
 
 def throw(draft: Draft, pool: Pool, rule: str) -> Counted:
-    """Roll a pool of dice, paying any Volonté, then record and return its successes."""
+    """Roll a dice pool, paying for any success bought with willpower, then record and return its
+    successes.
+    """
     who, bought = pool.who, pool.willpower
     draft.spend(who, VOLONTE, int(bought), "orpheus.willpower")
     size = max(0, add_up(draft, who, pool.terms, "orpheus.pool"))
     faces = draft.roll(who, 10, size, rule, pool.slot)
-    hits, ones = _hits(faces, pool.difficulty), faces.count(1)
+    hits = sum(face >= pool.difficulty and face > 1 for face in faces)
+    ones = faces.count(1)
     botches = {"revised": ones > 0 and not hits, "classic": ones > hits}
     count = Counted(
         subject=who.id,
@@ -256,7 +254,3 @@ def throw(draft: Draft, pool: Pool, rule: str) -> Counted:
     if botches["revised"] != botches["classic"] and not bought and pool.slot == "dice":
         draft.hinge("orpheus.roll", "orpheus.botch")
     return count
-
-
-def _hits(faces: Sequence[int], difficulty: int) -> int:
-    return sum(face >= difficulty and face > 1 for face in faces)

@@ -1,4 +1,6 @@
-"""What every file of LevelDB is made of: varints, slices and checksums."""
+"""The low-level encodings of LevelDB's files: variable-length integers, length-prefixed bytes and
+checksums.
+"""
 
 from typing import NamedTuple
 
@@ -6,6 +8,8 @@ from google_crc32c import value as crc32c
 
 UNPACKED_BYTES = 500_000_000
 """Of one store. Snappy and shared keys let a small file stand for a very large one."""
+DELETE, PUT = 0, 1
+"""The two kinds of write."""
 _ITEM_BYTES = 100
 """About what an item costs beyond its key and its value."""
 
@@ -28,7 +32,9 @@ class Item(NamedTuple):
 
 
 class Allowance:
-    """Counts down the bytes that a store may still unpack to."""
+    """A budget of decompressed bytes, which stops a small LevelDB folder from unpacking to a huge
+    size.
+    """
 
     def __init__(self) -> None:
         self._left = UNPACKED_BYTES
