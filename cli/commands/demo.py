@@ -31,12 +31,12 @@ def demo(app: App, keep: str | None) -> int:
 
 
 def _show_in(folder: Path, words: Words) -> int:
-    plan, games = demo_plan(), example_sessions()
+    plan, games = demo_plan(), example_sessions(words.lang)
     with chdir(folder):
         out().say(words("demo.opening"), "title")
         for game, sessions in games.items():
             title = words(f"demo.title.{game}")
-            entries = record_example(game, Path(_file_of(game)), title)
+            entries = record_example(game, Path(_file_of(game)), title, words.lang)
             facts = {"title": title, "sessions": len(sessions), "entries": entries}
             out().say(words("demo.recorded", file=_file_of(game), **facts))
         facts = _the_dispute(**plan["dispute"])

@@ -38,16 +38,21 @@ def demo_plan() -> dict[str, Any]:
     return tomllib.loads(read_text(examples_folder() / "demo.toml"))
 
 
-def example_sessions() -> dict[str, list[Path]]:
+def example_sessions(lang: str = "en") -> dict[str, list[Path]]:
     """Return the paths of the session files of each game's sample campaign, by game."""
-    found = {game: sorted((examples_folder() / game).glob("session-*.txt")) for game in GAMES}
+    folders = {game: examples_folder() / game / ("" if lang == "en" else lang) for game in GAMES}
+    found = {game: sorted(folder.glob("session-*.txt")) for game, folder in folders.items()}
     return {game: files for game, files in found.items() if files}
 
 
-def record_example(game: str, place: Path, title: str) -> int:
-    """Create a game's sample campaign at `place`, and return its number of entries."""
-    preset = demo_plan()["presets"].get(game)
-    lines = preset_lines(game, preset, "en") if preset else []  # the language of its sessions
-    lines += (line for file in example_sessions()[game] for line in lines_of(read_text(file)))
+def record_example(game: str, place: Path, title: str, lang: str = "en") -> int:
+    """Create a game's sample campaign at `place`, and return its number of entries.
+
+    Its summaries and stars come last, from `retold.txt` beside its sessions.
+    """
+    preset, sessions = demo_plan()["presets"].get(game), example_sessions(lang)[game]
+    lines = preset_lines(game, preset, lang) if preset else []
+    for file in (*sessions, *sessions[0].parent.glob("retold.txt")):
+        lines += lines_of(read_text(file))
     with Campaign.create(place, game, title, lines=lines) as campaign:
         return campaign.history().last

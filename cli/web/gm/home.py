@@ -52,9 +52,9 @@ def create(request: WebRequest, folder: Folder) -> Response:
 
 def demo(request: WebRequest, folder: Folder) -> Response:
     """Add to the folder each demo campaign that it lacks."""
-    for game in example_sessions():
+    for game in example_sessions(request.words.lang):
         if not (path := folder.path / f"demo-{game}{SUFFIX}").exists():
-            record_example(game, path, request.words(f"demo.title.{game}"))
+            record_example(game, path, request.words(f"demo.title.{game}"), request.words.lang)
     return done(go="/home")
 
 

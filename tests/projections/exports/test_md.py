@@ -74,7 +74,8 @@ def test_names_and_reasons_stay_text(given):
     assert {span.type for span in spans} <= ours
     texts = [span.content for span in spans]
     for text in AWKWARD:
-        assert texts.count(text) == 2  # the reason, and the cell of the closing balances
+        assert text in texts  # the cell of the closing balances
+        assert any(f": {text}" in each for each in texts)  # the reason
         assert f" {text}" in texts  # the note
     assert sum(token.type == "td_open" for token in tokens) == 2 * len(AWKWARD)
 

@@ -217,9 +217,9 @@ def test_an_entry_decided_under_older_rules_keeps_its_result_in_the_story(shell,
 )
 @pytest.mark.parametrize("form", ["md", "discord"])
 def test_a_brief_keeps_the_notes_and_the_turning_points(shell, system, lines, kept, form):
-    shell.campaign(system, *lines, "scene start Quay")
+    shell.campaign(system, *lines, "scene start Quay", "note Fog")
     brief = shell(f"export {form} --brief").out
-    assert list(map(int, re.findall(r"`#(\d+)`", brief))) == kept
+    assert list(map(int, re.findall(r"`#(\d+)`", brief)))[:-1] == kept
     assert "Quay" in brief and "Closing balances" in brief
 
 

@@ -5,6 +5,7 @@ import pytest
 from cli.terminal.examples import example_sessions, record_example
 from ledger import Campaign
 from ledger.games.common.reassignment import actor_field
+from ledger.model.events import PoolMoved
 from projections.audience import Reader
 from projections.queries import Queries
 from projections.reports.chapters import of_the_story
@@ -98,18 +99,34 @@ def test_bookkeeping_and_advice_are_left_out(told):
         "drama",
         *(ALEX, "session start", "scene start Quay", "pool add xp", "gain Alex xp 1"),
         *("note Hush --secret", "reveal 7", "character set Alex Force=5", "dispute open 6 no"),
-        *("note Typo", "undo", "roll Alex Force Nothing --dice 9", "scene end", "session end"),
+        *("note Typo", "undo", "roll Alex Force Force --dice 9", "scene end", "session end"),
     )
     assert texts(moments) == ["Hush", "Alex succeeds."]
 
 
 def test_a_mask_is_kept_until_it_falls(told):
-    lines = "character add Ulric --npc --known-as Monk", "hurt Ulric 1", "character unmask Ulric"
+    lines = "character add Ulric --npc --known-as Monk", "die Ulric", "character unmask Ulric"
     *before, last = texts(told("drama", "session start", *lines))
-    assert before == ["Monk appears.", "Monk takes 1 damage."]
+    assert before == ["Monk appears.", "Monk dies."]
     assert last == "The mask falls: Monk is Ulric."
 
 
 def test_each_moment_has_the_balances_as_they_then_stood(told):
     moments = told("drama", ALEX, "hurt Alex 2", "hurt Alex 3", "heal Alex 5", states=True)
     assert [moment.state.find("Alex").pool("damage") for moment in moments] == [2, 5, 0]
+
+
+@pytest.mark.quick_cases(1)
+@pytest.mark.parametrize("game", example_sessions())
+def test_the_french_demo_is_the_same_play_with_its_own_summaries_and_stars(game, tmp_path):
+    played, summaries = [], []
+    for lang in ("en", "fr"):
+        record_example(game, path := tmp_path / f"{lang}.greffier", "Invented", lang)
+        with Campaign.open(path) as campaign:
+            entries = campaign.history().entries()
+            played.append([(e.verb, [move.after for move in e.all(PoolMoved)]) for e in entries])
+            recap = Queries(campaign.history(), Reader("players", lang)).recap().data()
+        assert "starred" in {highlight["kind"] for highlight in recap["highlights"]}
+        summaries.append(recap["summary"])
+    assert played[0] == played[1]
+    assert all(summaries) and summaries[0] != summaries[1]
