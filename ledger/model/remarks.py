@@ -135,6 +135,7 @@ class Remarks:
         """Whether each entry that was hidden or revealed is secret now."""
         self.changed: set[int] = set()
         """The entries that were ever voided, reworded or given another result."""
+        self._stars: dict[int, bool] = {}
         self._speakers: set[int] = set()
         self._earlier: Remarks | None = None
         for by, remark in self.all:
@@ -158,7 +159,9 @@ class Remarks:
             self.inserted[entry] = [*self.inserted.get(entry, ()), by]
         if isinstance(remark, Voided | Replaced | Affected):
             self.changed.add(entry)
-        if stands:
+        if stands and isinstance(remark, Starred):
+            self._stars[entry] = remark.starred
+        elif stands:
             self.on[entry] = [*self.on.get(entry, ()), (by, remark)]
             if isinstance(remark, Replaced):
                 self.replaced[entry] = [*self.replaced.get(entry, ()), by]
@@ -193,8 +196,7 @@ class Remarks:
 
     def is_starred(self, number: int) -> bool:
         """Return whether an entry is marked as worth retelling."""
-        stars = [remark for _, remark in self.on.get(number, ()) if isinstance(remark, Starred)]
-        return bool(stars) and stars[-1].starred
+        return self._stars.get(number, False)
 
     def place_of(self, number: int) -> int:
         """Return the entry at whose position an `amend` or an `insert` takes effect.

@@ -20,6 +20,7 @@ FOR_PLAYERS = ("discord",)
 """The formats that are made to be shared, and so are the players' unless the GM asks."""
 TELLS_THE_STORY = {"md": True, "discord": True, "html": False, "csv": False, "xlsx": False}
 """The formats that can tell the story, and whether they do unless asked for the record."""
+HAS_THE_RECORD = tuple(kind for kind in FORMATS if kind != "pdf")
 BRIEF = ("md", "discord")
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from ledger.engine.entry import Entry
 from ledger.model.events import Event, PoolMoved, SheetWas, StatusSet
-from ledger.model.remarks import DisputeOpened, Inserted, Remark, Starred, Voided
+from ledger.model.remarks import DisputeOpened, Inserted, Remark, Voided
 from projections.language.blocks import Told
 from projections.language.phraser import Phraser
 from projections.language.teller import teller_named, teller_of
@@ -83,7 +83,7 @@ class Narrator(Phraser):
         notes = [self.words("word.secret")] if view.is_secret(entry) and not view.players else []
         if view.record.remarks.is_starred(entry.number):
             notes.append(self.words("event.later.starred"))
-        later = [p for p in view.remarks.on.get(entry.number, []) if type(p[1]) is not Starred]
+        later = view.remarks.on.get(entry.number, [])
         firsts = dict(reversed(later))  # an insert may also affect its entry: say the first
         inserts = [by for by, remark in later if type(remark) is Inserted]
         if len(inserts) > 2:

@@ -79,7 +79,7 @@ class Storyteller:
         why, actor = entry.header.why.strip(), actor_of(entry)
         is_deed = actor is not None and re.match(words("tale.verb-phrase"), why)
         self._words.figures, self._words.deed = [], why if is_deed else ""
-        told = entry._replace(events=tuple(e for e in entry.events if not _lapses(e)))
+        told = entry._replace(events=tuple(e for e in entry.events if not _goes_unsaid(e, actor)))
         texts = list(filter(None, map(str.strip, self._narrator.sentences(told))))
         if actor is not None and self._words.deed:
             texts.insert(0, _stopped(words.sentence("tale.deed", name=then.name(actor), deed=why)))
@@ -148,7 +148,10 @@ def actor_of(entry: Entry) -> int | None:
     return next((vars(event)["subject"] for event in deeds), None)
 
 
-def _lapses(event: Event) -> bool:
+def _goes_unsaid(event: Event, actor: int | None) -> bool:
+    """Return whether an event is a status running out, or a roll's plain effect on a balance."""
+    if isinstance(event, PoolMoved):
+        return actor is not None and event.rule.startswith("pool.")
     return isinstance(event, StatusChange) and event.rule == "clock.lapse"
 
 

@@ -15,6 +15,7 @@ from cli.web.gm import (
     cast,
     damage,
     disputes,
+    downloads,
     fair_play,
     files,
     history,
@@ -22,6 +23,7 @@ from cli.web.gm import (
     mending,
     play,
     players,
+    salvaging,
 )
 from cli.web.gm.context import CampaignContext, address_of
 from cli.web.gm.folder import Folder
@@ -53,7 +55,8 @@ class GMApp:
                 gm.post("/create", partial(home.create, folder=folder)),
                 gm.post("/demo", partial(home.demo, folder=folder)),
                 gm.put("/restore", partial(home.restore, folder=folder), FILE_BYTES),
-                gm.post("/salvage", partial(damage.salvage, folder=folder)),
+                gm.post("/salvage", partial(salvaging.salvage, folder=folder)),
+                gm.put("/salvage", partial(salvaging.salvage_upload, folder=folder), FILE_BYTES),
                 gm.post("/c/{name}/replaced", at(lambda c: damage.acknowledge(c.served))),
                 gm.get("/c/{name}/play", at(play.page)),
                 gm.get("/c/{name}/stream", at(_stream)),
@@ -79,8 +82,8 @@ class GMApp:
                 gm.get("/c/{name}/verifier", reading.verifier),
                 gm.get("/c/{name}/files", at(files.page)),
                 gm.get("/c/{name}/rolls", at(files.rolls)),
-                gm.get("/c/{name}/export", at(files.export)),
-                gm.get("/c/{name}/backup", at(files.backup)),
+                gm.get("/c/{name}/export", at(downloads.export)),
+                gm.get("/c/{name}/backup", at(downloads.backup)),
                 gm.put("/c/{name}/upload", at(files.upload), FILE_BYTES),
                 gm.get("/c/{name}/players", at(players.page)),
                 gm.post("/c/{name}/players", at(players.change)),

@@ -1,19 +1,15 @@
-"""Warns the GM of a damaged or replaced campaign file, and salvages a damaged one."""
+"""Warns the GM of a damaged or replaced campaign file."""
 
 from collections.abc import Iterator
 from pathlib import Path
-from urllib.parse import urlencode
 
 from starlette.responses import Response
 
 from cli.web.common.pages import part
-from cli.web.common.routing import WebRequest, done
+from cli.web.common.routing import done
 from cli.web.common.streams import Part
-from cli.web.gm.folder import Folder
 from cli.web.gm.served import ServedCampaign
-from ledger import Campaign, Refused
 from ledger.storage import journals
-from ledger.storage.places import name_of
 from projections.language.catalogue import Words
 from projections.reports.replacement import replacement_lines, rollback_lines
 
@@ -36,17 +32,3 @@ def acknowledge(served: ServedCampaign) -> Response:
     journals.unreported.pop(Path(served.place).resolve(), None)
     served.changed()
     return done()
-
-
-def salvage(request: WebRequest, folder: Folder) -> Response:
-    """Recover a damaged campaign into a new file, and redirect to Home, which shows the report."""
-    name = request.value("campaign")
-    if (place := folder.places().get(name)) is None:
-        raise Refused("web.missing")
-
-    def make(path: Path) -> None:
-        folder.salvaged[name_of(path)] = Campaign.salvage(place, path)
-
-    title = request.words("damage.web.name", name=name[:30])
-    path = folder.made_once(request.value("submission"), title, make)
-    return done(go=f"/home?{urlencode({'salvaged': name_of(path)})}")

@@ -4,7 +4,7 @@ from starlette.responses import Response
 
 from cli.web.common import fair_play
 from cli.web.gm.context import CampaignContext
-from cli.web.gm.files import access_asked_for
+from cli.web.gm.downloads import access_asked_for
 
 
 def page(context: CampaignContext) -> Response:

@@ -1,4 +1,4 @@
-"""The Files page, with its downloads and its uploads: chat logs, session files, spreadsheets."""
+"""The Files page, and its uploads: chat logs, session files and spreadsheets."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -8,9 +8,6 @@ from tempfile import TemporaryDirectory
 
 from starlette.responses import JSONResponse, Response
 
-from cli.terminal.app import SUFFIX
-from cli.web.common import reading
-from cli.web.common.access import CampaignAccess
 from cli.web.common.pages import part, render
 from cli.web.common.routing import WebRequest, done
 from cli.web.common.streams import Part, Regions
@@ -18,8 +15,7 @@ from cli.web.gm import worlds
 from cli.web.gm.context import CampaignContext
 from cli.web.gm.upload_checks import NeedsAnswer, require_no_hidden_name, require_no_new_session
 from cli.web.gm.writes import write
-from ledger import Campaign, Refused
-from ledger.engine.values import read_choice
+from ledger import Refused
 from ledger.history.proposal import Depends
 from ledger.model.limits import FILE_BYTES
 from ledger.notation.files import read_text
@@ -28,7 +24,7 @@ from ledger.writing.batch import Batch
 from ledger.writing.cast import CastFile, CastImported
 from ledger.writing.imports import LogImport
 from ledger.writing.session_files import BadLines, Recording, SessionFile
-from projections.exports import BRIEF, FORMATS, TELLS_THE_STORY
+from projections.exports import BRIEF, HAS_THE_RECORD, TELLS_THE_STORY
 from projections.language.blocks import Block, Line
 from projections.language.refusals import cause
 from projections.reports.answer import FileAnswer
@@ -36,54 +32,31 @@ from projections.reports.chapters import session_title
 from projections.reports.imports import ImportSummary, cast_notices, left_out_page
 from projections.reports.refusal import Mistakes, Refusal
 
-_SUFFIXES = {"discord": "txt"}
 _ROLLS_SHOWN = 200
 _ITEMS_SHOWN = 20
 
 
 def page(context: CampaignContext) -> Response:
     """Render the Files page."""
-    with context.served.gm.querying(context.words) as ask:
-        latest_first = ask.narrator.view.outline.sessions[:0:-1]
-        sessions = [(each, session_title(each, context.words)) for each in latest_first]
-    backups = context.served.backups
-    facts = {"folder": str(backups.folder), "backups": [path.name for path in backups.files()]}
-    options = {"formats": FORMATS, "sessions": sessions, "world": worlds, "most": FILE_BYTES}
-    return context.page("files", regions(context), **facts, **options)
+    tellings = {"story": TELLS_THE_STORY, "brief": BRIEF, "record": HAS_THE_RECORD}
+    facts = {"folder": str(context.served.backups.folder), "world": worlds, "most": FILE_BYTES}
+    return context.page("files", regions(context), tellings=tellings, **facts)
 
 
 def regions(context: CampaignContext) -> Regions:
-    """Render the Files page's live section: the receipt (hash) of the latest entry."""
-    with context.served.gm.querying(context.words):
+    """Render the Files page's live sections: its lists of sessions and backups, and the receipt."""
+    words = context.words
+    with context.served.gm.querying(words) as ask:
         receipt = context.served.gm.receipt()
-    return {"receipt": [Part.of("receipt", part(context.words, "gm.receipt", receipt))]}
-
-
-def access_asked_for(context: CampaignContext) -> CampaignAccess:
-    """Return the players' filtered view of the campaign, or the GM's if asked with `for=gm`."""
-    return context.served.gm if context.request.value("for") == "gm" else context.served.players
-
-
-def export(context: CampaignContext) -> Response:
-    """Answer with an export to download."""
-    request, served = context.request, context.served
-    kind, access = read_choice(request.value("kind"), FORMATS), access_asked_for(context)
-    for_gm = access is served.gm
-    session = None if kind == "jsonl" else request.number("session")
-    story = request.value("telling") != "record" if kind in TELLS_THE_STORY else None
-    brief = request.value("telling") == "brief" and kind in BRIEF
-    with access.querying_unlocked(context.words) as ask:
-        data = reading.exported(ask.export(kind, session, story, brief))
-    parts = served.name, session, context.words(f"web.files.{'gm' if for_gm else 'players'}-suffix")
-    name = "-".join(str(each) for each in parts if each is not None)
-    return reading.download(data, f"{name}.{_SUFFIXES.get(kind, kind)}")
-
-
-def backup(context: CampaignContext) -> Response:
-    """Answer with a copy of the campaign to download."""
-    with TemporaryDirectory() as folder, Campaign.open(context.served.place) as campaign:
-        campaign.backup(copy := Path(folder, "copy"))
-        return reading.download(copy.read_bytes(), f"{context.served.name}{SUFFIX}")
+        latest_first = ask.narrator.view.outline.sessions[:0:-1]
+        sessions = [(each, session_title(each, words)) for each in latest_first]
+    shown = {
+        "covered": part(words, "files.covered", sessions),
+        "places": part(words, "files.places", sessions),
+        "backups": part(words, "files.backups", [p.name for p in context.served.backups.files()]),
+        "receipt": part(words, "gm.receipt", receipt),
+    }
+    return {name: [Part.of(name, html)] for name, html in shown.items()}
 
 
 def rolls(context: CampaignContext) -> Response:

@@ -11,7 +11,7 @@ from starlette.responses import Response
 from cli.web.common import reading
 from cli.web.common.access import CampaignAccess
 from cli.web.gm.context import CampaignContext
-from cli.web.gm.files import access_asked_for
+from cli.web.gm.downloads import access_asked_for
 from ledger.engine.entry import Entry
 from projections.language.blocks import Told
 from projections.models.outline import Scene

@@ -94,3 +94,13 @@ def test_a_write_that_was_rolled_back_is_told_until_it_is_acknowledged(shell, se
     assert "game-interrupted" in ok(gm.get("play")).text
     ok(gm.post("replaced"))
     assert "game-interrupted" not in ok(gm.get("play")).text
+
+
+def test_home_salvages_an_uploaded_backup_that_it_cannot_restore(shell, serve):
+    rows = rows_in(game := shell.campaign("ardeur", *EVENING))
+    damaged = bytes(100) + game.read_bytes()[100:]
+    gm = GM(serve(share=False))
+    refusal = gm.put("/restore", damaged, name="old.bak")
+    assert "Home can salvage it" in refusal.json()["said"]
+    go = ok(gm.put("/salvage", damaged, name="old.bak")).json()["go"]
+    assert "Nothing was lost" in gm.get(go).text and rows_in("old-salvaged.greffier") == rows

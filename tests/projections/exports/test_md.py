@@ -21,7 +21,9 @@ def headings(text, level):
 def test_every_entry_is_told_once_and_in_order(examples, game):
     told = re.findall(r"^- `#(\d+)`", chronicle(examples[game]), re.M)
     with Campaign.open(examples[game]) as campaign:
-        assert list(map(int, told)) == [entry["entry"] for entry in api.log(campaign)]
+        assert list(map(int, told)) == [
+            e["entry"] for e in api.log(campaign) if e["verb"] not in ("summary", "star")
+        ]
 
 
 def test_each_session_has_its_heading_and_its_closing_balances(given):

@@ -7,6 +7,7 @@ import "./panel.js";
 import "./buttons.js";
 import "./line.js";
 import "./uploads.js";
+import "./downloads.js";
 import "./worlds.js";
 import "./why.js";
 import "./receipt.js";
