@@ -21,7 +21,14 @@ from projections.language.refusals import lines_of
 FORM_BYTES = 50_000
 _MOST_FIELDS = 500
 _YEAR = 365 * 24 * 3600
-_DAMAGE = ("chain.damaged", "chain.unreadable", "file.damaged", "file.foreign", "archive.damaged")
+_DAMAGE = (
+    "chain.damaged",
+    "chain.unreadable",
+    "file.damaged",
+    "file.foreign",
+    "archive.damaged",
+    "archive.foreign",
+)
 _STATUSES = {
     "web.denied": 403,
     "web.missing": 404,
