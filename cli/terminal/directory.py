@@ -86,7 +86,7 @@ LISTED = [listing.topic() for listing in LISTINGS.values()]
 TASKS = {
     "start": "serve, init, demo, play, record, import",
     "characters": "character add, character set, character rename, character unmask, "
-    "character retire, character import, character list, sheet, "
+    "character retire, enter, character import, character list, sheet, "
     "spend, gain, lose, expect",
     "own": "pool add, pool set, mark, unmark",
     "clock": "session start, session end, scene start, scene end, combat start, round, "

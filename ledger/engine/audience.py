@@ -10,8 +10,9 @@ from typing import NamedTuple
 from ledger.engine.command import Rewrite
 from ledger.engine.draft import Draft
 from ledger.engine.past import Past
-from ledger.model.clock import Ended, SceneStarted, SessionStarted
+from ledger.model.clock import Ended, OrderSet, SceneStarted, SessionStarted
 from ledger.model.events import (
+    BroughtOn,
     CardChange,
     Confidential,
     Event,
@@ -96,6 +97,7 @@ def of_events(draft: Draft, secret: bool, history: Past) -> tuple[Audience, ...]
     """Return who may see each event of a new entry, in the order of its events."""
     audiences: list[Audience] = []
     unknown = [pool for pool in draft.own_pools() if history.is_unknown(pool.id)]
+    sets_order = any(type(event) is OrderSet for event in draft.events)
     allowed = draft.audiences if secret else of_public_events(draft)
     for event, audience in zip(draft.events, allowed, strict=True):
         # The players' archive must be able to show why it withholds an entry that was once public.
@@ -105,6 +107,7 @@ def of_events(draft: Draft, secret: bool, history: Past) -> tuple[Audience, ...]
             audiences.append("secret")
         else:
             tells = _is_of_a_secret(event, history) or any(_is_of(p, event) for p in unknown)
+            tells = tells or (sets_order and any(map(history.is_unknown, event.subjects())))
             audiences.append("gm" if tells else "all")
     return tuple(audiences)
 
@@ -129,6 +132,7 @@ def gives_away(event: Event, history: Past) -> bool:
     whom players do not know.
     """
     renames = isinstance(event, Renamed | Introduced) and history.is_unknown(event.subject)
+    renames = renames and type(event) is not BroughtOn  # which an undo does not take out of sight
     return renames or _is_of_a_secret(event, history)
 
 

@@ -19,6 +19,8 @@ class ValueType:
     choices: Mapping[str, str] = field(default_factory=dict)
     spell: Callable[[Any, Scope], str] = lambda value, _: str(value)
     """The text that `read` takes for a value."""
+    spreads: bool = False
+    """Whether `read` returns several values, each of which makes a command of its own."""
 
 
 @dataclass(frozen=True)

@@ -55,6 +55,8 @@ class Game:
     mistaken: ClassVar[Mapping[str, str]] = {}
     """For a key or a pool, the names that make a score, though they likely mean it."""
     house_rules: ClassVar[Sequence[HouseRule]] = ()
+    steps: ClassVar[Mapping[str, Sequence[str]]] = {}
+    """For a pool that is not just spent and gained: the verbs, with any flag, for −1 and +1."""
 
     def key_mistaken_as(self, typed: str) -> str | None:
         """Return the key or pool that a typed name probably means, such as `life` for `hp`."""

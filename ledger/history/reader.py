@@ -19,7 +19,7 @@ from ledger.history.decoding import changes_in, entries_in, record_in
 from ledger.history.remarks import RemarksFollower
 from ledger.history.rerun import state_before
 from ledger.history.soundness import Soundness
-from ledger.model.events import Event
+from ledger.model.events import BroughtOn, Event
 from ledger.model.records import UPCASTERS, Audience, Record, topics_of
 from ledger.model.refusals import Damaged, Refused
 from ledger.model.remarks import Remark, Remarks
@@ -123,10 +123,14 @@ class History:
         return self.remarks.is_secret(number, known[number])
 
     def is_unknown(self, subject: int) -> bool:
-        """Return whether a character or entity is unknown to players, because the entry that
-        created it is secret.
+        """Return whether players have yet to learn of a character or another entity.
+
+        That is so if it was created in secret, and has not been brought on in public since.
         """
-        return subject <= self.last and all(map(self.is_secret, self.remarks.versions(subject)))
+        if subject > self.last or not all(map(self.is_secret, self.remarks.versions(subject))):
+            return False
+        entrances = (number for number, _, _ in self.events(BroughtOn, where=("subject", subject)))
+        return all(self.is_secret(number) or number in self.remarks.voided for number in entrances)
 
     # Checking the chain
 

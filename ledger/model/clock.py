@@ -78,6 +78,12 @@ class OrderSet(Event):
     def subjects(self) -> list[int]:
         return [key for rank in self.order for key in rank]
 
+    def among(self, stays: Callable[[int], bool]) -> "OrderSet":
+        """Return the same order with only some characters, and no trace of the others."""
+        ranks = [tuple(filter(stays, rank)) for rank in self.order]
+        totals = tuple(total for total, rank in zip(self.totals, ranks, strict=False) if rank)
+        return self.model_copy(update={"order": tuple(filter(None, ranks)), "totals": totals})
+
 
 def order_of(table: Subject) -> list[list[int]]:
     """Return the initiative order, as a list of groups of character ids. Those in one group act at

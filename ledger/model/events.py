@@ -77,6 +77,12 @@ class Introduced(CardChange):
         subject.card = Card(self.kind, self.name, self.system, self.npc, self.retired)
 
 
+class BroughtOn(Introduced):
+    """The event that players learnt of a character who was prepared in secret."""
+
+    topic = "brought-on.v1"
+
+
 class Renamed(CardChange):
     """The event that a character was given a new name.
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import cache
-from typing import Any
+from typing import Any, cast
 
 from ledger.engine.command import Command
 from ledger.engine.fields import ValueType, aliases
@@ -152,6 +152,10 @@ def _read(given: Given, scope: Scope, game: str) -> list[dict[str, Any]]:
                 values[field] = True
             elif parameter.many:
                 values[field] = tuple(v for word in words for v in _values(kind, word, scope, game))
+            elif kind.spreads:
+                each = [
+                    {field: one} for one in cast("list[int]", kind.read(" ".join(words), scope))
+                ]
             elif kind is GROUP:
                 each = [{field: key} for key in _values(kind, words[0], scope, game)]
             else:

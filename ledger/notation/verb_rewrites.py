@@ -1,10 +1,13 @@
 """Proposes corrections for a typed line that does not start with a known command name."""
 
+import re
 from collections.abc import Container, Iterable, Iterator, Sequence
 from itertools import dropwhile
 
 from ledger.engine.fields import aliases, spellings
 from ledger.engine.past import Scope
+from ledger.engine.registry import game_named
+from ledger.engine.steps import verbs_that_move
 from ledger.engine.values import is_number
 from ledger.model.names import nearest, plain
 from ledger.model.refusals import Refused
@@ -15,6 +18,7 @@ from ledger.notation.tokens import Quoted
 
 _FILLERS = ("de", "du", "la", "le", "of", "the")
 _LONGEST_NAME = 4
+_SIGNED = re.compile(r"[-+−][0-9]+")
 _ENDINGS = (("", ""), ("", "r"), ("", "re"), ("nt", "r"), ("ent", "re"), ("t", "r"), ("s", ""))
 """What a conjugated verb loses and gains: `gagne`, `perd`, `gagnent`, `perdent`, `agit`, `acts`."""
 _NO_TITLES = "list liste show voir next suivante stop close fermer status etat"
@@ -37,6 +41,8 @@ def verb_rewrites(words: list[str], rule_sets: Sequence[str], scope: Scope) -> I
         name = " ".join(words[:place])
         if (verb := _infinitive(word, known)) and _is_someone(name, scope):
             yield [verb, name, *words[place + 1 :]]
+        if _SIGNED.fullmatch(word) or any(map(_SIGNED.fullmatch, words[place + 1 : place + 2])):
+            yield from _steps(name, words[place:], scope)
     for command in {command for command in known.values() if command.implied}:
         french = aliases(command.french)[0].split()
         kind = form_of(command).arguments[0].kind
@@ -49,6 +55,27 @@ def verb_rewrites(words: list[str], rule_sets: Sequence[str], scope: Scope) -> I
         ):
             is_french = words[0].lower() != command.verb.split()[0] or scope.in_french
             yield [*(french if is_french else command.verb.split()), *rest]
+
+
+def _steps(name: str, rest: list[str], scope: Scope) -> Iterator[list[str]]:
+    """Yield the line that `NAME ±N POOL` or `NAME POOL ±N` stands for: that of a card's − or +."""
+    if len(rest) < 2 or not _is_someone(name, scope):
+        return
+    change, typed = rest[:2] if _SIGNED.fullmatch(rest[0]) else rest[1::-1]
+    who = members(name, scope.state, "table")[0]
+    own = [definition.name for definition in scope.state.defined_pools()]
+    try:
+        pool = game_named(who.card.system).pool_named(typed, own)
+    except Refused:
+        return
+    for step in verbs_that_move(who, pool, scope.state)[change[0] == "+" :][:1]:
+        verb, *flags = step.split()
+        shared = verb in verbs_of("table")
+        game = (
+            [] if shared or who.card.system == scope.state.table.card.system else [who.card.system]
+        )
+        what = [typed, change[1:]] if shared else [change[1:]]
+        yield [*game, verb, name, *what, *(f"--{flag}" for flag in flags), *rest[2:]]
 
 
 def _infinitive(word: str, verbs: Container[str]) -> str | None:

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from ledger.engine.command import Command
 from ledger.engine.registry import RULE_SETS, commands_of
-from ledger.model.own_pools import own_pools
+from ledger.engine.steps import verbs_that_move
 from ledger.model.refusals import BadUsage
 from ledger.model.state import State, Subject
 from ledger.notation.forms import form_of
@@ -95,9 +95,7 @@ def steps_of(who: Subject, pool: str, state: State) -> list[Values]:
     The list is empty for a pool that cannot be changed by hand, such as a level.
     """
     system, steps = who.card.system, []
-    own = next((each for each in own_pools(state) if each.name == pool), None)
-    suffered = own and (own.empty or own.full)
-    for line in teller_named(system).steps.get(pool, ("lose" if suffered else "spend", "gain")):
+    for line in verbs_that_move(who, pool, state):
         verb, _, flag = line.partition(" ")
         command = command_named(f"{'table' if verb in _ANYONES else system}.{verb}")
         given = {"pool": pool} if "pool" in form_of(command).by_field else {}

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from ledger.engine.entry import Entered, Entry
+from ledger.model.clock import OrderSet
 from ledger.model.events import (
     Adjusted,
     Confidential,
@@ -52,8 +53,13 @@ class Redaction(NamedTuple):
 
     def _of_public(self, entry: Entry, disclosed: Sequence[Learnt]) -> Iterator[Event]:
         knowledge, waiting = self.knowledge, list(disclosed)
+        unranked = self._left_out_of_the_order(entry)
         for event, audience in zip(entry.events, entry.audiences, strict=True):
-            if knowledge.is_of_unknown_pool(event):
+            if isinstance(event, OrderSet) and (unranked or audience == "gm"):
+                if (known := event.among(lambda key: key not in unranked)).order:
+                    yield known
+                continue
+            if knowledge.is_of_unknown_pool(event) or unranked.intersection(event.subjects()):
                 shown = False
             elif isinstance(event, PoolMoved):
                 shown = self._shows_move(event, audience, entry.number)
@@ -72,6 +78,11 @@ class Redaction(NamedTuple):
             if not isinstance(event, SheetChanged) or self.shows_balances(event.subject):
                 yield event
 
+    def _left_out_of_the_order(self, entry: Entry) -> set[int]:
+        """Return those whom an entry gives a place in the initiative, but players did not know."""
+        ranked = (key for order in entry.all(OrderSet) for key in order.subjects())
+        return {key for key in ranked if self.knowledge.was_off_stage(key, entry.number)}
+
     def _of_secret(self, entry: Entry, disclosed: Sequence[Learnt]) -> Iterator[Event]:
         """Yield where each PC's balance began and ended, and the end of statuses they had seen."""
         spans: dict[tuple[int, str], tuple[int, int]] = {}
@@ -89,7 +100,7 @@ class Redaction(NamedTuple):
     def _shows_move(self, move: PoolMoved, audience: Audience, entry: int) -> bool:
         """Show a PC's movement, even one sealed while the PC or the pool was still unknown."""
         knowledge = self.knowledge
-        if not knowledge.knows_pool(move.pool):
+        if not knowledge.knows_pool(move.pool) or knowledge.was_off_stage(move.subject, entry):
             return False
         if audience != "gm":
             return self.shows_balances(move.subject)

@@ -63,8 +63,6 @@ class Teller:
     """The usual values of a field, by `verb.field`."""
     warned_hinges: ClassVar[Sequence[str]] = ()
     """The `Hinged` points that go against the game's text, of which the GM is warned at once."""
-    steps: ClassVar[Mapping[str, Sequence[str]]] = {}
-    """For a pool that is not just spent and gained: the verbs, with any flag, for −1 and +1."""
 
     def sentence(self, event: Event, entry: Entry, phraser: Phraser) -> str:
         """Return the sentence that describes an event to users, or `""` if it needs none."""

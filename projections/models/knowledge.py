@@ -14,6 +14,7 @@ from ledger.engine.entry import Excerpt
 from ledger.engine.registry import decoder
 from ledger.history.difference import changes_between
 from ledger.model.events import (
+    BroughtOn,
     CardChange,
     Event,
     Introduced,
@@ -75,6 +76,13 @@ class Unmasking(NamedTuple):
     alias: str
 
 
+class Entrance(NamedTuple):
+    """A table row for the entry that first brought on a character who was prepared in secret."""
+
+    entry: int
+    subject: int
+
+
 class PoolStatus(NamedTuple):
     """A table row for a status that players know a custom pool gives when it is empty or full."""
 
@@ -94,7 +102,7 @@ class Knowledge(Projection):
     """The read model that decides which changes players learn of, and stores what they know."""
 
     name = "knowledge"
-    version = 1
+    version = 2
     topics = (CardChange, StatusChange, SheetChanged, Voided, Replaced, Inserted)
 
     def __init__(self, database: Database) -> None:
@@ -102,6 +110,8 @@ class Knowledge(Projection):
         self.true_cards = Cards(database.table(CardRow, name="true_cards"))
         self._unmaskings = database.table(Unmasking)
         self.unmaskings = self._unmaskings.select()
+        self._entrances = database.table(Entrance)
+        self._entered_at = {key: entry for entry, key in self._entrances.select()}
         self._parts = database.table(KnownPart, index="subject, part")
         self._told = database.table(StoredEvent, index="entry", name="told")
         """The changes of card or of sheet that players were told of, other than by a void."""
@@ -165,6 +175,10 @@ class Knowledge(Projection):
             if part != "exists" and key in subjects:
                 setattr(subjects[key], part, from_json(value))
         return State(subjects)
+
+    def was_off_stage(self, key: int, entry: int) -> bool:
+        """Return whether players did not know a subject at an entry, though they may today."""
+        return key not in self.cards.latest or entry < self._entered_at.get(key, 0)
 
     def is_pc(self, key: int) -> bool:
         """Return whether a subject is a PC, both as players know it and in truth."""
@@ -264,6 +278,9 @@ class Knowledge(Projection):
                 self._parts.add(KnownPart(entry, key, part, to_json(new)))
         if isinstance(event, SheetChanged) and event.key in ("empty", "full"):
             self._pool_statuses.add(PoolStatus(entry, str(event.after)))
+        if isinstance(event, BroughtOn) and key not in self.cards.latest:
+            self._entered_at[key] = entry
+            self._entrances.add(Entrance(entry, key))
         if isinstance(event, Unmasked):
             self.unmaskings.append(Unmasking(entry, key, event.alias))
             self._unmaskings.add(self.unmaskings[-1])

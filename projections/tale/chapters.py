@@ -6,7 +6,6 @@ from functools import cached_property
 
 from ledger.engine.entry import Entry
 from ledger.history.reader import Watch, unwatched
-from ledger.model.events import Introduced
 from ledger.model.state import State
 from projections.language.narrator import Narrator
 from projections.models.outline import Scene, Session, Stretch
@@ -127,5 +126,5 @@ class _SceneSoFar:
 
 def _is_play(entry: Entry) -> bool:
     """Return whether an entry belongs in the story. Those who are there from the start do not."""
-    is_of_the_cast = not entry.session and entry.all(Introduced)
+    is_of_the_cast = not entry.session and entry.verb == "character add"
     return not (is_of_the_cast or is_bookkeeping(entry))

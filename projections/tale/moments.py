@@ -74,4 +74,8 @@ def _group_joined_by(entry: Entry, groups: list[Telling]) -> int:
 def _is_arrival(entry: Entry) -> bool:
     """Return whether an entry only brings on one NPC, as each of a group's does."""
     cards = entry.all(Introduced)
-    return len(cards) == 1 and cards[0].npc and not (entry.header.why or entry.all(StatusSet))
+    return (
+        entry.verb == "character add"
+        and cards[0].npc
+        and not (entry.header.why or entry.all(StatusSet))
+    )

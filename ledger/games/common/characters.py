@@ -173,13 +173,13 @@ class SetCharacter(GroupCommand):
                 draft.emit(SheetWas(subject=who.id, key=key, before=before, signed=signed))
             draft.write_sheet(who, key, value)
         if changes_side and self.pc:
-            _show_to_players(draft, who, but=values)
+            show_to_players(draft, who, but=values)
         game.sheet_changed(draft, who)
         follow_maxima(draft, who, maxima)
 
 
-def _show_to_players(draft: Draft, who: Subject, but: Container[str]) -> None:
-    """Write a former NPC's sheet and balances again, since players have seen neither."""
+def show_to_players(draft: Draft, who: Subject, but: Container[str] = ()) -> None:
+    """Write a PC's sheet and balances again, for players who have seen neither."""
     for key, value in sorted(who.sheet.items()):
         if key not in but:
             draft.write_sheet(who, key, value)

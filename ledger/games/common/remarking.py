@@ -2,12 +2,14 @@
 and `hide`.
 """
 
+import re
 from collections.abc import Sequence
+from functools import partial
 from typing import Annotated, Literal, Self
 
 from ledger.engine.command import Command
 from ledger.engine.draft import Draft
-from ledger.engine.fields import Argument, Option, spellings
+from ledger.engine.fields import Argument, Option, ValueType, spellings
 from ledger.engine.game import Game
 from ledger.engine.past import Past, Scope
 from ledger.engine.registry import game_for
@@ -20,10 +22,12 @@ from ledger.engine.values import (
     STATUS,
     TEXT,
     choice,
+    read_entry,
     read_name,
 )
 from ledger.games.common.own_pools import is_status_of, pool_meant, settle
 from ledger.games.common.pools import adjust
+from ledger.model import limits
 from ledger.model.events import Introduced, PoolMoved, Reconciled, Renamed
 from ledger.model.names import find
 from ledger.model.refusals import BadUsage, Refused
@@ -45,6 +49,22 @@ VERDICT = choice(
         "overturned": "infirmé, infirmee, accepte, accepted",
     }
 )
+
+
+def _entries_in(text: str, scope: Scope, secret: bool) -> list[int]:
+    """Read entries such as `3 5,6 8..12`. Of a run, keep the secret or the public ones."""
+    history, numbers = scope.history, list[int]()
+    for word in re.split(r"[,\s]+", text.strip(", ")):
+        first, dots, last = word.partition("..")
+        low, high = sorted(history.require(read_entry(n)) for n in (first, last if dots else first))
+        limits.require_within("entries", len(numbers) + high - low + 1, limits.ENTRIES)
+        fitting = [n for n in range(low, high + 1) if n > 1 and history.is_secret(n) == secret]
+        numbers += fitting or [low]  # which is then refused, with the reason
+    return list(dict.fromkeys(numbers))
+
+
+_SECRET_ENTRIES = ValueType("entry", partial(_entries_in, secret=True), spreads=True)
+_PUBLIC_ENTRIES = ValueType("entry", partial(_entries_in, secret=False), spreads=True)
 
 
 class Remarking(Command):
@@ -147,6 +167,7 @@ class Reveal(Remarking):
 
     topic = "command.table.reveal.v1"
     french = "reveler"
+    entry: Annotated[int, Argument(_SECRET_ENTRIES, joined=True)]
 
     def about(self) -> tuple[int, ...]:
         return ()  # else it would be as secret as what it reveals
@@ -165,6 +186,7 @@ class Hide(Remarking):
 
     topic = "command.table.hide.v1"
     french = "cacher, masquer"
+    entry: Annotated[int, Argument(_PUBLIC_ENTRIES, joined=True)]
     also: tuple[int, ...] = ()
     """The later entries that speak of it, and so would give it away."""
 

@@ -28,6 +28,7 @@ class Drama(Game):
     name = "drama"
     version = 2
     pools = {DRAMA: "", DEBT: "dette", DAMAGE: "degats"}
+    steps = {DAMAGE: ("heal", "hurt"), DEBT: ()}
     statuses = {HEROIC: "heroique", FURIE: "furie, fury", DOWN: "a-terre", DEAD: "mort"}
     lasts = {HEROIC: "round", FURIE: "combat"}
     house_rules = HOUSE_RULES

@@ -42,6 +42,12 @@ class Orpheus(Game):
 
     name = "orpheus"
     version = 3
+    steps = {
+        "rancoeur": ("lose", "gain"),
+        "bashing": ("heal", "hurt"),
+        "lethal": ("heal lethal", "hurt lethal"),
+        **dict.fromkeys((LEVEL, SOUILLURES, RANK), ()),
+    }
     pools = {
         VITALITE: "vitalite, vitality",
         VOLONTE: "volonte, willpower",

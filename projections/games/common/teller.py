@@ -10,6 +10,7 @@ from ledger.history.difference import AMENDMENT
 from ledger.model.clock import OrderSet, SceneStarted, SessionStarted, Summarised
 from ledger.model.dice import imports_of
 from ledger.model.events import (
+    BroughtOn,
     Event,
     Gained,
     HouseRuleSet,
@@ -78,7 +79,10 @@ class TableTeller(Teller):
         if card := defines(event, phraser):
             return definition_sentence(vars(event)["subject"], card, entry, phraser)
         match event:
-            case SheetChanged() if entry.all(SheetKept):
+            case BroughtOn():
+                brought = [each.subject for each in entry.all(BroughtOn)]
+                return phraser.say_of_all("event.brought-on", brought, event.subject)
+            case SheetChanged() if any(isinstance(e, SheetKept | BroughtOn) for e in entry.events):
                 return ""
             case PoolMoved() | StatusChange() if _comes_or_goes(event.subject, entry, phraser):
                 return ""

@@ -44,7 +44,6 @@ class DramaTeller(Teller):
     }
     deeds = (Attacked, RollJudged, HeroicAnnounced)
     rulings = ("hurt", "heal", "die")
-    steps = {DAMAGE: ("heal", "hurt"), DEBT: ()}
     term_rules = {
         "drama.fury": "drama.fury",
         "drama.difficulty": "drama.difficulty",

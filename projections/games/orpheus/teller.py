@@ -69,12 +69,6 @@ class OrpheusTeller(Teller):
         "attack.damage": range(1, 7),
         "rest.hours": range(4, 25, 4),
     }
-    steps = {
-        "rancoeur": ("lose", "gain"),
-        "bashing": ("heal", "hurt"),
-        "lethal": ("heal lethal", "hurt lethal"),
-        **dict.fromkeys((LEVEL, SOUILLURES, RANK), ()),
-    }
     grave = ("dead",)
     always_shown = (VITALITE, VOLONTE, RANCOEUR, LEVEL)
     told_last = ("helpless",)
