@@ -7,7 +7,7 @@ PREPARED = (
     "character add Rat --npc --count 2 life=7431 --secret",
     "character add Ulric --npc --known-as Monk --secret",
     "character add Nina drama=4 Force=2 --secret",
-    "gain Nina drama 1 --secret",
+    "spend Nina drama 1 --secret",
     "session start",
 )
 
@@ -22,7 +22,7 @@ def test_players_learn_of_them_at_their_entrance_and_no_sooner(shell):
     assert "Rat 1, Rat 2, Ulric and Nina enter" in shell("enter Rat Monk Nina Iris").out
     assert list(known(shell)) == ["Iris", "Nina", "Rat 1", "Rat 2", "Monk"]
     assert (known(shell)["Nina"]["pools"]["drama"], known(shell)["Nina"]["sheet"]["Force"]) == (
-        5,
+        3,
         2,
     )
     assert shell("log --players --until 8").out == before
