@@ -12,7 +12,8 @@ from ledger.model.refusals import BadUsage
 from projections import reports
 from projections.audience import Reader, view_for
 from projections.audience.view import RecordView
-from projections.exports import BRIEF, TELLS_THE_STORY, Export
+from projections.exports import BRIEF, ONLY_THE_STORY, TELLS_THE_STORY, Export
+from projections.exports.volumes import require_one_volume
 from projections.language.catalogue import Words
 from projections.language.narrator import Narrator
 from projections.models import outline
@@ -196,12 +197,16 @@ class Queries:
         """
         if kind == "jsonl" and session is not None:
             raise BadUsage("export.session")
-        if story and kind not in TELLS_THE_STORY:
-            raise BadUsage("export.option", "story", formats=list(TELLS_THE_STORY))
+        if story and kind not in (stories := [*ONLY_THE_STORY, *TELLS_THE_STORY]):
+            raise BadUsage("export.option", "story", formats=stories)
+        if story is False and kind in ONLY_THE_STORY:
+            raise BadUsage("export.option", "record")
         if brief and kind not in BRIEF:
             raise BadUsage("export.option", "brief", formats=BRIEF)
+        if kind == "pdf":
+            require_one_volume(self._view.outline, session, brief)
         self._view.receipt()  # damage is refused before anything is written
-        story = TELLS_THE_STORY.get(kind) if story is None else story
+        story = TELLS_THE_STORY.get(kind, kind in ONLY_THE_STORY) if story is None else story
         return Export(self._story() if story else self.narrator, kind, session, brief)
 
     # Only the GM may ask what follows.

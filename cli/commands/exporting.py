@@ -35,27 +35,30 @@ def export(
         raise BadUsage("export.address")
     if kind == "xlsx" and path is None and sys.stdout.isatty():
         raise Refused("export.terminal")
+    if kind == "pdf" and path is None and sys.stdout.isatty():
+        raise Refused("export.terminal", "book")
     app.check_ahead(until)
     for_players = kind in FOR_PLAYERS if players is None else players
     asked = app.ask(for_players, until).export(**what)
-    secret = asked.holds_secrets()
+    warnings: list[str] = []
+    if asked.holds_secrets():
+        warnings.append(app.words(f"export.secrets.{'gm' if kind in FOR_PLAYERS else 'players'}"))
     if kind == "discord" and path:
         with _watched(asked) as watched:
             count = saving.save_messages(path, force, messages(watched))
         done = app.words("export.done.messages", path=path, count=count)
     else:
-        saving.save(path, force, partial(_write, asked))
+        saving.save(path, force, partial(_write, asked, warnings))
         done = app.words("export.done.file", path=path)
     if path and (path.is_file() or path.is_dir()):  # else it may be standard output itself
         out().say(done, "good")
-    if secret:
-        advice = "discord" if kind == "discord" else "players"
-        err().say(app.words(f"export.secrets.{advice}"), "warning")
+    for warning in warnings:
+        err().say(warning, "warning")
 
 
-def _write(export: Export, file: BinaryIO) -> None:
+def _write(export: Export, warnings: list[str], file: BinaryIO) -> None:
     with _watched(export) as watched:
-        watched.write(file)
+        warnings += watched.write(file)
 
 
 @contextmanager

@@ -8,6 +8,7 @@ from projections.language.narrator import Narrator
 from projections.models.outline import Sessions
 
 FORMATS = {
+    "pdf": "",
     "html": "",
     "md": "md, markdown",
     "discord": "",
@@ -16,11 +17,12 @@ FORMATS = {
     "journal": "",
     "jsonl": "",
 }
-FOR_PLAYERS = ("discord",)
+FOR_PLAYERS = ("pdf", "discord")
 """The formats that are made to be shared, and so are the players' unless the GM asks."""
 TELLS_THE_STORY = {"md": True, "discord": True, "html": False, "csv": False, "xlsx": False}
 """The formats that can tell the story, and whether they do unless asked for the record."""
-BRIEF = ("md", "discord")
+ONLY_THE_STORY = ("pdf",)
+BRIEF = ("pdf", "md", "discord")
 
 
 class Export(NamedTuple):
@@ -49,6 +51,6 @@ class Export(NamedTuple):
         """Return whether the export has something that players may not see."""
         return self.narrator.view.holds_secrets(self.session)
 
-    def write(self, out: BinaryIO) -> None:
-        """Write the export to a binary file, through the module of its format."""
-        import_module(f"projections.exports.{self.kind}").write(self, out)
+    def write(self, out: BinaryIO) -> list[str]:
+        """Write the export to a binary file, and return any warnings to show to whoever asked."""
+        return import_module(f"projections.exports.{self.kind}").write(self, out) or []

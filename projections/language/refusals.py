@@ -105,6 +105,8 @@ def _spelt(given: Mapping[str, Any], words: Words) -> dict[str, Any]:
     }
     if "text" in facts:
         facts["text"] = excerpt(facts["text"])
+    if "volumes" in facts:
+        facts["options"] = [_volume_options(*volume, words) for volume in facts["volumes"]]
     if "words" in facts:
         facts["choices"] = [words.spelling(*choice) for choice in facts["words"].items()]
     if "command" in facts:
@@ -122,3 +124,9 @@ def _spelt(given: Mapping[str, Any], words: Words) -> dict[str, Any]:
         facts["verbs"] = [manual.verb_spelling(facts["system"], v, words) for v in facts["verbs"]]
         facts["verb"] = manual.verb_spelling(facts["game"], facts["verb"], words)
     return facts
+
+
+def _volume_options(first: int, last: int, brief: bool, words: Words) -> str:
+    """Return the options that export one volume of a book."""
+    sessions = first if first == last else f"{first}..{last}"
+    return words(f"refused.export.volume{'_brief' if brief else ''}", sessions=sessions)

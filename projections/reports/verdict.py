@@ -10,6 +10,7 @@ from ledger.model.state import TABLE
 from projections.audience.covers import covered_by
 from projections.games.common.verdicts import effect_of, shortened
 from projections.language.blocks import Line, Object
+from projections.language.catalogue import Words
 from projections.language.narrator import Narrator
 from projections.reports.disputes import Dispute, disputes
 
@@ -36,9 +37,9 @@ class Row(NamedTuple):
 
 
 class Verdict:
-    """The latest verdict on an entry, from only what the reader may see."""
+    """A verdict on an entry, from only what the reader may see: the latest, unless one is named."""
 
-    def __init__(self, narrator: Narrator, number: int) -> None:
+    def __init__(self, narrator: Narrator, number: int, settled: Entry | None = None) -> None:
         self._narrator, view = narrator, narrator.view
         entry, opened = view.find_entry(number), disputes(view, [number])
         if entry is None or (view.players and not opened):
@@ -47,7 +48,7 @@ class Verdict:
         verdicts = [dispute.settled for dispute in opened if dispute.settled]
         if not verdicts:
             raise Refused("dispute.unsettled", "" if opened else "none", entry=number)
-        self.settled: Entry = verdicts[-1]
+        self.settled: Entry = settled or verdicts[-1]
         self.claims: list[Dispute] = [each for each in opened if each.settled == self.settled]
         self.decision = self.claims[0].verdict
         self.covers = covered_by(self.settled, view)
@@ -75,9 +76,14 @@ class Verdict:
         """Yield the claim, the reason, and what the entry said and says now."""
         words = self._narrator.words
         for claim in self.claims[:2]:
-            by = claim.opened.header.by
-            label = words("verdict.claim_named", name=by) if by else words("verdict.claim")
-            yield Row(label, words("verdict.quoted", text=shortened(claim.text)))
+            yield Row(
+                claim_label(claim, words), words("verdict.quoted", text=shortened(claim.text))
+            )
+        yield from self.findings()
+
+    def findings(self) -> Iterator[Row]:
+        """Yield the rows that follow the claims."""
+        words = self._narrator.words
         if why := self.settled.header.why:
             yield Row(words("verdict.why"), shortened(why))
         now = self._now()
@@ -159,6 +165,12 @@ class Verdict:
                 alike.setdefault((key, narrator.story(amended or target)), []).append(target.number)
         for (key, text), entries in alike.items():
             yield narrator.words(key, entries=entries, count=len(entries), text=text)
+
+
+def claim_label(claim: Dispute, words: Words) -> str:
+    """Return the heading of a claim, which names whoever made it."""
+    by = claim.opened.header.by
+    return words("verdict.claim_named", name=by) if by else words("verdict.claim")
 
 
 def verdict_shown(narrator: Narrator, number: int, settled: int) -> Verdict | None:

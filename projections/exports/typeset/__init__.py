@@ -1,9 +1,8 @@
 """Typesets pictures with Typst. Users' text is handed over as data, and never as its source."""
 
-import json
 from pathlib import Path
 
-from ledger.model.refusals import Refused
+from projections.exports.typeset.engine import Typesetter
 from projections.language.catalogue import Words
 from projections.reports.verdict import Verdict
 
@@ -12,10 +11,6 @@ _PIXELS_AN_INCH = 200
 
 def verdict_picture(verdict: Verdict, words: Words) -> bytes:
     """Draw a verdict as a PNG, which a group's chat shows without being opened."""
-    try:
-        import typst  # slow to load
-    except ImportError:  # it has no build for Windows on ARM
-        raise Refused("export.typst") from None
     data = {
         "lang": words.lang,
         "title": verdict.title,
@@ -26,8 +21,5 @@ def verdict_picture(verdict: Verdict, words: Words) -> bytes:
         "unmoved": words("verdict.unmoved"),
         "receipt": {"label": words("verdict.receipt"), "text": verdict.receipt},
     }
-    source, inputs = (
-        Path(__file__).with_name("verdict.typ").read_bytes(),
-        {"data": json.dumps(data)},
-    )
-    return typst.compile(source, format="png", ppi=_PIXELS_AN_INCH, sys_inputs=inputs)
+    layout = Path(__file__).with_name("verdict.typ")
+    return bytes(Typesetter().run(layout, data, format="png", ppi=_PIXELS_AN_INCH))

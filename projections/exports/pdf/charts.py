@@ -1,0 +1,51 @@
+"""Builds the charts of a PC's pools as data. A position along one is from 0 to 1."""
+
+from itertools import groupby
+
+from ledger.model.state import Subject
+from projections.exports.pdf.careers import Careers
+from projections.language.blocks import Object
+from projections.language.narrator import Narrator
+from projections.reports.cast import gauge, maximum, pools_of, shown_pools
+
+_COLUMNS = 200
+"""How many positions a chart tells apart. More would not show in print."""
+
+
+def charts_data(who: Subject, careers: Careers, narrator: Narrator) -> Object:
+    """Return a line for each pool, the periods to shade, and where each session starts."""
+    career, state, system = careers.of[who.id], careers.closing, who.card.system
+    steps, shown = careers.steps + 1, shown_pools(system, [who], state)
+    lines: list[Object] = []
+    for pool in pools_of(system, state):
+        points = [*career.balances.get(pool, [(career.arrival, who.pool(pool))])]
+        if pool in shown or len(points) > 1:
+            points.append((steps, who.pool(pool)))
+            values = [0, maximum(who, pool, state) or 0, *(value for _, value in points)]
+            lines.append(
+                {
+                    "label": narrator.pool(who.id, pool),
+                    "closing": gauge(who, pool, state, narrator),
+                    "low": min(values),
+                    "high": max(*values, 1),
+                    "points": _thinned(points, steps),
+                }
+            )
+    sessions = [(step / steps, number) for step, number in careers.sessions if number]
+    periods = [(s.began.step, s.ended.step if s.ended else steps) for s in career.setbacks]
+    return {
+        "title": narrator.words(f"book.character.pools{'-by-session' if sessions else ''}"),
+        "lines": lines,
+        "sessions": sessions,
+        "shaded": [(start / steps, stop / steps) for start, stop in periods],
+    }
+
+
+def _thinned(points: list[tuple[int, int]], steps: int) -> list[tuple[float, int]]:
+    """Keep the lowest, the highest and the last balance of each column."""
+    kept: list[tuple[float, int]] = []
+    for column, group in groupby(points, lambda point: point[0] * _COLUMNS // steps):
+        values = [value for _, value in group]
+        extremes = sorted({min(values), max(values)} - {values[-1]}, key=values.index)
+        kept += [(column / _COLUMNS, value) for value in (*extremes, values[-1])]
+    return kept
