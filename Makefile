@@ -9,7 +9,7 @@ PIP = $(BIN)/python -m pip install --quiet --disable-pip-version-check
 # Many tests start a process, which would compile the source again if bytecode were not kept.
 PYTEST = PYTHONDONTWRITEBYTECODE= $(BIN)/pytest -n auto --dist worksteal
 
-.PHONY: serve demo test test-all lint docs bench bench-tidy bench-serve
+.PHONY: serve demo test test-all lint docs bench bench-tidy bench-serve bench-book
 
 # On the demo's campaigns, which stay in .demo/ with whatever you add to them.
 serve: $(VENV)/.base
@@ -50,6 +50,9 @@ bench: $(VENV)/.test
 
 bench-tidy: $(VENV)/.base
 	$(BIN)/python -m tests.benchmarks.run_tidy $(BENCH)
+
+bench-book: $(VENV)/.base
+	$(BIN)/python -m tests.benchmarks.book $(BENCH)
 
 bench-serve: $(VENV)/.test
 	$(BIN)/python -m tests.benchmarks.served $(BENCH)

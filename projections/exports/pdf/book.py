@@ -3,7 +3,7 @@
 from projections.exports import Export
 from projections.exports.common import campaign_title
 from projections.exports.pdf.careers import Careers
-from projections.exports.pdf.chapters import chapter_data
+from projections.exports.pdf.chapters import chapter_data, is_empty_prologue
 from projections.exports.pdf.characters import character_data
 from projections.exports.pdf.disputes import disputes_data
 from projections.language.blocks import Object
@@ -13,7 +13,7 @@ from projections.tale.chapters import chapters_of
 _LABELS = (
     *("contents", "nothing", "legend", "secrets", "secrets-legend", "characters", "disputes"),
     *("receipt", "receipt-check", "made"),
-    *("character.sheet", "character.odds", "character.setbacks"),
+    *("character.sheet", "character.steady", "character.odds", "character.setbacks"),
 )
 
 
@@ -26,7 +26,7 @@ def book_of(export: Export) -> Object:
     for chapter in chapters_of(narrator, stretch, watch=export.watch):
         careers.add(chapter)
         dates += filter(None, [chapter.session.date])
-        if chapter.session.number or chapter.summary or chapter.sections:
+        if not is_empty_prologue(chapter):
             chapters.append(chapter_data(chapter, export.brief))
     characters = [character_data(who, careers, narrator) for who in careers.pcs()]
     receipt = view.receipt()

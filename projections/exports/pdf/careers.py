@@ -12,9 +12,13 @@ from typing import NamedTuple
 from ledger.engine.entry import Entry
 from ledger.model.events import Introduced, PoolMoved, StatusChange, StatusSet
 from ledger.model.state import State, Subject
+from projections.exports.pdf.chapters import is_empty_prologue
 from projections.language.narrator import Narrator
 from projections.language.teller import teller_named
 from projections.tale.chapters import Chapter
+
+_EVEN_ODDS = Fraction(1, 2)
+"""A success that was this likely, or more, beat no odds."""
 
 
 class Place(NamedTuple):
@@ -81,8 +85,10 @@ class Careers:
         told = {e.number: m for m in chapter.moments if m.kind != "fight" for e in m.entries}
         places: dict[int, Place] = {}
         self.sessions.append((self.steps, session))
+        takes_room = not is_empty_prologue(chapter)
         for entry in chapter.entries:
-            self.steps += 1
+            if takes_room:
+                self.steps += 1
             moment = told.get(entry.number)
             text, secret = (
                 moment.text if moment else "",
@@ -92,7 +98,7 @@ class Careers:
             self._note(entry, places[entry.number])
         for luck in chapter.rolls:
             best = self.of[luck.subject].longest_odds
-            if luck.succeeded and (best is None or luck.chance < best[0]):
+            if luck.succeeded and luck.chance < (best[0] if best else _EVEN_ODDS):
                 self.of[luck.subject].longest_odds = luck.chance, places[luck.entry]
         self.closing = chapter.closing
 

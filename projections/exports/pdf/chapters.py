@@ -10,6 +10,11 @@ from projections.tale.chapters import Chapter
 from projections.tale.moments import Moment
 
 
+def is_empty_prologue(chapter: Chapter) -> bool:
+    """Return whether a chapter is only the preparations that came before the first session."""
+    return not (chapter.session.number or chapter.summary or chapter.sections)
+
+
 def chapter_data(chapter: Chapter, brief: bool) -> Object:
     """Return a chapter. A `brief` one has only the highlights among its moments."""
     session, view, words = chapter.session, chapter.narrator.view, chapter.narrator.words
@@ -44,12 +49,13 @@ def _scenes(chapter: Chapter, brief: bool) -> Iterator[Object]:
 
 def _moment(moment: Moment, text: str, chapter: Chapter) -> Object:
     view, is_lead = chapter.narrator.view, moment.kind == "fight"
+    semicolon = chapter.narrator.words("word.semicolon")
     numbers = () if is_lead else (entry.number for entry in moment.entries)
     return {
         "kind": moment.kind,
         "entry": moment.entry,
         "text": text,
-        "figures": moment.figures,
+        "figures": [part for figure in moment.figures for part in figure.split(semicolon)],
         "starred": any(map(view.record.remarks.is_starred, numbers)),
         "secret": moment.is_secret and not view.players,
     }

@@ -13,29 +13,30 @@ _COLUMNS = 200
 
 
 def charts_data(who: Subject, careers: Careers, narrator: Narrator) -> Object:
-    """Return a line for each pool, the periods to shade, and where each session starts."""
+    """Return a line for each pool that moved, the other balances, and what to mark on the axis."""
     career, state, system = careers.of[who.id], careers.closing, who.card.system
     steps, shown = careers.steps + 1, shown_pools(system, [who], state)
     lines: list[Object] = []
+    steady: list[tuple[str, str]] = []
     for pool in pools_of(system, state):
-        points = [*career.balances.get(pool, [(career.arrival, who.pool(pool))])]
-        if pool in shown or len(points) > 1:
-            points.append((steps, who.pool(pool)))
-            values = [0, maximum(who, pool, state) or 0, *(value for _, value in points)]
+        label, closing = narrator.pool(who.id, pool), gauge(who, pool, state, narrator)
+        points = [*career.balances.get(pool, ()), (steps, who.pool(pool))]
+        if len(values := {value for _, value in points}) > 1:
+            values |= {0, maximum(who, pool, state) or 0}
+            scale = {"low": min(values), "high": max(values)}
             lines.append(
-                {
-                    "label": narrator.pool(who.id, pool),
-                    "closing": gauge(who, pool, state, narrator),
-                    "low": min(values),
-                    "high": max(*values, 1),
-                    "points": _thinned(points, steps),
-                }
+                {"label": label, "closing": closing, "points": _thinned(points, steps)} | scale
             )
+        elif pool in shown:
+            steady.append((label, closing))
     sessions = [(step / steps, number) for step, number in careers.sessions if number]
     periods = [(s.began.step, s.ended.step if s.ended else steps) for s in career.setbacks]
     return {
-        "title": narrator.words(f"book.character.pools{'-by-session' if sessions else ''}"),
+        "title": narrator.words(
+            f"book.character.pools{'-by-session' if sessions and lines else ''}"
+        ),
         "lines": lines,
+        "steady": steady,
         "sessions": sessions,
         "shaded": [(start / steps, stop / steps) for start, stop in periods],
     }

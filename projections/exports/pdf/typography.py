@@ -5,7 +5,8 @@ import re
 from projections.language.safe_text import inert
 
 _APOSTROPHE = re.compile(r"(?<=\w)'(?=\w)")
-_BEFORE_AN_ARROW = re.compile(r"(?<=\d) → (?=[-−\d])")
+_BEFORE_A_NUMBER = re.compile(r" (?=[-−]?\d+(?:$|[ ,;.](?!\w))|→ |\(d\w+\))|(?<=: \d) (?=[a-z])")
+"""The spaces that hold together `Ruse 3`, `4 → 3`, `5 (d6)` and `: 2 successes`."""
 _FRENCH_SPACE = re.compile(r" (?=[:;!?»%])|(?<=«) ")
 
 
@@ -17,5 +18,5 @@ def polished(data: object, lang: str) -> object:
         return [polished(value, lang) for value in data]
     if not isinstance(data, str):
         return data
-    text = _BEFORE_AN_ARROW.sub("\xa0→\xa0", _APOSTROPHE.sub("’", inert(data)))
+    text = _BEFORE_A_NUMBER.sub("\xa0", _APOSTROPHE.sub("’", inert(data)))
     return _FRENCH_SPACE.sub("\xa0", text) if lang == "fr" else text

@@ -217,8 +217,9 @@ def test_standard_output_is_utf_8_whatever_the_console(game):
 
 
 @pytest.mark.long
-def test_a_workbook_is_not_poured_into_a_terminal(game):
-    said, code = pexpect.run(" ".join([*GREFFIER, "export xlsx"]), withexitstatus=True)
+@pytest.mark.parametrize("kind", ["xlsx", "pdf"])
+def test_a_workbook_or_a_book_is_not_poured_into_a_terminal(game, kind):
+    said, code = pexpect.run(" ".join([*GREFFIER, "export", kind]), withexitstatus=True)
     assert (code, b"export.terminal" in said) == (1, True)
 
 

@@ -340,7 +340,7 @@ def test_an_export_has_secrets_only_if_they_are_asked_for(gm):
         )
         assert theirs.headers["content-disposition"].startswith("attachment;")
         assert theirs.headers["content-disposition"] != mine.headers["content-disposition"]
-        if kind != "xlsx":  # which is compressed
+        if kind not in ("xlsx", "pdf"):  # which are compressed
             assert (b"Hush" in theirs.content, b"Hush" in mine.content) == (False, True), kind
 
 

@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 
 from cli.terminal.directory import LISTINGS
+from tests.projections.exports.books import Book
 from tests.support import Shell, long_cases
 
 MARKER = "zzq"
@@ -73,7 +74,7 @@ character retire zzqTraitor
 character add Twin --like Zoé theme:Ruse=1
 session end
 """
-FORMATS = ("html", "md", "discord", "csv", "xlsx", "journal", "jsonl")
+FORMATS = ("pdf", "html", "md", "discord", "csv", "xlsx", "journal", "jsonl")
 ARCHIVE_REFUSALS = {"--session 1": "export.session", "--until 43": "export.hidden"}
 NAMES = (
     "Zoé",
@@ -184,6 +185,8 @@ def test_no_export_gives_a_secret_away(shell, planted, form, more):
 
 def text_of(export, form):
     """Return all the text of an export: a file, a workbook, or a folder of messages."""
+    if form == "pdf":
+        return "\n".join(Book(export.read_bytes()).everything())
     if form == "xlsx":
         with zipfile.ZipFile(export) as book:
             return "".join(book.read(part).decode() for part in book.namelist())
@@ -205,7 +208,7 @@ def test_the_detector_fires_however_a_secret_is_set_out(text):
 
 
 @pytest.mark.quick_cases(2)
-@pytest.mark.parametrize("form", [form for form in FORMATS if form != "xlsx"])
+@pytest.mark.parametrize("form", [form for form in FORMATS if form not in ("xlsx", "pdf")])
 def test_the_detector_finds_both_kinds_of_marker_in_the_gms_export(shell, planted, form):
     text = shell(f"export {form} --gm").out
     for one_kind in (text.replace("791", ""), text.lower().replace(MARKER, "")):

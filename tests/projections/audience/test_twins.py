@@ -21,6 +21,7 @@ from projections.audience import Reader
 from projections.exports import FORMATS, TELLS_THE_STORY
 from projections.language.refusals import describe
 from projections.queries import Queries
+from tests.projections.exports.books import Book
 from tests.random_play import CAST, Player, main_pool
 from tests.support import ask
 
@@ -198,6 +199,8 @@ def as_text(export):
     if export.kind == "xlsx":
         book = zipfile.ZipFile(out)
         return [book.read(part).decode() for part in book.namelist() if part.startswith("xl/")]
+    if export.kind == "pdf":
+        return Book(out.getvalue()).everything()
     if export.kind == "jsonl":
         rows = map(json.loads, out.getvalue().splitlines()[1:])
         return [
@@ -247,6 +250,7 @@ def everything(campaign, players):
     for kind in FORMATS:
         for story in (False, True) if kind in TELLS_THE_STORY else (None,):
             seen[kind, story] = as_text(reader.export(kind, story=story))
+    seen["brief book"] = as_text(reader.export("pdf", brief=True))
     return {name: [re.sub(NOISE, "", line) for line in lines] for name, lines in seen.items()}
 
 

@@ -4,7 +4,7 @@
 #import "character.typ": character
 
 #set document(title: data.title, date: none)
-#set text(font: "Libertinus Serif", size: 10pt, lang: data.lang, fill: ink, number-type: "old-style")
+#set text(font: "Libertinus Serif", size: 10pt, lang: data.lang, fill: ink)
 #set text(costs: (hyphenation: 150%))
 #set par(justify: true, leading: 0.58em, justification-limits: (tracking: (min: -0.01em, max: 0.02em)))
 #show heading: set text(size: 20pt, weight: "regular")
@@ -47,10 +47,9 @@
   set par(justify: false)
   set outline.entry(fill: text(fill: faint, repeat(gap: 0.4em)[.]))
   show outline.entry.where(level: 1): set block(above: 1em)
-  outline(title: none, indent: 5mm)
-  v(1fr)
   let legend = if data.chapters == () { labels.nothing } else { labels.legend }
-  block(above: 8mm, inset: (x: 9mm), width: 100%, align(center, text(size: 9pt, fill: quiet, emph(legend))))
+  place(bottom + center, float: true, pad(x: 9mm, text(size: 9pt, fill: quiet, emph(legend))))
+  outline(title: none, indent: 5mm)
 })
 
 #data.chapters.map(chapter).join()
@@ -68,7 +67,7 @@
           marked(case.secret)
           block(above: 0.9em, par(justify: false, text(weight: "semibold", fit(case.outcome))))
         })
-        set text(size: 9.5pt, number-type: "lining")
+        set text(size: 9.5pt)
         labelled(case.rows.map(((label, words)) => (label, fit(words))))
       })
     }
@@ -82,7 +81,7 @@
   pad(x: 9mm, data.receipt.text)
   // On one line, so that it can be copied whole.
   block(width: 100%, above: 7mm, below: 7mm, inset: (y: 3mm), stroke: (y: hairline), context {
-    let code = text(number-type: "lining", ligatures: false, kerning: false, data.receipt.code)
+    let code = text(ligatures: false, kerning: false, data.receipt.code)
     text(size: 10pt * (118mm / measure(code).width), code)
   })
   text(size: 9pt, fill: quiet, labels.receipt-check)

@@ -2,13 +2,14 @@
 #import "style.typ": *
 
 #let (chart-width, labels-at-most) = (84mm, 14)
-#let tiny(body) = text(size: 6.5pt, fill: quiet, number-type: "lining", body)
+#let shade = rgb("#efe2c8")
+#let tiny(body) = text(size: 6.5pt, fill: quiet, body)
 
 #let chart(pool, charts, height) = box(width: chart-width, height: height, {
   let level(value) = height * (pool.high - value) / (pool.high - pool.low)
   for (start, stop) in charts.shaded {
     let width = calc.max((stop - start) * chart-width, 0.6pt)
-    place(top + left, dx: start * chart-width, rect(width: width, height: height, fill: rgb("#efe2c8")))
+    place(top + left, dx: start * chart-width, rect(width: width, height: height, fill: shade))
   }
   for (at, _) in charts.sessions {
     place(top + left, dx: at * chart-width, line(angle: 90deg, length: height, stroke: hairline))
@@ -42,9 +43,9 @@
 })
 
 #let charts(of-pc) = {
-  let height = if of-pc.lines.len() > 4 { 7mm } else if of-pc.lines.len() > 2 { 10mm } else { 16mm }
+  let height = if of-pc.lines.len() > 4 { 8mm } else if of-pc.lines.len() > 2 { 12mm } else { 20mm }
   let name(pool) = par(justify: false, leading: 0.45em)[
-    #text(size: 9pt, fill: quiet, fit(pool.label, most: 16)) #h(0.2em) #text(number-type: "lining", weight: "semibold", pool.closing)
+    #text(size: 9pt, fill: quiet, fit(pool.label, most: 16)) #h(0.2em) #text(weight: "semibold", pool.closing)
   ]
   block(breakable: of-pc.lines.len() > 8, grid(
     columns: (27mm, 1fr), column-gutter: 3mm, row-gutter: 3mm, align: horizon,
@@ -55,11 +56,14 @@
 
 #let score((name, value)) = {
   let short = name.len() + value.len() < 24
-  let shown = if name == "" { fit(value) } else [
-    #fit(name)#if short { sym.space.nobreak } else [ ]#text(weight: if value.len() < 6 { "semibold" } else { "regular" }, fit(value))
+  let is-number = value.contains(regex("^[−0-9/]+$"))
+  let shown = if name == "" { fit(value) } else if is-number [#fit(name)~#text(weight: "semibold", value)] else [
+    #emph(fit(name))#h(0.3em) #fit(value)
   ]
   if short { box(shown) } else { shown }
 }
+
+#let scores(pairs) = pairs.map(score).join(text(fill: quiet)[~· ])
 
 #let character(pc, is-first) = part(pc.name, {
   if is-first {
@@ -76,16 +80,15 @@
   }
   if pc.sheet != () {
     subheading(labels.at("character.sheet"))
-    set text(number-type: "lining")
-    labelled(pc.sheet.map(row => (row.label, row.values.map(score).join(text(fill: quiet)[~· ]))))
+    labelled(pc.sheet.map(row => (row.label, scores(row.values))))
   }
-  if pc.charts.lines != () {
-    subheading(pc.charts.title)
-    charts(pc.charts)
-  }
+  if pc.charts.lines + pc.charts.steady != () { subheading(pc.charts.title) }
+  if pc.charts.lines != () { charts(pc.charts) }
+  if pc.charts.steady != () { labelled(((labels.at("character.steady"), scores(pc.charts.steady)),)) }
   for kind in ("odds", "setbacks") {
     if pc.at(kind) != () {
-      subheading(labels.at("character." + kind))
+      let key = if kind == "setbacks" and pc.charts.lines != () { box(width: 4mm, height: 2mm, fill: shade) }
+      subheading[#labels.at("character." + kind) #key]
       pc.at(kind).map(passage).join()
     }
   }
