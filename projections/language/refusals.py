@@ -106,7 +106,7 @@ def _spelt(given: Mapping[str, Any], words: Words) -> dict[str, Any]:
     if "text" in facts:
         facts["text"] = excerpt(facts["text"])
     if "volumes" in facts:
-        facts["options"] = [_volume_options(*volume, words) for volume in facts["volumes"]]
+        facts["options"] = [_volume_options(volume, words) for volume in facts["volumes"]]
     if "words" in facts:
         facts["choices"] = [words.spelling(*choice) for choice in facts["words"].items()]
     if "command" in facts:
@@ -126,7 +126,8 @@ def _spelt(given: Mapping[str, Any], words: Words) -> dict[str, Any]:
     return facts
 
 
-def _volume_options(first: int, last: int, brief: bool, words: Words) -> str:
+def _volume_options(volume: tuple[int, int, bool], words: Words) -> str:
     """Return the options that export one volume of a book."""
+    first, last, brief = volume
     sessions = first if first == last else f"{first}..{last}"
     return words(f"refused.export.volume{'_brief' if brief else ''}", sessions=sessions)
