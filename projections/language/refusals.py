@@ -130,4 +130,4 @@ def _volume_options(volume: tuple[int, int, bool], words: Words) -> str:
     """Return the options that export one volume of a book."""
     first, last, brief = volume
     sessions = first if first == last else f"{first}..{last}"
-    return words(f"refused.export.volume{'_brief' if brief else ''}", sessions=sessions)
+    return words(f"book.volume{'_brief' if brief else ''}", sessions=sessions)

@@ -79,7 +79,7 @@ def test_discord_is_the_players_view_unless_told(shell, game):
 @pytest.mark.parametrize(
     ("line", "code", "rule"),
     [
-        ("pdf -o out", 2, "usage.choice"),
+        ("docx -o out", 2, "usage.choice"),
         ("md --players --gm -o out", 2, "usage.either"),
         ("md -o postgresql://me:hunter2@nowhere/db", 2, "export.address"),
         ("md --session 9 -o out", 1, "session.unknown"),

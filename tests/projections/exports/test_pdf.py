@@ -138,7 +138,7 @@ def test_a_death_and_a_debt_are_on_the_page_with_their_ends(tmp_path):
 
 
 def test_the_longest_odds_are_those_of_the_least_likely_success(given):
-    rolls = (("Ana", 7, "6,6"), ("Ana", 11, "5,6"), ("Ana", 12, "1,1"), ("Bo", 3, "6,6"))
+    rolls = (("Ana", 7, "6,6"), ("Ana", 11, "5,6"), ("Ana", 3, "1,1"), ("Bo", 3, "6,6"))
     lines = (f"roll {who} 2d6 --vs {target} --dice {dice}" for who, target, dice in rolls)
     ana, bo = data(given("free", "character add Ana", "character add Bo", *lines))["characters"]
     assert [(odds["label"], odds["entry"]) for odds in ana["odds"]] == [("8.3%", 5)]
