@@ -24,7 +24,7 @@ from ledger.writing.batch import Batch
 from ledger.writing.cast import CastFile, CastImported
 from ledger.writing.imports import LogImport
 from ledger.writing.session_files import BadLines, Recording, SessionFile
-from projections.exports import BRIEF, HAS_THE_RECORD, TELLS_THE_STORY
+from projections.exports import BRIEF, ONLY_THE_STORY, TELLS_THE_STORY
 from projections.language.blocks import Block, Line
 from projections.language.refusals import cause
 from projections.reports.answer import FileAnswer
@@ -38,7 +38,11 @@ _ITEMS_SHOWN = 20
 
 def page(context: CampaignContext) -> Response:
     """Render the Files page."""
-    tellings = {"story": TELLS_THE_STORY, "brief": BRIEF, "record": HAS_THE_RECORD}
+    tellings = {
+        "story": (*TELLS_THE_STORY, *ONLY_THE_STORY),
+        "brief": BRIEF,
+        "record": TELLS_THE_STORY,
+    }
     facts = {"folder": str(context.served.backups.folder), "world": worlds, "most": FILE_BYTES}
     return context.page("files", regions(context), tellings=tellings, **facts)
 

@@ -79,7 +79,7 @@ def test_discord_is_the_players_view_unless_told(shell, game):
 @pytest.mark.parametrize(
     ("line", "code", "rule"),
     [
-        ("pdf -o out", 2, "usage.choice"),
+        ("docx -o out", 2, "usage.choice"),
         ("md --players --gm -o out", 2, "usage.either"),
         ("md -o postgresql://me:hunter2@nowhere/db", 2, "export.address"),
         ("md --session 9 -o out", 1, "session.unknown"),
@@ -217,8 +217,9 @@ def test_standard_output_is_utf_8_whatever_the_console(game):
 
 
 @pytest.mark.long
-def test_a_workbook_is_not_poured_into_a_terminal(game):
-    said, code = pexpect.run(" ".join([*GREFFIER, "export xlsx"]), withexitstatus=True)
+@pytest.mark.parametrize("kind", ["xlsx", "pdf"])
+def test_a_workbook_or_a_book_is_not_poured_into_a_terminal(game, kind):
+    said, code = pexpect.run(" ".join([*GREFFIER, "export", kind]), withexitstatus=True)
     assert (code, b"export.terminal" in said) == (1, True)
 
 
