@@ -17,7 +17,7 @@ _BOOKKEEPING = {
     *("session", "scene", "combat", "character set", "character retire"),
 }
 """The verbs, or their first words, of the entries that a story leaves out."""
-_BARE_MOVES = ("spend", "gain", "lose")
+_BARE_MOVES = ("spend", "gain", "lose", "context end")
 """These are bookkeeping too, unless they come with a reason."""
 _FULL_STOP = re.compile(r"[.!?…][\s»”\"')]*$")
 

@@ -1,16 +1,19 @@
 """The downloads of the Files page: the exports, and a backup."""
 
+from io import BytesIO
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from urllib.parse import quote
 
-from starlette.responses import Response
+from starlette.responses import JSONResponse, Response
 
 from cli.terminal.app import SUFFIX
 from cli.web.common import reading
 from cli.web.common.access import CampaignAccess
+from cli.web.common.pages import part
 from cli.web.common.routing import WebRequest
 from cli.web.gm.context import CampaignContext
-from ledger import Campaign
+from ledger import Campaign, Refused
 from ledger.engine.values import read_choice
 from projections.exports import BRIEF, FORMATS, TELLS_THE_STORY
 from projections.models.outline import Sessions
@@ -32,12 +35,20 @@ def export(context: CampaignContext) -> Response:
     if kind in ("csv", "xlsx") and not request.value("telling"):
         story = None  # as from the shell
     brief = request.value("telling") == "brief" and kind in BRIEF
-    with access.querying_unlocked(context.words) as ask:
-        data = reading.exported(ask.export(kind, session, story, brief))
+    try:
+        with access.querying_unlocked(context.words) as ask:
+            warnings = ask.export(kind, session, story, brief).write(data := BytesIO())
+    except Refused as refusal:
+        if refusal.rule != "export.long":
+            raise
+        said = part(context.words, "files.volumes", refusal.facts, request.value("for"))
+        return JSONResponse({"refused": refusal.rule, "said": said}, 422)
     ends = (session[0], session[-1]) if isinstance(session, range) else (session,)
     reader = context.words(f"web.files.{'gm' if access is served.gm else 'players'}-suffix")
     name = "-".join(str(each) for each in (served.name, *ends, reader) if each is not None)
-    return reading.download(data, f"{name}.{_SUFFIXES.get(kind, kind)}")
+    answer = reading.download(data.getvalue(), f"{name}.{_SUFFIXES.get(kind, kind)}")
+    answer.headers["X-Warning"] = quote(" ".join(warnings))
+    return answer
 
 
 def backup(context: CampaignContext) -> Response:

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import pytest
+from selectolax.lexbor import LexborHTMLParser
 
 from tests.cli.web.clients import GM, ok
 from tests.cli.web.screens import browser, screen, table  # noqa: F401
@@ -39,3 +40,13 @@ def test_files_follows_an_upload_and_says_what_it_saved(table):
     gm.shows("[data-making] .report", saved.value.suggested_filename)
     gm("[name=telling][value=brief]").check()
     assert gm("[value=md]").is_visible() and not gm("[value=html]").is_visible()
+
+
+def test_a_book_that_is_too_long_is_offered_in_volumes(shell, serve, monkeypatch):
+    monkeypatch.setattr("projections.exports.volumes.MOST_ENTRIES", 5)
+    shell.campaign("drama", *LINES)
+    gm = GM(serve("game.greffier", share=False))
+    said = LexborHTMLParser(gm.get("export", kind="pdf").json()["said"])
+    books = [ok(gm.get(f"export?{button.attributes['value']}")) for button in said.css("button")]
+    assert len(books) == 2 and all(book.content.startswith(b"%PDF") for book in books)
+    assert "--session" not in said.text()

@@ -13,8 +13,11 @@ function save(answer, blob) {
 }
 
 async function download(form, button) {
-  const [report, values] = [form.querySelector(".report"), fieldsOf(form)];
-  values.set(button.name, button.value);
+  const isVolume = button.name === "volume";
+  const values = isVolume ? new URLSearchParams(button.value) : fieldsOf(form);
+  if (!isVolume) values.set(button.name, button.value);
+  // The buttons of the other volumes stay.
+  const report = isVolume ? form.querySelector(".report").appendChild(document.createElement("p")) : form.querySelector(".report");
   button.disabled = true;
   report.textContent = form.dataset.making;
   report.scrollIntoView({ block: "nearest" });
