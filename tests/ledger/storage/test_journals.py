@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from ledger import Campaign, Refused
-from tests.faults import Child, kill_in_mid_write, rows_in, verified
+from tests.faults import Child, kill_in_mid_write, rows_in, sql, state_of, verified
 
 
 @pytest.fixture
@@ -69,7 +69,11 @@ def test_a_real_crash_is_rolled_back_copied_and_told_once(shell, game, pages):
 
 def test_a_newer_copy_that_is_damaged_can_be_salvaged_from_what_was_kept(shell, game, newer):
     kill_in_mid_write(game)
-    game.write_bytes(newer.read_bytes().replace("Zoé".encode(), "Zoè".encode(), 1))
+    damaged = shutil.copy(newer, "damaged.copy")  # in a row: the file's free space may hold "Zoé"
+    row = next(row for row in rows_in(damaged) if "Zoé".encode() in row.data)
+    update = "UPDATE stored_events SET state=? WHERE originator_version=?"
+    sql(damaged, update, state_of(row).replace("é".encode(), "è".encode(), 1), row.position)
+    shutil.copy(damaged, game)
     assert "salvage" in shell("status", code=None).err
     [copy] = Path("game-interrupted").glob("*.greffier")
     shell("salvage", copy, "sound.copy")
