@@ -76,10 +76,11 @@ def import_cast(
     app: App, file: str, dry_run: bool, npc: bool | None, secret: bool, as_json: bool
 ) -> None:
     """Add or update the characters of a spreadsheet."""
-    cast = CastFile(Path(file), secret, bool(npc))
+    cast = CastFile(Path(file), secret, npc)
     done = cast.fill(app.campaign.begin()) if dry_run else app.campaign.write(cast.fill)
     _answer(app, done.history, done.entries, 0, dry_run, as_json)
-    err().show(cast_notices(done, app.words))
+    for line in cast_notices(done, app.words):
+        (out() if line.tone == "quiet" and not as_json else err()).show([line])
 
 
 def _explained(line: str, refusal: Refused, app: App) -> Refused:

@@ -1,16 +1,14 @@
 """Adds the characters of a spreadsheet, all or none. Those in play get their sheets updated."""
 
+from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from ledger.engine.command import Command
 from ledger.engine.deciding import decide
-from ledger.engine.game import Game
 from ledger.engine.past import Scope
 from ledger.engine.registry import game_named
-from ledger.engine.values import is_number
-from ledger.games.common.characters import AddCharacter
 from ledger.games.common.sheets import is_own_maximum, meanings_in
 from ledger.history.reader import History
 from ledger.model.dice import TypedOnly
@@ -19,25 +17,20 @@ from ledger.model.names import plain
 from ledger.model.own_pools import own_pools
 from ledger.model.refusals import BadUsage, Refused
 from ledger.model.state import State, Subject
-from ledger.notation.forms import form_of
 from ledger.notation.parser import parse
-from ledger.notation.spreadsheets import CastSheet, Cell, read_cast
+from ledger.notation.spreadsheets import CastRow, CastTable, Cell, read_cast
 from ledger.writing.batch import Batch
+from ledger.writing.columns import OPTIONS, Column, Headings
 
 _YES = ("yes", "oui", "x", "y", "o", "true", "vrai", "1", "npc", "pnj")
 _NO = ("no", "non", "n", "false", "faux", "0", "pc", "pj")
-_NOTES = ("note", "notes", "remark", "remarks", "remarque", "remarques", "description", "concept")
-_OPTIONS = {
-    plain(name): option.names[0]
-    for option in form_of(AddCharacter).options
-    if option.field in ("npc", "system", "known_as")
-    for name in option.names
-}
-_USUAL_SCORES = (
-    "force strength dexterite dexterity constitution intelligence perception "
-    "vigueur stamina astuce wits volonte"
-)
-"""These tell headings from names, where no key of the game does."""
+
+
+class CastSheet(NamedTuple):
+    """One character's name, and the cells that give them a value, each with its key."""
+
+    name: Cell
+    values: list[tuple[str, Cell]]
 
 
 class CastImported(NamedTuple):
@@ -45,7 +38,8 @@ class CastImported(NamedTuple):
 
     history: History
     entries: range
-    passed_over: list[Cell]
+    table: CastTable
+    columns: list[Column]
     balances_left: bool
     """Whether it gave a balance for a character in play, which no import changes."""
     kind_assumed: list[str]
@@ -57,31 +51,41 @@ class CastFile(NamedTuple):
 
     path: Path
     secret: bool = False
-    npc: bool = False
-    """Whether a new character is an NPC when its row does not say."""
+    npc: bool | None = None
+    """Whether a new character is an NPC when its row does not say. `None` if nobody has said."""
+    chosen: Mapping[int, str] = {}
+    """What the GM wants some columns to become, by place."""
+    turned: bool = False
+    sheet: str = ""
+
+    def read(self, state: State) -> tuple[CastTable, list[Column]]:
+        """Return the file's table, and what each of its columns would become."""
+        headings = Headings(state)
+        table = read_cast(self.path, headings.is_known, self.turned, self.sheet)
+        return table, headings.columns_of(table, self.chosen)
 
     def fill(self, batch: Batch) -> CastImported:
         """Add to the batch an entry for each character that is new or has changed."""
-        game = game_named(batch.state.table.card.system)
-        own = {plain(definition.name) for definition in batch.state.defined_pools()}
-        known = {*meanings_in(game), *own, *_USUAL_SCORES.split(), *_OPTIONS}
-        sheets, passed = read_cast(self.path, lambda text: plain(text.partition(":")[0]) in known)
-        sheets = [_with_keys(sheet, game, own) for sheet in sheets]
+        table, columns = self.read(batch.state)
+        sheets = [_sheet_of(row, columns, batch.scope) for row in table.rows]
         first, named = batch.history.last + 1, set[str]()
         for sheet in sheets:
             if plain(sheet.name.text) in named:
                 raise Refused("name.same", "twice", name=sheet.name.text)
             named.add(plain(sheet.name.text))
         commands = [c for sheet in sheets for c in self._checked(sheet, batch.scope)]
-        in_play = ((_in_play(sheet, batch.scope), sheet) for sheet in sheets)
+        in_play = ((_in_play(sheet.name, batch.scope), sheet) for sheet in sheets)
         left = any(
             who and _is_pool(key, who, batch.state) for who, s in in_play for key, _ in s.values
         )
         assumed = [sheet.name.text for sheet in sheets if _lacks_kind(sheet, batch.scope)]
+        notes = [column.heading for column in columns if column.may_surprise]
+        if assumed and notes and self.npc is None:
+            raise Refused("sheet.file", "kind", path=str(self.path), headings=notes)
         if commands:
             batch.enter_all(commands, TypedOnly())
         entries = range(first, batch.history.last + 1)
-        return CastImported(batch.history, entries, passed, left, assumed)
+        return CastImported(batch.history, entries, table, columns, left, assumed)
 
     def _checked(self, sheet: CastSheet, scope: Scope) -> list[Command]:
         """Return a sheet's commands, or refuse with the cell at fault: the first without which it
@@ -104,11 +108,11 @@ class CastFile(NamedTuple):
 
     def _commands(self, sheet: CastSheet, scope: Scope) -> list[Command]:
         """Return the command that adds or updates a character, or none if nothing changes."""
-        who = _in_play(sheet, scope)
+        who = _in_play(sheet.name, scope)
         pairs = []
         options = ["--secret"] if self.secret else []
         for heading, cell in sheet.values:
-            option = _OPTIONS.get(plain(heading))
+            option = OPTIONS.get(plain(heading))
             if option == "npc" and plain(cell.text) not in _YES + _NO:
                 raise BadUsage("usage.choice", text=cell.text, words={"yes": "oui", "no": "non"})
             if option == "npc" and (plain(cell.text) in _YES) != bool(who and who.card.npc):
@@ -127,32 +131,35 @@ class CastFile(NamedTuple):
         return [] if any(isinstance(event, SheetKept) for event in events) else [command]
 
 
-def _with_keys(sheet: CastSheet, game: Game, own: set[str]) -> CastSheet:
-    """Replace each heading by the key that it stands for, such as `life` for `Points de vie`.
+def _sheet_of(row: CastRow, columns: list[Column], scope: Scope) -> CastSheet:
+    """Return a row's values by key. A balance and its maximum make one, as `14/20` does."""
+    filled = [(column, cell) for column, cell in zip(columns, row.cells, strict=True) if cell.text]
+    values = [(c.key, cell) for c, cell in filled if c.kind not in ("maximum", "skip")]
+    for key, most in ((c.key, cell) for c, cell in filled if c.kind == "maximum"):
+        balance = next((cell for each, cell in values if each == key), most)
+        values = [(each, cell) for each, cell in values if each != key]
+        if not _in_play(row.name, scope):
+            values.append((key, balance._replace(text=f"{balance.text}/{most.text}")))
+        elif own := next((pool for pool in own_pools(scope.state) if pool.name == key), None):
+            values.append((f"score:{own.max}", most))
+        else:
+            values.append((f"{key}-max", most))
+    return CastSheet(row.name, values)
 
-    Typed on a line, that name stays a score, since it always was.
-    """
-    values = []
-    for heading, cell in sheet.values:
-        is_note = plain(heading) in _NOTES and not is_number(cell.text)
-        key = f"note:{heading}" if is_note else game.key_mistaken_as(heading) or heading
-        values.append((heading if plain(heading) in own else key, cell))
-    return sheet._replace(values=values)
 
-
-def _in_play(sheet: CastSheet, scope: Scope) -> Subject | None:
+def _in_play(name: Cell, scope: Scope) -> Subject | None:
     """Return the character in play that a sheet names, with or without hyphens: `Jean Noel` is
     Jean-Noël.
     """
-    wanted, cast = plain(sheet.name.text).replace("-", " "), scope.state.in_play("character")
+    wanted, cast = plain(name.text).replace("-", " "), scope.state.in_play("character")
     alike = (who for who in cast if plain(who.name).replace("-", " ") == wanted)
-    return scope.state.named(sheet.name.text) or next(alike, None)
+    return scope.state.named(name.text) or next(alike, None)
 
 
 def _lacks_kind(sheet: CastSheet, scope: Scope) -> bool:
     """Return whether the row is a new character's, and does not say if it is a PC or an NPC."""
-    says = any(_OPTIONS.get(plain(heading)) == "npc" for heading, _ in sheet.values)
-    return not (says or _in_play(sheet, scope))
+    says = any(OPTIONS.get(plain(heading)) == "npc" for heading, _ in sheet.values)
+    return not (says or _in_play(sheet.name, scope))
 
 
 def _is_pool(heading: str, who: Subject, state: State) -> bool:

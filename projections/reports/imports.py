@@ -52,9 +52,14 @@ class ImportSummary(NamedTuple):
 
 
 def cast_notices(done: CastImported, words: Words) -> Iterator[Line]:
-    """Yield warnings of what the import of a spreadsheet of characters left out."""
-    if names := [cell.text for cell in done.passed_over]:
+    """Yield what each column of an imported spreadsheet became, and what was left out."""
+    for kind in dict.fromkeys(column.kind for column in done.columns):
+        if headings := [c.heading for c in done.columns if c.kind == kind and c.heading]:
+            yield Line(words(f"sheet.became.{kind}", headings=headings), "quiet")
+    if names := done.table.passed_over:
         yield Line(words("sheet.passed-over", names=names), "warning")
+    if names := done.table.other_sheets:
+        yield Line(words("sheet.other-sheets", names=names), "warning")
     if done.balances_left:
         yield Line(words("sheet.balances-left"), "warning")
 

@@ -12,6 +12,7 @@ from cli.web.common.pages import part, render
 from cli.web.common.routing import WebRequest, done
 from cli.web.common.streams import Part, Regions
 from cli.web.gm import worlds
+from cli.web.gm.cast_table import TableToCheck, import_cast
 from cli.web.gm.context import CampaignContext
 from cli.web.gm.upload_checks import NeedsAnswer, require_no_hidden_name, require_no_new_session
 from cli.web.gm.writes import write
@@ -21,7 +22,6 @@ from ledger.model.limits import FILE_BYTES
 from ledger.notation.files import read_text
 from ledger.vtt.logs import NothingReadable, read_log
 from ledger.writing.batch import Batch
-from ledger.writing.cast import CastFile, CastImported
 from ledger.writing.imports import LogImport
 from ledger.writing.session_files import BadLines, Recording, SessionFile
 from projections.exports import BRIEF, ONLY_THE_STORY, TELLS_THE_STORY
@@ -29,7 +29,7 @@ from projections.language.blocks import Block, Line
 from projections.language.refusals import cause
 from projections.reports.answer import FileAnswer
 from projections.reports.chapters import session_title
-from projections.reports.imports import ImportSummary, cast_notices, left_out_page
+from projections.reports.imports import ImportSummary, left_out_page
 from projections.reports.refusal import Mistakes, Refusal
 
 _ROLLS_SHOWN = 200
@@ -90,6 +90,8 @@ def upload(context: CampaignContext) -> Response:
         blocks = list(Mistakes(words, bad, request.value("name")).blocks())
     except NothingReadable as empty:
         blocks = [*left_out_page(empty.log, words), *Refusal(words, empty).blocks()]
+    except TableToCheck as table:
+        return JSONResponse({"refused": "upload", "said": table.html}, 422)
     except NeedsAnswer as stop:
         key, items = f"web.files.{stop.question}", map(Line, stop.items[:_ITEMS_SHOWN])
         blocks = [Line(words(key), "bad"), *items, Line(words(f"{key}-hint"))]
@@ -170,20 +172,5 @@ def _session_file(context: CampaignContext, path: Path) -> Iterable[Block]:
         return list(answer.blocks())
 
 
-def _spreadsheet(context: CampaignContext, path: Path) -> Iterable[Block]:
-    kind = context.request.value("rows")
-
-    def fill(batch: Batch) -> CastImported:
-        found = CastFile(path, npc=kind == "npc").fill(batch)
-        if found.kind_assumed and kind not in ("pc", "npc"):
-            raise NeedsAnswer("pc-or-npc", found.kind_assumed)
-        return found
-
-    imported = write(context, fill)
-    with context.served.gm.querying_unlocked(context.words) as ask:
-        answer = FileAnswer(ask.narrator, imported.entries, 0, False)
-        return [*answer.blocks(), *cast_notices(imported, context.words)]
-
-
-IMPORTERS = {"log": _chat_log, "world": _chat_log, "session": _session_file, "cast": _spreadsheet}
+IMPORTERS = {"log": _chat_log, "world": _chat_log, "session": _session_file, "cast": import_cast}
 """The function that imports each `kind` of upload."""

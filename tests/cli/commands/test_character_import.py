@@ -1,6 +1,9 @@
 from pathlib import Path
 
+import openpyxl
 import pytest
+import xlwt
+from odf import opendocument, table, text
 
 PLAIN = (
     'name,player,npc,drama,Force,Agilité,life\nIris,Lou,,9,4,5,30\n"Max, le '
@@ -79,7 +82,7 @@ def test_what_is_passed_over_is_named(shell):
         (PLAIN.replace("Agilité", ""), "row 2, column F"),
         (PLAIN.replace("Agilité", "force"), "given twice"),
         (PLAIN.replace("Rat", "iris"), "named twice"),
-        (b"PK\x03\x04 a workbook", "choose CSV"),
+        (b"PK\x03\x04 a workbook", "cannot be read as a workbook"),
         ("just some notes", "no table of characters"),
         ("", "no table of characters"),
     ],
@@ -103,3 +106,121 @@ def test_a_name_is_known_again_without_its_hyphen_and_its_balances_are_said_to_s
         "Jean-Noël": {"Force": 2}
     }
     assert not imported(shell, "name,Force\nJean Noel,3").err
+
+
+def d20(shell):
+    shell("init game.greffier --system free --preset d20")
+
+
+@pytest.mark.parametrize(
+    ("data", "pools", "sheet"),
+    [
+        ("Name,Class,Level\nAna,Ranger,3\nBo,Priest,2", {}, {"note:Class": "Ranger", "Level": 3}),
+        ("Name,CR,hp\nAna,1/2,4\nBo,3,5\nCy,2,5", {"hp": 4}, {"note:CR": "1/2", "hp": 4}),
+        ("Name,Max HP,Current HP\nAna,20,14", {"hp": 14}, {"hp": 20}),
+        ("Nom;PV;PV max\nAna;14;20", {"hp": 14}, {"hp": 20}),
+        ("Name,HP (max)\nAna,20", {"hp": 20}, {"hp": 20}),
+        ('name,gold\nAna,"1,000"', {"gold": 1000}, {}),
+        ("nom;gold;Tir\nAna;1\u202f250;55 %", {"gold": 1250}, {"Tir": 55}),
+        ("Who,,Scores\nname,player,Force\nAna,Sam,3", {}, {"player": "Sam", "Force": 3}),
+        ("# Our table, this year\nHero,Brawl\nAna,3", {}, {"Brawl": 3}),
+    ],
+)
+def test_a_spreadsheet_as_gms_keep_them_is_read_as_meant(shell, data, pools, sheet):
+    d20(shell)
+    imported(shell, data, "--pc")
+    ana = cast(shell)["Ana"]
+    assert ({pool: n for pool, n in ana["pools"].items() if n}, ana["sheet"]) == (pools, sheet)
+
+
+@pytest.mark.parametrize(
+    ("data", "said"),
+    [
+        ("Ana,5\nBo,3", "no row of headings"),
+        ("Ana,Ranger\nBo,Priest", "no row of headings"),
+        ("# Ours, this year\nAna,5\nBo,3", "no row of headings"),
+        ("name,truth\nFerryman,He sank it", "Add --pc or --npc"),
+        ("name,Luck\nAna,3\nBo,lots\nCy,2", "row 3, column B"),
+        ("name,Speed\nAna,fast", "row 2, column B"),
+        ("nom;gold\nAna;1,250", "row 2, column B"),
+        ("name,gold\nAna,1.000", "row 2, column B"),
+    ],
+)
+def test_what_could_be_misread_is_refused(shell, data, said):
+    d20(shell)
+    assert said in imported(shell, data, code=1).err and cast(shell) == {}
+
+
+def test_the_answer_says_what_each_column_became_and_a_maximum_can_be_updated(shell):
+    d20(shell)
+    said = imported(shell, "Name,Class,Level,Max HP,HP\nAna,Ranger,3,20,14", "--npc").out
+    assert "as notes: Class" in said and "as scores: Level" in said and "maximum: Max HP" in said
+    imported(shell, "Name,Max HP,HP\nAna,25,1")
+    assert (cast(shell)["Ana"]["sheet"]["hp"], cast(shell)["Ana"]["pools"]["hp"]) == (25, 14)
+
+
+def test_a_markdown_file_is_named_for_what_it_is(shell):
+    shell.campaign("drama")
+    Path("cast.md").write_text("| name | Force |\n|---|---|\n| Iris | 2 |")
+    assert "is a Markdown file" in shell("character import cast.md", code=1).err
+
+
+ROWS = (("name", "npc", "Force"), ("Zoé", False, 4), ("Rat", True, 1.0))
+
+
+def save_xlsx(sheets):
+    book = openpyxl.Workbook(write_only=True)
+    for name, rows in sheets.items():
+        sheet = book.create_sheet(name)
+        for row in rows:
+            sheet.append(row)
+    book.save("cast.book")
+
+
+def save_xls(sheets):
+    book = xlwt.Workbook()
+    for name, rows in sheets.items():
+        sheet = book.add_sheet(name)
+        for y, row in enumerate(rows):
+            for x, value in enumerate(row):
+                sheet.write(y, x, value)
+    book.save("cast.book")
+
+
+def save_ods(sheets):
+    book = opendocument.OpenDocumentSpreadsheet()
+    for name, rows in sheets.items():
+        book.spreadsheet.addElement(sheet := table.Table(name=name))
+        for row in rows:
+            sheet.addElement(line := table.TableRow())
+            for value in row:
+                is_number = type(value) in (int, float)
+                kind = (
+                    {"valuetype": "float", "value": value} if is_number else {"valuetype": "string"}
+                )
+                line.addElement(cell := table.TableCell(**kind))
+                cell.addElement(text.P(text=str(value)))
+    book.save("cast.book")
+
+
+@pytest.mark.parametrize("save", [save_xlsx, save_xls, save_ods])
+def test_a_workbook_is_read_from_its_sheet_of_characters_and_the_others_are_named(shell, save):
+    shell.campaign("drama")
+    save({"Loot": [("Item", "Price"), ("Rope", 2)], "Cast": ROWS})
+    assert "not read: Loot" in shell("character import cast.book").err
+    found = {name: (who["npc"], who["sheet"]) for name, who in cast(shell).items()}
+    assert found == {"Zoé": (False, {"Force": 4}), "Rat": (True, {"Force": 1})}
+
+
+@pytest.mark.parametrize(
+    ("rows", "said"),
+    [
+        ([ROWS[0], ("Zoé", False, "#REF!")], "“#REF!”"),
+        ([ROWS[0], ("Zoé", False, "=2+2")], "no saved result, in C2"),
+        ([*ROWS, *[()] * 500, (None,) * 999 + ("far",)], "over 200000 cells"),
+    ],
+)
+def test_a_workbook_with_a_cell_that_has_no_value_or_is_far_away_is_refused(shell, rows, said):
+    shell.campaign("drama")
+    save_xlsx({"Cast": rows})
+    assert said in shell("character import cast.book", code=1).err and cast(shell) == {}

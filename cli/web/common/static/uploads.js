@@ -4,11 +4,12 @@ import { byId } from "./shared.js";
 import { reloadAndNotify } from "./notice.js";
 import { fieldsOf, newKey, sendFile } from "./requests.js";
 
-async function upload(form) {
+async function upload(form, onlyShow = false) {
   const [report, button] = [form.querySelector(".report"), form.querySelector("button")];
   const [chosen] = form.querySelector("[type=file]").files;
   const file = chosen ?? new File([form.querySelector("textarea")?.value ?? ""], "pasted.tsv");
   const values = fieldsOf(form);
+  if (onlyShow) values.delete("shown");
   values.set("name", file.name);
   values.set("submission", (form.dataset.key ??= newKey()));
   button.disabled = true;
@@ -26,4 +27,6 @@ for (const form of document.querySelectorAll("[data-upload]")) {
     event.preventDefault();
     upload(form);
   });
+  // A choice that changes the table of a spreadsheet shows it again, and records nothing.
+  form.addEventListener("change", (event) => event.target.matches("[data-redraws]") && upload(form, true));
 }
