@@ -16,6 +16,7 @@ from prompt_toolkit.filters import has_focus
 from prompt_toolkit.formatted_text import StyleAndTextTuples
 from prompt_toolkit.history import InMemoryHistory
 from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
+from prompt_toolkit.selection import SelectionState
 from prompt_toolkit.styles import Style
 
 from cli.prompt import toolbar
@@ -87,7 +88,8 @@ class _Prompt(Completer):
     def read(self) -> str:
         """Return the next typed line, which is empty after Ctrl-C."""
         try:
-            return self._session.prompt(pre_run=self._start_following)
+            offered, self._app.offered = self._app.offered, ""
+            return self._session.prompt(default=inert(offered), pre_run=self._start_following)
         except KeyboardInterrupt:
             if not self._session.default_buffer.text:
                 out().say(self._app.words("prompt.how-to-leave"), "quiet")
@@ -130,6 +132,9 @@ class _Prompt(Completer):
 
     def _start_following(self) -> None:
         self._session.app.create_background_task(self._follow())
+        if (buffer := self._session.default_buffer).text:  # selected, so that typing replaces it
+            buffer.selection_state = SelectionState(0)
+            buffer.selection_state.enter_shift_mode()
 
     async def _follow(self) -> None:
         while True:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 
 from cli.terminal.app import App
-from cli.terminal.directory import QUIT_WORDS, SETTINGS
+from cli.terminal.directory import LISTED, QUIT_WORDS, SETTINGS
 from cli.terminal.errors import own_words, report
 from cli.terminal.screen import err, out
 from ledger import Refused
@@ -16,11 +16,14 @@ from ledger.notation.files import lines_of
 from ledger.notation.parser import match_verb
 from ledger.notation.readings import strict_reading
 from ledger.notation.tokens import Quoted, is_comment, join, words_of_line
+from ledger.notation.understanding import understand
 from ledger.replacement import Replacement
+from projections.assist.guessing import form_for_misread, line_to_edit
 from projections.assist.private_notes import would_expose_private_note
 from projections.audience import Reader
 from projections.checking import Checking
 from projections.language.blocks import Block, Line
+from projections.language.manual import find_topic
 from projections.live import Live
 from projections.queries import Queries
 from projections.reports.replacement import replacement_lines
@@ -49,6 +52,8 @@ class PromptApp(App):
         self.refusals = 0
         self.read_answer: Callable[[str], str | None] | None = None
         """Asks the GM a question, and gives `None` if they cancel. A pipe is never asked."""
+        self.offered = ""
+        """The likeliest line for one that was not understood, which the editor offers next."""
         self._run_command = run
         try:
             self.live = Live(self.campaign, Reader("gm", lang), place)
@@ -159,7 +164,22 @@ class PromptApp(App):
         self.campaign.written = range(0)
         if self._run_command(self, words):
             self.refusals += 1
+            self.offered = self._likeliest_line(words) if self.read_answer else ""
         asides.show(self.news())
+
+    def _likeliest_line(self, words: Sequence[str]) -> str:
+        """Return a line to offer in place of a refused one, if that was not understood."""
+        scope, text = self.campaign.scope(), " ".join(words)
+        if find_topic(words, LISTED):
+            return ""
+        try:
+            understand(words, scope)
+        except Refused as refusal:
+            with suppress(Refused):
+                if form := form_for_misread(text, refusal, scope, self.words):
+                    out().say(self.words("guess.edit"), "quiet")
+                    return join(line_to_edit(form))
+        return ""
 
     def _require_same_file(self, words: Sequence[str], known: Replacement | None) -> None:
         """Refuse a writing line if the file was replaced by another history while it was typed."""

@@ -127,7 +127,7 @@ class CommandForm:
         for parameter in self.parameters():
             # Tidied first, since that can make a value look like an option.
             given = [] if parameter.field in without else list(map(tidy, self._given(parameter)))
-            if parameter.required and not given:
+            if parameter.required and not given and parameter.field not in without:
                 raise BadUsage("usage.missing", "field", label=self.label(parameter))
             if not parameter.names:
                 line += map(as_value, given)

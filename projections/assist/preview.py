@@ -17,9 +17,10 @@ from ledger.notation.parser import commands_in
 from ledger.notation.readings import strict_reading
 from ledger.notation.tokens import join
 from projections.assist.forms import CommandForm
+from projections.language.catalogue import Words
 from projections.language.narrator import Narrator
 from projections.language.spelling import respelt
-from projections.language.teller import Odds
+from projections.language.teller import Odds, possible_die
 from projections.reports.explain import odds_of
 from projections.reports.giveaways import secret_names, subjects_shown, texts_of
 
@@ -97,8 +98,25 @@ def _try(found: Preview, line: Sequence[str], scope: Scope, narrator: Narrator) 
         words("web.form.key-doubted", name=each.name, near=respelt(each.near, "key", words))
         for each in entry.all(KeyDoubted)
     )
+    found.warnings += filter(None, [_bare_die(entry, words)])
     if is_certain and (found.dice or command.game != "table"):
         found.result = narrator.story_and_moves(entry)
+
+
+def drawn_die_warning(line: str, scope: Scope, words: Words) -> str:
+    """Return a warning if a line would draw its die, though it has a number that could be one."""
+    try:
+        command = commands_in(strict_reading(line), scope)[0]
+        if isinstance(command, Amendment):
+            return ""
+        return _bare_die(_unwritten(command, decide_on_trial(command, scope)), words)
+    except Refused:
+        return ""
+
+
+def _bare_die(entry: Entry, words: Words) -> str:
+    number = possible_die(entry)
+    return "" if number is None else words("guess.drawn", number=number)
 
 
 def _giveaways(entry: Entry, command: Command, scope: Scope, narrator: Narrator) -> Iterator[str]:

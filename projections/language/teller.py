@@ -159,6 +159,16 @@ class Teller:
         return None
 
 
+def possible_die(entry: Entry) -> int | None:
+    """Return a bare number in a sum that could have been meant as the face of a drawn die."""
+    for rolled in (each for each in entry.all(Rolled) if each.origin == "drawn"):
+        terms = (t for s in entry.all(Summed) if s.subject == rolled.subject for t in s.terms)
+        for term in terms:
+            if term.origin.endswith("number") and 1 <= term.value <= rolled.sides:
+                return term.value
+    return None
+
+
 def sum_of(entry: Entry, subject: int, rule: str) -> Summed | None:
     """Return the event that itemises a character's total under `rule` in an entry, or `None`.
 

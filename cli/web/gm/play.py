@@ -28,13 +28,14 @@ from ledger.writing.submission import Submission
 from projections.assist.actions import Values, awaited_action, command_named, label_of, start
 from projections.assist.completion import offers, usage_after
 from projections.assist.forms import CommandForm
+from projections.assist.guessing import form_for_misread
 from projections.assist.past_forms import PLACES, PastForm, form_for
-from projections.assist.preview import preview
+from projections.assist.preview import drawn_die_warning, preview
 from projections.assist.vocabulary import Vocabulary
 from projections.language.blocks import Block
 from projections.language.manual import HELP_WORDS, find_topic, topics_in
 from projections.language.narrator import Narrator
-from projections.language.refusals import explain
+from projections.language.refusals import explain, lines_of
 from projections.queries import Queries
 from projections.reports.cast import awaited_in
 
@@ -133,6 +134,8 @@ def record(context: CampaignContext) -> Response:
             question = part(context.words, "gm.ask_readers", again, key)
             return JSONResponse({"refused": "web.readers", "said": question}, 422)
         except Refused as refusal:
+            if is_typed and (guessed := _form_to_check(refusal, context)):
+                return guessed
             if any(said.steps for said in explain(refusal, context.words)):
                 return _refused_with_steps(refusal, context)
             raise filled.reworded(refusal) if filled else _as_typed(refusal, context) from None
@@ -170,7 +173,9 @@ def complete(context: CampaignContext) -> Response:
             (offer, f"{line[: len(line) - length]}{join([offer.text])}{' ' if offer.whole else ''}")
             for offer in found[:_MOST_OFFERED]
         ]
-        return done(part(context.words, "gm.offers", usage_after(before, vocabulary), lines))
+        warning = drawn_die_warning(line, access.scope(), context.words)
+        usage = usage_after(before, vocabulary)
+        return done(part(context.words, "gm.offers", usage, lines, warning))
 
 
 def _form_of(context: CampaignContext, values: Values, scope: Scope) -> CommandForm:
@@ -185,6 +190,20 @@ def _form_of(context: CampaignContext, values: Values, scope: Scope) -> CommandF
     elif filled.command.verb == "scene start" and filled.value("secret"):
         filled.values["aside"] = filled.values.pop("secret")
     return filled
+
+
+def _form_to_check(refusal: Refused, context: CampaignContext) -> Response | None:
+    """Answer a line that was not understood with its likeliest form, if it has one."""
+    typed, words = context.request.value("line"), context.words
+    if _as_typed(refusal, context) is not refusal:
+        return None
+    with context.served.gm.querying(words):
+        guessed = form_for_misread(typed, refusal, context.served.gm.scope(), words)
+    if not guessed:
+        return None
+    said = part(words, "gm.guessed", typed, refusal.case == "near" and lines_of(refusal, words))
+    answer = {"refused": refusal.rule, "said": said, "next": urlencode(guessed.given(), doseq=True)}
+    return JSONResponse(answer, 422)
 
 
 def _as_typed(refusal: Refused, context: CampaignContext) -> Refused:

@@ -19,7 +19,16 @@ from ledger.model.state import State, Subject
 from projections.games.common import odds
 from projections.language.blocks import Line, Table
 from projections.language.phraser import Phraser
-from projections.language.teller import Odds, Teller, itemised, total_shown, withheld_sum
+from projections.language.teller import (
+    Odds,
+    Teller,
+    itemised,
+    possible_die,
+    total_shown,
+    withheld_sum,
+)
+
+_HIGHEST_USUAL_SCORE = 5
 
 
 class DramaTeller(Teller):
@@ -172,6 +181,10 @@ class DramaTeller(Teller):
         return (
             returns or twists or isinstance(event, ReturnBought) or super().is_turning_point(event)
         )
+
+    def doubts(self, entry: Entry, phraser: Phraser) -> Iterator[str]:
+        if (number := possible_die(entry)) and number > _HIGHEST_USUAL_SCORE:
+            yield phraser.words("guess.was-drawn", number=number)
 
     def departures(
         self, entry: Entry, state_before: Callable[[], State], phraser: Phraser

@@ -135,3 +135,12 @@ def test_a_note_that_reads_like_a_secret_is_asked_about(terminal, shell):
     prompt.enter("note secret : Butler", "every player would see it")
     prompt.enter("", "#4")
     assert "Butler" in shell("log").out and "Butler" not in shell("log --players").out
+
+
+@pytest.mark.long
+def test_a_line_that_is_not_understood_is_offered_again_to_edit(terminal, shell):
+    prompt = terminal()
+    prompt.enter("give Zoé two more ardeur", "likeliest line")
+    prompt.shows("gain Zoé ardeur 2")
+    assert shell("status --json").json["entry"] == 3
+    prompt.enter("", "Zoé gains 2")

@@ -67,6 +67,7 @@ document.addEventListener("answered", async ({ detail: { ok, said, go, next, key
     if (isShowing(key)) showRefusal(said);
     else if (key.startsWith(STEP_KEY)) notifyRefusedStep(said, values);
     else if (isForm) openPanel(values, said, key);
+    else if (next) openPanel(next, said);
     else notify(said, true);
     return;
   }

@@ -41,9 +41,9 @@ if (line) {
     send("do", new URLSearchParams({ line: line.value, seen: document.querySelector("[data-seen]").dataset.seen }));
     set("");
   });
-  document.addEventListener("answered", ({ detail: { ok, values } }) => {
+  document.addEventListener("answered", ({ detail: { ok, next, values } }) => {
     const sent = new URLSearchParams(values);
-    if (!ok && sent.has("line") && !line.value) line.value = sent.get("line");
+    if (!ok && !next && sent.has("line") && !line.value) line.value = sent.get("line");
     // The line was put back while the GM was asked who may read it.
     if (ok && sent.has("readers") && line.value === sent.get("line")) set("");
     // Or it was refused, and a button has sent it again with one more option.

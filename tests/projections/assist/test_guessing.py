@@ -1,0 +1,72 @@
+"""The form that opens for a line that is not understood."""
+
+import pytest
+
+from ledger import Campaign, Refused
+from ledger.notation.tokens import join
+from ledger.notation.understanding import understand
+from projections.assist.guessing import form_for_misread, line_to_edit
+from projections.assist.preview import drawn_die_warning
+from projections.language.catalogue import Words
+
+CAST = {
+    "drama": (
+        "character add Yann drama=5 Force=3 Perception=2",
+        "character add Maëlle drama=7 Tir=3 weapon:Revolver=12,bullet,Dextérité+Tir",
+        "character add Noyé --npc --count 2 life=20",
+    ),
+    "ardeur": ("character add Zoé ardeur=5 theme:Combat=3 weakness:Vertige=2",),
+    "orpheus": ("character add Kate vitalite=7 Perception=2", "character add Ombre --npc"),
+}
+
+
+def guessed(shell, system, line):
+    with Campaign.open(shell.campaign(system, *CAST[system])) as campaign:
+        with pytest.raises(Refused) as refused:
+            understand(line, campaign.scope())
+        form = form_for_misread(line, refused.value, campaign.scope(), Words("en"))
+        return form and join(line_to_edit(form))
+
+
+@pytest.mark.parametrize(
+    ("system", "line", "meant"),
+    [
+        ("drama", "Yann prend 8 dégâts", "hurt Yann 8"),
+        (
+            "drama",
+            "Maëlle attaque Noyé 1 avec son revolver",
+            'attack Maëlle --against "Noyé 1" --with Revolver',
+        ),
+        ("drama", "Yann est frappé par Noyé 2", 'attack "Noyé 2" --against Yann'),
+        ("drama", "Maëlle soigne Yann de quatre points", "heal Yann 4"),
+        ("drama", "Yann récupère 5 pv", "heal Yann 5"),
+        ("drama", "Yann claque un point de drama", "spend Yann drama 1"),
+        (
+            "drama",
+            "Yann tries Perception and Force, and gets a 7",
+            "roll Yann Perception Force --dice 7",
+        ),
+        ("drama", "en secret, il pleut fort", 'note "en secret, il pleut fort" --secret'),
+        ("drama", "sttaus", None),
+        ("drama", "amend 2 wibble wobble wubble", None),
+        ("ardeur", "Zoé tente de grimper, difficulté 5", "act Zoé --vs 5"),
+        (
+            "orpheus",
+            "Kate teste sa Perception difficulté 7 : 8 3",
+            "roll Kate Perception --dice 8,3 --vs 7",
+        ),
+        ("orpheus", "Kate utilise les yeux morts sur Ombre", "power Kate dead-eyes Ombre"),
+    ],
+)
+def test_a_line_that_is_not_understood_fills_its_likeliest_form(shell, system, line, meant):
+    assert guessed(shell, system, line) == meant
+
+
+@pytest.mark.parametrize(
+    ("line", "warns"),
+    [("jet Yann Force 7", True), ("jet Yann Force 7 --des 3", False), ("jet", False)],
+)
+def test_a_bare_number_that_could_be_the_die_is_pointed_out_beforehand(shell, line, warns):
+    with Campaign.open(shell.campaign("drama", *CAST["drama"])) as campaign:
+        warning = drawn_die_warning(line, campaign.scope(), Words("en"))
+    assert ("will draw the die" in warning) == warns
