@@ -20,6 +20,7 @@ from projections.language.blocks import Block, Line
 from projections.queries import Queries
 from projections.reports.cast import cast_of
 from projections.reports.log import last_entries
+from projections.tale.summaries import is_star_or_summary
 
 _ENTRIES_KEPT = 200
 _MOST_TOLD = 20
@@ -106,7 +107,10 @@ class Live:
         return soundness.is_near(self._tip) and not soundness.damaged
 
     def standing(self) -> list[Entry]:
-        """Return the latest entries that the reader may see, without undone ones or the undos."""
+        """Return the latest entries that the reader may see, without undone ones or the undos.
+
+        Players are also spared the entries that only star a moment or sum up a session.
+        """
         view = self._view
         behind = view.last - self._standing_to
         new = list(view.entries(self._standing_to + 1)) if 0 < behind <= _STANDING else []
@@ -136,6 +140,8 @@ class Live:
         return [who for who in cast if not who.card.npc or who.id in shown]
 
     def _stands(self, entry: Entry) -> bool:
+        if self._view.players and is_star_or_summary(entry):
+            return False
         takes_back = entry.verb in ("undo", "void") and not entry.all(Restored)
         return not takes_back and entry.number not in self._view.remarks.voided
 

@@ -10,6 +10,7 @@ interface ElementsById {
   "panel-send": HTMLButtonElement;
   query: HTMLInputElement;
   scrubber: HTMLInputElement;
+  watching: HTMLDetailsElement;
   who: HTMLSelectElement;
 }
 
@@ -29,6 +30,8 @@ interface Answer {
   regions?: Regions;
   /** Whether the record still holds a phone's receipt. */
   holds?: boolean;
+  /** Plain text to copy. */
+  text?: string;
 }
 
 /** The parts of each region. `html` is null for a part that the page already has. */

@@ -32,6 +32,8 @@ class Submission:
     key: str
     in_french: bool = False
     exact: bool = False
+    then: Sequence[str] = ()
+    """The words of a second line, which is recorded with the first and undone with it."""
     _pinned: Command | None = None
 
     def fill(self, batch: Batch) -> Entry | None:
@@ -56,7 +58,8 @@ class Submission:
                 raise Refused("void.unseen", entry=scope.history.last)
             if first.pinned:
                 self._pinned = first
-            return batch.enter_all(commands, self.dice, closing)
+            more = commands_in(strict_reading(self.then), scope) if self.then else []
+            return batch.enter_all([*commands, *more], self.dice, closing)
 
         if isinstance(self.asked, Command):  # which gets no second guess
             return enter(commands_in(strict_reading(words_of(self.asked, scope)), scope))

@@ -26,6 +26,8 @@ SEVERAL_IN_ONE = ("pair", "award", "cost", "band", "consequence")
 """Their values are typed in one box, as on a line."""
 _JOINED = ("terms", *SEVERAL_IN_ONE)
 NEVER_SHOWN = ("accept", "secret", "by")
+_LINE_BREAKS = re.compile(r"[\r\n]+")
+"""A box for a paragraph lets them in, and a line of play has none."""
 _THE_GMS = ("override", "as_played", "denied", "total", "successes", "botch", "pool")
 
 
@@ -171,7 +173,7 @@ class CommandForm:
         elif kind is GROUP or (kind and kind.name == "terms"):
             yield ("," if kind is GROUP else "+").join(values)
         else:
-            yield values[-1].strip()
+            yield _LINE_BREAKS.sub(" ", values[-1]).strip()
 
     def _changed_pairs(self, parameter: Parameter) -> Iterator[str]:
         for key, _, was in self.pairs(parameter):

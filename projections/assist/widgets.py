@@ -9,11 +9,11 @@ from projections.assist.blank_sheets import example_of
 from projections.assist.forms import NEVER_SHOWN, Chip, CommandForm
 from projections.language.teller import teller_named
 
-WidgetKind = Literal["flag", "chips", "text", "dice", "pairs"]
+WidgetKind = Literal["flag", "chips", "text", "paragraph", "dice", "pairs"]
 
 _CLOSED = ("character", "contributor", "pool", "own-pool", "move", "weakness", "weapon", "purpose")
 """The kinds whose every value is offered."""
-_ALL_TEXT = ("note", "dispute open")
+_ALL_TEXT = ("note", "dispute open", "summary")
 """One box for words is enough."""
 _ON_DEMAND = ("override", "as_played")
 
@@ -65,6 +65,8 @@ def _widget(form: CommandForm, parameter: Parameter) -> Widget | None:
     widget = Widget(field, "flag", form.label(parameter), hint)
     if kind is None:
         return widget
+    if (form.command.verb, field) == ("summary", "text"):
+        return widget._replace(kind="paragraph")
     if kind.name == "faces":
         return widget._replace(kind="dice")
     if kind.name in ("pair", "award"):

@@ -120,9 +120,9 @@ class _SceneSoFar:
         places = {entry.number: place for place, entry in enumerate(self.entries)}
         for entries, said in fights_in(self.entries, self._narrator):
             first = entries[0]._replace(secret=any(e.secret and e.command for e in entries))
-            moments.insert(0, Moment("fight", (first,), said))
+            moments.insert(0, Moment("fight", (first,), said, summed_up=tuple(entries)))
         moments.sort(key=lambda moment: places[moment.entry])
-        return [m._replace(state=self._after.get(m.entries[-1].number)) for m in moments]
+        return [m._replace(state=self._after.get(m.covered[-1].number)) for m in moments]
 
 
 def _is_play(entry: Entry) -> bool:

@@ -23,6 +23,13 @@ class Moment(NamedTuple):
     """The sums, dice and balances that go beside the text."""
     state: State | None = None
     """What the reader knew just after it, if the chapter was asked to keep states."""
+    summed_up: tuple[Entry, ...] = ()
+    """For a `fight`, all the entries of that fight."""
+
+    @property
+    def covered(self) -> tuple[Entry, ...]:
+        """The entries that it tells of, which for a `fight` are more than its own."""
+        return self.summed_up or self.entries
 
     @property
     def entry(self) -> int:

@@ -26,6 +26,7 @@ from projections.language.narrator import Narrator
 from projections.live import Live
 from projections.queries import Queries
 from projections.reports.explain import amended_lines, amended_title
+from projections.tale.summaries import is_star_or_summary
 
 T = TypeVar("T")
 
@@ -114,6 +115,10 @@ class CampaignAccess:
             self._cache[key] = make()
         return self._cache[key]  # type: ignore[return-value]
 
+    def version(self) -> object:
+        """Return a token that another replaces once the campaign changes. Hold the lock."""
+        return self.cached("version", object)
+
     def hues(self, narrator: Narrator) -> dict[int, int]:
         """Return each PC's colour number, by id, in order of arrival. NPCs share one colour."""
         cards = narrator.view.cards.items()
@@ -143,7 +148,9 @@ class CampaignAccess:
         explained = [Section("amended", amended_title(entry, narrator), amended)] if is_news else []
         passage = passage_of(entry, narrator, explained)
         names = {narrator.as_of(entry).name(key): hues.get(key, HUES) for key in passage.who}
-        html = part(words, "entries.passage", passage, names, hues, not narrator.view.players)
+        view, is_quiet = narrator.view, is_star_or_summary(entry)
+        facts = not view.players, view.record.remarks.is_starred(entry.number), is_quiet
+        html = part(words, "entries.passage", passage, names, hues, *facts)
         return Part.of(entry.number, html)
 
     def close(self) -> None:
@@ -164,10 +171,10 @@ class PlayersAccess(CampaignAccess):
         self, place: Place, soundness: Soundness, on_stream: Callable[[], None], campaign_id: str
     ) -> None:
         super().__init__(place, soundness, on_stream)
-        self._own_id = campaign_id
+        self.own_id = campaign_id
 
     def _require_readable(self, campaign: Campaign) -> None:
-        if campaign.store.campaign != self._own_id:
+        if campaign.store.campaign != self.own_id:
             raise Refused("web.closed")
 
 

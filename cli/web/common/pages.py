@@ -17,7 +17,10 @@ from projections.language.catalogue import Words
 
 _HERE = Path(__file__).parent
 _SHARED_STYLES = ("base", "story", "dice", "explanation")
-_OWN_STYLES = ("frame", "controls", "cards", "panel", "pages", "register", "disputes", "past")
+_OWN_STYLES = (
+    *("frame", "controls", "cards", "panel", "pages"),
+    *("register", "disputes", "past", "replay"),
+)
 _SHARED_SCRIPTS = ("dom", "memory", "theme")
 
 words_in = cache(Words)

@@ -23,6 +23,7 @@ from projections.reports.explain import amended_explanation, explanation
 from projections.reports.verdict import Verdict
 
 _TYPES = {".css": "text/css", ".js": "text/javascript"}
+_COVER = b'<header class="cover">'
 _SHOWN_IN_PLACE = ("later", "amended")
 
 
@@ -66,9 +67,11 @@ def exported(export: Export) -> bytes:
     return out.getvalue()
 
 
-def replay_page(export: Export) -> Response:
-    """Return the HTML export as an HTTP response, with a header that forbids framing it."""
-    return Response(exported(export), 200, {"Content-Security-Policy": UNFRAMED}, "text/html")
+def replay_page(export: Export, back: str, label: str) -> Response:
+    """Return the HTML export as a page that cannot be framed, with a link to the address `back`."""
+    link = part(export.narrator.words, "replay.way_back", back, label)
+    page = exported(export).replace(_COVER, _COVER + link.encode(), 1)
+    return Response(page, 200, {"Content-Security-Policy": UNFRAMED}, "text/html")
 
 
 def download(data: bytes, name: str) -> Response:

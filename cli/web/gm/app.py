@@ -22,6 +22,7 @@ from cli.web.gm import (
     mending,
     play,
     players,
+    retelling,
 )
 from cli.web.gm.context import CampaignContext, address_of
 from cli.web.gm.folder import Folder
@@ -33,6 +34,7 @@ _LIVE: dict[str, Callable[[CampaignContext], Regions]] = {
     "play": play.regions,
     "players": players.regions,
     "files": files.regions,
+    "retell": retelling.regions,
 }
 
 
@@ -65,6 +67,9 @@ class GMApp:
                 gm.get("/c/{name}/cast", at(cast.page)),
                 gm.get("/c/{name}/history", at(history.page)),
                 gm.get("/c/{name}/replay", at(history.replay)),
+                gm.get("/c/{name}/retell", at(retelling.page)),
+                gm.post("/c/{name}/retell", at(retelling.drive)),
+                gm.get("/c/{name}/previously", at(retelling.chat_text)),
                 gm.get("/c/{name}/register", at(disputes.register)),
                 gm.get("/c/{name}/entry", at(disputes.case_file)),
                 gm.get("/c/{name}/disputes", at(disputes.dispute_list)),

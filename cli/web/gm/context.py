@@ -63,12 +63,14 @@ class CampaignContext:
         )
 
     def frame(self) -> Regions:
-        """Render the live sections of every GM page: the inbox and the count of open disputes."""
-        access = self.served.gm
+        """Render the live sections of every GM page: inbox, open disputes and replay banner."""
+        access, is_replaying = self.served.gm, self.served.is_replaying
+        banner = [Part.of("banner", part(self.words, "replay.banner"))] if is_replaying else []
         with access.querying(self.words) as ask:
             disputed = sorted(map(int, access.scope().state.table.marked_about(DISPUTED)))
             badge = part(self.words, "gm.badge", len(disputed))
-            return {"inbox": list(self._inbox(ask.narrator)), "disputed": [Part.of("n", badge)]}
+            inbox = list(self._inbox(ask.narrator))
+            return {"inbox": inbox, "disputed": [Part.of("n", badge)], "replaying": banner}
 
     def _inbox(self, narrator: Narrator) -> Iterator[Part]:
         words, seats = self.words, self.served.seating.read()

@@ -18,6 +18,7 @@ from projections.models.outline import Scene
 from projections.queries import Queries
 from projections.reports.chapters import scene_title, session_title, walk_with_headings
 from projections.reports.register_page import register_owners
+from projections.tale.summaries import summary_entries
 
 MOST_SHOWN = 300
 """How many of a search's latest entries are shown."""
@@ -37,6 +38,10 @@ def page(context: CampaignContext) -> Response:
         rows = [] if query else list(_session(ask, number, story, hues))
         cast = register_owners(ask.narrator.view, query) or register_owners(ask.narrator.view)
         facts = {"sessions": sessions, "number": number, "story": story, "query": query}
+        view = ask.narrator.view
+        by, summary = summary_entries(view).get(number, (0, ""))
+        facts |= {"summed_up": summary, "is_secret": by and view.is_secret(view.entry(by))}
+        facts |= {"is_starred": view.remarks.is_starred}
         return context.page("history", rows=rows, found=found, cast=cast, **facts)
 
 
@@ -65,10 +70,11 @@ def _session(
 
 def replay(context: CampaignContext) -> Response:
     """Answer with the replay page of the campaign, or of one session."""
-    request = context.request
+    request, session = context.request, context.request.number("session")
     with access_asked_for(context).querying_unlocked(context.words) as ask:
-        export = ask.export("html", request.number("session"), story=not request.value("record"))
-        return reading.replay_page(export)
+        export = ask.export("html", session, story=not request.value("record"))
+        back = "history" if session is None else f"history?session={session}"
+        return reading.replay_page(export, back, context.words("retell.history.back"))
 
 
 def audit(context: CampaignContext) -> Response:

@@ -15,6 +15,8 @@ from cli.web.common.streams import Part, Regions, as_data
 from cli.web.gm import proposals
 from cli.web.gm.context import CampaignContext
 from cli.web.gm.mending import amendment_fields
+from cli.web.gm.retelling import recap_offer
+from cli.web.gm.summaries import summary_fields, summary_with
 from cli.web.gm.writes import ReadersUnknown, write
 from ledger.engine.entry import Entry
 from ledger.engine.past import Scope
@@ -67,9 +69,11 @@ def _regions(context: CampaignContext, narrator: Narrator) -> Regions:
     access, words = context.served.gm, context.words
     state, clock = access.scope().state, clock_of(access, narrator)
     awaited = awaited_in(state, narrator), awaited_action(state)
+    is_under_way = access.is_session_under_way(narrator)
     return {
+        "previously": recap_offer(access, narrator, is_under_way),
         "clock": [
-            Part.of("bar", part(words, "gm.clock", clock, access.is_session_under_way(narrator))),
+            Part.of("bar", part(words, "gm.clock", clock, is_under_way)),
             Part.of("order", part(words, "cards.order", clock)),
             Part.of("awaited", part(words, "gm.awaited", *awaited)),
         ],
@@ -98,9 +102,14 @@ def form(context: CampaignContext) -> Response:
                 found.refusal = None  # a rerun drops the dice that it no longer needs
             except Refused as refusal:
                 found.refusal = refusal
+        if summary := summary_with(filled):
+            of_summary = preview(summary, scope, ask.narrator)
+            found.warnings = [*found.warnings, *of_summary.warnings]
+            found.refusal = found.refusal or of_summary.refusal
         seats = context.served.seating.read()
         regions = dict(panel_of(filled, found, ask.narrator, consequences))
         regions["panel-outlook"] = [*proposals.notice_for(filled, seats), *regions["panel-outlook"]]
+        regions["panel-fields"] = [*summary_fields(filled), *regions["panel-fields"]]
         if isinstance(filled, PastForm):
             regions["panel-fields"] = [*regions["panel-fields"], *amendment_fields(filled)]
         replacement = proposals.replacement_for(filled, seats)
@@ -124,8 +133,10 @@ def record(context: CampaignContext) -> Response:
             if filled:
                 proposals.refuse_if_overlooked(filled, served.seating.read())
             line = filled.line() if filled else request.value("line")
+            summary = summary_with(filled) if filled else None
         in_french = context.words.lang == "fr"
         submission = Submission(line, Drawn(), request.number("seen"), key, in_french, not is_typed)
+        submission.then = summary.line() if summary else ()
         try:
             entry = write(context, submission.fill)
         except ReadersUnknown:

@@ -4,13 +4,16 @@ import segno
 from markupsafe import Markup
 from starlette.responses import Response
 
+from cli.web.common.access import CampaignAccess
 from cli.web.common.listening import local_addresses
 from cli.web.common.pages import part
+from cli.web.common.replay import Replay
 from cli.web.common.routing import done
 from cli.web.common.streams import Part, Regions
 from cli.web.gm.context import CampaignContext, address_of
 from cli.web.phones.regions import regions_for
 from ledger.model.refusals import Refused
+from projections.language.catalogue import Words
 
 
 def page(context: CampaignContext) -> Response:
@@ -42,15 +45,19 @@ def regions(context: CampaignContext) -> Regions:
 def screen(context: CampaignContext) -> Response:
     """Render the players' shared screen, for the GM to check."""
     base = address_of(context.served.name)
-    shown = regions_for(context.served.players, context.words)
-    links = {"stream": f"{base}screen/stream", "back": f"{base}players"}
+    shown = _screen_regions(context.served.players, context.served.replay, context.words)
+    links = {"base": base, "stream": f"{base}screen/stream", "back": f"{base}players"}
     return context.request.html("screen.html", regions=shown, **links)
 
 
 def screen_stream(context: CampaignContext) -> Response:
     """Open the server-sent event stream that updates the GM's preview of the players' screen."""
-    access = context.served.players
-    return access.notifier.stream(lambda: regions_for(access, context.words))
+    access, replay = context.served.players, context.served.replay
+    return access.notifier.stream(lambda: _screen_regions(access, replay, context.words))
+
+
+def _screen_regions(access: CampaignAccess, replay: Replay, words: Words) -> Regions:
+    return {"replay": replay.parts(words), **regions_for(access, words)}
 
 
 def change(context: CampaignContext) -> Response:

@@ -5,6 +5,7 @@ from threading import Event, Lock, Thread
 
 from cli.terminal.backups import Backups
 from cli.web.common.access import CampaignAccess, GMAccess, PlayersAccess
+from cli.web.common.replay import Replay
 from cli.web.common.seats import Seating, Seats
 from ledger import Campaign, Refused
 from ledger.history.soundness import Soundness
@@ -38,9 +39,10 @@ class ServedCampaign:
         self.acknowledged: Replacement | None = None
         """The last replacement of the file that the GM has dismissed."""
         self._shown = self._condition()
-        # Both are by campaign id, since another campaign's file may take this one's place.
+        # These are by campaign id, since another campaign's file may take this one's place.
         self._seatings: dict[str, Seating] = {}
-        self._players: dict[str, CampaignAccess] = {}
+        self._players: dict[str, PlayersAccess] = {}
+        self._replays: dict[str, Replay] = {}
         self._opening_players = Lock()
         self._seats_shown: Seats | None = None
         self.backups = Backups(place, self.gm.notifier.notify)
@@ -55,13 +57,25 @@ class ServedCampaign:
         return self._seatings[campaign]
 
     @property
-    def players(self) -> CampaignAccess:
+    def players(self) -> PlayersAccess:
         """The players' filtered view of the campaign, opened on first use."""
         with self._opening_players:
             if (campaign := self.gm.campaign_id) not in self._players:
                 access = PlayersAccess(self.place, self._soundness, self._woken.set, campaign)
                 self._players[campaign] = access
             return self._players[campaign]
+
+    @property
+    def replay(self) -> Replay:
+        """The replay that the shared screen and the phones follow, whether or not one is on."""
+        players = self.players
+        return self._replays.setdefault(players.own_id, Replay(players, self.changed))
+
+    @property
+    def is_replaying(self) -> bool:
+        """Whether a replay is on. Asking does not open the players' view."""
+        replay = self._replays.get(self.gm.campaign_id)
+        return bool(replay and replay.is_on)
 
     def set_current(self, is_current: bool) -> None:
         """Mark whether this is the campaign that the GM used last, which is always polled.
@@ -87,6 +101,8 @@ class ServedCampaign:
 
     def close(self) -> None:
         """Stop the background work, wait for the backups, and close the campaign."""
+        for replay in self._replays.values():
+            replay.stop()
         self._stopped.set()
         self._woken.set()
         self._follower.join()

@@ -77,7 +77,7 @@ class Sharing:
     @staticmethod
     def _phones_for(served: ServedCampaign) -> Phones:
         with served.gm.writing():  # the players' access and the seats must be those of one campaign
-            return Phones(served.players, served.seating, served.changed)
+            return Phones(served.players, served.seating, served.replay, served.changed)
 
     def _listen(self, chosen: str) -> None:
         with self._keys.edit() as keys:

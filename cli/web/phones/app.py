@@ -14,6 +14,7 @@ from cli.web.common.access import CampaignAccess
 from cli.web.common.keys import CODE_LENGTH, Guesses, matches, new_token
 from cli.web.common.pages import part
 from cli.web.common.panel import panel_of
+from cli.web.common.replay import Replay
 from cli.web.common.routing import Router, WebRequest, done, missing, set_lasting_cookie
 from cli.web.common.seats import Seat, Seating
 from cli.web.common.streams import Group, Regions, as_data
@@ -52,8 +53,9 @@ class Phones:
     """The players' web application for one campaign, open to devices that joined with its code."""
 
     def __init__(
-        self, access: CampaignAccess, seating: Seating, changed: Callable[[], None]
+        self, access: CampaignAccess, seating: Seating, replay: Replay, changed: Callable[[], None]
     ) -> None:
+        self._replay = replay
         self.seating, self._access, self._changed = seating, access, changed
         self._guesses, self._is_closed = Guesses(), False
         self._exporting = Lock()
@@ -67,7 +69,7 @@ class Phones:
                 watching.get("/why/{entry}", lambda request: reading.why(request, access)),
                 watching.post("/receipt", lambda request: check_receipt(request, access, seating)),
                 watching.get("/archive", self._archive),
-                watching.get("/replay", self._replay),
+                watching.get("/replay", self._replay_page),
                 watching.get("/verdict.png", lambda request: verdicts.picture(request, access)),
                 *PastPages(access, self._seat).routes(watching),
                 watching.post("/seat", self._sit),
@@ -141,11 +143,12 @@ class Phones:
 
     def _regions(self, request: WebRequest, seat: Seat | None) -> Regions:
         taken = taken_region(self._access, request.words, self.seating.read(), seat)
-        return {**regions_for(self._access, request.words, seat), "taken": taken}
+        replay = self._replay.parts(request.words)
+        return {**regions_for(self._access, request.words, seat), "taken": taken, "replay": replay}
 
     def _screen(self, request: WebRequest) -> Response:
-        regions = regions_for(self._access, request.words)
-        return request.html("screen.html", regions=regions, stream="/stream?screen=1", back="")
+        links = {"base": "/", "stream": "/stream?screen=1", "back": ""}
+        return request.html("screen.html", regions=self._regions(request, None), **links)
 
     def _stream(self, request: WebRequest) -> Response:
         def regions() -> Regions | None:
@@ -166,9 +169,10 @@ class Phones:
         with self._exporting, self._access.querying_unlocked(request.words) as ask:
             return reading.download(reading.exported(ask.export("jsonl")), "players.jsonl")
 
-    def _replay(self, request: WebRequest) -> Response:
+    def _replay_page(self, request: WebRequest) -> Response:
         with self._exporting, self._access.querying_unlocked(request.words) as ask:
-            return reading.replay_page(ask.export("html", ask.narrator.view.session, story=True))
+            export = ask.export("html", ask.narrator.view.session, story=True)
+            return reading.replay_page(export, "/", request.words("retell.history.back-to-table"))
 
     # Seats and proposals
 

@@ -1,4 +1,4 @@
-"""A phone's pages about the past: sessions, search, one entry, a register and Fair play.
+"""A phone's pages about the past: sessions, recaps, search, an entry, a register and Fair play.
 
 Each reads through `querying_unlocked`, so that drawing one holds up nobody.
 """
@@ -26,6 +26,8 @@ from projections.reports.chapters import scene_title, session_title
 from projections.reports.find import SearchPage
 from projections.reports.register_page import RegisterPage
 from projections.reports.session_page import Group, SessionPage, by_scene, start_of_page
+from projections.tale.chat import chat_message, standing_lines
+from projections.tale.summaries import is_star_or_summary, summaries_of
 
 SESSIONS_SHOWN = 20
 _ENTRY_NUMBER = re.compile(r"#?([0-9]{1,12})")
@@ -50,6 +52,7 @@ class PastPages:
         return [
             router.get("/sessions", self._sessions),
             router.get("/session", self._session),
+            router.get("/previously", self._previously),
             router.get("/search", self._search),
             router.get("/entry", self._entry),
             router.get("/register", self._register),
@@ -62,14 +65,15 @@ class PastPages:
         """List the sessions with their scenes, from session `until` backwards."""
         words, until = request.words, request.number("until")
         with self._access.querying_unlocked(words) as ask:
-            outline = ask.narrator.view.outline
+            outline, summaries = ask.narrator.view.outline, summaries_of(ask.narrator.view)
             older = [each for each in outline.sessions if until is None or each.number <= until]
             newer = outline.sessions[len(older) :][:SESSIONS_SHOWN]
             shown = []
             for session in reversed(older[-SESSIONS_SHOWN:]):
                 stretch = outline.stretch(session.number)
                 scenes = [s.title for s in outline.scenes if s.title and stretch.holds(s.rank)]
-                shown.append((session.number, session_title(session, words), scenes))
+                title, summary = session_title(session, words), summaries.get(session.number, "")
+                shown.append((session.number, title, summary, scenes))
         earlier = older[-SESSIONS_SHOWN - 1].number if len(older) > SESSIONS_SHOWN else None
         later = newer[-1].number if newer else None
         return self._page(request, "sessions", sessions=shown, earlier=earlier, later=later)
@@ -85,13 +89,32 @@ class PastPages:
                 first = start_of_page(entry, view)
             page = SessionPage(view, number, first)
             session = next(each for each in sessions if each.number == number)
+            groups = (_without_retelling(group) for group in page.groups)
             facts = {
                 "number": number,
+                "summary": "" if page.earlier else summaries_of(view).get(number, ""),
                 "title": session_title(session, request.words),
-                "groups": [_rendered(group, narrator, hues) for group in page.groups],
+                "groups": [_rendered(group, narrator, hues) for group in groups if group.entries],
                 "next": next((each.number for each in sessions if each.number > number), None),
             }
         return self._page(request, "session", earlier=page.earlier, later=page.later, **facts)
+
+    def _previously(self, request: WebRequest) -> Response:
+        """Show the recap of session `number`, by default of the latest that has any play."""
+        with self._access.querying(request.words) as ask:
+            hues = self._access.hues(ask.narrator)
+        with self._access.querying_unlocked(request.words) as ask:
+            recap, narrator = ask.recap(request.number("number")), ask.narrator
+            facts = {
+                "number": recap.chapter.session.number,
+                "title": recap.title,
+                "summary": recap.chapter.summary,
+                "highlights": [each.text for each in recap.chapter.highlights],
+                "standing": standing_lines(recap, narrator),
+                "names": {narrator.name(key): hue for key, hue in hues.items()},
+                "message": chat_message(recap, narrator),
+            }
+        return self._page(request, "previously", **facts)
 
     def _search(self, request: WebRequest) -> Response:
         """List the entries that have the words, latest first. A number also finds that entry."""
@@ -148,6 +171,11 @@ def _asked_entry(request: WebRequest, view: View) -> Entry:
     if entry := next(view.entries_among([request.number("entry") or 0]), None):
         return entry
     raise Refused("web.missing")
+
+
+def _without_retelling(group: Group) -> Group:
+    """Leave out the entries that only star or sum up, since the page shows their effect."""
+    return group._replace(entries=[each for each in group.entries if not is_star_or_summary(each)])
 
 
 def _rendered(group: Group, narrator: Narrator, hues: dict[int, int]) -> RenderedGroup:

@@ -12,6 +12,7 @@ import "./why.js";
 import "./receipt.js";
 import "./mending.js";
 import "./copy.js";
+import "./replay.js";
 
 byId("theme").addEventListener("click", changeTheme);
 byId("language").addEventListener("click", () => {

@@ -53,7 +53,7 @@ export async function openPanel(start, said = "", itsKey = newKey()) {
   saveDraft();
   if (!panel.open) panel.showModal();
   notify("");
-  const first = form.querySelector("#panel-fields :is(input, button)") ?? byId("panel-send");
+  const first = form.querySelector("#panel-fields :is(input, textarea, button)") ?? byId("panel-send");
   first.focus({ preventScroll: true });
   form.querySelector(".tabs [aria-pressed=true]")?.scrollIntoView({ block: "nearest", inline: "center" });
   followInbox();
