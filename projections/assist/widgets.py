@@ -13,7 +13,7 @@ WidgetKind = Literal["flag", "chips", "text", "paragraph", "dice", "pairs"]
 
 _CLOSED = ("character", "contributor", "pool", "own-pool", "move", "weakness", "weapon", "purpose")
 """The kinds whose every value is offered."""
-_ALL_TEXT = ("note", "dispute open", "summary")
+_ALL_TEXT = ("note", "dispute open", "summary", "session end")
 """One box for words is enough."""
 _ON_DEMAND = ("override", "as_played")
 

@@ -22,12 +22,16 @@ LINES = (
     'die "Sbire 1"',
     "note caché --secret",
     "dispute open 21 injuste",
+    "star 21",
+    f"summary {LONG} {'W' * 300}",
 )
 PAGES = (
     "cast history history?q=sbire register?who=2 disputes audit files rolls players screen "
-    "fair-play fair-play?tab=dice mend?entries=21&wrong=missed entry?entry=21"
+    "retell fair-play fair-play?tab=dice mend?entries=21&wrong=missed entry?entry=21"
 )
-PHONE_PAGES = "sessions session?number=1 search?q=charge register entry?entry=21 fair-play"
+PHONE_PAGES = (
+    "sessions session?number=1 search?q=charge register entry?entry=21 fair-play previously"
+)
 
 
 def faults_on(each):
@@ -67,3 +71,24 @@ def test_no_screen_has_a_serious_fault(table, screen, width, scheme):
     gm(".remedies > details > summary").click()
     gm.tap("elle avait dit autre chose", 1).shows(".sides", "#21")
     assert faults + faults_on(gm) == []
+
+
+@pytest.mark.long
+@pytest.mark.parametrize(("width", "scheme"), [(360, "dark"), (1280, "light")])
+def test_no_screen_of_retelling_has_a_serious_fault(table, screen, width, scheme):
+    settings = {"locale": "fr-FR", "color_scheme": scheme}
+    gm = table("drama", *LINES, **settings)
+    gm.page.set_viewport_size({"width": width, "height": 800})
+    phone, tv = gm.seat(LONG, "Camille"), screen(gm.server.sharing.url, width, **settings)
+    tv.tap("Écran partagé").follows()
+    gm.tap("Fin").shows("#panel textarea", "")
+    faults = faults_on(gm)
+    faults += faults_on(gm.send().shows("#previously", "Précédemment…"))
+    gm.tap("Montrer à la table")
+    for text in ("WWW", "Sbire 1"):
+        for each in (gm, phone, tv):
+            faults += faults_on(each.shows(".sentence", text))
+        gm.tap("Suivant")
+    phone("#watching summary").click()
+    faults += faults_on(phone.shows("#mine", LONG))
+    assert faults + faults_on(gm.tap("Historique").shows("#replaying", "direct")) == []

@@ -23,11 +23,12 @@ def gm(shell, serve):
 def test_replay_is_the_players_version_unless_the_gm_asks(gm):
     links = re.findall(r'href="(replay.*?)">(.*?)<', gm.get("history").text)
     pages = {label: ok(gm.get(html.unescape(link))).text for link, label in links}
-    own = pages.pop("Replay with the secrets")
+    own = pages.pop("Read with the secrets")
     assert "Butler" in own
     assert own.index('<p class="secrets">') < own.index("<h1>")
     assert len(pages) == 2
     assert all("Hail" in page and "Butler" not in page for page in pages.values())
+    assert '<a href="history?session=2">← Back to History</a>' in own
 
 
 @pytest.mark.quick_cases(1)

@@ -2,6 +2,7 @@
 
 import json
 import re
+from itertools import product
 from queue import SimpleQueue
 from unittest.mock import patch
 
@@ -10,6 +11,7 @@ import pytest
 from cli.web.common.fair_play import TABS
 from cli.web.phones import app as phones
 from ledger import Campaign
+from projections.language.catalogue import Words
 from tests.cli.web.clients import (
     ANA,
     CAST,
@@ -77,6 +79,31 @@ def streamed(twin, gm, phone, weighed):
     return list(map(quiet, events))
 
 
+def retold(twin, gm, phone, starred):
+    """Each step of each replay, and each recap, with a secret star and a secret summary."""
+    gm.play(f"summary {twin.word()} --secret", f"star {starred} --secret")
+    gm.play("note Curtain")
+    gm.play(f"star {gm.last.number}")
+    with gm.table.gm.querying(Words()) as ask:
+        outline = ask.narrator.view.outline
+        sessions, scenes = [s.number for s in outline.sessions], [s.entry for s in outline.scenes]
+    asked = [*product(("session", "recap"), sessions), *product(["scene"], scenes[-3:])]
+    answers, steps = [], []
+    for kind, number in asked:
+        answers.append(gm.post("retell", to=kind, number=number))
+        while answers[-1].is_success:
+            steps.append(ok(phone.get("/screen")))
+            place, count = re.search(r'class="place">(\d+) / (\d+)', steps[-1].text).groups()
+            if place == count:
+                break
+            ok(gm.post("retell", to="next"))
+    assert len(steps) > len(asked) and any("Curtain</p>" in step.text for step in steps)
+    answers += [ok(phone.get("/")), ok(gm.get("screen")), ok(gm.post("retell", to="live"))]
+    recaps = [each.get("previously", number=n) for each in (gm, phone) for n in ("", *sessions)]
+    assert all("Curtain" in each.text for each in recaps[:: len(sessions) + 1])
+    return {"replays": list(map(heard, answers + steps)), "recaps": list(map(heard, recaps))}
+
+
 def everything_sent(gm, phone):
     """Each kind of answer, by name."""
     numbers, onlooker = range(gm.last.number + 2), watcher(gm.server).speaking("fr")
@@ -136,6 +163,7 @@ def test_phones_cannot_tell_them_apart_and_the_gm_can(game, seed, serve, weighed
         gm = GM(serve(str(tmp_path / own / "game.greffier")))
         phone = gm.seat(PCS[0])
         sent.append({"stream": streamed(twin, gm, phone, weighed), **everything_sent(gm, phone)})
+        sent[-1] |= retold(twin, gm, phone, starred=PCS["ab".index(own)])
         gms.append([heard(ok(gm.get(path))) for path in ("play", "cast", "why/4")])
         twin.campaign.close()
     for name in sent[0]:

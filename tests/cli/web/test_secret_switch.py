@@ -56,6 +56,11 @@ WRITES = {
     ),
     "form": lambda gm, **v: gm.post("do", **SPEND, actor=ANA, **v),
     "amendment": lambda gm, **v: gm.post("do", command="table.note", text="Hail", instead=4, **v),
+    "star": lambda gm, **v: gm.post("do", command="table.star", entries=4, **v),
+    "summary": lambda gm, **v: gm.post("do", command="table.summary", text="Wet", **v),
+    "end with a summary": lambda gm, **v: gm.post(
+        "do", command="table.session end", summary="Wet", **v
+    ),
     "proposal": accept_a_proposal,
     "cast": lambda gm, **v: upload(gm, "cast", b"Name,Force\nCount,3\nAna,4", rows="pc", **v),
     "session": lambda gm, **v: upload(gm, "session", b"note Wind\nspend Ana drama 1", **v),
