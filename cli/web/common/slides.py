@@ -67,26 +67,32 @@ def slides_of(
     """Return the selection with its number filled in, and its slides. Refuse an empty one."""
     narrator, (kind, number) = of_the_story(ask.narrator), selection
     outline, words = narrator.view.outline, narrator.words
+    if kind == "scene":
+        return selection, _scene_slides(narrator, number, hues)
     if kind == "recap":
         chapter = ask.recap(number, states=True).chapter
-    elif kind == "session":
+    else:
         stretch = outline.stretch(narrator.view.session if number is None else number)
         [chapter] = chapters_of(narrator, stretch, states=True)
-    elif scene := next((each for each in outline.scenes if each.entry == number), None):
-        [chapter] = chapters_of(narrator, outline.stretch_of(scene), states=True)
-    else:
-        raise Refused("web.replay")
-    if not chapter.moments and (kind == "scene" or not chapter.summary):
+    if not (chapter.moments or chapter.summary):
         raise Refused("web.replay")
     maker = _SlideMaker(chapter, hues)
-    if kind == "scene":
-        return selection, list(maker.moments())
     if kind == "recap":
         texts = {id(each.moment): each.text for each in chapter.highlights}
         opening, moments = maker.opening(words("tale.previously")), maker.moments(texts)
     else:
         opening, moments = maker.opening(chapter.session.title), maker.moments()
     return Selection(kind, chapter.session.number), [opening, *moments, *maker.closing()]
+
+
+def _scene_slides(narrator: Narrator, entry: int | None, hues: dict[int, int]) -> list[Slide]:
+    """Return the slides of the scene that an entry starts. It may go on in a later session."""
+    outline = narrator.view.outline
+    scene = next((each for each in outline.scenes if each.entry == entry), None)
+    chapters = chapters_of(narrator, outline.stretch_of(scene), states=True) if scene else ()
+    if slides := [slide for each in chapters for slide in _SlideMaker(each, hues).moments()]:
+        return slides
+    raise Refused("web.replay")
 
 
 def page_of(text: str, page: int, pages: int) -> str:

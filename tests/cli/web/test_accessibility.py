@@ -80,7 +80,7 @@ def test_no_screen_of_retelling_has_a_serious_fault(table, screen, width, scheme
     gm = table("drama", *LINES, **settings)
     gm.page.set_viewport_size({"width": width, "height": 800})
     phone, tv = gm.seat(LONG, "Camille"), screen(gm.server.sharing.url, width, **settings)
-    tv.tap("Écran partagé").follows()
+    tv.tap("Écran commun").follows()
     gm.tap("Fin").shows("#panel textarea", "")
     faults = faults_on(gm)
     faults += faults_on(gm.send().shows("#previously", "Précédemment…"))

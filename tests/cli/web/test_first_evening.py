@@ -90,7 +90,7 @@ def test_no_place_is_asked_for_when_no_session_would_be_cut_short(gm):
 def test_an_ended_session_says_so_and_has_no_end_button(gm):
     def can_end():
         page = gm.get("play").text
-        found = {"command": ["table.session end"]} in buttons(page, "form")
+        found = {"command": ["table.session end"]} in buttons(page.split('id="cast"')[0], "form")
         assert found != ("Session 1 is over" in page or "Session 2 is over" in page)
         return found
 

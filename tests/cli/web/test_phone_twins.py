@@ -29,7 +29,7 @@ from tests.support import ask
 
 # A seat's id is drawn, and the digest of the receipt's part is one more hash.
 _DRAWN = r'seat=[0-9a-f]{12}|"receipt"(, | data-digest=)"[0-9a-f]{12}"'
-_DRAWN += r'|"[0-9a-f]{12}"(?=><article class="verdict)'  # its card holds a receipt
+_DRAWN += r'|"[0-9a-f]{12}"(?=(>|, ")<article class=\\?"verdict)'  # its card holds a receipt
 
 
 def quiet(text):

@@ -80,6 +80,12 @@ def test_a_scene_has_only_its_own_moments_and_steps_stop_at_its_ends(gm):
     assert slide(gm, "screen") == climb and "climbs" in climb
 
 
+def test_a_scene_that_was_kept_for_next_time_is_replayed_whole(gm):
+    gm.play("session end --keep-scene", "session start", "note Dawn")
+    _, bell, dawn = slides(gm, "scene", 9)
+    assert "Session 1" in bell and "Session 2" in dawn and "Dawn" in dawn
+
+
 def test_an_exchange_is_one_moment_and_a_fight_is_summed_up_after_it(shell, serve):
     shell.campaign(
         "ardeur",
