@@ -179,7 +179,7 @@ def test_a_first_evening_needs_no_terminal(serve, screen, shell):
     gm.tap("Play", "New session").shows("#story", "Session 1").tap("Ana hp −1").shows(
         "#story", "loses"
     )
-    gm.tap("History").shows(".telling", "Ana loses 1 hp").tap("Replay, with charts", "Charts")
+    gm.tap("History").shows(".telling", "Ana loses 1 hp").tap("Read this session", "Charts")
     gm.shows("#figures", "hp").page.goto(gm.page.url.partition("replay")[0] + "files")
     with gm.page.expect_download() as saved:
         gm("[name=kind][value=md]").click()

@@ -102,7 +102,7 @@ def test_a_scene_is_played_and_replayed(shell, serve, firefox):
     ana.shows("#mine .balance", "4")
 
     gm.tap("#bottom .switch").type("#line", f"note The butler lies{Keys.ENTER}")
-    gm.shows("#story", "butler").tap("a", "History").tap("a", "Replay, with charts")
+    gm.shows("#story", "butler").tap("a", "History").tap("a", "Read this session")
     gm.shows(".cover", "game").type("#query", "Force").shows("#story", "4 (d10)")
     assert "butler" not in firefox.page_source
     assert shell("status --json").json["entry"] == 9
