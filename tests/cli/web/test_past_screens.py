@@ -9,7 +9,7 @@ from tests.cli.web.screens import browser, screen, table  # noqa: F401
 pytestmark = pytest.mark.long
 
 
-def test_a_player_finds_an_old_entry_contests_it_and_checks_a_receipt(table):  # noqa: F811
+def test_a_player_finds_an_old_entry_contests_it_and_checks_a_receipt(table):
     lines = "session start", "scene start Bridge", "spend Ana drama 2 --why Rope"
     gm = table("drama", *CAST, *lines, "session start", *["note Rain"] * 31)
     phone = gm.seat("Ana", "Zoé")
