@@ -25,7 +25,7 @@ def pasted(device):
     return box.input_value()
 
 
-def test_three_taps_on_the_wrong_card_are_settled_in_ten_steps(table, screen):  # noqa: F811
+def test_three_taps_on_the_wrong_card_are_settled_in_ten_steps(table, screen):
     gm = table("drama", *LINES)
     phone = gm.seat("Alex", "Camille")
     shared = screen(gm.server.sharing.url).tap("Shared screen").follows()

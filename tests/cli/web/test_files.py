@@ -59,7 +59,7 @@ def test_a_session_file_given_twice_points_to_the_box_and_not_to_an_option(gm, l
 
 
 @pytest.fixture
-def page(table):  # noqa: F811
+def page(table):
     gm = table("drama")
     gm.page.goto(gm.page.url.removesuffix("play") + "files")
     return gm

@@ -90,7 +90,7 @@ def test_no_place_is_asked_for_when_no_session_would_be_cut_short(gm):
 def test_an_ended_session_says_so_and_has_no_end_button(gm):
     def can_end():
         page = gm.get("play").text
-        found = {"command": ["table.session end"]} in buttons(page, "do")
+        found = {"command": ["table.session end"]} in buttons(page.split('id="cast"')[0], "form")
         assert found != ("Session 1 is over" in page or "Session 2 is over" in page)
         return found
 
@@ -106,7 +106,7 @@ def test_an_ended_session_says_so_and_has_no_end_button(gm):
     assert not can_end()
 
 
-def test_a_refused_step_leaves_the_cards_tappable(table):  # noqa: F811
+def test_a_refused_step_leaves_the_cards_tappable(table):
     gm = table("drama", "character add Ana drama=0 Force=3")
     less, more = (gm('[data-name="Ana"] .step-button').nth(n) for n in (0, 1))
     less.click()
@@ -118,7 +118,7 @@ def test_a_refused_step_leaves_the_cards_tappable(table):  # noqa: F811
     gm.shows('[data-name="Ana"] .balance', "1")
 
 
-def test_files_shows_where_a_file_goes_and_the_receipt_after_it(table, shell):  # noqa: F811
+def test_files_shows_where_a_file_goes_and_the_receipt_after_it(table, shell):
     gm, form = table("drama", "session start"), '[data-upload$="session"]'
     gm.page.goto(gm.page.url.removesuffix("play") + "files")
     Path("s.txt").write_text(FORGOTTEN)
@@ -129,7 +129,7 @@ def test_files_shows_where_a_file_goes_and_the_receipt_after_it(table, shell):  
     gm.shows("#receipt", shell("receipt").out.strip())
 
 
-def test_a_tap_right_after_another_keeps_its_button(table, shell):  # noqa: F811
+def test_a_tap_right_after_another_keeps_its_button(table, shell):
     gm = table("drama", *CAST)
     button = gm('[aria-label="Ana drama −1"]').element_handle()
     button.dispatch_event("pointerdown")

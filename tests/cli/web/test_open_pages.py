@@ -11,7 +11,7 @@ from tests.cli.web.screens import browser, screen, table  # noqa: F401
 
 
 @pytest.mark.long
-def test_every_tap_on_a_step_button_counts(table, shell):  # noqa: F811
+def test_every_tap_on_a_step_button_counts(table, shell):
     gm = table("drama", *CAST)
     box = gm('[aria-label="Ana drama −1"]').bounding_box()
     gm.page.mouse.move(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
@@ -26,7 +26,7 @@ def test_every_tap_on_a_step_button_counts(table, shell):  # noqa: F811
     assert shell("status --json").json["entry"] == 9
 
 
-def test_a_sheet_form_sends_only_what_was_edited(table, shell):  # noqa: F811
+def test_a_sheet_form_sends_only_what_was_edited(table, shell):
     gm = table("drama", *CAST)
     gm.open("Ana", "Sheet")
     shell("character set Ana Force=5")
@@ -36,7 +36,7 @@ def test_a_sheet_form_sends_only_what_was_edited(table, shell):  # noqa: F811
 
 
 @pytest.mark.long
-def test_typing_leaves_the_browsers_history_alone_and_outlives_a_reload(table):  # noqa: F811
+def test_typing_leaves_the_browsers_history_alone_and_outlives_a_reload(table):
     """WebKit throws after 100 changes of the history in a few seconds."""
     gm = table("drama", *CAST).open("+ PC")
     gm.page.evaluate("() => { history.replaceState = () => { throw new Error('too often'); }; }")

@@ -178,7 +178,7 @@ def test_a_phone_is_told_of_a_taken_character_and_of_a_declined_request(gm):
 
 
 @pytest.mark.long
-def test_a_proposal_fills_the_react_form_that_is_already_open(table):  # noqa: F811
+def test_a_proposal_fills_the_react_form_that_is_already_open(table):
     gm = table("ardeur", *FIGHTERS)
     phone = gm.seat("Ana", "Zoé")
     gm.open("Orc").tap("elements=Force", "against=Ana").send(closes=False)

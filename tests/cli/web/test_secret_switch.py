@@ -56,6 +56,11 @@ WRITES = {
     ),
     "form": lambda gm, **v: gm.post("do", **SPEND, actor=ANA, **v),
     "amendment": lambda gm, **v: gm.post("do", command="table.note", text="Hail", instead=4, **v),
+    "star": lambda gm, **v: gm.post("do", command="table.star", entries=4, **v),
+    "summary": lambda gm, **v: gm.post("do", command="table.summary", text="Wet", **v),
+    "end with a summary": lambda gm, **v: gm.post(
+        "do", command="table.session end", summary="Wet", **v
+    ),
     "proposal": accept_a_proposal,
     "cast": lambda gm, **v: upload(gm, "cast", b"Name,Force\nCount,3\nAna,4", rows="pc", **v),
     "session": lambda gm, **v: upload(gm, "session", b"note Wind\nspend Ana drama 1", **v),
@@ -145,7 +150,7 @@ def test_a_session_file_with_a_private_note_waits_too(gm):
 
 
 @pytest.mark.long
-def test_a_second_tab_has_the_switch_on_and_pastes_a_secret_cast(table, shell):  # noqa: F811
+def test_a_second_tab_has_the_switch_on_and_pastes_a_secret_cast(table, shell):
     gm = table("drama", *CAST).tap("Secret")
     tab = type(gm)(gm.page.context.new_page())
     tab.page.goto(gm.page.url.removesuffix("play") + "cast")
@@ -160,7 +165,7 @@ def test_a_second_tab_has_the_switch_on_and_pastes_a_secret_cast(table, shell): 
 
 
 @pytest.mark.long
-def test_the_question_is_answered_in_one_tap(table, shell):  # noqa: F811
+def test_the_question_is_answered_in_one_tap(table, shell):
     gm = table("drama", *CAST)
     gm.type("line", f"note {PRIVATE}").page.keyboard.press("Enter")
     gm.tap("Keep it secret").shows("#story", "butler")
