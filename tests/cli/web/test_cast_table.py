@@ -6,7 +6,7 @@ from tests.cli.web.screens import browser, screen, table  # noqa: F401
 
 
 @pytest.mark.long
-def test_the_gm_sees_the_table_first_and_can_change_what_it_becomes(table, shell):  # noqa: F811
+def test_the_gm_sees_the_table_first_and_can_change_what_it_becomes(table, shell):
     gm = table("drama").tap("Cast")
 
     def cast():

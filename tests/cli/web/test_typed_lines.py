@@ -6,7 +6,7 @@ from tests.cli.web.screens import browser, screen, table  # noqa: F401
 
 
 @pytest.mark.long
-def test_it_opens_its_form_and_nothing_is_recorded_until_the_gm_says(table, shell):  # noqa: F811
+def test_it_opens_its_form_and_nothing_is_recorded_until_the_gm_says(table, shell):
     gm = table("drama", "character add Yann life=20 Force=2", locale="fr-FR")
     gm("#line").fill("jet Yann Force 7")
     gm.shows("#offers", "tirera le dé")
