@@ -162,6 +162,9 @@ class Verdict:
             for target in view.entries_among(sorted({*change.header.about} - {self.entry.number})):
                 amended = view.as_amended(target) if change.verb == "amend" else None
                 key = "verdict.amended" if amended else "verdict.voided"
+                if amended and narrator.story(amended) == narrator.story(target):
+                    yield narrator.story(change)  # which says what differs, such as a score
+                    continue
                 alike.setdefault((key, narrator.story(amended or target)), []).append(target.number)
         for (key, text), entries in alike.items():
             yield narrator.words(key, entries=entries, count=len(entries), text=text)

@@ -79,10 +79,12 @@ class Storyteller:
         why, actor = entry.header.why.strip(), actor_of(entry)
         is_deed = actor is not None and re.match(words("tale.verb-phrase"), why)
         self._words.figures, self._words.deed = [], why if is_deed else ""
-        told = entry._replace(events=tuple(e for e in entry.events if not _goes_unsaid(e, actor)))
+        told = entry._replace(events=tuple(e for e in entry.events if not _lapses(e)))
         texts = list(filter(None, map(str.strip, self._narrator.sentences(told))))
         if actor is not None and self._words.deed:
             texts.insert(0, _stopped(words.sentence("tale.deed", name=then.name(actor), deed=why)))
+        elif why and not is_deed and _is_of_another(texts, actor, then):
+            texts.insert(0, self._with_reason("", why))
         elif why and not is_deed:
             texts[:1] = [self._with_reason(texts[0] if texts else "", why)]
         moves = then.moves(entry.all(PoolMoved), then.newcomers(entry))
@@ -148,10 +150,12 @@ def actor_of(entry: Entry) -> int | None:
     return next((vars(event)["subject"] for event in deeds), None)
 
 
-def _goes_unsaid(event: Event, actor: int | None) -> bool:
-    """Return whether an event is a status running out, or a roll's plain effect on a balance."""
-    if isinstance(event, PoolMoved):
-        return actor is not None and event.rule.startswith("pool.")
+def _is_of_another(texts: list[str], actor: int | None, narrator: Narrator) -> bool:
+    """Return whether an entry's first sentence is not about whoever acts, as a lost reaction's."""
+    return actor is not None and bool(texts) and narrator.name(actor) not in texts[0]
+
+
+def _lapses(event: Event) -> bool:
     return isinstance(event, StatusChange) and event.rule == "clock.lapse"
 
 

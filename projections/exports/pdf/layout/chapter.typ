@@ -5,7 +5,7 @@
 #let balances(of-game) = {
   let cells = (..of-game.pools, ..of-game.rows.map(row => row.values).flatten())
   let is-wide = cells.any(cell => cell.contains(regex("\\S{11,}")))
-  let (pools-across, pool-width) = if is-wide { (3, 26mm) } else { (5, 17mm) }
+  let (pools-across, pool-width) = if is-wide { (3, 26mm) } else { (6, 15.5mm) }
   let places = range(of-game.pools.len())
   let tables = calc.max(1, calc.ceil(places.len() / pools-across))
   let chunks = if places == () { ((),) } else { places.chunks(calc.ceil(places.len() / tables)) }
