@@ -73,8 +73,9 @@ class Receipt(NamedTuple):
 
     @classmethod
     def read(cls, text: str) -> Self:
-        """Parse a receipt from its text, or refuse it."""
-        match = re.fullmatch(r"([0-9a-f]{32})-([0-9]{1,12})-([0-9a-f]{64})", text.strip().lower())
+        """Parse a receipt from its text, ignoring spaces and line breaks, or refuse it."""
+        word = "".join(text.lower().split())
+        match = re.fullmatch(r"([0-9a-f]{32})-([0-9]{1,12})-([0-9a-f]{64})", word)
         if not match:
             raise BadUsage("usage.receipt", text=text)
         return cls(match[1], int(match[2]), bytes.fromhex(match[3]))

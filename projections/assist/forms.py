@@ -90,10 +90,14 @@ class CommandForm:
 
     def spoken(self) -> str:
         """Return the filled form as a phrase with no command syntax: `Roll · Force · Dice 9`."""
+        if self.command.verb == "dispute open":
+            return self.words("seats.contest", entry=self.value("entry"), text=self.value("text"))
         said = [self.title]
         for parameter in self.parameters():
             values = ", ".join(self._given(parameter))
-            if values and parameter.field != "who":
+            if values and parameter.field == "why":
+                said.append(self.words("verdict.quoted", text=values))
+            elif values and parameter.field != "who":
                 label = self.label(parameter) if parameter.names else ""
                 shown = f"#{values}" if parameter.field == "entry" else values
                 said.append(f"{label} {shown}".strip() if parameter.kind else label)

@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from ledger.engine.command import Command
-from ledger.engine.entry import Grouped
+from ledger.engine.entry import Grouped, Submitted
 from ledger.engine.past import Scope
 from ledger.engine.values import read_entry
 from ledger.games.common.reassignment import actor_field
@@ -28,8 +28,18 @@ from projections.reports.cast import cast_of, pools_of
 
 ANSWERS = ("someone", "never", "otherwise", "missed", "stands", "mended")
 """What the GM can say of the entries. With the last two, the verdict comes with no change."""
+_WITH_NEW_LINES = ("someone", "otherwise", "missed")
 MOST_ENTRIES = 50
 _NPCS_OFFERED = 15
+
+
+class Contest(NamedTuple):
+    """A complaint that a player sent from a phone, and that is not recorded yet."""
+
+    entry: int
+    by: str
+    text: str
+    submission_key: str
 
 
 class Mended(NamedTuple):
@@ -44,9 +54,12 @@ class Mending:
 
     `entries` are the ticked entries, and `wrong` is one of `ANSWERS`. `actor` is who it really was,
     or whose `action` was missed. `by` and `claim` are the complaint, and `reason` is the GM's.
+    A `waiting` contest of a ticked entry is taken as the complaint, so that none need be typed.
     """
 
-    def __init__(self, values: Values, scope: Scope, words: Words) -> None:
+    def __init__(
+        self, values: Values, scope: Scope, words: Words, waiting: Sequence[Contest] = ()
+    ) -> None:
         self.values, self._scope, self._words = values, scope, words
         history = scope.history
         ticked = {history.require(read_entry(text)) for text in values.get("entries", ())}
@@ -58,6 +71,9 @@ class Mending:
         self.entries = sorted(ticked, key=history.remarks.rank)
         self.disputed = [n for n in self.entries if scope.state.table.has(DISPUTED.about(n))]
         """Those whose dispute is open. The verdict settles them all."""
+        self.contests = [each for each in waiting if each.entry in ticked]
+        """The verdict settles these too. They are recorded first, in this order."""
+        self.as_played = self.wrong in _WITH_NEW_LINES and bool(self.value("as_played"))
         self.can_hide = self.wrong in ("someone", "never", "otherwise")
         self.hides = self.can_hide and bool(self.value("hide"))
 
@@ -67,8 +83,8 @@ class Mending:
 
     @property
     def needs_claim(self) -> bool:
-        """Whether a dispute must be opened. Hiding an entry also hides the complaints about it."""
-        return self.hides or not self.disputed
+        """Whether the GM must give a claim. Hiding an entry also hides the complaints about it."""
+        return self.hides or not (self.disputed or self.contests)
 
     @cached_property
     def _then(self) -> State:
@@ -133,15 +149,19 @@ class Mending:
         return PastForm(place, values, self._scope, self._words)
 
     def choices(self) -> list[object]:
-        """Return all that decides the changes, which leaves out the claim and the reason."""
+        """Return all that decides what is recorded, but for the typed claim and reason."""
         lines = [form.own_line() for form in self.forms.values()]
-        return [self.entries, self.wrong, self.actor and self.actor.id, self.hides, lines]
+        actor = self.actor and self.actor.id
+        return [self.entries, self.wrong, actor, self.hides, self.as_played, lines, self.contests]
 
     def fill(self, batch: Batch, closing: Sequence[Event] = ()) -> Mended:
         """Add the dispute, the changes and the verdict to a batch. One `undo` takes all back."""
         first, settled = batch.history.last + 1, list(self.disputed)
+        for each in self.contests:
+            _open_dispute(each.entry, each.by, each.text, batch, Submitted(key=each.submission_key))
+            settled += [] if each.entry in settled else [each.entry]
         if not (settled or self.hides):
-            settled.append(self._open_dispute(self.entries[0], batch))
+            settled.append(self._open_typed_dispute(self.entries[0], batch))
         before = batch.history.last
         for change in self._changes(batch.scope):
             batch.enter(change, TypedOnly())
@@ -149,7 +169,7 @@ class Mending:
         if self.hides:  # players can only get a verdict on an entry that they still see
             public = (number for number in changes if not batch.history.is_secret(number))
             if (shown := next(public, None)) or not settled:
-                settled.insert(0, self._open_dispute(shown or self.entries[0], batch))
+                settled.insert(0, self._open_typed_dispute(shown or self.entries[0], batch))
         verdict = "stands" if self.wrong == "stands" else "overturned"
         covers = sorted({*changes, *self._earlier_changes()}) if changes else []
         options = [*self._why(), *(["--covers", ",".join(map(str, covers))] if covers else [])]
@@ -157,24 +177,25 @@ class Mending:
             [settle] = _read(["dispute", "settle", str(number), verdict, *options], batch.scope)
             is_last = number == settled[-1]
             batch.enter(settle, TypedOnly(), [Grouped(first=first), *closing] if is_last else ())
+            if not batch.history.is_secret(batch.history.last):  # players will read the reason
+                self._required("reason")
         return Mended(settled[0], changes)
 
     def _required(self, field: str) -> str:
         if not (text := self.value(field)):
             raise BadUsage("usage.missing", "field", label=self._words(f"mending.{field}"))
-        return as_value(text)
+        return text
 
     def _why(self) -> list[str]:
-        return ["--why", self._required("reason")]
+        return ["--why", as_value(reason)] if (reason := self.value("reason")) else []
 
-    def _open_dispute(self, number: int, batch: Batch) -> int:
-        by = ["--by", as_value(self.value("by"))] if self.value("by") else []
-        line = ["dispute", "open", str(number), self._required("claim"), *by]
-        batch.enter_all(_read(line, batch.scope), TypedOnly())
+    def _open_typed_dispute(self, number: int, batch: Batch) -> int:
+        _open_dispute(number, self.value("by"), self._required("claim"), batch)
         return number
 
     def _changes(self, scope: Scope) -> Sequence[Command]:
-        numbers, options = list(map(str, self.entries)), ["--accept", *self._why()]
+        as_played = ["--as-played"] if self.as_played else []
+        numbers, options = list(map(str, self.entries)), ["--accept", *as_played, *self._why()]
         if self.wrong in ("someone", "missed") and not self.actor:
             label = self._words(f"mending.actor-{self.wrong}")
             raise BadUsage("usage.missing", "field", label=label)
@@ -185,7 +206,8 @@ class Mending:
             today = scope.state.subjects[self.actor.id]
             changes = _read(["reassign", *numbers, "--to", as_value(today.name), *options], scope)
         else:
-            lines = (each for form in self.forms.values() for each in _read(form.line(), scope))
+            typed = ([*form.line(), *as_played] for form in self.forms.values())
+            lines = (each for line in typed for each in _read(line, scope))
             rewordings = [line for line in lines if isinstance(line, Rewording)]
             changes = settled_together(rewordings, scope) if rewordings else []
         return [c.model_copy(update={"hide": True}) for c in changes] if self.hides else changes
@@ -198,6 +220,17 @@ class Mending:
             opened = max(by for by, remark in remarks if isinstance(remark, DisputeOpened))
             found += (by for by, remark in remarks if by > opened and isinstance(remark, CHANGING))
         return found
+
+
+def _open_dispute(number: int, by: str, claim: str, batch: Batch, *closing: Event) -> None:
+    line = [
+        "dispute",
+        "open",
+        str(number),
+        as_value(claim),
+        *(["--by", as_value(by)] if by else []),
+    ]
+    batch.enter_all(_read(line, batch.scope), TypedOnly(), closing)
 
 
 def _read(line: Sequence[str], scope: Scope) -> list[Command]:

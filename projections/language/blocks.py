@@ -33,6 +33,8 @@ class Line(NamedTuple):
     indent: int = 0
     steps: Sequence[NextStep] = ()
     """The commands that it suggests, for a front end with buttons. `text` ends with the first."""
+    on_screen: str = ""
+    """What the browser shows in place of `text`, if that has a command line or a rule's id."""
 
 
 class Table(NamedTuple):

@@ -55,8 +55,12 @@ class Phraser:
         return card.system if card else ""
 
     def recorder(self, entry: Entry) -> str:
-        """Return the name of whoever recorded an entry, which by default is the GM."""
-        return entry.header.by or self.words("word.the-gm")
+        """Return the name of whoever recorded an entry, which by default is the GM.
+
+        The name on a complaint is that of whoever made the claim, and not of who recorded it.
+        """
+        by = "" if entry.verb == "dispute open" else entry.header.by
+        return by or self.words("word.the-gm")
 
     def pool(self, key: int, pool: str) -> str:
         """Return the label of a pool, in the terms of its owner's game."""

@@ -48,6 +48,9 @@ def explain(refusal: Refused, words: Words) -> list[Line]:
     lines = suggest(_FLAGS.get(key, ()), key, words, **facts)
     if creation := _creation(facts, words):  # in place of the usual advice, such as to add a PC
         lines = (lines if refusal.case else lines[:1]) + creation
+    if "amended" in facts:
+        located = words("refused.amended", entry=facts["amended"], cause=lines[0].text)
+        lines[0] = lines[0]._replace(text=located)
     if facts.get("overridable"):
         lines.append(Line(words("refused.overridable")))
     if "example" in facts:

@@ -21,6 +21,7 @@ from ledger.notation.free_text import HIDING, name_in_text, options_in_text
 from ledger.notation.tokens import is_hash, words_of_line
 from projections.games.common.definitions import KINDS
 from projections.games.common.losses import ranges_told
+from projections.games.common.verdicts import shortened
 from projections.language.blocks import Line, NextStep
 from projections.language.narrator import Narrator
 from projections.language.refusals import excerpt
@@ -43,10 +44,14 @@ class Advice(NamedTuple):
         narrator, view, words = self.narrator, self.narrator.view, self.narrator.words
         command, number = entry.command, entry.number
         struck = [view.entry(v.entry) for v in entry.all(Voided) if v.cause == "asked"]
-        undone = {each.command.line: each.number for each in struck[::-1] if each.command}
+        undone = {each.command.line: each for each in struck[::-1] if each.command}
         if entry.verb == "undo":
             for line, first in [*undone.items()][::-1][:_MOST_QUOTED]:
-                yield self._say("story.undone", entry=first, line=excerpt(line))
+                said = self._say("story.undone", entry=first.number, line=excerpt(line))
+                told = shortened(narrator.story(first) or words("event.offstage"))
+                yield said._replace(on_screen=words("verdict.was", entry=first.number, text=told))
+        if entry.secret and entry.verb == "session end":
+            yield self._say("story.secret-end", on_entry("reveal", number))
         if readable := self._still_readable(entry):
             steps = [on_entry("hide", each) for each in readable]
             yield self._say("story.still-readable", *steps, entries=readable, count=len(readable))

@@ -8,8 +8,9 @@ from ledger.model.events import PoolMoved, Reconciled
 from ledger.model.remarks import Inserted, Voided
 from projections.audience.covers import CHANGING
 from projections.dice import Dice
-from projections.language.blocks import Block, Line, Object
+from projections.language.blocks import Block, Line, Object, Told
 from projections.language.narrator import Narrator
+from projections.reports.amendment_runs import run_of, story_of_run
 from projections.reports.rerolls import Reroll, rerolls_in
 
 _MOST_QUOTED = 5
@@ -18,12 +19,23 @@ _MOST_QUOTED = 5
 class Change(NamedTuple):
     """A void, an undo, an amendment, an insertion, a correction or a reconciliation."""
 
-    entry: Entry
+    run: list[Entry]
+    """The entries that made it: one, or several amendments that were made together."""
     about: list[int]
-    """The entries that it was aimed at."""
+    """The numbers of the entries that it changes, or before which it inserts a line."""
     targets: list[Entry]
-    """Those of them that the reader may see, but for the one that a line was inserted before."""
+    """The changed entries that the reader may see."""
     rerolls: list[Reroll]
+
+    @property
+    def entry(self) -> Entry:
+        """The last of its entries, which has its effect on the balances."""
+        return self.run[-1]
+
+    def told(self, narrator: Narrator) -> Told:
+        """Return the change as display text."""
+        told = narrator.tell(self.entry)
+        return told._replace(story=story_of_run(self.run, narrator) or told.story)
 
     def details(self, narrator: Narrator) -> Iterator[str]:
         """Yield what each changed entry had said, then the two throws of each reroll."""
@@ -43,20 +55,33 @@ class Changes:
         self._narrator, self._who, self._session, view = narrator, who, session, narrator.view
         view.outline.stretch(session)  # refuses a session that there is not
         amending = {by for by, remark in view.remarks.all if isinstance(remark, CHANGING)}
-        self.numbers = sorted(amending | {number for number, _, _ in view.events(Reconciled)})
+        self._changing = amending | {number for number, _, _ in view.events(Reconciled)}
+        explained = {n for n, on in view.remarks.on.items() for _, r in on if isinstance(r, Voided)}
+        self._voided_in_secret = view.remarks.voided.keys() - explained
+        self.numbers = sorted(self._changing | self._voided_in_secret)
         """The entries that may be listed. A page of the list reads only some of them."""
 
     def among(self, numbers: Iterable[int]) -> Iterator[Change]:
         """Yield the changes that these entries made, if they are of the character and session."""
         view = self._narrator.view
-        for entry in view.entries_among(numbers):
-            remarks = [event for event in entry.events if isinstance(event, CHANGING)]
+        for run in self._runs(numbers):
+            remarks = [e for entry in run for e in entry.events if isinstance(e, CHANGING)]
             aimed = [r for r in remarks if not isinstance(r, Voided) or r.cause == "asked"]
             changed = [each.entry for each in aimed if not isinstance(each, Inserted)]
             targets = list(view.entries_among(changed))
-            if self._concerns([entry, *targets]):
+            if self._concerns([*run, *targets]):
                 about = [each.entry for each in aimed]
-                yield Change(entry, about, targets, list(rerolls_in(entry, view)))
+                rerolls = [reroll for entry in run for reroll in rerolls_in(entry, view)]
+                yield Change(run, about, targets, rerolls)
+
+    def _runs(self, numbers: Iterable[int]) -> Iterator[list[Entry]]:
+        """Yield the entries of each change, once however many of them are among `numbers`."""
+        view, run = self._narrator.view, list[Entry]()
+        for entry in view.entries_among(numbers):
+            if entry.number in self._changing and entry not in run:
+                yield (run := run_of(entry, view))
+            if entry.number in self._voided_in_secret:
+                yield [_stand_in_for_void(entry)]
 
     def latest(self, until: int | None = None, only_rerolls: bool = False) -> Iterator[Change]:
         """Yield the changes from entry `until` backwards, reading only those that may fit."""
@@ -66,12 +91,12 @@ class Changes:
             numbers &= self._bearing_on(naming)
         if only_rerolls:
             thrown = view.projection(Dice).with_dice(view.remarks.changed | numbers)
-            numbers &= self._bearing_on(thrown)
+            numbers &= self._bearing_on(thrown | set(map(view.remarks.slot_of, thrown)))
         changes = self.among(sorted(numbers, reverse=True))
         return (change for change in changes if change.rerolls or not only_rerolls)
 
     def _bearing_on(self, entries: set[int]) -> set[int]:
-        """Return these entries, and those that remark on one of them."""
+        """Return these entries, and the later ones that change or refer to one of them."""
         return entries | {by for by, r in self._narrator.view.remarks.all if r.entry in entries}
 
     def blocks(self) -> Iterator[Block]:
@@ -79,7 +104,7 @@ class Changes:
         narrator, is_empty = self._narrator, True
         for change in self.among(self.numbers):
             is_empty = False
-            yield narrator.tell(change.entry)
+            yield change.told(narrator)
             yield from (Line(text, "quiet", indent=4) for text in change.details(narrator))
         if is_empty:
             yield Line(narrator.words("verdict.no-changes"))
@@ -89,7 +114,7 @@ class Changes:
         narrator = self._narrator
         for change in self.among(self.numbers):
             entry = change.entry
-            parts = narrator.story(entry), narrator.moves(entry.all(PoolMoved))
+            parts = story_of_run(change.run, narrator), narrator.moves(entry.all(PoolMoved))
             yield {
                 "entry": entry.number,
                 "verb": entry.verb,
@@ -101,3 +126,13 @@ class Changes:
     def _concerns(self, entries: list[Entry]) -> bool:
         is_of_session = self._session is None or any(e.session == self._session for e in entries)
         return is_of_session and (not self._who or any(self._who in e.subjects() for e in entries))
+
+
+def _stand_in_for_void(voided: Entry) -> Entry:
+    """Return an entry that says only that another is void, and has that one's number.
+
+    Players see that an entry is void, but not which secret entry voided it, nor why.
+    """
+    header = voided.header.model_copy(update={"verb": "void", "by": "", "why": ""})
+    void = Voided(entry=voided.number, cause="asked")
+    return voided._replace(header=header, events=(void,), audiences=("all",))

@@ -77,7 +77,8 @@ def complaint_lines(dispute: Dispute, narrator: Narrator) -> Iterator[Line]:
     """Yield a dispute as two lines: the complaint, then its verdict or that it is still open."""
     words, opened, settled = narrator.words, dispute.opened, dispute.settled
     facts = {"entry": dispute.entry, "text": dispute.text, "by": opened.number}
-    yield Line(words("page.dispute.complaint", recorder=narrator.recorder(opened), **facts))
+    name = opened.header.by
+    yield Line(words(f"page.dispute.complaint{'_named' if name else ''}", name=name, **facts))
     if settled:
         facts = {"verdict": dispute.verdict, "by": settled.number, "why": settled.header.why}
         key = "page.dispute.settled" if settled.header.why else "page.dispute.settled_bare"

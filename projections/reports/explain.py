@@ -116,7 +116,7 @@ def rules_of(entries: Sequence[Entry]) -> list[str]:
 def rule_lines(rule: str, narrator: Narrator) -> Iterator[Line]:
     """Yield a rule's name, then each part of its text, labelled with where it comes from."""
     key = scoped("rule", rule)
-    yield Line(f"{narrator.rule_name(rule)} ({rule})")
+    yield Line(f"{narrator.rule_name(rule)} ({rule})", on_screen=narrator.rule_name(rule))
     for source in SOURCES:
         if narrator.words.has(f"{key}.{source}"):
             label, text = narrator.words(f"page.source.{source}"), narrator.words(f"{key}.{source}")

@@ -8,6 +8,8 @@ from ledger.storage.chain import Receipt
 from projections.audience.view import View
 
 _WORD = re.compile(r"[0-9a-z]+(?:-[0-9a-z]+)*")
+_SPACED_RECEIPT = re.compile(r"\b(?:[0-9a-f]\s*){32}-\s*(?:[0-9]\s*){1,12}-(?:\s*[0-9a-f]){64}\b")
+"""A whole receipt, with any spaces or line breaks that were typed inside it."""
 _PIECE_OF_A_RECEIPT = re.compile(r"[0-9a-f]{24}")
 
 
@@ -20,13 +22,18 @@ class Checked(NamedTuple):
 
 def check_receipts(message: str, campaign_id: str, view: View) -> list[Checked]:
     """Check each word that looks like a receipt, or like a piece of one. Failures come first."""
-    words = filter(_PIECE_OF_A_RECEIPT.search, _WORD.findall(message.lower()))
+    joined = _SPACED_RECEIPT.sub(lambda found: "".join(found[0].split()), message.lower())
+    words = filter(_PIECE_OF_A_RECEIPT.search, _WORD.findall(joined))
     checked = dict.fromkeys(_check(word, campaign_id, view) for word in words)
     return sorted(checked, key=lambda each: each.outcome == "matches")
 
 
 def _check(word: str, campaign_id: str, view: View) -> Checked:
-    """Check one receipt. One past the end `differs`, or players could count the last secrets."""
+    """Check one receipt.
+
+    One for an entry that does not exist yet also `differs`. An answer of its own would let players
+    count the secret entries at the end.
+    """
     try:
         receipt = Receipt.read(word)
     except BadUsage:

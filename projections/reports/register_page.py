@@ -15,6 +15,7 @@ from projections.games.common.movements import movement_reason
 from projections.language.narrator import Narrator
 from projections.models.outline import Scene, Session
 from projections.pools import Pools
+from projections.reports.amendment_runs import run_of, story_of_run
 from projections.reports.chapters import scene_title, session_title
 from projections.reports.register import movements_in
 
@@ -103,7 +104,8 @@ class RegisterPage:
             entry.session,
             moves[0].before,
             moves[-1].after,
-            narrator.story(entry) or movement_reason(moves[-1], narrator),
+            story_of_run(run_of(entry, narrator.view), narrator)
+            or movement_reason(moves[-1], narrator),
             entry.header.why,
             narrator.notes(entry),
             entry.number in narrator.view.remarks.voided,

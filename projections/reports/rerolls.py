@@ -18,7 +18,7 @@ _NOT_OF_THE_ACTION = {"line", "read_as", "why", "by", "secret"}
 
 
 class Reroll(NamedTuple):
-    """The two throws of one roll, each with the entry that has it."""
+    """The entries that hold the two throws of one roll. The second may have no dice left."""
 
     first: Entry
     second: Entry
@@ -31,7 +31,8 @@ class Reroll(NamedTuple):
         )
         name = narrator.name(self.first.all(Rolled)[0].subject)
         numbers = {"entry": self.first.number, "again": self.second.number}
-        return narrator.words("verdict.reroll", name=name, first=first, second=second, **numbers)
+        key = "verdict.reroll" if second else "verdict.unrolled"
+        return narrator.words(key, name=name, first=first, second=second, **numbers)
 
 
 def rerolls_in(change: Entry, view: View) -> Iterator[Reroll]:
@@ -42,14 +43,33 @@ def rerolls_in(change: Entry, view: View) -> Iterator[Reroll]:
         amendments = [by for by, remark in remarks if isinstance(remark, Replaced)]
         standing = [by for by in amendments if voided.get(by, number) >= number]
         earlier = view.find_entry(max(standing, default=replaced.entry))
-        if earlier and _other_faces(earlier, change):
+        if earlier and not _keeps_faces(earlier, change):
             yield Reroll(earlier, change)
     for void in change.all(Voided):
         roll = view.find_entry(void.entry) if void.cause == "asked" else None
-        if roll and roll.all(Rolled) and not _is_a_change(roll):
-            again = _next_of(roll.all(Rolled)[0].subject, roll, view)
-            if again and _action_of(again) == _action_of(roll) and _other_faces(roll, again):
-                yield Reroll(roll, again)
+        if roll and (reroll := _after_void(roll, view)):
+            yield reroll
+
+
+def reroll_ending_in(entry: Entry, view: View) -> Reroll | None:
+    """Return the reroll of which this entry is the second throw, if the first was voided."""
+    if not entry.all(Rolled):
+        return None
+    earlier = range(entry.number - 1, entry.number - 1 - _FURTHEST, -1)
+    voided = view.entries_among(n for n in earlier if n in view.remarks.voided)
+    subject = entry.all(Rolled)[0].subject
+    own = (roll for roll in voided if subject in [each.subject for each in roll.all(Rolled)[:1]])
+    reroll = next((_after_void(roll, view) for roll in own), None)
+    return reroll if reroll and reroll.second.number == entry.number else None
+
+
+def _after_void(roll: Entry, view: View) -> Reroll | None:
+    """Return the reroll of a voided entry, if its character next did the same with other dice."""
+    if roll.all(Rolled) and not _is_a_change(roll):
+        again = _next_of(roll.all(Rolled)[0].subject, roll, view)
+        if again and _action_of(again) == _action_of(roll) and _other_faces(roll, again):
+            return Reroll(roll, again)
+    return None
 
 
 def _is_a_change(entry: Entry) -> bool:
@@ -88,6 +108,12 @@ def _other_faces(one: Entry, other: Entry) -> bool:
         pair for slot in before for pair in zip(before[slot], after.get(slot, ()), strict=False)
     )
     return any(was != now for was, now in pairs)
+
+
+def _keeps_faces(earlier: Entry, amendment: Entry) -> bool:
+    """Return whether an amendment has every die of the earlier entry, with the same face."""
+    count = [sum(len(roll.faces) for roll in each.all(Rolled)) for each in (earlier, amendment)]
+    return count[0] <= count[1] and not _other_faces(earlier, amendment)
 
 
 def _faces_by_slot(entry: Entry) -> dict[str, list[int]]:

@@ -13,6 +13,7 @@ from ledger.engine.past import Scope
 from ledger.history.soundness import Soundness
 from ledger.model.clock import Ended
 from ledger.model.refusals import Refused
+from ledger.model.remarks import DisputeOpened
 from ledger.model.state import Subject
 from ledger.replacement import Replacement
 from ledger.storage.chain import Receipt
@@ -25,7 +26,9 @@ from projections.language.catalogue import Words
 from projections.language.narrator import Narrator
 from projections.live import Live
 from projections.queries import Queries
+from projections.reports.amendment_runs import run_of, story_of_run
 from projections.reports.explain import amended_lines, amended_title
+from projections.reports.rerolls import reroll_ending_in
 
 T = TypeVar("T")
 
@@ -95,6 +98,13 @@ class CampaignAccess:
         """
         return self._live.receipt(at)
 
+    def latest_receipt(self) -> Receipt | None:
+        """Return the receipt of the last entry that the audience sees. Call it with the lock held.
+
+        A later one would tell players of each secret entry.
+        """
+        return self.receipt(self.latest_entries()[-1].number)
+
     @property
     def replacement(self) -> Replacement | None:
         """The last replacement of the campaign's file by another, if any."""
@@ -121,8 +131,13 @@ class CampaignAccess:
         return self.cached("hues", lambda: {key: n % HUES for n, key in enumerate(sorted(heroes))})
 
     def story(self, narrator: Narrator) -> list[Part]:
-        """Return the latest entries as HTML fragments for a live page, the newest first."""
-        entries, lang = self.latest_entries()[::-1], narrator.words.lang
+        """Return the latest entries as HTML fragments for a live page, the newest first.
+
+        Amendments that were made together are shown once. A roll that replaces an undone one says
+        so, since that one is left out.
+        """
+        view, lang, latest = narrator.view, narrator.words.lang, self.latest_entries()[::-1]
+        entries = self.cached("told", lambda: [e for e in latest if run_of(e, view)[-1] == e])
         if self._retellings != self._live.retellings:
             self._passages.clear()
             self._retellings = self._live.retellings
@@ -131,17 +146,24 @@ class CampaignAccess:
         self._passages = {key: told for key, told in self._passages.items() if key[1] in shown}
         for entry in entries:
             if (lang, entry.number) not in self._passages:
-                self._passages[lang, entry.number] = self.passage(entry, narrator, hues)
+                reroll = reroll_ending_in(entry, view)
+                notes = [reroll.told(narrator)] if reroll else []
+                self._passages[lang, entry.number] = self.passage(entry, narrator, hues, *notes)
         return [self._passages[lang, entry.number] for entry in entries]
 
     @staticmethod
-    def passage(entry: Entry, narrator: Narrator, hues: dict[int, int]) -> Part:
+    def passage(entry: Entry, narrator: Narrator, hues: dict[int, int], *notes: str) -> Part:
         """Render one entry as an HTML fragment, with its characters' names in their colours."""
         words, amended = narrator.words, list(amended_lines(entry, narrator))
         story = narrator.story(entry)  # in the story, it already reads as amended
         is_news = amended and not (story and amended[0].text.startswith(story))
         explained = [Section("amended", amended_title(entry, narrator), amended)] if is_news else []
         passage = passage_of(entry, narrator, explained)
+        told = passage.told._replace(notes=[*passage.told.notes, *notes])
+        if entry.verb == "amend" and (run := run_of(entry, narrator.view))[-1] == entry:
+            told = told._replace(story=story_of_run(run, narrator))
+        # A complaint's sentence already says whose it is.
+        passage = passage._replace(told=told, by="" if entry.all(DisputeOpened) else passage.by)
         names = {narrator.as_of(entry).name(key): hues.get(key, HUES) for key in passage.who}
         html = part(words, "entries.passage", passage, names, hues, not narrator.view.players)
         return Part.of(entry.number, html)

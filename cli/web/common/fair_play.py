@@ -24,7 +24,7 @@ CHARTS_SHOWN = 12
 
 
 class Chart(NamedTuple):
-    """One kind of die, as one character or the whole table threw it."""
+    """A chart of how often each face of a die came up, for one character or the whole table."""
 
     name: str
     sample: Sample
@@ -33,7 +33,7 @@ class Chart(NamedTuple):
 
 
 def content(request: WebRequest, access: CampaignAccess) -> Markup:
-    """Render the tab that was asked for, from the view of this access's reader."""
+    """Render the tab that was asked for, with the GM's secrets only if `access` is the GM's."""
     on_phone = request.raw.app.state.is_shared
     tab, who, words = request.value("tab") or TABS[0], request.number("who"), request.words
     with access.querying_unlocked(words) as ask:
@@ -47,7 +47,9 @@ def content(request: WebRequest, access: CampaignAccess) -> Markup:
             message = request.value("message")
             checked = check_receipts(message, access.campaign_id, view)
             was_sent = "message" in request.values
-            body = part(words, "fair_play.receipt", message, was_sent, checked, on_phone)
+            with access.querying(words):
+                current = access.latest_receipt()
+            body = part(words, "fair_play.receipt", message, was_sent, checked, current, on_phone)
         elif tab == "dice":
             charts, skip = _charts(narrator, who, set(heroes.values()), request.number("skip") or 0)
             body = part(words, "fair_play.dice", chosen, charts, skip)
@@ -70,7 +72,7 @@ def _change(change: Change, narrator: Narrator) -> Markup:
         for reroll in change.rerolls
     ]
     details = change._replace(rerolls=[]).details(narrator)
-    facts = narrator.tell(change.entry), change.entry.session, details, rerolls
+    facts = change.told(narrator), change.entry.session, details, rerolls
     return part(narrator.words, "fair_play.change", *facts)
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from io import BytesIO
 from pathlib import PurePosixPath
+from typing import NamedTuple
 from urllib.parse import quote
 
 from markupsafe import Markup
@@ -26,25 +27,35 @@ _TYPES = {".css": "text/css", ".js": "text/javascript"}
 _SHOWN_IN_PLACE = ("later", "amended")
 
 
+class Contested(NamedTuple):
+    """A player's own contests of an entry, as HTML, and whether they may contest it now."""
+
+    told: Sequence[Markup] = ()
+    may_contest: bool = True
+
+
+_UNCONTESTED = Contested()
+
+
 def public_routes(lang: str = "") -> Sequence[BaseRoute]:
     """Return the routes that need no sign-in: the styles and scripts, which an error page needs."""
     return [Router(lambda _: True, lang).get("/static/{name}", _asset)]
 
 
-def why(request: WebRequest, access: CampaignAccess) -> Response:
+def why(request: WebRequest, access: CampaignAccess, own: Contested = _UNCONTESTED) -> Response:
     """Return a response with the HTML that explains how one entry's result was worked out."""
     with access.querying(request.words) as ask:
         entry = ask.narrator.view.entry(request.number("entry") or 0)
         card = verdict_card(entry, ask.narrator)
-        return done(part(request.words, "unfolded.entry", card, working(entry, ask.narrator)))
+        return done(part(request.words, "unfolded.entry", card, working(entry, ask.narrator, own)))
 
 
-def working(entry: Entry, narrator: Narrator) -> Markup:
+def working(entry: Entry, narrator: Narrator, own: Contested) -> Markup:
     """Render how an entry came about, or how it reads now if it was amended."""
     sections = [s for s in explanation(entry, narrator) if s.kind not in _SHOWN_IN_PLACE]
     if amended := amended_explanation(entry, narrator):
         sections = [*amended, *(s for s in sections if s.kind == "rules")]
-    return part(narrator.words, "entries.why", entry.number, sections, narrator.view.players)
+    return part(narrator.words, "entries.why", entry.number, sections, narrator.view.players, own)
 
 
 def verdict_card(entry: Entry, narrator: Narrator) -> Markup:

@@ -125,6 +125,8 @@ def refused(request: WebRequest, refusal: Refused, status: int = 0) -> Response:
     app = request.raw.app.state
     if "path" in refusal.facts and app.is_shared:
         refusal = Refused("web.closed")  # where the GM keeps the campaign is not for players
+    if refusal.rule == "web.denied" and not refusal.case and app.is_shared:
+        refusal = Refused("web.denied", "player")
     status = status or _STATUSES.get(refusal.rule, 422)
     lines = lines_of(refusal, request.words)
     if refusal.rule in _DAMAGE and not app.is_shared:

@@ -11,6 +11,7 @@ from pydantic import BaseModel, Field
 
 from cli.web.common.keys import matches, new_code, new_token
 from cli.web.common.private import PrivateFile
+from ledger.engine.values import read_entry
 from ledger.model.refusals import Refused
 
 MOST_SEATS = 40
@@ -46,6 +47,16 @@ class Proposal(BaseModel):
     def is_contest(self) -> bool:
         """Whether it contests an entry."""
         return "entry" in self.values
+
+    @property
+    def contested(self) -> int | None:
+        """The number of the entry that it contests, if it is a contest."""
+        return read_entry(self.values["entry"][-1]) if self.is_contest else None
+
+    @property
+    def submission_key(self) -> str:
+        """The key under which it is recorded, so that it cannot be recorded twice."""
+        return f"proposal {self.id}"
 
 
 class Seat(BaseModel):

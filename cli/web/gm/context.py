@@ -15,7 +15,6 @@ from cli.web.common.streams import Part, Regions
 from cli.web.gm import damage
 from cli.web.gm.served import ServedCampaign
 from cli.web.gm.sharing import Sharing
-from ledger.engine.values import read_entry
 from ledger.model.refusals import Refused
 from ledger.model.remarks import DISPUTED
 from projections.assist.forms import CommandForm
@@ -88,18 +87,18 @@ class CampaignContext:
 
     def _proposal(self, seat: Seat, proposal: Proposal, narrator: Narrator) -> Part:
         scope, words = self.served.gm.scope(), self.words
-        line, said, is_contest = proposal.line, "", "entry" in proposal.values
+        line, said = proposal.line, ""
         try:
             form = CommandForm(proposal.values, scope, words)
             found, line = preview(form, scope, narrator), form.spoken()
             refusal, said = found.refusal, " ".join([found.result or found.cost, *found.warnings])
-            if is_contest and not refusal:
-                contested = narrator.view.entry(read_entry(form.value("entry")))
+            if proposal.contested and not refusal:
+                contested = narrator.view.entry(proposal.contested)
                 line = words("web.inbox.contests", entry=contested.number, text=form.value("text"))
                 said = narrator.story(contested)
         except Refused as gone:
             refusal = gone
         values = proposal.values | {"proposal": [proposal.id]}
         why_not = refusal and cause(refusal, words)
-        facts = seat, line, said, why_not, values, is_contest
+        facts = seat, line, said, why_not, values, proposal.contested
         return Part.of(proposal.id, part(words, "gm.proposal", *facts))

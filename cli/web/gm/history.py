@@ -1,6 +1,6 @@
-"""The pages that read the past: sessions, search, the replay and the audit.
+"""The GM's pages about past play: History with its search, the replay page and the audit.
 
-They can be long, so each reads through `querying_unlocked`, which holds up no write.
+They can be slow, so each reads through `querying_unlocked`, which lets play go on meanwhile.
 """
 
 from collections.abc import Iterator
@@ -41,7 +41,11 @@ def page(context: CampaignContext) -> Response:
 
 
 def _found(ask: Queries, query: str) -> Iterator[tuple[str, int, int | None, list[Told]]]:
-    """Yield a search's results by scene: a title, the session, the scene's entry, the entries."""
+    """Yield a search's results, grouped by scene.
+
+    Each group has a title, its session's number, the number of the entry that began its scene (or
+    None between scenes), and the entries that were found.
+    """
     outline, words = ask.narrator.view.outline, ask.narrator.words
     found = ask.find([query]).entries[-MOST_SHOWN:]
     by_scene = groupby(found, lambda each: (outline.session_at(each[0]), outline.scene_at(each[0])))
@@ -54,7 +58,7 @@ def _found(ask: Queries, query: str) -> Iterator[tuple[str, int, int | None, lis
 def _session(
     ask: Queries, number: int, story: bool, hues: dict[int, int]
 ) -> Iterator[tuple[Scene | None, str]]:
-    """Yield a session's rows: a scene with its title, or None with an entry's HTML."""
+    """Yield a session in order: `(scene, title)` for a heading, `(None, html)` for an entry."""
     replay = ask.replay(number, story=story)
     for each, _, narrator in walk_with_headings(replay.narrator, replay.stretch):
         if isinstance(each, Scene):

@@ -1,4 +1,7 @@
-"""The page that settles a dispute, with the routes that preview it and record it."""
+"""The page that settles a dispute, with the routes that preview it and record it.
+
+A "mending" is all that one tap on it records: the claim, the changes and the verdict.
+"""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -9,6 +12,7 @@ from starlette.responses import JSONResponse, Response
 from cli.web.common.pages import digest, part
 from cli.web.common.routing import done
 from cli.web.common.streams import Part, Regions, as_data
+from cli.web.gm import proposals
 from cli.web.gm.context import CampaignContext
 from cli.web.gm.writes import ReadersUnknown, write
 from ledger import Campaign
@@ -19,8 +23,8 @@ from ledger.model.refusals import Refused
 from ledger.model.remarks import Affected, DisputeSettled, Voided
 from ledger.notation.tokens import tidy
 from ledger.writing.batch import Batch
-from projections.assist.actions import label_of, name_of
-from projections.assist.mending import ANSWERS, Mending
+from projections.assist.actions import Values, label_of, name_of
+from projections.assist.mending import ANSWERS, Contest, Mending
 from projections.assist.past_forms import PastForm
 from projections.assist.preview import preview as preview_of
 from projections.assist.widgets import widgets_of
@@ -43,13 +47,14 @@ class Outcome(NamedTuple):
     whole: Verdict
     public: Verdict | None
     later: list[tuple[int, str, str]]
-    """The first of the other entries that it changes: what each says, and would say if anything."""
+    """The first few other entries that change: each one's number, its text, and its new text.
+    That is empty for an entry that would be voided."""
     later_count: int
     warnings: list[str]
 
 
 class _Fields(NamedTuple):
-    """A form's values under the names that its fields have in the page."""
+    """A command form's values, under the prefixed names that its fields have in this page."""
 
     values: dict[str, list[str]]
 
@@ -62,10 +67,10 @@ def page(context: CampaignContext) -> Response:
     with context.served.gm.querying_unlocked(context.words) as ask:
         narrator, view = ask.narrator, ask.narrator.view
         scope = view.scope(view.state())
-        mending = Mending(context.request.values, scope, context.words)
+        mending = _mending(context, scope)
         told = [narrator.tell(entry) for entry in view.entries_among(mending.entries)]
         answers = ANSWERS if mending.disputed or mending.wrong == "mended" else ANSWERS[:-1]
-        regions = _fields(context, mending, scope, narrator)
+        regions = {**_fields(context, mending, scope, narrator), **_reason(context, mending, True)}
     return context.page("mend", regions, mending=mending, told=told, answers=answers)
 
 
@@ -80,18 +85,23 @@ def preview(context: CampaignContext) -> Response:
         batch.all_secret = bool(context.request.value("secret"))
         narrator = Queries(batch.history, Reader("gm", words.lang), cache=cache).narrator
         scope = Scope(batch.state.copy(), batch.history)
-        regions = _fields(context, Mending(context.request.values, scope, words), scope, narrator)
-        mending = Mending(context.request.values | blanks, scope, words)
+        typed, mending = _mending(context, scope), _mending(context, scope, blanks)
+        regions = dict(_fields(context, typed, scope, narrator))
+        offers_as_played, is_public = mending.as_played, True
         try:
             outcome = _outcome(mending, batch, narrator, cache)
         except Refused as refusal:
             summary, detail = part(words, "mending.refused", cause(refusal, words)), Markup()
+            offers_as_played |= refusal.rule == "pool.short"
         else:
+            is_public = bool(outcome.public)
             previewed = scope.history.last, _digest_of(context, mending)
             summary = part(words, "mending.summary", outcome, *previewed)
             detail = part(words, "mending.outcome", outcome)
+    as_played = Part.of("as-played", part(words, "mending.as_played", mending), "as-played")
     shown = {
-        "mend-summary": [Part.of("summary", summary)],
+        **_reason(context, typed, is_public),
+        "mend-summary": [Part.of("summary", summary), *([as_played] if offers_as_played else [])],
         "mend-outcome": [Part.of("outcome", detail)],
     }
     return done(regions=as_data({**regions, **shown}, {}))
@@ -101,18 +111,22 @@ def record(context: CampaignContext) -> Response:
     """Record the dispute, its changes and its verdict, if they are those that were previewed."""
     request, words = context.request, context.words
     submitted = Submitted(key=read_name(tidy(request.value("submission"))))
+    opened: dict[Contest, Entry] = {}
 
     def fill(batch: Batch) -> int | None:
+        opened.clear()  # this runs again if another writer gets there first
         history, seen = batch.history, request.number("seen")
         since = max(0, history.tip.position - _REPEAT_WITHIN_ROWS)
         for number, _, _ in history.events(Submitted, where=("key", submitted.key), after=since):
             return _verdict_of(history.entry(number), batch)
         if seen and seen < history.last:
             raise Refused("void.unseen", entry=history.last)
-        mending = Mending(request.values, Scope(batch.state.copy(), history), words)
+        mending = _mending(context, Scope(batch.state.copy(), history))
         if seen != history.last or request.value("previewed") != _digest_of(context, mending):
             return None
-        return mending.fill(batch, [submitted]).entry
+        mended = mending.fill(batch, [submitted])
+        opened.update(zip(mending.contests, batch.history.entries(seen + 1), strict=False))
+        return mended.entry
 
     try:
         entry = write(context, fill)
@@ -120,6 +134,7 @@ def record(context: CampaignContext) -> Response:
         return _refusal("web.readers", part(words, "mending.said", words("mending.private")))
     if entry is None:
         return _refusal("void.unseen", part(words, "mending.said", words("mending.unseen")))
+    proposals.accept_contests(opened, context.served.seating)
     context.served.changed()
     return done(go=f"verdict?entry={entry}")
 
@@ -130,12 +145,22 @@ def amendment_fields(form: PastForm) -> Iterator[Part]:
         yield Part.of(widget.field, part(form.words, "forms.field", widget, form), repr(widget))
 
 
+def _mending(context: CampaignContext, scope: Scope, defaults: Values | None = None) -> Mending:
+    waiting = proposals.waiting_contests(context.served.seating.read())
+    return Mending({**context.request.values, **(defaults or {})}, scope, context.words, waiting)
+
+
+def _reason(context: CampaignContext, mending: Mending, is_required: bool) -> Regions:
+    html = part(context.words, "mending.reason", mending, is_required)
+    return {"mend-reason": [Part.of("reason", html, str(is_required))]}
+
+
 def _refusal(rule: str, said: str) -> Response:
     return JSONResponse({"refused": rule, "said": said}, 422)
 
 
 def _verdict_of(last: Entry, batch: Batch) -> int | None:
-    """Return the entry whose verdict a recorded mending shows, given the mending's last entry."""
+    """Return the disputed entry of a mending that is already recorded, given its last entry."""
     group = (batch.history.entry(n) for g in last.all(Grouped) for n in range(g.first, last.number))
     return next((s.entry for entry in (*group, last) for s in entry.all(DisputeSettled)), None)
 
@@ -188,16 +213,16 @@ def _fields(context: CampaignContext, mending: Mending, scope: Scope, told: Narr
         asked += _form_parts(prefix, form)
     if mending.needs_claim:
         html = part(words, "mending.claim", mending, _likely_claimant(context, mending, scope))
-        claim = Part.of("claim", html, "claim")
+        claim = Part.of("claim", html, f"claim {mending.contests}")
     else:
         claims = [each for each in disputes(told.view, mending.disputed) if each.is_open]
-        claim = Part.of("claims", part(words, "mending.claims", claims))
+        claim = Part.of("claims", part(words, "mending.claims", claims, mending.contests))
     hide = [Part.of("hide", part(words, "mending.hide", mending), "hide")] * mending.can_hide
     return {"mend-fields": asked, "mend-claim": [claim], "mend-hide": hide}
 
 
 def _form_parts(prefix: str, form: PastForm) -> Iterator[Part]:
-    """Yield a new line's heading, its usual fields, then the others in a fold."""
+    """Yield the form of a corrected or missed action: a heading, usual fields, then the rest."""
     words = form.words
     fields = _Fields({prefix + field: given for field, given in form.values.items()})
     yield Part.of(prefix, part(words, "mending.form_head", form, prefix), prefix)

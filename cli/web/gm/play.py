@@ -32,7 +32,7 @@ from projections.assist.past_forms import PLACES, PastForm, form_for
 from projections.assist.preview import preview
 from projections.assist.vocabulary import Vocabulary
 from projections.language.blocks import Block
-from projections.language.manual import HELP_WORDS, find_topic, topics_in
+from projections.language.manual import HELP_WORDS, find_topic
 from projections.language.narrator import Narrator
 from projections.language.refusals import explain
 from projections.queries import Queries
@@ -117,7 +117,7 @@ def record(context: CampaignContext) -> Response:
     with served.gm.writing() as campaign:
         if request.value("proposal"):
             seat, proposal = served.seating.proposal(request.value("proposal"))
-            values, key = values | {"by": [seat.name]}, f"proposal {proposal.id}"
+            values, key = values | {"by": [seat.name]}, proposal.submission_key
         before, is_typed = campaign.history().last, "line" in values
         with served.gm.querying(context.words):
             filled = None if is_typed else _form_of(context, values, served.gm.scope())
@@ -208,20 +208,17 @@ def _refused_with_steps(refusal: Refused, context: CampaignContext) -> Response:
         with context.served.gm.querying(words) as ask:
             shown += ask.consequences(refusal.found).blocks()
     shown += (said for said in advice if typed or not said.steps)
-    line = typed if _takes_an_option(typed, refusal) else ""
+    line = typed if _takes_an_option(typed) else ""
     html = part(words, "entries.refused", cause.text, shown, line)
     return JSONResponse({"refused": refusal.rule, "said": html}, 422)
 
 
-def _takes_an_option(line: str, refusal: Refused) -> bool:
+def _takes_an_option(line: str) -> bool:
     """Return whether an option added at the end of a line would reach the refused command.
 
-    It would not after a comment or a `--`, nor if what was refused is an amendment's new line.
+    It would not after a comment or a `--`.
     """
-    typed = words_of_line(line)
-    found = find_topic(typed, topics_in("table"))
-    is_inner = found and found[0].form().line_at and not isinstance(refusal, Depends)
-    return not is_inner and not any(is_hash(word) or word == "--" for word in typed)
+    return not any(is_hash(word) or word == "--" for word in words_of_line(line))
 
 
 def _answers(ask: Queries, written: Sequence[int], last: Entry | None) -> Iterator[Block]:

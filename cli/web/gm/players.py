@@ -2,7 +2,7 @@
 
 import segno
 from markupsafe import Markup
-from starlette.responses import Response
+from starlette.responses import JSONResponse, Response
 
 from cli.web.common.listening import local_addresses
 from cli.web.common.pages import part
@@ -61,6 +61,9 @@ def change(context: CampaignContext) -> Response:
     served, sharing, seat = context.served, context.sharing, context.request.value("seat")
     match context.request.value("to"):
         case "share":
+            if (other := sharing.shown_instead_of(served)) and not context.request.value("instead"):
+                question = part(context.words, "sharing.ask_instead", other.name)
+                return JSONResponse({"refused": "web.shared", "said": question}, 422)
             sharing.start(served, context.request.value("address"))
         case "stop":
             sharing.stop()

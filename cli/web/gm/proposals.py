@@ -1,24 +1,26 @@
 """Brings players' proposals into the GM's forms, and notes what the GM made of them."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from urllib.parse import urlencode
 
 from cli.web.common.pages import part
-from cli.web.common.seats import Proposal, Recorded, Seat, Seats
+from cli.web.common.seats import Proposal, Recorded, Seat, Seating, Seats
 from cli.web.common.streams import Part
 from ledger.engine.entry import Entry
 from ledger.model.refusals import Refused
 from ledger.model.remarks import DisputeOpened
+from ledger.notation.tokens import tidy
 from projections.assist.actions import awaited_action, start
 from projections.assist.forms import NEVER_SHOWN, CommandForm
+from projections.assist.mending import Contest
 from projections.assist.past_forms import PLACES
 
 _NOT_CHANGES = (*NEVER_SHOWN, "who", "override", "as_played")
 
 
 def notice_for(form: CommandForm, seats: Seats) -> list[Part]:
-    """Return what a form says of a player: their proposal, or that one may still come."""
+    """Render a form's note that a player has proposed this action, or may be about to."""
     words = form.words
     if found := _carried(form, seats) or _rival(form, seats):
         seat, proposal = found
@@ -58,6 +60,26 @@ def recorded_as(
     contested = opened[0].entry if opened and not {"command", "entry"} & {*changed} else 0
     entries = list(written) or [last.number]
     return Recorded(entries=entries, at=last.header.at, changed=changed, contested=contested)
+
+
+def waiting_contests(seats: Seats) -> list[Contest]:
+    """Return the players' contests that the GM has not answered yet."""
+    return [
+        Contest(entry, seat.name, tidy(" ".join(each.values["text"])), each.submission_key)
+        for seat in seats.all
+        for each in seat.waiting()
+        if (entry := each.contested) and "text" in each.values
+    ]
+
+
+def accept_contests(opened: Mapping[Contest, Entry], seating: Seating) -> None:
+    """Mark waiting contests as accepted, given the entry that opened a dispute for each."""
+    entries = {contest.submission_key: entry for contest, entry in opened.items()}
+    for proposal in (each for seat in seating.seats for each in seat.waiting()):
+        if entry := entries.get(proposal.submission_key):
+            contested = proposal.contested or 0
+            recorded = Recorded(entries=[entry.number], at=entry.header.at, contested=contested)
+            seating.settle(proposal, recorded)
 
 
 def _changed_fields(proposal: Proposal, form: CommandForm | None) -> list[str]:

@@ -50,6 +50,11 @@ class Sharing:
         phones = self.phones
         return bool(phones and self._served is served and phones.seating is served.seating)
 
+    def shown_instead_of(self, served: ServedCampaign) -> ServedCampaign | None:
+        """Return the campaign that phones see, if it is another than this one."""
+        shown = self._served
+        return None if shown is served else shown
+
     def start(self, served: ServedCampaign | None, address: str = "") -> None:
         """Share a campaign, at `address` if the GM chose one. With None, tell phones to wait."""
         if address and address not in local_addresses():

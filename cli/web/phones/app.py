@@ -64,7 +64,6 @@ class Phones:
                 watching.get("/", self._page),
                 watching.get("/screen", self._screen),
                 watching.get("/stream", self._stream),
-                watching.get("/why/{entry}", lambda request: reading.why(request, access)),
                 watching.post("/receipt", lambda request: check_receipt(request, access, seating)),
                 watching.get("/archive", self._archive),
                 watching.get("/replay", self._replay),

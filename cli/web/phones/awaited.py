@@ -1,4 +1,4 @@
-"""Finds what play awaits from a seat's character, from the players' access alone."""
+"""Works out which step of an exchange is due from a player, using only what players see."""
 
 from cli.web.common.access import CampaignAccess
 from ledger.engine.past import Scope
@@ -7,7 +7,10 @@ from projections.language.teller import teller_named
 
 
 def scope_for(access: CampaignAccess, view: View, character: int) -> Scope:
-    """Return what this character's forms may know. Call it with the lock held."""
+    """Return the state that players know, with the exchange that waits for this character, if any.
+
+    A phone's forms are built from it. Call it with the lock held.
+    """
 
     def make() -> Scope:
         scope = access.scope()

@@ -7,6 +7,7 @@ from markupsafe import Markup
 
 from cli.web.common.access import CampaignAccess
 from cli.web.common.pages import part
+from cli.web.common.reading import Contested
 from cli.web.common.seats import Proposal, Recorded, Seat
 from cli.web.common.streams import Part
 from ledger.engine.entry import Entry
@@ -15,12 +16,12 @@ from ledger.notation.forms import form_of
 from projections.assist.forms import CommandForm
 from projections.audience.players import PlayersView
 from projections.games.common.verdicts import effect_of
-from projections.language.catalogue import faces_shown
+from projections.language.catalogue import Words, faces_shown
 from projections.language.narrator import Narrator
 from projections.reports.disputes import disputes
 
-_UNFOLDED = 5
-_CONTESTS_UNFOLDED = 2
+_AWAITING = ("waiting", "open")
+_LAPSED = ("declined", "undone")
 
 
 class Fate(NamedTuple):
@@ -31,23 +32,35 @@ class Fate(NamedTuple):
 
 
 def fate_parts(access: CampaignAccess, narrator: Narrator, seat: Seat) -> list[Part]:
-    """Return a seat's proposals, the newest first and the oldest folded. Hold the lock."""
-    words, newest = narrator.words, seat.proposals[::-1]
+    """Render a seat's proposals, the newest first. Call it with the lock held.
 
-    def told(proposal: Proposal) -> Markup:
-        def draw() -> Markup:
-            fate = _fate_of(proposal, access, narrator)
-            return part(words, "phone.proposal", proposal.line, fate)
+    Those that await the GM are shown, with the latest of the others. The rest are folded.
+    """
+    told = {n: _told(each, access, narrator) for n, each in enumerate(seat.proposals)}
+    answered = [n for n, (kind, _) in told.items() if kind not in _AWAITING]
+    older = [told.pop(n)[1] for n in reversed(answered[:-1])]
+    parts = [Part.of(n, html) for n, (_, html) in reversed(told.items())]
+    return (
+        [*parts, Part.of("older", part(narrator.words, "phone.older", older))] if older else parts
+    )
 
-        return access.cached(("fate", words.lang, proposal.id, proposal.fate), draw)
 
-    contests = [each for each in newest if each.is_contest]  # a verdict may take weeks
-    unfolded = [*newest[:_UNFOLDED], *contests[:_CONTESTS_UNFOLDED], *seat.waiting()]
-    parts = [Part.of(n, told(each)) for n, each in enumerate(seat.proposals) if each in unfolded]
-    parts.reverse()
-    if older := [told(each) for each in newest if each not in unfolded]:
-        parts.append(Part.of("older", part(words, "phone.older", older)))
-    return parts
+def own_contests(access: CampaignAccess, words: Words, seat: Seat | None, entry: int) -> Contested:
+    """Render a seat's contests of one entry, each with its answer."""
+    own = [each for each in seat.proposals if each.contested == entry] if seat else []
+    with access.querying(words) as ask:
+        told = [_told(each, access, ask.narrator) for each in own]
+    return Contested([html for _, html in told], all(kind in _LAPSED for kind, _ in told))
+
+
+def _told(proposal: Proposal, access: CampaignAccess, narrator: Narrator) -> tuple[str, Markup]:
+    """Return the kind of a proposal's fate, and the HTML that tells it."""
+
+    def draw() -> tuple[str, Markup]:
+        fate = _fate_of(proposal, access, narrator)
+        return fate.kind, part(narrator.words, "phone.proposal", proposal.line, fate)
+
+    return access.cached(("fate", narrator.words.lang, proposal.id, proposal.fate), draw)
 
 
 def _fate_of(proposal: Proposal, access: CampaignAccess, narrator: Narrator) -> Fate:
@@ -117,4 +130,4 @@ def _contest(recorded: Recorded, narrator: Narrator) -> Fate | None:
         for (key, pool), change in effect_of(answer.changes).items()
     ]
     said = words("verdict.effect", changes=moved) if moved else words("seats.unmoved")
-    return Fate("settled", [said])
+    return Fate("upheld", [said])

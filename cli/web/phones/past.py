@@ -17,6 +17,7 @@ from cli.web.common.access import CampaignAccess
 from cli.web.common.routing import Router, WebRequest
 from cli.web.common.seats import Seat
 from cli.web.common.streams import Part
+from cli.web.phones.fates import own_contests
 from ledger.engine.entry import Entry
 from ledger.model.refusals import Refused
 from projections.audience.view import View
@@ -52,6 +53,7 @@ class PastPages:
             router.get("/session", self._session),
             router.get("/search", self._search),
             router.get("/entry", self._entry),
+            router.get("/why/{entry}", self._why),
             router.get("/register", self._register),
             router.get("/fair-play", self._fair_play),
             router.post("/fair-play", self._fair_play),
@@ -108,11 +110,18 @@ class PastPages:
         facts = {"query": query, "groups": groups, "until": until, "earlier": earlier}
         return self._page(request, "search", **facts)
 
+    def _why(self, request: WebRequest) -> Response:
+        return reading.why(request, self._access, self._own_contests(request))
+
+    def _own_contests(self, request: WebRequest) -> reading.Contested:
+        seat, number = self._seat_of(request.raw), request.number("entry") or 0
+        return own_contests(self._access, request.words, seat, number)
+
     def _entry(self, request: WebRequest) -> Response:
         with self._reading(request) as (narrator, hues):
             entry = _asked_entry(request, narrator.view)
             group = _rendered(next(by_scene([entry], narrator.view)), narrator, hues)
-            working = reading.working(entry, narrator)
+            working = reading.working(entry, narrator, self._own_contests(request))
             verdict = reading.verdict_card(entry, narrator)
         return self._page(request, "entry", group=group, working=working, verdict=verdict)
 

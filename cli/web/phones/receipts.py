@@ -25,8 +25,7 @@ def check_receipt(request: WebRequest, access: CampaignAccess, seating: Seating)
         with suppress(BadUsage):  # the phone has none yet, or a garbled one
             kept = Receipt.read(request.raw.cookies.get(cookie, ""))
     with access.querying(request.words) as ask:
-        # The receipt of the last entry that players see: a later one would reveal secret entries.
-        if not (latest := access.receipt(access.latest_entries()[-1].number)):
+        if not (latest := access.latest_receipt()):
             return done()
         if kept and not (0 < kept.entry <= ask.last and access.receipt(kept.entry) == kept):
             return done(part(request.words, "phone.broken", kept), holds=False)

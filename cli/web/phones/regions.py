@@ -78,8 +78,7 @@ def _awaited(access: CampaignAccess, narrator: Narrator, seat: Seat) -> list[Par
 
 def _shared(access: CampaignAccess, narrator: Narrator) -> Regions:
     words = narrator.words
-    # The receipt of the last entry that they see: a later one would reveal each secret entry.
-    receipt = access.receipt(access.latest_entries()[-1].number)
+    receipt = access.latest_receipt()
     heroes = [(who.id, who.name) for who in heroes_of(access.scope().state)]
     story = access.story(narrator)
     return {

@@ -13,7 +13,7 @@ from ledger.games.common.amendments import Amendment, require_target
 from ledger.games.common.characters import AddCharacter
 from ledger.games.common.clock import StartSession
 from ledger.games.common.remarking import hidden_with
-from ledger.history.proposal import Proposal, WhatIf
+from ledger.history.proposal import Depends, Proposal, WhatIf
 from ledger.history.reader import History
 from ledger.history.rerun import decide_in_place, line_in_force
 from ledger.model.events import Renamed
@@ -60,6 +60,8 @@ class Rewording(Amendment):
         """
         if not line.amendable:
             raise Refused("void.line", verb=line.verb)
+        if self.as_played:  # it is the new command that may fall short
+            line = line.model_copy(update={"as_played": True})
         stored = {"new_topic": line.topic, "new_command": line.encode().decode()}
         told = {"entry": entry, "why": self.why or line.why, "by": self.by or line.by}
         return self.model_copy(update=stored | told)
@@ -153,7 +155,12 @@ class Amend(Rewording):
         return Replaced(entry=self.entry)
 
     def rewrite(self, draft: Draft, history: History) -> None:
-        super().rewrite(draft, history)
+        try:
+            super().rewrite(draft, history)
+        except Refused as refusal:
+            if not isinstance(refusal, Depends) and "entry" not in refusal.facts:
+                refusal.facts["amended"] = self.entry  # one line may amend several entries
+            raise
         if self.waits and self.hide:  # the last of the group hides only its own entry
             for number in hidden_with([self.entry], history):
                 draft.emit(Hidden(entry=number))

@@ -38,6 +38,7 @@ from ledger.model.losses import INFERRED, HiddenInDoubt, Salvaged
 from ledger.model.own_pools import HELD
 from ledger.model.remarks import (
     Affected,
+    DisputeOpened,
     DisputeSettled,
     Hidden,
     Inserted,
@@ -107,6 +108,8 @@ class TableTeller(Teller):
                 return phraser.say(event, "from", former=was.name)
             case Replaced() | Inserted() if line := _untold_line(entry):
                 return phraser.say(event, "quoted", line=line)
+            case DisputeOpened() if entry.header.by:
+                return phraser.say(event, "named", name=entry.header.by)
             case DisputeSettled():
                 return verdict_sentence(event, entry, phraser)
             case Salvaged():

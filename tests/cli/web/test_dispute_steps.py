@@ -46,6 +46,7 @@ def test_three_taps_on_the_wrong_card_are_settled_in_ten_steps(table, screen):  
     copied = pasted(gm)
     for said in ("Camille was right", "I should have 3 more", "wrong card", "Alex, drama: 2 → 5"):
         assert said in copied
+    assert "Alex, drama: 2 → 5" in copied.splitlines()
     for device in (phone, shared):
         device.shows(".verdict", "Camille was right").shows(".verdict .moved", "2 → 5")
     phone.shows("#mine .balance", "5")

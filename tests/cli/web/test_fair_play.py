@@ -76,6 +76,7 @@ def test_a_receipt_is_checked_inside_a_pasted_verdict(gm):
         f"{receipt.upper()}, {campaign_id}-4-{link}": ["differs", "matches"],
         f"{campaign_id}-0-{link} {campaign_id}-99-{link}": ["differs", "differs"],
         f"{'0' * 32}-5-{link}": ["foreign"],
+        f"{receipt[:9]} {receipt[9:33]}\n{receipt[33:70]}\r\n {receipt[70:]} a": ["matches"],
         receipt[:-1]: ["incomplete"],
         "No receipt here": ["incomplete"],
     }
@@ -91,7 +92,7 @@ def test_the_players_archive_and_the_offline_page_can_be_saved(gm):
     verifier = Path(__file__).parents[3] / "examples" / "verify.html"
     for device in (gm, watcher(gm.server).speaking("fr")):
         page = ok(device.get("fair-play", tab="receipt")).text
-        archive, checker = re.findall(r'href="([^"]*)">(?:Save|Enregistrer)', page)
+        archive, checker = re.findall(r'"button" href="([^"]*)">(?:Save|Enregistrer)', page)
         assert ok(device.get(checker)).content == verifier.read_bytes()
         saved = ok(device.get(archive)).text
         assert ("Public" in saved, "Plot" in saved) == (True, False)
@@ -102,3 +103,47 @@ def test_a_character_whom_players_do_not_know_is_like_one_who_does_not_exist(gm)
     phone = watcher(gm.server)
     for values in ({"who": 4}, {"who": 99}, {"tab": "other"}):
         assert rule(phone.get("/fair-play", **values)) == "web.missing"
+
+
+def test_the_receipt_tab_gives_one_to_keep_and_says_what_it_does_not_prove(gm):
+    phone = watcher(gm.server)
+    gm.play("note Rain", "note Plot --secret")
+    [kept] = re.findall('class="hash">(.*?)<', phone.get("/fair-play", tab="receipt").text)
+    assert "-4-" in kept
+    gm.play('amend 4 "note Snow"')
+    page = phone.post("/fair-play", tab="receipt", message=kept).text
+    assert "no entry up to #4 was rewritten or removed" in page
+    assert re.search('may still have been amended.*href="fair-play.tab=changes"', page)
+
+
+@pytest.mark.parametrize("secret", ["--secret", ""])
+def test_an_entry_that_players_see_as_void_is_under_changes_with_no_more(gm, secret):
+    gm.play("pool add gold --start 5", f"lose Ana gold 2 {secret}", "note Plot --secret")
+    gm.play("void 6", "void 5 --secret --why Curse")
+    phone = watcher(gm.server)
+    assert 'struck" data-entry="5"' in phone.get("/register", who=ANA).text
+    assert listed(page := phone.get("/fair-play", who=ANA)) == [5]
+    assert "#5 is voided" in text(page) and "Curse" not in page.text and "#8" not in page.text
+    assert listed(phone.get("/fair-play")) == [5]
+    assert listed(gm.get("fair-play", **{"for": "gm"})) == [8, 7]
+
+
+def test_reassigned_taps_are_one_change_that_says_who_now_spends(gm):
+    gm.play("pool add gold --start 5", *["spend Ana gold 1"] * 3, "reassign 5 6 7 --to Ben")
+    gm.play('amend 5 "spend Ben gold 1 --why x"', 'amend 6 "spend Ben gold 1 --why y"', "undo")
+    gm.play("undo")
+    phone = watcher(gm.server)
+    assert listed(phone.get("/fair-play")) == [14, 13, 12, 11, 10]
+    for device, live in ((phone, "/"), (gm, "play")):
+        for page in (device.get("register", who=BEN), device.get(live)):
+            assert "#5, #6, #7 now say: Ben spends 1" in text(page)
+            assert "is amended" not in text(page) and "This changes" not in text(page)
+    assert "#5, #6, #7 now say: Ben spends 1" in text(phone.get("/fair-play", who=ANA))
+
+
+def test_removed_dice_are_a_reroll_and_the_live_story_marks_a_second_throw(gm):
+    phone = watcher(gm.server)
+    gm.play(*REROLL, "roll Ana 1d10 --dice 3", "roll Ben 1d10 --dice 1", 'amend 8 "note Rain"')
+    assert text(phone.get("/screen")).count("Thrown again for Ana: 10 in #4, then 2 in #6.") == 1
+    assert listed(page := phone.get("/fair-play", tab="rerolls")) == [9, 5]
+    assert "Dice removed for Ben: 1 in #8" in text(page)

@@ -185,3 +185,56 @@ def test_a_case_file_names_only_the_deciding_rules_and_no_section_twice(gm, shel
     gm.play(f'amend {ROLL} "roll Ana Force --dice 9" --accept')
     titles = re.findall('<h2 class="kicker">(.*?)<', gm.get("entry", entry=ROLL).text)
     assert "The working" in titles and len(titles) == len(set(titles))
+
+
+CONTEST = {"command": "table.dispute open", "entry": 7, "text": "Three more!"}
+
+
+@pytest.mark.parametrize("hide", [{}, {"hide": "on", "claim": "Three more!"}], ids=str)
+def test_a_waiting_contest_is_taken_up_and_settled_with_the_verdict(gm, shell, hide):
+    phone, values = gm.seat(), {"entries": TAPS, "wrong": "never", "reason": "Slip", **hide}
+    early = preview(gm, **values | {"claim": "Typed"})[1]
+    for entry in (7, ROLL):
+        ok(phone.post("/do", **CONTEST | {"entry": entry}))
+    assert rule(gm.post("mend", **early, submission="k")) == "void.unseen"
+    taken, other = gm.proposals()
+    assert "Zoé was right" in mend(gm, **values)
+    assert gm.proposals() == [other]
+    assert "You were right</b> · Claim about #7: “Three more!”" in phone.get("/").text
+    ok(gm.post("do", **taken))  # from a page that was out of date
+    [dispute] = shell("dispute list --json").json["disputes"]
+    assert (dispute["entry"], dispute["verdict"]) == (7, "overturned")
+
+
+def test_a_verdict_that_players_do_not_get_needs_no_reason(gm):
+    gm.play("lose Ana drama 1 --secret")
+    values = {"entries": [LAST + 1], "wrong": "stands", "claim": "Why?"}
+    assert "optional" in preview(gm, **values)[0]
+    assert "The entry stands" in mend(gm, **values)
+
+
+@pytest.mark.parametrize(
+    ("values", "entry"),
+    [({"wrong": "someone", "actor": BEN}, 8), ({"wrong": "otherwise", "7/amount": 9}, 7)],
+    ids=["someone", "otherwise"],
+)
+def test_a_character_who_lacks_the_points_can_be_recorded_as_played(gm, shell, values, entry):
+    gm.play('amend 3 "character add Ben drama=2"')
+    values = {"entries": TAPS, "7/pool": "drama", **SAID, **values}
+    if entry == 8:
+        del values["7/pool"]
+    shown = preview(gm, **values)[0]
+    assert f"At #{entry}, " in shown and 'name="as_played"' in shown
+    mend(gm, **values, as_played="on")
+    assert drama(shell) == ([5, 0] if entry == 8 else [0, 2])
+    assert shell("audit --json").json["ok"]
+
+
+def test_screens_say_whose_claim_it_is_and_quote_no_command(gm):
+    mend(gm, entries=TAPS, wrong="never", **SAID)
+    for page in ("play", "disputes", f"entry?entry={LAST + 1}"):
+        told = text_of(gm.get(page).text)
+        assert "disputed by Zoé" in told and not re.search("(from|ecorded by) Zoé", told)
+    said = text_of(ok(gm.post("do", line="undo")).json()["said"])
+    assert "#13 said: #6 , #7 , #8 are voided." in said and "--accept" not in said
+    assert "with: sessions" not in gm.seat().get("/search", q="zebra").text

@@ -71,6 +71,17 @@ def test_each_proposal_keeps_its_own_fate(gm):
     assert fates(phone)[-1].startswith("Accepted, and changed since")
 
 
+def test_only_the_waiting_proposals_and_the_latest_other_are_unfolded(gm):
+    phone = gm.seat()
+    for why in ("one", "two", "three", "four"):
+        ok(phone.post("/do", **ROLL, why=why))
+    for _ in range(3):
+        accept(gm)
+    unfolded, folded = phone.get("/").text.split("Earlier proposals")
+    said = [re.findall('class="proposal .*?· “(.*?)”', half) for half in (unfolded, folded)]
+    assert said == [["four", "three"], ["two", "one"]]
+
+
 def test_a_proposal_recorded_in_secret_tells_nothing_of_its_changes(gm):
     phone = gm.seat()
     ok(phone.post("/do", **ROLL))
@@ -103,6 +114,10 @@ def test_of_a_withheld_entry_a_player_learns_that_it_stands_or_what_moved(gm, ve
     gm.play(f"dispute settle {entry} {verdict} --why Curse")
     [told] = fates(phone)
     assert told.startswith("The entry stands") == (verdict == "stands")
+    assert told.startswith("You were right") == (verdict == "overturned")
+    for page in (phone.get("/entry", entry=entry).text, phone.get(f"/why/{entry}").json()["said"]):
+        assert "Not me" in page and told.partition("  ·")[0] in page
+        assert "Contest this" not in page and "Curse" not in page and "secret.with" not in page
     assert ("Ana +2" in told) == (verdict == "overturned")
     assert "Spy" not in told and "Curse" not in phone.get("/").text
 

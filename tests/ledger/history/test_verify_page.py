@@ -37,7 +37,7 @@ def test_a_player_checks_the_receipt_in_a_verdict(shell, game, page):
     expect(page.locator("#result .good")).to_have_text(
         [
             "The archive is sound through its last entry, #9.",
-            "The receipt matches: nothing up to entry #9 has changed since it was issued.",
+            "The receipt matches: no entry up to #9 was rewritten or removed since it was issued.",
         ]
     )
     page.set_input_files("#archive", "edited.jsonl")
@@ -57,7 +57,9 @@ def test_each_kind_of_receipt_gets_its_own_answer(shell, game, page):
         receipts[3]: "No receipt covers what comes after entry #3.",
         last[:-1]: "incomplete",
         last + "0": "incomplete",
-        f"{receipts[3]} {last[:60]}\n{last[60:]}": "incomplete",
+        f"{receipts[3]} {last[:60]}\n{last[61:]}": "incomplete",
+        f"{last[:20]} {last[20:33]}\n{last[33:60]}\r\n {last[60:]}": "no entry up to #7 was",
+        last: "may still have been amended",
         last.replace("-7-", "-6-"): "up to entry #6 was rewritten",
         last.replace("-7-", "-8-"): "the archive stops at #7",
         "0" * 32 + last[32:]: "another campaign",

@@ -68,6 +68,14 @@ def test_what_cannot_be_reassigned_is_refused_whole(given, line, rule):
     assert table.refusal(line) == rule
 
 
+@pytest.mark.parametrize("line", ["reassign 4 --to Maëlle", 'amend 4 "spend Maëlle drama 9"'])
+def test_as_played_reaches_the_new_line(shell, line):
+    shell.campaign("drama", *CAST, "spend Soizic drama 9")
+    assert "at #4, Maëlle has 7" in shell(line, code=1).err
+    assert "Maëlle was 2" in shell(f"{line} --as-played").out
+    assert shell("audit --json").json["ok"]
+
+
 def test_an_amendment_does_not_take_the_actions_description_for_its_reason(given):
     table = given("drama", *CAST, "spend Maëlle drama 1 --why leaps")
     assert table.play('amend 4 "spend Maëlle drama 2 --why leaps"').last["why"] is None

@@ -73,6 +73,6 @@ document.addEventListener("answered", async ({ detail: { ok, said, go, next, key
   if (go) return location.assign(go);
   if (next && page.contains("play-page")) return openPanel(next);
   if (isShowing(key)) await closePanel();
-  if (page.contains("gm") && !page.contains("live-page")) reloadAndNotify(said);
+  if (document.querySelector(".gm:not(.live-page), .one-entry")) reloadAndNotify(said);
   else notify(said);
 });

@@ -13,6 +13,7 @@ import "./why.js";
 import "./receipt.js";
 import "./mending.js";
 import "./copy.js";
+import "./floating.js";
 
 byId("theme").addEventListener("click", changeTheme);
 byId("language").addEventListener("click", () => {

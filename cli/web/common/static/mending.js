@@ -4,9 +4,11 @@ import { notify } from "./notice.js";
 import { patch } from "./regions.js";
 import { fieldsOf, newKey, post, send } from "./requests.js";
 import { withSecrecy } from "./secret.js";
-import { byId } from "./shared.js";
+import { byId, recall, remember } from "./shared.js";
 
 const TYPING_PAUSE = 250;
+/** Where the form's values are kept, for a reload. */
+const DRAFT = `mending ${location.pathname}${location.search}`;
 const ticking = byId("ticking");
 const form = /** @type {HTMLFormElement} */ (byId("mending"));
 /** One key for the page, so that a second tap records nothing. */
@@ -20,15 +22,27 @@ function showAnswers() {
   ticking.classList.toggle("ticked", Boolean(ticking.querySelector(":checked")));
 }
 
-/** Asks the server for the form's fields and preview, given its current values. */
-async function refresh() {
+/** Asks the server for the form's fields and preview, given these values. */
+async function preview(values) {
   const turn = ++asked;
   form.setAttribute("aria-busy", "true");
-  const answer = await post("mend/preview", withSecrecy(fieldsOf(form))).catch(() => null);
+  const answer = await post("mend/preview", withSecrecy(values)).catch(() => null);
   if (turn !== asked || !answer) return; // the page already says when the server is gone
   if (answer.ok) patch(answer.regions);
   else notify(answer.said, true);
   form.removeAttribute("aria-busy");
+}
+
+const refresh = () => preview(fieldsOf(form));
+
+/** Draws the form again with the values that it had before a reload. */
+async function restore(draft) {
+  const values = new URLSearchParams(draft);
+  const answers = form.querySelector("select");
+  answers.value = values.get("wrong");
+  if (!answers.value) return form.reset(); // that answer is no longer offered
+  for (const part of form.querySelectorAll(".part")) delete part.dataset.digest;
+  await preview(values);
 }
 
 /** Keeps one value in a field that has both chips and a box to type in. */
@@ -51,6 +65,7 @@ if (ticking) {
 if (form) {
   form.addEventListener("input", ({ target }) => {
     keepOnly(target);
+    remember("sessionStorage", DRAFT, String(fieldsOf(form)));
     clearTimeout(timer);
     const isTyped = /** @type {HTMLInputElement} */ (target).type === "text";
     timer = setTimeout(refresh, isTyped ? TYPING_PAUSE : 0);
@@ -59,8 +74,15 @@ if (form) {
     event.preventDefault();
     send("mend", fieldsOf(form), key);
   });
-  document.addEventListener("answered", ({ detail }) => detail.ok || refresh());
-  document.addEventListener("secrecy", refresh);
-  document.addEventListener("caught-up", refresh);
-  refresh();
+  document.addEventListener("answered", ({ detail }) => {
+    if (!detail.ok) refresh();
+    else if (detail.route === "mend") remember("sessionStorage", DRAFT, null);
+  });
+  const draft = recall("sessionStorage", DRAFT);
+  (draft ? restore(draft) : Promise.resolve()).then(() => {
+    document.addEventListener("secrecy", refresh);
+    document.addEventListener("caught-up", refresh);
+    new MutationObserver(refresh).observe(byId("inbox"), { childList: true }); // a contest may come or go
+    refresh();
+  });
 }
