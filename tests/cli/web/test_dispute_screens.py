@@ -12,7 +12,8 @@ PLAY = (*CAST, "session start", *["spend Ana drama 1"] * 3)
 COVERED = """() => {
   const boxes = (all) => [...document.querySelectorAll(all)].map((e) => e.getBoundingClientRect());
   const all = boxes(".action-bar, #inbox, #notice");
-  const meet = (a, b) => a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
+  const meet = (a, b) =>
+    a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
   return all.some((a, n) => a.bottom > innerHeight + 1 || all.slice(n + 1).some((b) => meet(a, b)));
 }"""
 
@@ -71,7 +72,7 @@ def test_a_session_that_ends_in_secret_can_be_shown_to_have_ended(table):  # noq
 def test_sharing_another_campaign_asks_first_and_tells_the_phones(table):  # noqa: F811
     gm = table("drama", *PLAY)
     phone, first = gm.seat("Ana", "Tom"), GM(gm.server)
-    address = ok(first.post("/create", title="Other", system="free")).json()["go"]
+    address = ok(first.post("/create", title="Other", game="free")).json()["go"]
     gm.page.goto(first.origin + address)
     go(gm, "players").tap("Share the table").shows("#said", "cuts off")
     assert gm.server.sharing.shows(first.table)

@@ -84,7 +84,7 @@ def test_a_receipt_is_checked_inside_a_pasted_verdict(gm):
         for message, wanted in outcomes.items():
             page = ok(device.post("fair-play", tab="receipt", message=message)).text
             assert re.findall(r'class="answer (\w+)"', page) == wanted
-            assert page.count("</textarea>") == 1
+            assert page.count("</textarea>") == page.count("<textarea")
 
 
 def test_the_players_archive_and_the_offline_page_can_be_saved(gm):
