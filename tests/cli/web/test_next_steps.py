@@ -36,7 +36,12 @@ def said(gm, **values):
             "Accept these consequences",
             "void 4 --accept",
         ),
-        (["note Rain"], 'amend 4 "spend Ana drama 9"', None, None),
+        (
+            ["note Rain"],
+            'amend 4 "spend Ana drama 9"',
+            "Record it as played",
+            'amend 4 "spend Ana drama 9" --as-played',
+        ),
         ([], "attack Ana Wolf", "Bring Wolf in as an NPC", "character add Wolf --npc"),
         ([], "gain Ana Stress 1", "Add the pool Stress", "pool add Stress"),
     ],

@@ -20,5 +20,7 @@ def test_a_player_finds_an_old_entry_contests_it_and_checks_a_receipt(table):  #
     phone.tap("Contest this").type("text", "It was 1").send()
     gm.shows("#inbox", "contests #6")
     phone.tap("My register")(".movement").first.click()
-    phone.shows("h1", "Entry #6").tap("Fair play", "Receipt")("textarea").fill(f"Kept: {receipt}.")
+    phone.shows("h1", "Entry #6").tap("Fair play", "Receipt")("[name=message]").fill(
+        f"Kept: {receipt}."
+    )
     phone.tap("Check it").shows(".answer", "The receipt matches")

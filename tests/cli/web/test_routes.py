@@ -354,7 +354,7 @@ def test_home_creates_restores_and_demonstrates(shell, serve):
         for key in "aab"
     ]
     assert made == ["/c/ete/play", "/c/ete/play", "/c/ete-2/play"]
-    ok(gm.post("/c/ete/players", to="share"))
+    ok(gm.post("/c/ete/players", to="share", instead="on"))
     assert "Été !" in ok(phone.enter(link)).text
     receipt = shell("receipt -f ete.greffier").out
     for path in ("/c/ete/backup", "/c/ete/export?kind=jsonl&for=gm"):

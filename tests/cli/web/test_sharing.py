@@ -55,12 +55,12 @@ def test_a_code_and_its_seats_open_one_campaign(gm):
     create_other("other.greffier")
     phone, link = gm.seat(), gm.server.sharing.url
     with phone.stream() as stream:
-        ok(GM(gm.server, "other").post("players", to="share"))
+        ok(GM(gm.server, "other").post("players", to="share", instead="on"))
         while event := stream.next():
             assert "Elsewhere" not in event
     assert rule(phone.enter(link)) == rule(phone.get("/")) == "web.denied"
     assert rule(Device(link).enter(link)) == "web.denied"
-    ok(gm.post("players", to="share"))
+    ok(gm.post("players", to="share", instead="on"))
     assert gm.server.sharing.url == link
     ok(phone.post("/do", **SPEND))
 
