@@ -14,6 +14,7 @@ import "./receipt.js";
 import "./mending.js";
 import "./copy.js";
 import "./replay.js";
+import "./floating.js";
 
 byId("theme").addEventListener("click", changeTheme);
 byId("language").addEventListener("click", () => {
