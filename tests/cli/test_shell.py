@@ -138,7 +138,7 @@ def test_a_pipe_gets_one_plain_line_an_entry(shell):
 def test_the_demo_settles_a_dispute_and_leaves_nothing(shell, lang):
     shown = shell(f"demo --lang {lang}").out
     assert "Zoé ardeur 5 → 1" in shown and list(Path().iterdir()) == []
-    assert "Bram harm 5 → 2, xp 3 → 1" in shown
+    assert f"Bram {'harm' if lang == 'en' else 'blessures'} 5 → 2, xp 3 → 1" in shown
 
 
 @pytest.mark.long

@@ -75,7 +75,7 @@ class Passages:
     def _titles_over(self, entry: Entry) -> str:
         """Return the titles of an entry's session and scene, as `find` searches them."""
         view = self._narrator.view
-        rank = view.remarks.rank(entry.number)
+        rank = view.record.remarks.rank(entry.number)
         scene = view.outline.scene_at(rank)
         return f"{view.outline.session_at(rank).title} {scene.title if scene else ''}"
 

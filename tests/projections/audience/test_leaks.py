@@ -199,7 +199,7 @@ def test_the_scene_after_an_aside_and_its_gains_are_public(given):
 @pytest.mark.parametrize("arrival", [[BARON], ["character add Ulric --npc", f"amend 2 {BARON}"]])
 def test_players_know_an_alias_until_it_is_unmasked(given, arrival):
     table = table_of(given, "ardeur", *arrival, "act Mask 2 --vs 1")
-    assert list(seen(table)["characters"]) == ["Mask"] and "Mask enters" in viewed_by(table, True)
+    assert list(seen(table)["characters"]) == ["Mask"] and "Mask appears" in viewed_by(table, True)
     assert list(seen(table.play("character unmask Ulric"))["characters"]) == ["Ulric"]
     assert list(seen(table.play("undo"))["characters"]) == ["Mask"]
     assert table.refusal("character add mask") == "name.taken"
