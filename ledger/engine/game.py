@@ -8,11 +8,12 @@ from ledger.engine.command import Command
 from ledger.engine.draft import Draft
 from ledger.engine.fields import spellings
 from ledger.engine.house_rule import HouseRule
+from ledger.engine.layout import Layout
 from ledger.engine.values import read_number
 from ledger.model.marks import Span
 from ledger.model.names import find, plain
 from ledger.model.refusals import Refused
-from ledger.model.state import Score, Subject
+from ledger.model.state import Score, State, Subject
 
 
 class Key(NamedTuple):
@@ -52,15 +53,26 @@ class Game:
     purposes: ClassVar[Mapping[str, str]] = {}
     """The values of `gain --for`."""
     keys: ClassVar[Sequence[Key]] = ()
+    layout: ClassVar[Layout] = Layout(())
+    """How its sheet is arranged and labelled."""
     mistaken: ClassVar[Mapping[str, str]] = {}
     """For a key or a pool, the names that make a score, though they likely mean it."""
     house_rules: ClassVar[Sequence[HouseRule]] = ()
     steps: ClassVar[Mapping[str, Sequence[str]]] = {}
     """For a pool that is not just spent and gained: the verbs, with any flag, for −1 and +1."""
 
-    def key_mistaken_as(self, typed: str) -> str | None:
-        """Return the key or pool that a typed name probably means, such as `life` for `hp`."""
-        return dict(spellings(self.mistaken)).get(re.sub("[-_]", " ", plain(typed)))
+    def layout_for(self, state: State) -> Layout:
+        """Return the game's sheet in a campaign, which may depend on what the GM has defined."""
+        return self.layout
+
+    def key_mistaken_as(self, typed: str, by_label: bool = True) -> str | None:
+        """Return the key or pool that a typed name probably means, such as `life` for `hp`.
+
+        The labels of the game's sheet count too, unless `by_label` is false.
+        """
+        fields = (f for f in self.layout.fields() if by_label and not f.key.startswith("score:"))
+        labels = {plain(label): field.key for field in fields for label in field.label}
+        return (labels | dict(spellings(self.mistaken))).get(re.sub("[-_]", " ", plain(typed)))
 
     def initial_rules(self) -> dict[str, Score]:
         """Return the house rules that a campaign stores when it first uses this game."""

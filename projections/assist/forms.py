@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import cached_property
 from typing import NamedTuple
 
 from ledger.engine.command import Command
@@ -12,19 +13,16 @@ from ledger.model.refusals import BadUsage, Refused
 from ledger.model.state import Subject
 from ledger.notation.forms import Parameter, form_of
 from ledger.notation.parser import as_value
-from ledger.notation.tokens import split, tidy
+from ledger.notation.tokens import tidy
 from projections.assist.actions import Values, command_named, is_anothers_turn, label_of
-from projections.assist.blank_sheets import likely_keys, pairs_in
+from projections.assist.boxed_commands import boxes_for
 from projections.assist.vocabulary import Vocabulary
 from projections.language import manual
+from projections.language.boxes import Boxes
 from projections.language.catalogue import Words
-from projections.language.spelling import key_spelling, value_spelling
 from projections.language.teller import teller_named
 
-_TYPED = ("entry", "pair", "line", "date", "cost")
-SEVERAL_IN_ONE = ("pair", "award", "cost", "band", "consequence")
-"""Their values are typed in one box, as on a line."""
-_JOINED = ("terms", *SEVERAL_IN_ONE)
+_TYPED = ("entry", "line", "date")
 NEVER_SHOWN = ("accept", "secret", "by")
 _THE_GMS = ("override", "as_played", "denied", "total", "successes", "botch", "pool")
 
@@ -45,7 +43,6 @@ class CommandForm:
 
     def __init__(self, values: Values, scope: Scope, words: Words, proposing: bool = False) -> None:
         self.values = {field: [v for v in given if v.strip()] for field, given in values.items()}
-        self._emptied = {field for field in values if not self.values[field]}
         self.command: type[Command] = command_named(self.value("command"))
         self.scope, self.words, self._proposing = scope, words, proposing
         self._form, self.topic = form_of(self.command), manual.topic_of(self.command)
@@ -61,6 +58,11 @@ class CommandForm:
         pool = self._form.by_field.get("pool")
         if pool and pool.required and len(chips := self.chips(pool)) == 1:
             self.values.setdefault("pool", [chips[0].value])
+
+    @cached_property
+    def boxes(self) -> Boxes | None:
+        """The boxes that stand for some of the command's fields, such as those of a sheet."""
+        return boxes_for(self.command, self.values, self.scope, self.words)
 
     @property
     def title(self) -> str:
@@ -104,8 +106,6 @@ class CommandForm:
         missing = refusal.facts.get("parameter") if refusal.rule == "usage.missing" else None
         if isinstance(missing, Parameter):
             return BadUsage("usage.missing", "field", label=self.label(missing))
-        if refusal.rule == "usage.pair":
-            return BadUsage("usage.pair", "field", text=refusal.facts["text"])
         return refusal
 
     def line(self) -> list[str]:
@@ -155,54 +155,35 @@ class CommandForm:
 
     def _given(self, parameter: Parameter) -> Iterator[str]:
         values, kind = self.values.get(parameter.field, []), parameter.kind
-        if kind and kind.name in ("pair", "award"):
-            yield from self._changed_pairs(parameter)
+        if self.boxes and parameter.field in self.boxes.fields:
+            yield from self.boxes.given.get(parameter.field, ())
+            return
+        if kind and kind.name == "award":
+            yield from self._awards(parameter)
         if not values:
             return
         if self._proposing and kind and kind.name == "faces" and re.search("[@rR]", values[-1]):
             # It would name an imported roll, which may be a whispered one.
             raise BadUsage("usage.faces", text=values[-1])
-        if kind and kind.name == "pair":
-            yield from (pair for value in values for pair in pairs_in(value))
-        elif kind and kind.name in SEVERAL_IN_ONE:
-            yield from (word for value in values for word in split(value))
-        elif parameter.many:
+        if parameter.many:
             yield from values
         elif kind is GROUP or (kind and kind.name == "terms"):
             yield ("," if kind is GROUP else "+").join(values)
         else:
             yield values[-1].strip()
 
-    def _changed_pairs(self, parameter: Parameter) -> Iterator[str]:
-        for key, _, was in self.pairs(parameter):
-            field = f"{parameter.field}:{key}"
-            if (value := self.value(field).strip()) != was and (value or field in self._emptied):
-                yield f"{key}={value}"
+    def _awards(self, parameter: Parameter) -> Iterator[str]:
+        for name, *_ in self.pairs(parameter):
+            if value := self.value(f"{parameter.field}:{name}").strip():
+                yield f"{name}={value}"
 
     def pairs(self, parameter: Parameter) -> list[Chip]:
-        """Return the input boxes of a `key=value` field, each with its key, label and value."""
-        state, words = self.scope.state, self.words
-        if parameter.kind and parameter.kind.name == "award":
-            return [
-                Chip(who.name, who.name) for who in state.in_play("character") if not who.card.npc
-            ]
-        system = self.system()
-        if not (who := self.actor):
-            is_new = self.command.verb == "character add"
-            keys = likely_keys(system, bool(self.value("npc")), state, words) if is_new else []
-            typed = (f.partition(":")[2] for f in self.values if f.startswith("values:"))
-            filled = (key for key in typed if self.value(f"values:{key}"))
-            return [Chip(key, key) for key in dict.fromkeys([*keys, *filled])]
+        """Return a box for each character who may get an award: the PCs, and any who has one."""
         return [
-            Chip(key, key_spelling(key, system, words), _typed_value(key, who, words))
-            for key in sorted(who.sheet, key=lambda key: (not key.startswith("score:"), key))
+            Chip(who.name, who.name)
+            for who in self.scope.state.in_play("character")
+            if not who.card.npc or self.value(f"{parameter.field}:{who.name}")
         ]
-
-    def system(self) -> str:
-        """Return the id of the form's game: the one chosen, the actor's, or the campaign's."""
-        chosen = (game for game in GAMES if self.value("system") == game)
-        who = self.actor or self.scope.state.table
-        return next(chosen, who.card.system)
 
     def chips(self, parameter: Parameter) -> list[Chip]:
         """Return the choices that can be tapped for a field, or none if it must be typed."""
@@ -252,15 +233,8 @@ class CommandForm:
 
 def _takes_several(parameter: Parameter) -> bool:
     kind = parameter.kind
-    return bool(kind and (parameter.many or kind is GROUP or kind.name in _JOINED))
+    return bool(kind and (parameter.many or kind is GROUP or kind.name == "terms"))
 
 
 def _is_id(text: str) -> bool:
     return text.isascii() and text.isdecimal() and len(text) < 13
-
-
-def _typed_value(key: str, who: Subject, words: Words) -> str:
-    """Return a sheet's value as it is typed. One that has a label is still typed as stored."""
-    value = who.sheet[key]
-    has_label = words.has(f"{who.card.system}.{key}.{value}")
-    return str(value) if has_label else value_spelling(key, value, who.card.system, words)

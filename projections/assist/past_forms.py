@@ -8,7 +8,7 @@ from ledger.notation.forms import form_of, share_out
 from ledger.notation.parser import as_value, find_command, words_of
 from ledger.notation.tokens import Quoted, join, tidy
 from projections.assist.actions import Values, name_of
-from projections.assist.forms import SEVERAL_IN_ONE, CommandForm
+from projections.assist.forms import CommandForm
 from projections.assist.widgets import Widget
 from projections.language import manual
 from projections.language.catalogue import Words
@@ -81,8 +81,10 @@ def values_to_amend(entry: int, scope: Scope, words: Words) -> Values | None:
         kind = parameter.kind
         if kind is None:
             given = ["on"]
-        elif kind.name in SEVERAL_IN_ONE:
-            given = [join(given)]
+        elif kind.name == "award":
+            awards = (award.rpartition("=") for award in given)
+            values |= {f"{field}:{name}": [amount] for name, _, amount in awards}
+            continue
         elif kind.name == "terms":
             given = given[0].split("+")
         values[field] = [words.spelling(v, kind.choices.get(v, "")) if kind else v for v in given]

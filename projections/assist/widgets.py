@@ -5,11 +5,11 @@ from typing import Literal, NamedTuple
 
 from ledger.engine.values import GROUP
 from ledger.notation.forms import Parameter
-from projections.assist.blank_sheets import example_of
 from projections.assist.forms import NEVER_SHOWN, Chip, CommandForm
+from projections.language.boxes import FIELD, Group
 from projections.language.teller import teller_named
 
-WidgetKind = Literal["flag", "chips", "text", "dice", "pairs"]
+WidgetKind = Literal["flag", "chips", "text", "dice", "pairs", "boxes"]
 
 _CLOSED = ("character", "contributor", "pool", "own-pool", "move", "weakness", "weapon", "purpose")
 """The kinds whose every value is offered."""
@@ -26,13 +26,15 @@ class Widget(NamedTuple):
     label: str
     hint: str = ""
     chips: Sequence[Chip] = ()
-    """For `pairs`: each key, its label and its present value."""
+    """For `pairs`: the key and the label of each box."""
     many: bool = False
     is_open: bool = False
     """Whether another value can be typed beside the chips."""
     numeric: bool = False
     at_once: bool = True
     example: str = ""
+    groups: Sequence[Group] = ()
+    """For `boxes`."""
 
 
 def widgets_of(form: CommandForm, demanded: Sequence[str] = ()) -> list[Widget]:
@@ -42,10 +44,13 @@ def widgets_of(form: CommandForm, demanded: Sequence[str] = ()) -> list[Widget]:
     """
     listed = teller_named(form.command.game).actions.get(form.command.verb)
     first = None if listed is None else listed.split()
-    widgets = []
+    widgets, boxed = [], form.boxes.fields if form.boxes else ()
+    if form.boxes:
+        first = list(form.boxes.shown_first())
+        widgets.append(Widget(FIELD, "boxes", "", groups=form.boxes.groups))
     for parameter in form.parameters():
         field = parameter.field
-        if field in (*NEVER_SHOWN, *form.carried) or (field == "who" and form.actor):
+        if field in (*NEVER_SHOWN, *form.carried, *boxed) or (field == "who" and form.actor):
             continue
         if field == "why" and form.command.verb in _ALL_TEXT and not form.value(field):
             continue
@@ -67,16 +72,8 @@ def _widget(form: CommandForm, parameter: Parameter) -> Widget | None:
         return widget
     if kind.name == "faces":
         return widget._replace(kind="dice")
-    if kind.name in ("pair", "award"):
-        pairs, is_sheet = form.pairs(parameter), kind.name == "pair"
-        boxed = {pair.label for pair in pairs}
-        unboxed = (p for p in example_of(form.system(), words) if p.split("=")[0] not in boxed)
-        return widget._replace(
-            kind="pairs",
-            chips=pairs,
-            is_open=is_sheet or bool(form.value(field)),
-            example=" ".join(unboxed),
-        )
+    if kind.name == "award":
+        return widget._replace(kind="pairs", chips=form.pairs(parameter))
     chips = form.chips(parameter)
     is_closed = kind.name in _CLOSED or bool(kind.choices)
     if not chips and is_closed and not parameter.required:

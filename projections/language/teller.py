@@ -6,12 +6,15 @@ from functools import cache
 from importlib import import_module
 from typing import ClassVar, NamedTuple
 
+from ledger.engine.command import Command
 from ledger.engine.entry import Entry
+from ledger.engine.past import Scope
 from ledger.engine.registry import GAMES
 from ledger.model.events import Event, Naming, PoolMoved, Reported, Rolled, StatusSet, Summed, Term
 from ledger.model.state import Score, State, Subject
 from projections.language.blocks import Line, Table
-from projections.language.catalogue import figure, scoped
+from projections.language.boxes import Boxes
+from projections.language.catalogue import Words, figure, scoped
 from projections.language.offers import Offer, Typing
 from projections.language.phraser import Phraser
 
@@ -130,10 +133,15 @@ class Teller:
         """Return the game's own completions for a value, or `None` to use the general ones."""
         return None
 
-    def scores_asked(self, state: State, example: Sequence[str]) -> list[str]:
-        """Return the scores that a new sheet likely needs, given the game's example sheet."""
-        pairs = (pair.partition("=") for pair in example)
-        return [key for key, _, value in pairs if ":" not in key and value[:1].isdecimal()]
+    def boxes(
+        self,
+        command: type[Command],
+        values: Mapping[str, Sequence[str]],
+        scope: Scope,
+        words: Words,
+    ) -> Boxes | None:
+        """Return the boxes of the form of one of the game's commands, or `None` if it has none."""
+        return None
 
     def is_turning_point(self, event: Event) -> bool:
         """Return whether an event matters enough to be kept in a brief recap, as a death does."""

@@ -17,7 +17,17 @@ from projections.language.catalogue import Words
 
 _HERE = Path(__file__).parent
 _SHARED_STYLES = ("base", "story", "dice", "explanation")
-_OWN_STYLES = ("frame", "controls", "cards", "panel", "pages", "register", "disputes", "past")
+_OWN_STYLES = (
+    "frame",
+    "controls",
+    "cards",
+    "panel",
+    "sheets",
+    "pages",
+    "register",
+    "disputes",
+    "past",
+)
 _SHARED_SCRIPTS = ("dom", "memory", "theme")
 
 words_in = cache(Words)

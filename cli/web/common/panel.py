@@ -64,12 +64,14 @@ def panel_of(
         is_unfinished,
         consequences,
     )
+    doubted = refusal.facts.get("keep") if refusal else None
+    keep = [Part.of("keep", part(words, "sheets.keep", doubted))] if doubted else []
     return {
         "panel-head": [Part.of("head", part(words, "forms.head", form, tabs))],
         "panel-fields": at_once,
         "panel-more": [p for _, p in fields if p not in (*at_once, *dice)],
         "panel-dice": dice,
-        "panel-outlook": [Part.of("outlook", part(words, "forms.outlook", outlook))],
+        "panel-outlook": [Part.of("outlook", part(words, "forms.outlook", outlook)), *keep],
     }
 
 

@@ -13,7 +13,8 @@ from projections.assist.actions import Values, label_of, start
 from projections.games.common.definitions import KINDS, definition_clauses
 from projections.language.narrator import Narrator
 from projections.language.spelling import house_rule_meaning, house_rule_spelling
-from projections.reports.cast import cast_of, sheet_groups
+from projections.reports.cast import cast_of
+from projections.reports.sheet_sections import sheet_sections
 
 _MOST_FOUND = 60
 
@@ -29,7 +30,10 @@ def page(context: CampaignContext) -> Response:
         fitting = [who for who in everyone if any(plain(query) in plain(n) for n in who.names())]
         shown = fitting[-_MOST_FOUND:] if query else on_stage
         others = len(everyone) - len(shown)
-        sheets = [(card_of(who, state, narrator, hues), sheet_groups(who, words)) for who in shown]
+        sheets = [
+            (card_of(who, state, narrator, hues), sheet_sections(who, state, words, "balances"))
+            for who in shown
+        ]
         rules = [
             (*house_rule_spelling(key, setting.value, words), house_rule_meaning(key, words))
             for key, setting in ask.rules().settings.items()

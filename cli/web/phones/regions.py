@@ -12,7 +12,8 @@ from ledger.model.state import State, Subject
 from projections.assist.actions import actions_of, awaited_action, command_named, label_of, start
 from projections.language.catalogue import Words
 from projections.language.narrator import Narrator
-from projections.reports.cast import awaited_in, cast_of, sheet_groups
+from projections.reports.cast import awaited_in, cast_of
+from projections.reports.sheet_sections import sheet_sections
 
 
 def heroes_of(state: State) -> list[Subject]:
@@ -38,7 +39,7 @@ def regions_for(access: CampaignAccess, words: Words, seat: Seat | None = None) 
         who = hero_of(seat, state) if seat.admitted else None
         mine = [card for card in shared["cast"] if who and card.key == str(who.id)]
         actions = [(label_of(c, words), start(c)) for c in actions_of(who, True)] if who else []
-        sheet = sheet_groups(who, words) if who else {}
+        sheet = sheet_sections(who, state, words, "none") if who else []
         return {
             **shared,
             "mine": mine,

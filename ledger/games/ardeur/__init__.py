@@ -5,6 +5,7 @@ ardeur.
 from ledger.engine.draft import Draft
 from ledger.engine.game import Game, Key
 from ledger.games.ardeur import contexts, gains, opposition
+from ledger.games.ardeur.layout import LAYOUT
 from ledger.games.ardeur.sheet import ARDEUR, DIE, HORS_JEU, drain
 from ledger.model.marks import Span
 from ledger.model.state import Subject
@@ -19,6 +20,7 @@ class Ardeur(Game):
     statuses = {HORS_JEU: ""}
     lasts = {HORS_JEU: "scene"}
     house_rules = (DIE,)
+    layout = LAYOUT
     keys = (
         Key("theme", family=True),
         Key("tool", "outil", family=True),

@@ -31,11 +31,11 @@ def meanings_in(game: Game) -> dict[str, str]:
 
 
 def read_sheet(
-    draft: Draft, game: Game, pairs: Pairs, sheet: Mapping[str, Score]
+    draft: Draft | None, game: Game, pairs: Pairs, sheet: Mapping[str, Score]
 ) -> dict[str, Score | None]:
     """Parse `KEY=VALUE` pairs into balances and sheet values, by key.
 
-    `KEY=` alone removes a value, and `KEY+=N` raises it.
+    `KEY=` alone removes a value, and `KEY+=N` raises it. Any warning goes on the `draft`.
     """
     keys, meanings = {key.name: key for key in (*game.keys, *COMMON_KEYS)}, meanings_in(game)
     first_typed = {plain(key): key for key in sheet}
@@ -56,7 +56,7 @@ def read_sheet(
             families = [f"{name}:" for name, known in keys.items() if known.family]
             raise BadUsage("usage.key", text=typed, choices=families)
         is_new = not word and plain(f"score:{typed}") not in first_typed
-        if is_new and plain(head) not in meanings:
+        if draft and is_new and plain(head) not in meanings:
             _warn_of_near_key(draft, typed, text, game, sheet)
         name = f"{word}:{read_name(tail)}" if colon else word or f"score:{typed}"
         name = first_typed.setdefault(plain(name), name)
@@ -124,7 +124,8 @@ def _warn_of_near_key(
 ) -> None:
     scores_too = {key.name for key in (*game.keys, *COMMON_KEYS) if key.or_score}
     keys = [spelling for spelling, word in meanings_in(game).items() if word not in scores_too]
-    meant = game.key_mistaken_as(typed)
+    # A label may be reworded, which must not change how a recorded line is decided.
+    meant = game.key_mistaken_as(typed, by_label=False)
     near = [meant] if meant else nearest(typed, keys, likeness=0.8)
     if near and text and not is_number(text):
         raise BadUsage("usage.key", "near", text=typed, choices=near)

@@ -5,6 +5,7 @@ Drama (hero points) to bend the story.
 from ledger.engine.draft import Draft
 from ledger.engine.game import Game, Key
 from ledger.games.drama import combat, death, heroic, points, rolls, scores, weapons, wounds
+from ledger.games.drama.layout import LAYOUT
 from ledger.games.drama.sheet import (
     COMBAT_SCORE,
     DAMAGE,
@@ -32,6 +33,7 @@ class Drama(Game):
     statuses = {HEROIC: "heroique", FURIE: "furie, fury", DOWN: "a-terre", DEAD: "mort"}
     lasts = {HEROIC: "round", FURIE: "combat"}
     house_rules = HOUSE_RULES
+    layout = LAYOUT
     keys = (
         Key("life", "vie"),
         Key(COMBAT_SCORE, "score-combat"),

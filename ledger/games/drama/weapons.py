@@ -39,10 +39,11 @@ def take_up(draft: Draft, who: Subject, typed: str) -> Weapon:
     """Return the weapon on a character's sheet that a name means, and record its use."""
     name = who.find("weapon", typed)
     draft.emit(WeaponUsed(subject=who.id, name=name))
-    return _weapon_in(str(who.named("weapon")[name]))
+    return weapon_in(str(who.named("weapon")[name]))
 
 
-def _weapon_in(text: str) -> Weapon:
+def weapon_in(text: str) -> Weapon:
+    """Parse a weapon's text, as it is typed and stored."""
     damage, *parts = (part.strip() for part in text.split(","))
     mistake = BadUsage("drama.weapon", text=text)
     if not is_number(damage) or read_number(damage) < 0 or not all(parts):
@@ -64,7 +65,7 @@ def _weapon_in(text: str) -> Weapon:
 
 def _checked(text: str) -> str:
     """Check a weapon's text, and return it in the GM's own words, as the sheet shows it."""
-    _weapon_in(text)
+    weapon_in(text)
     return ",".join(part.strip() for part in text.split(","))
 
 

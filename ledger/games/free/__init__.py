@@ -3,7 +3,10 @@ and pools.
 """
 
 from ledger.engine.game import Game
+from ledger.engine.layout import Layout
 from ledger.games.free import initiative, moves, rolls
+from ledger.games.free.layout import layout_of
+from ledger.model.state import State
 
 
 class Free(Game):
@@ -15,6 +18,9 @@ class Free(Game):
     statuses = {}
     out_of_groups = ("dead", "mort", "morte")
     commands = (rolls.Roll, moves.AddMove, moves.SetMove, initiative.Initiative)
+
+    def layout_for(self, state: State) -> Layout:
+        return layout_of(state)
 
 
 GAME = Free()

@@ -145,7 +145,7 @@ class MoveDefinition(Targeted):
             _replace(draft, definition, "cost", costs)
         if self.band:
             _replace(draft, definition, "band", [(band.totals, band.label) for band in bands])
-        labels = list(_labels(Move.of(definition)))
+        labels = list(labels_of(Move.of(definition)))
         if self.then:
             consequences = [
                 (f"{find(label, labels, 'band')}={_pool(draft, pool)}", change)
@@ -210,7 +210,8 @@ def _reads_as_dice(name: str) -> bool:
         return False
 
 
-def _labels(move: Move) -> Iterator[tuple[str, str]]:
+def labels_of(move: Move) -> Iterator[tuple[str, str]]:
+    """Yield each spelling of a result that a move's consequence may follow, with its label."""
     yield from ((band.label, band.label) for band in move.bands)
     if move.vs or move.under:
         taken = {plain(band.label) for band in move.bands}

@@ -20,6 +20,7 @@ from ledger.games.orpheus import (
     thefts,
     weapons,
 )
+from ledger.games.orpheus.layout import LAYOUT
 from ledger.games.orpheus.sheet import (
     BASHING,
     LETHAL,
@@ -83,6 +84,7 @@ class Orpheus(Game):
     }
     purposes = {"nature": "", "triumph": "triomphe", "memorial": "", "evil": "mal"}
     house_rules = sheet.HOUSE_RULES
+    layout = LAYOUT
     keys = (
         Key("kind", "type, genre", lambda text: read_choice(text, _KINDS)),
         Key("nature", read=read_name),

@@ -5,7 +5,7 @@ from ledger.model.names import plain
 from ledger.model.state import Subject
 
 # No `Con` or `Med`: they would as well be Constitution or Médecine.
-_SPELLINGS = {
+SPELLINGS = {
     "Force": ("Strength", "For", "Str"),
     "Dextérité": ("Dexterity", "Dex", "Dext"),
     "Vigueur": ("Stamina", "Vig", "Sta", "Stam"),
@@ -23,7 +23,7 @@ _SPELLINGS = {
     "Volonté": ("Willpower",),
     "Rancœur": ("Spite",),
 }
-_MEANINGS = {plain(each): name for name, others in _SPELLINGS.items() for each in (name, *others)}
+_MEANINGS = {plain(each): name for name, others in SPELLINGS.items() for each in (name, *others)}
 
 
 def as_on_sheet(who: Subject, name: str) -> str:
@@ -32,7 +32,7 @@ def as_on_sheet(who: Subject, name: str) -> str:
     A name that is on the sheet means itself, so `Per` beside `Perception` is another score.
     """
     meant = _MEANINGS.get(plain(name), name)
-    keys = (score_key(who, each) for each in (name, meant, *_SPELLINGS.get(meant, ())))
+    keys = (score_key(who, each) for each in (name, meant, *SPELLINGS.get(meant, ())))
     return next(filter(None, keys), meant).removeprefix("score:")
 
 

@@ -41,6 +41,11 @@ def read_weapon(text: str) -> str:
 def weapon_of(who: Subject, typed: str) -> tuple[str, Weapon]:
     """Return the sheet's name for the weapon that `typed` means, and the weapon."""
     name = who.find("weapon", typed)
-    damage, *traits = str(who.named("weapon")[name]).split(",")
+    return name, weapon_in(str(who.named("weapon")[name]))
+
+
+def weapon_in(stored: str) -> Weapon:
+    """Parse a weapon's text as it is stored."""
+    damage, *traits = stored.split(",")
     kind = next((kind for kind in get_args(Kind) if kind in traits), Weapon().kind)
-    return name, Weapon(int(damage), kind, "lethal" in traits, "ghostly" in traits)
+    return Weapon(int(damage), kind, "lethal" in traits, "ghostly" in traits)

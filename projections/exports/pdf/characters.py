@@ -1,16 +1,14 @@
 """Builds a PC's page of the book as data: its sheet, charts, longest odds and setbacks."""
 
-import re
-
-from ledger.model.state import Subject
+from ledger.model.state import State, Subject
 from projections.exports.pdf.careers import Careers, Place, Setback
 from projections.exports.pdf.charts import charts_data
 from projections.language.blocks import Object
 from projections.language.catalogue import Words
 from projections.language.narrator import Narrator
-from projections.language.spelling import value_spelling
 from projections.language.teller import teller_named
-from projections.reports.cast import conditions, sheet_groups
+from projections.reports.cast import conditions
+from projections.reports.sheet_sections import sheet_sections
 
 
 def character_data(who: Subject, careers: Careers, narrator: Narrator) -> Object:
@@ -29,38 +27,21 @@ def character_data(who: Subject, careers: Careers, narrator: Narrator) -> Object
         "name": narrator.name(who.id),
         "secret": not view.players and view.is_unrevealed(who.id),
         "about": about,
-        "sheet": _sheet(who, words),
+        "sheet": _sheet(who, careers.closing, words),
         "charts": charts_data(who, careers, narrator),
         "odds": odds,
         "setbacks": [_setback(each, who, words) for each in career.setbacks],
     }
 
 
-def _sheet(who: Subject, words: Words) -> list[Object]:
-    """Return the rows of a sheet, each with a label and pairs of a name and a value.
-
-    The game's own keys have a row each, and the rest are grouped by family, such as themes.
-    """
-    system, grouped = who.card.system, who.copy()
-    grouped.sheet = {key: value for key, value in who.sheet.items() if key != "player"}
-    rows: list[Object] = []
-    for key in sorted(who.sheet):
-        if words.has(label := f"tale-{system}.sheet.{key}"):
-            text = value_spelling(key, grouped.sheet.pop(key), system, words)
-            rows.append({"label": words(label), "values": [("", text)]})
-    for family, pairs in sheet_groups(grouped, words).items():
-        label = family[:1].upper() + family[1:] or words("book.character.scores")
-        rows.append({"label": label, "values": [(name, _spaced(text)) for name, text in pairs]})
-    return rows
-
-
-def _spaced(value: str) -> str:
-    """Return a value as it is printed. `Bagarre+2,Charisme-1` is typed without spaces."""
-    if " " in value:
-        return value
-    return re.sub(r"-(?=\d)", "−", re.sub(r"(?<=[^\W\d])(?=[-+]\d)", "\xa0", value)).replace(
-        ",", ", "
-    )
+def _sheet(who: Subject, state: State, words: Words) -> list[Object]:
+    """Return the sections of a sheet, each with a title and pairs of a label and a value."""
+    shown = who.copy()
+    shown.sheet = {key: value for key, value in who.sheet.items() if key != "player"}
+    return [
+        {"label": title, "values": [(item.label, item.text) for item in items]}
+        for title, items in sheet_sections(shown, state, words, "maximums")
+    ]
 
 
 def _setback(setback: Setback, who: Subject, words: Words) -> Object:

@@ -4,18 +4,20 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from fractions import Fraction
 
+from ledger.engine.command import Command
 from ledger.engine.entry import Entry
+from ledger.engine.past import Scope
 from ledger.games.common.formula_rolls import DiceRead
-from ledger.games.common.formulas import Addend, parse_formula
 from ledger.games.free.bands import Band
-from ledger.games.free.moves import VERDICTS, Move
+from ledger.games.free.moves import VERDICTS, AddMove, MoveDefinition
 from ledger.games.free.rolls import Attempted, Judged, Roll, TargetRead, TargetSet
 from ledger.model.events import Event, Rolled
-from ledger.model.names import plain
-from ledger.model.state import Score, State
+from ledger.model.state import Score
 from projections.games.common.formula_rolls import dice_shown, worths_of
+from projections.games.free.move_boxes import MoveBoxes
 from projections.games.free.odds import spread_of
 from projections.language.blocks import Line, Table
+from projections.language.boxes import Boxes
 from projections.language.catalogue import Words, figure
 from projections.language.offers import Offer, Typing, score_offers
 from projections.language.phraser import Phraser
@@ -130,13 +132,15 @@ class FreeTeller(Teller):
             "cost": [Offer(f"{pool.text}=", whole=False) for pool in pools],
         }.get(typing.kind)
 
-    def scores_asked(self, state: State, example: Sequence[str]) -> list[str]:
-        moves = map(Move.of, state.in_play("move"))
-        texts = [text for move in moves for text in (move.formula, move.vs, move.under) if text]
-        terms = [term for text in texts for term in parse_formula(text)]
-        addends = [a for t in terms for a in ((t,) if isinstance(t, Addend) else t.size)]
-        pools = {plain(definition.name) for definition in state.defined_pools()}
-        return [a.value for a in addends if isinstance(a.value, str) if plain(a.value) not in pools]
+    def boxes(
+        self,
+        command: type[Command],
+        values: Mapping[str, Sequence[str]],
+        scope: Scope,
+        words: Words,
+    ) -> Boxes | None:
+        is_move = issubclass(command, MoveDefinition)
+        return MoveBoxes(values, scope, words, is_new=command is AddMove) if is_move else None
 
 
 def _told(judged: Judged, entry: Entry, phraser: Phraser) -> Iterator[str]:

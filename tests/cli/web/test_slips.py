@@ -1,8 +1,8 @@
 """What a GM's slips on the screens come to."""
 
 import pytest
-
 from projections.assist.blank_sheets import pairs_in
+
 from tests.cli.web.clients import ANA, CAST, GM, SPEND, ok
 
 NOTE = {"command": "table.note", "text": "Dame Morgane, l'ombre"}

@@ -4,6 +4,7 @@ import { byId, changeTheme } from "./shared.js";
 import { follow, waitForTable } from "./live.js";
 import "./notice.js";
 import "./panel.js";
+import "./boxes.js";
 import "./buttons.js";
 import "./line.js";
 import "./uploads.js";

@@ -3,6 +3,7 @@
 // What is typed goes to sessionStorage, as Safari limits how often the history may be changed.
 
 import { byId, recall, remember } from "./shared.js";
+import { keep, keptValues, mayDiscard, sayIfKept } from "./drafts.js";
 import { notify } from "./notice.js";
 import { patch } from "./regions.js";
 import { fieldsOf, newKey, post, send } from "./requests.js";
@@ -15,6 +16,8 @@ let key, seen;
 let opener, previewed;
 /** The values that it opened with, and what it held when Back closed it. */
 let begun, left;
+/** What it held when it was first drawn. */
+let drawn;
 /** Counts the requests for a form, so that a late answer can be ignored. */
 let asked = 0;
 /** What the GM's inbox held when the form was last asked for. */
@@ -25,12 +28,15 @@ const inboxKeys = () => [...(byId("inbox")?.children ?? [])].map((part) => part.
 /** Returns the form's values, less the stored ones that were not edited: those may have changed elsewhere. */
 function values() {
   const all = fieldsOf(form);
-  for (const box of form.querySelectorAll("input[data-stored]")) if (box.value === box.dataset.stored) all.delete(box.name);
+  for (const box of form.querySelectorAll("input[data-stored], select[data-stored]")) if (box.value === box.dataset.stored) all.delete(box.name);
   return all;
 }
 
 const isRadio = (target) => target.type === "radio";
-const saveDraft = () => remember("sessionStorage", "draft", { form: String(values()), key });
+function saveDraft() {
+  remember("sessionStorage", "draft", { form: String(values()), key });
+  keep(begun, key, String(values()), String(values()) !== drawn);
+}
 /** Returns whether the open form is the one that was sent under this key. */
 export const isShowing = (sentKey) => Boolean(panel?.open) && key === sentKey;
 
@@ -38,7 +44,7 @@ export const isShowing = (sentKey) => Boolean(panel?.open) && key === sentKey;
 export async function openPanel(start, said = "", itsKey = newKey()) {
   const turn = ++asked;
   inboxAsked = inboxKeys();
-  const resumed = left?.begun === start ? left.values : start;
+  const resumed = keptValues(start) ?? (left?.begun === start ? left.values : start);
   const answer = await post("form", withSecrecy(resumed)).catch(() => null);
   if (turn !== asked) return;
   [begun, left] = [start, undefined];
@@ -48,6 +54,7 @@ export async function openPanel(start, said = "", itsKey = newKey()) {
   for (const name of Object.keys(answer.regions)) byId(name).replaceChildren();
   [key, byId("panel-extra").open, byId("panel-send").disabled] = [itsKey, false, false];
   show(answer);
+  drawn = String(values());
   byId("panel-said").innerHTML = said;
   history[history.state?.form ? "replaceState" : "pushState"]({ form: String(values()), key }, "");
   saveDraft();
@@ -164,8 +171,8 @@ if (panel) {
     choose(target);
     refresh();
   });
-  panel.addEventListener("cancel", (event) => (event.preventDefault(), closePanel()));
-  byId("panel-close").addEventListener("click", closePanel);
+  panel.addEventListener("cancel", (event) => (event.preventDefault(), closePanel(), sayIfKept(key)));
+  byId("panel-close").addEventListener("click", () => mayDiscard(key) && closePanel());
   document.addEventListener("patched", followInbox);
   document.addEventListener("secrecy", refresh);
   document.addEventListener("unsent", ({ detail }) => panel.open && (byId("panel-said").textContent = detail || ""));

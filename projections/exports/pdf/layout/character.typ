@@ -57,7 +57,7 @@
 #let score((name, value)) = {
   let short = name.len() + value.len() < 24
   let is-number = value.contains(regex("^[−0-9/]+$"))
-  let shown = if name == "" { fit(value) } else if is-number [#fit(name)~#text(weight: "semibold", value)] else [
+  let shown = if is-number [#fit(name)~#text(weight: "semibold", value)] else [
     #emph(fit(name))#h(0.3em) #fit(value)
   ]
   if short { box(shown) } else { shown }
