@@ -8,7 +8,7 @@ from ledger.engine.command import Command
 from ledger.engine.draft import Draft
 from ledger.engine.fields import spellings
 from ledger.engine.house_rule import HouseRule
-from ledger.engine.layout import Layout
+from ledger.engine.layout import NOTES, Layout
 from ledger.engine.values import read_number
 from ledger.model.marks import Span
 from ledger.model.names import find, plain
@@ -53,7 +53,7 @@ class Game:
     purposes: ClassVar[Mapping[str, str]] = {}
     """The values of `gain --for`."""
     keys: ClassVar[Sequence[Key]] = ()
-    layout: ClassVar[Layout] = Layout(())
+    layout: ClassVar[Layout] = Layout([NOTES])
     """How its sheet is arranged and labelled."""
     mistaken: ClassVar[Mapping[str, str]] = {}
     """For a key or a pool, the names that make a score, though they likely mean it."""

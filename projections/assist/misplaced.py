@@ -17,8 +17,10 @@ def place_meant(
     name: str, listing: Listing, layout: Layout, game: Game, npc: bool
 ) -> Field | Section | None:
     """Return the field or the section in which a row's name was likely meant, or `None`."""
-    first, *rest = _words(name) or [""]
-    if f"{first} {' '.join(rest[:1])}" not in _SKILLS and not (rest and rest[0] in _LINKS):
+    for clause in re.split(r"[,;()]", name):
+        first, second, *_ = *_words(clause), "", ""
+        if second in _LINKS or f"{first} {second}" in _SKILLS:
+            continue
         for section in layout.sections:
             other = section.listing
             if other and other is not listing and first in _names_of(other, game):

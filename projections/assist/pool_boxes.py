@@ -2,14 +2,15 @@
 
 from collections.abc import Mapping, Sequence
 
+from ledger.engine.values import read_choice
 from ledger.games.common.definitions import is_nothing
+from ledger.games.common.own_pools import RESETS
 from ledger.model.names import plain
 from ledger.model.own_pools import MAX
 from ledger.model.state import State
 from projections.language.boxes import Boxes, Group, Spec
 from projections.language.catalogue import Words
 
-_SPANS = ("", "scene", "session")
 _OPENS = "opens"
 """The box that says whether the pool starts full, or at the number in `start`."""
 
@@ -33,7 +34,7 @@ class PoolBoxes(Boxes):
         cast = (who for who in self.state.in_play("character") if not who.card.npc)
         scores = sorted({name for who in cast for name in who.named("score")}, key=plain)
         opens = {"": words("boxes.pool.opens-at"), MAX: words("boxes.pool.opens-full")}
-        resets = {span: words(f"boxes.pool.reset-{span or 'never'}") for span in _SPANS}
+        resets = {span: words(f"boxes.pool.reset-{span or 'never'}") for span in ("", *RESETS)}
         specs = {
             "limit": [Spec("max", "", suggestions=scores)],
             "opening": [
@@ -76,6 +77,8 @@ class PoolBoxes(Boxes):
 def _as_texts(settings: Mapping[str, str]) -> dict[str, str]:
     """Return what the boxes hold for a pool's settings, as they are stored or typed on a line."""
     texts = {key: "" if is_nothing(text) else text for key, text in settings.items()}
+    if texts.get("reset"):
+        texts["reset"] = read_choice(texts["reset"], RESETS)
     if "start" in texts:
         texts |= {_OPENS: MAX, "start": ""} if texts["start"] == MAX else {_OPENS: ""}
     return texts

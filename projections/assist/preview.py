@@ -23,6 +23,9 @@ from projections.language.teller import Odds
 from projections.reports.explain import odds_of
 from projections.reports.giveaways import secret_names, subjects_shown, texts_of
 
+_TOLD = ("character add", "character set", "pool add", "pool set")
+"""The commands of any table whose result is previewed too."""
+
 
 @dataclass
 class Preview:
@@ -97,7 +100,7 @@ def _try(found: Preview, line: Sequence[str], scope: Scope, narrator: Narrator) 
         words("web.form.key-doubted", name=each.name, near=respelt(each.near, "key", words))
         for each in entry.all(KeyDoubted)
     )
-    if is_certain and (found.dice or command.game != "table"):
+    if is_certain and (found.dice or command.game != "table" or command.verb in _TOLD):
         found.result = narrator.story_and_moves(entry)
 
 

@@ -21,6 +21,8 @@ from projections.reports.sheet_sections import key_of, keys_listed, label_of
 _NAME = "name"
 _KEEP = "keep/"
 """With a name after it, the field that says that the GM does mean that name."""
+_NAMED = "named/"
+"""With a score's key after it, the field that keeps the name which a line gave to that score."""
 _MOST_SUGGESTED = 60
 
 
@@ -69,7 +71,7 @@ class SheetBoxes(Boxes):
             if boxes or listing:
                 rows = self._rows(listing) if listing else None
                 groups.append(Group(section.label.of(self.words.lang), boxes, rows))
-        kept = [name for name in self.sent if name.startswith(_KEEP)]
+        kept = [name for name in self.sent if name.startswith((_KEEP, _NAMED))]
         return [groups[0]._replace(hidden=kept), *groups[1:]]
 
     def read(self) -> Mapping[str, Sequence[str]]:
@@ -127,15 +129,21 @@ class SheetBoxes(Boxes):
         return sorted(list(dict.fromkeys(names))[:_MOST_SUGGESTED], key=plain)
 
     def _key(self, field: Field) -> str:
-        """Return the key under which a field is or will be stored. A new score takes its label."""
-        is_translated = field.key == f"score:{field.label.fr}"
-        new = f"score:{field.label.of(self.words.lang)}" if is_translated else field.key
-        return key_of(field, self._stored) or new
+        """Return the key under which a field is or will be stored.
+
+        A new score is named as the latest character names it, or else in the GM's language.
+        """
+        if field.key != f"score:{field.label.fr}":
+            return key_of(field, self._stored) or field.key
+        named = {name.removeprefix(_NAMED): 0 for name in self.sent if name.startswith(_NAMED)}
+        sheets = (self._stored, named, *(who.sheet for who in self._peers[-1:]))
+        keys = (key_of(field, sheet) for sheet in sheets)
+        return next(filter(None, keys), f"score:{field.label.of(self.words.lang)}")
 
     def _box(self, field: Field) -> Box:
-        key = key_of(field, self._stored)
+        key = self._key(field)
         spec = self._spec(field)._replace(label=label_of(field, key, self.words))
-        return self.box(spec, str(self._stored[key]) if key else "")
+        return self.box(spec, str(self._stored.get(key, "")))
 
     def _list_spec(self, listing: Listing) -> ListSpec:
         label, inner = listing.label.of(self.words.lang), None
@@ -163,12 +171,18 @@ class SheetBoxes(Boxes):
             key, was = key_of(field, wanted), key_of(field, self._stored)
             if (key and wanted[key]) != (was and self._stored[was]):
                 self.sent[field.key] = str(wanted[key]) if key else ""
+            if key and key != self._key(field):
+                self.sent[_NAMED + key] = "on"
         for listing in self._layout.listings():
             stored, rows = self._rows_of(listing, self._stored), self._rows_of(listing, wanted)
             edited = {key: row for key, row in rows.items() if row != stored.get(key)}
             untouched = rows.keys() - edited.keys()
             stored = {key: row for key, row in stored.items() if key not in untouched}
             self.fill_rows(self._list_spec(listing), stored, edited)
+            # An entry that is being amended was recorded with its names, so they are not doubted.
+            for name in (row.texts[_NAME] for row in edited.values() if self.value("instead")):
+                if place_meant(name, listing, self._layout, self._game, self._is_npc):
+                    self.sent[_KEEP + plain(name)] = "on"
 
     def _field_changes(self) -> Iterator[tuple[str, str]]:
         fields = [f for f in self._layout.fields() if self._is_new or f.kind != "pool"]

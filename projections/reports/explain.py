@@ -11,7 +11,7 @@ from projections.games.common.movements import movement_reason
 from projections.language.blocks import Block, Line, Object, Section, Table, Told
 from projections.language.catalogue import Words, scoped
 from projections.language.narrator import Narrator
-from projections.language.spelling import sheet_pair
+from projections.language.sheet_wording import pair_text
 from projections.language.teller import Odds, teller_named, teller_of
 from projections.reports.entries import entry_object
 
@@ -135,7 +135,7 @@ def _declared(entry: Entry, narrator: Narrator) -> Iterator[Part]:
         yield Line(recorded, "quiet")
     if system := narrator.system(entry.number):
         changes = [c for c in entry.all(SheetChanged) if c.subject == entry.number > 1]
-        pairs = [sheet_pair(c.key, c.after, system, words) for c in changes if c.after is not None]
+        pairs = [pair_text(c.key, c.after, system, words) for c in changes if c.after is not None]
         if pairs and narrator.view.cards[entry.number].kind == "character":
             yield Line(words("page.status.sheet", values=pairs))
 

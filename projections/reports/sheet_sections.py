@@ -9,6 +9,7 @@ from ledger.games.common.layouts import layout_in
 from ledger.model.names import plain
 from ledger.model.state import Score, State, Subject
 from projections.language.catalogue import Words
+from projections.language.sheet_wording import field_text, is_number, row_text
 from projections.reports.cast import maximum, shown_pools
 
 
@@ -65,8 +66,8 @@ def sheet_sections(
             elif key := key_of(field, sheet):
                 left.discard(key)
                 if field.key not in maximums:
-                    text = _shown(field, str(sheet[key]), words)
-                    items.append(Item(label_of(field, key, words), text, _is_number(field)))
+                    text = field_text(field, str(sheet[key]), words)
+                    items.append(Item(label_of(field, key, words), text, is_number(field)))
         if listing := section.listing:
             keys = keys_listed(listing, layout, sheet)
             items += (_row(listing, key, str(sheet[key]), words) for key in keys)
@@ -86,32 +87,5 @@ def _balance(field: Field, who: Subject, state: State, words: Words) -> Iterator
 
 
 def _row(listing: Listing, key: str, stored: str, words: Words) -> Item:
-    """Return a row, such as `Colt` with `damage 12, bullet, Dextérité + Tir`."""
-    name, parts = key.partition(":")[2], listing.split(stored)
-    if len(listing.parts) == 1:
-        return Item(name, _shown(listing.parts[0], stored, words), _is_number(listing.parts[0]))
-    said, scores = [], []
-    for part in listing.parts:
-        if not (text := parts.texts[part.key]):
-            continue
-        if part.kind == "score":
-            scores.append(text)
-        else:
-            label = part.label.of(words.lang).lower() if _is_number(part) else ""
-            said.append(f"{label} {_shown(part, text, words)}".strip())
-    said.append(" + ".join(scores))
-    said += (
-        " ".join(_shown(part, each[part.key], words) for part in listing.repeated)
-        for each in parts.repeats
-    )
-    return Item(name, ", ".join(filter(None, said)), is_number=False)
-
-
-def _shown(field: Field, text: str, words: Words) -> str:
-    if text in field.choices:
-        return field.choices[text].of(words.lang)
-    return text.replace("-", "−") if _is_number(field) else text
-
-
-def _is_number(field: Field) -> bool:
-    return field.kind in ("number", "signed")
+    is_figure = len(listing.parts) == 1 and is_number(listing.parts[0])
+    return Item(key.partition(":")[2], row_text(listing, stored, words), is_figure)

@@ -56,7 +56,8 @@ def _read_start(text: str, _: Scope) -> Score:
 
 
 _MAXIMUM = ValueType("maximum", _read_maximum, spell=lambda most, _: str(most) or "none")
-_RESET = or_none(choice({"scene": "", "session": "seance"}), "")
+RESETS = {"scene": "", "session": "seance"}
+_RESET = or_none(choice(RESETS), "")
 _STATUS = or_none(named("status"), "")
 
 

@@ -58,12 +58,12 @@ from projections.games.common.verdicts import verdict_sentence
 from projections.language.blocks import Line, Table
 from projections.language.catalogue import Words, faces_shown, figure, scoped, valued
 from projections.language.phraser import Phraser
+from projections.language.sheet_wording import key_text, pair_text, value_text
 from projections.language.spelling import (
     house_rule_meaning,
     house_rule_spelling,
     key_spelling,
     respelt,
-    sheet_pair,
 )
 from projections.language.teller import Teller, itemised, missing_scores, order_line, teller_named
 
@@ -314,10 +314,14 @@ def _card_or_sheet(
 def _sheet_change(change: SheetChanged, before: Score | None, system: str, words: Words) -> str:
     """Word one change to a sheet. Only the GM is given the value `before`."""
     if change.after is None:
-        said = words("event.removed", key=key_spelling(change.key, system, words))
+        said = words("event.removed", key=key_text(change.key, system, words))
     else:
-        said = sheet_pair(change.key, change.after, system, words)
-    return said if before is None else words("event.formerly", change=said, before=before)
+        said = pair_text(change.key, change.after, system, words)
+    if before is None:
+        return said
+    return words(
+        "event.formerly", change=said, before=value_text(change.key, before, system, words)
+    )
 
 
 def _untold_line(entry: Entry) -> str:

@@ -173,9 +173,10 @@ def test_a_first_evening_needs_no_terminal(serve, screen, shell):
     )
     gm.tap("Cast")("textarea").fill("name\tplayer\thp\tForce\nAna\tSam\t12\t3\n")
     gm.tap("rows=pc", "Import").shows(".sheets-of-cast", "Sam").tap("Edit")
-    gm.type("values:score:Force", "4").type("values", "Wit=1").send().shows(
-        ".sheets-of-cast", "Wit"
+    gm.type("values:score/=score:Force/value", "4").tap("+ Score").type(
+        "values:score/+0/name", "Wit"
     )
+    gm.type("values:score/+0/value", "1").send().shows(".sheets-of-cast", "Wit")
     gm.tap("Play", "New session").shows("#story", "Session 1").tap("Ana hp −1").shows(
         "#story", "loses"
     )

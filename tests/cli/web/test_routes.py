@@ -110,6 +110,19 @@ def commands_in(game):
     return (*commands_of("table"), *commands_of(game))
 
 
+def boxes_filled_in(widget, chance, junk):
+    """Some of a form's boxes, and a new row in some of its lists."""
+    names = [box.name for group in widget.groups for box in group.boxes]
+    parts = ("name", "value", "damage", "label", "low", "pool", "amount", "each/+0/by", "removed")
+    for rows in (group.rows for group in widget.groups if group.rows and chance.random() < junk):
+        names += (f"{rows.next}/{part}" for part in parts)
+    return {
+        f"values:{name}": [chance.choice(JUNK if chance.random() < junk else ["2", "2d6"])]
+        for name in names
+        if chance.random() < 0.2 + junk
+    }
+
+
 def filled_in(command, scope, words, chance, junk):
     """As a GM might, from the chips that the form offers. `junk` is the odds of a field's."""
     values = {"command": [name_of(command)]}
@@ -120,6 +133,9 @@ def filled_in(command, scope, words, chance, junk):
     for widget in widgets_of(CommandForm(values, scope, words)):
         usual = [chip.value for chip in widget.chips] or ["2", "9", "note a", "2d6", "hp=1"]
         field = widget.field
+        if widget.kind == "boxes":
+            values |= boxes_filled_in(widget, chance, junk)
+            continue
         if widget.kind == "pairs" and widget.chips and chance.random() < 0.5:
             field, usual = f"{field}:{chance.choice(usual)}", ["2", ""]
         if chance.random() < (0.8 if widget.at_once else 0.1):

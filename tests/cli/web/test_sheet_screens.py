@@ -85,6 +85,12 @@ def fill(gm, steps):
     return gm
 
 
+def loaded(gm, text):
+    """Waits for Cast, whose buttons do nothing until its scripts have run."""
+    gm.shows("main.broad", text).page.wait_for_load_state()
+    return gm
+
+
 def manuals_character(game):
     """Return the name and the values of the first character on a game's page of the manual."""
     page = (ROOT / "docs" / "rules" / f"{game}.md").read_text("utf-8")
@@ -98,9 +104,10 @@ def sheet_of(shell, name):
 
 @pytest.mark.parametrize("game", PCS)
 def test_boxes_give_the_sheets_that_the_manuals_lines_give(game, table, shell):  # noqa: F811
-    gm = table(game, *(FREE if game == "free" else ()), locale="fr").tap("Fiches").open("+ PJ")
+    gm = table(game, *(FREE if game == "free" else ()), locale="fr").tap("Fiches")
     name, line = manuals_character(game)
-    fill(gm.type("name", name), PCS[game]).send().shows(".sheets-of-cast", name)
+    fill(loaded(gm, "Fiches").open("+ PJ").type("name", name), PCS[game]).send()
+    loaded(gm, name)
     mooks_line, steps = MOOKS[game]
     fill(gm.open("+ PNJ").type("name", "Sbire").tap("count=2"), steps).send()
     gm.shows(".sheets-of-cast", "Sbire 2")
@@ -138,7 +145,7 @@ def test_a_half_filled_sheet_is_kept_until_it_is_recorded_or_given_up(table, she
 
 
 def test_editing_one_band_keeps_the_others(table):  # noqa: F811
-    gm = table("free", *FREE).tap("Cast")
+    gm = loaded(table("free", *FREE).tap("Cast"), "Defy")
     gm(".row:has-text('Defy') button").click()
     gm.type("values:band/=..6/label", "flop").shows(".line", "flop").send()
     for kept in ("flop", "partial", "hit", "xp +1"):

@@ -1,7 +1,6 @@
 """What a GM's slips on the screens come to."""
 
 import pytest
-from projections.assist.blank_sheets import pairs_in
 
 from tests.cli.web.clients import ANA, CAST, GM, SPEND, ok
 
@@ -49,8 +48,9 @@ def test_a_new_sheet_has_a_box_for_each_score_that_the_rules_ask_for(shell, serv
     shell.campaign("free", "pool add hp --max hp --start max", "move add Dodge d20+Speed")
     gm, new = GM(serve()), {"command": "table.character add", "name": "Ana"}
     form = gm.post("form", **new).text
-    assert "values:hp" in form and "values:Speed" in form
-    ok(gm.post("do", **new, **{"values:hp": "12", "values:Speed": ""}, values="Long blades 3"))
+    assert "values:hp" in form and "values:score:Speed" in form
+    row = {"values:score/+0/name": "Long blades", "values:score/+0/value": "3"}
+    ok(gm.post("do", **new, **{"values:hp": "12", "values:score:Speed": ""}, **row))
     assert shell("sheet Ana --json").json["sheet"] == {"hp": 12, "Long blades": 3}
 
 
@@ -61,32 +61,6 @@ def test_what_is_missing_is_named_as_on_the_screen(shell, serve):
     for route in ("form", "do"):
         said = gm.post(route, **attack).text
         assert "Damage" in said and "--damage" not in said
-
-
-@pytest.mark.parametrize(
-    ("typed", "pairs"),
-    [
-        ("Force 3, Dextérité 4", ["Force=3", "Dextérité=4"]),
-        ("Armes blanches=3 volonte 4/6", ["Armes blanches=3", "volonte=4/6"]),
-        ("nature=Martyr sombre Force=2", ["nature=Martyr", "sombre", "Force=2"]),
-        ("Joueuse Camille, Tir 2", ["Joueuse Camille", "Tir=2"]),
-        ("Discrétion : 2 ; Tir: 3", ["Discrétion=2", "Tir=3"]),
-        ("Joueuse : Camille Roy, arme : Colt 12", ["Joueuse=Camille Roy", "arme:Colt=12"]),
-        ('"a b"=1 trait:Vif=d6,d4 Force', ["a b=1", "trait:Vif=d6,d4", "Force"]),
-    ],
-)
-def test_a_sheet_is_read_as_people_write_it(typed, pairs):
-    assert list(pairs_in(typed)) == pairs
-
-
-def test_a_sheets_slips_are_told_before_it_is_recorded(shell, serve):
-    shell.campaign("drama")
-    gm = GM(serve()).speaking("fr")
-    new = {"command": "table.character add", "name": "Max"}
-    assert "Vouliez-vous écrire vie" in gm.post("form", **new, values="Points de vie 50").text
-    assert "la clé vie" in ok(gm.post("do", **new, values="Points de vie 50")).text
-    refused = gm.post("do", **new | {"name": "Léa"}, values="Joueuse Camille, Tir 2").json()
-    assert "écrivez Joueuse Camille 2" in refused["said"]
 
 
 @pytest.mark.quick_cases(1)

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from ledger import Refused
-from ledger.engine.registry import GAMES, game_named
+from ledger.engine.registry import GAMES
 from projections.exports.pdf.book import book_of
 from projections.exports.pdf.typography import polished
 from projections.language.catalogue import Words
@@ -152,10 +152,9 @@ def test_a_pc_who_retires_keeps_a_page_in_the_volumes_that_it_was_in(given):
 
 
 @pytest.mark.parametrize("game", GAMES)
-def test_every_key_of_a_sheet_and_every_setback_has_a_label(game):
+def test_every_setback_has_a_label(game):
     teller = teller_named(game)
-    keys = [f"tale-{game}.sheet.{key.name}" for key in game_named(game).keys if not key.family]
-    keys += [f"book.setback.{kind}" for kind in (*teller.grave, *teller.owed)]
+    keys = [f"book.setback.{kind}" for kind in (*teller.grave, *teller.owed)]
     assert [key for key in keys if not Words("en").has(key)] == []
 
 
