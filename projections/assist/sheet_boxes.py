@@ -136,7 +136,8 @@ class SheetBoxes(Boxes):
         if field.key != f"score:{field.label.fr}":
             return key_of(field, self._stored) or field.key
         named = {name.removeprefix(_NAMED): 0 for name in self.sent if name.startswith(_NAMED)}
-        sheets = (self._stored, named, *(who.sheet for who in self._peers[-1:]))
+        sheets: list[Mapping[str, Score]] = [self._stored, named]
+        sheets += (who.sheet for who in self._peers[-1:])
         keys = (key_of(field, sheet) for sheet in sheets)
         return next(filter(None, keys), f"score:{field.label.of(self.words.lang)}")
 

@@ -12,7 +12,7 @@ document.addEventListener("click", ({ target }) => {
   if (!button) return;
   const boxes = button.closest(".boxes") ?? button.closest("form").querySelector(".boxes");
   const name = boxes.dataset.prefix + button.dataset.sets;
-  const field = boxes.appendChild(Object.assign(element("input"), { type: "hidden", name, value: "on" }));
+  const field = boxes.appendChild(Object.assign(element("input", ""), { type: "hidden", name, value: "on" }));
   awaitedRow = button.dataset.adds;
   field.dispatchEvent(new Event("input", { bubbles: true }));
 });
