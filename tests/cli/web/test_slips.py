@@ -77,3 +77,11 @@ def test_a_question_typed_as_a_line_is_sent_to_its_page(shell, serve):
     gm = GM(serve())
     assert gm.post("do", line="fiche Ana").json()["refused"] == "web.question"
     assert gm.post("do", line="spned Ana drama 1").json()["refused"] == "usage.command"
+
+
+def test_an_amended_sheet_or_award_opens_in_its_boxes(shell, serve):
+    shell.campaign("drama", *CAST, "episode end --award Ana=2")
+    gm = GM(serve())
+    for entry, box, text in ((2, "values:score:Force", "3"), (4, "award:Ana", "2")):
+        page = gm.get("mend", entries=entry, wrong="otherwise").text
+        assert f'name="{entry}/{box}" value="{text}"' in page

@@ -159,7 +159,7 @@ def test_a_count_of_successes_needs_no_verdict(told):
     ("game", "lines", "said"),
     [
         ("ardeur", [ANA, 'context add "Salle 2" Ana', 'act Ana "Salle 2" --vs 1'], "Salle 2 (1)"),
-        ("ardeur", [ANA, 'character set Ana "theme:Zone 51=3"'], "theme:Zone 51 (3)"),
+        ("ardeur", [ANA, 'character set Ana "theme:Zone 51=3"'], "theme Zone 51 (3)"),
         ("orpheus", [BRIGAND, 'hurt "Brigand 1" 2'], "loses 2 Vitalité. | Brigand 1: Vitalité 5"),
         ("orpheus", [KATE, BRIGAND, 'give Kate "Brigand 1" 2'], "2 Vitalité to Brigand 1,"),
     ],
