@@ -144,7 +144,8 @@ def _sheet_of(row: CastRow, columns: list[Column], scope: Scope) -> CastSheet:
             values.append((f"score:{own.max}", most))
         else:
             values.append((f"{key}-max", most))
-    return CastSheet(row.name, values)
+    # A balance alone sets its maximum too, so a maximum of its own comes after it.
+    return CastSheet(row.name, sorted(values, key=lambda value: value[0].endswith("-max")))
 
 
 def _in_play(name: Cell, scope: Scope) -> Subject | None:

@@ -18,7 +18,7 @@ from projections.language.catalogue import Words
 _HERE = Path(__file__).parent
 _SHARED_STYLES = ("base", "story", "dice", "explanation")
 _OWN_STYLES = (
-    *("frame", "controls", "cards", "panel", "pages"),
+    *("frame", "controls", "cards", "panel", "sheets", "pages"),
     *("register", "disputes", "past", "replay"),
 )
 _SHARED_SCRIPTS = ("dom", "memory", "theme")

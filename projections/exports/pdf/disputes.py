@@ -34,7 +34,7 @@ def _case(claims: list[Dispute], narrator: Narrator) -> Object:
         outcome = words("book.open")
         told = narrator.story(view.entry(entry)) or words("event.offstage")
         rows.append(Row(words("verdict.says"), told))
-    session = view.outline.session_at(view.remarks.rank(entry)).number
+    session = view.outline.session_at(view.record.remarks.rank(entry)).number
     return {
         "title": words("book.dispute", entry=entry),
         "session": words("page.replay.session", number=session) if session else "",

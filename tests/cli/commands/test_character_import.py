@@ -224,3 +224,10 @@ def test_a_workbook_with_a_cell_that_has_no_value_or_is_far_away_is_refused(shel
     shell.campaign("drama")
     save_xlsx({"Cast": rows})
     assert said in shell("character import cast.book", code=1).err and cast(shell) == {}
+
+
+def test_a_maximum_is_kept_whichever_side_of_its_balance_it_stands(shell):
+    shell.campaign("orpheus")
+    imported(shell, "Nom;Volonté maximale;Volonté\nKate;6;4")
+    kate = cast(shell)["Kate"]
+    assert (kate["pools"]["volonte"], kate["sheet"]["volonte-max"]) == (4, 6)
