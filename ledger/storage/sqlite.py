@@ -111,7 +111,11 @@ class SQLiteStore(Store):
 
     @classmethod
     def open(cls, path: Path, is_sound: FileCheck | None = None) -> "SQLiteStore":
-        """Open an existing file. Without `is_sound`, SQLite rolls back any journal beside it."""
+        """Open an existing campaign file.
+
+        `is_sound` is a function that checks the file alone, to tell whether a leftover journal
+        belongs to an older copy. Without it, SQLite rolls back any journal that it finds.
+        """
         try:
             path.stat()
         except FileNotFoundError as error:

@@ -72,8 +72,8 @@ class Storyteller:
     def tell(self, entry: Entry) -> Prose:
         """Return an entry's prose. It has no sentence if there is nothing to tell but numbers.
 
-        The entry's reason is kept word for word. One that goes on from the name of whoever acts
-        comes first: "Zoé leaps." Any other follows the first sentence: "Alex dies: six floors."
+        The GM's own description is kept word for word. If it starts with a verb, it follows
+        the acting character's name: "Zoé leaps." Else it follows a colon: "Alex dies: six floors."
         """
         words, then = self._plain.words, self._plain.as_of(entry)
         why, actor = entry.header.why.strip(), actor_of(entry)

@@ -126,7 +126,7 @@ class Seating:
         self._file = PrivateFile(Seats, campaign)
 
     def read(self) -> Seats:
-        """Load the campaign's join code and its devices' seats from their file."""
+        """Load from their file the campaign's join code, and which phone plays which character."""
         return self._file.read()
 
     @property

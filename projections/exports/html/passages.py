@@ -41,7 +41,10 @@ class Passage(NamedTuple):
 
 
 def passage_of(entry: Entry, narrator: Narrator, explained: Sequence[Section]) -> Passage:
-    """Prepare an entry for an HTML template. Of `explained`, only the `amended` section is used."""
+    """Return an entry with all that an HTML template shows of it: its text, dice and balances.
+
+    `explained` is the entry's explanation, from which only how it reads once amended is taken.
+    """
     narrator, told = narrator.as_of(entry), narrator.tell(entry)
     cards = ((key, narrator.card(key)) for event in entry.events for key in event.subjects())
     who = sorted({key for key, card in cards if card and card.kind == "character"})
