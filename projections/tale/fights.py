@@ -9,6 +9,7 @@ from ledger.model.clock import CombatStarted, Ended, RoundStarted
 from ledger.model.events import StatusChange, StatusSet
 from projections.language.narrator import Narrator
 from projections.language.teller import teller_named
+from projections.tale.prose import is_bookkeeping
 
 
 def fights_in(entries: Sequence[Entry], narrator: Narrator) -> Iterator[tuple[list[Entry], str]]:
@@ -27,6 +28,8 @@ def fights_in(entries: Sequence[Entry], narrator: Narrator) -> Iterator[tuple[li
             current = outside
     for combat in combats:
         rounds = 1 + sum(len(entry.all(RoundStarted)) for entry in combat[1:])
+        while combat[1:] and _is_aftermath(combat[-1]):
+            combat.pop()
         if said := _summed_up(combat, "rounds", rounds, narrator):
             yield combat, said
     answers = [entry for entry in outside if entry.verb in teller_named(entry.header.game).answers]
@@ -35,6 +38,11 @@ def fights_in(entries: Sequence[Entry], narrator: Narrator) -> Iterator[tuple[li
     if any(_falls(change, narrator) for e in exchanges for change in e.all(StatusSet)):
         count = len(exchanges) - len(answers)
         yield exchanges, _summed_up(exchanges, "exchanges", max(count, 1), narrator)
+
+
+def _is_aftermath(entry: Entry) -> bool:
+    """Return whether an entry at the end of a combat is no part of it, as a closing note is not."""
+    return entry.verb == "note" or is_bookkeeping(entry) or bool(entry.all(Ended))
 
 
 def _summed_up(entries: list[Entry], unit: str, count: int, narrator: Narrator) -> str:

@@ -11,6 +11,8 @@ from projections.language.catalogue import Words
 from projections.language.teller import teller_named
 from projections.tale.prose import Prose, run_together
 
+_TAPS = ("spend", "gain", "lose", "hurt", "heal")
+
 
 class Moment(NamedTuple):
     """One passage of the story, which is also one step of a replay."""
@@ -50,13 +52,17 @@ def moments_of(told: Telling, words: Words) -> Iterator[Moment]:
     """Yield the moments of a scene. The steps of an exchange make one, with any note between."""
     groups: list[Telling] = []
     for entry, prose in told:
-        start = _group_joined_by(entry, groups)
+        start = (
+            len(groups) - 1 if _repeats(entry, prose, groups) else _group_joined_by(entry, groups)
+        )
         groups[start:] = [[*chain.from_iterable(groups[start:]), (entry, prose)]]
     for group in groups:
         entries = tuple(entry for entry, _ in group)
         sentences = [sentence for _, prose in group for sentence in prose.sentences]
         text = run_together(sentences, words)
-        if len(sentences) > 1 and all(map(_is_arrival, entries)):
+        if len(entries) > 1 and entries[0].verb in _TAPS:
+            text = words("tale.repeated", text=sentences[0].text[:-1], count=len(sentences))
+        elif len(sentences) > 1 and all(map(_is_arrival, entries)):
             text = words("tale.arrivals", names=[sentence.subject for sentence in sentences])
         if text:
             figures = tuple(figure for _, prose in group for figure in prose.figures)
@@ -76,6 +82,19 @@ def _group_joined_by(entry: Entry, groups: list[Telling]) -> int:
     if last and _is_arrival(last) and _is_arrival(entry) and last.secret == entry.secret:
         return len(groups) - 1
     return len(groups)
+
+
+def _repeats(entry: Entry, prose: Prose, groups: list[Telling]) -> bool:
+    """Return whether an entry is one more tap on the same button of a card."""
+    if not groups or entry.verb not in _TAPS or len(prose.sentences) != 1:
+        return False
+    first, said = groups[-1][0]
+    is_same = (first.verb, first.secret, said.sentences) == (
+        entry.verb,
+        entry.secret,
+        prose.sentences,
+    )
+    return is_same and not entry.header.why
 
 
 def _is_arrival(entry: Entry) -> bool:

@@ -17,8 +17,6 @@ _BOOKKEEPING = {
     *("session", "scene", "combat", "character set", "character retire"),
 }
 """The verbs, or their first words, of the entries that a story leaves out."""
-_BARE_MOVES = ("spend", "gain", "lose", "context end")
-"""These are bookkeeping too, unless they come with a reason."""
 _FULL_STOP = re.compile(r"[.!?…][\s»”\"')]*$")
 
 
@@ -53,6 +51,8 @@ class _TaleWords(Words):
         own = f"tale-{game}.{rest}" if game in GAMES else f"tale-table.{key}"
         if self.deed and self.has(f"{own}.deed"):
             deed, self.deed = self.deed, ""
+            if str(facts.get("target")).casefold() in deed.casefold():  # which then says it all
+                return _stopped(super().sentence("tale.deed", name=facts["subject"], deed=deed))
             return _stopped(super().sentence(f"{own}.deed", **facts, deed=deed))
         if self.has(f"{own}.figures"):
             self.figures.append(self(f"{own}.figures", **facts))
@@ -97,6 +97,8 @@ class Storyteller:
         words = self._plain.words
         if not sentence.endswith("."):
             return f"{sentence} {_stopped(words.sentence('tale.alone', text=why))}".lstrip()
+        if re.match(words("tale.first-person"), why):
+            return words("tale.quoted", label=sentence[:-1], text=_stopped(why))
         key = "tale.manner" if re.match(words("tale.preposition"), why) else "word.labelled"
         return _stopped(words(key, label=sentence[:-1], text=why))
 
@@ -126,7 +128,7 @@ def run_together(sentences: Iterable[Sentence], words: Words) -> str:
 def is_bookkeeping(entry: Entry) -> bool:
     """Return whether an entry is about the books or the rules, and not about the story."""
     verb = entry.verb
-    if verb in _BARE_MOVES and not (entry.header.why or entry.all(StatusChange)):
+    if verb == "context end" and not entry.header.why:
         return True
     return bool(_BOOKKEEPING & {verb, verb.partition(" ")[0]} or entry.all(Remark))
 

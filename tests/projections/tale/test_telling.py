@@ -45,6 +45,7 @@ def texts(moments):
         ("fr", "jet de discrétion", "Zoé réussit : jet de discrétion."),
         ("fr", "escalade", "Zoé réussit : escalade."),
         ("fr", "elle file", "Zoé réussit : elle file."),
+        ("fr", "je saute du toit", "Zoé réussit : « je saute du toit. »"),
     ],
 )
 def test_the_tables_own_words_are_kept_and_the_numbers_stand_apart(told, lang, why, text):
@@ -97,8 +98,8 @@ def test_a_combat_is_summed_up_with_its_rounds_and_who_fell(told):
 def test_bookkeeping_and_advice_are_left_out(told):
     moments = told(
         "drama",
-        *(ALEX, "session start", "scene start Quay", "pool add xp", "gain Alex xp 1"),
-        *("note Hush --secret", "reveal 7", "character set Alex Force=5", "dispute open 6 no"),
+        *(ALEX, "session start", "scene start Quay", "pool add xp"),
+        *("note Hush --secret", "reveal 6", "character set Alex Force=5", "dispute open 6 no"),
         *("note Typo", "undo", "roll Alex Force Force --dice 9", "scene end", "session end"),
     )
     assert texts(moments) == ["Hush", "Alex succeeds."]
@@ -130,3 +131,19 @@ def test_the_french_demo_is_the_same_play_with_its_own_summaries_and_stars(game,
         summaries.append(recap["summary"])
     assert played[0] == played[1]
     assert all(summaries) and summaries[0] != summaries[1]
+
+
+def test_taps_on_one_button_are_told_once_so_that_no_balance_moves_unexplained(told):
+    moments = told("drama", ALEX, *["spend Alex drama 1"] * 3, "gain Alex drama 1")
+    assert texts(moments) == ["Alex spends 1 Point Drama, 3 times.", "Alex gains 1 Point Drama."]
+
+
+def test_a_fight_ends_with_its_last_blow_and_a_deed_that_names_its_target_is_enough(told):
+    _, fight, blow, _ = told(
+        "drama",
+        *(ALEX, "session start", "character add Rat --npc life=50", "initiative Alex Rat --fixed"),
+        'attack Alex Force Force --against Rat --damage 2 --dice 9 --why "kicks the rat"',
+        *("note The drawer opens.", "session end"),
+    )
+    assert blow.text == "Alex kicks the rat. The blow lands."
+    assert fight.covered[-1].number == blow.entry
