@@ -19,7 +19,7 @@ _OTHER_NAME_HEADINGS = ("character name", "nom du personnage", "npc name", "mons
 _TOTALS = ("total", "totals", "totaux", "sum", "somme", "average", "moyenne")
 _NO_VALUE = ("", "-", "–", "—", "−")
 _NUMBER = re.compile(r"[-+−]?[0-9]+(?:[.,][0-9]+)?")
-_WHOLE = re.compile(r"([-+−]?[0-9]+)(?:[.,](?:0{0,2}|0{4,})| ?%)")
+_WHOLE = re.compile(r"([-+−]?[0-9]+)(?:[.,](?:0{0,2}|0{4,})| ?%| ?\([-+−][0-9]+\))")
 """`3.000` is left out, as it may be three thousand."""
 _THOUSANDS = re.compile(r"[-+−]?[1-9][0-9]{0,2}(?:([, ’'])[0-9]{3})(?:\1[0-9]{3})*")
 _ROWS_ABOVE_HEADINGS = 5
@@ -190,7 +190,7 @@ def _grid(rows: list[list[str]], decimal_comma: bool = False) -> Grid:
 
 
 def _whole(text: str, decimal_comma: bool) -> str:
-    """Return `4,0`, `55%` or `1 250` as a plain whole number, and any other text as it is."""
+    """Return `4,0`, `55%`, `16 (+3)` or `1 250` as a whole number, and other text as it is."""
     if (grouped := _THOUSANDS.fullmatch(text)) and not (decimal_comma and grouped[1] == ","):
         return text.replace(grouped[1], "")
     return whole[1] if (whole := _WHOLE.fullmatch(text)) else text

@@ -75,6 +75,8 @@ def _steps(name: str, rest: list[str], scope: Scope) -> Iterator[list[str]]:
             [] if shared or who.card.system == scope.state.table.card.system else [who.card.system]
         )
         what = [typed, change[1:]] if shared else [change[1:]]
+        if scope.in_french:
+            verb = aliases(verbs_of("table" if shared else who.card.system)[verb].french)[0]
         yield [*game, verb, name, *what, *(f"--{flag}" for flag in flags), *rest[2:]]
 
 

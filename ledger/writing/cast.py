@@ -135,6 +135,10 @@ def _sheet_of(row: CastRow, columns: list[Column], scope: Scope) -> CastSheet:
     """Return a row's values by key. A balance and its maximum make one, as `14/20` does."""
     filled = [(column, cell) for column, cell in zip(columns, row.cells, strict=True) if cell.text]
     values = [(c.key, cell) for c, cell in filled if c.kind not in ("maximum", "skip")]
+    for place, (key, cell) in enumerate(values):
+        if key == "player" and plain(cell.text) in ("npc", "pnj", "gm", "mj"):
+            others = any(each == "npc" for each, _ in values)
+            values[place] = (key, cell) if others else ("npc", cell._replace(text="yes"))
     for key, most in ((c.key, cell) for c, cell in filled if c.kind == "maximum"):
         balance = next((cell for each, cell in values if each == key), most)
         values = [(each, cell) for each, cell in values if each != key]

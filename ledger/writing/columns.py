@@ -27,7 +27,7 @@ _USUAL_SCORES = (
     "force strength dexterite dexterity constitution intelligence perception "
     "vigueur stamina astuce wits volonte"
 )
-_HIT_POINTS = ("hp", "pv", "pdv", "hit points", "points de vie")
+_SAME_POOLS = (("hp", "pv", "pdv", "hit points", "points de vie"), ("gold", "gp", "or", "po"))
 _QUALIFIER = re.compile(r"\b(?:(max|maxi|maximum)|current|cur|actuel(?:le)?s?|restants?)\b")
 _FRACTION = re.compile(r"[-+−]?(?:[0-9]*[.,][0-9]+|[0-9]+ ?/ ?[0-9]+|[0-9]*[¼½¾⅛])")
 
@@ -54,6 +54,9 @@ class Headings:
         self._own = {plain(pool.name): pool for pool in own_pools(state)}
         sheets = (each.sheet.values() for kind in ("move", "pool") for each in state.in_play(kind))
         in_formulas = re.findall(r"[^\W\d]\w+", " ".join(str(v) for each in sheets for v in each))
+        self.targets = [*game.pools, *(pool.name for pool in self._own.values())]
+        """The pools, and the scores that rolls name, to which the GM may send a column."""
+        self.targets += sorted({name for name in in_formulas if name.istitle()})
         self._scores = {*_USUAL_SCORES.split(), *map(plain, in_formulas)}
 
     def is_known(self, heading: str) -> bool:
@@ -73,6 +76,8 @@ class Headings:
                     found.append(_note(heading))
                 case "score":
                     found.append(Column(heading, "score", f"score:{heading}"))
+                case str(key) if key.removeprefix("=") in self.targets:
+                    found.append(Column(heading, "rule", key.removeprefix("=")))
                 case _:
                     found.append(self._read_by_a_rule(heading) or self._by_content(heading, texts))
         return found
@@ -103,7 +108,7 @@ class Headings:
     def _key_for(self, heading: str) -> str:
         """Return the pool or the key that a heading names, such as `life` for `Points de vie`."""
         name = plain(heading)
-        for alike in (name, *(_HIT_POINTS if name in _HIT_POINTS else ())):
+        for alike in (name, *next((names for names in _SAME_POOLS if name in names), ())):
             if alike in self._own:
                 return self._own[alike].name
         if ":" in name:

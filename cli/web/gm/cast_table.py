@@ -13,6 +13,7 @@ from cli.web.gm.writes import write
 from ledger import Refused
 from ledger.writing.batch import Batch
 from ledger.writing.cast import CastFile, CastImported
+from ledger.writing.columns import Headings
 from projections.language.blocks import Block
 from projections.language.refusals import cause
 from projections.reports.answer import FileAnswer
@@ -42,7 +43,9 @@ def import_cast(context: CampaignContext, path: Path) -> Iterable[Block]:
         with context.served.gm.querying(words) as ask:
             state = ask.narrator.view.state()
         table, proposed = file._replace(chosen={}).read(state)
-        return TableToCheck(part(words, "cast_table.table", file, table, proposed, shown, problem))
+        targets = {key: words.pool(key, state.table.card.system) for key in Headings(state).targets}
+        facts = file, table, proposed, targets, shown, problem
+        return TableToCheck(part(words, "cast_table.table", *facts))
 
     def fill(batch: Batch) -> CastImported:
         found = file._replace(npc=bool(npc)).fill(batch)
@@ -57,6 +60,8 @@ def import_cast(context: CampaignContext, path: Path) -> Iterable[Block]:
     except (NeedsAnswer, Refused) as stop:
         if not request.value("check") or (isinstance(stop, Refused) and stop.is_of_the_store):
             raise
+        if isinstance(stop, Refused):
+            stop.facts["path"] = path.name
         problem = cause(stop, words) if isinstance(stop, Refused) else words("web.files.pc-or-npc")
         raise table_to_check(problem) from None
     with context.served.gm.querying_unlocked(words) as ask:

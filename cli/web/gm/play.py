@@ -212,7 +212,8 @@ def _form_to_check(refusal: Refused, context: CampaignContext) -> Response | Non
         guessed = form_for_misread(typed, refusal, context.served.gm.scope(), words)
     if not guessed:
         return None
-    said = part(words, "gm.guessed", typed, refusal.case == "near" and lines_of(refusal, words))
+    is_a_slip = (refusal.rule, refusal.case) == ("name.unknown", "near")
+    said = part(words, "gm.guessed", typed, is_a_slip and lines_of(refusal, words))
     answer = {"refused": refusal.rule, "said": said, "next": urlencode(guessed.given(), doseq=True)}
     return JSONResponse(answer, 422)
 

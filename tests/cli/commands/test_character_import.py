@@ -122,6 +122,7 @@ def d20(shell):
         ("Name,HP (max)\nAna,20", {"hp": 20}, {"hp": 20}),
         ('name,gold\nAna,"1,000"', {"gold": 1000}, {}),
         ("nom;gold;Tir\nAna;1\u202f250;55 %", {"gold": 1250}, {"Tir": 55}),
+        ("nom;PO;DEX\nAna;35;16 (+3)", {"gold": 35}, {"DEX": 16}),
         ("Who,,Scores\nname,player,Force\nAna,Sam,3", {}, {"player": "Sam", "Force": 3}),
         ("# Our table, this year\nHero,Brawl\nAna,3", {}, {"Brawl": 3}),
     ],
@@ -231,3 +232,9 @@ def test_a_maximum_is_kept_whichever_side_of_its_balance_it_stands(shell):
     imported(shell, "Nom;Volonté maximale;Volonté\nKate;6;4")
     kate = cast(shell)["Kate"]
     assert (kate["pools"]["volonte"], kate["sheet"]["volonte-max"]) == (4, 6)
+
+
+def test_a_character_whose_player_is_said_to_be_an_npc_is_one(shell):
+    shell.campaign("drama")
+    imported(shell, "Nom;Joueur;Force\nIris;Lou;2\nOmbre;PNJ;3")
+    assert [who["npc"] for who in cast(shell).values()] == [False, True]

@@ -16,10 +16,12 @@ def test_the_gm_sees_the_table_first_and_can_change_what_it_becomes(table, shell
     gm.tap("Import").shows(".cast-table tr:nth-child(2) th", "Luck")
     gm("[name=turned]").check()
     gm.shows(".cast-table tr:nth-child(2) th", "Ana")
+    gm("[name=column]").nth(0).select_option("=drama")
     gm("[name=column]").nth(1).select_option("note")
     gm("[name=column]").nth(2).select_option("skip")
     gm.tap("Import").shows("[data-upload] .bad", "PCs or NPCs")
     assert cast() == {}
     gm("[name=rows][value=npc]").check()
     gm.tap("Import").shows("#notice", "Kept as notes: Age")
-    assert (cast()["Ana"]["npc"], cast()["Ana"]["sheet"]) == (True, {"Luck": 3, "note:Age": "31"})
+    assert (cast()["Ana"]["npc"], cast()["Ana"]["sheet"]) == (True, {"note:Age": "31"})
+    assert cast()["Ana"]["pools"]["drama"] == 3
