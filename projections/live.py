@@ -2,6 +2,7 @@
 
 from collections import deque
 from contextlib import suppress
+from itertools import islice
 
 from ledger.campaign import Campaign
 from ledger.engine.entry import Entry
@@ -17,6 +18,7 @@ from ledger.storage.places import Place, is_url
 from projections.audience import Reader, view_for
 from projections.caching import use_cache
 from projections.language.blocks import Block, Line
+from projections.language.catalogue import Words
 from projections.queries import Queries
 from projections.reports.cast import cast_of
 from projections.reports.log import last_entries
@@ -67,7 +69,7 @@ class Live:
                 self.seen = seen
                 self.recent = deque((e for e in self.recent if e.number <= seen), _ENTRIES_KEPT)
 
-    def queries(self, lang: str = "") -> Queries:
+    def queries(self, words: Words | None = None) -> Queries:
         """Return the queries on the campaign as it is now, reading only what is new."""
         self.follow_file()
         history = self.campaign.history()
@@ -75,9 +77,7 @@ class Live:
             self._view = view_for(self.reader, history, cache=self._cache)
         self._view.follow(history)
         self._tip = history.tip
-        return Queries(
-            history, self.reader._replace(lang=lang or self.reader.lang), view=self._view
-        )
+        return Queries(history, self.reader, view=self._view, words=words)
 
     def scope(self) -> Scope:
         """Return the state and history against which a typed command's names are looked up.
@@ -127,7 +127,8 @@ class Live:
     def on_stage(self) -> list[Subject]:
         """Return the characters to show: every PC, and the NPCs who are fighting or were seen last.
 
-        A long campaign has hundreds of NPCs who never left.
+        A long campaign has hundreds of NPCs who never left. Those who were prepared in secret are
+        counted apart, so that they crowd nobody out.
         """
         state = self.scope().state
         cast = cast_of(state)
@@ -136,8 +137,16 @@ class Live:
         events = (event for entry in reversed(self.standing()) for event in entry.events)
         lately = (key for event in events for key in event.subjects() if key in npcs)
         keys = list(dict.fromkeys([*fighting, *lately, *reversed(npcs)]))
-        shown = set(keys[: max(_NPCS_ON_STAGE, len(fighting))])
+        shown: set[int] = set()
+        for is_prepared in (False, True):
+            alike = (key for key in keys if self._view.is_unrevealed(key) == is_prepared)
+            shown.update(islice(alike, max(_NPCS_ON_STAGE, len(fighting))))
         return [who for who in cast if not who.card.npc or who.id in shown]
+
+    def prepared(self) -> list[Subject]:
+        """Return the characters who were added in secret, and whom players do not know yet."""
+        cast = () if self._view.players else self.scope().state.in_play("character")
+        return [who for who in cast if self._view.is_unrevealed(who.id)]
 
     def _stands(self, entry: Entry) -> bool:
         if self._view.players and is_star_or_summary(entry):

@@ -58,11 +58,15 @@ class Queries:
         until: int | None = None,
         view: RecordView | None = None,
         cache: Cache | None = None,
+        words: Words | None = None,
     ) -> None:
-        """Build the reader's view, unless a process that follows the campaign hands in its own."""
+        """Build the reader's view, unless a process that follows the campaign hands in its own.
+
+        The browser hands in its own `words` too.
+        """
         self._history = history
         self._view = view or view_for(reader, history, until, cache)
-        self._words = Words(reader.lang)
+        self._words = words or Words(reader.lang)
         self.narrator = Narrator(self._view, self._words)
         self.last = self._view.last
 
@@ -207,7 +211,9 @@ class Queries:
             require_one_volume(self._view.outline, session, brief)
         self._view.receipt()  # damage is refused before anything is written
         story = TELLS_THE_STORY.get(kind, kind in ONLY_THE_STORY) if story is None else story
-        return Export(self._story() if story else self.narrator, kind, session, brief)
+        narrator = Narrator(self._view, Words(self._words.lang))  # the same from any front end
+        told = reports.chapters.of_the_story(narrator) if story else narrator
+        return Export(told, kind, session, brief)
 
     # Only the GM may ask what follows.
 

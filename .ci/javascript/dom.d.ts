@@ -39,6 +39,8 @@ type Regions = Record<string, [key: string, digest: string, html: string | null]
 
 interface DocumentEventMap {
   answered: CustomEvent<Answer & { route: string; values: string; key: string }>;
+  formdata: FormDataEvent & { target: HTMLFormElement };
+  input: InputEvent;
   unsent: CustomEvent<string | false>;
 }
 

@@ -28,9 +28,11 @@ def decide(state: State, command: Command, dice: Dice, number: int) -> Draft:
     return draft
 
 
-def decide_on_trial(command: Command, scope: Scope) -> Draft:
+def decide_on_trial(command: Command, scope: Scope, number: int = 0) -> Draft:
     """Decide a command without recording it, with each missing die at its highest face.
 
-    Those faces lead through every roll that the action may need.
+    Those faces lead through every roll that the action may need. `number` is its entry's, if that
+    is not the next.
     """
-    return decide(scope.state, command, Drawn(lambda sides: sides), scope.history.last + 1)
+    highest = Drawn(lambda sides: sides)
+    return decide(scope.state, command, highest, number or scope.history.last + 1)

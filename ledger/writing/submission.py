@@ -34,6 +34,8 @@ class Submission:
     exact: bool = False
     then: Sequence[str] = ()
     """The words of a second line, which is recorded with the first and undone with it."""
+    before: Sequence[str] = ()
+    """Like `then`, for a line that must come first."""
     _pinned: Command | None = None
 
     def fill(self, batch: Batch) -> Entry | None:
@@ -58,8 +60,11 @@ class Submission:
                 raise Refused("void.unseen", entry=scope.history.last)
             if first.pinned:
                 self._pinned = first
-            more = commands_in(strict_reading(self.then), scope) if self.then else []
-            return batch.enter_all([*commands, *more], self.dice, closing)
+            before, then = (
+                commands_in(strict_reading(line), scope) if line else []
+                for line in (self.before, self.then)
+            )
+            return batch.enter_all([*before, *commands, *then], self.dice, closing)
 
         if isinstance(self.asked, Command):  # which gets no second guess
             return enter(commands_in(strict_reading(words_of(self.asked, scope)), scope))

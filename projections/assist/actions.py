@@ -9,6 +9,7 @@ from ledger.model.refusals import BadUsage
 from ledger.model.state import State, Subject
 from ledger.notation.forms import form_of
 from projections.language.catalogue import Words
+from projections.language.labels import command_label
 from projections.language.teller import teller_named
 
 Values = Mapping[str, Sequence[str]]
@@ -34,7 +35,7 @@ def command_named(name: str) -> type[Command]:
 
 def label_of(command: type[Command], words: Words) -> str:
     """Return a command's translated label, for a button or a form's title."""
-    return words(f"label-{command.game}.verb.{command.verb.replace(' ', '-')}")
+    return command_label(command, words)
 
 
 def actions_of(who: Subject, proposing: bool = False) -> list[type[Command]]:
@@ -49,11 +50,18 @@ def actions_of(who: Subject, proposing: bool = False) -> list[type[Command]]:
     return [command_named(name) for name in (*(f"{system}.{verb}" for verb in own), *common)]
 
 
-def start(command: type[Command] | str, who: Subject | None = None, **given: object) -> Values:
-    """Return the initial values of a command's form, for a character if one is given."""
+def start(command: type[Command] | str, actor: Subject | None = None, /, **given: object) -> Values:
+    """Return the initial values of a command's form, for a character if one is given.
+
+    A list gives a field several values.
+    """
     name = command if isinstance(command, str) else name_of(command)
-    values = {"command": name, "actor": who and who.id, **given}
-    return {field: [str(value)] for field, value in values.items() if value is not None}
+    values = {"command": name, "actor": actor and actor.id, **given}
+    return {
+        field: list(map(str, value)) if isinstance(value, list) else [str(value)]
+        for field, value in values.items()
+        if value is not None
+    }
 
 
 def awaited_action(state: State) -> Values | None:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ledger.engine.command import Command
 from ledger.engine.past import Scope
-from ledger.engine.registry import GAMES, game_named
+from ledger.engine.registry import GAMES
 from ledger.engine.values import GROUP
 from ledger.model.refusals import BadUsage, Refused
 from ledger.model.state import Subject
@@ -15,9 +15,12 @@ from ledger.notation.parser import as_value
 from ledger.notation.tokens import split, tidy
 from projections.assist.actions import Values, command_named, is_anothers_turn, label_of
 from projections.assist.blank_sheets import likely_keys, pairs_in
+from projections.assist.chip_labels import chip_label
+from projections.assist.roll_under import usual_move
 from projections.assist.vocabulary import Vocabulary
 from projections.language import manual
 from projections.language.catalogue import Words
+from projections.language.labels import field_label, form_wording
 from projections.language.spelling import key_spelling, value_spelling
 from projections.language.teller import teller_named
 
@@ -63,6 +66,8 @@ class CommandForm:
         pool = self._form.by_field.get("pool")
         if pool and pool.required and len(chips := self.chips(pool)) == 1:
             self.values.setdefault("pool", [chips[0].value])
+        if move := usual_move(self.command, scope.state):
+            self.values.setdefault("what", [move])
 
     @property
     def title(self) -> str:
@@ -108,6 +113,7 @@ class CommandForm:
             return BadUsage("usage.missing", "field", label=self.label(missing))
         if refusal.rule == "usage.pair":
             return BadUsage("usage.pair", "field", text=refusal.facts["text"])
+        refusal.facts["form"] = self.command  # whose fields the message then names
         return refusal
 
     def line(self) -> list[str]:
@@ -222,34 +228,27 @@ class CommandForm:
             if field.endswith("mod"):
                 return [Chip(f"{n:+}", f"{n:+}") for n in (-3, -2, -1, 1, 2, 3)]
             return [Chip(str(n), str(n)) for n in numbers or usual]
-        given = {name: self.value(name) for name in self.values}
+        # With no house rule chosen yet, its value has no choices.
+        given = {"key": "", **{name: self.value(name) for name in self.values}}
         offers = Vocabulary(words, self.scope).of(self.topic, parameter, given, "")
-        labels = self._pool_labels() if kind.name == "pool" else {}
+        who = self.actor or self.scope.state.named(self.value("who"))
         own = self.actor.name if self.actor and field != "like" else ""
         chips = []
         for offer in offers:
             if offer.whole and not (kind.name == "character" and offer.text == own):
-                label = next(filter(None, map(labels.get, offer.others)), offer.text)
-                chips.append(Chip(offer.text, label, offer.note))
+                chips.append(Chip(offer.text, chip_label(offer, kind.name, who, words), offer.note))
         return chips
-
-    def _pool_labels(self) -> dict[str, str]:
-        who = self.actor or self.scope.state.named(self.value("who"))
-        pools = game_named(who.card.system).pools if who else {}
-        return {pool: self.words.pool(pool, who.card.system) for pool in pools if who}
 
     def _choice(self, word: str) -> str:
         return self.words(f"label-{word}.name") if word in GAMES else self.wording(f"choice.{word}")
 
     def label(self, parameter: Parameter) -> str:
         """Return the translated label of one of the form's fields."""
-        verb, field = self.command.verb.replace(" ", "-"), parameter.field
-        return self.wording(f"{verb}.{field}") or self.wording(f"field.{field}")
+        return field_label(self.command, parameter.field, self.words)
 
     def wording(self, key: str) -> str:
         """Return the translated form label for `key`: the game's, or the shared one, or `""`."""
-        keys = (f"label-{scope}.{key}" for scope in (self.command.game, "table"))
-        return next(map(self.words, filter(self.words.has, keys)), "")
+        return form_wording(self.command, key, self.words)
 
 
 def _takes_several(parameter: Parameter) -> bool:

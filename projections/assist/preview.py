@@ -10,19 +10,25 @@ from ledger.engine.draft import Draft
 from ledger.engine.entry import Entered, Entry
 from ledger.engine.past import Scope
 from ledger.games.common.amendments import Amendment
+from ledger.games.common.entrances import Enter
+from ledger.model.clock import OrderSet
 from ledger.model.events import Introduced, KeyDoubted, Rolled, Spent
 from ledger.model.refusals import Refused
-from ledger.model.state import Card
+from ledger.model.state import ALIAS, Card, Subject
 from ledger.notation.parser import commands_in
 from ledger.notation.readings import strict_reading
 from ledger.notation.tokens import join
 from projections.assist.forms import CommandForm
+from projections.assist.past_forms import PastForm
 from projections.language.catalogue import Words
 from projections.language.narrator import Narrator
 from projections.language.spelling import respelt
 from projections.language.teller import Odds, possible_die
 from projections.reports.explain import odds_of
 from projections.reports.giveaways import secret_names, subjects_shown, texts_of
+
+BRING_ON = "bring-on"
+"""The field of the box that brings on the prepared characters whom a form names."""
 
 
 @dataclass
@@ -33,12 +39,16 @@ class Preview:
     refusal: Refused | None = None
     dice: dict[str, list[int]] = field(default_factory=dict)
     """By field, the dice that the line throws if all goes well."""
+    die_labels: dict[str, list[str]] = field(default_factory=dict)
+    """By field, whose each of those dice is, and which it is."""
     cost: str = ""
     odds: Odds | None = None
     result: str = ""
     """Only if no die is left to draw."""
     warnings: list[str] = field(default_factory=list)
     """Of what players would learn, and of a likely slip."""
+    prepared: list[Subject] = field(default_factory=list)
+    """The characters that it names in public, and that players do not know yet."""
     amendment: Amendment | None = None
     is_decided: bool = False
 
@@ -66,7 +76,7 @@ def _try_as_far_as_it_goes(found: Preview, form: CommandForm, narrator: Narrator
     unfinished: tuple[str, ...] = ()
     while True:
         try:
-            return _try(found, form.own_line(unfinished), form.scope, narrator)
+            return _try(found, form, form.own_line(unfinished), narrator)
         except Refused as refusal:
             slot = str(refusal.facts.get("option", "")).replace("-", "_")
             if refusal.rule != "dice.count" or slot in unfinished:
@@ -75,32 +85,54 @@ def _try_as_far_as_it_goes(found: Preview, form: CommandForm, narrator: Narrator
             unfinished = (*unfinished, slot)
 
 
-def _try(found: Preview, line: Sequence[str], scope: Scope, narrator: Narrator) -> None:
-    command = commands_in(strict_reading(line), scope)[0]
-    draft = decide_on_trial(command, scope)
-    entry = _unwritten(command, draft)
+def _try(found: Preview, form: CommandForm, line: Sequence[str], narrator: Narrator) -> None:
+    trials = _trials(line, form.scope)
+    entries = [entry for entry, _ in trials]
+    first, arrivals = entries[0], {k: c for each in entries for k, c in _arrivals(each).items()}
+    narrator, words = Narrator(narrator.view, narrator.words, arrivals), narrator.words
     found.is_decided = True
-    for rolled in entry.all(Rolled):
-        dice = found.dice.setdefault(rolled.slot.replace("-", "_"), [])
-        dice += [rolled.sides] * len(rolled.faces)
-    narrator = Narrator(narrator.view, narrator.words, _arrivals(entry))
-    found.cost, found.odds = narrator.moves(entry.all(Spent)), odds_of(entry, narrator)
-    is_certain = all(rolled.origin != "drawn" for rolled in entry.all(Rolled))
+    for rolled in first.all(Rolled):
+        slot = rolled.slot.replace("-", "_")
+        found.dice.setdefault(slot, []).extend([rolled.sides] * len(rolled.faces))
+        found.die_labels.setdefault(slot, []).extend(_die_labels(rolled, narrator))
+    found.cost = narrator.moves(spent for entry in entries for spent in entry.all(Spent))
+    found.odds = odds_of(first, narrator)
     if narrator.view.players:
         # They know too little of anyone else for the odds or the result to be true.
-        others = entry.subjects()
-        found.odds = found.odds if len(others - {scope.state.table.id}) == 1 else None
+        others = first.subjects()
+        found.odds = found.odds if len(others - {form.scope.state.table.id}) == 1 else None
         return
-    words = narrator.words
-    if not is_secret(draft, scope.history):
-        found.warnings = list(_giveaways(entry, command, scope, narrator))
+    _warn_of_giveaways(found, [entry for entry, secret in trials if not secret], form, narrator)
     found.warnings += (
         words("web.form.key-doubted", name=each.name, near=respelt(each.near, "key", words))
-        for each in entry.all(KeyDoubted)
+        for each in first.all(KeyDoubted)
     )
-    found.warnings += filter(None, [_bare_die(entry, words)])
-    if is_certain and (found.dice or command.game != "table"):
-        found.result = narrator.story_and_moves(entry)
+    found.warnings += filter(None, [_bare_die(first, words)])
+    is_certain = all(rolled.origin != "drawn" for each in entries for rolled in each.all(Rolled))
+    if is_certain and (found.dice or form.command.game != "table"):
+        found.result = "\n".join(map(narrator.story_and_moves, entries))
+
+
+def _trials(line: Sequence[str], scope: Scope) -> list[tuple[Entry, bool]]:
+    """Return the entry that a line makes, and whether it is secret. A group has one each."""
+    commands, trials = commands_in(strict_reading(line), scope), []
+    if len(commands) > 1:
+        scope = scope._replace(state=scope.state.copy())
+    for number, command in enumerate(commands, scope.history.last + 1):
+        draft = decide_on_trial(command, scope, number)
+        trials.append((_unwritten(command, draft), is_secret(draft, scope.history)))
+        if len(commands) > 1:
+            scope.state.fold(draft.events)
+    return trials
+
+
+def _die_labels(rolled: Rolled, narrator: Narrator) -> Iterator[str]:
+    """Yield whose each die is, and which it is if the game tells them apart."""
+    name, words = narrator.name(rolled.subject), narrator.words
+    game, _, rule = rolled.rule.partition(".")
+    for place in range(1, len(rolled.faces) + 1):
+        key = f"label-{game}.die.{rule}-{place}"
+        yield f"{name}, {words(key)}" if words.has(key) else name
 
 
 def drawn_die_warning(line: str, scope: Scope, words: Words) -> str:
@@ -119,14 +151,29 @@ def _bare_die(entry: Entry, words: Words) -> str:
     return "" if number is None else words("guess.drawn", number=number)
 
 
-def _giveaways(entry: Entry, command: Command, scope: Scope, narrator: Narrator) -> Iterator[str]:
-    view, words = narrator.view, narrator.words
-    if names := secret_names(texts_of(command), scope.state, view):
-        yield words("web.form.secret-name", names=names)
-    if command.why and any(new.npc for new in entry.all(Introduced)):
-        yield words("web.form.public-why")
-    if unknown := sorted(filter(view.is_unrevealed, subjects_shown(entry))):
-        yield words("web.form.unrevealed", names=list(map(narrator.name, unknown)))
+def _warn_of_giveaways(
+    found: Preview, public: Sequence[Entry], form: CommandForm, narrator: Narrator
+) -> None:
+    """Add what these public entries would tell players, and whom the form could bring on."""
+    view, words, state = narrator.view, narrator.words, form.scope.state
+    if not public or form.command is Enter:
+        return
+    texts = [text for entry in public if entry.command for text in texts_of(entry.command)]
+    named = [who for name in secret_names(texts, state, view) if (who := state.named(name))]
+    shown = {key for entry in public for key in subjects_shown(entry)}
+    unknown = [state.subjects[key] for key in sorted(filter(view.is_unrevealed, shown))]
+    if not isinstance(form, PastForm):
+        cast = {who.id: who for who in (*unknown, *named) if who.card.kind == "character"}
+        found.prepared = [who for key, who in cast.items() if view.is_unrevealed(key)]
+    entering = {who.id for who in found.prepared if form.value(BRING_ON)}
+    if names := [who.name for who in named if who.id not in entering or who.has(ALIAS)]:
+        found.warnings.append(words("web.form.secret-name", names=names))
+    first = public[0]
+    if first.command and first.command.why and any(new.npc for new in first.all(Introduced)):
+        found.warnings.append(words("web.form.public-why"))
+    if names := [who.name for who in unknown if who.id not in entering]:
+        key = "play.prepared.no-order" if first.all(OrderSet) else "web.form.unrevealed"
+        found.warnings.append(words(key, names=names, count=len(names)))
 
 
 def _unwritten(command: Command, draft: Draft) -> Entry:

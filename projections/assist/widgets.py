@@ -7,6 +7,7 @@ from ledger.engine.values import GROUP
 from ledger.notation.forms import Parameter
 from projections.assist.blank_sheets import example_of
 from projections.assist.forms import NEVER_SHOWN, Chip, CommandForm
+from projections.assist.roll_under import roll_under
 from projections.language.teller import teller_named
 
 WidgetKind = Literal["flag", "chips", "text", "paragraph", "dice", "pairs"]
@@ -54,9 +55,22 @@ def widgets_of(form: CommandForm, demanded: Sequence[str] = ()) -> list[Widget]:
         at_once = usual or parameter.required or field in ("why", *demanded)
         at_once = at_once or (field in _ON_DEMAND and bool(form.value(field)))
         if widget := _widget(form, parameter):
-            widgets.append(widget._replace(at_once=at_once))
+            widgets.append(_for_a_roll_under(widget._replace(at_once=at_once), form))
     order = ["who", *(first or ())]
     return sorted(widgets, key=lambda w: order.index(w.field) if w.field in order else len(order))
+
+
+def _for_a_roll_under(widget: Widget, form: CommandForm) -> Widget:
+    """Leave a d100 roll one row of skills, or none if its move names what it is rolled under."""
+    move = roll_under(form.command, form.value("what"), form.scope.state)
+    if move is None or widget.field not in ("terms", "vs", "under"):
+        return widget
+    is_filled = bool(form.value(widget.field))
+    if widget.field == "under":
+        label = form.wording("field.skill")
+        return widget._replace(label=label, at_once=is_filled or not move.under)
+    label = form.wording("field.added") if widget.field == "terms" else widget.label
+    return widget._replace(label=label, chips=(), at_once=is_filled)
 
 
 def _widget(form: CommandForm, parameter: Parameter) -> Widget | None:

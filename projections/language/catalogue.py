@@ -83,6 +83,9 @@ def _flattened(prefix: str, table: Mapping[str, Any]) -> Iterator[tuple[str, str
 class Words:
     """The translated messages of one language. Call it with a key and values to format one."""
 
+    on_screen = False
+    """Whether they are worded for the browser, and not for the terminal."""
+
     def __init__(self, lang: str = "en") -> None:
         if lang not in LANGUAGES:
             raise ValueError(f"lang is one of {LANGUAGES}")
@@ -149,11 +152,14 @@ class Words:
 
     def _template(self, key: str) -> _Template | None:
         if key not in self._templates:
-            text = section(self.lang, key.partition(".")[0]).get(key)
+            text = self._text(key)
             if text is not None and self.lang == "fr":
                 text = _french_spacing(text)
             self._templates[key] = None if text is None else list(Formatter().parse(text))
         return self._templates[key]
+
+    def _text(self, key: str) -> str | None:
+        return section(self.lang, key.partition(".")[0]).get(key)
 
     def _format(self, value: Any, spec: str) -> str:
         if not spec:

@@ -44,17 +44,22 @@ def explain(refusal: Refused, words: Words) -> list[Line]:
     """
     facts = _spelt(refusal.facts, words) | _game_words(refusal, words)
     facts.setdefault("file", words("refused.any-file"))
-    key = scoped("refused", refusal.rule) + (f"_{refusal.case}" if refusal.case else "")
+    key = key_of(refusal)
     lines = suggest(_FLAGS.get(key, ()), key, words, **facts)
     if creation := _creation(facts, words):  # in place of the usual advice, such as to add a PC
         lines = (lines if refusal.case else lines[:1]) + creation
     if facts.get("overridable"):
         lines.append(Line(words("refused.overridable")))
-    if "example" in facts:
+    if "example" in facts and "form" not in facts:
         lines.append(Line(words("refused.example", example=facts["example"])))
     if words.has(other := f"refused.or-else-{facts.get('listed')}"):
         lines.append(Line(words(other)))
     return lines
+
+
+def key_of(refusal: Refused) -> str:
+    """Return the catalogue's key for a refusal's message."""
+    return scoped("refused", refusal.rule) + (f"_{refusal.case}" if refusal.case else "")
 
 
 def _creation(facts: Mapping[str, Any], words: Words) -> list[Line]:

@@ -82,7 +82,7 @@ def sheet_pair(key: str, value: Score, system: str, words: Words) -> str:
 
 
 def house_rule_spelling(key: str, value: Score | None, words: Words) -> tuple[str, str]:
-    """Return a house rule's name and setting as the reader would type them.
+    """Return a house rule's name and setting as the reader would type them, or its label.
 
     A rule that this release does not know is shown as it is.
     """
@@ -90,7 +90,14 @@ def house_rule_spelling(key: str, value: Score | None, words: Words) -> tuple[st
         return key, "?" if value is None else str(value)
     setting = str(rule.default if value is None else value)
     french = rule.choices.get(setting, "") if isinstance(rule.choices, Mapping) else ""
-    return words.spelling(key, rule.french), words.spelling(setting, french)
+    name = house_rule_label(key, words) if words.on_screen else words.spelling(key, rule.french)
+    return name, words.spelling(setting, french)
+
+
+def house_rule_label(key: str, words: Words) -> str:
+    """Return a house rule's name in the browser, or its key if this release does not know it."""
+    labels = filter(words.has, (f"label-{game}.house.{key}" for game in GAMES))
+    return next(map(words, labels), key)
 
 
 def house_rule_meaning(key: str, words: Words) -> str:

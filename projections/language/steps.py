@@ -16,7 +16,8 @@ def suggest(
 ) -> list[Line]:
     """Format the message `key` as lines, with suggested commands attached for use as buttons.
 
-    They are attached to the line whose template ends with `{step}`.
+    They are attached to the line whose template ends with `{step}`. In the browser, its text ends
+    with the first one's label.
     """
     if not steps:
         return [Line(text, tone) for text in words(key, **facts).split("\n")]
@@ -24,7 +25,11 @@ def suggest(
     first, lines = worded[0], []
     for text in words(key, step=first.line, **{**first.values, **facts}).split("\n"):
         worded[0] = first._replace(sentence=first.sentence or text.removesuffix(first.line).strip())
-        lines.append(Line(text, tone, steps=tuple(worded) if text.endswith(first.line) else ()))
+        if not text.endswith(first.line):
+            lines.append(Line(text, tone))
+            continue
+        on_screen = f"{worded[0].sentence} {words('screen.field', label=first.label)}"
+        lines.append(Line(on_screen if words.on_screen else text, tone, steps=tuple(worded)))
     return lines
 
 

@@ -57,6 +57,8 @@ class Teller:
     """The `actions` that are the GM's to decide, and that no player proposes."""
     deeds: ClassVar[Sequence[type[Event]]] = ()
     """The events whose subject acts, surest first. The entry's reason says how: "leaps at it"."""
+    out_of_turn: ClassVar[Sequence[type[Event]]] = ()
+    """The `deeds` that do not use their subject's turn in a round."""
     answers: ClassVar[Sequence[str]] = ()
     """The verbs that carry on an exchange, which a story tells as one passage."""
     numbers: ClassVar[Mapping[str, range]] = {}

@@ -11,14 +11,14 @@ from ledger.games.common.own_pools import PoolDefinition
 from ledger.games.common.rewordings import Rewording
 from ledger.games.common.scores import score_key
 from ledger.games.common.sheets import is_own_maximum
-from ledger.model.clock import SceneStarted
+from ledger.model.clock import OrderSet, SceneStarted
 from ledger.model.events import Introduced, Noted, Renamed, SheetChanged
 from ledger.model.losses import ranges_of
 from ledger.model.own_pools import own_pools
 from ledger.model.remarks import Hidden, Replaced, Voided
 from ledger.model.state import SQUAD, Change
 from ledger.notation.free_text import HIDING, name_in_text, options_in_text
-from ledger.notation.tokens import is_hash, words_of_line
+from ledger.notation.tokens import is_hash, join, words_of_line
 from projections.games.common.definitions import KINDS
 from projections.games.common.losses import ranges_told
 from projections.language.blocks import Line, NextStep
@@ -72,14 +72,27 @@ class Advice(NamedTuple):
             yield from self._on_a_pool(command, entry)
         if entry.secret and any(card.kind in KINDS for card in entry.all(Introduced)):
             yield self._say("definition.secret", on_entry("reveal", number))
-        for key in () if entry.secret else self._newly_unrevealed(entry):
-            step = on_entry("reveal", key)
-            yield self._say("page.write.unrevealed", step, name=narrator.name(key))
+        if not entry.secret:
+            yield from self._on_the_unrevealed(entry)
         if names := self._names_given_away(entry):
             yield self._say("page.write.secret-name", on_entry("hide", number), names=names)
 
     def _say(self, key: str, /, *steps: NextStep, **facts: object) -> Line:
         return suggest(steps, key, self.narrator.words, "quiet", **facts)[0]
+
+    def _on_the_unrevealed(self, entry: Entry) -> Iterator[Line]:
+        """Yield how to make known the characters, or other subjects, that players cannot name."""
+        names, cards = [], self.narrator.view.cards
+        for key in self._newly_unrevealed(entry):
+            if cards[key].kind == "character" and not cards[key].retired:
+                names.append(cards[key].name)
+            else:
+                step = on_entry("reveal", key)
+                yield self._say("page.write.unrevealed", step, name=self.narrator.name(key))
+        if names:
+            step = NextStep("enter", "table.enter", {"who": names})
+            key_of_advice = "page.write.prepared" + ("_order" if entry.all(OrderSet) else "")
+            yield self._say(key_of_advice, step, names=names, typed=join(names))
 
     def _still_readable(self, entry: Entry) -> list[int]:
         struck = [void.entry for void in entry.all(Voided) if void.cause == "asked"]

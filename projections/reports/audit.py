@@ -63,9 +63,7 @@ class Audit:
             range(*p) for p in pairwise(1 + last * n // count for n in range(count + 1))
         )
         with ExitStack() as stack:
-            waiting = [
-                stack.enter_context(checking(path, last, self._words.lang, o)) for o in others
-            ]
+            waiting = [stack.enter_context(checking(path, last, self._words, o)) for o in others]
             done = [check(self._narrator, self._history, first, None, lambda n: watch(n * count))]
             for wait in waiting:
                 if (checked := wait()) is None or checked.start != done[-1].end:

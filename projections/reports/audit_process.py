@@ -13,18 +13,19 @@ from ledger.history.reader import unwatched
 from projections.audience.gm import GmView
 from projections.language.catalogue import Words
 from projections.language.narrator import Narrator
+from projections.language.screen_words import ScreenWords
 from projections.reports.findings import Checked, Listed, check
 
 
 @contextmanager
 def checking(
-    path: str, last: int, lang: str, numbers: range
+    path: str, last: int, words: Words, numbers: range
 ) -> Iterator[Callable[[], Checked | None]]:
     """Start a subprocess that audits the entries `numbers`, and yield a function that waits for it.
 
     That function returns the findings, or `None` if the subprocess failed.
     """
-    arguments = json.dumps([path, last, lang, numbers.start, numbers.stop])
+    arguments = json.dumps([path, last, words.lang, words.on_screen, numbers.start, numbers.stop])
     command = [sys.executable, "-P", "-m", __name__, arguments]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:
 
@@ -41,11 +42,11 @@ def checking(
             process.kill()
 
 
-def _main(path: str, last: int, lang: str, start: int, stop: int) -> None:
+def _main(path: str, last: int, lang: str, on_screen: bool, start: int, stop: int) -> None:
     gc.set_threshold(300_000)  # as the command does: few of these objects are ever in a cycle
     with Campaign.open(path) as campaign:
         history = for_audit(campaign.history().until(last))
-        narrator = Narrator(GmView(history), Words(lang))
+        narrator = Narrator(GmView(history), ScreenWords(lang) if on_screen else Words(lang))
         json.dump(check(narrator, history, range(start, stop), None, unwatched), sys.stdout)
 
 

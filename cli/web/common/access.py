@@ -69,7 +69,7 @@ class CampaignAccess:
         Use it for quick reads only, since every page of this audience waits meanwhile.
         """
         with self._lock:
-            ask = self._live.queries(words.lang)
+            ask = self._live.queries(words)
             self._require_readable(self._campaign)
             now = ask.last, self._campaign.store, self._live.can_vouch
             if now != self._cached_for:
@@ -83,7 +83,7 @@ class CampaignAccess:
         with Campaign.open(self._place).sharing(self._campaign.soundness) as campaign:
             self._require_readable(campaign)
             reader, cache = self._reader._replace(lang=words.lang), use_cache(campaign)
-            yield Queries(campaign.history(), reader, cache=cache)
+            yield Queries(campaign.history(), reader, cache=cache, words=words)
 
     def scope(self) -> Scope:
         """Return the game state and history, for parsing commands. Call it with the lock held."""
@@ -108,6 +108,10 @@ class CampaignAccess:
     def active_cast(self) -> list[Subject]:
         """Return the PCs and the recently active NPCs. Call it with the lock held."""
         return self.cached("on stage", self._live.on_stage)
+
+    def prepared(self) -> list[Subject]:
+        """Return the characters that wait in secret, if this is the GM's access. Hold the lock."""
+        return self.cached("prepared", self._live.prepared)
 
     def cached(self, key: object, make: Callable[[], T]) -> T:
         """Return the result of `make`, cached until the next entry. Call it with the lock held."""

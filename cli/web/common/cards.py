@@ -1,11 +1,12 @@
 """Builds the character cards, and the current session, scene and round, for the pages."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Iterator, Sequence
+from typing import Literal, NamedTuple
 
 from cli.web.common.access import CampaignAccess
 from cli.web.common.pages import part
 from cli.web.common.streams import Part
+from ledger.engine.registry import game_named
 from ledger.model.clock import ASIDE, ROUND, SCENE, is_present, order_of
 from ledger.model.state import ALIAS, State, Subject
 from projections.assist.actions import Values, awaited_action, first_action, steps_of
@@ -13,6 +14,7 @@ from projections.exports.html.passages import HUES
 from projections.language.narrator import Narrator
 from projections.language.teller import teller_named
 from projections.reports.cast import conditions, maximum, shown_pools
+from projections.reports.turns import acted_this_round
 
 
 class Gauge(NamedTuple):
@@ -41,6 +43,15 @@ class CastCard(NamedTuple):
     action: Values | None
 
 
+class Place(NamedTuple):
+    """A character in the initiative order, with where it stands in the round."""
+
+    name: str
+    hue: int
+    stage: Literal["waiting", "turn", "acted", "out"] = "waiting"
+    note: str = ""
+
+
 class Clock(NamedTuple):
     """The current session, scene and round, with the initiative order and the contexts in play."""
 
@@ -49,7 +60,7 @@ class Clock(NamedTuple):
     scene: str | None
     round: int | None
     is_aside: bool
-    order: Sequence[Sequence[tuple[str, int]]]
+    order: Sequence[Sequence[Place]]
     contexts: Sequence[tuple[str, int]]
 
 
@@ -87,15 +98,51 @@ def cast_parts(access: CampaignAccess, narrator: Narrator) -> list[Part]:
 
     def make() -> list[Part]:
         state, hues = access.scope().state, access.hues(narrator)
-        words, cast, awaited = narrator.words, access.active_cast(), awaited_action(state)
+        words, cast, awaited = narrator.words, _on_cards(access), awaited_action(state)
         cards = (card_of(who, state, narrator, hues, awaited) for who in cast)
         parts = [Part.of(card.who.id, part(words, "cards.card", card)) for card in cards]
-        if others := sum(1 for _ in state.in_play("character")) - len(cast):
+        if others := sum(1 for _ in state.in_play("character")) - len(cast + access.prepared()):
             html = part(words, "cards.others", others, narrator.view.players)
             parts.append(Part.of("others", html))
         return parts
 
     return access.cached(("cast", narrator.words.lang), make)
+
+
+def fit_to_fight(access: CampaignAccess) -> list[str]:
+    """Return the names of those who have a card on Play, and are present and alive."""
+    return [who.name for who in _on_cards(access) if is_present(who) and not _out_as(who)]
+
+
+def _on_cards(access: CampaignAccess) -> list[Subject]:
+    prepared = {who.id for who in access.prepared()}
+    return [who for who in access.active_cast() if who.id not in prepared]
+
+
+def _out_as(who: Subject) -> str:
+    """Return the status, such as `dead`, that puts a character out of the fight, or `""`."""
+    system = who.card.system
+    statuses = (*teller_named(system).grave, *game_named(system).out_of_groups)
+    return next((status for status in statuses if status in who.statuses), "")
+
+
+def _places(state: State, narrator: Narrator, hues: dict[int, int]) -> Iterator[list[Place]]:
+    """Yield each rank of the initiative order. The turn is the first's that has yet to act."""
+    order, words = order_of(state.table), narrator.words
+    acted, is_found = acted_this_round(narrator.view) if order else set(), False
+    for rank in order:
+        places = []
+        for key in rank:
+            who, place = state.subjects.get(key), Place(narrator.name(key), hues.get(key, HUES))
+            if who and (status := _out_as(who)):
+                place = place._replace(stage="out", note=words.status(status, who.card.system))
+            elif key in acted:
+                place = place._replace(stage="acted", note=words("play.order.acted"))
+            elif not is_found:
+                place = place._replace(stage="turn", note=words("play.order.turn"))
+            places.append(place)
+        is_found = is_found or any(place.stage == "turn" for place in places)
+        yield places
 
 
 def clock_of(access: CampaignAccess, narrator: Narrator) -> Clock:
@@ -104,7 +151,7 @@ def clock_of(access: CampaignAccess, narrator: Narrator) -> Clock:
     def make() -> Clock:
         state, hues = access.scope().state, access.hues(narrator)
         table = state.table
-        ranks = [[(narrator.name(k), hues.get(k, HUES)) for k in rank] for rank in order_of(table)]
+        ranks = list(_places(state, narrator, hues))
         contexts = [(each.name, each.number("score")) for each in state.in_play("context")]
         moment = narrator.view.session, table.marked(SCENE), table.marked(ROUND)
         return Clock(table.name, *moment, table.has(ASIDE), ranks, contexts)

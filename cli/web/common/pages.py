@@ -14,16 +14,17 @@ from projections.assist.actions import Values, start
 from projections.exports.html.page import concatenated, templates
 from projections.exports.html.passages import Run, runs_in
 from projections.language.catalogue import Words
+from projections.language.screen_words import ScreenWords
 
 _HERE = Path(__file__).parent
 _SHARED_STYLES = ("base", "story", "dice", "explanation")
 _OWN_STYLES = (
-    *("frame", "controls", "cards", "panel", "pages"),
+    *("frame", "controls", "cards", "panel", "pages", "play"),
     *("register", "disputes", "past", "replay"),
 )
 _SHARED_SCRIPTS = ("dom", "memory", "theme")
 
-words_in = cache(Words)
+words_in = cache(ScreenWords)
 
 
 def render(template: str, words: Words, **facts: Any) -> str:

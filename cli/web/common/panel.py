@@ -38,15 +38,19 @@ def panel_of(
     found: Preview,
     narrator: Narrator,
     consequences: Consequences | None = None,
+    everyone: Sequence[str] = (),
 ) -> Regions:
-    """Render a command's form as named HTML sections: its heading, fields, dice and preview."""
+    """Render a command's form as named HTML sections: its heading, fields, dice and preview.
+
+    `everyone` has the names of those who are fit to fight, for an initiative.
+    """
     words, proposing = narrator.words, narrator.view.players
     refusal = found.refusal
     lines = explain(refusal, words) if refusal else []
     if proposing:  # a next step is the GM's to take
         lines = [line for line in lines if not line.steps]
     widgets = widgets_of(form, _demanded(refusal, lines))
-    fields = [(w, p) for w in widgets if (p := _field(w, form, found, words, proposing))]
+    fields = [(w, p) for w in widgets if (p := _field(w, form, found, proposing, everyone))]
     dice = [
         p for w, p in fields if w.kind == "dice" and (w.field in found.dice or w.field == "dice")
     ]
@@ -74,14 +78,17 @@ def panel_of(
 
 
 def _field(
-    widget: Widget, form: CommandForm, found: Preview, words: Words, proposing: bool
+    widget: Widget, form: CommandForm, found: Preview, proposing: bool, everyone: Sequence[str]
 ) -> Part | None:
     """Render one field, or return None for dice that are not needed.
 
     The part's digest changes with its choices, not with its value, so that typing is never
     disturbed.
     """
-    key = f"{form.value('command')} {form.value('actor')} {widget.field}"
+    key, words = f"{form.value('command')} {form.value('actor')} {widget.field}", form.words
+    if (form.command.verb, widget.field) == ("initiative", "who"):
+        ranks = part(words, "tapping.ranks", widget, form.values.get("who", []), everyone)
+        return Part.of(key, ranks, repr((widget, everyone)))
     if widget.kind != "dice":
         return Part.of(key, part(words, "forms.field", widget, form), repr(widget))
     dice, typed = found.dice.get(widget.field, []), form.value(widget.field)
@@ -90,8 +97,9 @@ def _field(
     sides = dice[min(len(typed.replace(",", " ").split()), len(dice) - 1)] if dice else 0
     faces = faces_of(sides) if sides <= _LARGEST_PAD else range(0)
     pad = list(zip(faces, faces_shown(faces, sides), strict=True))
-    html: Markup = part(words, "forms.dice", widget, typed, dice_names(dice), len(dice), pad)
-    return Part.of(key, html, repr((widget, dice, pad)))
+    labels = found.die_labels.get(widget.field, [])
+    html: Markup = part(words, "forms.dice", widget, typed, dice_names(dice), labels, pad)
+    return Part.of(key, html, repr((widget, dice, labels, pad)))
 
 
 def _odds(odds: Odds | None, words: Words) -> Iterator[tuple[str, str]]:

@@ -31,7 +31,7 @@ def page(context: CampaignContext) -> Response:
         others = len(everyone) - len(shown)
         sheets = [(card_of(who, state, narrator, hues), sheet_groups(who, words)) for who in shown]
         rules = [
-            (*house_rule_spelling(key, setting.value, words), house_rule_meaning(key, words))
+            (key, *house_rule_spelling(key, setting.value, words), house_rule_meaning(key, words))
             for key, setting in ask.rules().settings.items()
         ]
         own = (c for rules in ("table", state.table.card.system) for c in commands_of(rules))

@@ -78,7 +78,9 @@ def preview(context: CampaignContext) -> Response:
         cache = use_cache(campaign)
         batch = campaign.begin()
         batch.all_secret = bool(context.request.value("secret"))
-        narrator = Queries(batch.history, Reader("gm", words.lang), cache=cache).narrator
+        narrator = Queries(
+            batch.history, Reader("gm", words.lang), cache=cache, words=words
+        ).narrator
         scope = Scope(batch.state.copy(), batch.history)
         regions = _fields(context, Mending(context.request.values, scope, words), scope, narrator)
         mending = Mending(context.request.values | blanks, scope, words)
@@ -149,7 +151,9 @@ def _outcome(mending: Mending, batch: Batch, now: Narrator, cache: Cache | None)
     number, changes = mending.fill(batch)
     unsaved = cache and cache._replace(is_read_only=True)
     gm, players = (
-        Queries(batch.history, Reader(audience, now.words.lang), cache=unsaved).narrator
+        Queries(
+            batch.history, Reader(audience, now.words.lang), cache=unsaved, words=now.words
+        ).narrator
         for audience in ("gm", "players")
     )
     others: dict[int, bool] = {}

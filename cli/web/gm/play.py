@@ -7,14 +7,16 @@ from urllib.parse import urlencode
 from starlette.responses import JSONResponse, Response
 
 from cli.terminal.directory import LISTED
-from cli.web.common.cards import cast_parts, clock_of
+from cli.web.common.cards import cast_parts, clock_of, fit_to_fight
 from cli.web.common.pages import part
 from cli.web.common.panel import panel_of
 from cli.web.common.routing import done
 from cli.web.common.streams import Part, Regions, as_data
 from cli.web.gm import proposals
+from cli.web.gm.advised import advised_forms
 from cli.web.gm.context import CampaignContext
 from cli.web.gm.mending import amendment_fields
+from cli.web.gm.prepared import entrance_box, entrance_line, tray_parts
 from cli.web.gm.retelling import recap_offer
 from cli.web.gm.summaries import summary_fields, summary_with
 from cli.web.gm.writes import ReadersUnknown, write
@@ -22,6 +24,7 @@ from ledger.engine.entry import Entry
 from ledger.engine.past import Scope
 from ledger.engine.registry import commands_of
 from ledger.games.common.amendments import Amendment
+from ledger.games.common.entrances import Enter
 from ledger.history.proposal import Depends
 from ledger.model.dice import Drawn
 from ledger.model.refusals import Refused
@@ -80,6 +83,7 @@ def _regions(context: CampaignContext, narrator: Narrator) -> Regions:
         ],
         "undo": [Part.of("undo", part(words, "gm.undo", narrator.view.last))],
         "cast": cast_parts(access, narrator),
+        "prepared": tray_parts(access, narrator),
         "story": access.story(narrator),
     }
 
@@ -108,8 +112,14 @@ def form(context: CampaignContext) -> Response:
             found.warnings = [*found.warnings, *of_summary.warnings]
             found.refusal = found.refusal or of_summary.refusal
         seats = context.served.seating.read()
-        regions = dict(panel_of(filled, found, ask.narrator, consequences))
-        regions["panel-outlook"] = [*proposals.notice_for(filled, seats), *regions["panel-outlook"]]
+        everyone = () if is_slow else fit_to_fight(access)
+        regions = dict(panel_of(filled, found, ask.narrator, consequences, everyone))
+        regions["panel-outlook"] = [
+            *proposals.notice_for(filled, seats),
+            *regions["panel-outlook"],
+            *advised_forms(filled, found.refusal),
+        ]
+        regions["panel-entrance"] = entrance_box(filled, found.prepared)
         regions["panel-fields"] = [*summary_fields(filled), *regions["panel-fields"]]
         if isinstance(filled, PastForm):
             regions["panel-fields"] = [*regions["panel-fields"], *amendment_fields(filled)]
@@ -129,17 +139,19 @@ def record(context: CampaignContext) -> Response:
             seat, proposal = served.seating.proposal(request.value("proposal"))
             values, key = values | {"by": [seat.name]}, f"proposal {proposal.id}"
         before, is_typed = campaign.history().last, "line" in values
-        with served.gm.querying(context.words):
+        with served.gm.querying(context.words) as ask:
             filled = None if is_typed else _form_of(context, values, served.gm.scope())
             if filled:
                 proposals.refuse_if_overlooked(filled, served.seating.read())
             line = filled.line() if filled else request.value("line")
             summary = summary_with(filled) if filled else None
+            entrance = entrance_line(filled, ask.narrator) if filled else []
         in_french = context.words.lang == "fr"
         submission = Submission(line, Drawn(), request.number("seen"), key, in_french, not is_typed)
         submission.then = summary.line() if summary else ()
+        submission.before = entrance
         try:
-            entry = write(context, submission.fill)
+            entry = write(context, submission.fill, bool(filled and filled.command is Enter))
         except ReadersUnknown:
             again = {name: given for name, given in request.values.items() if name != "submission"}
             question = part(context.words, "gm.ask_readers", again, key)
@@ -196,7 +208,7 @@ def _form_of(context: CampaignContext, values: Values, scope: Scope) -> CommandF
         filled.values["date"] = [date.today().isoformat()]
     if not filled.command.pinned:
         filled.values["accept"] = [] if context.request.number("seen") is None else ["on"]
-    if filled.command.pinned and not filled.value("why"):
+    if filled.command is Enter or (filled.command.pinned and not filled.value("why")):
         filled.values.pop("secret", None)
     elif filled.command.verb == "scene start" and filled.value("secret"):
         filled.values["aside"] = filled.values.pop("secret")

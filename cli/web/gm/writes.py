@@ -15,14 +15,15 @@ class ReadersUnknown(NeedsAnswer):
     """Stops the write of notes that sound private, until the GM says who may read them."""
 
 
-def write(context: CampaignContext, fill: Callable[[Batch], T]) -> T:
+def write(context: CampaignContext, fill: Callable[[Batch], T], is_public: bool = False) -> T:
     """Record the entries that `fill` builds, as secret ones if the GM's request asks for that.
 
     The Secret switch is applied here so that no route can forget it. The request's `readers` is
-    the GM's answer to `ReadersUnknown`: `gm` or `players`.
+    the GM's answer to `ReadersUnknown`: `gm` or `players`. A write whose only purpose is to show
+    something to players `is_public`, however the switch stands.
     """
     readers = context.request.value("readers")
-    secret = bool(context.request.value("secret")) or readers == "gm"
+    secret = (bool(context.request.value("secret")) and not is_public) or readers == "gm"
 
     def fill_with_secrecy(batch: Batch) -> T:
         first, batch.all_secret = batch.history.last + 1, secret

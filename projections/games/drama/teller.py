@@ -52,6 +52,7 @@ class DramaTeller(Teller):
         "die": "",
     }
     deeds = (Attacked, RollJudged, HeroicAnnounced)
+    out_of_turn = (HeroicAnnounced,)
     rulings = ("hurt", "heal", "die")
     term_rules = {
         "drama.fury": "drama.fury",

@@ -12,7 +12,7 @@ from ledger.games.free.moves import VERDICTS, Move
 from ledger.games.free.rolls import Attempted, Judged, Roll, TargetRead, TargetSet
 from ledger.model.events import Event, Rolled
 from ledger.model.names import plain
-from ledger.model.state import Score, State
+from ledger.model.state import Score, State, Subject
 from projections.games.common.formula_rolls import dice_shown, worths_of
 from projections.games.free.odds import spread_of
 from projections.language.blocks import Line, Table
@@ -123,10 +123,12 @@ class FreeTeller(Teller):
             Offer(m.name, str(m.sheet.get("formula", ""))) for m in typing.state.in_play("move")
         ]
         pools = [Offer(definition.name) for definition in typing.state.defined_pools()]
+        scores = _scores_and_balances(typing.who, typing.state)
         return {
             "roll": moves,
             "move": moves,
-            "target": [*score_offers(typing.who, "score"), *pools],
+            "score": scores,
+            "target": scores,
             "cost": [Offer(f"{pool.text}=", whole=False) for pool in pools],
         }.get(typing.kind)
 
@@ -137,6 +139,17 @@ class FreeTeller(Teller):
         addends = [a for t in terms for a in ((t,) if isinstance(t, Addend) else t.size)]
         pools = {plain(definition.name) for definition in state.defined_pools()}
         return [a.value for a in addends if isinstance(a.value, str) if plain(a.value) not in pools]
+
+
+def _scores_and_balances(who: Subject | None, state: State) -> list[Offer]:
+    """Return what a roll can read, each with the value that it would use.
+
+    A pool hides the score of its name, which is only its maximum.
+    """
+    names = [definition.name for definition in state.defined_pools()]
+    hidden = set(map(plain, names))
+    scores = [offer for offer in score_offers(who, "score") if plain(offer.text) not in hidden]
+    return [*scores, *(Offer(name, str(who.pool(name)) if who else "") for name in names)]
 
 
 def _told(judged: Judged, entry: Entry, phraser: Phraser) -> Iterator[str]:

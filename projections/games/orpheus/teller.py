@@ -55,6 +55,12 @@ class OrpheusTeller(Teller):
         "tap": "points use name",
         "project": "end",
         "escape": "willpower",
+        "declare": "actions",
+        "endure": "",
+        "benefit": "benefit",
+        "convert": "amount",
+        "give": "target amount",
+        "meditate": "",
         "rest": "hours",
         "hurt": "amount lethal",
         "heal": "amount lethal",
@@ -62,6 +68,7 @@ class OrpheusTeller(Teller):
     rulings = ("hurt", "heal")
     deeds = (Attacked, PowerUsed, HorrorUnleashed, TheftTried, Manifested, Tapped, Judged)
     numbers = {
+        "declare.actions": range(2, 6),
         "roll.vs": range(3, 11),
         "horror.cost": range(6),
         "horror.tap": range(1, 6),

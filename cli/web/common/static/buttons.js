@@ -21,10 +21,11 @@ function isDoubleTap(action) {
   return false;
 }
 
-/** Covers the tapped spot against a slow double tap, while the rest of the page stays usable. */
-function shield({ clientX, clientY, detail }) {
+/** Covers the tapped spot against a slow double tap, while the rest of the page stays usable.
+ *  Only a cover that is `within` the form can lie over it. */
+function shield({ clientX, clientY, detail }, within = document.body) {
   if (!detail) return; // the keyboard
-  const cover = document.body.appendChild(element("div", "shield"));
+  const cover = within.appendChild(element("div", "shield"));
   Object.assign(cover.style, { left: `${clientX}px`, top: `${clientY}px` });
   setTimeout(() => cover.remove(), SLOW_DOUBLE_TAP);
 }
@@ -42,6 +43,7 @@ document.addEventListener("click", (event) => {
   // A pool's − and + are meant to be tapped in a row, so each tap counts.
   if (button?.matches(".step-button")) return send("do", values, STEP_KEY + newKey());
   if (button?.matches("#panel-send, [data-post], [data-do]")) shield(event);
+  if (form && !byId("panel").open) shield(event, byId("panel"));
   if (form) openPanel(form);
   else if ((values || first) && !isDoubleTap(values || first)) {
     const all = new URLSearchParams(values || first);

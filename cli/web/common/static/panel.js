@@ -3,6 +3,8 @@
 // What is typed goes to sessionStorage, as Safari limits how often the history may be changed.
 
 import { byId, recall, remember } from "./shared.js";
+import { tapFace } from "./dice.js";
+import "./ranks.js";
 import { notify } from "./notice.js";
 import { patch } from "./regions.js";
 import { fieldsOf, newKey, post, send } from "./requests.js";
@@ -108,18 +110,6 @@ function show(answer) {
   form.dataset.shown = String(values());
 }
 
-/** Adds the tapped face to the dice field, or erases the last one. */
-function tapFace(button) {
-  const input = button.closest(".dice").querySelector("input");
-  const faces = input.value.split(/[\s,]+/).filter(Boolean);
-  const count = Number(input.dataset.count);
-  if (!button.dataset.face) faces.pop();
-  else if (faces.length === count) faces.splice(0, count, button.dataset.face); // a new throw
-  else faces.push(button.dataset.face);
-  input.value = faces.join(",");
-  refresh();
-}
-
 /** Keeps one value in a field: a chip replaces what was typed, and a second tap deselects it. */
 function choose(input) {
   const others = [...form.querySelectorAll("input")].filter((other) => other.name === input.name && other !== input);
@@ -160,8 +150,8 @@ if (panel) {
   });
   form.addEventListener("click", ({ target }) => {
     if (target.closest("[data-face]")) tapFace(target.closest("[data-face]"));
-    if (!isRadio(target)) return;
-    choose(target);
+    else if (isRadio(target)) choose(target);
+    else return;
     refresh();
   });
   panel.addEventListener("cancel", (event) => (event.preventDefault(), closePanel()));

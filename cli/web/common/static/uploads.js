@@ -28,5 +28,5 @@ for (const form of document.querySelectorAll("[data-upload]")) {
     upload(form);
   });
   // A choice that changes the table of a spreadsheet shows it again, and records nothing.
-  form.addEventListener("change", (event) => event.target.matches("[data-redraws]") && upload(form, true));
+  form.addEventListener("change", (event) => /** @type {Element} */ (event.target).matches("[data-redraws]") && upload(form, true));
 }
