@@ -2,8 +2,8 @@
 
 from ledger.model.state import Subject
 from projections.language.catalogue import Words
+from projections.language.labels import house_rule_label
 from projections.language.offers import Offer
-from projections.language.spelling import house_rule_label
 
 
 def chip_label(offer: Offer, kind: str, who: Subject | None, words: Words) -> str:

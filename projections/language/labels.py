@@ -1,6 +1,7 @@
-"""Looks up the labels of the browser's forms: of a command, and of each of its fields."""
+"""Looks up the labels of the browser's forms: of a command, a field or a house rule."""
 
 from ledger.engine.command import Command
+from ledger.engine.registry import GAMES
 from projections.language.catalogue import Words
 
 
@@ -19,3 +20,9 @@ def form_wording(command: type[Command], key: str, words: Words) -> str:
     """Return the translated form label for `key`: the game's, or the shared one, or `""`."""
     keys = (f"label-{scope}.{key}" for scope in (command.game, "table"))
     return next(map(words, filter(words.has, keys)), "")
+
+
+def house_rule_label(key: str, words: Words) -> str:
+    """Return a house rule's name in the browser, or its key if this release does not know it."""
+    labels = filter(words.has, (f"label-{game}.house.{key}" for game in GAMES))
+    return next(map(words, labels), key)

@@ -5,7 +5,7 @@ never touched, it is changed in the first of these ways that applies:
 
 - `screen.toml` has a wording of its own for it, under `instead` or `advice`;
 - a command that ends it after a colon becomes the label of its button, or the name of its page;
-- each option becomes the label of its field.
+- each option becomes the label of its field, and each house rule's key its name.
 """
 
 import re
@@ -13,10 +13,10 @@ from collections.abc import Iterator, Mapping
 from functools import cached_property
 
 from ledger.engine.command import Command
-from ledger.engine.registry import RULE_SETS, commands_of
+from ledger.engine.registry import GAMES, RULE_SETS, commands_of, game_named
 from ledger.notation.forms import form_of
 from projections.language.catalogue import Words, section
-from projections.language.labels import command_label, field_label
+from projections.language.labels import command_label, field_label, house_rule_label
 
 _TYPED = re.compile(r"step\..*\.line|help.*\.example")
 """The keys of the messages that are lines to type, and so keep their syntax."""
@@ -43,7 +43,8 @@ class ScreenWords(Words):
             return text
         game = _game_of(key)
         text = "\n".join(self._without_command(line, game) for line in text.split("\n"))
-        return _OPTION.sub(lambda found: self._without_option(found, game), text)
+        text = _OPTION.sub(lambda found: self._without_option(found, game), text)
+        return self._without_house_rules(text, game) if game in GAMES else text
 
     def _with_syntax(self, key: str) -> str | None:
         """Return a message's own wording for the browser, or else the terminal's."""
@@ -79,6 +80,14 @@ class ScreenWords(Words):
         is_fact = found[1].startswith("{")
         label = found[1] if is_fact else self._option_label(found[1], _commands(game))
         return self("screen.field", label=label) if label else found[0]
+
+    def _without_house_rules(self, text: str, game: str) -> str:
+        for rule in game_named(game).house_rules:
+            name = self.spelling(rule.key, rule.french)
+            if "-" in name and name in text:  # one with no hyphen is a plain word
+                label = house_rule_label(rule.key, self)
+                text = text.replace(name, self("screen.field", label=label))
+        return text
 
     def _option_label(self, name: str, commands: list[type[Command]]) -> str:
         """Return the label of an option's field in the first command that has it, or `""`."""

@@ -8,6 +8,7 @@ from ledger.games.common.house_rules import house_rule
 from ledger.games.common.sheets import COMMON_KEYS
 from ledger.model.state import Score
 from projections.language.catalogue import Words, valued
+from projections.language.labels import house_rule_label
 
 
 def respelt(name: str, what: str, words: Words) -> str:
@@ -92,12 +93,6 @@ def house_rule_spelling(key: str, value: Score | None, words: Words) -> tuple[st
     french = rule.choices.get(setting, "") if isinstance(rule.choices, Mapping) else ""
     name = house_rule_label(key, words) if words.on_screen else words.spelling(key, rule.french)
     return name, words.spelling(setting, french)
-
-
-def house_rule_label(key: str, words: Words) -> str:
-    """Return a house rule's name in the browser, or its key if this release does not know it."""
-    labels = filter(words.has, (f"label-{game}.house.{key}" for game in GAMES))
-    return next(map(words, labels), key)
 
 
 def house_rule_meaning(key: str, words: Words) -> str:

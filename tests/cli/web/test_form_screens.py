@@ -9,11 +9,9 @@ from tests.cli.web.screens import browser, screen, table  # noqa: F401
 pytestmark = pytest.mark.long
 
 SIZES = [(360, 640), (390, 844), (844, 340), (1366, 650)]
-SHEET = "kind=glisseur vitalite=8 volonte=7 rancoeur=3 Manipulation=3 Empathie=3"
 THEFT = (
-    f"character add Kate {SHEET}",
-    "character add Ombre kind=fantome vitalite=8 volonte=6 rancoeur=5",
-    "project Kate",
+    "character add Kate vitalite=7 volonte=5 rancoeur-level=4 rancoeur=2",
+    "character add Ombre vitalite=9 volonte=3 rancoeur-level=6 rancoeur=4",
 )
 IS_IN_SIGHT = """element => {
   const { left, right, top, bottom } = element.getBoundingClientRect();

@@ -15,6 +15,7 @@ D100 = (
     "lose Ana sanity 9",
 )
 CHECK = {"command": "free.roll", "actor": "6"}
+ROLL = "roll Ben Force --dice 2"
 FIGHT = (*CAST, "character add Orc --npc", "initiative Ben Orc Ana --fixed")
 
 
@@ -71,12 +72,12 @@ def test_everyone_is_those_on_stage_who_are_alive(shell, serve):
     [
         ([], "Ben:turn Orc:waiting Ana:waiting"),
         (["heroic Ben"], "Ben:turn Orc:waiting Ana:waiting"),
-        (["attack Ben 2 --against Ana --damage 1 --defence 2"], "Ben:acted Orc:turn Ana:waiting"),
-        (["roll Ben Force", "die Orc"], "Ben:acted Orc:out Ana:turn"),
-        (["roll Ben Force", "undo"], "Ben:turn Orc:waiting Ana:waiting"),
-        (["roll Ben Force", *(f"note {n}" for n in range(25))], "Ben:acted Orc:turn Ana:waiting"),
+        ([f"{ROLL} --against Ana --defence 2 --defence-dice 9"], "Ben:acted Orc:turn Ana:waiting"),
+        ([ROLL, "die Orc"], "Ben:acted Orc:out Ana:turn"),
+        ([ROLL, "undo"], "Ben:turn Orc:waiting Ana:waiting"),
+        ([ROLL, *(f"note {n}" for n in range(25))], "Ben:acted Orc:turn Ana:waiting"),
         (
-            ["roll Ben Force --dice 2", "round", 'amend 6 "roll Ben Force --dice 3" --accept'],
+            [ROLL, "round", 'amend 6 "roll Ben Force --dice 3" --accept'],
             "Ben:turn Orc:waiting Ana:waiting",
         ),
     ],
@@ -89,7 +90,7 @@ def test_the_order_shows_whose_turn_it_is_and_who_is_dead(shell, serve, lines, e
 
 
 def test_a_secret_action_or_death_changes_nothing_in_the_players_order(shell, serve):
-    shell.campaign("drama", *FIGHT, "roll Ben Force --secret", "die Orc --secret")
+    shell.campaign("drama", *FIGHT, f"{ROLL} --secret", "die Orc --secret")
     server = serve()
     assert order(GM(server).get("play").text) == "Ben:acted Orc:out Ana:turn"
     assert order(watcher(server).get("/").text) == "Ben:turn Orc:waiting Ana:waiting"

@@ -18,14 +18,15 @@ TERMINAL_ONLY = re.compile(
     r"""
     help\.(?!option\.) | help.*\.example | demo\. | step\..*\.line | screen\. | cues- | html\.
     | prompt\.(?!duplicate|takeover) | export\.secrets\.(players|gm) | story\.replay\.secrets
-    | damage\.salvage\.next | rolls\.import\.next | \w+\.next\.
+    | damage\.salvage\.next | rolls\.import\.next | \w+\.(next\.|first-character)
+    | book\.receipt-check
     | refused\.(or-else-|any-file|usage\.(playing|whatif|preset))
     | refused\.file\.(which|scheme|url|rejected|unreachable|missing_server|extra)
     | refused\.export\.(exists|terminal|pipe|hidden|picture)
     """,
     re.VERBOSE,
 )
-"""Messages that no page shows. `html` is the exported page, which is the same from any door."""
+"""Messages that no page shows. The exported page and book are the same from any front end."""
 ABOUT_TYPED_LINES = ("web.files.private-hint", "web.files.hidden-name-hint")
 """They say what to write in a session file, which is made of lines."""
 LINES_WITH_A_LABEL = re.compile(r"ardeur\.spells\.(still|ended|annulled|by-amendment)")
@@ -37,14 +38,15 @@ def syntax_in(text, lang):
     topics = [*topics_in(*RULE_SETS), *LISTED]
     names = "|".join(sorted({topic.name(Words(lang)) for topic in topics}, key=len, reverse=True))
     patterns = (
-        r"(?<![\w-])--?[a-z{]\S*",
-        r"\bgreffier [a-z]+",
+        r"(?<![\w-])(--[a-z{]|-[a-z] )\S*",
+        r"(?<!\.)\bgreffier [a-z]+",
         r"\b(NAME|NOM|TEXTE?|FILE|FICHIER|ENTRY|ENTRÉE|REASON|MOTIF|LINE|LIGNE)\b",
         rf": ({names})( [^\n]*[^.?\n])?$",
         rf"\b({names}) \{{\w+:q\}}",
         r"\b(character (add|set)|personnage (ajouter|modifier)|(combat|scene|seance) debut)\b",
         r"\b(depenser|reveler|etat|regles|seances|declarer|reagir|heroique|verifier)\b",
-        r"\w+-max\b",
+        r"\b(with|avec) (react|rebuild|reconstruire|verify|episode (end|fin))\b",
+        r"\w+-max\b|once-per-round|heroic-(timing|defence|doubled)|une-fois-par-tour",
     )
     return [found[0] for each in patterns for found in re.finditer(each, text, re.MULTILINE)]
 
@@ -85,6 +87,7 @@ def test_the_sentences_of_the_story_are_not_taken_for_commands(lang):
     assert sorted(changed) == [
         "ardeur.spells.next",
         "drama.event.combat-score-doubted",
+        "drama.event.combat-score-faced_floor",
         "drama.event.life-unknown",
         "event.sheet-was_signed",
         "orpheus.event.found-empty_levels",
