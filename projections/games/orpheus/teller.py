@@ -55,6 +55,8 @@ class OrpheusTeller(Teller):
         "tap": "points use name",
         "project": "end",
         "escape": "willpower",
+        "hurt": "amount lethal",
+        "heal": "amount lethal",
         "declare": "actions",
         "endure": "",
         "benefit": "benefit",
@@ -62,8 +64,6 @@ class OrpheusTeller(Teller):
         "give": "target amount",
         "meditate": "",
         "rest": "hours",
-        "hurt": "amount lethal",
-        "heal": "amount lethal",
     }
     rulings = ("hurt", "heal")
     deeds = (Attacked, PowerUsed, HorrorUnleashed, TheftTried, Manifested, Tapped, Judged)

@@ -93,3 +93,9 @@ def test_cast_offers_to_bring_them_on(gm):
     forms = buttons(gm.get("cast").text, "form")
     assert {"command": ["table.enter"], "actor": ["4"]} in forms
     assert "do not know" not in gm.post("form", command="table.enter", actor="4").text
+
+
+def test_editing_a_prepared_sheet_with_the_switch_off_does_not_name_it_to_players(gm, shell):
+    ok(gm.post("do", command="table.character set", actor="4", values="Force=5"))
+    assert "Ulric" not in shell("log --players").out
+    assert cards(gm) == ["Ana", "Ben"]
