@@ -256,7 +256,7 @@ def test_an_entry_can_be_hidden_and_revealed_again(shell):
 
 def test_the_gm_is_told_when_a_public_entry_names_someone_secret(shell):
     shell.campaign("ardeur", "character add Dragon --npc --secret ardeur=9")
-    assert "reveal 2" in shell("act Dragon 3 --vs 2").out
+    assert "enter Dragon" in shell("act Dragon 3 --vs 2").out
     assert "(hidden): 3" in shell("log --players").out
 
 
