@@ -35,7 +35,7 @@ def page(context: CampaignContext) -> Response:
             for who in shown
         ]
         rules = [
-            (*house_rule_spelling(key, setting.value, words), house_rule_meaning(key, words))
+            (key, *house_rule_spelling(key, setting.value, words), house_rule_meaning(key, words))
             for key, setting in ask.rules().settings.items()
         ]
         own = (c for rules in ("table", state.table.card.system) for c in commands_of(rules))

@@ -12,7 +12,8 @@ from ledger.games.free.bands import Band
 from ledger.games.free.moves import VERDICTS, AddMove, MoveDefinition
 from ledger.games.free.rolls import Attempted, Judged, Roll, TargetRead, TargetSet
 from ledger.model.events import Event, Rolled
-from ledger.model.state import Score
+from ledger.model.names import plain
+from ledger.model.state import Score, State, Subject
 from projections.games.common.formula_rolls import dice_shown, worths_of
 from projections.games.free.move_boxes import MoveBoxes
 from projections.games.free.odds import spread_of
@@ -125,10 +126,12 @@ class FreeTeller(Teller):
             Offer(m.name, str(m.sheet.get("formula", ""))) for m in typing.state.in_play("move")
         ]
         pools = [Offer(definition.name) for definition in typing.state.defined_pools()]
+        scores = _scores_and_balances(typing.who, typing.state)
         return {
             "roll": moves,
             "move": moves,
-            "target": [*score_offers(typing.who, "score"), *pools],
+            "score": scores,
+            "target": scores,
             "cost": [Offer(f"{pool.text}=", whole=False) for pool in pools],
         }.get(typing.kind)
 
@@ -141,6 +144,17 @@ class FreeTeller(Teller):
     ) -> Boxes | None:
         is_move = issubclass(command, MoveDefinition)
         return MoveBoxes(values, scope, words, is_new=command is AddMove) if is_move else None
+
+
+def _scores_and_balances(who: Subject | None, state: State) -> list[Offer]:
+    """Return what a roll can read, each with the value that it would use.
+
+    A pool hides the score of its name, which is only its maximum.
+    """
+    names = [definition.name for definition in state.defined_pools()]
+    hidden = set(map(plain, names))
+    scores = [offer for offer in score_offers(who, "score") if plain(offer.text) not in hidden]
+    return [*scores, *(Offer(name, str(who.pool(name)) if who else "") for name in names)]
 
 
 def _told(judged: Judged, entry: Entry, phraser: Phraser) -> Iterator[str]:

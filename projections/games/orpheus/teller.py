@@ -55,13 +55,20 @@ class OrpheusTeller(Teller):
         "tap": "points use name",
         "project": "end",
         "escape": "willpower",
-        "rest": "hours",
         "hurt": "amount lethal",
         "heal": "amount lethal",
+        "declare": "actions",
+        "endure": "",
+        "benefit": "benefit",
+        "convert": "amount",
+        "give": "target amount",
+        "meditate": "",
+        "rest": "hours",
     }
     rulings = ("hurt", "heal")
     deeds = (Attacked, PowerUsed, HorrorUnleashed, TheftTried, Manifested, Tapped, Judged)
     numbers = {
+        "declare.actions": range(2, 6),
         "roll.vs": range(3, 11),
         "horror.cost": range(6),
         "horror.tap": range(1, 6),
