@@ -66,13 +66,21 @@ class CommandForm:
 
     @property
     def title(self) -> str:
-        """The form's heading, which is its command's label."""
+        """The form's heading, which is its command's label, or a player's words for a contest."""
+        if self._is_contest:
+            return self.words("web.phone.contest-title")
         return label_of(self.command, self.words)
 
     @property
     def summary(self) -> str:
         """One sentence that says what the form's command does."""
+        if self._is_contest:
+            return self.words("web.phone.contest-hint")
         return self.topic.brief(self.words)
+
+    @property
+    def _is_contest(self) -> bool:
+        return self._proposing and self.value("command") == "table.dispute open"
 
     def value(self, field: str) -> str:
         """Return the last value submitted for a field, or `""`.

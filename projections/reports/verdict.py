@@ -1,10 +1,11 @@
 """`verdict`: how a dispute was settled, in a few lines to send to the group."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
 from ledger.engine.entry import Entry
+from ledger.model.events import FellShort
 from ledger.model.refusals import Refused
 from ledger.model.state import TABLE
 from projections.audience.covers import covered_by
@@ -86,10 +87,13 @@ class Verdict:
         words = self._narrator.words
         if why := self.settled.header.why:
             yield Row(words("verdict.why"), shortened(why))
-        now = self._now()
-        yield Row(words("verdict.said" if now else "verdict.says"), self._told(self.entry))
-        if now:
-            yield Row(words("verdict.now"), now)
+        said, now = self._told(self.entry), self._now(self.entry)
+        if len(self._alike) > 1:
+            yield from self._told_together(said)
+        else:
+            yield Row(words("verdict.said" if now else "verdict.says"), said)
+            if now:
+                yield Row(words("verdict.now"), now)
         if others := list(self._other_changes()):
             yield Row(words("verdict.also"), shortened(" ".join(others)))
         voided = self._narrator.view.remarks.voided
@@ -139,27 +143,61 @@ class Verdict:
             label = narrator.pool(key, pool)
             yield Balance(key, narrator.name(key), pool, label, after - change, after)
 
-    def _told(self, entry: Entry) -> str:
-        told = self._narrator.story(entry) or self._narrator.words("event.offstage")
+    @cached_property
+    def _alike(self) -> list[Entry]:
+        """The entry, with the other changed entries that said the same and now say the same."""
+        changed = {number for change in self.covers for number in change.header.about}
+
+        def texts(entry: Entry) -> tuple[str, str]:
+            return self._told(entry), self._now(entry, self._shortfalls(entry))
+
+        said, now = texts(self.entry)
+        if now in ("", said):
+            return [self.entry]
+        entries = self._narrator.view.entries_among(sorted({*changed, self.entry.number}))
+        return [entry for entry in entries if texts(entry) == (said, now)]
+
+    def _told_together(self, said: str) -> Iterator[Row]:
+        """Yield what the alike entries said and say now, with the shortfall of any that has one."""
+        words, numbers = self._narrator.words, [entry.number for entry in self._alike]
+        times = words("verdict.times", text=said, count=len(numbers))
+        yield Row(words("verdict.said_several", entries=numbers), times)
+        short = (
+            words("verdict.at", entry=entry.number, text=sentence)
+            for entry in self._alike
+            for sentence in self._shortfalls(entry)
+        )
+        now = self._now(self.entry, self._shortfalls(self.entry))
+        yield Row(words("verdict.now_several"), shortened(" ".join([now, *short])))
+
+    def _shortfalls(self, entry: Entry) -> list[str]:
+        """Return the sentences that say what a pool lacked in an entry, once it was amended."""
+        amended, then = self._narrator.view.as_amended(entry), self._narrator.as_of(entry)
+        return [then.say(each) for each in amended.all(FellShort)] if amended else []
+
+    def _told(self, entry: Entry, without: Sequence[str] = ()) -> str:
+        sentences = (each for each in self._narrator.sentences(entry) if each not in without)
+        told = " ".join(sentences) or self._narrator.words("event.offstage")
         return shortened(f"{told} ({entry.header.why})" if entry.header.why else told)
 
-    def _now(self) -> str:
-        """Say what the entry has become, or nothing if it is unchanged."""
+    def _now(self, entry: Entry, without: Sequence[str] = ()) -> str:
+        """Say what an entry has become, or nothing if it is unchanged."""
         view = self._narrator.view
-        if self.entry.number in view.remarks.voided:
+        if entry.number in view.remarks.voided:
             return self._narrator.words("verdict.void")
-        amended = view.as_amended(self.entry)
-        return self._told(amended) if amended else ""
+        amended = view.as_amended(entry)
+        return self._told(amended, without) if amended else ""
 
     def _other_changes(self) -> Iterator[str]:
         """Tell what the covered changes did to other entries. Those alike are told once."""
         narrator, view = self._narrator, self._narrator.view
         alike: dict[tuple[str, str], list[int]] = {}
+        told = {entry.number for entry in self._alike}
         for change in self.covers:
             if change.verb not in ("amend", "void", "undo"):
                 yield narrator.story(change)
                 continue
-            for target in view.entries_among(sorted({*change.header.about} - {self.entry.number})):
+            for target in view.entries_among(sorted({*change.header.about} - told)):
                 amended = view.as_amended(target) if change.verb == "amend" else None
                 key = "verdict.amended" if amended else "verdict.voided"
                 if amended and narrator.story(amended) == narrator.story(target):

@@ -1,6 +1,6 @@
 """Gives the web pages access to a campaign, as the GM or as the players see it."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from threading import RLock
 from typing import Literal, TypeVar
@@ -157,14 +157,24 @@ class CampaignAccess:
         return [self._passages[lang, entry.number] for entry in entries]
 
     @staticmethod
-    def passage(entry: Entry, narrator: Narrator, hues: dict[int, int], *notes: str) -> Part:
-        """Render one entry as an HTML fragment, with its characters' names in their colours."""
+    def passage(
+        entry: Entry,
+        narrator: Narrator,
+        hues: dict[int, int],
+        *notes: str,
+        without: Sequence[str] = (),
+    ) -> Part:
+        """Render one entry as an HTML fragment, with its characters' names in their colours.
+
+        `without` has the notes and headings to leave out, which the page shows elsewhere.
+        """
         words, amended = narrator.words, list(amended_lines(entry, narrator))
         story = narrator.story(entry)  # in the story, it already reads as amended
         is_news = amended and not (story and amended[0].text.startswith(story))
         explained = [Section("amended", amended_title(entry, narrator), amended)] if is_news else []
-        passage = passage_of(entry, narrator, explained)
-        told = passage.told._replace(notes=[*passage.told.notes, *notes])
+        passage = passage_of(entry, narrator, [s for s in explained if s.title not in without])
+        kept = [note for note in passage.told.notes if note not in without]
+        told = passage.told._replace(notes=[*kept, *notes])
         if entry.verb == "amend" and (run := run_of(entry, narrator.view))[-1] == entry:
             told = told._replace(story=story_of_run(run, narrator))
         # A complaint's sentence already says whose it is.

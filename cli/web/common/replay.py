@@ -104,9 +104,10 @@ class Replay:
             place, count = showing.place, len(showing.steps)
             own, page = showing.steps[place]
             slide = showing.slides[words.lang].get(own.key, own)
+            seconds = seconds_for(showing.steps[place]) if showing.timer else 0
         text, is_recap = page_of(slide.text, page, own.pages), showing.selection.kind == "recap"
         return [
-            Part.of("head", part(words, "replay.head", slide, is_recap, place + 1, count)),
+            Part.of("head", part(words, "replay.head", slide, is_recap, place + 1, count, seconds)),
             Part.of("moment", part(words, "replay.moment", slide, text, page + 1, own.pages)),
             Part.of("cards", part(words, "replay.cards", slide)),
         ]

@@ -36,7 +36,7 @@ class Slide(NamedTuple):
     """One screen of a replay. It holds plain data, so it outlasts the connection that built it."""
 
     kind: str
-    """That of its moment, or else `opening` or `closing`."""
+    """That of its moment, or else `opening`, `closing` or `ending`."""
     entry: int
     session: str
     scene: str = ""
@@ -79,10 +79,13 @@ def slides_of(
     maker = _SlideMaker(chapter, hues)
     if kind == "recap":
         texts = {id(each.moment): each.text for each in chapter.highlights}
-        opening, moments = maker.opening(words("tale.previously")), maker.moments(texts)
+        slides = [maker.opening(words("tale.previously")), *maker.moments(texts), *maker.closing()]
     else:
-        opening, moments = maker.opening(chapter.session.title), maker.moments()
-    return Selection(kind, chapter.session.number), [opening, *moments, *maker.closing()]
+        opening = maker.opening(chapter.session.title)
+        slides = [opening._replace(text=""), *maker.moments(), *maker.closing()]
+        if chapter.summary:  # it comes last, as it gives the end away
+            slides.append(opening._replace(kind="ending"))
+    return Selection(kind, chapter.session.number), slides
 
 
 def _scene_slides(narrator: Narrator, entry: int | None, hues: dict[int, int]) -> list[Slide]:
@@ -137,14 +140,16 @@ class _SlideMaker:
         """Yield a slide for each moment, or only for those whose `id` has one of `texts`.
 
         The sentence that sums up a fight comes after the fight, so as not to give its end away.
+        With `texts`, the moments keep the order that the written recap has.
         """
         places = {entry.number: place for place, entry in enumerate(self._chapter.entries)}
         for section in self._chapter.sections:
             scene = scene_title(section.scene, self._narrator.words) if section.scene else ""
             seen: dict[int, None] = {}
-            for moment in sorted(
+            fights_last = sorted(
                 section.moments, key=lambda m: (places[m.covered[-1].number], m.kind == "fight")
-            ):
+            )
+            for moment in fights_last if texts is None else section.moments:
                 acting = [key for entry in moment.covered for key in sorted(entry.subjects())]
                 seen = dict.fromkeys([*acting, *seen])
                 if texts is None or id(moment) in texts:

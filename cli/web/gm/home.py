@@ -62,11 +62,12 @@ def restore(request: WebRequest, folder: Folder) -> Response:
     """Create a campaign from an uploaded archive or backup, and go to its Play screen."""
     with uploaded(request) as source:
         key = request.value("submission")
-        return _open(folder.made_once(key, source.stem, partial(restore_file, source)))
+        path = folder.made_once(key, source.stem, partial(restore_file, source))
+    return _open(path, "?restored=1")
 
 
-def _open(path: Path) -> Response:
-    return done(go=f"{address_of(name_of(path))}play")
+def _open(path: Path, query: str = "") -> Response:
+    return done(go=f"{address_of(name_of(path))}play{query}")
 
 
 def _campaigns(folder: Folder, words: Words) -> Iterator[tuple[str, str, str]]:

@@ -4,6 +4,7 @@ A "mending" is all that one tap on it records: the claim, the changes and the ve
 """
 
 from collections.abc import Iterator
+from itertools import takewhile
 from typing import NamedTuple
 
 from markupsafe import Markup
@@ -24,7 +25,7 @@ from ledger.model.remarks import Affected, DisputeSettled, Voided
 from ledger.notation.tokens import tidy
 from ledger.writing.batch import Batch
 from projections.assist.actions import Values, label_of, name_of
-from projections.assist.mending import ANSWERS, Contest, Mending
+from projections.assist.mending import ANSWERS, MOST_ENTRIES, Contest, Mending
 from projections.assist.past_forms import PastForm
 from projections.assist.preview import preview as preview_of
 from projections.assist.widgets import widgets_of
@@ -71,7 +72,26 @@ def page(context: CampaignContext) -> Response:
         told = [narrator.tell(entry) for entry in view.entries_among(mending.entries)]
         answers = ANSWERS if mending.disputed or mending.wrong == "mended" else ANSWERS[:-1]
         regions = {**_fields(context, mending, scope, narrator), **_reason(context, mending, True)}
-    return context.page("mend", regions, mending=mending, told=told, answers=answers)
+        alike = _identical_around(mending.entries[0], narrator) if len(told) == 1 else []
+    return context.page("mend", regions, mending=mending, told=told, answers=answers, alike=alike)
+
+
+def _identical_around(number: int, narrator: Narrator) -> list[int]:
+    """Return the entries that read like this one, in an unbroken run before and after it."""
+    view = narrator.view
+
+    def reading(other: int) -> object:
+        if not 1 < other <= view.last or other in view.remarks.voided:
+            return None
+        entry = view.entry(other)
+        now = view.as_amended(entry) or entry
+        return narrator.story(now), now.header.why, view.is_secret(entry)
+
+    if not (own := reading(number)):
+        return []
+    reach = MOST_ENTRIES // 2
+    sides = range(number - 1, number - reach, -1), range(number + 1, number + reach)
+    return sorted(n for side in sides for n in takewhile(lambda n: reading(n) == own, side))
 
 
 def preview(context: CampaignContext) -> Response:

@@ -6,6 +6,7 @@ from urllib.parse import urlencode
 
 from starlette.responses import JSONResponse, Response
 
+from cli.terminal.app import SUFFIX
 from cli.terminal.directory import LISTED
 from cli.web.common.cards import cast_parts, clock_of
 from cli.web.common.pages import part
@@ -55,7 +56,18 @@ def page(context: CampaignContext) -> Response:
     ]
     ordering = (c for system in systems for c in commands_of(system) if c.verb == "initiative")
     initiative = next(map(start, ordering), None)
-    return context.page("play", regions(context), commands=commands, initiative=initiative)
+    facts = {"commands": commands, "initiative": initiative, "restored": _restored(context)}
+    return context.page("play", regions(context), **facts)
+
+
+def _restored(context: CampaignContext) -> list[str]:
+    """Return the sentences that greet the GM who has just restored this campaign."""
+    if not context.request.value("restored"):
+        return []
+    said = [context.words("web.home.restored", file=f"{context.served.name}{SUFFIX}")]
+    if other := context.sharing.shown_instead_of(context.served):
+        said.append(context.words("web.home.restored-unshared", name=other.name))
+    return said
 
 
 def regions(context: CampaignContext) -> Regions:

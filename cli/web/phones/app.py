@@ -59,6 +59,7 @@ class Phones:
         self.seating, self._access, self._changed = seating, access, changed
         self._guesses, self._is_closed = Guesses(), False
         self._exporting = Lock()
+        self._past = PastPages(access, self._seat)
         anyone = Router(lambda _: True)
         watching, seated = Router(self._admits_watcher), Router(self._is_admitted)
         self.app = _application(
@@ -70,7 +71,7 @@ class Phones:
                 watching.get("/archive", self._archive),
                 watching.get("/replay", self._replay_page),
                 watching.get("/verdict.png", lambda request: verdicts.picture(request, access)),
-                *PastPages(access, self._seat).routes(watching),
+                *self._past.routes(watching),
                 watching.post("/seat", self._sit),
                 watching.post("/leave", self._leave),
                 seated.post("/form", self._form),
@@ -157,6 +158,8 @@ class Phones:
             has_changed_seat = request.value("seat") != (seat.id if seat else "")
             if has_changed_seat or not self._may_watch(request.raw):
                 return None
+            if request.value("entry"):
+                return self._past.entry_regions(request)
             return self._regions(request, seat)
 
         group: Group = "seats" if self._is_admitted(request.raw) else "watchers"

@@ -45,22 +45,27 @@ def fate_parts(access: CampaignAccess, narrator: Narrator, seat: Seat) -> list[P
     )
 
 
-def own_contests(access: CampaignAccess, words: Words, seat: Seat | None, entry: int) -> Contested:
-    """Render a seat's contests of one entry, each with its answer."""
+def own_contests(
+    access: CampaignAccess, words: Words, seat: Seat | None, entry: int, without: str = ""
+) -> Contested:
+    """Render a seat's contests of one entry, each with its answer, less the detail `without`."""
     own = [each for each in seat.proposals if each.contested == entry] if seat else []
     with access.querying(words) as ask:
-        told = [_told(each, access, ask.narrator) for each in own]
+        told = [_told(each, access, ask.narrator, without) for each in own]
     return Contested([html for _, html in told], all(kind in _LAPSED for kind, _ in told))
 
 
-def _told(proposal: Proposal, access: CampaignAccess, narrator: Narrator) -> tuple[str, Markup]:
+def _told(
+    proposal: Proposal, access: CampaignAccess, narrator: Narrator, without: str = ""
+) -> tuple[str, Markup]:
     """Return the kind of a proposal's fate, and the HTML that tells it."""
 
     def draw() -> tuple[str, Markup]:
         fate = _fate_of(proposal, access, narrator)
+        fate = fate._replace(details=[each for each in fate.details if each != without])
         return fate.kind, part(narrator.words, "phone.proposal", proposal.line, fate)
 
-    return access.cached(("fate", narrator.words.lang, proposal.id, proposal.fate), draw)
+    return access.cached(("fate", narrator.words.lang, proposal.id, proposal.fate, without), draw)
 
 
 def _fate_of(proposal: Proposal, access: CampaignAccess, narrator: Narrator) -> Fate:

@@ -16,14 +16,17 @@ from cli.web.common import fair_play, reading
 from cli.web.common.access import CampaignAccess
 from cli.web.common.routing import Router, WebRequest
 from cli.web.common.seats import Seat
-from cli.web.common.streams import Part
+from cli.web.common.streams import Part, Regions
 from cli.web.phones.fates import own_contests
 from ledger.engine.entry import Entry
 from ledger.model.refusals import Refused
 from projections.audience.view import View
 from projections.exports.html.passages import HUES
+from projections.games.common.verdicts import shortened
 from projections.language.narrator import Narrator
 from projections.reports.chapters import scene_title, session_title
+from projections.reports.disputes import disputes
+from projections.reports.explain import amended_title
 from projections.reports.find import SearchPage
 from projections.reports.register_page import RegisterPage
 from projections.reports.session_page import Group, SessionPage, by_scene, start_of_page
@@ -136,17 +139,42 @@ class PastPages:
     def _why(self, request: WebRequest) -> Response:
         return reading.why(request, self._access, self._own_contests(request))
 
-    def _own_contests(self, request: WebRequest) -> reading.Contested:
+    def _own_contests(self, request: WebRequest, without: str = "") -> reading.Contested:
         seat, number = self._seat_of(request.raw), request.number("entry") or 0
-        return own_contests(self._access, request.words, seat, number)
+        return own_contests(self._access, request.words, seat, number, without)
 
     def _entry(self, request: WebRequest) -> Response:
+        with self._access.querying_unlocked(request.words) as ask:
+            entry = _asked_entry(request, ask.narrator.view)
+            group = next(by_scene([entry], ask.narrator.view))
+        facts = {
+            "number": entry.number,
+            "session": session_title(group.session, request.words),
+            "scene": group.scene and scene_title(group.scene, request.words),
+        }
+        return self._page(request, "entry", regions=self.entry_regions(request), **facts)
+
+    def entry_regions(self, request: WebRequest) -> Regions:
+        """Render the live sections of an entry's page: its verdict, its text and its working.
+
+        The GM's reason is left to the verdict's card, and the amended text to the working.
+        """
         with self._reading(request) as (narrator, hues):
-            entry = _asked_entry(request, narrator.view)
-            group = _rendered(next(by_scene([entry], narrator.view)), narrator, hues)
-            working = reading.working(entry, narrator, self._own_contests(request))
-            verdict = reading.verdict_card(entry, narrator)
-        return self._page(request, "entry", group=group, working=working, verdict=verdict)
+            view = narrator.view
+            entry = _asked_entry(request, view)
+            reason = _reason_on_card(entry, view)
+            repeated = [
+                narrator.remark(by, remark)
+                for by, remark in view.remarks.on.get(entry.number, ())
+                if reason and view.entry(by).header.why == reason
+            ]
+            without = [amended_title(entry, narrator), *repeated]
+            working = reading.working(entry, narrator, self._own_contests(request, reason))
+            return {
+                "entry-verdict": [Part.of("card", reading.verdict_card(entry, narrator))],
+                "entry-told": [CampaignAccess.passage(entry, narrator, hues, without=without)],
+                "entry-working": [Part.of("working", working)],
+            }
 
     def _register(self, request: WebRequest) -> Response:
         """Show the register of the seat's character, or of another PC, as all may read those."""
@@ -180,6 +208,12 @@ def _asked_entry(request: WebRequest, view: View) -> Entry:
     if entry := next(view.entries_among([request.number("entry") or 0]), None):
         return entry
     raise Refused("web.missing")
+
+
+def _reason_on_card(entry: Entry, view: View) -> str:
+    """Return the reason for the latest verdict on an entry, if its card has room for all of it."""
+    reasons = [each.settled.header.why for each in disputes(view, [entry.number]) if each.settled]
+    return reasons[-1] if reasons and shortened(reasons[-1]) == reasons[-1] else ""
 
 
 def _without_retelling(group: Group) -> Group:

@@ -1,6 +1,7 @@
 """Turns the events that all games share into sentences and explanations."""
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from ledger.engine.entry import Entry
 from ledger.engine.registry import game_named
@@ -11,6 +12,7 @@ from ledger.model.clock import OrderSet, SceneStarted, SessionStarted, Summarise
 from ledger.model.dice import imports_of
 from ledger.model.events import (
     Event,
+    FellShort,
     Gained,
     HouseRuleSet,
     Introduced,
@@ -213,13 +215,14 @@ def _house_rule(change: HouseRuleSet, entry: Entry, phraser: Phraser) -> str:
 
 def _movement(move: PoolMoved, entry: Entry, phraser: Phraser) -> str:
     excess = move.excess if isinstance(move, Gained | Lost) else 0
+    unpaid = _unpaid(move, entry)
     facts = phraser.facts(move) | {
         "pool": phraser.pool(move.subject, move.pool),
-        "amount": abs(move.change) + excess,
+        "amount": abs(move.change) + excess + unpaid,
         "moved": abs(move.change),
     }
     said = []
-    if key := next(filter(phraser.words.has, _movement_keys(move, phraser)), ""):
+    if key := next(filter(phraser.words.has, _movement_keys(move, unpaid, phraser)), ""):
         alike = [
             other.subject
             for other in entry.all(PoolMoved)
@@ -231,7 +234,16 @@ def _movement(move: PoolMoved, entry: Entry, phraser: Phraser) -> str:
     return " ".join(said)
 
 
-def _movement_keys(move: PoolMoved, phraser: Phraser) -> Iterator[str]:
+def _unpaid(move: PoolMoved, entry: Entry) -> int:
+    """Return the part of a spend that the pool lacked, if it was recorded as played."""
+    events = (event for event in entry.events if isinstance(event, PoolMoved | FellShort))
+    following = next((then for event, then in pairwise(events) if event is move), None)
+    if isinstance(following, FellShort) and following.subject == move.subject:
+        return following.missing
+    return 0
+
+
+def _movement_keys(move: PoolMoved, unpaid: int, phraser: Phraser) -> Iterator[str]:
     """Yield the catalogue's possible keys for a change to a pool, the most specific first.
 
     A game may have its own words for a rule that every game shares.
@@ -241,10 +253,10 @@ def _movement_keys(move: PoolMoved, phraser: Phraser) -> Iterator[str]:
     is_own = bool(system) and move.pool not in game_named(system).pools
     for rule in (f"{'own' if is_own else system}.{move.rule}", move.rule):
         key = f"{scoped('move', rule)}_{way}"
-        if not move.change:
+        if not (move.change or unpaid):
             yield from (f"{key}_{move.pool}_unmoved", f"{key}_unmoved")
             continue
-        if not move.after:
+        if move.change and not move.after:
             yield f"{key}_emptied"
         yield from (f"{key}_{move.pool}", key)
 

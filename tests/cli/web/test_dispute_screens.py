@@ -47,7 +47,7 @@ def test_declining_a_contest_leads_to_a_verdict_that_it_stands(table):
     gm.type("reason", "You did leap").shows("#mend-outcome", "You did leap")
     gm.tap("Record the verdict").shows(".verdict-page .verdict", "The entry stands")
     phone.page.reload()
-    phone.shows(".proposal", "You did leap").lacks("main", "Contest this")
+    phone.shows(".verdict", "You did leap").lacks("main", "Contest this")
 
 
 def test_a_reload_keeps_what_was_typed_in_the_verdicts_form(table):

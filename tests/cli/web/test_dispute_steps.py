@@ -1,5 +1,7 @@
 """A dispute in Chromium, from the Play screen to a verdict in the group's chat."""
 
+from urllib.parse import urljoin
+
 import pytest
 
 from tests.cli.web.screens import HOST, browser, screen, table  # noqa: F401
@@ -59,3 +61,25 @@ def test_three_taps_on_the_wrong_card_are_settled_in_ten_steps(table, screen):
 
     gm.page.goto(gm.page.url.replace("verdict?", "entry?"))
     assert gm.page.evaluate("document.documentElement.scrollHeight <= innerHeight")
+
+
+def test_a_run_is_ticked_and_previewed_as_played_while_the_phone_follows(table):
+    gm = table("drama", *LINES, 'amend 3 "character add Noor drama=2"')
+    phone = gm.seat("Alex", "Camille")
+    phone.page.goto(urljoin(phone.page.url, "entry?entry=8"))
+    phone.tap("Contest this").type("text", "Three more!").send()
+    phone.shows(".proposal", "Three more!")
+    gm.page.goto(urljoin(gm.page.url, "entry?entry=8"))
+    gm.tap("It was someone else", "entries=6", "entries=7", "actor=3")
+    gm.shows("#mend-summary", "At #8")
+    gm("[data-key=as-played] label").click()
+    gm.shows("#mend-summary", "2 → 0").type("reason", "Wrong card")
+    gm.tap("Record the verdict")
+    phone.shows(".verdict", "3 times").shows(".proposal", "You were right")
+
+
+def test_ending_a_replay_from_its_controls_leads_to_play(table):
+    gm = table("drama", *LINES)
+    gm.tap("History", "Replay this session")
+    gm.tap("Back to live play").page.wait_for_url("**/play")
+    gm.shows("#story", "Rain")

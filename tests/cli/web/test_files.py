@@ -114,3 +114,17 @@ def test_a_world_that_is_too_large_or_has_changed_is_explained(page):
 def test_an_upload_is_read_whatever_its_name(gm, name):
     assert gm.put("upload", b"note Rain", kind="session", name=name).status_code == 200
     assert gm.last.command.text == "Rain"
+
+
+def test_a_restored_copy_says_what_it_is_and_which_campaign_phones_follow(shell, serve):
+    shell.campaign("drama")
+    gm = GM(serve())
+    go = ok(gm.put("/restore", gm.get("backup").content, name="old.bak")).json()["go"]
+    page = ok(gm.get(go)).text
+    assert "restored copy, in the file old.greffier" in page and "Phones still follow" in page
+    assert "restored copy" not in gm.get("/c/old/play").text
+
+
+def test_the_spreadsheet_is_offered_outside_the_fold(shell, serve):
+    shell.campaign("drama")
+    assert 'value="xlsx"' in GM(serve()).get("files").text.partition("<details")[0]

@@ -238,3 +238,45 @@ def test_screens_say_whose_claim_it_is_and_quote_no_command(gm):
     said = text_of(ok(gm.post("do", line="undo")).json()["said"])
     assert "#13 said: #6 , #7 , #8 are voided." in said and "--accept" not in said
     assert "with: sessions" not in gm.seat().get("/search", q="zebra").text
+
+
+@pytest.mark.parametrize("entry", TAPS)
+def test_alike_entries_are_told_together_and_one_as_played_says_who_spends(gm, shell, entry):
+    gm.play('amend 3 "character add Ben drama=2"', f"dispute open {entry} Unfair")
+    assert "Ben drama 2 → 0" in text_of(preview(gm, **SOMEONE, as_played="on")[0])
+    card = mend(gm, **SOMEONE, as_played="on")
+    assert "Entries #6, #7, #8 said Ana spends 1 Point Drama. (leaps) (3 times)" in card
+    assert "They now say Ben spends 1 Point Drama. (leaps) (#8) Recorded as played" in card
+    assert "Also changed" not in card
+    assert "Ben spends 1 Point Drama. Recorded as played" in " ".join(
+        shell("explain 8").out.split()
+    )
+
+
+def test_a_spend_as_played_tells_its_whole_cost(gm, shell):
+    assert "Ana spends 3 Points Drama. Recorded" in shell("spend Ana drama 3 --as-played").out
+
+
+def test_the_unbroken_run_of_identical_entries_is_offered(gm):
+    def offered(entry):
+        page = ok(gm.get("mend", entries=entry, wrong="never")).text
+        return list(map(int, re.findall(r'"checkbox" name="entries" value="(\d+)"', page)))
+
+    gm.play("spend Ana drama 1 --why leaps")
+    assert [offered(n) for n in (7, 8, ROLL, LAST + 1)] == [[6, 8], [6, 7], [], []]
+    gm.play("void 7")
+    assert offered(8) == []
+
+
+def test_a_phone_follows_its_contest_to_the_verdict_and_reads_each_thing_once(gm):
+    phone = gm.seat()
+    assert "Contest entry" in phone.post("/form", **CONTEST).text
+    ok(phone.post("/do", **CONTEST))
+    address = re.search('data-stream="(.+?)"', phone.get("/entry", entry=7).text)[1]
+    with phone.stream(html.unescape(address)) as stream:
+        assert "proposal waiting" in stream.regions["entry-working"]["working"]
+        mend(gm, **SOMEONE)
+        stream.until("You were right")
+        assert "Zoé was right" in stream.regions["entry-verdict"]["card"]
+    page = text_of(phone.get("/entry", entry=7).text)
+    assert (page.count("wrong card"), page.count("Ben spends")) == (1, 2)  # card, then working

@@ -291,3 +291,32 @@ def test_stars_and_summaries_are_quiet_for_the_gm_and_absent_for_players(gm):
         text = watcher(gm.server).get(page).text
         assert "entry retelling" not in text and "Rain" in text
         assert text.count("★ worth retelling") == 1
+
+
+def test_the_summary_ends_a_replay_and_opens_previously(gm):
+    gm.play("summary Drowned")
+    *before, last = slides(gm, "session", 1)
+    assert "Drowned" in last and "Drowned" not in str(before)
+    assert "Drowned" in slides(gm, "recap", 1)[0]
+
+
+def test_previously_tells_a_fight_before_the_fall_that_ends_it(shell, serve):
+    shell.campaign(
+        "ardeur",
+        "character add Zoé ardeur=5 theme:Combat=5",
+        "character add Golem --npc ardeur=1 theme:Poing=1",
+        "scene start",
+        "act Zoé Combat --against Golem --why lunges",
+        "react Golem Poing --why parries",
+        "take drain",
+    )
+    _, fight, exchange, _ = slides(GM(serve()), "recap")
+    assert "Golem falls" in fight and "lunges" in exchange
+
+
+def test_a_bar_shows_the_time_passing_only_while_it_plays(gm, monkeypatch):
+    monkeypatch.setattr(replay, "seconds_for", lambda step: 3600)
+    drive(gm, "session", "play")
+    assert 'dur="3600s"' in gm.get("screen").text
+    drive(gm, "pause")
+    assert "time-passing" not in gm.get("screen").text

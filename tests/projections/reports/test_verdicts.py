@@ -105,9 +105,8 @@ def test_a_verdict_says_who_was_right_and_what_each_entry_has_become(shell):
         "Léa was right.",
         "The claim of Léa: “I should have 3 more”",
         "The reason: the ritual was hers",
-        "The entry said: Maëlle spends 1 Point Drama.",
-        "It now says: Soizic spends 1 Point Drama.",
-        "Also changed: #5, #6 now say: Soizic spends 1 Point Drama.",
+        "Entries #4, #5, #6 said: Maëlle spends 1 Point Drama. (3 times)",
+        "They now say: Soizic spends 1 Point Drama.",
         "Maëlle, drama: 6 → 9",
         "Soizic, drama: 9 → 6",
     ]

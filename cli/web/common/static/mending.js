@@ -41,6 +41,9 @@ async function restore(draft) {
   const answers = form.querySelector("select");
   answers.value = values.get("wrong");
   if (!answers.value) return form.reset(); // that answer is no longer offered
+  for (const box of form.querySelectorAll("input")) {
+    if (box.name === "entries") box.checked = values.getAll("entries").includes(box.value);
+  }
   for (const part of form.querySelectorAll(".part")) delete part.dataset.digest;
   await preview(values);
 }

@@ -7,6 +7,7 @@ import { byId } from "./shared.js";
 const KEYS = { ArrowLeft: "back", PageUp: "back", ArrowRight: "next", PageDown: "next" };
 const SMALLEST = 0.3;
 const slide = byId("replay");
+const hasControls = Boolean(document.querySelector("[data-drives]"));
 /** The latest request. Each waits for the one before, so that quick taps arrive in order. */
 let driving = Promise.resolve();
 
@@ -16,6 +17,7 @@ function drive(values) {
     const answer = await post("retell", values).catch(() => null);
     if (!answer?.ok) notify(answer?.said ?? byId("offline").innerHTML, true);
     else if (answer.go) location.assign(answer.go);
+    else if (values === "to=live" && hasControls) location.assign("play");
   });
 }
 
@@ -35,7 +37,7 @@ document.addEventListener("click", ({ target }) => {
   if (button) drive(button.dataset.replay);
 });
 
-if (document.querySelector("[data-drives]")) {
+if (hasControls) {
   document.addEventListener("keydown", (event) => {
     const isPlain = !(event.altKey || event.ctrlKey || event.metaKey || event.shiftKey);
     if (!isPlain || !slide.children.length || byId("panel")?.open) return;
