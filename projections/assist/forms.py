@@ -17,7 +17,6 @@ from ledger.notation.tokens import tidy
 from projections.assist.actions import Values, command_named, is_anothers_turn, label_of
 from projections.assist.boxed_commands import boxes_for
 from projections.assist.chip_labels import chip_label
-from projections.assist.roll_under import usual_move
 from projections.assist.vocabulary import Vocabulary
 from projections.language import manual
 from projections.language.boxes import Boxes
@@ -63,7 +62,7 @@ class CommandForm:
         pool = self._form.by_field.get("pool")
         if pool and pool.required and len(chips := self.chips(pool)) == 1:
             self.values.setdefault("pool", [chips[0].value])
-        if move := usual_move(self.command, scope.state):
+        if move := teller_named(self.command.game).usual_move(self.command, scope.state):
             self.values.setdefault("what", [move])
 
     @cached_property

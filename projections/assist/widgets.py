@@ -6,7 +6,6 @@ from typing import Literal, NamedTuple
 from ledger.engine.values import GROUP
 from ledger.notation.forms import Parameter
 from projections.assist.forms import NEVER_SHOWN, Chip, CommandForm
-from projections.assist.roll_under import roll_under
 from projections.language.boxes import FIELD, Group
 from projections.language.teller import teller_named
 
@@ -67,13 +66,14 @@ def widgets_of(form: CommandForm, demanded: Sequence[str] = ()) -> list[Widget]:
 
 def _for_a_roll_under(widget: Widget, form: CommandForm) -> Widget:
     """Leave a d100 roll one row of skills, or none if its move names what it is rolled under."""
-    move = roll_under(form.command, form.value("what"), form.scope.state)
-    if move is None or widget.field not in ("terms", "vs", "under"):
+    teller = teller_named(form.command.game)
+    under = teller.rolled_under(form.command, form.value("what"), form.scope.state)
+    if under is None or widget.field not in ("terms", "vs", "under"):
         return widget
     is_filled = bool(form.value(widget.field))
     if widget.field == "under":
         label = form.wording("field.skill")
-        return widget._replace(label=label, at_once=is_filled or not move.under)
+        return widget._replace(label=label, at_once=is_filled or not under)
     label = form.wording("field.added") if widget.field == "terms" else widget.label
     return widget._replace(label=label, chips=(), at_once=is_filled)
 

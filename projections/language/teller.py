@@ -114,6 +114,16 @@ class Teller:
         """Return the command that the rules expect next and the id of who must act, or `None`."""
         return None
 
+    def usual_move(self, command: type[Command], state: State) -> str:
+        """Return the named roll that a command's form starts on, or `""` if it has none."""
+        return ""
+
+    def rolled_under(self, command: type[Command], what: str, state: State) -> str | None:
+        """Return what a d100 must come under, `""` if a skill is to be chosen, or `None` if the
+        roll is of another kind.
+        """
+        return None
+
     def with_awaited(self, state: State, entries: Sequence[Entry], who: int) -> State:
         """Return the players' state with the step that waits for `who`, rebuilt from what they
         have read.

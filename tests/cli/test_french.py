@@ -70,7 +70,7 @@ def test_all_help_is_french(french):
     [
         # click's own errors
         *("litige voir", "etat --a", "etat --joueurs=3", "etat --joueur", "etat a b", "journal -x"),
-        *("exporter pdf", "creer autre.greffier", "journal --derniers -1", "--lang de", "etat -f"),
+        *("exporter docx", "creer autre.greffier", "journal --derniers -1", "--lang de", "etat -f"),
         # those that name a command, an option or a word of a game
         *("sence fin", "amender 2 annuler", "jet Kate Force", "orpheus puiser Kate 1"),
         *("depenser Alex truc 1", "depenser Kate truc 1", "depenser Alex d 1"),

@@ -105,7 +105,8 @@ class Careers:
     def pcs(self) -> list[Subject]:
         """Return the PCs as the book leaves them, with those who retired in the course of it."""
         cast = (who for who in self.closing.subjects.values() if who.card.kind == "character")
-        pcs = (who for who in cast if not who.card.npc)
+        # One whose arrival was lost to damage has no card, and so no game.
+        pcs = (who for who in cast if who.card.system and not who.card.npc)
         return [who for who in pcs if not who.card.retired or who.id in self.of]
 
     def _note(self, entry: Entry, place: Place) -> None:

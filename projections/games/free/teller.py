@@ -15,6 +15,7 @@ from ledger.model.events import Event, Rolled
 from ledger.model.names import plain
 from ledger.model.state import Score, State, Subject
 from projections.games.common.formula_rolls import dice_shown, worths_of
+from projections.games.free import roll_under
 from projections.games.free.move_boxes import MoveBoxes
 from projections.games.free.odds import spread_of
 from projections.language.blocks import Line, Table
@@ -134,6 +135,13 @@ class FreeTeller(Teller):
             "target": scores,
             "cost": [Offer(f"{pool.text}=", whole=False) for pool in pools],
         }.get(typing.kind)
+
+    def usual_move(self, command: type[Command], state: State) -> str:
+        return roll_under.usual_move(command, state)
+
+    def rolled_under(self, command: type[Command], what: str, state: State) -> str | None:
+        move = roll_under.roll_under(command, what, state)
+        return None if move is None else move.under
 
     def boxes(
         self,

@@ -34,7 +34,9 @@ def elsewhere(evening):
 @pytest.mark.long
 @pytest.mark.parametrize("game", GAMES)
 def test_the_prompt_answers_as_one_shot_commands_do(shell, game):
-    text = "".join(f.read_text("utf-8") for f in sorted((ROOT / "examples" / game).glob("*.txt")))
+    folder = ROOT / "examples" / game
+    files = [*sorted(folder.glob("session-*.txt")), folder / "retold.txt"]
+    text = "".join(file.read_text("utf-8") for file in files)
     lines = [
         line
         for line in (*preset_of(game), *text.splitlines())

@@ -63,6 +63,7 @@ def test_a_session_that_ends_in_secret_can_be_shown_to_have_ended(table):
     gm = table("drama", *PLAY)
     phone = gm.seat("Ana", "Tom")
     gm.tap("Secret").shows("#secrecy", "balances move").tap("End")
+    gm.shows("#panel[open] .line", "session end").send()
     gm.shows("#said", "players do not see that the session has ended")
     phone.lacks("#story", "session ends")
     gm("#said button").click()

@@ -172,7 +172,8 @@ def test_a_first_evening_needs_no_terminal(serve, screen, shell):
         "main", "Nobody is in play"
     )
     gm.tap("Cast")("textarea").fill("name\tplayer\thp\tForce\nAna\tSam\t12\t3\n")
-    gm.tap("rows=pc", "Import").shows(".sheets-of-cast", "Sam").tap("Edit")
+    gm.tap("rows=pc", "Import").shows(".cast-table", "Ana")
+    gm.tap("Import").shows(".sheets-of-cast", "Sam").tap("Edit")
     gm.type("values:score/=score:Force/value", "4").tap("+ Score").type(
         "values:score/+0/name", "Wit"
     )
