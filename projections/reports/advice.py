@@ -11,7 +11,7 @@ from ledger.games.common.own_pools import PoolDefinition
 from ledger.games.common.rewordings import Rewording
 from ledger.games.common.scores import score_key
 from ledger.games.common.sheets import is_own_maximum
-from ledger.model.clock import OrderSet, SceneStarted
+from ledger.model.clock import OrderSet, SceneStarted, Summarised
 from ledger.model.events import Introduced, Noted, Renamed, SheetChanged
 from ledger.model.losses import ranges_of
 from ledger.model.own_pools import own_pools
@@ -55,6 +55,10 @@ class Advice(NamedTuple):
         if readable := self._still_readable(entry):
             steps = [on_entry("hide", each) for each in readable]
             yield self._say("story.still-readable", *steps, entries=readable, count=len(readable))
+        if former := self._former_summary(entry):
+            yield self._say(
+                "story.still-readable", on_entry("hide", former), entries=[former], count=1
+            )
         if shown := self._shown_again(struck):
             entries = ranges_told(ranges_of(shown), words)
             yield self._say("story.shown-again", entries=entries, count=len(shown))
@@ -155,6 +159,17 @@ class Advice(NamedTuple):
         pairs = pairwise(words_of_line(command.line))
         named = map(self.narrator.view.state().named, map(" ".join, pairs))
         return next((who.name for who in named if who and who.has(SQUAD)), None)
+
+    def _former_summary(self, entry: Entry) -> int | None:
+        """Return the public summary that an entry replaces, which stays in the record."""
+        view = self.narrator.view
+        for summary in entry.all(Summarised):
+            session = entry.session if summary.session is None else summary.session
+            earlier = (view.entry(n) for n, _, _ in view.events(Summarised) if n < entry.number)
+            for each in reversed(list(earlier)):
+                if (each.all(Summarised)[0].session or each.session) == session:
+                    return None if view.is_secret(each) else each.number
+        return None
 
     def _has_public_text(self, entry: Entry) -> bool:
         rows = zip(entry.events, entry.audiences, strict=True)

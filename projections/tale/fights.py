@@ -15,7 +15,7 @@ from projections.tale.prose import is_bookkeeping
 def fights_in(entries: Sequence[Entry], narrator: Narrator) -> Iterator[tuple[list[Entry], str]]:
     """Yield the entries of each fight of a scene, with the sentence that sums it up.
 
-    A game of exchanges needs no combat. Its exchanges are a fight if someone falls in them.
+    A game of exchanges needs no combat. Several exchanges are a fight if someone falls in them.
     """
     combats: list[list[Entry]] = []
     outside: list[Entry] = []
@@ -35,9 +35,9 @@ def fights_in(entries: Sequence[Entry], narrator: Narrator) -> Iterator[tuple[li
     answers = [entry for entry in outside if entry.verb in teller_named(entry.header.game).answers]
     steps = {n for entry in answers for n in teller_named(entry.header.game).follows(entry)}
     exchanges = [entry for entry in outside if entry.number in steps or entry in answers]
-    if any(_falls(change, narrator) for e in exchanges for change in e.all(StatusSet)):
-        count = len(exchanges) - len(answers)
-        yield exchanges, _summed_up(exchanges, "exchanges", max(count, 1), narrator)
+    count = len(exchanges) - len(answers)
+    if count > 1 and any(_falls(c, narrator) for entry in exchanges for c in entry.all(StatusSet)):
+        yield exchanges, _summed_up(exchanges, "exchanges", count, narrator)
 
 
 def _is_aftermath(entry: Entry) -> bool:

@@ -128,6 +128,8 @@ def run_together(sentences: Iterable[Sentence], words: Words) -> str:
 def is_bookkeeping(entry: Entry) -> bool:
     """Return whether an entry is about the books or the rules, and not about the story."""
     verb = entry.verb
+    if verb.startswith(("scene", "session")) and entry.all(PoolMoved):
+        return False  # or a balance would change unexplained
     if verb == "context end" and not entry.header.why:
         return True
     return bool(_BOOKKEEPING & {verb, verb.partition(" ")[0]} or entry.all(Remark))

@@ -21,14 +21,6 @@ from projections.language.refusals import lines_of
 FORM_BYTES = 50_000
 _MOST_FIELDS = 500
 _YEAR = 365 * 24 * 3600
-_DAMAGE = (
-    "chain.damaged",
-    "chain.unreadable",
-    "file.damaged",
-    "file.foreign",
-    "archive.damaged",
-    "archive.foreign",
-)
 _STATUSES = {
     "web.denied": 403,
     "web.missing": 404,
@@ -129,8 +121,6 @@ def refused(request: WebRequest, refusal: Refused, status: int = 0) -> Response:
         refusal = Refused("web.denied", "player")
     status = status or _STATUSES.get(refusal.rule, 422)
     lines = lines_of(refusal, request.words)
-    if refusal.rule in _DAMAGE and not app.is_shared:
-        lines.append(request.words("damage.web.at-home"))
     if "text/html" in request.raw.headers.get("accept", ""):
         waits = refusal.rule == "web.closed"
         return request.html("refusal.html", status, lines=lines, waits=waits, home=app.home)

@@ -74,6 +74,7 @@ class CampaignContext:
     def _inbox(self, narrator: Narrator) -> Iterator[Part]:
         words, seats = self.words, self.served.seating.read()
         yield from damage.notices(self.served, words)
+        yield from damage.salvage_notice(self.served, words)
         if failure := self.served.backups.failure:
             yield Part.of("backup", part(words, "gm.backup_failed", lines_of(failure, words)))
         if not self.link and any(seat.admitted for seat in seats.all):

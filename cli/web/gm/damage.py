@@ -9,6 +9,7 @@ from cli.web.common.pages import part
 from cli.web.common.routing import done
 from cli.web.common.streams import Part
 from cli.web.gm.served import ServedCampaign
+from ledger.model.losses import HiddenInDoubt
 from ledger.storage import journals
 from projections.language.catalogue import Words
 from projections.reports.replacement import replacement_lines, rollback_lines
@@ -24,6 +25,13 @@ def notices(served: ServedCampaign, words: Words) -> Iterator[Part]:
         yield Part.of("replaced", part(words, "gm.replaced", replacement_lines(found, words)))
     if kept := journals.unreported.get(Path(served.place).resolve()):
         yield Part.of("rolled-back", part(words, "gm.replaced", rollback_lines(kept, words)))
+
+
+def salvage_notice(served: ServedCampaign, words: Words) -> Iterator[Part]:
+    """Yield an offer to show again what a salvage has just hidden. Call it with the lock held."""
+    for entry in served.gm.latest_entries():
+        if entry.all(HiddenInDoubt):
+            yield Part.of("in-doubt", part(words, "gm.in_doubt", entry.number))
 
 
 def acknowledge(served: ServedCampaign) -> Response:

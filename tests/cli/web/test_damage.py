@@ -8,7 +8,7 @@ import pytest
 from ledger import Campaign
 from ledger.history import soundness
 from tests.cli.web.clients import GM, ok, rule, watcher
-from tests.faults import EVENING, damage_early, kill_in_mid_write, rows_in
+from tests.faults import EVENING, damage_early, kill_in_mid_write, rows_in, sql
 
 RECEIPT = 'class="hash"'
 
@@ -36,7 +36,7 @@ def test_a_campaign_that_does_not_open_points_to_home(shell, serve):
     game = shell.campaign("ardeur", *EVENING)
     game.write_bytes(bytes(100) + game.read_bytes()[100:])
     gm = GM(serve(share=False))
-    assert "Home can salvage it" in gm.get("play").json()["said"]
+    assert "salvage it from Home" in gm.get("play").json()["said"]
     assert "Nothing was lost" in gm.get(gm.post("/salvage", campaign="game").json()["go"]).text
 
 
@@ -101,6 +101,16 @@ def test_home_salvages_an_uploaded_backup_that_it_cannot_restore(shell, serve):
     damaged = bytes(100) + game.read_bytes()[100:]
     gm = GM(serve(share=False))
     refusal = gm.put("/restore", damaged, name="old.bak")
-    assert "Home can salvage it" in refusal.json()["said"]
+    assert "salvage it from Home" in refusal.json()["said"]
     go = ok(gm.put("/salvage", damaged, name="old.bak")).json()["go"]
     assert "Nothing was lost" in gm.get(go).text and rows_in("old-salvaged.greffier") == rows
+
+
+def test_play_offers_to_show_again_what_a_salvage_hid(shell, serve):
+    game = shell.campaign("ardeur", "note Rain", "note Wind", "note Fog")
+    sql(game, "DELETE FROM stored_events WHERE originator_version=?", rows_in(game)[-6].position)
+    hidden = shell("salvage game.greffier sound.greffier --json").json["hidden"]
+    gm = GM(serve("sound.greffier", share=False))
+    assert hidden and "Show it all again" in ok(gm.get("/c/sound/play")).text
+    shell("void 6 --accept -f sound.greffier")
+    assert "Show it all again" not in ok(gm.get("/c/sound/play")).text

@@ -80,6 +80,6 @@ def test_a_run_is_ticked_and_previewed_as_played_while_the_phone_follows(table):
 
 def test_ending_a_replay_from_its_controls_leads_to_play(table):
     gm = table("drama", *LINES)
-    gm.tap("History", "Replay this session")
+    gm.tap("History", "Replay this session").page.wait_for_url("**/retell")
     gm.tap("Back to live play").page.wait_for_url("**/play")
     gm.shows("#story", "Rain")

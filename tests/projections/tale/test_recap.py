@@ -87,3 +87,10 @@ def test_a_summary_stays_with_its_session_when_sessions_are_renumbered(shell):
 def test_what_does_not_exist_is_refused(shell, line, rule):
     shell.campaign("drama", IRIS, "session start --number 12")
     assert shell(f"{line} --json", code=1).json["refused"] == rule
+
+
+def test_rewording_a_summary_warns_that_players_can_still_read_the_former_one(shell):
+    shell.campaign("drama", "session start", "summary Spoiler", "session start", "summary Two")
+    assert "hide 3" in shell("summary Safe --session 1").out
+    shell("hide 3")
+    assert summary(shell, "--session 1") == "Safe" and "Spoiler" not in shell("log --players").out

@@ -55,12 +55,11 @@ def test_the_tables_own_words_are_kept_and_the_numbers_stand_apart(told, lang, w
 
 
 def test_an_exchange_is_one_passage_in_which_each_has_their_own_words(told):
-    fight, exchange = told(
+    [exchange] = told(
         "ardeur",
         *(ZOE, GOLEM, "act Zoé Combat --against Golem --why lunges", "note Bells ring."),
         *('react Golem 0 --why "stands still"', 'take drain --why "it topples"'),
     )
-    assert fight.text == "Zoé fights Golem over 1 exchange; Golem falls."
     assert exchange.text == (
         "Facing Golem, Zoé lunges. Bells ring. Golem stands still. Zoé has the upper hand, and "
         "drains 3 ardeur from Golem: it topples. Golem is hors-jeu."
@@ -147,3 +146,11 @@ def test_a_fight_ends_with_its_last_blow_and_a_deed_that_names_its_target_is_eno
     )
     assert blow.text == "Alex kicks the rat. The blow lands."
     assert fight.covered[-1].number == blow.entry
+
+
+def test_several_exchanges_in_which_someone_falls_are_a_fight_and_an_absence_is_told(told):
+    blow = "act Zoé Ruse --against Golem", "react Golem 0", "take drain"
+    lines = ZOE, GOLEM, "character add Marc", "scene start --absent Marc", *blow * 2, "scene end"
+    first, *_, last = texts(told("ardeur", *lines))
+    assert first == "Zoé fights Golem over 2 exchanges; Golem falls."
+    assert last == "Marc stayed out of the scene, and gains 1 ardeur."
