@@ -159,6 +159,8 @@ def _read(given: Given, scope: Scope, game: str) -> list[dict[str, Any]]:
             elif kind is GROUP:
                 each = [{field: key} for key in _values(kind, words[0], scope, game)]
             else:
+                if words[1:] and words[0] == ":" and type(words[0]) is not Quoted:
+                    words = words[1:]  # "note : il pleut"
                 values[field] = kind.read(" ".join(words), scope)
         except Refused as refusal:
             if refusal.rule == "name.unknown" and field in ("against", "target"):

@@ -83,6 +83,8 @@ class Headings:
         return found
 
     def _by_content(self, heading: str, texts: list[str]) -> Column:
+        if texts and {*map(plain, texts)} <= {"pc", "npc", "pj", "pnj"}:
+            return Column(heading, "option", "npc")
         words = [text for text in texts if not is_number(text)]
         is_text = 2 * len(words) > len(texts) or any(map(_FRACTION.fullmatch, words))
         if (is_text and plain(heading) not in self._scores) or (words and plain(heading) in _NOTES):

@@ -28,6 +28,8 @@ _HIGHEST_FACE = 10
 """Of the game whose rolls may be given as a total."""
 _DONE_TO = ("hurt", "heal", "die", "gain", "lose", "mark")
 """Of two names, these commands are about the second."""
+_COUNTED = ("damage", "successes")
+"""The fields whose number may come before their word."""
 FIELD, _MISSING = 4, 4
 """What a form gains for each field that is filled, and loses for each that is missing."""
 
@@ -44,13 +46,14 @@ def filled_from(
     form, cast = form_of(command), list(cast)
     who = form.by_field.get("who")
     others = [p for p in form.by_field.values() if p is not who and _kind(p) == "character"]
-    is_group = bool(cast[1:] and who and who.kind is GROUP and _is_a_list(line))
+    is_group = bool(cast[1:] and who and who.kind is GROUP and is_a_list(line))
     if cast[1:] and command.verb in _DONE_TO and not (others or is_group):
         cast[:] = cast[-1:]  # "Noor heals Alex"
     actor = cast.pop(0) if cast and who and not (who.many or is_group) else None
     values = {field: list(given) for field, given in start(command, actor).items()}
     parameters = [p for p in (*form.arguments, *form.options) if p.field not in NEVER_SHOWN]
     parameters = [p for p in parameters if not (actor and p is who) and p.field != "why"]
+    parameters.sort(key=lambda p: p.field not in _COUNTED)  # "fait 3 succès" gives no die
     # Names first, since they decide the other choices, and bare numbers last.
     for step in (_take_characters, _take_announced, _take_choices, _take_bare):
         for parameter in (p for p in parameters if p.field not in values):
@@ -66,7 +69,7 @@ def filled_from(
     return score, values
 
 
-def _is_a_list(line: TypedLine) -> bool:
+def is_a_list(line: TypedLine) -> bool:
     """Return whether a line's names are a group, and not one who acts and one who undergoes it."""
     fresh = TypedLine(" ".join(line.words))
     marks = (*cue_phrases("cues-table", "all"), ("et",), ("and",))
@@ -91,7 +94,10 @@ def _take_announced(
         tried = line.copy()
         if (at := tried.take(phrase)) is not None:
             most = 100 if _kind(p) == "faces" else 1
-            numbers = tried.take_numbers(at + len(phrase) - 1, most) if p.kind else ["on"]
+            numbers = tried.take_number_before(at) if p.field in _COUNTED else []
+            numbers = numbers or (
+                tried.take_numbers(at + len(phrase) - 1, most) if p.kind else ["on"]
+            )
             if numbers:
                 line.used = tried.used
                 return [",".join(numbers)]
@@ -106,7 +112,7 @@ def _take_choices(p: Parameter, line: TypedLine, _: list[Subject], form: Command
     chips = sorted(form.chips(p), key=lambda chip: -len(chip.label))
     chips = [chip for chip in chips if _kind(p) != "pool" or not _has_own_verbs(chip, form)]
     for is_loose, chip in product((False, True), chips):
-        for phrase in _loosely(chip, p, line) if is_loose else map(words_of, chip[:2]):
+        for phrase in _loosely(chip, p, line, form) if is_loose else map(words_of, chip[:2]):
             if (at := line.copy().take(phrase)) is not None:
                 found.append((at, phrase, chip.value))
                 break
@@ -126,12 +132,14 @@ def _has_own_verbs(pool: Chip, form: CommandForm) -> bool:
     return "gain" not in game.steps.get(names.get(pool.value, ""), ("gain",))
 
 
-def _loosely(chip: Chip, p: Parameter, line: TypedLine) -> list[Sequence[str]]:
+def _loosely(chip: Chip, p: Parameter, line: TypedLine, form: CommandForm) -> list[Sequence[str]]:
     """Return other ways to name a choice: "dex" for a score, or "po" for a pool of gold."""
     name = plain(chip.label)
     if _kind(p) == "pool":
         groups = (cue_phrases("cues-table", f"pools.{each}") for each in ("life", "money"))
         alike = [phrase for group in groups if (name,) in group for phrase in group]
+        game = game_named((form.actor or form.scope.state.table).card.system)
+        alike += [(word,) for word in line.words if game.key_mistaken_as(word) == name]
         return [*alike, *([(f"{name[:4]}*",)] if name[4:] else [])]
     starts = (word for word in line.words if len(word) > 2 and word not in small_words())
     is_score = _kind(p) in ("score", "element")
@@ -142,12 +150,15 @@ def _take_bare(p: Parameter, line: TypedLine, _: list[Subject], form: CommandFor
     """Use a number that nothing announced, for an amount or else for the dice."""
     if _kind(p) in ("number", "entry") and not p.names:
         formulas = [word for word in line.words if FORMULA.fullmatch(word)]
-        return [n.lstrip("+-") for n in line.take_numbers()] or formulas[:1]
+        counting = next(filter(None, map(line.take_number_before, sorted(line.used))), [])
+        return [n.lstrip("+-") for n in counting or line.take_numbers()] or formulas[:1]
     if p.field == "total":
         return line.take_numbers()
     if p.field == "mod":
         signed = (word for word in line.words if word[0] in "+-")
         return [word for word in signed if line.take([word]) is not None][:1]
+    if p.field == "dice" and "amount" in form_of(form.command).by_field:
+        return []
     if p.field == "dice" and not any(word[0] in "+-" for word in line.words):
         is_too_high = any(int(n) > _HIGHEST_FACE for n in line.copy().take_numbers())
         if is_too_high and "total" in form_of(form.command).by_field:

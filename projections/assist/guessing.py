@@ -14,7 +14,7 @@ from ledger.notation.forms import form_of
 from ledger.notation.parser import match_verb
 from ledger.notation.understanding import may_be_misread
 from projections.assist.actions import actions_of, start
-from projections.assist.filling import FIELD, filled_from
+from projections.assist.filling import FIELD, filled_from, is_a_list
 from projections.assist.forms import CommandForm
 from projections.assist.typed_line import FORMULA, TypedLine, cue_phrases, cues_of, take_names
 from projections.language.catalogue import Words
@@ -48,9 +48,10 @@ def likeliest_form(
     system = (cast[0] if cast else scope.state.table).card.system
     # A note is what a line is unless it has more than a name to go by.
     scored = [(FIELD, 0, start("table.note", text=text.strip()))] if line.words[1:] else []
+    usual = actions_of(cast[0])[:1] if cast and not (cast[1:] and is_a_list(line)) else []
     for command in (*commands_of(system), *commands_of("table")):
         hits = _hits(command, line.copy()) + (command is typed)
-        if hits or (cast and command in actions_of(cast[0])[:1]):
+        if hits or command in usual:
             with suppress(Refused):
                 score, values = filled_from(command, line.copy(), cast, text, scope, words)
                 scored.append((round(_CUE * hits) + score, -len(scored), values))

@@ -40,6 +40,13 @@ class TypedLine:
                 return at
         return None
 
+    def take_number_before(self, place: int) -> list[str]:
+        """Use the number just before a word, as in "14 dégâts", if there is a free one."""
+        if place < 1 or place - 1 in self.used or not _NUMBER.fullmatch(self.words[place - 1]):
+            return []
+        self.used.add(place - 1)
+        return [self.words[place - 1]]
+
     def take_numbers(self, after: int = -1, most: int = 1) -> list[str]:
         """Use the first free numbers that stand together, just past a place if one is given."""
         found: list[str] = []

@@ -122,7 +122,8 @@ def _on_cards(access: CampaignAccess) -> list[Subject]:
 def _out_as(who: Subject) -> str:
     """Return the status, such as `dead`, that puts a character out of the fight, or `""`."""
     system = who.card.system
-    statuses = (*teller_named(system).grave, *game_named(system).out_of_groups)
+    teller = teller_named(system)
+    statuses = (*teller.grave, *teller.implied, *game_named(system).out_of_groups)
     return next((status for status in statuses if status in who.statuses), "")
 
 

@@ -234,7 +234,8 @@ def test_a_maximum_is_kept_whichever_side_of_its_balance_it_stands(shell):
     assert (kate["pools"]["volonte"], kate["sheet"]["volonte-max"]) == (4, 6)
 
 
-def test_a_character_whose_player_is_said_to_be_an_npc_is_one(shell):
+@pytest.mark.parametrize("column", ["Joueur;Force\nIris;Lou", "Type;Force\nIris;PJ"])
+def test_a_character_who_is_said_to_be_an_npc_in_any_column_is_one(shell, column):
     shell.campaign("drama")
-    imported(shell, "Nom;Joueur;Force\nIris;Lou;2\nOmbre;PNJ;3")
+    imported(shell, f"Nom;{column};2\nOmbre;PNJ;3")
     assert [who["npc"] for who in cast(shell).values()] == [False, True]

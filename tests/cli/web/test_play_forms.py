@@ -74,6 +74,7 @@ def test_everyone_is_those_on_stage_who_are_alive(shell, serve):
         (["heroic Ben"], "Ben:turn Orc:waiting Ana:waiting"),
         ([f"{ROLL} --against Ana --defence 2 --defence-dice 9"], "Ben:acted Orc:turn Ana:waiting"),
         ([ROLL, "die Orc"], "Ben:acted Orc:out Ana:turn"),
+        ([ROLL, "hurt Orc 99"], "Ben:acted Orc:out Ana:turn"),
         ([ROLL, "undo"], "Ben:turn Orc:waiting Ana:waiting"),
         ([ROLL, *(f"note {n}" for n in range(25))], "Ben:acted Orc:turn Ana:waiting"),
         (

@@ -57,6 +57,11 @@ def guessed(shell, system, line):
         ("free", "Thorin prend 4 dégâts", "lose Thorin pv 4"),
         ("free", "1d20+5", "roll 1d20+5"),
         ("drama", "tout le monde gagne 2 points de drame", "gain Yann,Maëlle drama 2"),
+        ("drama", "Yann frappe Maëlle, 14 dégâts", "attack Yann --against Maëlle --damage 14"),
+        ("drama", "+1 PD Yann", "gain Yann drama 1"),
+        ("drama", "3 xp pour tout le monde", 'note "3 xp pour tout le monde"'),
+        ("free", "Thorin est touché : 17, 8 dégâts", "lose Thorin pv 8"),
+        ("orpheus", "Kate a fait 3 succès en Perception", "roll Kate Perception --successes 3"),
         ("drama", "sttaus", None),
         ("drama", "amend 2 wibble wobble wubble", None),
         ("ardeur", "Zoé tente de grimper, difficulté 5", "act Zoé --vs 5"),
@@ -80,3 +85,12 @@ def test_a_bare_number_that_could_be_the_die_is_pointed_out_beforehand(shell, li
     with Campaign.open(shell.campaign("drama", *CAST["drama"])) as campaign:
         warning = drawn_die_warning(line, campaign.scope(), Words("en"))
     assert ("will draw the die" in warning) == warns
+
+
+@pytest.mark.parametrize(
+    ("line", "told"),
+    [("note : il pleut", "#2 il pleut"), ("nouvelle scène : le port", "“le port”")],
+)
+def test_a_colon_after_the_command_is_no_part_of_its_text(shell, line, told):
+    shell.campaign("drama")
+    assert told in shell(line).out
