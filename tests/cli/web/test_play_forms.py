@@ -16,7 +16,7 @@ D100 = (
 )
 CHECK = {"command": "free.roll", "actor": "6"}
 ROLL = "roll Ben Force --dice 2"
-FIGHT = (*CAST, "character add Orc --npc", "initiative Ben Orc Ana --fixed")
+FIGHT = (*CAST, "character add Orc --npc life=9", "initiative Ben Orc Ana --fixed")
 
 
 def region(device, name, **values):
