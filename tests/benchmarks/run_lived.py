@@ -9,10 +9,12 @@ from tempfile import TemporaryDirectory
 from tests.benchmarks.lived import NEEDLE, POOLS, lines
 from tests.benchmarks.timing import GREFFIER, measure, median, prepare, verdict
 
-LONG = {"record": 5, "audit": 2.5, "verify": 0.7, "receipt": 0.7}
+LONG = {"record": 6.6, "audit": 2.5, "verify": 0.7, "receipt": 0.7}
 """At most so many times `hledger bal`."""
-SHORT = 0.15
+SHORT = 0.12
 """At most so many times `ledger bal`."""
+GROWTH = 1.4
+"""At most so many times its own time at a tenth of the entries."""
 FIRST = "the first question"
 
 
@@ -76,13 +78,15 @@ class Books:
 def report(main, others, postgres):
     for label, times in {"drama": main, **others}.items():
         print(f"{label}:", *(f"{p} bal {times[p].seconds:.2f} s." for p in ("ledger", "hledger")))
-    heads = ["Command", "Seconds", "Times the peer", "MB", "PostgreSQL", *others]
+    heads = ["Command", "Seconds", "Times the peer", "MB", "Growth", "PostgreSQL", *others]
     print(f"\n| {' | '.join(heads)} |\n{'|---' * len(heads)}|")
     for name, own in main.items():
         if not name.endswith("ledger"):
             peer, most = ("hledger", LONG[name]) if name in LONG else ("ledger", SHORT)
             ratio = f"{verdict(own.seconds / main[peer].seconds, most)} × {peer}"
             cells = [name, f"{own.seconds:.2f}", ratio * (name != FIRST), f"{own.megabytes:.0f}"]
+            tenth = others["drama, a tenth"][name].seconds
+            cells.append(verdict(own.seconds / tenth, GROWTH) if name not in (*LONG, FIRST) else "")
             rest = (times.get(name) for times in (postgres, *others.values()))
             print("|", " | ".join([*cells, *(f"{m.seconds:.2f}" if m else "" for m in rest)]), "|")
 

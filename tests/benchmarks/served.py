@@ -20,6 +20,24 @@ from tests.benchmarks.timing import GREFFIER, measure, prepare
 PHONES = 12
 ROUNDS = 15
 PAGES = ("play", "cast", "history", "disputes", "files", "players")
+DISPUTE_PAGES = {
+    "a register": "register?who=3",
+    "the form that settles": "mend?entries=1000&wrong=never",
+    "a verdict": "verdict?entry=2",
+    "Fair play, the changes": "fair-play",
+    "Fair play, the rerolls": "fair-play?tab=rerolls",
+    "Fair play, the dice": "fair-play?tab=dice",
+}
+PHONE_PAGES = {
+    "the sessions": "/sessions",
+    "a session": "/session?number=20",
+    "a search": f"/search?q={lived.NEEDLE}",
+    "a register": "/register",
+    "Fair play": "/fair-play",
+    "“Previously…”": "/previously",
+}
+SIZES = {}
+"""The most bytes that each address has answered with."""
 
 
 def signed_in(url):
@@ -82,8 +100,10 @@ def seated(url, gm, base, place):
 
 def seconds(client, address):
     began = time.perf_counter()
-    client.get(address).raise_for_status()
-    return time.perf_counter() - began
+    answer = client.get(address).raise_for_status()
+    taken = time.perf_counter() - began
+    SIZES[address] = max(SIZES.get(address, 0), len(answer.content))
+    return taken
 
 
 def time_table(path):
@@ -92,6 +112,8 @@ def time_table(path):
         gm, base = signed_in(links["gm"]), f"/c/{path.stem}/"
         screen = following(gm, f"{base}stream?page=play")
         phones = [seated(links["players"], gm, base, place) for place in range(PHONES)]
+        for line in ("dispute open 2 Unfair", "dispute settle 2 stands"):
+            measure(GREFFIER, "-f", path, *line.split())
         for turn in range(ROUNDS):
             one_shot = measure(
                 GREFFIER, "-f", path, "gain", "HeroA", "drama", "1", "--why", f"shell{turn}x"
@@ -109,6 +131,8 @@ def time_table(path):
                 "Opening a phone's page": seconds(phones[0][0], "/"),
                 **{f"Opening {page.title()}": seconds(gm, base + page) for page in PAGES},
                 "Opening a case file": seconds(gm, f"{base}entry?entry={1000 + turn}"),
+                **{f"Opening {name}": seconds(gm, base + at) for name, at in DISPUTE_PAGES.items()},
+                **{f"On a phone, {n}": seconds(phones[0][0], at) for n, at in PHONE_PAGES.items()},
             }
             for name, taken in timed.items():
                 times.setdefault(name, []).append(taken)
@@ -138,6 +162,9 @@ def main():
     for name in tables[0]:
         cells = (f"{t[name] * 1000:.0f} ({t[name] / t['A one-shot write']:.2f})" for t in tables)
         print(f"| {name} | {' | '.join(cells)} |")
+    print(
+        "\nThe largest pages:", sorted(((n // 1000, at) for at, n in SIZES.items()))[:-6:-1], "kB"
+    )
 
 
 if __name__ == "__main__":
