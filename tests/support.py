@@ -151,6 +151,9 @@ def preset_of(game):
 
 
 def record_example(game, folder):
+    """The sessions of a game's example, without the summaries and stars that the demo adds."""
     path = folder / f"{game}.greffier"
-    examples.record_example(game, path, game)
+    sessions = (file.read_text("utf-8").splitlines() for file in examples.example_sessions()[game])
+    lines = [*preset_of(game), *(line for session in sessions for line in session)]
+    Campaign.create(path, game, game, lines=lines).close()
     return path

@@ -172,7 +172,7 @@ class SheetBoxes(Boxes):
             key, was = key_of(field, wanted), key_of(field, self._stored)
             if (key and wanted[key]) != (was and self._stored[was]):
                 self.sent[field.key] = str(wanted[key]) if key else ""
-            if key and key != self._key(field):
+            if key and (key != self._key(field) or (field.choices and not was)):
                 self.sent[_NAMED + key] = "on"
         for listing in self._layout.listings():
             stored, rows = self._rows_of(listing, self._stored), self._rows_of(listing, wanted)
@@ -180,6 +180,8 @@ class SheetBoxes(Boxes):
             untouched = rows.keys() - edited.keys()
             stored = {key: row for key, row in stored.items() if key not in untouched}
             self.fill_rows(self._list_spec(listing), stored, edited)
+            others = (key for key in edited if not key.startswith(f"{listing.family}:"))
+            self.sent |= {_NAMED + key: "on" for key in others}
             # An entry that is being amended was recorded with its names, so they are not doubted.
             for name in (row.texts[_NAME] for row in edited.values() if self.value("instead")):
                 if place_meant(name, listing, self._layout, self._game, self._is_npc):
@@ -191,7 +193,8 @@ class SheetBoxes(Boxes):
         maximums = {field.maximum for field in fields}
         for field in (field for field in fields if field.key not in maximums):
             box, most = boxes[field.key], boxes.get(field.maximum)
-            if not (box.is_edited or (most and most.is_edited)):
+            is_spelt_out = field.choices and _NAMED + field.key in self.sent  # though the default
+            if not (box.is_edited or is_spelt_out or (most and most.is_edited)):
                 continue
             text = self.checked(box)
             if field.kind == "text" and is_number(text):  # the line would make a score of it
@@ -227,6 +230,8 @@ class SheetBoxes(Boxes):
         if "=" in name or name[-1] in "+-−–":
             raise self.refusal("sign", name=name)
         key = f"{listing.family}:{name}"
+        if f"{_NAMED}score:{name}" in self.sent:  # as Ardeur's themes may be typed
+            key = f"score:{name}"
         taken = {
             plain(each): each for each in (*map(self._key, self._layout.fields()), *self._stored)
         }

@@ -51,8 +51,7 @@ def facts_of(path):
 @pytest.mark.parametrize("game", GAMES)
 @pytest.mark.parametrize("way", SAVED)
 def test_however_it_was_saved_a_file_gives_the_same_events(shell, examples, game, way):
-    folder = ROOT / "examples" / game
-    files = [*sorted(folder.glob("session-*.txt")), folder / "retold.txt"]
+    files = sorted((ROOT / "examples" / game).glob("session-*.txt"))
     campaign = shell.campaign(game, *preset_of(game))
     shell("record -", stdin=SAVED[way]("".join(file.read_text("utf-8") for file in files)))
     assert facts_of(campaign) == facts_of(examples[game])

@@ -16,7 +16,9 @@ import pytest
 from cli.terminal.backups import KEPT
 from cli.web.common.panel import panel_of
 from ledger import Campaign
+from ledger.engine.deciding import decide
 from ledger.engine.registry import GAMES, commands_of
+from ledger.model.dice import TypedOnly
 from ledger.notation.forms import form_of
 from projections.assist.actions import name_of
 from projections.assist.forms import CommandForm
@@ -292,11 +294,23 @@ def assert_own_forms_change_nothing(campaign, lang, numbers):
             continue
         if values := values_to_amend(number, scope, words):
             found = preview(form_for(values, scope, words), scope, reader.narrator)
+            if found.refusal and found.refusal.rule == "usage.box":  # "nothing was edited"
+                before = campaign.history().state_before(number)
+                assert before.copy().fold(entry.events).subjects == before.subjects
+                continue
             assert found.amendment, (entry.command.line, found.line, found.refusal)
             assert found.amendment.secret == entry.command.secret
-            left_out = {"line", "read_as", "secret"}
-            again = found.amendment.new_line().model_dump(exclude=left_out)
+            # A sheet's boxes spell and order its keys in their own way, so compare what they make.
+            left_out, new = {"line", "read_as", "secret", "values"}, found.amendment.new_line()
+            again = new.model_dump(exclude=left_out)
             assert again == entry.command.model_dump(exclude=left_out), found.line
+            if "values" in vars(new):
+                before = campaign.history().state_before(number)
+                drafts = (
+                    decide(before, each, TypedOnly(), number) for each in (new, entry.command)
+                )
+                one, other = (before.copy().fold(draft.events) for draft in drafts)
+                assert one.subjects == other.subjects, found.line
             assert not reader.whatif(found.amendment).found.changed, found.line
             tried += 1
     assert tried

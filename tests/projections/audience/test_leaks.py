@@ -368,7 +368,7 @@ def test_and_says_nothing_when_they_cannot(shell, lines):
 
 def test_the_notice_of_an_unknown_name_is_not_repeated_line_after_line(shell):
     shell.campaign("ardeur", SPY)
-    assert ["reveal 2" in shell("act Spy 1 --vs 1").out for _ in range(3)] == [True, False, False]
+    assert ["enter Spy" in shell("act Spy 1 --vs 1").out for _ in range(3)] == [True, False, False]
 
 
 def test_an_export_that_stops_early_keeps_a_secret_amendment_that_was_undone_later(shell):
