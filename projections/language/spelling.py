@@ -32,13 +32,14 @@ def respelt_once(names: Iterable[str], what: str, words: Words) -> list[str]:
 
 
 def game_words() -> list[str]:
-    """Return every game's pools, statuses, house rules and sheet keys, in both languages."""
+    """Return every game's pools, statuses, house rules, sheet keys and labels, in both languages."""
     games = [game_named(game) for game in GAMES]
     known = [_vocabulary(what) for what in ("pool", "status", "house-rule", "key")]
     known += [key.parts for game in games for key in game.keys]
     choices = (rule.choices for game in games for rule in game.house_rules)
     known += [each for each in choices if isinstance(each, Mapping)]
-    return [word for words in known for pair in words.items() for word in pair]
+    labels = [repr(game.layout) for game in games]  # which holds each label, among other words
+    return [*labels, *(word for words in known for pair in words.items() for word in pair)]
 
 
 def _vocabulary(what: str) -> Mapping[str, str]:

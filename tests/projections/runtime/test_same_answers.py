@@ -174,7 +174,8 @@ def assert_same_answers(game, seed, place, folder, monkeypatch):
     expected, stale = answers(place, absent), files_in(folder)
     assert sum(not isinstance(said, str) for said in expected.values()) > len(expected) // 2
     assert_same(answers(place, present), expected)
-    assert all(data != stale[file] for file, data in files_in(folder).items() if file in stale)
+    unchanged = {file.name for file, data in files_in(folder).items() if stale.get(file) == data}
+    assert unchanged <= {"record.combats.sqlite"}  # which is only read during a combat
     assert_same(answers(place, present), expected)
     chance = Random(seed)
     for file in files_in(folder):
