@@ -5,9 +5,7 @@ from typing import TYPE_CHECKING
 
 from ledger.engine.entry import Entry
 from ledger.engine.past import Scope
-from ledger.history.proposal import WhatIf
 from ledger.history.reader import History, Watch, unwatched
-from ledger.history.whatif import what_if
 from ledger.model.refusals import BadUsage
 from projections import reports
 from projections.audience import Reader, view_for
@@ -22,6 +20,7 @@ from projections.runtime.cache import Cache
 if TYPE_CHECKING:
     import projections.reports.chapters  # noqa: F401
     from ledger.games.common.amendments import Amendment
+    from ledger.history.proposal import WhatIf
     from projections.reports.answer import Answer
     from projections.reports.audit import Audit
     from projections.reports.case_file import CaseFile
@@ -223,11 +222,13 @@ class Queries:
 
     def whatif(self, amendment: "Amendment") -> "Consequences":
         """Report what an amendment would change, without recording it. Only the GM may ask."""
+        from ledger.history.whatif import what_if
+
         history = self._unfiltered()
         proposal = amendment.resolved(Scope(history.state(), history)).proposal(history)
         return self.consequences(what_if(history, proposal))
 
-    def consequences(self, found: WhatIf) -> "Consequences":
+    def consequences(self, found: "WhatIf") -> "Consequences":
         """Report the effects of a correction that was already simulated. Only the GM may ask."""
         return reports.whatif.Consequences(self.narrator, self._unfiltered(), found)
 

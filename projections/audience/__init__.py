@@ -7,7 +7,6 @@ from typing import Literal, NamedTuple
 
 from ledger.history.reader import History
 from projections.audience.gm import GmView
-from projections.audience.players import PlayersView
 from projections.audience.view import RecordView
 from projections.runtime.cache import Cache
 
@@ -27,4 +26,8 @@ def view_for(
 ) -> RecordView:
     """Return the campaign filtered for the GM or the players, up to entry `until` or to the end."""
     whole = GmView(history if until is None else history.until(until), history, cache)
-    return whole if reader.audience == "gm" else PlayersView(whole)
+    if reader.audience == "gm":
+        return whole
+    from projections.audience.players import PlayersView  # which the GM's commands need not load
+
+    return PlayersView(whole)

@@ -32,7 +32,7 @@ def respelt_once(names: Iterable[str], what: str, words: Words) -> list[str]:
 
 
 def game_words() -> list[str]:
-    """Return every game's pools, statuses, house rules, sheet keys and labels, in both languages."""
+    """Return every game's pools, statuses, house rules, keys and labels, in both languages."""
     games = [game_named(game) for game in GAMES]
     known = [_vocabulary(what) for what in ("pool", "status", "house-rule", "key")]
     known += [key.parts for game in games for key in game.keys]

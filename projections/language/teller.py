@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import cache
 from importlib import import_module
-from typing import ClassVar, NamedTuple
+from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
 from ledger.engine.command import Command
 from ledger.engine.entry import Entry
@@ -13,10 +13,12 @@ from ledger.engine.registry import GAMES
 from ledger.model.events import Event, Naming, PoolMoved, Reported, Rolled, StatusSet, Summed, Term
 from ledger.model.state import Score, State, Subject
 from projections.language.blocks import Line, Table
-from projections.language.boxes import Boxes
 from projections.language.catalogue import Words, figure, scoped
 from projections.language.offers import Offer, Typing
 from projections.language.phraser import Phraser
+
+if TYPE_CHECKING:
+    from projections.language.boxes import Boxes
 
 
 class Odds(NamedTuple):
@@ -151,7 +153,7 @@ class Teller:
         values: Mapping[str, Sequence[str]],
         scope: Scope,
         words: Words,
-    ) -> Boxes | None:
+    ) -> "Boxes | None":
         """Return the boxes of the form of one of the game's commands, or `None` if it has none."""
         return None
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from tests.benchmarks.lived import NEEDLE, POOLS, lines
-from tests.benchmarks.timing import GREFFIER, measure, median, prepare, verdict
+from tests.benchmarks.timing import GREFFIER, Measure, measure, median, prepare, verdict
 
 LONG = {"record": 6.6, "audit": 2.5, "verify": 0.7, "receipt": 0.7}
 """At most so many times `hledger bal`."""
@@ -15,7 +15,7 @@ SHORT = 0.12
 """At most so many times `ledger bal`."""
 GROWTH = 1.4
 """At most so many times its own time at a tenth of the entries."""
-FIRST = "the first question"
+FIRST = "the slowest first question"
 
 
 class Books:
@@ -53,7 +53,9 @@ class Books:
             self.path.unlink(missing_ok=True)
             measure(GREFFIER, "init", self.path, "--system", self.game)
             times["record"].append(measure(GREFFIER, "-f", self.path, "record", self.source))
-            times[FIRST].append(self.run("status"))
+            # A question builds the projections that it is the first to need.
+            firsts = [self.run(line) for line in self.short.values()]
+            times[FIRST].append(Measure(*map(max, zip(*firsts, strict=True))))
             if not self.journal.exists():
                 measure(GREFFIER, "-f", self.path, "export", "journal", "-o", self.journal)
             for name in list(LONG)[1:]:
