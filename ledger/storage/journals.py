@@ -52,7 +52,9 @@ def _is_hot(path: Path, wait: float) -> bool:
     A read-only connection makes that test, with the locks of every system, and cannot act on it.
     """
     try:
-        with closing(sqlite3.connect(f"{uri_of(path)}?mode=ro", wait, uri=True)) as database:
+        with closing(
+            sqlite3.connect(f"{uri_of(path)}?mode=ro", timeout=wait, uri=True)
+        ) as database:
             database.execute("PRAGMA schema_version")
     except sqlite3.Error as error:
         if error.sqlite_errorname == "SQLITE_BUSY":
@@ -75,7 +77,9 @@ def _settle_once(path: Path, folder: Path, is_sound: Callable[[Path], bool], wai
             journal_of(path).replace(aside)
             return
         _copy(journal_of(path), aside)
-        with closing(sqlite3.connect(f"{uri_of(path)}?mode=rw", wait, uri=True)) as database:
+        with closing(
+            sqlite3.connect(f"{uri_of(path)}?mode=rw", timeout=wait, uri=True)
+        ) as database:
             is_kept, unreported[path] = True, copy
             database.execute("PRAGMA schema_version")  # any reading rolls the write back
     finally:

@@ -92,11 +92,12 @@ def test_an_exchange_is_one_moment_and_a_fight_is_summed_up_after_it(shell, serv
         "character add Zoé ardeur=5 theme:Combat=5",
         "character add Golem --npc ardeur=1 theme:Poing=1",
         "scene start",
+        *("act Zoé Combat --against Golem", "react Golem Poing", "take context Dust"),
         "act Zoé Combat --against Golem --why lunges",
         "react Golem Poing --why parries",
         "take drain",
     )
-    exchange, fight = slides(GM(serve()), "scene", 4)
+    _, exchange, fight = slides(GM(serve()), "scene", 4)
     assert "lunges" in exchange and "parries" in exchange
     assert "Golem falls" in fight and "Golem NPC hors-jeu" in fight
 
@@ -306,6 +307,7 @@ def test_previously_tells_a_fight_before_the_fall_that_ends_it(shell, serve):
         "character add Zoé ardeur=5 theme:Combat=5",
         "character add Golem --npc ardeur=1 theme:Poing=1",
         "scene start",
+        *("act Zoé Combat --against Golem", "react Golem Poing", "take context Dust"),
         "act Zoé Combat --against Golem --why lunges",
         "react Golem Poing --why parries",
         "take drain",
