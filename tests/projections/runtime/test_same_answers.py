@@ -175,7 +175,8 @@ def assert_same_answers(game, seed, place, folder, monkeypatch):
     assert sum(not isinstance(said, str) for said in expected.values()) > len(expected) // 2
     assert_same(answers(place, present), expected)
     unchanged = {file.name for file, data in files_in(folder).items() if stale.get(file) == data}
-    assert unchanged <= {"record.combats.sqlite"}  # which is only read during a combat
+    # A projection is updated only when it is read, and not every history reads these two.
+    assert unchanged <= {"record.combats.sqlite", "record.changes.sqlite"}
     assert_same(answers(place, present), expected)
     chance = Random(seed)
     for file in files_in(folder):
