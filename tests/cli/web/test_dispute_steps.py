@@ -83,3 +83,15 @@ def test_ending_a_replay_from_its_controls_leads_to_play(table):
     gm.tap("History", "Replay this session").page.wait_for_url("**/retell")
     gm.tap("Back to live play").page.wait_for_url("**/play")
     gm.shows("#story", "Rain")
+
+
+def test_a_page_offers_nothing_to_tap_until_its_scripts_have_started(table):
+    gm, held = table("drama", *LINES), []
+    gm.page.route("**/static/copy.js", lambda request: held.append(request))
+    with gm.page.expect_request("**/static/copy.js"):
+        gm.page.goto(urljoin(gm.page.url, "register?who=2"), wait_until="commit")
+    row = gm(".movement[data-entry='6'] .what")
+    assert row.evaluate("row => getComputedStyle(row).pointerEvents") == "none"
+    gm.page.unroute("**/static/copy.js")  # which lets the held request go on
+    row.click()
+    assert held and gm(".movement[data-entry='6'] input").is_checked()

@@ -25,3 +25,4 @@ byId("language").addEventListener("click", () => {
 
 if (document.body.dataset.stream) follow(document.body.dataset.stream);
 if (document.body.matches(".waiting")) waitForTable();
+document.body.classList.add("started");
