@@ -139,14 +139,17 @@ class Live:
         keys = list(dict.fromkeys([*fighting, *lately, *reversed(npcs)]))
         shown: set[int] = set()
         for is_prepared in (False, True):
-            alike = (key for key in keys if self._view.is_unrevealed(key) == is_prepared)
+            alike = (key for key in keys if self._is_prepared(key) == is_prepared)
             shown.update(islice(alike, max(_NPCS_ON_STAGE, len(fighting))))
         return [who for who in cast if not who.card.npc or who.id in shown]
 
     def prepared(self) -> list[Subject]:
-        """Return the characters who were added in secret, and whom players do not know yet."""
+        """Return the characters who were added in secret, and whom no player knows yet."""
         cast = () if self._view.players else self.scope().state.in_play("character")
-        return [who for who in cast if self._view.is_unrevealed(who.id)]
+        return [who for who in cast if self._is_prepared(who.id)]
+
+    def _is_prepared(self, key: int) -> bool:
+        return self._view.is_unrevealed(key) and not self.scope().history.who_knows(key)
 
     def _stands(self, entry: Entry) -> bool:
         if self._view.players and is_star_or_summary(entry):

@@ -63,7 +63,7 @@ class Queries:
 
         The browser hands in its own `words` too.
         """
-        self._history = history
+        self._history, self._reader = history, reader
         self._view = view or view_for(reader, history, until, cache)
         self._words = words or Words(reader.lang)
         self.narrator = Narrator(self._view, self._words)
@@ -136,7 +136,7 @@ class Queries:
         if scene is None:
             stretch = outline.stretch(self._view.session if session is None else session)
         else:
-            stretch = outline.stretch_of(reports.replay.scene_named(scene, self._view, session))
+            stretch = outline.whole(reports.replay.scene_named(scene, self._view, session))
         # A scene that was all entered afterwards has no entry of its own in the record.
         narrator = self._story() if story or not stretch.numbers else self.narrator
         return reports.replay.Replay(narrator, outline.session_at(stretch.start), stretch)
@@ -200,6 +200,8 @@ class Queries:
         """
         if kind == "jsonl" and session is not None:
             raise BadUsage("export.session")
+        if kind == "jsonl" and self._reader.character:
+            raise BadUsage("export.whispers")
         if story and kind not in (stories := [*ONLY_THE_STORY, *TELLS_THE_STORY]):
             raise BadUsage("export.option", "story", formats=stories)
         if story is False and kind in ONLY_THE_STORY:

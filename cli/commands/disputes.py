@@ -34,15 +34,21 @@ def list_disputes(ask: Queries) -> Report:
 @options.argument("entry", options.ENTRY)
 @options.option("output", "sortie", options.PATH, "-o")
 @options.flag("force", "forcer")
-@options.either("players", "joueurs", "gm", "mj")
+@options.players_or_gm
 @options.as_json
 def verdict(
-    app: App, entry: int, output: str | None, force: bool, players: bool | None, as_json: bool
+    app: App,
+    entry: int,
+    output: str | None,
+    force: bool,
+    players: bool | None,
+    character: str | None,
+    as_json: bool,
 ) -> None:
     """Print a verdict, or save its picture. It is the players' view unless the GM asks."""
     if output is not None and Path(output).suffix.lower() != ".png":
         raise BadUsage("export.picture", text=output)
-    found = app.ask(players is not False).verdict(entry)
+    found = app.ask(players is not False, character=character).verdict(entry)
     if output:
         from projections.exports.typeset import verdict_picture
 

@@ -23,13 +23,13 @@ from projections.exports.discord import messages
 @options.until
 @options.telling
 @options.flag("brief", "bref")
-@options.either("players", "joueurs", "gm", "mj")
+@options.players_or_gm
 @options.flag("force", "forcer")
 def export(
     app: App, output: str | None, until: int | None, players: bool | None, force: bool, **what: Any
 ) -> None:
     """Write the campaign, or one session, to a file or to standard output, in the chosen format."""
-    kind = what["kind"]
+    kind, character = what["kind"], what.pop("character")
     path = None if output is None or output == "-" else Path(output)
     if output and "://" in output:  # not repeated, as it may hold a password
         raise BadUsage("export.address")
@@ -39,10 +39,12 @@ def export(
         raise Refused("export.terminal", "book")
     app.check_ahead(until)
     for_players = kind in FOR_PLAYERS if players is None else players
-    asked = app.ask(for_players, until).export(**what)
+    asked = app.ask(for_players, until, character).export(**what)
     warnings: list[str] = []
     if asked.holds_secrets():
         warnings.append(app.words(f"export.secrets.{'gm' if kind in FOR_PLAYERS else 'players'}"))
+    if character:
+        warnings.append(app.words("whisper.export", name=character))
     if kind == "discord" and path:
         with _watched(asked) as watched:
             count = saving.save_messages(path, force, messages(watched))

@@ -36,6 +36,7 @@ def _read_speed(text: str) -> float:
 @options.until
 @options.telling
 @options.players
+@options.as_player
 def replay(
     app: App, step: bool, speed: float | None, until: int | None, players: bool, **asked: Any
 ) -> None:
@@ -44,7 +45,8 @@ def replay(
         if asked["session"] is not None:
             raise BadUsage("usage.twice", option="session")
         asked["session"] = numbered
-    found = app.ask(players, until).replay(**asked)
+    ask = app.ask(players, until, asked.pop("character"))
+    found = ask.replay(**asked)
     if sys.stdout.isatty() and found.holds_secrets():
         err().say(app.words("story.replay.secrets"), "warning")
     if step and sys.stdin.isatty():
@@ -59,11 +61,13 @@ def replay(
 
 @options.command
 @options.session
-@options.either("players", "joueurs", "gm", "mj")
+@options.players_or_gm
 @options.as_json
-def recap(app: App, session: int | None, players: bool | None, as_json: bool) -> None:
+def recap(
+    app: App, session: int | None, players: bool | None, character: str | None, as_json: bool
+) -> None:
     """Print "Previously…". It is the players' view unless the GM asks."""
-    out().report(app.ask(players is not False).recap(session), as_json)
+    out().report(app.ask(players is not False, character=character).recap(session), as_json)
 
 
 def _paced(blocks: Iterable[Block], speed: float) -> Iterator[Block]:

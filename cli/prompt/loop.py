@@ -68,8 +68,12 @@ class PromptApp(App):
         self.checking.stop()
         super().close()
 
-    def ask(self, players: bool = False, until: int | None = None) -> Queries:
-        return super().ask(players, until) if players or until is not None else self.live.queries()
+    def ask(
+        self, players: bool = False, until: int | None = None, character: str | None = None
+    ) -> Queries:
+        if players or until is not None or character is not None:
+            return super().ask(players, until, character)
+        return self.live.queries()
 
     def recent_lines(self) -> list[str]:
         """Return the lines that the Up key recalls.

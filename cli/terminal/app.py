@@ -9,7 +9,7 @@ from cli.terminal.progress import progress
 from cli.terminal.screen import err
 from ledger import Campaign, Refused
 from ledger.storage import journals
-from projections.audience import Reader
+from projections.audience import Reader, player_of
 from projections.caching import use_cache
 from projections.language.catalogue import Words
 from projections.queries import Queries
@@ -59,12 +59,19 @@ class App:
         """The campaign's path or URL as messages show it, or "" if it is not open."""
         return self._campaign.store.label if self._campaign else ""
 
-    def ask(self, players: bool = False, until: int | None = None) -> Queries:
-        """Return the object that runs read queries on the campaign, as the GM or as the players."""
-        reader = Reader("players" if players else "gm", self.words.lang)
+    def ask(
+        self, players: bool = False, until: int | None = None, character: str | None = None
+    ) -> Queries:
+        """Return the object that runs read queries on the campaign, as the GM or as the players.
+
+        Given the name of a PC, it reads as that `character`'s player.
+        """
         history = self.campaign.history()
         label = self.words("page.progress.index")
         cache = use_cache(self.campaign, lambda: progress(label, history.last))
+        reader = Reader("players" if players else "gm", self.words.lang)
+        if character is not None:
+            reader = player_of(character, self.words.lang, history, cache)
         return Queries(history, reader, until, cache=cache)
 
     def check_ahead(self, until: int | None = None) -> None:

@@ -89,8 +89,8 @@ TASKS = {
     "character retire, enter, character import, character list, sheet, "
     "spend, gain, lose, expect",
     "own": "pool add, pool set, mark, unmark",
-    "clock": "session start, session end, scene start, scene end, combat start, round, "
-    "combat end, episode end, season end, note, rule",
+    "clock": "session start, session end, scene start, scene end, cut, combat start, "
+    "round, combat end, episode end, season end, note, rule",
     "read": "status, log, find, sessions, explain, register, debts, hors-jeu, rules, rolls, dice",
     "tell": "summary, star, unstar, recap, replay",
     "dispute": "dispute open, dispute show, dispute settle, verdict, dispute list, changes, "

@@ -98,15 +98,16 @@ def command(function: Callable[..., Any]) -> click.Command:
 def query(function: Callable[..., Report], *parameters: Decorator) -> click.Command:
     """Turn a function that takes the `Queries` and returns a report into a command that prints it.
 
-    The command takes the `parameters`, then `--players` and `--json`.
+    The command takes the `parameters`, then `--players`, `--as` and `--json`.
     """
 
     @wraps(function)
     def run(app: App, players: bool, as_json: bool, until: int | None = None, **given: Any) -> None:
-        out().report(function(app.ask(players, until), **given), as_json)
+        ask = app.ask(players, until, given.pop("character"))
+        out().report(function(ask, **given), as_json)
 
     made: Callable[..., Any] = command(run)
-    for add in (*parameters, players, as_json):
+    for add in (*parameters, players, as_player, as_json):
         made = add(made)
     return cast("click.Command", made)
 
@@ -154,6 +155,23 @@ def either(one: str, one_french: str, other: str, other_french: str) -> Decorato
     return decorate
 
 
+def players_or_gm(function: Callable[..., Any]) -> Callable[..., Any]:
+    """Declare `--players`, `--gm` and `--as`, for a command that may default to the players' view.
+
+    The function receives `players`, as `either` gives it, and `character`.
+    """
+
+    @as_player
+    @either("players", "joueurs", "gm", "mj")
+    @wraps(function)
+    def run(app: App, **given: Any) -> Any:
+        if given["character"] is not None and given["players"] is False:
+            raise BadUsage("usage.either", one="as", other="gm")
+        return function(app, **given)
+
+    return run
+
+
 def argument(name: str, kind: Value, required: bool = True) -> Decorator:
     """Declare a positional argument."""
     return click.argument(name, type=kind, required=required)
@@ -166,6 +184,7 @@ def _spellings(name: str, french: str) -> list[str]:
 
 as_json = flag("json")
 players = flag("players", "joueurs")
+as_player = click.option("--as", "--comme", "character", type=CHARACTER)
 session = option("session", "seance", COUNT)
 at = click.option("--at", "--a", "until", type=ENTRY)
 until = option("until", "jusqua", ENTRY)

@@ -1,16 +1,16 @@
 """Decides who may see each record of a new entry: everyone, the GM until it is revealed, or the GM
 for good.
 
-The rules say only what an event shows. The filter for reading is `projections/audience/`.
+The rules say only what an event shows, and `readers.py` who may read the entry as a whole. The
+filter for reading is `projections/audience/`.
 """
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ledger.engine.command import Rewrite
 from ledger.engine.draft import Draft
 from ledger.engine.past import Past
-from ledger.model.clock import Ended, OrderSet, SceneStarted, SessionStarted
+from ledger.model.clock import OrderSet, is_boundary
 from ledger.model.events import (
     BroughtOn,
     CardChange,
@@ -28,8 +28,7 @@ from ledger.model.events import (
 )
 from ledger.model.own_pools import OwnPool, is_score_of
 from ledger.model.records import Audience
-from ledger.model.remarks import Hidden, Tying
-from ledger.model.state import ALIAS
+from ledger.model.remarks import Hidden, RevealedTo, Tying
 
 COMMAND: Audience = "gm"
 """A typed line may hold anything."""
@@ -51,55 +50,12 @@ class Setting(NamedTuple):
     audience: Audience
 
 
-def is_secret(draft: Draft, history: Past) -> bool:
-    """Return whether a new entry must be hidden from players as a whole.
-
-    An entry that could give a secret away is one too.
-    """
-    line, events = draft.quoted, draft.events
-    hides = any(type(event) is Hidden for event in events)  # its reason may say what
-    renamed = (
-        e.subject
-        for e in (line or draft).events
-        if isinstance(e, Renamed) and type(e) is not Masked
-    )
-    return (
-        is_secret_play(draft)
-        or (line is not None and is_secret_play(line))
-        or (hides and line is None)  # a line that is put in their place may well be public
-        or any(map(history.is_unknown, (*renamed, *(line or draft).named)))
-        or any(map(history.is_secret, draft.command.draws_on(history)))
-    )
-
-
-def is_secret_play(draft: Draft) -> bool:
-    """Return whether an entry is secret for a reason of its own, such as `--secret`, a whispered
-    roll or a scene that is kept from players.
-
-    It needs no history, so it also serves when old commands are replayed.
-    """
-    command = draft.command
-    renames_masked = any(
-        type(e) is Renamed and draft.subject(e.subject).has(ALIAS) for e in draft.events
-    )
-    whispered = any(throw.secret for throw in command.throws().values())
-    return command.secret or whispered or renames_masked or _is_aside(draft)
-
-
-def conceals(before: Draft, after: Draft) -> bool:
-    """Return whether an entry, once replayed with a change to the past, hides more from players
-    than it did before.
-    """
-    return is_secret_play(after) > is_secret_play(before) or _masks(after) > _masks(before)
-
-
 def of_events(draft: Draft, secret: bool, history: Past) -> tuple[Audience, ...]:
     """Return who may see each event of a new entry, in the order of its events."""
     audiences: list[Audience] = []
     unknown = [pool for pool in draft.own_pools() if history.is_unknown(pool.id)]
     sets_order = any(type(event) is OrderSet for event in draft.events)
-    allowed = draft.audiences if secret else of_public_events(draft)
-    for event, audience in zip(draft.events, allowed, strict=True):
+    for event, audience in zip(draft.events, of_played_events(draft, secret), strict=True):
         # The players' archive must be able to show why it withholds an entry that was once public.
         if audience == "gm" or type(event) is Hidden:
             audiences.append(audience)
@@ -112,16 +68,16 @@ def of_events(draft: Draft, secret: bool, history: Past) -> tuple[Audience, ...]
     return tuple(audiences)
 
 
-def of_public_events(draft: Draft) -> tuple[Audience, ...]:
-    """Return who may see each event of a public entry, without consulting the history.
+def of_played_events(draft: Draft, secret: bool) -> tuple[Audience, ...]:
+    """Return who may see each event of an entry, without consulting the history.
 
-    A public entry may end a scene that was kept from players. What it does inside that scene stays
-    the GM's, but for the balances that it changes.
+    An entry that ends an aside may have other readers than that aside. So what it does inside the
+    aside stays the GM's, but for the balances that it changes.
     """
     audiences: list[Audience] = []
-    in_aside = draft.was_aside
+    in_aside = draft.was_aside and (not secret or any(map(is_boundary, draft.events)))
     for event, audience in zip(draft.events, draft.audiences, strict=True):
-        in_aside = in_aside and not _leaves_a_scene(event)
+        in_aside = in_aside and not is_boundary(event)
         is_kept = in_aside and not isinstance(event, PoolMoved | Hidden)
         audiences.append("gm" if is_kept else audience)
     return tuple(audiences)
@@ -178,6 +134,8 @@ def _is_of_a_secret(event: Event, history: Past) -> bool:
     """
     if isinstance(event, Tying):
         return history.is_secret(event.entry)
+    if isinstance(event, RevealedTo):
+        return True
     return isinstance(event, Confidential) and history.is_unknown(event.subject)
 
 
@@ -187,26 +145,6 @@ def _is_of(pool: OwnPool, event: Event) -> bool:
     if isinstance(event, SheetChanged):
         return is_score_of(pool.name, event.key)
     return vars(event).get("pool") == pool.name
-
-
-def _masks(draft: Draft) -> bool:
-    return any(type(event) is Masked for event in draft.events)
-
-
-def _is_aside(draft: Draft) -> bool:
-    """Return whether an entry is played inside a scene that is kept from players.
-
-    A session, and the next scene unless it is an aside too, begin and end in public.
-    """
-    before, after = draft.was_aside, draft.is_aside
-    if not (before or after) or isinstance(draft.command, Rewrite):
-        return before or after
-    bounds = [event for event in draft.events if _leaves_a_scene(event)]
-    return not bounds or (after and type(bounds[-1]) is SceneStarted)
-
-
-def _leaves_a_scene(event: Event) -> bool:
-    return isinstance(event, SceneStarted | SessionStarted) or event == Ended(span="session")
 
 
 def value_set_by(event: Event) -> object:

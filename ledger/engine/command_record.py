@@ -5,7 +5,7 @@ from typing import Annotated, ClassVar
 
 from ledger.engine.fields import Flag, Option
 from ledger.engine.past import Past
-from ledger.engine.values import LABEL, TEXT
+from ledger.engine.values import GROUP, LABEL, TEXT
 from ledger.model.dice import Throw
 from ledger.model.records import Record
 
@@ -28,6 +28,8 @@ class CommandRecord(Record):
     """Whether the last word of its verb may be left out, where nothing else would fit."""
     pinned: ClassVar[bool] = False
     """Whether it means "the last entry", and so keeps its first reading after a race."""
+    yields_to_a_name: ClassVar[bool] = False
+    """Whether `VERB gagne 2` is about a character called VERB, as it was before this command."""
 
     line: str = ""
     read_as: str = ""
@@ -35,6 +37,8 @@ class CommandRecord(Record):
     why: Annotated[str, Option(TEXT, "pourquoi, motif")] = ""
     by: Annotated[str, Option(LABEL, "par")] = ""
     secret: Annotated[bool, Flag()] = False
+    whisper: Annotated[tuple[int, ...], Option(GROUP, "confier", many=True)] = ()
+    """The PCs whose players may read the entry, which is otherwise secret."""
     override: Annotated[str, Option(TEXT, "derogation")] = ""
     as_played: Annotated[bool, Flag("tel-que-joue")] = False
 

@@ -102,6 +102,11 @@ class Draft:
         return self.subject(TABLE)
 
     @property
+    def table_before(self) -> Subject:
+        """The campaign-wide entity as it was before this entry. It must not be changed."""
+        return self._state.table
+
+    @property
     def is_aside(self) -> bool:
         """Whether the current scene is kept from players."""
         return self.table.has(ASIDE) if TABLE in self._copies else self.was_aside

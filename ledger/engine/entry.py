@@ -61,6 +61,14 @@ class Grouped(Postscript):
     first: int
 
 
+class Whispered(Postscript):
+    """The event that names the PCs whose players may read this secret entry."""
+
+    topic = "whispered.v1"
+
+    to: tuple[int, ...]
+
+
 class FileRecorded(Postscript):
     """The event that holds a session file's digest, so that the file is not recorded twice.
 

@@ -47,8 +47,8 @@ class WhatIf:
     """Corrections that go with the entry that they ruled on."""
     settings: list[Setting] = field(default_factory=list)
     """Each name, status and sheet value that the supposed rerun set."""
-    concealed: list[int] = field(default_factory=list)
-    """The entries that would have been secret, had they been typed so."""
+    concealed: dict[int, frozenset[int]] = field(default_factory=dict)
+    """The entries that would have had fewer readers, had they been typed so, and those readers."""
 
     def copy(self) -> "WhatIf":
         """Return an independent copy, with which a replay can continue without changing

@@ -12,7 +12,7 @@ from typing import TypeVar
 
 from pydantic_core import to_json
 
-from ledger.engine.entry import Entry, Excerpt
+from ledger.engine.entry import Entry, Excerpt, Whispered
 from ledger.engine.past import Where
 from ledger.history.checkpoints import Checkpoints
 from ledger.history.decoding import changes_in, entries_in, record_in
@@ -20,6 +20,7 @@ from ledger.history.remarks import RemarksFollower
 from ledger.history.rerun import state_before
 from ledger.history.soundness import Soundness
 from ledger.model.events import BroughtOn, Event
+from ledger.model.readers import EVERYONE, Readers
 from ledger.model.records import UPCASTERS, Audience, Record, topics_of
 from ledger.model.refusals import Damaged, Refused
 from ledger.model.remarks import Remark, Remarks
@@ -113,7 +114,8 @@ class History:
         """Update the shared index of amendments, disputes and secrecy with the entries up to this
         history's end.
         """
-        self.follower.catch_up(self.tip.position, lambda after: self.events(Remark, after=after))
+        kinds: tuple[type[Remark | Whispered], ...] = Remark, Whispered
+        self.follower.catch_up(self.tip.position, lambda after: self.events(*kinds, after=after))
 
     def is_secret(self, number: int) -> bool:
         """Return whether an entry is secret now, after any `hide` or `reveal`."""
@@ -122,15 +124,33 @@ class History:
             known[number] = self.entry(number).secret
         return self.remarks.is_secret(number, known[number])
 
-    def is_unknown(self, subject: int) -> bool:
-        """Return whether players have yet to learn of a character or another entity.
+    def whispered_to(self, number: int) -> frozenset[int]:
+        """Return the PCs whose players may read a secret entry now. A public entry has none."""
+        remarks = self.remarks  # which brings the whispers up to date too
+        readers = remarks.whispered_to(number, self.follower.whispers.get(number, ()))
+        return readers if readers and self.is_secret(number) else frozenset()
 
-        That is so if it was created in secret, and has not been brought on in public since.
+    def readers(self, number: int) -> Readers:
+        """Return who may read an entry now, after any `hide` or `reveal`."""
+        return self.whispered_to(number) if self.is_secret(number) else EVERYONE
+
+    def who_knows(self, subject: int) -> Readers:
+        """Return whose players have learnt of a character or another entity.
+
+        They are those who may read the entry that created it, or one that brought it on since.
         """
-        if subject > self.last or not all(map(self.is_secret, self.remarks.versions(subject))):
-            return False
+        versions = self.remarks.versions(subject)
+        if subject > self.last or not all(map(self.is_secret, versions)):
+            return EVERYONE
         entrances = (number for number, _, _ in self.events(BroughtOn, where=("subject", subject)))
-        return all(self.is_secret(number) or number in self.remarks.voided for number in entrances)
+        standing = [number for number in entrances if number not in self.remarks.voided]
+        if not all(map(self.is_secret, standing)):
+            return EVERYONE
+        return frozenset[int]().union(*map(self.whispered_to, (*versions, *standing)))
+
+    def is_unknown(self, subject: int) -> bool:
+        """Return whether the table as a whole has yet to learn of a character or another entity."""
+        return self.who_knows(subject) is not EVERYONE
 
     # Checking the chain
 

@@ -5,11 +5,12 @@ hidden.
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 
+from ledger.engine.entry import Whispered
 from ledger.model.records import Audience
 from ledger.model.remarks import Remark, Remarks
 
-RemarksAfter = Callable[[int], Iterable[tuple[int, Remark, Audience]]]
-"""Reads the remarks that come after a position."""
+RemarksAfter = Callable[[int], Iterable[tuple[int, Remark | Whispered, Audience]]]
+"""Reads the remarks and the whispers that come after a position."""
 
 
 @dataclass
@@ -22,15 +23,20 @@ class RemarksFollower:
     remarks: Remarks = field(default_factory=lambda: Remarks(()))
     entered_secret: dict[int, bool] = field(default_factory=dict)
     """For the entries that were asked about. The rules ask about the same few for every line."""
+    whispers: dict[int, tuple[int, ...]] = field(default_factory=dict)
+    """For each entry that was entered as a whisper, the PCs that it was for."""
 
     def catch_up(self, position: int, read: RemarksAfter) -> None:
         """Add to the cache the events about earlier entries that have been appended up to
         `position`.
         """
         if position > self.position:
-            self.remarks = self.remarks.extended([found[:2] for found in read(self.position)])
+            new = list(read(self.position))
+            self.whispers |= {by: e.to for by, e, _ in new if isinstance(e, Whispered)}
+            remarks = [(by, event) for by, event, _ in new if isinstance(event, Remark)]
+            self.remarks = self.remarks.extended(remarks)
             self.position = position
 
     def copy(self) -> "RemarksFollower":
         """Return a separate copy of the cache, for use with new entries that may never be saved."""
-        return replace(self, entered_secret=self.entered_secret.copy())
+        return replace(self, entered_secret={**self.entered_secret}, whispers={**self.whispers})

@@ -5,9 +5,9 @@ Stored entries are used as they are, except between an amendment and the entry t
 There, each command is replayed.
 """
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 
-from ledger.engine.audience import of_public_events
+from ledger.engine.audience import of_played_events
 from ledger.engine.command import Command
 from ledger.engine.entry import Entry, Postscript
 from ledger.engine.event_audience import audience_of
@@ -32,6 +32,7 @@ class Story:
 
     The amendments in `unheard` are not applied: only their net effect on the state appears. Those
     in `quiet` are applied, but the entries that they did not change keep their stored events.
+    An entry that `is_whispered` to the reader is not marked as secret.
     """
 
     def __init__(
@@ -41,6 +42,7 @@ class Story:
         today: Past,
         unheard: Collection[int] = (),
         quiet: Collection[int] = (),
+        is_whispered: Callable[[int], bool] = lambda _: False,
     ) -> None:
         remarks = history.remarks
         self.first = first_unsettled(remarks, first)
@@ -49,6 +51,7 @@ class Story:
             (by, r) for by, r in remarks.all if by not in unheard or type(r) is Inserted
         )
         self._history, self._today, self._unheard = history, today, unheard
+        self._is_whispered = is_whispered
         self._script = Script(history, self.remarks, {})
         self._script.gone.update(unheard)
         self._affected = {r.entry for _, r in self.remarks.all if type(r) is Affected}
@@ -73,7 +76,8 @@ class Story:
             record.fold(entry.events)
             if number > unsettled_until:
                 state.fold(entry.events)
-                yield entry._replace(secret=self._today.remarks.is_secret(number, entry.secret))
+                secret = self._today.remarks.is_secret(number, entry.secret)
+                yield entry._replace(secret=secret and not self._is_whispered(number))
                 continue
             touched.update(_changed_by(entry.events))
             for slot, recorded in self._script.slots_at(entry):
@@ -95,13 +99,15 @@ class Story:
         history, line, speaker = self._history, step.command, self.remarks.versions(number)[-1]
         as_typed = recorded is not None and speaker == number
         entry = recorded if recorded and as_typed else _quoted(history.entry(speaker), line)
-        entry = entry._replace(number=number, secret=self._today.is_secret(speaker))
+        secret = self._today.is_secret(speaker)
+        was_ever_secret = secret or entry.secret
+        entry = entry._replace(number=number, secret=secret and not self._is_whispered(speaker))
         kept = entry._replace(events=tuple(rebased(entry.events, state)))
         # Older rules, or an amendment that this reader may not see, can give another result.
         unchanged = as_typed and number not in self._affected
         try:
             draft = self._script.decide(step._replace(recorded=entry if unchanged else None), state)
-            audiences = tuple(draft.audiences) if entry.secret else of_public_events(draft)
+            audiences = of_played_events(draft, was_ever_secret)
             played = entry._replace(events=tuple(draft.events), audiences=audiences)
         except Refused:
             played = kept
@@ -116,9 +122,8 @@ def _quoted(amendment: Entry, line: Command) -> Entry:
     own = [pair for pair in said if not isinstance(pair[0], Remark | Change | Postscript)]
     told = {"verb": line.verb, "game": line.game, "why": line.why, "about": line.about()}
     events, audiences = tuple(event for event, _ in own), tuple(heard for _, heard in own)
-    return Entry(
-        amendment.number, amendment.header.model_copy(update=told), line, events, audiences, True
-    )
+    header = amendment.header.model_copy(update=told)
+    return Entry(amendment.number, header, line, events, audiences, amendment.secret)
 
 
 def _changed_by(events: Iterable[Event]) -> Iterator[int]:

@@ -1,11 +1,13 @@
 """Works out what a change to the past would do, by replaying the history without it and with it."""
 
-from ledger.engine.audience import conceals, settings_in
+from ledger.engine.audience import settings_in
 from ledger.engine.draft import Draft
 from ledger.engine.entry import Entry
+from ledger.engine.readers import readers_left
 from ledger.history.checkpoints import Checkpoint, Rerunnable
 from ledger.history.proposal import Divergence, PausedWhatIf, Proposal, WhatIf
 from ledger.history.rerun import Script, Step, effects_of, settled_before
+from ledger.model.readers import EVERYONE
 from ledger.model.refusals import Refused
 from ledger.model.remarks import Replaced
 from ledger.model.state import State
@@ -70,8 +72,9 @@ class _Comparison:
             found.line = after
         if step and isinstance(after, Draft):
             found.settings += settings_in(after, 0 if is_proposed else slot)
-            if is_old and isinstance(before, Draft) and conceals(before, after):
-                found.concealed.append(slot)
+            left = readers_left(before, after) if is_old and isinstance(before, Draft) else EVERYONE
+            if left is not EVERYONE:
+                found.concealed[slot] = left
         if step and is_old and not (slot in self._proposal.waiting and isinstance(after, Draft)):
             _compare(found, slot, before, after)
 

@@ -4,6 +4,8 @@ from collections.abc import Callable
 
 from ledger.model.events import Event, Naming, Outcome
 from ledger.model.marks import Mark, Span
+from ledger.model.readers import EVERYONE, Readers
+from ledger.model.records import Model
 from ledger.model.state import Subject
 
 ROUND = Mark("round", int, lasts="combat")
@@ -13,6 +15,29 @@ AWAY = Mark("absent", bool, lasts="session")
 """Its player is not at the table tonight."""
 ASIDE = Mark("aside", bool, lasts="scene")
 SCENE = Mark("title", str, lasts="scene")
+"""The present heading: the title of the scene, or of the latest cut in it."""
+WHISPER = Mark("whisper", list[int], lasts="scene")
+"""The PCs whose players may read the present aside."""
+
+
+class Heading(Model):
+    """A scene or a cut, with all that is needed to go back to it. A scene's `entry` is 0."""
+
+    entry: int = 0
+    title: str = ""
+    aside: bool = False
+    whisper: tuple[int, ...] = ()
+
+
+class Cuts(Model):
+    """The headings of a scene that has had a cut: its own, the present one and the one before."""
+
+    scene: Heading
+    present: Heading
+    former: Heading
+
+
+CUTS = Mark("cuts", Cuts, lasts="scene")
 
 
 class SessionStarted(Event):
@@ -31,6 +56,17 @@ class SceneStarted(Event):
     topic = "scene-started.v1"
     title: str = ""
     absent: tuple[int, ...] = ()
+
+
+class StoryCut(Event):
+    """The event that the story moved to another part of the party, under a new heading or an old.
+
+    An old one is given by its entry, or by 0 for the scene's own, since its title may be a secret.
+    """
+
+    topic = "story-cut.v1"
+    title: str = ""
+    back_to: int | None = None
 
 
 class CombatStarted(Event):
@@ -83,6 +119,17 @@ class OrderSet(Event):
         ranks = [tuple(filter(stays, rank)) for rank in self.order]
         totals = tuple(total for total, rank in zip(self.totals, ranks, strict=False) if rank)
         return self.model_copy(update={"order": tuple(filter(None, ranks)), "totals": totals})
+
+
+def is_boundary(event: Event) -> bool:
+    """Return whether an event may end an aside in public: a new heading, or a session's end."""
+    is_heading = isinstance(event, SceneStarted | SessionStarted | StoryCut)
+    return is_heading or event == Ended(span="session")
+
+
+def aside_readers(table: Subject) -> Readers:
+    """Return who may read what is played now, which is everyone outside an aside."""
+    return frozenset(table.marked(WHISPER) or ()) if table.has(ASIDE) else EVERYONE
 
 
 def order_of(table: Subject) -> list[list[int]]:

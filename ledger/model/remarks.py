@@ -97,10 +97,31 @@ class Revealed(Remark):
     topic = "revealed.v1"
 
 
-class Hidden(Remark):
+class RevealedTo(Remark):
+    """The event that a secret entry was shown to the player of one PC."""
+
+    topic = "revealed-to.v1"
+    subject: int
+
+
+class Concealing(Remark):
+    """The base class of events that leave an earlier entry to the GM alone."""
+
+
+class Hidden(Concealing):
     """The event that a public entry was made secret."""
 
     topic = "hidden.v1"
+
+
+class WhisperWithdrawn(Concealing):
+    """The event that a whispered entry was taken back from its readers.
+
+    Unlike `Hidden`, it is in no players' archive, as the entry was not either.
+    """
+
+    topic = "whisper-withdrawn.v1"
+    gm_only = True
 
 
 Amending = Voided | Replaced | Inserted
@@ -143,7 +164,7 @@ class Remarks:
                 by in self.voided and not isinstance(remark, Voided | Affected)
             )
             # An entry that was voided with `--hide` comes back as a secret.
-            stays_hidden = isinstance(remark, Hidden) and (by, remark.entry) in struck
+            stays_hidden = isinstance(remark, Concealing) and (by, remark.entry) in struck
             self._take(by, remark, stands=stays_hidden or not lapsed)
 
     def _take(self, by: int, remark: Remark, stands: bool) -> None:
@@ -194,6 +215,16 @@ class Remarks:
         """Return whether an entry is secret now, given whether it was entered as secret."""
         return self.secrecy.get(number, entered_secret)
 
+    def whispered_to(self, number: int, at_first: Iterable[int]) -> frozenset[int]:
+        """Return the PCs to whom an entry is whispered now, given those that it was entered for."""
+        readers = set(at_first)
+        for _, remark in self.on.get(number, ()):
+            if isinstance(remark, Concealing):
+                readers.clear()
+            elif isinstance(remark, RevealedTo):
+                readers.add(remark.subject)
+        return frozenset(readers)
+
     def is_starred(self, number: int) -> bool:
         """Return whether an entry is marked as worth retelling."""
         return self._stars.get(number, False)
@@ -230,7 +261,7 @@ class Remarks:
         """Return the entries whose secrecy may have changed after entry `last`."""
         found, pending = set[int](), [remark for _, remark in self._from(last + 1)]
         for remark in pending:
-            if isinstance(remark, Hidden | Revealed):
+            if isinstance(remark, Concealing | Revealed | RevealedTo):
                 found.add(remark.entry)
             elif isinstance(remark, Voided):  # it may take back a `hide`, or bring one back
                 pending += self._made_by(remark.entry)
@@ -276,7 +307,7 @@ class Remarks:
         """
         found = set(entries)
         for by, remark in self._from(min(found, default=0)):
-            if remark.entry in found and not isinstance(remark, Hidden):
+            if remark.entry in found and not isinstance(remark, Concealing):
                 found.add(by)
         return found
 

@@ -8,7 +8,7 @@ from ledger.model.names import plain
 from ledger.notation.forms import Parameter, form_of, option_in
 from ledger.notation.tokens import Quoted
 
-HIDING = ("secret", "aside")
+HIDING = ("secret", "aside", "whisper")
 
 
 def options_in_text(command: Command, words: list[str]) -> Iterator[tuple[str, Parameter]]:

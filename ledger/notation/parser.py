@@ -167,6 +167,9 @@ def _read(given: Given, scope: Scope, game: str) -> list[dict[str, Any]]:
                 system = [] if game == scope.state.table.card.system else ["--system", game]
                 refusal.facts["new_npc"] = join([words[0], *system])
             raise
+    for key in values.get("whisper", ()):
+        if (who := scope.state.subjects[key]).card.npc:
+            raise Refused("secret.reader", name=who.name)
     return [values | own for own in each]
 
 

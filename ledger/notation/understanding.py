@@ -9,11 +9,13 @@ from collections.abc import Iterator, Sequence
 from ledger.engine.command import Command, Rewrite
 from ledger.engine.deciding import decide_on_trial
 from ledger.engine.past import Scope
+from ledger.model.names import plain
 from ledger.model.refusals import BadUsage, Refused
-from ledger.notation.parser import commands_in
+from ledger.notation.parser import commands_in, verbs_of
 from ledger.notation.readings import Reading, strict_reading, without_comment
 from ledger.notation.rewrites import rewrites
 from ledger.notation.tokens import join
+from ledger.notation.verb_rewrites import verb_rewrites
 
 _MOST_TRIED = 400
 _MOST_WORK = 6_250_000
@@ -39,6 +41,19 @@ def may_be_misread(refusal: Refused) -> bool:
     return refusal.rule.startswith(_MISREADINGS)
 
 
+def first_reading(line: str | Sequence[str], scope: Scope) -> Reading:
+    """Return a line's words as typed, or verb first if it starts with a name that is a command too.
+
+    `Cut gagne 2` was about a character called Cut before `cut` was a command, and still is.
+    """
+    reading = strict_reading(line)
+    command = verbs_of("table").get(plain("".join(reading.words[:1])))
+    if command and command.yields_to_a_name:
+        for words in verb_rewrites(reading.words, ["table", scope.state.table.card.system], scope):
+            return Reading(words, reading.typed, forgiven=True)
+    return reading
+
+
 def understand(
     line: str | Sequence[str], scope: Scope, misread: Refused | None = None
 ) -> list[Command]:
@@ -47,7 +62,7 @@ def understand(
 
     `misread` is the error from parsing it strictly, if the caller has already tried that.
     """
-    reading = strict_reading(line)
+    reading = first_reading(line, scope)
     found = misread or _tried(reading, scope)
     if isinstance(found, Refused) and (bare := without_comment(reading)) != reading:
         reading, found = bare, _tried(bare, scope)

@@ -4,9 +4,10 @@ them secret.
 
 from collections.abc import Sequence
 
+from ledger.engine.entry import Whispered
 from ledger.model.events import Introduced, SideChanged
 from ledger.model.records import TYPES
-from ledger.model.remarks import Hidden, Remarks, Revealed, Voided
+from ledger.model.remarks import Hidden, Remarks, Revealed, RevealedTo, Voided, WhisperWithdrawn
 from ledger.salvage.losses import Loss, Survey
 from ledger.salvage.remains import Remains
 
@@ -28,7 +29,7 @@ def is_public(loss: Loss) -> bool:
 def to_hide(
     found: Survey, remains: Remains, remarks: Remarks, entered_secret: Sequence[bool], blindly: bool
 ) -> list[int]:
-    """Return the public entries that a lost entry may have hidden.
+    """Return the public and the whispered entries that a lost entry may have hidden.
 
     `entered_secret` says of each entry, from the first, whether it was entered so. `blindly` hides
     every one.
@@ -51,11 +52,22 @@ def to_hide(
         if isinstance(remark, Hidden | Revealed)
         if by <= unsettled or (remark.entry in lost and entered_secret[remark.entry - 1])
     }
-    return [
+    public = {
         number
         for number, secret in enumerate(entered_secret[1:], 2)
         if (number < anything or number in shaky) and not remarks.is_secret(number, secret)
-    ]
+    }
+    if whispered := _ever_whispered(found, remarks):
+        withdrawn = max(anything, unsettled, doubt.latest(WhisperWithdrawn.topic))
+        return sorted(public.union(number for number in whispered if number < withdrawn))
+    return sorted(public)
+
+
+def _ever_whispered(found: Survey, remarks: Remarks) -> set[int]:
+    """Return the entries that were entered as whispers, or shown to one player afterwards."""
+    rows = (row for entry in found.entries if not isinstance(entry, Loss) for row in entry)
+    shown = {remark.entry for _, remark in remarks.all if isinstance(remark, RevealedTo)}
+    return shown.union(row.entry for row in rows if row.topic == Whispered.topic)
 
 
 class _Doubt:

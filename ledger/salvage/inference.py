@@ -21,6 +21,7 @@ from ledger.model.clock import (
     OrderSet,
     SceneStarted,
     SessionStarted,
+    StoryCut,
     keeping,
     order_of,
 )
@@ -37,7 +38,7 @@ from ledger.model.events import (
     StatusChange,
 )
 from ledger.model.losses import INFERRED
-from ledger.model.remarks import DisputeOpened, DisputeSettled, Hidden, Revealed, Voided
+from ledger.model.remarks import Concealing, DisputeOpened, DisputeSettled, Revealed, Voided
 from ledger.model.rolls import RollImported
 from ledger.model.state import ALIAS, SESSION, TABLE, Card, Change, State, Subject, SubjectKind
 from ledger.salvage.losses import Loss, Survey
@@ -46,8 +47,9 @@ from ledger.storage import snapshots
 from ledger.storage.chain import Row
 from ledger.storage.store import Snapshot
 
-_CLOCK = SessionStarted | SceneStarted | Ended | OrderSet
-_KEPT = Change | _CLOCK | Noted | RollImported | Hidden | Revealed | DisputeOpened | DisputeSettled
+_CLOCK = SessionStarted | SceneStarted | StoryCut | Ended | OrderSet
+_REMARKS = Concealing | Revealed | DisputeOpened | DisputeSettled
+_KEPT = Change | _CLOCK | Noted | RollImported | _REMARKS
 """The events that make sense without the rest of their entry. Of an amendment, the difference."""
 _FAMILIES = PoolMoved, StatusChange, SheetChanged, Marked, CardChange
 _KINDS: dict[str, SubjectKind] = {"pool add": "pool", "move add": "move"}

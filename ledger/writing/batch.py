@@ -8,12 +8,14 @@ from datetime import datetime
 
 from ledger.engine import audience
 from ledger.engine.command import Command
-from ledger.engine.entry import Entered, Entry, Grouped, header_of
+from ledger.engine.entry import Entered, Entry, Grouped, Whispered, header_of
 from ledger.engine.past import Scope
+from ledger.engine.readers import readers_of
 from ledger.history.amending import decide_next
 from ledger.history.reader import History
 from ledger.model.dice import Dice
 from ledger.model.events import Event
+from ledger.model.readers import EVERYONE, Readers
 from ledger.model.records import Audience
 from ledger.model.remarks import Remark
 from ledger.model.state import State
@@ -40,9 +42,9 @@ class Batch(Rows):
         self.rows: list[Row] = []
         """Those that are not in the spool."""
         self.snapshots: list[Snapshot] = []
-        self.all_secret = False
-        """Whether to add `--secret` to every command. An `undo` with no reason is left as it is,
-        or players would go on seeing the entry that it takes back."""
+        self.readers: Readers = EVERYONE
+        """Who may read each command that does not say so itself. An `undo` with no reason is left
+        as it is, or players would go on seeing the entry that it takes back."""
         self._stored = history.source
         self._start = history.tip.position
         self._spool: Spool | None = None
@@ -61,14 +63,19 @@ class Batch(Rows):
 
         Return `None` for a command that only checks.
         """
-        if self.all_secret and (command.why or not command.pinned):
-            command = command.model_copy(update={"secret": True})
+        is_left = command.secret or command.whisper or (command.pinned and not command.why)
+        if self.readers is not EVERYONE and not is_left:
+            whisper = tuple(sorted(self.readers))
+            command = command.model_copy(update={"secret": not whisper, "whisper": whisper})
         draft = decide_next(self.history, self.state, command, dice)
         if not command.writes:
             return None
+        readers = readers_of(draft, self.history)
+        if readers:
+            draft.emit(Whispered(to=tuple(sorted(readers))))
         for event in closing:
             draft.emit(event)
-        secret = audience.is_secret(draft, self.history)
+        secret = readers is not EVERYONE
         self.state.fold(draft.events)
         header = header_of(command, draft.events, self._now, self.state.session, draft.rules)
         audiences = audience.of_events(draft, secret, self.history)
@@ -102,7 +109,8 @@ class Batch(Rows):
             self._by_topic.setdefault(row.topic, []).append(row)
         tip = Tip.at(rows[-1])
         follower = self.history.follower
-        if follower.position == self.history.tip.position and not entry.all(Remark):
+        is_indexed = any(isinstance(event, Remark | Whispered) for event in entry.events)
+        if follower.position == self.history.tip.position and not is_indexed:
             follower.position = tip.position  # spares a search of these rows for remarks
         self.history = self.history.at(tip)
         self.history.checkpoints.keep(tip, self.state)

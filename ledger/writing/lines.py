@@ -7,8 +7,7 @@ from ledger.engine.entry import Entry
 from ledger.engine.past import Scope
 from ledger.model.refusals import Refused
 from ledger.notation.parser import commands_in
-from ledger.notation.readings import strict_reading
-from ledger.notation.understanding import may_be_misread, understand
+from ledger.notation.understanding import first_reading, may_be_misread, understand
 
 Enter = Callable[[list[Command]], Entry | None]
 
@@ -21,7 +20,7 @@ def enter_line(line: str | Sequence[str], scope: Scope, enter: Enter) -> Entry |
     """
     commands, misread = None, None
     try:
-        if len(commands := commands_in(strict_reading(line), scope)) == 1:
+        if len(commands := commands_in(first_reading(line, scope), scope)) == 1:
             return enter(commands)
     except Refused as refusal:
         if not may_be_misread(refusal):

@@ -51,7 +51,8 @@ def filled_from(
         cast[:] = cast[-1:]  # "Noor heals Alex"
     actor = cast.pop(0) if cast and who and not (who.many or is_group) else None
     values = {field: list(given) for field, given in start(command, actor).items()}
-    parameters = [p for p in (*form.arguments, *form.options) if p.field not in NEVER_SHOWN]
+    never = *NEVER_SHOWN, "whisper"
+    parameters = [p for p in (*form.arguments, *form.options) if p.field not in never]
     parameters = [p for p in parameters if not (actor and p is who) and p.field != "why"]
     parameters.sort(key=lambda p: p.field not in _COUNTED)  # "fait 3 succès" gives no die
     # Names first, since they decide the other choices, and bare numbers last.

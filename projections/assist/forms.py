@@ -48,13 +48,17 @@ class CommandForm:
     def __init__(self, values: Values, scope: Scope, words: Words, proposing: bool = False) -> None:
         self.values = {field: [v for v in given if v.strip()] for field, given in values.items()}
         self.command: type[Command] = command_named(self.value("command"))
-        self.scope, self.words, self._proposing = scope, words, proposing
+        self.scope, self.words, self.proposing = scope, words, proposing
         self._form, self.topic = form_of(self.command), manual.topic_of(self.command)
         self.actor = self._actor()
         self.carried = {
             f: self.value(f) for f in ("proposal", "by") if self.value(f) and not proposing
         }
         """The values that go from one of a character's actions to another, and are not shown."""
+        if "proposal" in self.carried and self.value("whisper"):  # it is for the GM's eyes only
+            self.carried |= {"whisper": self.value("whisper")}
+        self.whisper: list[str] = []
+        """The names of those to whom it is whispered, unless the form itself names any."""
         if self.value("about"):  # its entry was chosen by a tap
             self.carried |= {"about": "on", "entry": self.value("entry")}
         if self.actor and "who" in self._form.by_field:
@@ -86,7 +90,7 @@ class CommandForm:
 
     @property
     def _is_contest(self) -> bool:
-        return self._proposing and self.value("command") == "table.dispute open"
+        return self.proposing and self.value("command") == "table.dispute open"
 
     def value(self, field: str) -> str:
         """Return the last value submitted for a field, or `""`.
@@ -113,6 +117,8 @@ class CommandForm:
             values = ", ".join(self._given(parameter))
             if values and parameter.field == "why":
                 said.append(self.words("verdict.quoted", text=values))
+            elif values and parameter.field == "whisper":
+                said.append(self.words("whisper.private"))
             elif values and parameter.field != "who":
                 label = self.label(parameter) if parameter.names else ""
                 shown = f"#{values}" if parameter.field == "entry" else values
@@ -167,7 +173,7 @@ class CommandForm:
     def parameters(self) -> list[Parameter]:
         """Return the command's arguments, then the options that this user may fill in."""
         options = sorted(self._form.options, key=self.topic.is_common)
-        if self._proposing:
+        if self.proposing:
             withheld = (*_THE_GMS, *NEVER_SHOWN)
             options = [o for o in options if o.field not in withheld and "defence" not in o.field]
         return [*self._form.arguments, *options]
@@ -179,9 +185,11 @@ class CommandForm:
             return
         if kind and kind.name == "award":
             yield from self._awards(parameter)
+        if parameter.field == "whisper":
+            values = values or self.whisper
         if not values:
             return
-        if self._proposing and kind and kind.name == "faces" and re.search("[@rR]", values[-1]):
+        if self.proposing and kind and kind.name == "faces" and re.search("[@rR]", values[-1]):
             # It would name an imported roll, which may be a whispered one.
             raise BadUsage("usage.faces", text=values[-1])
         if parameter.many:
@@ -209,6 +217,9 @@ class CommandForm:
         kind, field, words = parameter.kind, parameter.field, self.words
         if kind is None or kind.name in _TYPED:
             return []
+        if field == "whisper":
+            cast = self.scope.state.in_play("character")
+            return [Chip(who.name, who.name) for who in cast if not who.card.npc]
         if kind.choices:
             return [
                 Chip(words.spelling(word, french), self._choice(word))

@@ -3,16 +3,17 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from ledger.engine.audience import is_secret
 from ledger.engine.command import Command
 from ledger.engine.deciding import decide_on_trial
 from ledger.engine.draft import Draft
 from ledger.engine.entry import Entered, Entry
 from ledger.engine.past import Scope
+from ledger.engine.readers import readers_of
 from ledger.games.common.amendments import Amendment
 from ledger.games.common.entrances import Enter
 from ledger.model.clock import OrderSet
 from ledger.model.events import Introduced, KeyDoubted, Rolled, Spent
+from ledger.model.readers import EVERYONE, GM_ALONE, Readers, common_readers
 from ledger.model.refusals import Refused
 from ledger.model.state import ALIAS, Card, Subject
 from ledger.notation.parser import commands_in
@@ -104,7 +105,13 @@ def _try(found: Preview, form: CommandForm, line: Sequence[str], narrator: Narra
         others = first.subjects()
         found.odds = found.odds if len(others - {form.scope.state.table.id}) == 1 else None
         return
-    _warn_of_giveaways(found, [entry for entry, secret in trials if not secret], form, narrator)
+    readers = trials[0][1]
+    if readers:
+        found.warnings.append(
+            words("whisper.preview", names=[*map(narrator.name, sorted(readers))])
+        )
+    read = [entry for entry, its_readers in trials if its_readers != GM_ALONE]
+    _warn_of_giveaways(found, read, readers, form, narrator)
     found.warnings += (
         words("web.form.key-doubted", name=each.name, near=respelt(each.near, "key", words))
         for each in first.all(KeyDoubted)
@@ -115,14 +122,14 @@ def _try(found: Preview, form: CommandForm, line: Sequence[str], narrator: Narra
         found.result = "\n".join(map(narrator.story_and_moves, entries))
 
 
-def _trials(line: Sequence[str], scope: Scope) -> list[tuple[Entry, bool]]:
-    """Return the entry that a line makes, and whether it is secret. A group has one each."""
+def _trials(line: Sequence[str], scope: Scope) -> list[tuple[Entry, Readers]]:
+    """Return the entry that a line makes, and who may read it. A group has one each."""
     commands, trials = commands_in(strict_reading(line), scope), []
     if len(commands) > 1:
         scope = scope._replace(state=scope.state.copy())
     for number, command in enumerate(commands, scope.history.last + 1):
         draft = decide_on_trial(command, scope, number)
-        trials.append((_unwritten(command, draft), is_secret(draft, scope.history)))
+        trials.append((_unwritten(command, draft), readers_of(draft, scope.history)))
         if len(commands) > 1:
             scope.state.fold(draft.events)
     return trials
@@ -154,19 +161,25 @@ def _bare_die(entry: Entry, words: Words) -> str:
 
 
 def _warn_of_giveaways(
-    found: Preview, public: Sequence[Entry], form: CommandForm, narrator: Narrator
+    found: Preview, public: Sequence[Entry], readers: Readers, form: CommandForm, narrator: Narrator
 ) -> None:
-    """Add what these public entries would tell players, and whom the form could bring on."""
+    """Add what these entries would tell their `readers`, and whom the form could bring on."""
     view, words, state = narrator.view, narrator.words, form.scope.state
     if not public or form.command is Enter:
         return
+
+    def is_unknown(key: int) -> bool:
+        knowing = form.scope.history.who_knows(key) if view.is_unrevealed(key) else EVERYONE
+        return common_readers(readers, knowing) != readers
+
     texts = [text for entry in public if entry.command for text in texts_of(entry.command)]
     named = [who for name in secret_names(texts, state, view) if (who := state.named(name))]
+    named = [who for who in named if who.has(ALIAS) or is_unknown(who.id)]
     shown = {key for entry in public for key in subjects_shown(entry)}
-    unknown = [state.subjects[key] for key in sorted(filter(view.is_unrevealed, shown))]
+    unknown = [state.subjects[key] for key in sorted(filter(is_unknown, shown))]
     if not isinstance(form, PastForm):
         cast = {who.id: who for who in (*unknown, *named) if who.card.kind == "character"}
-        found.prepared = [who for key, who in cast.items() if view.is_unrevealed(key)]
+        found.prepared = [who for key, who in cast.items() if is_unknown(key)]
     entering = {who.id for who in found.prepared if form.value(BRING_ON)}
     if names := [who.name for who in named if who.id not in entering or who.has(ALIAS)]:
         found.warnings.append(words("web.form.secret-name", names=names))

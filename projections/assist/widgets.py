@@ -16,6 +16,8 @@ _CLOSED = ("character", "contributor", "pool", "own-pool", "move", "weakness", "
 _ALL_TEXT = ("note", "dispute open", "summary", "session end")
 """One box for words is enough."""
 _ON_DEMAND = ("override", "as_played")
+_NAMING_READERS = ("scene start", "cut", "reveal")
+"""Their forms ask whom to whisper to. The others leave that to the Secret switch."""
 
 
 class Widget(NamedTuple):
@@ -53,6 +55,11 @@ def widgets_of(form: CommandForm, demanded: Sequence[str] = ()) -> list[Widget]:
         if field in (*NEVER_SHOWN, *form.carried, *boxed) or (field == "who" and form.actor):
             continue
         if field == "why" and form.command.verb in _ALL_TEXT and not form.value(field):
+            continue
+        if field == "whisper":
+            is_asked = form.command.verb in _NAMING_READERS or form.value(field)
+            if is_asked and not form.proposing and (widget := _widget(form, parameter)):
+                widgets.append(widget)
             continue
         usual = not form.topic.is_common(parameter) if first is None else field in first
         usual = usual and field != "system"

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 
-from ledger.engine.audience import of_public_events
+from ledger.engine.audience import of_played_events
 from ledger.engine.entry import Entry
 from ledger.engine.past import E, Scope, Where
 from ledger.history.audit import Discrepancy, second_decision
@@ -80,7 +80,10 @@ class GmView(RecordView):
             return None
         if (draft := as_amended(self.history, entry.number)) is None:
             return None
-        audiences = tuple(draft.audiences) if entry.secret else of_public_events(draft)
+        was_ever_secret = self.history.entry(entry.number).secret or self.is_secret_today(
+            entry.number
+        )
+        audiences = of_played_events(draft, was_ever_secret)
         return self.outline.placed(entry._replace(events=tuple(draft.events), audiences=audiences))
 
     def archive(self, watch: Watch) -> Iterator[str]:
@@ -168,6 +171,9 @@ class GmView(RecordView):
         if number > self.last:
             return self.today.is_secret(number)
         return self.today.remarks.is_secret(number, number in self.projection(Secrets).entries)
+
+    def whispered_to(self, number: int) -> frozenset[int]:
+        return self.history.whispered_to(number)
 
     def is_unrevealed(self, key: int) -> bool:
         return key in self.cards and self.history.is_unknown(key)

@@ -13,11 +13,17 @@ from projections.models.outline import Outline
 
 
 def known_state(
-    true: State, at: int | None, record: GmView, knowledge: Knowledge, outline: Outline
+    true: State,
+    at: int | None,
+    record: GmView,
+    knowledge: Knowledge,
+    outline: Outline,
+    knows: Callable[[int], bool],
 ) -> State:
     """Return the game state as players know it, now or just after entry `at`.
 
-    `true` is the full state at that point. NPCs' sheets and anything secret are left out.
+    `true` is the full state at that point, and `knows` says whether they may read an entry. NPCs'
+    sheets and anything secret are left out.
     """
     last, known = record.last if at is None else at, knowledge.state_at(at)
     for key, subject in known.subjects.items():
@@ -34,7 +40,7 @@ def known_state(
         if true.table.has(SCENE) and (scene := outline.scene_at(typed_rank(last))):
             marks[SCENE.key] = scene.title
         if true.table.has(ROUND) or order_of(true.table):
-            _add_combat(known, true.table, last, record)
+            _add_combat(known, true.table, last, record, knows)
     return known
 
 
@@ -44,11 +50,12 @@ def _last_seen(record: GmView, key: int, last: int) -> dict[str, int]:
     return {m.pool: m.after for n, m, audience in moves if n <= last and audience != "gm"}
 
 
-def _add_combat(known: State, table: Subject, last: int, record: GmView) -> None:
+def _add_combat(
+    known: State, table: Subject, last: int, record: GmView, knows: Callable[[int], bool]
+) -> None:
     """Give the known state the round and the order, as far as they were set in public."""
     combats, marks = record.projection(Combats), known.table.marks
     voided, amendments = record.remarks.until(last).voided, record.remarks.amendments
-    is_secret: Callable[[int], bool] = record.is_secret_today
     if table.has(ROUND):
         rounds: list[RoundChange] = []
         for change in combats.rounds.select("entry <= ?", last):
@@ -57,13 +64,13 @@ def _add_combat(known: State, table: Subject, last: int, record: GmView) -> None
                 if change.before is None and change.entry not in amendments:
                     rounds.clear()
                 rounds.append(change)
-        public = [change for change in rounds if not is_secret(change.entry)]
+        public = [change for change in rounds if knows(change.entry)]
         if public == rounds:
             marks[ROUND.key] = table.count(ROUND)
         elif seen := [change.after for change in public if change.entry not in amendments]:
             marks[ROUND.key] = seen[-1]
     if order := order_of(table):
         set_in = [n for (n,) in combats.orders.select("entry <= ?", last) if n not in voided]
-        if set_in and not is_secret(set_in[-1]):
+        if set_in and knows(set_in[-1]):
             ranks = ([key for key in rank if key in known.subjects] for rank in order)
             marks[ORDER.key] = ORDER.stored([rank for rank in ranks if rank])

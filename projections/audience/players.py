@@ -10,9 +10,20 @@ from ledger.history.reader import History, Watch
 from ledger.history.story import Story
 from ledger.model.events import CardChange, Introduced, SideChanged
 from ledger.model.names import plain
+from ledger.model.readers import EVERYONE
 from ledger.model.records import Audience
 from ledger.model.refusals import Refused
-from ledger.model.remarks import Affected, Hidden, Remark, Remarks, Replaced, Tying, Voided
+from ledger.model.remarks import (
+    Affected,
+    Concealing,
+    Hidden,
+    Remark,
+    Remarks,
+    Replaced,
+    RevealedTo,
+    Tying,
+    Voided,
+)
 from ledger.model.state import State
 from ledger.storage.chain import Receipt, Row, Tip
 from projections.audience.contests import Answer, answer_to
@@ -30,16 +41,19 @@ class PlayersView(RecordView):
     """A filter over the GM's view of a campaign, which passes on only what players may see.
 
     Secrecy is decided as of today, so a view of an earlier point still leaves out an entry that was
-    hidden later.
+    hidden later. Given a `character`, it also passes on what was whispered to that PC, as if it
+    were public.
     """
 
     players = True
 
-    def __init__(self, record: GmView) -> None:
-        self._record = record
-        with_secrecy = Feed("secrecy", self._with_secrecy, self._secrecy_unchanged_until)
+    def __init__(self, record: GmView, character: int = 0) -> None:
+        self._record, self._character = record, character
+        own = f"-{character}" if character else ""
+        with_secrecy = Feed(f"secrecy{own}", self._with_secrecy, self._secrecy_unchanged_until)
+        redacted = Feed(f"players{own}", self._redacted, self._unchanged_until)
         self._learning = Runner(with_secrecy, record.cache)
-        self._runner = Runner(Feed("players", self._redacted, self._unchanged_until), record.cache)
+        self._runner = Runner(redacted, record.cache)
         self._remarks: Remarks | None = None
         self._outline: Outline | None = None
 
@@ -68,7 +82,11 @@ class PlayersView(RecordView):
     def events(
         self, kind: type[E], where: Where | None = None
     ) -> Iterator[tuple[int, E, Audience]]:
-        return (e for e in self._record.events(kind, where) if self._shows_row(e[0], e[2]))
+        return (
+            (number, event, audience)
+            for number, event, audience in self._record.events(kind, where)
+            if self._is_public(number, audience) or (audience != "gm" and self._hears(number))
+        )
 
     def as_amended(self, entry: Entry) -> Entry | None:
         record = self._record
@@ -81,11 +99,12 @@ class PlayersView(RecordView):
         return next(self._shown([amended]), None) if amended else None
 
     def archive(self, watch: Watch) -> Iterator[str]:
+        # It is the same for every player, and has no whisper.
         # A public row is withheld only on the word of a `hide`, which a verifier must find.
         hidden = {hide.entry for _, hide, _ in self._record.events(Hidden)}
 
         def shows(row: Row) -> bool:
-            shown = self._shows_row(row.entry, row.audience) or row.topic == Hidden.topic
+            shown = self._is_public(row.entry, row.audience) or row.topic == Hidden.topic
             if not shown and row.audience == "all" and row.entry not in hidden:
                 raise Refused("export.hidden", entry=row.entry, last=self.last)
             return shown
@@ -103,7 +122,8 @@ class PlayersView(RecordView):
 
     def known(self, state: State, at: int | None = None) -> State:
         record = self._record
-        return known_state(record.known(state, at), at, record, self._knowledge, self.outline)
+        true = record.known(state, at)
+        return known_state(true, at, record, self._knowledge, self.outline, self._knows)
 
     def scope(self, state: State) -> Scope:
         return Scope(state, self._record.history.up_to(0))
@@ -159,8 +179,12 @@ class PlayersView(RecordView):
     def is_secret(self, entry: Entry) -> bool:
         return entry.secret
 
+    def whispered_to(self, number: int) -> frozenset[int]:
+        return frozenset([self._character] if self._hears(number) else [])
+
     def is_unrevealed(self, key: int) -> bool:
-        return key in self.cards and self._record.is_unrevealed(key)
+        knowing = self._record.history.who_knows(key) if key in self.cards else EVERYONE
+        return knowing is not EVERYONE and self._character not in knowing
 
     def shows_balances(self, key: int) -> bool:
         return self._redaction.shows_balances(key)
@@ -174,15 +198,15 @@ class PlayersView(RecordView):
         Secret amendments of public entries are left out, so those stay as players knew them.
         """
         record, remarks = self._record, self._record.remarks
-        secret = set(filter(record.is_secret_today, remarks.targets))
+        secret = {number for number in remarks.targets if not self._knows(number)}
         unheard = {
             by
             for by, remark in remarks.all
             if by in secret and isinstance(remark, Replaced | Affected | Voided)
             if any(map(self._knows, remarks.versions(remark.entry)))
         }
-        story = Story(record.history, first, record.today, unheard, quiet=secret)
-        return story, PlayersView(record.before(story.first))
+        story = Story(record.history, first, record.today, unheard, secret, self._hears)
+        return story, PlayersView(record.before(story.first), self._character)
 
     def retell(self, entry: Entry) -> Entry | None:
         return self._redaction.of(entry, entry.secret, self._knowledge.learn(entry.excerpt()))
@@ -206,21 +230,27 @@ class PlayersView(RecordView):
     def _shown(self, entries: Iterable[Entry]) -> Iterator[Entry]:
         redaction, remarks = self._redaction, self._record.today.remarks
         for entry in entries:
-            secret = remarks.is_secret(entry.number, entry.secret)
+            secret = remarks.is_secret(entry.number, entry.secret) and not self._hears(entry.number)
             disclosed = redaction.knowledge.disclosed_in(entry.number)
             if shown := redaction.of(entry, secret, disclosed):
                 yield shown
 
     def _knows(self, number: int) -> bool:
-        return not self._record.is_secret_today(number)
+        return not self._record.is_secret_today(number) or self._hears(number)
 
-    def _shows_row(self, entry: int, audience: Audience) -> bool:
+    def _hears(self, number: int) -> bool:
+        """Return whether an entry is whispered to this reader today."""
+        return bool(self._character) and self._character in self._record.today.whispered_to(number)
+
+    def _is_public(self, entry: int, audience: Audience) -> bool:
         remarks = self._record.today.remarks
         return audience != "gm" and not remarks.is_secret(entry, audience == "secret")
 
     def _shows_remark(self, by: int, remark: Remark) -> bool:
-        if isinstance(remark, Hidden) or not self._knows(by):
+        if isinstance(remark, Concealing) or not self._knows(by):
             return False
+        if isinstance(remark, RevealedTo):
+            return remark.subject == self._character
         return not isinstance(remark, Tying) or self._knows(remark.entry)
 
     # What the projections are fed

@@ -112,6 +112,9 @@ class StoryView(View):
     def is_secret(self, entry: Entry) -> bool:
         return entry.secret
 
+    def whispered_to(self, number: int) -> frozenset[int]:
+        return self._record.whispered_to(self._record.remarks.versions(number)[-1])
+
     def candidates(self, about: int | None = None, words: Iterable[str] = ()) -> None:
         """Return `None`, so that every entry is searched: the index ignores amendments."""
 

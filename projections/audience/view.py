@@ -26,7 +26,7 @@ from projections.runtime.runner import P
 
 
 class View(ABC):
-    """The abstract read interface to a campaign, filtered for one reader: the GM or the players."""
+    """The abstract read interface to a campaign, filtered for one reader."""
 
     players: bool
     """Whether the reader is not the GM. It picks a layout or a wording, and guards no secret."""
@@ -139,6 +139,10 @@ class View(ABC):
     @abstractmethod
     def is_secret(self, entry: Entry) -> bool:
         """Return whether an entry that the reader was given is a secret one."""
+
+    @abstractmethod
+    def whispered_to(self, number: int) -> frozenset[int]:
+        """Return the PCs to whom an entry is whispered. A player is told of no PC but their own."""
 
     @abstractmethod
     def is_unrevealed(self, key: int) -> bool:

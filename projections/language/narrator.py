@@ -80,7 +80,7 @@ class Narrator(Phraser):
     def notes(self, entry: Entry) -> list[str]:
         """Return the notes shown under an entry: that it is secret, voided, amended or disputed."""
         view = self.view
-        notes = [self.words("word.secret")] if view.is_secret(entry) and not view.players else []
+        notes = self.secrecy(entry)
         if view.record.remarks.is_starred(entry.number):
             notes.append(self.words("event.later.starred"))
         later = view.remarks.on.get(entry.number, [])
@@ -98,6 +98,17 @@ class Narrator(Phraser):
             notes.append(self.words("event.later.void"))
         return notes
 
+    def whispered_to(self, entry: Entry) -> list[str]:
+        """Return the names of the PCs to whom the reader knows that an entry is whispered."""
+        return [self.name(key) for key in sorted(self.view.whispered_to(entry.number))]
+
+    def secrecy(self, entry: Entry) -> list[str]:
+        """Return the note that an entry is whispered or secret, if it needs one."""
+        if names := self.whispered_to(entry):
+            return [self.words("whisper.note", names=names)]
+        is_secret = self.view.is_secret(entry) and not self.view.players
+        return [self.words("word.secret")] if is_secret else []
+
     def remark(self, by: int, remark: Remark) -> str:
         """Return the note that says how the later entry `by` voided, amended or disputed an entry.
 
@@ -106,7 +117,7 @@ class Narrator(Phraser):
         if not (entry := self._remarking) or entry.number != by:  # one may remark on thousands
             entry = self._remarking = self.view.entry(by)
         name = remark.topic.partition(".")[0]
-        facts = {**vars(remark), "by": by, "recorder": self.recorder(entry)}
+        facts = {**self.facts(remark), "by": by, "recorder": self.recorder(entry)}
         said = self.words(f"event.later.{name}", **facts)
         why = remark.text if isinstance(remark, DisputeOpened) else entry.header.why
         return self.words("word.labelled", label=said, text=why) if why else said

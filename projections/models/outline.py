@@ -4,7 +4,7 @@ A start that was cancelled starts nothing. One that was inserted later renumbers
 sessions, unless they were given their number and there is room before it.
 """
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Mapping
 from functools import cached_property
 from typing import Literal, NamedTuple
@@ -12,7 +12,7 @@ from typing import Literal, NamedTuple
 from ledger.engine.command import Command, Rewrite
 from ledger.engine.entry import Entry, Excerpt
 from ledger.history.reader import History
-from ledger.model.clock import Ended, SceneStarted, SessionStarted
+from ledger.model.clock import Ended, SceneStarted, SessionStarted, StoryCut
 from ledger.model.refusals import Refused
 from ledger.model.remarks import Rank, typed_rank
 from ledger.notation.forms import options_typed
@@ -25,13 +25,15 @@ Sessions = int | range | None
 
 
 class Bound(NamedTuple):
-    """A table row for an entry that started a session or a scene, or ended a scene."""
+    """A table row for an entry that started a session or a scene, cut a scene, or ended one."""
 
     entry: int
     kind: BoundKind
     title: str = ""
     date: str = ""
     number: int = 0
+    cut_to: int | None = None
+    """For a cut, the entry of its heading: its own, an earlier cut's, or 0 for the scene's."""
 
 
 class Bounds(Projection):
@@ -41,18 +43,21 @@ class Bounds(Projection):
     """
 
     name = "outline"
-    version = 1
-    topics = (SessionStarted, SceneStarted, Ended)
+    version = 2
+    topics = (SessionStarted, SceneStarted, StoryCut, Ended)
 
     def __init__(self, database: Database) -> None:
         self.table = database.table(Bound, index="kind")
 
     def process(self, entry: Excerpt) -> None:
-        """Add a row for each start of a session or a scene, and for each end of a scene."""
+        """Add a row for each start of a session or a scene, each cut, and each end of a scene."""
         for start in entry.all(SessionStarted):
             self.table.add(Bound(entry.number, "session", start.title, start.date, start.number))
         for scene in entry.all(SceneStarted):
             self.table.add(Bound(entry.number, "scene", scene.title))
+        for cut in entry.all(StoryCut):
+            heading = entry.number if cut.back_to is None else cut.back_to
+            self.table.add(Bound(entry.number, "scene", cut.title, cut_to=heading))
         if any(ended.span == "scene" for ended in entry.all(Ended)):
             self.table.add(Bound(entry.number, "scene end"))
 
@@ -87,11 +92,19 @@ class Session(NamedTuple):
 
 
 class Scene(NamedTuple):
-    """A scene of a session: its title, and the entry and timeline position at which it starts."""
+    """A heading of a session, given by a scene's start or by a cut, and where it starts."""
 
     rank: Rank
     entry: int
     title: str
+    is_cut: bool = False
+    back_to: int | None = None
+    """For a cut that goes back to an earlier heading, that heading's entry."""
+
+    @property
+    def heading(self) -> int:
+        """The entry that first gave this heading."""
+        return self.back_to or self.entry
 
 
 PROLOGUE = Session((1,), 1, 0)
@@ -126,10 +139,27 @@ class Outline:
 
     @cached_property
     def scenes(self) -> list[Scene]:
-        """The scenes whose start the reader may see, in chronological order."""
-        standing = self._standing("scene")
-        known = ((rank, slot, self._as_known(slot, said)) for rank, slot, said in standing)
-        return [Scene(rank, slot, start.title) for rank, slot, start in known if start]
+        """The scenes and cuts whose start the reader may see, in chronological order."""
+        scenes: list[Scene] = []
+        headings: dict[int, Scene] = {}  # those of the scene so far, whose own is at 0
+        for rank, slot, said in self._standing("scene"):
+            start = self._as_known(slot, said)
+            is_cut = said[max(said)].cut_to is not None
+            if not is_cut or (headings and self._ends_between(scenes[-1].rank, rank)):
+                headings = {}
+            if start is None:
+                continue
+            scene = Scene(rank, slot, start.title, is_cut=start.cut_to is not None)
+            if start.cut_to in (None, start.entry):
+                headings[slot if scene.is_cut else 0] = scene
+            elif former := headings.get(start.cut_to):
+                if scenes[-1].heading == former.entry:  # this reader never saw the story leave it
+                    continue
+                scene = scene._replace(title=former.title, back_to=former.entry)
+            elif not (start.cut_to or headings):  # nor did they here, outside any scene
+                continue
+            scenes.append(scene)
+        return scenes
 
     @cached_property
     def forgotten(self) -> set[int]:
@@ -214,15 +244,42 @@ class Outline:
             scene.rank, stops[place] if place < len(stops) else (self._history.last + 1,)
         )
 
+    def title_of(self, heading: int, rank: Rank) -> str:
+        """Return the title, if the reader knows it, of the heading to which a cut goes back.
+
+        `heading` is its entry, or 0 for the scene in which the cut lies.
+        """
+        earlier = reversed(self.scenes[: bisect_left(self.scenes, rank, key=lambda s: s.rank)])
+        found = next((each for each in earlier if each.entry == heading or not each.is_cut), None)
+        is_it = found and (found.entry == heading or not heading)
+        return found.title if found and is_it and not self._ends_between(found.rank, rank) else ""
+
+    def whole(self, scene: Scene) -> Stretch:
+        """Return the range that a scene covers with its cuts, or a cut up to its last return."""
+        last = scene
+        for later in self.scenes[bisect_right(self.scenes, scene.rank, key=lambda s: s.rank) :]:
+            if not later.is_cut or self._ends_between(scene.rank, later.rank):
+                break
+            if not scene.is_cut or later.heading == scene.heading:
+                last = later
+        return Stretch(scene.rank, self.stretch_of(last).stop)
+
+    @cached_property
+    def _scene_ends(self) -> list[Rank]:
+        standing = self._standing("scene end")
+        return [rank for rank, slot, said in standing if self._as_known(slot, said)]
+
+    def _ends_between(self, first: Rank, last: Rank) -> bool:
+        """Return whether the reader sees a scene end after one position and before another."""
+        return bisect_right(self._scene_ends, first) < bisect_left(self._scene_ends, last)
+
     @cached_property
     def _scene_stops(self) -> list[Rank]:
         """A scene takes in the entry that ends it, unless that one starts something else."""
         stops = {scene.rank for scene in self.scenes}
         starts = stops | {session.rank for session in self.sessions}
-        for rank, slot, said in self._standing("scene end"):
-            if self._as_known(slot, said):
-                stops.add(rank if rank in starts else (*rank[:-2], rank[-2] + 1))
-        return sorted(stops)
+        ends = (r if r in starts else (*r[:-2], r[-2] + 1) for r in self._scene_ends)
+        return sorted(stops.union(ends))
 
     def _standing(self, kind: BoundKind) -> list[tuple[Rank, int, dict[int, Bound]]]:
         """List, in the story's order, each entry with such a bound in some version of its line."""

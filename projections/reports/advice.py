@@ -7,11 +7,12 @@ from typing import NamedTuple
 from ledger.engine.command import Command
 from ledger.engine.entry import Entry, Grouped
 from ledger.games.common.clock import StartScene
+from ledger.games.common.cuts import Cut
 from ledger.games.common.own_pools import PoolDefinition
 from ledger.games.common.rewordings import Rewording
 from ledger.games.common.scores import score_key
 from ledger.games.common.sheets import is_own_maximum
-from ledger.model.clock import OrderSet, SceneStarted, Summarised
+from ledger.model.clock import ASIDE, OrderSet, SceneStarted, StoryCut, Summarised
 from ledger.model.events import Introduced, Noted, Renamed, SheetChanged
 from ledger.model.losses import ranges_of
 from ledger.model.own_pools import own_pools
@@ -27,6 +28,7 @@ from projections.language.narrator import Narrator
 from projections.language.refusals import excerpt
 from projections.language.steps import on_entry, suggest
 from projections.language.teller import teller_named
+from projections.reports.asides import aside_notice
 from projections.reports.giveaways import secret_names, subjects_shown, texts_of
 
 _MOST_QUOTED = 3
@@ -67,8 +69,8 @@ class Advice(NamedTuple):
         for earlier in (view.entry(each.entry) for each in entry.all(Replaced) if not entry.secret):
             if earlier.all(Noted) and self._has_public_text(earlier):
                 yield self._say("story.former-readable", entry=earlier.number)
-        if isinstance(command, StartScene) and (command.aside or command.secret):
-            yield self._say("story.aside.begins" if command.aside else "story.aside.start-only")
+        if isinstance(command, StartScene | Cut):
+            yield from self._on_a_heading(command, entry)
         if command and not entry.secret and _keeps_a_hash(command):
             yield self._say("story.hash")
         if command:
@@ -88,6 +90,19 @@ class Advice(NamedTuple):
 
     def _say(self, key: str, /, *steps: NextStep, **facts: object) -> Line:
         return suggest(steps, key, self.narrator.words, "quiet", **facts)[0]
+
+    def _on_a_heading(self, command: StartScene | Cut, entry: Entry) -> Iterator[Line]:
+        """Yield who will read what follows a new heading, unless everyone does as expected."""
+        if isinstance(command, Cut) and entry.all(StoryCut)[0].back_to is not None:
+            table = self.narrator.view.state(entry.number).table
+            if table.has(ASIDE):
+                yield Line(aside_notice(table, self.narrator), "quiet")
+        elif command.aside and (names := self.narrator.whispered_to(entry)):
+            yield self._say("whisper.aside", names=names)
+        elif command.aside:
+            yield self._say("cut.aside" if isinstance(command, Cut) else "story.aside.begins")
+        elif command.secret or command.whisper:
+            yield self._say("story.aside.start-only")
 
     def _on_the_unrevealed(self, entry: Entry) -> Iterator[Line]:
         """Yield how to make known the characters, or other subjects, that players cannot name."""
@@ -173,7 +188,7 @@ class Advice(NamedTuple):
 
     def _has_public_text(self, entry: Entry) -> bool:
         rows = zip(entry.events, entry.audiences, strict=True)
-        kinds = Noted, SheetChanged, Introduced, Renamed, SceneStarted
+        kinds = Noted, SheetChanged, Introduced, Renamed, SceneStarted, StoryCut
         said = any(heard != "gm" and isinstance(event, kinds) for event, heard in rows)
         return said and not self.narrator.view.is_secret(entry)
 
@@ -191,7 +206,7 @@ class Advice(NamedTuple):
 def _begins_an_aside(command: Command | None) -> bool:
     """Return whether the command amends or inserts the start of an aside in the past."""
     line = command.new_line() if isinstance(command, Rewording) else None
-    return isinstance(line, StartScene) and line.aside
+    return isinstance(line, StartScene | Cut) and line.aside
 
 
 def _keeps_a_hash(command: Command) -> bool:

@@ -63,4 +63,5 @@ def session_title(session: Session, words: Words) -> str:
 
 def scene_title(scene: Scene, words: Words) -> str:
     """Return a scene's title, or a default one if it has none."""
-    return scene.title or words("page.replay.scene")
+    is_new_cut = scene.is_cut and not scene.back_to
+    return scene.title or words("cut.untitled" if is_new_cut else "page.replay.scene")

@@ -21,6 +21,7 @@ def entry_object(entry: Entry, narrator: Narrator) -> Object:
         "line": entry.command.line if entry.command else None,
         "voided": entry.number in remarks.voided,
         "secret": narrator.view.is_secret(entry),
+        "whisper": narrator.whispered_to(entry),
         "later": [{"type": _type_of(remark), "entry": by} for by, remark in later],
         "text": narrator.story(entry),
         "outcome": outcome_of(entry.events, narrator.name),

@@ -42,11 +42,11 @@ class Replay(NamedTuple):
         involved: set[int] | None = None  # who has taken part, while a scene is open
         begun = over = False
         for part, state, _ in walk_with_headings(narrator, self.stretch):
-            is_scene = isinstance(part, Scene)
+            is_scene = isinstance(part, Scene) and not part.is_cut
             if involved is not None and (is_scene or over or part is None):
                 yield from _balances("closing", state, involved, narrator)
                 involved, over = None, False
-            elif is_scene and begun:
+            elif isinstance(part, Scene) and begun:
                 yield Line()
             if isinstance(part, Scene):
                 yield Line(scene_title(part, words), "heading")
@@ -68,7 +68,8 @@ def scene_named(typed: str, view: View, session: int | None) -> Scene:
     Refuse if none fits, or several.
     """
     outline = view.outline
-    scenes = [scene for scene in outline.scenes if outline.stretch(session).holds(scene.rank)]
+    stretch = outline.stretch(session)
+    scenes = [scene for scene in outline.scenes if stretch.holds(scene.rank) and not scene.back_to]
     fits = [scene for scene in scenes if plain(scene.title) == plain(typed)]
     if re.fullmatch(r"#?[0-9]{1,12}", typed):
         number = view.entry(read_entry(typed)).number

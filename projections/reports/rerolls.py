@@ -14,7 +14,7 @@ from projections.language.narrator import Narrator
 
 _FURTHEST = 300
 """A character's next entry is looked for this far after a roll, which is a long evening."""
-_NOT_OF_THE_ACTION = {"line", "read_as", "why", "by", "secret"}
+_NOT_OF_THE_ACTION = {"line", "read_as", "why", "by", "secret", "whisper"}
 
 
 class Reroll(NamedTuple):

@@ -14,7 +14,7 @@ class Sessions:
     def __init__(self, narrator: Narrator) -> None:
         self._words, outline = narrator.words, narrator.view.outline
         self.scenes: dict[Session, list[Scene]] = {session: [] for session in outline.sessions[1:]}
-        for scene in outline.scenes:
+        for scene in (each for each in outline.scenes if not each.back_to):
             self.scenes.get(outline.session_at(scene.rank), []).append(scene)
 
     def blocks(self) -> Iterator[Block]:

@@ -8,6 +8,7 @@ from ledger.model.state import State, Subject
 from projections.language.blocks import Block, Line, Object
 from projections.language.narrator import Narrator
 from projections.language.spelling import sheet_pair
+from projections.reports.asides import aside_notice
 from projections.reports.cast import awaited_in, balance_tables, cast_of, character_object, order_in
 
 
@@ -27,7 +28,7 @@ class Status:
         if scene := table.marked(SCENE):
             yield Line(words("page.status.scene", title=scene))
         if table.has(ASIDE):
-            yield Line(words("story.aside.on"), "warning")
+            yield Line(aside_notice(table, narrator), "warning")
         if table.has(ROUND):
             ranks = order_in(state)
             key = "page.status.order" if ranks else "page.status.round"

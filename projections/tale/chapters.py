@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import NamedTuple
 
 from ledger.engine.entry import Entry
 from ledger.history.reader import Watch, unwatched
@@ -70,9 +71,11 @@ def chapters_of(
             watch(part.number)
             scene.add(part, told_by)
             continue
+        if isinstance(part, Scene) and part.is_cut:
+            scene.cut_to(part)
+            continue
         chapter.entries += scene.entries
-        if moments := scene.moments():
-            chapter.sections.append(Section(scene.scene, moments))
+        chapter.sections += scene.sections()
         scene = _SceneSoFar(part if isinstance(part, Scene) else None, narrator, states)
         if part is None or (isinstance(part, Session) and part != chapter.session):
             chapter.closing = state.copy()
@@ -82,18 +85,34 @@ def chapters_of(
     yield chapter
 
 
+class _Run(NamedTuple):
+    """The entries that follow one heading, and those of them that are told."""
+
+    scene: Scene | None
+    entries: list[Entry]
+    told: Telling
+
+    @property
+    def heading(self) -> int:
+        return self.scene.heading if self.scene else 0
+
+
 class _SceneSoFar:
-    """Collects a scene's entries as a walk gives them.
+    """Collects the entries of a scene and of its cuts, as a walk gives them.
 
     Each is told at once, since the story's names are those of the place that its walk has reached.
     """
 
     def __init__(self, scene: Scene | None, narrator: Narrator, keeps_states: bool) -> None:
-        self.scene, self._narrator, self._keeps_states = scene, narrator, keeps_states
+        self._narrator, self._keeps_states = narrator, keeps_states
         self.entries: list[Entry] = []
-        self._told: Telling = []
+        self._runs = [_Run(scene, [], [])]
         self._after: dict[int, State] = {}
         self._storyteller = Storyteller(narrator)
+
+    def cut_to(self, scene: Scene) -> None:
+        """Put the entries that follow under another heading."""
+        self._runs.append(_Run(scene, [], []))
 
     def has_reached(self, state: State) -> None:
         """Take note of the state just after the latest entry."""
@@ -106,22 +125,39 @@ class _SceneSoFar:
         if entry.number in narrator.view.remarks.voided:
             return
         self.entries.append(entry)
+        self._runs[-1].entries.append(entry)
         is_starred = remarks.is_starred(entry.number) and entry.verb != "secret"
         if is_starred or is_turning_point(entry, narrator) or _is_play(entry):
             prose = self._storyteller.tell(entry)
             if is_starred and not prose.sentences:
                 prose = prose._replace(sentences=(Sentence(narrator.story(entry)),))
-            self._told.append((entry, prose))
+            self._runs[-1].told.append((entry, prose))
 
-    def moments(self) -> list[Moment]:
-        """Return the scene's moments, each fight led by the sentence that sums it up."""
-        moments = list(moments_of(self._told, self._narrator.words))
+    def sections(self) -> Iterator[Section]:
+        """Yield the moments under each heading, each fight led by the sentence that sums it up."""
         places = {entry.number: place for place, entry in enumerate(self.entries)}
-        for entries, said in fights_in(self.entries, self._narrator):
-            first = entries[0]._replace(secret=any(e.secret and e.command for e in entries))
-            moments.insert(0, Moment("fight", (first,), said, summed_up=tuple(entries)))
-        moments.sort(key=lambda moment: places[moment.entry])
-        return [m._replace(state=self._after.get(m.covered[-1].number)) for m in moments]
+        fights = list(self._fights())
+        for run in self._runs:
+            numbers = {entry.number for entry in run.entries}
+            moments = [fight for fight in fights if fight.entry in numbers]
+            moments += moments_of(run.told, self._narrator.words)
+            moments.sort(key=lambda moment: places[moment.entry])
+            if moments:
+                timed = [m._replace(state=self._after.get(m.covered[-1].number)) for m in moments]
+                yield Section(run.scene, timed)
+
+    def _fights(self) -> Iterator[Moment]:
+        """Yield each fight. It has the entries of its own heading, and the rounds of them all."""
+        for heading in dict.fromkeys(run.heading for run in self._runs):
+            its_own = [
+                entry
+                for run in self._runs
+                for entry in run.entries
+                if run.heading == heading or entry.verb in ("round", "combat end")
+            ]
+            for entries, said in fights_in(its_own, self._narrator):
+                first = entries[0]._replace(secret=any(e.secret and e.command for e in entries))
+                yield Moment("fight", (first,), said, summed_up=tuple(entries))
 
 
 def _is_play(entry: Entry) -> bool:

@@ -14,7 +14,7 @@ from projections.language.teller import teller_named
 
 _BOOKKEEPING = {
     *("init", "rule", "pool", "move", "import", "salvage", "reconcile", "summary", "secret"),
-    *("session", "scene", "combat", "character set", "character retire"),
+    *("session", "scene", "cut", "combat", "character set", "character retire"),
 }
 """The verbs, or their first words, of the entries that a story leaves out."""
 _FULL_STOP = re.compile(r"[.!?…][\s»”\"')]*$")

@@ -23,7 +23,7 @@ ZOE = "character add Zoé ardeur=3"
         ("act Zoé 2 --supernatural --dice 7,1 --vs 3", 1, "a d6 has no face 7"),
         ("twist Zoé", 1, "twist is a command of drama"),
         ("spend Zoé ardeur", 2, "For example: spend Zoé ardeur 1"),
-        ("spend Zoé ardeur 1 --whi x", 2, "Did you mean --why?"),
+        ("spend Zoé ardeur 1 --whi x", 2, "Did you mean --why or --whisper?"),
         ("statsu", 2, "Did you mean status"),
         ("dispute", 2, "dispute show"),
         ("status --playres", 2, "Did you mean --players?"),

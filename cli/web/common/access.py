@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from threading import RLock
-from typing import Literal, TypeVar
+from threading import Lock, RLock
+from typing import TypeVar
 
 from cli.web.common.pages import part
 from cli.web.common.streams import Notifier, Part
@@ -40,10 +40,10 @@ class CampaignAccess:
     Call the methods that read it inside `querying`, which holds the lock.
     """
 
-    audience: Literal["gm", "players"]
-
-    def __init__(self, place: Place, soundness: Soundness, on_stream: Callable[[], None]) -> None:
-        self._place, self._reader = place, Reader(self.audience, "en")
+    def __init__(
+        self, place: Place, soundness: Soundness, reader: Reader, notifier: Notifier
+    ) -> None:
+        self._place, self._reader, self.notifier = place, reader, notifier
         self._campaign = Campaign.open(place).sharing(soundness)
         try:
             self._live = Live(self._campaign, self._reader, place)
@@ -55,7 +55,6 @@ class CampaignAccess:
         self._passages: dict[tuple[str, int], Part] = {}
         self._retellings = 0
         self._cached_for: object = None
-        self.notifier = Notifier(on_stream)
 
     @property
     def campaign_id(self) -> str:
@@ -201,13 +200,27 @@ class PlayersAccess(CampaignAccess):
     If another campaign's file replaces this one's, it refuses to read it.
     """
 
-    audience = "players"
-
     def __init__(
-        self, place: Place, soundness: Soundness, on_stream: Callable[[], None], campaign_id: str
+        self, place: Place, soundness: Soundness, notifier: Notifier, campaign_id: str, pc: int = 0
     ) -> None:
-        super().__init__(place, soundness, on_stream)
+        super().__init__(place, soundness, Reader("players", "en", pc), notifier)
         self.own_id = campaign_id
+        self._of_players: dict[int, PlayersAccess] = {}
+        self._opening = Lock()
+
+    def of_player(self, pc: int) -> "PlayersAccess":
+        """Return the access of one PC's player, which also has what was whispered to them."""
+        with self._opening:
+            if pc not in self._of_players:
+                shared = self._place, self._campaign.soundness, self.notifier, self.own_id
+                self._of_players[pc] = PlayersAccess(*shared, pc)
+            return self._of_players[pc]
+
+    def close(self) -> None:
+        with self._opening:
+            for access in self._of_players.values():
+                access.close()
+        super().close()
 
     def _require_readable(self, campaign: Campaign) -> None:
         if campaign.store.campaign != self.own_id:
@@ -217,7 +230,8 @@ class PlayersAccess(CampaignAccess):
 class GMAccess(CampaignAccess):
     """The GM's access to a campaign, which is the only one that can write."""
 
-    audience = "gm"
+    def __init__(self, place: Place, soundness: Soundness, notifier: Notifier) -> None:
+        super().__init__(place, soundness, Reader("gm", "en"), notifier)
 
     @contextmanager
     def writing(self) -> Iterator[Campaign]:

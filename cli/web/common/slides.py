@@ -92,7 +92,7 @@ def _scene_slides(narrator: Narrator, entry: int | None, hues: dict[int, int]) -
     """Return the slides of the scene that an entry starts. It may go on in a later session."""
     outline = narrator.view.outline
     scene = next((each for each in outline.scenes if each.entry == entry), None)
-    chapters = chapters_of(narrator, outline.stretch_of(scene), states=True) if scene else ()
+    chapters = chapters_of(narrator, outline.whole(scene), states=True) if scene else ()
     if slides := [slide for each in chapters for slide in _SlideMaker(each, hues).moments()]:
         return slides
     raise Refused("web.replay")

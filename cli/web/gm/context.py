@@ -62,14 +62,17 @@ class CampaignContext:
         )
 
     def frame(self) -> Regions:
-        """Render the live sections of every GM page: inbox, open disputes and replay banner."""
+        """Render the live sections of every GM page: its inbox, its banners and its badge."""
         access, is_replaying = self.served.gm, self.served.is_replaying
         banner = [Part.of("banner", part(self.words, "replay.banner"))] if is_replaying else []
         with access.querying(self.words) as ask:
             disputed = sorted(map(int, access.scope().state.table.marked_about(DISPUTED)))
             badge = part(self.words, "gm.badge", len(disputed))
             inbox = list(self._inbox(ask.narrator))
-            return {"inbox": inbox, "disputed": [Part.of("n", badge)], "replaying": banner}
+            pcs = [(who.id, who.name) for who in access.active_cast() if not who.card.npc]
+        readers = [Part.of("pcs", part(self.words, "gm.readers", pcs))]
+        regions = {"inbox": inbox, "disputed": [Part.of("n", badge)], "replaying": banner}
+        return regions | {"readers": readers, "panel-readers": readers}
 
     def _inbox(self, narrator: Narrator) -> Iterator[Part]:
         words, seats = self.words, self.served.seating.read()

@@ -77,6 +77,7 @@ def case_file(context: CampaignContext) -> Response:
             ],
             "is_disputed": scope.state.table.has(DISPUTED.about(number)),
             "is_secret": view.is_secret(case.entry),
+            "is_whispered": bool(view.whispered_to(case.entry.number)),
             "voided_by": view.remarks.voided.get(number),
         }
         return context.page("entry", **facts)

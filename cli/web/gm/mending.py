@@ -15,7 +15,7 @@ from cli.web.common.routing import done
 from cli.web.common.streams import Part, Regions, as_data
 from cli.web.gm import proposals
 from cli.web.gm.context import CampaignContext
-from cli.web.gm.writes import ReadersUnknown, write
+from cli.web.gm.writes import ReadersUnknown, readers_on_switch, write
 from ledger import Campaign
 from ledger.engine.entry import Entry, Grouped, Submitted
 from ledger.engine.past import Scope
@@ -102,7 +102,7 @@ def preview(context: CampaignContext) -> Response:
     with Campaign.open(context.served.place) as campaign:
         cache = use_cache(campaign)
         batch = campaign.begin()
-        batch.all_secret = bool(context.request.value("secret"))
+        batch.readers = readers_on_switch(context.request, batch.state)
         narrator = Queries(
             batch.history, Reader("gm", words.lang), cache=cache, words=words
         ).narrator
@@ -188,7 +188,8 @@ def _verdict_of(last: Entry, batch: Batch) -> int | None:
 
 
 def _digest_of(context: CampaignContext, mending: Mending) -> str:
-    return digest(repr([mending.choices(), bool(context.request.value("secret"))]))
+    switch = bool(context.request.value("secret")), context.request.values.get("confide")
+    return digest(repr([mending.choices(), switch]))
 
 
 def _outcome(mending: Mending, batch: Batch, now: Narrator, cache: Cache | None) -> Outcome:

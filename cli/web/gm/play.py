@@ -20,14 +20,18 @@ from cli.web.gm.mending import amendment_fields
 from cli.web.gm.prepared import entrance_box, entrance_line, tray_parts
 from cli.web.gm.retelling import recap_offer
 from cli.web.gm.summaries import summary_fields, summary_with
-from cli.web.gm.writes import ReadersUnknown, write
+from cli.web.gm.writes import ReadersUnknown, readers_on_switch, write
 from ledger.engine.entry import Entry
 from ledger.engine.past import Scope
 from ledger.engine.registry import commands_of
 from ledger.games.common.amendments import Amendment
+from ledger.games.common.clock import StartScene
+from ledger.games.common.cuts import Cut
 from ledger.games.common.entrances import Enter
 from ledger.history.proposal import Depends
+from ledger.model.clock import CUTS
 from ledger.model.dice import Drawn
+from ledger.model.readers import Readers
 from ledger.model.refusals import Refused
 from ledger.notation.tokens import is_hash, join, split_unfinished, words_of_line
 from ledger.writing.submission import Submission
@@ -43,6 +47,7 @@ from projections.language.manual import HELP_WORDS, find_topic
 from projections.language.narrator import Narrator
 from projections.language.refusals import explain, lines_of
 from projections.queries import Queries
+from projections.reports.asides import aside_names
 from projections.reports.cast import awaited_in
 
 _MOST_OFFERED = 12
@@ -85,11 +90,12 @@ def _regions(context: CampaignContext, narrator: Narrator) -> Regions:
     access, words = context.served.gm, context.words
     state, clock = access.scope().state, clock_of(access, narrator)
     awaited = awaited_in(state, narrator), awaited_action(state)
+    split = state.table.marked(CUTS), aside_names(state.table, narrator)
     is_under_way = access.is_session_under_way(narrator)
     return {
         "previously": recap_offer(access, narrator, is_under_way),
         "clock": [
-            Part.of("bar", part(words, "gm.clock", clock, is_under_way)),
+            Part.of("bar", part(words, "gm.clock", clock, is_under_way, *split)),
             Part.of("order", part(words, "cards.order", clock)),
             Part.of("awaited", part(words, "gm.awaited", *awaited)),
         ],
@@ -220,11 +226,21 @@ def _form_of(context: CampaignContext, values: Values, scope: Scope) -> CommandF
         filled.values["date"] = [date.today().isoformat()]
     if not filled.command.pinned:
         filled.values["accept"] = [] if context.request.number("seen") is None else ["on"]
-    if filled.command is Enter or (filled.command.pinned and not filled.value("why")):
-        filled.values.pop("secret", None)
-    elif filled.command.verb == "scene start" and filled.value("secret"):
-        filled.values["aside"] = filled.values.pop("secret")
+    _apply_switch(filled, readers_on_switch(context.request, scope.state))
     return filled
+
+
+def _apply_switch(filled: CommandForm, switch: Readers) -> None:
+    """Make a form's line say what the Secret switch will do to it, so that its preview is true."""
+    command, subjects = filled.command, filled.scope.state.subjects
+    is_plain_undo = command.pinned and not filled.value("why")
+    if switch and not (is_plain_undo or isinstance(filled, PastForm)):
+        filled.whisper = [subjects[key].name for key in sorted(switch)]
+    is_new_heading = command in (StartScene, Cut) and not filled.value("back")
+    if is_new_heading and (filled.value("secret") or filled.value("whisper")):
+        filled.values["aside"] = ["on"]
+    if switch or is_plain_undo or is_new_heading or command is Enter:
+        filled.values.pop("secret", None)
 
 
 def _form_to_check(refusal: Refused, context: CampaignContext) -> Response | None:

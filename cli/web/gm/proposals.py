@@ -16,7 +16,7 @@ from projections.assist.forms import NEVER_SHOWN, CommandForm
 from projections.assist.mending import Contest
 from projections.assist.past_forms import PLACES
 
-_NOT_CHANGES = (*NEVER_SHOWN, "who", "override", "as_played")
+_NOT_CHANGES = (*NEVER_SHOWN, "who", "whisper", "override", "as_played")
 
 
 def notice_for(form: CommandForm, seats: Seats) -> list[Part]:
@@ -97,7 +97,7 @@ def _changed_fields(proposal: Proposal, form: CommandForm | None) -> list[str]:
 
 
 def _pieces(values: Sequence[str]) -> list[list[str]]:
-    """Return a field's values in a shape that ignores their spacing, and the order of chips."""
+    """Split a field's values into words and sort them, to compare them whatever their spacing."""
     return sorted(re.findall(r"[^\s,]+", value) for value in values)
 
 

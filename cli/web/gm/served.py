@@ -7,6 +7,7 @@ from cli.terminal.backups import Backups
 from cli.web.common.access import CampaignAccess, GMAccess, PlayersAccess
 from cli.web.common.replay import Replay
 from cli.web.common.seats import Seating, Seats
+from cli.web.common.streams import Notifier
 from ledger import Campaign, Refused
 from ledger.history.soundness import Soundness
 from ledger.replacement import FileWatch, Replacement
@@ -30,7 +31,7 @@ class ServedCampaign:
         self._soundness = Soundness()
         self._stopped, self._woken = Event(), Event()
         self._is_current = True
-        self.gm = GMAccess(place, self._soundness, self._woken.set)
+        self.gm = GMAccess(place, self._soundness, Notifier(self._woken.set))
         self._followed = Campaign.open(place).sharing(self._soundness)
         store = self._followed.store
         self._file = None if is_url(place) else FileWatch(place, store)
@@ -61,7 +62,9 @@ class ServedCampaign:
         """The players' filtered view of the campaign, opened on first use."""
         with self._opening_players:
             if (campaign := self.gm.campaign_id) not in self._players:
-                access = PlayersAccess(self.place, self._soundness, self._woken.set, campaign)
+                access = PlayersAccess(
+                    self.place, self._soundness, Notifier(self._woken.set), campaign
+                )
                 self._players[campaign] = access
             return self._players[campaign]
 

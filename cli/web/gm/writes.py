@@ -3,8 +3,11 @@
 from collections.abc import Callable
 from typing import TypeVar
 
+from cli.web.common.routing import WebRequest
 from cli.web.gm.context import CampaignContext
 from cli.web.gm.upload_checks import NeedsAnswer
+from ledger.model.readers import EVERYONE, GM_ALONE, Readers
+from ledger.model.state import State
 from ledger.writing.batch import Batch
 from projections.assist.private_notes import exposed_private_note
 
@@ -15,20 +18,32 @@ class ReadersUnknown(NeedsAnswer):
     """Stops the write of notes that sound private, until the GM says who may read them."""
 
 
+def readers_on_switch(request: WebRequest, state: State) -> Readers:
+    """Return who may read what a request records, as the Secret switch stands."""
+    if not request.value("secret"):
+        return EVERYONE
+    ticked = request.values.get("confide", ())
+    pcs = (who.id for who in state.in_play("character") if not who.card.npc)
+    return frozenset(key for key in pcs if str(key) in ticked)
+
+
 def write(context: CampaignContext, fill: Callable[[Batch], T], is_public: bool = False) -> T:
-    """Record the entries that `fill` builds, as secret ones if the GM's request asks for that.
+    """Record the entries that `fill` builds, for the readers that the GM's request asks for.
 
     The Secret switch is applied here so that no route can forget it. The request's `readers` is
     the GM's answer to `ReadersUnknown`: `gm` or `players`. A write whose only purpose is to show
-    something to players `is_public`, however the switch stands.
+    something to players `is_public`, unless the switch names some of them.
     """
-    readers = context.request.value("readers")
-    secret = (bool(context.request.value("secret")) and not is_public) or readers == "gm"
+    answer = context.request.value("readers")
 
     def fill_with_secrecy(batch: Batch) -> T:
-        first, batch.all_secret = batch.history.last + 1, secret
+        first, switch = batch.history.last + 1, readers_on_switch(context.request, batch.state)
+        if answer == "gm":
+            batch.readers = GM_ALONE
+        elif switch or not is_public:
+            batch.readers = switch
         result = fill(batch)
-        if not (secret or readers) and first <= batch.history.last:
+        if batch.readers is EVERYONE and not answer and first <= batch.history.last:
             notes = map(exposed_private_note, batch.history.entries(first))
             if exposed := [note for note in notes if note]:
                 raise ReadersUnknown("private", exposed)

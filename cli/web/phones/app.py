@@ -10,14 +10,14 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from cli.web.common import reading, verdicts
-from cli.web.common.access import CampaignAccess
+from cli.web.common.access import PlayersAccess
 from cli.web.common.keys import CODE_LENGTH, Guesses, matches, new_token
 from cli.web.common.pages import part
 from cli.web.common.panel import panel_of
 from cli.web.common.replay import Replay
 from cli.web.common.routing import Router, WebRequest, done, missing, set_lasting_cookie
 from cli.web.common.seats import Seat, Seating
-from cli.web.common.streams import Group, Regions, as_data
+from cli.web.common.streams import Group, Part, Regions, as_data
 from cli.web.phones.awaited import scope_for
 from cli.web.phones.names import typing_mistake, use_known_names
 from cli.web.phones.past import PastPages
@@ -53,13 +53,13 @@ class Phones:
     """The players' web application for one campaign, open to devices that joined with its code."""
 
     def __init__(
-        self, access: CampaignAccess, seating: Seating, replay: Replay, changed: Callable[[], None]
+        self, access: PlayersAccess, seating: Seating, replay: Replay, changed: Callable[[], None]
     ) -> None:
         self._replay = replay
         self.seating, self._access, self._changed = seating, access, changed
         self._guesses, self._is_closed = Guesses(), False
         self._exporting = Lock()
-        self._past = PastPages(access, self._seat)
+        self._past = PastPages(access, self._seat, self._access_of)
         anyone = Router(lambda _: True)
         watching, seated = Router(self._admits_watcher), Router(self._is_admitted)
         self.app = _application(
@@ -70,7 +70,7 @@ class Phones:
                 watching.post("/receipt", lambda request: check_receipt(request, access, seating)),
                 watching.get("/archive", self._archive),
                 watching.get("/replay", self._replay_page),
-                watching.get("/verdict.png", lambda request: verdicts.picture(request, access)),
+                watching.get("/verdict.png", self._verdict_picture),
                 *self._past.routes(watching),
                 watching.post("/seat", self._sit),
                 watching.post("/leave", self._leave),
@@ -95,6 +95,13 @@ class Phones:
 
     def _seat(self, request: Request) -> Seat | None:
         return self.seating.read().seat_of(self._device(request))
+
+    def _access_for(self, seat: Seat | None) -> PlayersAccess:
+        """Return what a seat may read: the table's view, with its whispers once it is admitted."""
+        return self._access.of_player(seat.character) if seat and seat.admitted else self._access
+
+    def _access_of(self, request: WebRequest) -> PlayersAccess:
+        return self._access_for(self._seat(request.raw))
 
     def _is_admitted(self, request: Request) -> bool:
         return self.seating.read().is_seated(self._device(request))
@@ -144,7 +151,8 @@ class Phones:
     def _regions(self, request: WebRequest, seat: Seat | None) -> Regions:
         taken = taken_region(self._access, request.words, self.seating.read(), seat)
         replay = self._replay.parts(request.words)
-        return {**regions_for(self._access, request.words, seat), "taken": taken, "replay": replay}
+        own = regions_for(self._access_for(seat), request.words, seat)
+        return {**own, "taken": taken, "replay": replay}
 
     def _screen(self, request: WebRequest) -> Response:
         links = {"base": "/", "stream": "/stream?screen=1", "back": ""}
@@ -160,7 +168,7 @@ class Phones:
                 return None
             if request.value("entry"):
                 return self._past.entry_regions(request)
-            return self._regions(request, seat)
+            return {} if request.value("past") else self._regions(request, seat)
 
         group: Group = "seats" if self._is_admitted(request.raw) else "watchers"
         return self._access.notifier.stream(regions, group, self._device(request.raw))
@@ -172,9 +180,12 @@ class Phones:
             return reading.download(reading.exported(ask.export("jsonl")), "players.jsonl")
 
     def _replay_page(self, request: WebRequest) -> Response:
-        with self._exporting, self._access.querying_unlocked(request.words) as ask:
+        with self._exporting, self._access_of(request).querying_unlocked(request.words) as ask:
             export = ask.export("html", ask.narrator.view.session, story=True)
             return reading.replay_page(export, "/", request.words("retell.history.back-to-table"))
+
+    def _verdict_picture(self, request: WebRequest) -> Response:
+        return verdicts.picture(request, self._access_of(request))
 
     # Seats and proposals
 
@@ -197,35 +208,42 @@ class Phones:
         return self._set_cookie(done(go="/"), "code", self.seating.read().audience)
 
     def _form(self, request: WebRequest) -> Response:
-        with self._access.querying(request.words) as ask:
-            form = self._form_of(request, ask)
+        seat = self._seat(request.raw)
+        with self._access_for(seat).querying(request.words) as ask:
+            form = self._form_of(request, ask, seat)
             found = preview(form, form.scope, ask.narrator) if form.actor else Preview()
             # What they know is not the whole state, so the rules' verdict is left to the GM.
             found = replace(found, refusal=typing_mistake(found.refusal))
-            regions = panel_of(form, found, ask.narrator)
-            return done(regions=as_data(regions, {}))
+            box = part(request.words, "phone.private", bool(request.value("private")))
+            private = {"panel-readers": [Part.of("private", box, "")] if form.actor else []}
+            return done(regions=as_data({**panel_of(form, found, ask.narrator), **private}, {}))
 
     def _propose(self, request: WebRequest) -> Response:
-        with self._access.querying(request.words) as ask:
-            form = self._form_of(request, ask)
+        seat = self._seat(request.raw)
+        with self._access_for(seat).querying(request.words) as ask:
+            form = self._form_of(request, ask, seat)
             use_known_names(form, ask.narrator)
             spoken = tidy(form.spoken())
-        if seat := self._seat(request.raw):
+        if seat:
             self.seating.propose(seat, request.value("submission"), form.given(), spoken)
             self._changed()
         return done(part(request.words, "phone.sent"))
 
-    def _form_of(self, request: WebRequest, ask: Queries) -> CommandForm:
+    def _form_of(self, request: WebRequest, ask: Queries, seat: Seat | None) -> CommandForm:
         """Build a proposal's form for the seat's own character, whichever the request names."""
-        scope, seat = self._access.scope(), self._seat(request.raw)
-        command, who = request.value("command"), seat and hero_of(seat, scope.state)
+        access = self._access_for(seat)
+        scope, command = access.scope(), request.value("command")
+        who, own = seat and hero_of(seat, scope.state), {"actor": list[str](), "whisper": []}
         if command == _CONTEST:
             number = request.number("entry") or 0
             if not (0 < number <= ask.last and ask.narrator.view.find_entry(number)):
                 raise Refused("web.missing")
-            actor = []
         elif who and command in map(name_of, actions_of(who, proposing=True)):
-            actor, scope = [str(who.id)], scope_for(self._access, ask.narrator.view, who.id)
+            scope = scope_for(access, ask.narrator.view, who.id)
+            own = {
+                "actor": [str(who.id)],
+                "whisper": [who.name] if request.value("private") else [],
+            }
         else:
             raise Refused("web.denied")
-        return CommandForm(request.values | {"actor": actor}, scope, request.words, proposing=True)
+        return CommandForm(request.values | own, scope, request.words, proposing=True)

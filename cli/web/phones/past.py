@@ -46,10 +46,15 @@ class RenderedGroup(NamedTuple):
 
 
 class PastPages:
-    """Serves the pages from the players' access. `seat_of` gives a device's seat, if it has one."""
+    """Serves the pages. `seat_of` gives a device's seat, and `access_of` what it may read."""
 
-    def __init__(self, access: CampaignAccess, seat_of: Callable[[Request], Seat | None]) -> None:
-        self._access, self._seat_of = access, seat_of
+    def __init__(
+        self,
+        table: CampaignAccess,
+        seat_of: Callable[[Request], Seat | None],
+        access_of: Callable[[WebRequest], CampaignAccess],
+    ) -> None:
+        self._table, self._seat_of, self._access_of = table, seat_of, access_of
 
     def routes(self, router: Router) -> list[Route]:
         """Return the routes, for those whom `router` admits."""
@@ -69,14 +74,15 @@ class PastPages:
     def _sessions(self, request: WebRequest) -> Response:
         """List the sessions with their scenes, from session `until` backwards."""
         words, until = request.words, request.number("until")
-        with self._access.querying_unlocked(words) as ask:
+        with self._access_of(request).querying_unlocked(words) as ask:
             outline, summaries = ask.narrator.view.outline, summaries_of(ask.narrator.view)
             older = [each for each in outline.sessions if until is None or each.number <= until]
             newer = outline.sessions[len(older) :][:SESSIONS_SHOWN]
             shown = []
             for session in reversed(older[-SESSIONS_SHOWN:]):
                 stretch = outline.stretch(session.number)
-                scenes = [s.title for s in outline.scenes if s.title and stretch.holds(s.rank)]
+                held = (each for each in outline.scenes if stretch.holds(each.rank))
+                scenes = [each.title for each in held if each.title and not each.back_to]
                 title, summary = session_title(session, words), summaries.get(session.number, "")
                 shown.append((session.number, title, summary, scenes))
         earlier = older[-SESSIONS_SHOWN - 1].number if len(older) > SESSIONS_SHOWN else None
@@ -105,10 +111,13 @@ class PastPages:
         return self._page(request, "session", earlier=page.earlier, later=page.later, **facts)
 
     def _previously(self, request: WebRequest) -> Response:
-        """Show the recap of session `number`, by default of the latest that has any play."""
-        with self._access.querying(request.words) as ask:
-            hues = self._access.hues(ask.narrator)
-        with self._access.querying_unlocked(request.words) as ask:
+        """Show the recap of session `number`, by default of the latest that has any play.
+
+        It has no whisper, since it is there to be copied for the group.
+        """
+        with self._table.querying(request.words) as ask:
+            hues = self._table.hues(ask.narrator)
+        with self._table.querying_unlocked(request.words) as ask:
             recap, narrator = ask.recap(request.number("number")), ask.narrator
             facts = {
                 "number": recap.chapter.session.number,
@@ -137,14 +146,14 @@ class PastPages:
         return self._page(request, "search", **facts)
 
     def _why(self, request: WebRequest) -> Response:
-        return reading.why(request, self._access, self._own_contests(request))
+        return reading.why(request, self._access_of(request), self._own_contests(request))
 
     def _own_contests(self, request: WebRequest, without: str = "") -> reading.Contested:
         seat, number = self._seat_of(request.raw), request.number("entry") or 0
-        return own_contests(self._access, request.words, seat, number, without)
+        return own_contests(self._access_of(request), request.words, seat, number, without)
 
     def _entry(self, request: WebRequest) -> Response:
-        with self._access.querying_unlocked(request.words) as ask:
+        with self._access_of(request).querying_unlocked(request.words) as ask:
             entry = _asked_entry(request, ask.narrator.view)
             group = next(by_scene([entry], ask.narrator.view))
         facts = {
@@ -187,14 +196,17 @@ class PastPages:
             return self._page(request, "register", page=page, hue=hues.get(who, HUES))
 
     def _fair_play(self, request: WebRequest) -> Response:
-        return self._page(request, "fair_play", content=fair_play.content(request, self._access))
+        return self._page(
+            request, "fair_play", content=fair_play.content(request, self._access_of(request))
+        )
 
     @contextmanager
     def _reading(self, request: WebRequest) -> Iterator[tuple[Narrator, dict[int, int]]]:
         """Yield a narrator that holds no lock, and each PC's colour."""
-        with self._access.querying(request.words) as ask:
-            hues = self._access.hues(ask.narrator)
-        with self._access.querying_unlocked(request.words) as ask:
+        access = self._access_of(request)
+        with access.querying(request.words) as ask:
+            hues = access.hues(ask.narrator)
+        with access.querying_unlocked(request.words) as ask:
             yield ask.narrator, hues
 
     def _page(self, request: WebRequest, name: str, /, **facts: Any) -> Response:

@@ -4,7 +4,7 @@ Nothing stored is altered: an amendment replays the history with its change, and
 effect.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Annotated
 
 from ledger.engine.command import Rewrite
@@ -14,16 +14,17 @@ from ledger.engine.fields import Argument, Flag
 from ledger.engine.past import Past, Scope
 from ledger.engine.registry import games_for
 from ledger.engine.values import ENTRY
-from ledger.games.common.remarking import hidden_with
 from ledger.games.common.salvage import HideInDoubt, Salvage
+from ledger.games.common.secrecy import concealing
 from ledger.history.amending import HistoryRewrite
 from ledger.history.difference import append_difference
 from ledger.history.proposal import Depends, Proposal, WhatIf
 from ledger.history.reader import History
 from ledger.history.whatif import what_if
 from ledger.model.events import Event, Reconciled
+from ledger.model.readers import common_readers
 from ledger.model.refusals import Refused
-from ledger.model.remarks import Affected, Hidden, Inserted, Remarks, Restored, Voided
+from ledger.model.remarks import Affected, Inserted, Remarks, Restored, RevealedTo, Voided
 
 
 class Amendment(HistoryRewrite):
@@ -40,9 +41,13 @@ class Amendment(HistoryRewrite):
         """Return the change to the past that this command asks for."""
         raise NotImplementedError
 
+    def asked_to_hide(self) -> Sequence[int]:
+        """Return the earlier entries that `--hide` leaves to the GM alone."""
+        return ()
+
     def hidden(self, found: WhatIf) -> Sequence[int]:
-        """Return the earlier entries that this change to the past makes secret."""
-        return found.concealed
+        """Return the earlier entries from which this change to the past takes any readers."""
+        return [*dict.fromkeys([*self.asked_to_hide(), *found.concealed])]
 
     def rewrite(self, draft: Draft, history: History) -> None:
         proposal = self.proposal(history)
@@ -72,8 +77,15 @@ class Amendment(HistoryRewrite):
         games_for(draft)
         append_difference(draft, found, history)
         if hidden := self.hidden(found):
-            for number in hidden_with(hidden, history):
-                draft.emit(Hidden(entry=number))
+            for remark in (*concealing(hidden, history), *self._still_whispered(found, history)):
+                draft.emit(remark)
+
+    def _still_whispered(self, found: WhatIf, history: Past) -> Iterator[RevealedTo]:
+        """Give hidden entries back to those who could read them, and still may."""
+        for number, left in found.concealed.items():
+            if number not in self.asked_to_hide():
+                for reader in sorted(common_readers(left, history.readers(number)) or ()):
+                    yield RevealedTo(entry=number, subject=reader)
 
 
 def _restored(history: Past, proposal: Proposal) -> list[int]:
@@ -110,8 +122,8 @@ class Voiding(Amendment):
             require_target(history, number)
         return Proposal([Voided(entry=n, cause="asked") for n in dict.fromkeys(self.about())])
 
-    def hidden(self, found: WhatIf) -> Sequence[int]:
-        return [*dict.fromkeys([*(self.about() if self.hide else ()), *found.concealed])]
+    def asked_to_hide(self) -> Sequence[int]:
+        return self.about() if self.hide else ()
 
 
 class Void(Voiding):

@@ -15,6 +15,7 @@ from ledger.model.clock import (
     AWAY,
     ROUND,
     SCENE,
+    WHISPER,
     Ended,
     RoundStarted,
     SceneStarted,
@@ -97,6 +98,8 @@ class StartScene(Command):
         draft.emit(SceneStarted(title=self.title, absent=tuple(who.id for who in absent)))
         draft.mark(draft.table, SCENE, self.title)
         draft.mark(draft.table, ASIDE, self.aside or None)
+        if self.aside and self.whisper:
+            draft.mark(draft.table, WHISPER, list(self.whisper))
         for who in absent:
             draft.mark(who, ABSENT, True)
         spans.start(draft, "scene")

@@ -4,6 +4,7 @@ from ledger.games.common import (
     amendments,
     characters,
     clock,
+    cuts,
     entrances,
     house_rules,
     imports,
@@ -15,6 +16,7 @@ from ledger.games.common import (
     retelling,
     rewordings,
     salvage,
+    secrecy,
 )
 
 COMMANDS = (
@@ -36,6 +38,7 @@ COMMANDS = (
     clock.EndSession,
     clock.StartScene,
     clock.EndScene,
+    cuts.Cut,
     clock.StartCombat,
     clock.NextRound,
     clock.EndCombat,
@@ -55,8 +58,8 @@ COMMANDS = (
     pools.Reconcile,
     remarking.OpenDispute,
     remarking.SettleDispute,
-    remarking.Reveal,
-    remarking.Hide,
+    secrecy.Reveal,
+    secrecy.Hide,
 )
 
 UNTYPED = (house_rules.Init, imports.Import, salvage.StandIn, salvage.Salvage, salvage.HideInDoubt)

@@ -1,17 +1,12 @@
-"""The commands that refer to an earlier entry without changing it: `correct`, `dispute`, `reveal`
-and `hide`.
-"""
+"""The commands that refer to an earlier entry without changing it: `correct` and `dispute`."""
 
-import re
-from collections.abc import Sequence
-from functools import partial
 from typing import Annotated, Literal, Self
 
 from ledger.engine.command import Command
 from ledger.engine.draft import Draft
-from ledger.engine.fields import Argument, Option, ValueType, spellings
+from ledger.engine.fields import Argument, Option, spellings
 from ledger.engine.game import Game
-from ledger.engine.past import Past, Scope
+from ledger.engine.past import Scope
 from ledger.engine.registry import game_for
 from ledger.engine.values import (
     CHARACTER,
@@ -22,24 +17,14 @@ from ledger.engine.values import (
     STATUS,
     TEXT,
     choice,
-    read_entry,
     read_name,
 )
 from ledger.games.common.own_pools import is_status_of, pool_meant, settle
 from ledger.games.common.pools import adjust
-from ledger.model import limits
-from ledger.model.events import Introduced, PoolMoved, Reconciled, Renamed
+from ledger.model.events import Reconciled
 from ledger.model.names import find
 from ledger.model.refusals import BadUsage, Refused
-from ledger.model.remarks import (
-    DISPUTED,
-    Corrected,
-    Covered,
-    DisputeOpened,
-    DisputeSettled,
-    Hidden,
-    Revealed,
-)
+from ledger.model.remarks import DISPUTED, Corrected, Covered, DisputeOpened, DisputeSettled
 from ledger.model.state import Subject
 
 # A complaint that is upheld overturns its entry.
@@ -49,22 +34,6 @@ VERDICT = choice(
         "overturned": "infirmé, infirmee, accepte, accepted",
     }
 )
-
-
-def _entries_in(text: str, scope: Scope, secret: bool) -> list[int]:
-    """Read entries such as `3 5,6 8..12`. Of a run, keep the secret or the public ones."""
-    history, numbers = scope.history, list[int]()
-    for word in re.split(r"[,\s]+", text.strip(", ")):
-        first, dots, last = word.partition("..")
-        low, high = sorted(history.require(read_entry(n)) for n in (first, last if dots else first))
-        limits.require_within("entries", len(numbers) + high - low + 1, limits.ENTRIES)
-        fitting = [n for n in range(low, high + 1) if n > 1 and history.is_secret(n) == secret]
-        numbers += fitting or [low]  # which is then refused, with the reason
-    return list(dict.fromkeys(numbers))
-
-
-_SECRET_ENTRIES = ValueType("entry", partial(_entries_in, secret=True), spreads=True)
-_PUBLIC_ENTRIES = ValueType("entry", partial(_entries_in, secret=False), spreads=True)
 
 
 class Remarking(Command):
@@ -160,57 +129,3 @@ class SettleDispute(Remarking):
         for number in sorted(set(self.covers)):
             draft.emit(Covered(entry=number))
         draft.mark(draft.table, DISPUTED.about(self.entry), None)
-
-
-class Reveal(Remarking):
-    """The command that shows a secret entry to players."""
-
-    topic = "command.table.reveal.v1"
-    french = "reveler"
-    entry: Annotated[int, Argument(_SECRET_ENTRIES, joined=True)]
-
-    def about(self) -> tuple[int, ...]:
-        return ()  # else it would be as secret as what it reveals
-
-    def resolved(self, scope: Scope) -> Self:
-        if not scope.history.is_secret(self.entry):
-            raise Refused("secret.already", "shown", entry=self.entry)
-        return self
-
-    def decide(self, draft: Draft) -> None:
-        draft.emit(Revealed(entry=self.entry))
-
-
-class Hide(Remarking):
-    """The command that makes a public entry secret, along with those that would give it away."""
-
-    topic = "command.table.hide.v1"
-    french = "cacher, masquer"
-    entry: Annotated[int, Argument(_PUBLIC_ENTRIES, joined=True)]
-    also: tuple[int, ...] = ()
-    """The later entries that speak of it, and so would give it away."""
-
-    def resolved(self, scope: Scope) -> Self:
-        if self.entry == 1:
-            raise Refused("secret.already", "opening")
-        if scope.history.is_secret(self.entry):
-            raise Refused("secret.already", entry=self.entry)
-        return self.model_copy(update={"also": tuple(hidden_with([self.entry], scope.history)[1:])})
-
-    def decide(self, draft: Draft) -> None:
-        for entry in (self.entry, *self.also):
-            draft.emit(Hidden(entry=entry))
-
-
-def hidden_with(entries: Sequence[int], history: Past) -> list[int]:
-    """Return the public entries to hide from players: the given ones, and all that would give them
-    away.
-    """
-    found = (history.events(Renamed, Introduced, where=("subject", key)) for key in entries)
-    cards = [(n, e) for events in found for n, e, _ in events]
-    pools = {e.name for _, e in cards if isinstance(e, Introduced) and e.kind == "pool"}
-    moved = {n for pool in pools for n, _, _ in history.events(PoolMoved, where=("pool", pool))}
-    by_hand = (n for n in moved if "pool" in vars(history.entry(n).command))
-    speaking = history.remarks.speaking_of([*entries, *(n for n, _ in cards), *by_hand])
-    others = speaking.difference(entries)
-    return [number for number in (*entries, *sorted(others)) if not history.is_secret(number)]

@@ -18,6 +18,7 @@ class Summarise(Command):
 
     topic = "command.table.summary.v1"
     french = "resume, resumer"
+    yields_to_a_name = True
     text: Annotated[str, Argument(TEXT, joined=True)]
     session: Annotated[int | None, Option(NUMBER, "seance")] = None
 

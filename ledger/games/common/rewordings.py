@@ -12,13 +12,13 @@ from ledger.engine.values import ENTRY, LINE
 from ledger.games.common.amendments import Amendment, require_target
 from ledger.games.common.characters import AddCharacter
 from ledger.games.common.clock import StartSession
-from ledger.games.common.remarking import hidden_with
+from ledger.games.common.secrecy import concealing
 from ledger.history.proposal import Depends, Proposal, WhatIf
 from ledger.history.reader import History
 from ledger.history.rerun import decide_in_place, line_in_force
 from ledger.model.events import Renamed
 from ledger.model.refusals import Refused
-from ledger.model.remarks import Hidden, Inserted, Remark, Replaced
+from ledger.model.remarks import Concealing, Inserted, Remark, Replaced
 from ledger.notation.forms import options_typed
 from ledger.notation.understanding import understand
 
@@ -132,11 +132,14 @@ class Amend(Rewording):
 
     def draws_on(self, history: Past) -> Sequence[int]:
         """Return the amended entry and its earlier amendments. This one may reuse their dice, so it
-        must be secret if they are.
+        must be secret if they are, unless its line names new readers.
         """
+        old, new = line_in_force(history, self.entry), self.new_line()
+        if old and new and new.whisper and {*new.whisper} != {*old.whisper}:
+            return ()
         versions = history.remarks.versions(self.entry)
         # One that hid the earlier versions stands in public for them.
-        hid = [by for by, r in history.remarks.on.get(self.entry, ()) if type(r) is Hidden]
+        hid = [by for by, r in history.remarks.on.get(self.entry, ()) if isinstance(r, Concealing)]
         return versions[max((versions.index(by) for by in hid if by in versions), default=0) :]
 
     def target(self, history: Past) -> int:
@@ -162,11 +165,14 @@ class Amend(Rewording):
                 refusal.facts["amended"] = self.entry  # one line may amend several entries
             raise
         if self.waits and self.hide:  # the last of the group hides only its own entry
-            for number in hidden_with([self.entry], history):
-                draft.emit(Hidden(entry=number))
+            for remark in concealing([self.entry], history):
+                draft.emit(remark)
+
+    def asked_to_hide(self) -> Sequence[int]:
+        return (self.entry,) if self.hide else ()
 
     def hidden(self, found: WhatIf) -> Sequence[int]:
-        return sorted({self.entry, *found.concealed} if self.hide else set(found.concealed))
+        return sorted(super().hidden(found))
 
 
 class Insert(Rewording):

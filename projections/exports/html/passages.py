@@ -15,7 +15,7 @@ from projections.language.narrator import Narrator
 
 HUES = 8
 """As many as base.css has."""
-_CLOCK = ("init", "session", "scene", "combat", "round")
+_CLOCK = ("init", "session", "scene", "cut", "combat", "round")
 
 
 class Run(NamedTuple):
@@ -82,6 +82,7 @@ def _css_classes(entry: Entry, told: Told, view: View) -> Iterator[str]:
         "remarking": bool(entry.all(Remark)),
         "disputed": any(isinstance(r, DisputeOpened | DisputeSettled) for r in remarks),
         "secret": view.is_secret(entry),
+        "whispered": bool(view.whispered_to(entry.number)),
         "voided": told.voided,
     }
     return (mood for mood, holds in moods.items() if holds)

@@ -8,7 +8,7 @@ from ledger.engine.registry import game_named
 from ledger.games.common.formula_rolls import DiceCounted, DiceRead
 from ledger.games.common.own_pools import is_status_of
 from ledger.history.difference import AMENDMENT
-from ledger.model.clock import OrderSet, SceneStarted, SessionStarted, Summarised
+from ledger.model.clock import OrderSet, SceneStarted, SessionStarted, StoryCut, Summarised
 from ledger.model.dice import imports_of
 from ledger.model.events import (
     BroughtOn,
@@ -41,6 +41,7 @@ from ledger.model.losses import INFERRED, HiddenInDoubt, Salvaged
 from ledger.model.own_pools import HELD
 from ledger.model.remarks import (
     Affected,
+    Concealing,
     DisputeOpened,
     DisputeSettled,
     Hidden,
@@ -122,11 +123,17 @@ class TableTeller(Teller):
                 return " ".join([phraser.say(event), *salvage_sentences(event, phraser.words)])
             case Hidden() if isinstance(entry.events[0], HiddenInDoubt):
                 return ""  # there may be thousands, and that event counts them
-            case Hidden():
-                hidden = [remark.entry for remark in entry.all(Hidden)]
+            case Concealing():
+                hidden = [remark.entry for remark in entry.all(type(event))]
                 return phraser.say(event, entries=hidden, count=len(hidden))
             case SessionStarted() | SceneStarted():
                 return _start(event, phraser)
+            case StoryCut(back_to=int(heading)):
+                rank = phraser.view.record.remarks.rank(entry.number)
+                title = phraser.view.outline.title_of(heading, rank)
+                return phraser.say(event, "back-to" if title else "back", title=title)
+            case StoryCut():
+                return phraser.say(event, "titled" if event.title else "")
             case Summed(rule="pool.formula"):
                 dice, added = dice_shown(entry, event.subject), phraser.addition(event.terms)
                 return phraser.say(event, "dice" if dice else "formula", dice=dice, sum=added)

@@ -43,7 +43,7 @@ def heard(answer):
 
 @pytest.fixture
 def weighed(monkeypatch):
-    """`weighed(gm)` returns once a phone's stream has looked at the last entry.
+    """`weighed(gm, pc)` returns once the PC's phone's stream has looked at the last entry.
 
     Otherwise a secret entry and the next could share one event, and hide a leak.
     """
@@ -55,8 +55,8 @@ def weighed(monkeypatch):
             looks.put((side, ask.last))
             return regions
 
-    def wait(gm):
-        wanted = gm.table.players, gm.last.number
+    def wait(gm, pc):
+        wanted = gm.table.players.of_player(pc), gm.last.number
         while looks.get(timeout=30) != wanted:
             pass
 
@@ -73,7 +73,9 @@ def streamed(twin, gm, phone, weighed):
             line = twin.behind_the_screen(PCS[0], NPCS[1])
             if not gm.post("do", line=line, secret="on").is_success:
                 gm.play(f"note {twin.word()} --secret")  # the twins must keep in step
-            weighed(gm)
+            weighed(gm, PCS[0])
+            gm.play(f"note {twin.word()} --whisper {twin.name(PCS[1])}")
+            weighed(gm, PCS[0])
             gm.play(f"note Public{turn}")
             events += stream.until(f"Public{turn}")
     return list(map(quiet, events))
@@ -179,7 +181,10 @@ def test_a_secret_wakes_no_phone_and_hide_takes_an_entry_off(shell, serve, weigh
     with phone.stream() as stream:
         for line in ("note Plot", "gain Orc drama 1", "character add Spy --npc", "mark Ana cursed"):
             gm.play(f"{line} --secret")
-            weighed(gm)
+            weighed(gm, ANA)
+        for line in ("note Psst --whisper Ben", "reveal 5 --to Ben", "hide 5", "undo"):
+            gm.play(line)
+            weighed(gm, ANA)
         gm.play("note Oops")
         slip = gm.last.number
         assert "Oops" in stream.next()

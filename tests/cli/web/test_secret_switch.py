@@ -80,6 +80,16 @@ def test_each_way_of_writing_follows_the_switch(gm, shell, way, secret):
     assert shell("audit --json").json["ok"]
 
 
+@pytest.mark.quick_cases(2)
+@pytest.mark.parametrize("way", WRITES)
+def test_each_way_of_writing_is_whispered_to_those_who_are_ticked(gm, shell, way):
+    ok(WRITES[way](gm, secret="on", confide=ANA))
+    with gm.table.gm.writing() as campaign:
+        history = campaign.history()
+        assert set(map(history.readers, range(5, history.last + 1))) == {frozenset([ANA])}
+    assert shell("audit --json").json["ok"]
+
+
 def test_no_way_of_writing_is_left_out():
     assert set(IMPORTERS) <= set(WRITES)
     calls = ("campaign.write(", "campaign.submit(", "campaign.execute(")

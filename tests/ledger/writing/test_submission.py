@@ -12,8 +12,9 @@ from ledger.games.common.clock import EndEpisode, Note, StartSession
 from ledger.games.common.house_rules import Init, SetRule
 from ledger.games.common.imports import Import
 from ledger.games.common.pools import Gain, Reconcile
-from ledger.games.common.remarking import Correct, Hide
+from ledger.games.common.remarking import Correct
 from ledger.games.common.rewordings import Amend
+from ledger.games.common.secrecy import Hide
 from ledger.games.drama.rolls import Roll
 from ledger.model.dice import Throw
 from ledger.notation.parser import parse, words_of

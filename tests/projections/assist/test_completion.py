@@ -103,7 +103,7 @@ def test_each_place_on_a_line_offers_what_may_stand_there(complete, line, expect
         ("dép", ["depenser"]),
         ("séance ", ["debut", "fin"]),
         ("perso aj", ["ajouter"]),
-        ("agir Zoé --c", ["--contre"]),
+        ("agir Zoé --cont", ["--contre"]),
         ("prendre r", ["renforcer", "rien"]),
         ("depenser Alex de", ["dette", "degats"]),
         ("journal --d", ["--derniers"]),

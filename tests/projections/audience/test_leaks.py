@@ -316,7 +316,7 @@ def test_a_secret_amendment_that_changes_no_outcome_still_shows_in_no_sum(given)
 
 def test_audit_lists_what_the_first_release_sealed_as_public_by_mistake(given, monkeypatch):
     with monkeypatch.context() as release:
-        release.setattr("ledger.history.reader.History.is_unknown", lambda *_: False)
+        release.setattr("ledger.history.reader.History.who_knows", lambda *_: None)
         release.setattr(audience, "_is_of_a_secret", lambda *_, **__: False)
         lines = (
             "character rename Spy Ulric",

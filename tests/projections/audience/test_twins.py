@@ -1,4 +1,8 @@
-"""The promise itself: two campaigns that differ only in their secrets look the same to players."""
+"""The promise itself: two campaigns that differ only in their secrets look the same to players.
+
+What is whispered to the second PC is among those secrets. The first PC is whispered the same things
+in both, and is the third reader.
+"""
 
 import io
 import json
@@ -87,6 +91,10 @@ class Twin:
         names = dict(zip(CAST, map(self.name, (*PCS, NPCS[0], npc)), strict=True))
         play = re.sub("|".join(CAST), lambda name: names[name[0]], played)
         following = self.campaign.history().last + 1
+        heard, unheard = (
+            f"--whisper {self.name(PCS[0])}",
+            ("--secret", f"--whisper {self.name(PCS[1])}"),
+        )
         return {
             "play": [play],
             "secret": [f"{self.behind_the_screen(pc, npc)} --secret --why {self.word()}"],
@@ -102,6 +110,24 @@ class Twin:
                 self.behind_the_screen(pc, npc),
                 "scene start Next",
             ],
+            "whisper": [f"{self.behind_the_screen(pc, npc)} {self.own.choice(unheard)}"],
+            "whispered play": [f"{play} {heard}"],
+            "revealed": [
+                f"note {self.word()} --secret",
+                f"reveal {following} --to {self.name(PCS[1])} --why {self.word()}",
+                self.own.choice((f"hide {following}", f"dispute open {following} {self.word()}")),
+            ],
+            "cut": [f"cut Place{number}", play, "cut"],
+            "cut aside": [
+                f"cut {self.word()} --aside {self.own.choice(unheard)}",
+                self.behind_the_screen(pc, npc),
+                f"cut Cellar --aside {heard}",
+                play,
+                "cut",
+                f"note {self.word()}",
+                "cut Hall",
+            ],
+            "withdrawn": [f"note {self.word()} {heard}", f"hide {following}"],
             "session": [f"session start {self.word()} --secret"],
             "regret": [f"note {self.word()}", "undo --hide"],
             "comment": [f'note "It rains" # {self.word()}'],
@@ -150,6 +176,12 @@ KINDS = [
     "npc",
     "rename",
     "aside",
+    "whisper",
+    "whispered play",
+    "revealed",
+    "cut",
+    "cut aside",
+    "withdrawn",
     "session",
     "regret",
     "comment",
@@ -219,18 +251,14 @@ def as_text(export):
     return out.getvalue().decode().splitlines()
 
 
-def everything(campaign, players):
+def everything(campaign, players, pc=0):
     """Each view and export, by name."""
-    reader, last = ask(campaign, players), campaign.history().last
+    who, history = Reader("players" if players else "gm", "en", pc), campaign.history()
+    reader, last = Queries(history, who), history.last
     numbers, sessions = range(1, last + 1), range(reader.narrator.view.session + 1)
     disputed = {event.entry for _, event, _ in campaign.history().events(DisputeOpened)}
     reports = {
-        "status": [
-            lambda n=n: Queries(
-                campaign.history(), Reader("players" if players else "gm", "en"), n
-            ).status()
-            for n in (*numbers[::5], last)
-        ],
+        "status": [lambda n=n: Queries(history, who, n).status() for n in (*numbers[::5], last)],
         "log": [reader.log, lambda: reader.log(grep="w"), lambda: reader.find(["w"])],
         "explain": [lambda n=n: reader.explain(n) for n in numbers],
         "case file": [lambda n=n: reader.case_file(n) for n in numbers[::9]],
@@ -258,7 +286,7 @@ def everything(campaign, players):
         name: [line for query in queries for line in answers(query, reader)]
         for name, queries in reports.items()
     }
-    for kind in FORMATS:
+    for kind in FORMATS.keys() - ({"jsonl"} if pc else set()):
         for story in (False, True) if kind in TELLS_THE_STORY else (None,):
             seen[kind, story] = as_text(reader.export(kind, story=story))
     seen["brief book"] = as_text(reader.export("pdf", brief=True))
@@ -293,11 +321,17 @@ def test_players_cannot_tell_them_apart_and_the_gm_always_can(game, seed, tmp_pa
     twins = [Twin(tmp_path / f"{own}.greffier", game, f"{seed}-{own}") for own in (0, 1)]
     play_both(twins, Player(game, seed))
     assert twins[0].campaign.history().last > 60
-    one, other = (everything(twin.campaign, players=True) for twin in twins)
+    one, other = (everything(twin.campaign, True, PCS[0] * (seed % 2)) for twin in twins)
     for name in one:
         for mine, theirs in zip_longest(one[name], other[name]):
             assert mine == theirs, name
     if not seed:  # each comparison can fail
+        logs = [
+            [each["text"] for each in Queries(history, Reader("players", "en", pc)).log().data()]
+            for history in (twin.campaign.history() for twin in twins)
+            for pc in (0, *PCS)
+        ]
+        assert logs[0] != logs[1] == logs[4] and logs[2] != logs[5]
         one, other = (everything(twin.campaign, players=False) for twin in twins)
         assert [name for name in one if one[name] == other[name]] == []
     for twin in twins:

@@ -1,0 +1,91 @@
+"""Whispers and cuts, on the GM's screen and on the phones."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.cli.web.clients import ANA, BEN, CAST, GM, SPEND, buttons, ok, watcher
+from tests.cli.web.screens import browser, screen, table  # noqa: F401
+
+PAGES = "/", "/session?number=0", "/search?q=crest", "/entry?entry=4", "/why/4", "/replay"
+SHARED = "/screen", "/archive", "/previously"
+
+
+@pytest.fixture
+def gm(shell, serve):
+    shell.campaign("drama", *CAST, "note That crest is a seal --whisper Ana")
+    return GM(serve())
+
+
+def showing(phone):
+    return [path for path in (*PAGES, *SHARED) if "seal" in phone.get(path).text]
+
+
+def test_a_whisper_reaches_its_own_seat_alone(gm):
+    gm.play("star 4", "note Rain")
+    ana = gm.seat(ANA)
+    assert showing(ana) == [path for path in PAGES if path != "/why/4"]
+    assert ana.get("/why/4").is_success and "whispered to Ana" in ana.get("/").text
+    for other in (gm.seat(BEN), gm.seat(ANA, "Eve", admitted=False), watcher(gm.server)):
+        assert showing(other) == [] and not other.get("/why/4").is_success
+
+
+def test_moving_a_seat_takes_its_whispers_off_the_phone(gm):
+    phone = gm.seat(ANA)
+    with phone.stream() as play, phone.stream(f"/stream?past=1&seat={phone.seat}&entry=4") as past:
+        assert "seal" in play.first and "seal" in past.first
+        ok(phone.post("/leave"))
+        assert play.until("stale") and past.until("stale")
+    ok(phone.post("/seat", character=BEN))
+    ok(gm.post("players", to="admit", seat=gm.table.seating.seats[-1].id))
+    assert showing(phone) == []
+
+
+def test_a_proposal_for_the_gms_eyes_is_whispered_back_to_its_author(gm):
+    ana, ben = gm.seat(ANA), gm.seat(BEN)
+    ok(ana.post("/do", **SPEND, why="a bribe", private="on", whisper="Ben"))
+    assert "for the GM’s eyes only" in gm.get("play").text
+    ok(gm.post("do", **gm.proposals()[0]))
+    assert gm.last.command.whisper == (ANA,)
+    assert "Accepted" in ana.get("/").text and "a bribe" in ana.get("/session?number=0").text
+    assert "bribe" not in ben.get("/").text
+
+
+def test_the_switch_makes_a_new_heading_an_aside_and_going_back_is_one_tap(gm):
+    switch = {"secret": "on", "confide": ANA}
+    gm.play("scene start Bridge")
+    ok(gm.post("do", command="table.cut", title="Crypt", **switch))
+    assert (gm.last.command.aside, gm.last.command.whisper) == (True, (ANA,))
+    page = gm.get("play").text
+    assert "aside, whispered to Ana" in page and "Back to Bridge" in page
+    [back] = [each for each in buttons(page, "do") if each["command"] == ["table.cut"]]
+    ok(gm.post("do", **back, **switch))
+    gm.play("note Back in the fight")
+    assert not gm.last.secret
+
+
+def test_a_prepared_npc_is_brought_on_for_one_player(gm):
+    gm.play("character add Ghoul --npc --secret vie=9", "cut Crypt --aside --whisper Ana")
+    hurt = {"command": "drama.hurt", "actor": 5, "amount": 2}
+    assert "bring-on" in gm.post("form", **hurt).text
+    ok(gm.post("do", **hurt, **{"bring-on": "on"}))
+    assert "bring-on" not in gm.post("form", **hurt).text
+    assert "Ghoul" in gm.seat(ANA).get("/").text
+    assert "Ghoul" not in gm.seat(BEN).get("/").text
+
+
+@pytest.mark.long
+def test_the_gm_chooses_the_readers_by_tapping(table):
+    gm = table("drama", *CAST, "scene start Bridge")
+    ana, ben = gm.seat("Ana", "Zoé"), gm.seat("Ben", "Marc")
+    gm.open("Note").tap("Secret", "Whisper to Ana").type("text", "That seal")
+    gm.shows("#panel-outlook", "Whispered to Ana").send()
+    ana.shows("#story", "whispered to Ana").shows("#story", "That seal")
+    gm.page.reload()
+    gm.follows().shows("#secrecy", "Whispering").tap("Cut").shows("#span-scene", "whispered to Ana")
+    gm.tap("Secret")
+    expect(gm("#secrecy")).to_be_hidden()
+    gm.tap("Back to Bridge")
+    ben.shows("#story", "moves back to “Bridge”").lacks("#story", "seal")
+    ben.tap("Spend").tap("pool=drama", "amount=1", "private=").send()
+    gm.shows("#inbox", "for the GM’s eyes only").tap("Accept")
+    ben.shows("#story", "whispered to Ben")
