@@ -9,7 +9,7 @@ PIP = $(BIN)/python -m pip install --quiet --disable-pip-version-check
 # Many tests start a process, which would compile the source again if bytecode were not kept.
 PYTEST = PYTHONDONTWRITEBYTECODE= $(BIN)/pytest -n auto --dist worksteal
 
-.PHONY: serve demo test test-all lint docs bench bench-tidy bench-serve bench-book
+.PHONY: serve demo test test-all lint docs pictures bench bench-tidy bench-serve bench-book
 
 # On the demo's campaigns, which stay in .demo/ with whatever you add to them.
 serve: $(VENV)/.base
@@ -43,6 +43,10 @@ lint: $(VENV)/.test $(VENV)/.lint $(JS)/node_modules/.package-lock.json
 docs: $(VENV)/.test
 	$(BIN)/python -m tests.docs.reference
 	$(BIN)/python -m tests.docs.rules_pages
+
+# Retakes docs/images from the demo's campaigns. It needs `chromium`, `pdftoppm` and `pngquant`.
+pictures: $(VENV)/.test
+	$(BIN)/python -m tests.docs.pictures
 
 # These two need `ledger` and `hledger`. `make bench-tidy BENCH=--tenfold` adds a million entries.
 bench: $(VENV)/.test
