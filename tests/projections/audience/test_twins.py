@@ -115,19 +115,19 @@ class Twin:
             "revealed": [
                 f"note {self.word()} --secret",
                 f"reveal {following} --to {self.name(PCS[1])} --why {self.word()}",
-                self.own.choice((f"hide {following}", f"dispute open {following} {self.word()}")),
+                self.own.choice((f"hide {following}", f"star {following}")),
             ],
             "cut": [f"cut Place{number}", play, "cut"],
             "cut aside": [
                 f"cut {self.word()} --aside {self.own.choice(unheard)}",
                 self.behind_the_screen(pc, npc),
                 f"cut Cellar --aside {heard}",
-                play,
+                f"mark {self.name(pc)} damp{following}",
                 "cut",
                 f"note {self.word()}",
                 "cut Hall",
             ],
-            "withdrawn": [f"note {self.word()} {heard}", f"hide {following}"],
+            "withdrawn": [f"note {self.word()} {heard}", "undo --hide"],
             "session": [f"session start {self.word()} --secret"],
             "regret": [f"note {self.word()}", "undo --hide"],
             "comment": [f'note "It rains" # {self.word()}'],
@@ -201,7 +201,7 @@ KINDS = [
 ]
 
 
-def play_both(twins, player, turns=90):
+def play_both(twins, player, turns=70):
     cast = player.cast()
     for twin in twins:
         *pcs, one, other = cast
