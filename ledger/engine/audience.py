@@ -96,7 +96,8 @@ def conceals(before: Draft, after: Draft) -> bool:
 def of_events(draft: Draft, secret: bool, history: Past) -> tuple[Audience, ...]:
     """Return who may see each event of a new entry, in the order of its events."""
     audiences: list[Audience] = []
-    unknown = [pool for pool in draft.own_pools() if history.is_unknown(pool.id)]
+    pools = (*draft.own_pools(), *map(OwnPool.of, draft.in_play("table-pool")))
+    unknown = [pool for pool in pools if history.is_unknown(pool.id)]
     sets_order = any(type(event) is OrderSet for event in draft.events)
     allowed = draft.audiences if secret else of_public_events(draft)
     for event, audience in zip(draft.events, allowed, strict=True):

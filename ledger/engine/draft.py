@@ -30,7 +30,7 @@ from ledger.model.events import (
     Term,
 )
 from ledger.model.marks import Mark, Span
-from ledger.model.own_pools import OwnPool
+from ledger.model.own_pools import OwnPool, is_table_pool
 from ledger.model.records import Audience
 from ledger.model.refusals import Refused
 from ledger.model.state import ALIAS, NOBODY, TABLE, Change, Score, State, Subject, SubjectKind
@@ -119,6 +119,14 @@ class Draft:
             raise OfAnotherGame(who)
         return who
 
+    def holder(self, key: int) -> Subject:
+        """Return the character or the pool of the table with this id. Refuse one not in play."""
+        who = self.subject(key)
+        if not is_table_pool(who.card) or who.card.retired:
+            return self.character(key)
+        self.named.add(key)
+        return who
+
     def target(self, key: int, of: Subject) -> Subject:
         """Return the character that `of` acts on. Refuse if they are the same."""
         if key == of.id:
@@ -154,7 +162,19 @@ class Draft:
         defines.
         """
         definitions = {each.id: each for each in self._state.defined_pools()} | self._copies
-        return [OwnPool.of(d) for _, d in sorted(definitions.items()) if d.card.kind == "pool"]
+        pools = (d for _, d in sorted(definitions.items()) if d.card.kind == "pool")
+        return [OwnPool.of(pool) for pool in pools if not pool.card.retired]
+
+    def floor(self, who: Subject, pool: str) -> int:
+        """Return the least that a balance can be: 0, unless the GM defined its pool otherwise."""
+        if is_table_pool(who.card):
+            return who.number("min")
+        defined = (each for each in self._state.in_play("pool") if each.name == pool)
+        return next((self._copies.get(each.id, each).number("min") for each in defined), 0)
+
+    def spare(self, who: Subject, pool: str) -> int:
+        """Return how much a balance can still fall."""
+        return max(0, who.pool(pool) - self.floor(who, pool))
 
     def systems(self) -> list[str]:
         """Return the names of the games that the campaign used before this entry."""
@@ -184,10 +204,12 @@ class Draft:
         """Refuse the command if a character's balance is below `cost`, unless `--as-played` says to
         record it anyway.
         """
-        balance = who.pool(pool)
-        if cost > balance and not self.command.as_played:
+        if cost > self.spare(who, pool) and not self.command.as_played:
+            balance, least = who.pool(pool), self.floor(who, pool)
             facts = {"pool": pool, "of_game": who.card.system, "balance": balance, "cost": cost}
-            raise Refused("pool.short", name=who.name, **facts)
+            case = "table" if is_table_pool(who.card) else "floor" if least else ""
+            facts |= {"least": least} if case else {}
+            raise Refused("pool.short", case, name=who.name, **facts)
 
     # Writing
 
@@ -225,7 +247,7 @@ class Draft:
         That is less than `cost` only with `--as-played`.
         """
         self.afford(who, pool, cost)
-        paid = min(cost, who.pool(pool))
+        paid = min(cost, self.spare(who, pool))
         if cost:
             self._move(Spent, who, pool, -paid, rule=rule, other=to)
         if paid < cost:
@@ -252,8 +274,8 @@ class Draft:
         return gained
 
     def lose(self, who: Subject, pool: str, amount: int, rule: str, to: int | None = None) -> int:
-        """Take from a pool, down to 0, and return what was lost."""
-        lost = min(amount, who.pool(pool))
+        """Take from a pool, down to its floor, and return what was lost."""
+        lost = min(amount, self.spare(who, pool))
         if amount:
             self._move(Lost, who, pool, -lost, rule=rule, other=to, excess=amount - lost)
         return lost

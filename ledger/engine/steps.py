@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from ledger.engine.registry import game_named
-from ledger.model.own_pools import own_pools
+from ledger.model.own_pools import is_table_pool, own_pool_of
 from ledger.model.state import State, Subject
 
 
@@ -12,6 +12,7 @@ def verbs_that_move(who: Subject, pool: str, state: State) -> Sequence[str]:
 
     There are none for a pool that only the rules move, such as a debt.
     """
-    own = next((each for each in own_pools(state) if each.name == pool), None)
-    suffered = own and (own.empty or own.full)
+    own = own_pool_of(who, pool, state)
+    is_a_clock = own and is_table_pool(who.card) and own.max is not None
+    suffered = is_a_clock or (own and (own.empty or own.full))
     return game_named(who.card.system).steps.get(pool, ("lose" if suffered else "spend", "gain"))

@@ -42,14 +42,15 @@ def changes_between(was: Subject, becomes: Subject, now: Subject) -> Iterator[Ev
     """
     key, alias = now.id, becomes.marked(ALIAS)
     if becomes.card is not NOBODY and (becomes.card, alias) != (was.card, was.marked(ALIAS)):
-        yield Introduced(subject=key, **becomes.card._replace(name=alias or becomes.name)._asdict())
+        yield Introduced.of(key, becomes.card._replace(name=alias or becomes.name))
         if alias:
             yield Masked(subject=key, name=becomes.name, alias=alias)
     elif now.card is NOBODY:
         return
     for pool in _differing(was.pools, becomes.pools):
         before = now.pool(pool)
-        after = max(0, before + becomes.pool(pool) - was.pool(pool))
+        least = min(0, becomes.pool(pool))
+        after = max(least, before + becomes.pool(pool) - was.pool(pool))
         yield Adjusted(subject=key, pool=pool, before=before, after=after, rule=AMENDMENT)
     for status in _differing(was.statuses, becomes.statuses):
         if status in becomes.statuses:

@@ -6,12 +6,12 @@ In any event, the fields `subject`, `target`, `other` and `context` hold the id 
 """
 
 from collections.abc import Callable, Iterable
-from typing import ClassVar, Literal, TypeVar
+from typing import ClassVar, Literal, Self, TypeVar
 
 from pydantic import JsonValue
 
 from ledger.model.records import Model, Record
-from ledger.model.state import NOBODY, Card, Change, Score, Subject, SubjectKind
+from ledger.model.state import NOBODY, Card, Change, Score, Subject
 
 SUBJECT_FIELDS = ("subject", "target", "other", "context")
 
@@ -67,14 +67,30 @@ class Introduced(CardChange):
     """
 
     topic = "introduced.v1"
-    kind: SubjectKind
+    kind: Literal["table", "character", "context", "pool", "move"]
     name: str
     system: str
     npc: bool = False
     retired: bool = False
+    of_table: bool = False
+    """Whether a pool is the table's. An older Greffier would take a new `kind` for damage."""
+
+    @classmethod
+    def of(cls, subject: int, card: Card) -> Self:
+        """Return the event that gives an entity this card."""
+        fields = card._asdict()
+        if card.kind == "table-pool":
+            fields |= {"kind": "pool", "of_table": True}
+        return cls(subject=subject, **fields)
+
+    @property
+    def card(self) -> Card:
+        """The card that the entity gets."""
+        card = Card(self.kind, self.name, self.system, self.npc, self.retired)
+        return card._replace(kind="table-pool") if self.of_table else card
 
     def apply(self, subject: Subject) -> None:
-        subject.card = Card(self.kind, self.name, self.system, self.npc, self.retired)
+        subject.card = self.card
 
 
 class BroughtOn(Introduced):

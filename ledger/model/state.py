@@ -27,8 +27,11 @@ OPENING = Mark("opening", dict[str, int])
 
 T = TypeVar("T")
 Score = int | str
-SubjectKind = Literal["table", "character", "context", "pool", "move"]
-"""A pool or a move that the GM defines is a subject too, whose sheet is its definition."""
+SubjectKind = Literal["table", "character", "context", "pool", "table-pool", "move"]
+"""A pool or a move that the GM defines is a subject too, whose sheet is its definition.
+
+Each character has a balance in a `pool`. A `table-pool` holds its one balance itself.
+"""
 
 
 class Card(NamedTuple):
@@ -276,6 +279,11 @@ class State:
     def defined_pools(self) -> list[Subject]:
         """Return the entities that store the definitions of the GM's custom resource pools."""
         return list(self.in_play("pool"))
+
+    def table_pool(self, name: str) -> Subject | None:
+        """Return the pool of the table whose whole name this is, or `None`."""
+        pools = self.in_play("table-pool")
+        return next((pool for pool in pools if plain(pool.name) == plain(name)), None)
 
     def named(self, name: str) -> Subject | None:
         """Return the character in play whose whole name this is, or `None`."""

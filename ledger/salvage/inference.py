@@ -187,7 +187,7 @@ class Inference:
         """Have a lost entry bring in, or bring back, a subject that later entries name."""
         if key in self._cards:
             if loss := self._latest(self._since[key]):
-                self._add(loss, Introduced(subject=key, **self._cards[key]._asdict()))
+                self._add(loss, Introduced.of(key, self._cards[key]))
         elif loss := self._lost.get(key):
             self._introduce(loss, self._guess(loss, _KINDS.get(loss.verb, kind), game))
             self.guessed.add(key)
@@ -200,6 +200,7 @@ class Inference:
         typed = vars(command) if (command := loss.command) else {}
         if kind == "table":
             return Card(kind, typed.get("title", self._title), typed.get("system") or self._game())
+        kind = "table-pool" if kind == "pool" and typed.get("table") else kind
         name = typed.get("known_as") or typed.get("name") or f"X{loss.number}"
         system = game if game in GAMES else self._state.table.card.system
         return Card(kind, str(name), system, npc=kind == "character")
@@ -217,9 +218,9 @@ class Inference:
             loss.events.insert(1, (masked, audience_of(masked, None, from_secret=True)))
             self._state.apply(masked)
         if self._touched[true.id, "card", ""] > true.id or true.card.retired:
-            self._state.apply(Introduced(subject=true.id, **true.card._asdict()))
+            self._state.apply(Introduced.of(true.id, true.card))
             if true.card.retired:
-                self._infer(Introduced(subject=true.id, **true.card._asdict()))
+                self._infer(Introduced.of(true.id, true.card))
         self.guessed.remove(true.id)
 
     def _introduce(self, loss: Loss, card: Card) -> None:
@@ -227,7 +228,7 @@ class Inference:
 
         The GM may reveal it.
         """
-        event = Introduced(subject=loss.number, **card._asdict())
+        event = Introduced.of(loss.number, card)
         loss.events[: loss.number in self.guessed] = [(event, of_header(loss.number != TABLE))]
         self._apply(event, loss.number)
 
@@ -290,6 +291,8 @@ class Inference:
             if who.card.kind == "pool":
                 self._pools.add(who.name)
             pool = change.pool if isinstance(change, PoolMoved) else None
+            if who.card.kind == "table-pool":
+                return
             if pool is not None and pool not in game_named(who.card.system).pools:
                 self._undefined_pools.setdefault(pool, number)
 

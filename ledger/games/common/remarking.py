@@ -101,7 +101,7 @@ class Correct(Remarking):
         return self.entry
 
     def decide(self, draft: Draft) -> None:
-        who = draft.character(self.who)
+        who = draft.holder(self.who)
         game = game_for(draft, who.card.system)
         draft.emit(Corrected(entry=self.entry))
         if self.change is not None:
