@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from ledger.model.clock import ORDER, ROUND, SCENE, order_of
 from ledger.model.events import PoolMoved
+from ledger.model.own_pools import holds_balances
 from ledger.model.remarks import typed_rank
 from ledger.model.state import SESSION, TABLE, State, Subject
 from projections.audience.gm import GmView
@@ -25,7 +26,7 @@ def known_state(
         subject.statuses = {s: until for s, until in subject.statuses.items() if s in real.statuses}
         if knowledge.cards.latest[key].npc:
             subject.sheet = {}
-        elif subject.card.kind == "character" and (subject.sheet or not subject.card.npc):
+        elif holds_balances(subject.card) and (subject.sheet or not subject.card.npc):
             pools = real.pools if knowledge.is_pc(key) else _last_seen(record, key, last)
             subject.pools = {pool: n for pool, n in pools.items() if knowledge.knows_pool(pool)}
     if TABLE in known.subjects:

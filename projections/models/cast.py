@@ -34,6 +34,8 @@ class Cards:
         """Each subject's last card. One that has left the state stays here, as retired."""
         self.pools: dict[str, int] = {}
         """Each name that one of the GM's own pools has had, with the entry that first gave it."""
+        self.last_pool_named: dict[str, int] = {}
+        """For each such name, the id of the latest pool to have it."""
         self._table = table
         self._earlier: dict[int, list[tuple[int, Card]]] = defaultdict(list)
         for entry, key, kind, name, system, npc, retired in table.select():
@@ -67,6 +69,7 @@ class Cards:
         self._earlier[key].append((entry, card))
         if card.kind == "pool":
             self.pools.setdefault(card.name, entry)
+            self.last_pool_named[card.name] = max(key, self.last_pool_named.get(card.name, 0))
 
 
 class Cast(Projection):

@@ -186,8 +186,12 @@ class Knowledge(Projection):
         return all(card and not card.npc for card in cards)
 
     def knows_pool(self, pool: str) -> bool:
-        """Return whether players know of a pool, which they do unless it was defined in secret."""
-        return pool in self.cards.pools or pool not in self.true_cards.pools
+        """Return whether players know of a pool, which they do unless it was defined in secret.
+
+        A name that was retired and given again goes by its latest pool.
+        """
+        key = self.true_cards.last_pool_named.get(pool)
+        return key is None or key in self.cards.latest
 
     def is_of_unknown_pool(self, event: Event) -> bool:
         """Return whether an event gives away a secret pool, by a balance or a status."""
