@@ -58,8 +58,9 @@ def pool_rows(
 
 
 def _by_interest(state: State, active: Sequence[int]) -> list[Subject]:
-    """Return the characters present, with those most worth showing first."""
+    """Return the characters present and the table's pools, the most worth showing first."""
     present = {who.id: who for who in state.in_play("character") if is_present(who)}
+    present |= {pool.id: pool for pool in state.in_play("table-pool")}
     lately = [key for key in active if key in present]
     first = [*lately[:_IN_THE_ACTION], *(key for key in present if not present[key].card.npc)]
     return [present[key] for key in dict.fromkeys([*first, *lately, *reversed(present)])]

@@ -87,8 +87,8 @@ TASKS = {
     "start": "serve, init, demo, play, record, import",
     "characters": "character add, character set, character rename, character unmask, "
     "character retire, enter, character import, character list, sheet, "
-    "spend, gain, lose, expect",
-    "own": "pool add, pool set, mark, unmark",
+    "spend, gain, lose, pay, expect",
+    "own": "pool add, pool set, pool retire, mark, unmark",
     "clock": "session start, session end, scene start, scene end, combat start, round, "
     "combat end, episode end, season end, note, rule",
     "read": "status, log, find, sessions, explain, register, debts, hors-jeu, rules, rolls, dice",

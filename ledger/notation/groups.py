@@ -11,7 +11,7 @@ from ledger.model.names import plain
 from ledger.model.refusals import Refused
 from ledger.model.state import SQUAD, State, Subject
 
-_EVERYONE = ("all", "tous", "toutes")
+EVERYONE = ("all", "tous", "toutes")
 
 
 def members(typed: str, state: State, game: str) -> list[Subject]:
@@ -23,7 +23,7 @@ def members(typed: str, state: State, game: str) -> list[Subject]:
     if who := state.named(wanted):
         return [who]
     cast = list(state.in_play("character"))
-    if wanted in _EVERYONE:
+    if wanted in EVERYONE:
         if namesakes := [who.name for who in cast if plain(who.name).startswith(wanted)]:
             raise Refused("name.ambiguous", "all", name=typed, namesakes=namesakes)
         everyone = [who for who in cast if _is_one_of_all(who, game)]

@@ -11,10 +11,12 @@ from ledger.engine.past import Scope
 from ledger.engine.registry import GAMES, commands_of, game_spelt, wrong_game
 from ledger.engine.values import AWARD, CHARACTER, GROUP, read_number
 from ledger.model.names import nearest, plain
+from ledger.model.own_pools import TABLE_POOL
 from ledger.model.refusals import BadUsage, Refused
-from ledger.notation.forms import Given, Parameter, form_of, option_in, share_out
+from ledger.notation.forms import Given, Parameter, form_of, option_in
 from ledger.notation.groups import members
 from ledger.notation.readings import Reading, strict_reading
+from ledger.notation.table_pools import form_for_the_table, share_out_in
 from ledger.notation.tokens import Quoted, join
 
 
@@ -84,8 +86,12 @@ def commands_in(reading: Reading, scope: Scope) -> list[Command]:
         _require_own_game(command, rest, scope)
         if plain(words[0]) not in (*command.verb.split(), command.game, "new"):
             scope = scope._replace(in_french=True)
-        each = _read(share_out(form_of(command), rest), scope, command.game)
+        given, shared = share_out_in(scope.state, form_of(command), rest)
         said: dict[str, Any] = {"line": typed, "read_as": join(words) if forgiven else ""}
+        if shared:
+            del given["who"]
+            said |= {"who": shared.id, "pool": shared.name}
+        each = _read(given, scope, command.game)
         return [one for values in each for one in command(**said, **values).spread(scope)]
     except BadUsage as mistake:
         mistake.facts.setdefault("command", command)
@@ -98,8 +104,14 @@ def words_of(command: Command, scope: Scope) -> list[str]:
     Parsing those words then validates a command that was built in code.
     """
     form, fields = form_of(type(command)), type(command).model_fields
+    shared, shorter = None, form_for_the_table(form)
+    for pool in scope.state.in_play(TABLE_POOL):
+        if shorter and pool.id == vars(command).get("who"):
+            shared, form = pool, shorter
 
     def spelt(parameter: Parameter) -> list[str]:
+        if shared and parameter.field == "who":
+            return [as_value(shared.name)]
         value, kind = getattr(command, parameter.field), parameter.kind
         values = value if parameter.many else [value]
         try:

@@ -31,6 +31,8 @@ _DICE = re.compile(r"[0-9]*d[0-9%f]", re.IGNORECASE)
 _NO_NAME = re.compile(r"=|(?:^|[-+)])[0-9]*d(?:[0-9%]|f\b)", re.IGNORECASE)
 _COUNT = re.compile(r"[x×]?([0-9]+)")
 _TEXTS = ("text", "label")
+_NEED_DASHES = ("table", "min", "whisper")
+"""The options that came after the first release, in whose lines their names are plain words."""
 
 
 class Parts:
@@ -66,6 +68,11 @@ class Parts:
     def kinds(self) -> list[str]:
         """Return the names of the value types of the command's arguments."""
         return [each.kind.name if each.kind else "" for each in self.form.arguments]
+
+    def bare_option(self, name: str) -> Parameter | None:
+        """Return the option that a word may be when it is typed without dashes, if any."""
+        option = self.form.by_name.get(plain(name))
+        return option if option and option.names[0] not in _NEED_DASHES else None
 
     def spliced(self, start: int, stop: int, *words: str) -> Tokens:
         """Return the words after the verb, with those from `start` to `stop` replaced."""
@@ -109,7 +116,7 @@ class Parts:
         """The places for `is_option`, found from the last, as a flag depends on the next word."""
         found: set[int] = set()
         for place in reversed(range(len(self.rest))):
-            if (option := self.form.by_name.get(plain(self.rest[place]))) is None:
+            if (option := self.bare_option(self.rest[place])) is None:
                 continue
             if option.kind is None:
                 after = self.run_from(place + 1)[:1]
@@ -139,7 +146,9 @@ def rewrites(words: Tokens, refusal: Refused, scope: Scope) -> Iterator[Tokens]:
         for verb in verb_rewrites(words[len(prefix) :], rule_sets, scope):
             yield prefix + verb
         return
-    if scope.state.named(words[0]):  # a character may be older than the command of its name
+    names = (name for who in scope.state.in_play("character") for name in who.names())
+    if any(plain(words[0]) in plain(name).split() for name in names):
+        # A character may be older than the command of its name.
         yield from verb_rewrites(words, ["table", system], scope)
     line, verb = Parts(command, rest, scope), words[: len(words) - len(rest)]
     if line.form.line_at is None:  # an amendment's line is understood on its own
@@ -154,7 +163,7 @@ def _option_without_dashes(line: Parts) -> Iterator[Tokens]:
         word = line.rest[place]
         name, equals, _ = word.partition("=")
         is_pair = equals and takes_pairs
-        option = line.form.by_name.get(plain(name))
+        option = line.bare_option(name)
         if option and option.field == "by" and not line.is_author(place + 1):
             continue  # `par derrière`, `points par niveau`
         if type(word) is str and option and not is_pair:
@@ -345,10 +354,18 @@ def _main_pool(line: Parts) -> Iterator[Tokens]:
             yield line.spliced(loose[1], loose[2] + 1, after[0], *line.rest[loose[1] : loose[2]])
         elif is_amount and not after:
             with suppress(Refused):
-                system = members(name, line.scope.state, "table")[0].card.system
-                own = [definition.name for definition in line.scope.state.defined_pools()]
-                for pool in list(game_named(system).pools)[:1] or own:
+                for pool in _likely_pools(line, name):
                     yield line.spliced(loose[1], loose[1], pool)
+
+
+def _likely_pools(line: Parts, name: str) -> list[str]:
+    """Return the pools that a line may have left out after a name. Refuse an unknown name."""
+    state = line.scope.state
+    own = [definition.name for definition in state.defined_pools()]
+    if line.command.verb == "pay" and state.table_pool(name):
+        return own
+    of_game = list(game_named(members(name, state, "table")[0].card.system).pools)
+    return of_game[:1] if of_game and line.command.verb != "pay" else own
 
 
 def _several_names(line: Parts) -> Iterator[Tokens]:

@@ -9,8 +9,9 @@ from collections.abc import Iterator, Sequence
 from ledger.engine.command import Command, Rewrite
 from ledger.engine.deciding import decide_on_trial
 from ledger.engine.past import Scope
+from ledger.model.names import plain
 from ledger.model.refusals import BadUsage, Refused
-from ledger.notation.parser import commands_in
+from ledger.notation.parser import commands_in, words_of
 from ledger.notation.readings import Reading, strict_reading, without_comment
 from ledger.notation.rewrites import rewrites
 from ledger.notation.tokens import join
@@ -20,6 +21,7 @@ _MOST_WORK = 6_250_000
 """What one search may spend: enough to rewrite the longest line once and make every try."""
 _PROPOSAL_COST, _TRY_COST, _REWRITING_COST = 1, 2, 30
 """The relative cost of each step of a search, for each word of the line, as measured."""
+_GIVING = ("give", "transfer", "donner", "transferer", "verser")
 _MISREADINGS = (
     "usage.command",
     "usage.",
@@ -97,7 +99,19 @@ def _search_rewrites(strict: Reading, refusal: Refused, scope: Scope) -> list[Co
         if fitting and not search.is_spent:  # else a reading that was not tried might fit too
             return fitting.popitem()[1]
         refusals += [why for _, why in level]
-    raise _most_helpful(refusals)
+    raise _payment_meant(strict, scope) or _most_helpful(refusals)
+
+
+def _payment_meant(strict: Reading, scope: Scope) -> Refused | None:
+    """Return a refusal that names `pay`, for a line that would be a payment but for its verb."""
+    if not strict.words or plain(strict.words[0]) not in _GIVING:
+        return None
+    try:
+        [pay] = understand(["pay", *strict.words[1:]], scope)
+        decide_on_trial(pay.model_copy(update={"as_played": True}), scope)
+    except Refused:
+        return None
+    return Refused("pool.give", text=strict.words[0], payment=words_of(pay, scope)[1:])
 
 
 def _tried(reading: Reading, scope: Scope) -> list[Command] | Refused:

@@ -39,7 +39,7 @@ def verb_rewrites(words: list[str], rule_sets: Sequence[str], scope: Scope) -> I
         yield [after[0], words[0], *after[1:]]
     for place, word in enumerate(words[1 : _LONGEST_NAME + 1], start=1):
         name = " ".join(words[:place])
-        if (verb := _infinitive(word, known)) and _is_someone(name, scope):
+        if (verb := _infinitive(word, known)) and _is_a_holder(name, scope):
             yield [verb, name, *words[place + 1 :]]
         if _SIGNED.fullmatch(word) or any(map(_SIGNED.fullmatch, words[place + 1 : place + 2])):
             yield from _steps(name, words[place:], scope)
@@ -58,7 +58,14 @@ def verb_rewrites(words: list[str], rule_sets: Sequence[str], scope: Scope) -> I
 
 
 def _steps(name: str, rest: list[str], scope: Scope) -> Iterator[list[str]]:
-    """Yield the line that `NAME ±N POOL` or `NAME POOL ±N` stands for: that of a card's − or +."""
+    """Yield the line that `NAME ±N POOL` or `NAME POOL ±N` stands for: that of a card's − or +.
+
+    For a pool of the table, it is `NAME ±N`.
+    """
+    if (who := scope.state.table_pool(name)) and _SIGNED.fullmatch(rest[0]):
+        verb = verbs_that_move(who, who.name, scope.state)[rest[0][0] == "+"]
+        verb = aliases(verbs_of("table")[verb].french)[0] if scope.in_french else verb
+        yield [verb, name, rest[0][1:], *rest[1:]]
     if len(rest) < 2 or not _is_someone(name, scope):
         return
     change, typed = rest[:2] if _SIGNED.fullmatch(rest[0]) else rest[1::-1]
@@ -84,6 +91,10 @@ def _infinitive(word: str, verbs: Container[str]) -> str | None:
     typed = plain(word)
     forms = (typed.removesuffix(lost) + gained for lost, gained in _ENDINGS if typed.endswith(lost))
     return next((word if form == typed else form for form in forms if form in verbs), None)
+
+
+def _is_a_holder(name: str, scope: Scope) -> bool:
+    return bool(scope.state.table_pool(name)) or _is_someone(name, scope)
 
 
 def _is_someone(name: str, scope: Scope) -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from ledger.engine.command import Command
 from ledger.engine.registry import RULE_SETS, commands_of
 from ledger.engine.steps import verbs_that_move
+from ledger.model.own_pools import is_table_pool
 from ledger.model.refusals import BadUsage
 from ledger.model.state import State, Subject
 from ledger.notation.forms import form_of
@@ -15,8 +16,9 @@ from projections.language.teller import teller_named
 Values = Mapping[str, Sequence[str]]
 """A form's, by field. `command` reads `GAME.VERB`, and `actor` is a character's id."""
 
-_ANYONES = ("spend", "gain", "lose", "mark", "unmark", "character set", "character retire")
-_PROPOSED = ("spend",)
+_ANYONES = ("spend", "gain", "lose", "pay", "mark", "unmark", "character set", "character retire")
+_PROPOSED = ("spend", "pay")
+_THE_TABLES = ("gain", "spend", "lose", "pay")
 
 
 def name_of(command: type[Command]) -> str:
@@ -38,15 +40,19 @@ def label_of(command: type[Command], words: Words) -> str:
     return command_label(command, words)
 
 
-def actions_of(who: Subject, proposing: bool = False) -> list[type[Command]]:
+def actions_of(who: Subject, state: State, proposing: bool = False) -> list[type[Command]]:
     """Return the commands to offer as buttons for a character, the commonest first.
 
-    A player, who is only `proposing` an action to the GM, gets fewer.
+    A player, who is only `proposing` an action to the GM, gets fewer. Paying is offered once the
+    GM has defined a pool for characters.
     """
+    if is_table_pool(who.card):
+        return [command_named(f"table.{verb}") for verb in _THE_TABLES]
     system = who.card.system
     teller = teller_named(system)
     own = [verb for verb in teller.actions if not (proposing and verb in teller.rulings)]
-    common = [f"table.{verb}" for verb in (_PROPOSED if proposing else _ANYONES)]
+    verbs = _PROPOSED if proposing else _ANYONES
+    common = [f"table.{verb}" for verb in verbs if verb != "pay" or state.defined_pools()]
     return [command_named(name) for name in (*(f"{system}.{verb}" for verb in own), *common)]
 
 
@@ -87,14 +93,14 @@ def is_anothers_turn(command: type[Command], who: Subject, state: State) -> bool
     return awaited["command"] == [name_of(command)] and not is_theirs
 
 
-def first_action(who: Subject, awaited: Values | None) -> Values:
+def first_action(who: Subject, state: State, awaited: Values | None) -> Values:
     """Return the values of the form that opens when a character's name is tapped.
 
     It is the action that the rules expect of that character, or else its commonest one.
     """
     if awaited and awaited.get("actor") == [str(who.id)]:
         return awaited
-    return start(actions_of(who)[0], who)
+    return start(actions_of(who, state)[0], who)
 
 
 def steps_of(who: Subject, pool: str, state: State) -> list[Values]:

@@ -7,7 +7,9 @@ from typing import NamedTuple
 from ledger.engine.fields import aliases
 from ledger.engine.registry import GAMES, game_spelt
 from ledger.model.names import plain
-from ledger.notation.forms import Parameter, option_in, share_out
+from ledger.model.state import State
+from ledger.notation.forms import Parameter, option_in
+from ledger.notation.table_pools import form_for_the_table, share_out_in
 from projections.assist.vocabulary import Vocabulary
 from projections.language.manual import HELP_WORDS, Topic, find_topic, topics_in
 from projections.language.offers import Offer
@@ -65,7 +67,9 @@ def cursor_after(before: Sequence[str], vocabulary: Vocabulary) -> Cursor | None
         return None
     topic, words = found
     form = topic.form()
-    given = share_out(form, words, partial=True)
+    state = vocabulary.scope.state if vocabulary.scope else State()
+    given, shared = share_out_in(state, form, words, partial=True)
+    form = (shared and form_for_the_table(form)) or form
     waiting = [parameter for parameter, words in given.values() if not words]
     open_ = [each for each in form.arguments if each.many or each.joined or each.field not in given]
     first_words = {field: words[0] for field, (_, words) in given.items() if words}

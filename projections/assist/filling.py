@@ -9,8 +9,10 @@ from ledger.engine.past import Scope
 from ledger.engine.registry import game_named
 from ledger.engine.values import GROUP
 from ledger.model.names import plain
+from ledger.model.own_pools import is_table_pool
 from ledger.model.state import Subject
 from ledger.notation.forms import Parameter, form_of
+from ledger.notation.table_pools import form_for_the_table
 from projections.assist.actions import Values, start
 from projections.assist.forms import NEVER_SHOWN, Chip, CommandForm
 from projections.assist.typed_line import (
@@ -49,8 +51,13 @@ def filled_from(
     is_group = bool(cast[1:] and who and who.kind is GROUP and is_a_list(line))
     if cast[1:] and command.verb in _DONE_TO and not (others or is_group):
         cast[:] = cast[-1:]  # "Noor heals Alex"
+    taking = cue_phrases("cues-table", "taking")
+    if command.verb == "pay" and any(line.copy().take(cue) is not None for cue in taking):
+        cast.reverse()  # "Noor receives 5 from Alex"
     actor = cast.pop(0) if cast and who and not (who.many or is_group) else None
     values = {field: list(given) for field, given in start(command, actor).items()}
+    if actor and is_table_pool(actor.card):
+        form = form_for_the_table(form) or form
     parameters = [p for p in (*form.arguments, *form.options) if p.field not in NEVER_SHOWN]
     parameters = [p for p in parameters if not (actor and p is who) and p.field != "why"]
     parameters.sort(key=lambda p: p.field not in _COUNTED)  # "fait 3 succès" gives no die

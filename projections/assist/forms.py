@@ -9,10 +9,12 @@ from ledger.engine.command import Command
 from ledger.engine.past import Scope
 from ledger.engine.registry import GAMES
 from ledger.engine.values import GROUP
+from ledger.model.own_pools import holds_balances
 from ledger.model.refusals import BadUsage, Refused
 from ledger.model.state import Subject
 from ledger.notation.forms import Parameter, form_of
 from ledger.notation.parser import as_value
+from ledger.notation.table_pools import form_for_the_table
 from ledger.notation.tokens import tidy
 from projections.assist.actions import Values, command_named, is_anothers_turn, label_of
 from projections.assist.boxed_commands import boxes_for
@@ -59,6 +61,8 @@ class CommandForm:
             self.carried |= {"about": "on", "entry": self.value("entry")}
         if self.actor and "who" in self._form.by_field:
             self.values["who"] = [self.actor.name]
+        if scope.state.table_pool(self.value("who")):
+            self._form = form_for_the_table(self._form) or self._form
         pool = self._form.by_field.get("pool")
         if pool and pool.required and len(chips := self.chips(pool)) == 1:
             self.values.setdefault("pool", [chips[0].value])
@@ -160,7 +164,7 @@ class CommandForm:
         if not (key := self.value("actor")):
             return None
         who = self.scope.state.subjects.get(int(key)) if _is_id(key) else None
-        if who is None or who.card.kind != "character" or who.card.retired:
+        if who is None or not holds_balances(who.card) or who.card.retired:
             raise Refused("name.unknown", "gone", entry=key[:12])
         return who
 

@@ -4,12 +4,16 @@ Nothing is recorded on a guess: the GM checks the form. Each command is scored b
 line that suggest it (the `cues-…` catalogues), and by how much of the line its fields can hold.
 """
 
+from collections.abc import Sequence
 from contextlib import suppress
 
 from ledger.engine.command import Command
 from ledger.engine.past import Scope
 from ledger.engine.registry import commands_of
+from ledger.games.common.payments import Pay
+from ledger.model.own_pools import is_table_pool
 from ledger.model.refusals import Refused
+from ledger.model.state import State, Subject
 from ledger.notation.forms import form_of
 from ledger.notation.parser import match_verb
 from ledger.notation.understanding import may_be_misread
@@ -48,8 +52,11 @@ def likeliest_form(
     system = (cast[0] if cast else scope.state.table).card.system
     # A note is what a line is unless it has more than a name to go by.
     scored = [(FIELD, 0, start("table.note", text=text.strip()))] if line.words[1:] else []
-    usual = actions_of(cast[0])[:1] if cast and not (cast[1:] and is_a_list(line)) else []
+    is_alone = cast and not (cast[1:] and is_a_list(line))
+    usual = actions_of(cast[0], scope.state)[:1] if is_alone else []
     for command in (*commands_of(system), *commands_of("table")):
+        if not _suits(command, cast, scope.state):
+            continue
         hits = _hits(command, line.copy()) + (command is typed)
         if hits or command in usual:
             with suppress(Refused):
@@ -60,6 +67,18 @@ def likeliest_form(
     best = max(scored)[2]
     is_secret = any(word.startswith("secret") for word in line.words)
     return CommandForm({**best, "secret": ["on"] * is_secret}, scope, words)
+
+
+def _suits(command: type[Command], cast: Sequence[Subject], state: State) -> bool:
+    """Return whether a command could be about those whom a line names.
+
+    A payment needs two of them, and a pool of the table is only acted on as its card offers.
+    """
+    if command is Pay:
+        return len(cast) == 2 and bool(state.defined_pools())
+    pools = [who for who in cast if is_table_pool(who.card)]
+    takes_names = "who" in form_of(command).by_field
+    return not (pools and takes_names) or command in actions_of(pools[0], state)
 
 
 def _hits(command: type[Command], line: TypedLine) -> float:

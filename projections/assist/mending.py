@@ -24,7 +24,7 @@ from projections.assist.actions import Values, actions_of, name_of, start, steps
 from projections.assist.past_forms import REASON, PastForm, values_to_amend
 from projections.audience.covers import CHANGING
 from projections.language.catalogue import Words
-from projections.reports.cast import cast_of, pools_of
+from projections.reports.cast import cast_of, pools_held
 
 ANSWERS = ("someone", "never", "otherwise", "missed", "stands", "mended")
 """What the GM can say of the entries. With the last two, the verdict comes with no change."""
@@ -104,6 +104,7 @@ class Mending:
             return []
         left_out = self.recorded_actor() if self.wrong == "someone" else None
         cast = [who for who in cast_of(self._then) if who.id != left_out]
+        cast += self._then.in_play("table-pool") if self.wrong == "missed" else ()
         npcs = [who for who in cast if who.card.npc]
         return [who for who in cast if not who.card.npc] + npcs[-_NPCS_OFFERED:]
 
@@ -112,7 +113,8 @@ class Mending:
         """The chosen character. A missed action is by default that of the register's owner."""
         default = self.value("who") or str(self.recorded_actor())
         key = self.value("actor") or (default if self.wrong == "missed" else "")
-        return next((who for who in cast_of(self._then) if str(who.id) == key), None)
+        holders = (*cast_of(self._then), *self._then.in_play("table-pool"))
+        return next((who for who in holders if str(who.id) == key), None)
 
     @cached_property
     def forms(self) -> dict[str, PastForm]:
@@ -130,15 +132,16 @@ class Mending:
 
     def _missed_action(self, who: Subject) -> Values:
         """Return the starting values of the chosen action: by default, a gain of one point."""
-        pools, pool = pools_of(who.card.system, self._then), self.value("pool")
+        pools, pool = pools_held(who, self._then), self.value("pool")
         gain = steps_of(who, pool, self._then)[1:] if pool in pools else []
-        actions = [*gain, *(start(command, who) for command in actions_of(who))]
+        actions = [*gain, *(start(command, who) for command in actions_of(who, self._then))]
         return next((a for a in actions if a["command"] == [self.value("action")]), actions[0])
 
     def actions(self) -> dict[str, type[Command]]:
         """Return the actions that the chosen character may have missed, by name."""
-        offered = actions_of(self.actor) if self.actor and self.wrong == "missed" else []
-        return {name_of(command): command for command in offered}
+        if not self.actor or self.wrong != "missed":
+            return {}
+        return {name_of(command): command for command in actions_of(self.actor, self._then)}
 
     def _form(self, prefix: str, place: str, initial: Values) -> PastForm:
         """Build a form from its fields in the page, or from `initial` until the page has them."""

@@ -4,8 +4,9 @@ from ledger.engine.past import Scope
 from ledger.engine.values import read_entry
 from ledger.games.common.rewordings import Amend, Insert
 from ledger.history.rerun import line_in_force
-from ledger.notation.forms import form_of, share_out
+from ledger.notation.forms import form_of
 from ledger.notation.parser import as_value, find_command, words_of
+from ledger.notation.table_pools import share_out_in
 from ledger.notation.tokens import Quoted, join, tidy
 from projections.assist.actions import Values, name_of
 from projections.assist.forms import CommandForm
@@ -77,7 +78,8 @@ def values_to_amend(entry: int, scope: Scope, words: Words) -> Values | None:
     then = scope_before(entry, scope)
     _, rest = find_command(words_of(command, then), then.state.table.card.system)
     values = {"command": [name_of(type(command))], "instead": [str(entry)]}
-    for field, (parameter, given) in share_out(form_of(type(command)), rest).items():
+    typed, _ = share_out_in(then.state, form_of(type(command)), rest)
+    for field, (parameter, given) in typed.items():
         kind = parameter.kind
         if kind is None:
             given = ["on"]

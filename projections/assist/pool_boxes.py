@@ -4,9 +4,9 @@ from collections.abc import Mapping, Sequence
 
 from ledger.engine.values import read_choice
 from ledger.games.common.definitions import is_nothing
-from ledger.games.common.own_pools import RESETS
+from ledger.games.common.own_pools import RESETS, SETTINGS
 from ledger.model.names import plain
-from ledger.model.own_pools import MAX
+from ledger.model.own_pools import MAX, POOL_KINDS
 from ledger.model.state import State
 from projections.language.boxes import Boxes, Group, Spec
 from projections.language.catalogue import Words
@@ -18,14 +18,15 @@ _OPENS = "opens"
 class PoolBoxes(Boxes):
     """The boxes of a pool's settings. Only those that were edited go on the line."""
 
-    fields = ("max", "start", "reset", "empty", "full")
+    fields = (*SETTINGS, "table")
 
     def __init__(
         self, values: Mapping[str, Sequence[str]], state: State, words: Words, is_new: bool
     ) -> None:
         super().__init__(values, state, words)
         self._is_new, name = is_new, plain(self.value("name"))
-        pools = (pool for pool in state.defined_pools() if plain(pool.name) == name and not is_new)
+        defined = (pool for kind in POOL_KINDS for pool in state.in_play(kind))
+        pools = [pool for pool in defined if plain(pool.name) == name and not is_new]
         self._stored = _as_texts({k: str(v) for pool in pools for k, v in pool.sheet.items()})
         self.sent |= _as_texts({key: self.value(key) for key in self.fields if self.value(key)})
 
@@ -35,11 +36,13 @@ class PoolBoxes(Boxes):
         scores = sorted({name for who in cast for name in who.named("score")}, key=plain)
         opens = {"": words("boxes.pool.opens-at"), MAX: words("boxes.pool.opens-full")}
         resets = {span: words(f"boxes.pool.reset-{span or 'never'}") for span in ("", *RESETS)}
+        owners = {"": words("boxes.pool.table-no"), "on": words("boxes.pool.table-yes")}
         specs = {
-            "limit": [Spec("max", "", suggestions=scores)],
+            **({"owner": [Spec("table", "", "choice", owners)]} if self._is_new else {}),
+            "limit": [Spec("max", "", suggestions=scores), Spec("min", "", "signed")],
             "opening": [
                 Spec(_OPENS, "", "choice", opens),
-                Spec("start", "", "number"),
+                Spec("start", "", "signed"),
                 Spec("reset", "", "choice", resets),
             ],
             "statuses": [Spec("empty", ""), Spec("full", "")],
@@ -66,7 +69,8 @@ class PoolBoxes(Boxes):
         if opens.value == MAX and start.is_edited and start.value:
             raise self.refusal("start")
         if opens.is_edited or start.is_edited:
-            given["start"] = self.checked(opens) or self.checked(start) or "0"
+            least = int(self.checked(boxes["min"]) or 0)
+            given["start"] = self.checked(opens) or self.checked(start) or str(max(0, least))
         if (opens.value or boxes["full"].value) and not boxes["max"].value:
             raise self.refusal("no-maximum")
         if not (given or self._is_new):

@@ -27,7 +27,7 @@ from projections.language.teller import Odds, possible_die
 from projections.reports.explain import odds_of
 from projections.reports.giveaways import secret_names, subjects_shown, texts_of
 
-_TOLD = ("character add", "character set", "pool add", "pool set")
+_TOLD = ("character add", "character set", "pool add", "pool set", "pool retire", "pay")
 """The commands of any table whose result is previewed too."""
 BRING_ON = "bring-on"
 """The field of the box that brings on the prepared characters whom a form names."""
@@ -184,6 +184,4 @@ def _unwritten(command: Command, draft: Draft) -> Entry:
 
 
 def _arrivals(entry: Entry) -> dict[int, Card]:
-    return {
-        new.subject: Card(new.kind, new.name, new.system, new.npc) for new in entry.all(Introduced)
-    }
+    return {new.subject: new.card for new in entry.all(Introduced)}

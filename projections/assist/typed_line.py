@@ -74,6 +74,7 @@ def take_names(line: TypedLine, scope: Scope) -> list[Subject]:
     for word in line.words:  # two letters swapped, as in "Mrac"
         slips = (who for each, who in parts if each != word and sorted(each) == sorted(word))
         phrases += [([word], who) for who in slips if len(word) > 3]
+    phrases += [(words_of(pool.name), pool) for pool in scope.state.in_play("table-pool")]
     found = []
     for phrase, who in sorted(phrases, key=lambda pair: -len(pair[0])):
         if (at := line.take(phrase)) is not None:

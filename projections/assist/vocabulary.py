@@ -11,9 +11,11 @@ from ledger.engine.fields import aliases
 from ledger.engine.past import Scope
 from ledger.engine.registry import GAMES, game_named, game_spelt
 from ledger.games.common.own_pools import is_status_of
+from ledger.games.common.payments import HOLDER
 from ledger.games.common.sheets import COMMON_KEYS
 from ledger.model.state import Subject
 from ledger.notation.forms import Parameter
+from ledger.notation.table_pools import form_for_the_table
 from projections.language.catalogue import Words
 from projections.language.manual import Topic
 from projections.language.offers import Offer, Typing, context_offers, score_offers
@@ -69,7 +71,11 @@ class Vocabulary:
             return own
         match kind:
             case "character":
-                return self._cast(topic.game)
+                takes_pool = slot.kind is HOLDER or form_for_the_table(topic.form())
+                return [*self._cast(topic.game), *(self._table_pools() if takes_pool else ())]
+            case "pool" if topic.verb == "pay":
+                own = [Offer(p, str(who.pool(p)) if who else "") for p in self._own_pools()]
+                return own or [o for o in self._table_pools() if o.text == given.get("who")]
             case "contributor":
                 return [*self._cast(), Offer(self.words("word.gm"))]
             case "award":
@@ -77,7 +83,7 @@ class Vocabulary:
             case "context":
                 return context_offers(self.scope.state)
             case "own-pool":
-                return [Offer(name) for name in self._own_pools()]
+                return [*map(Offer, self._own_pools()), *self._table_pools()]
             case "entry":
                 return _last_entries(self.scope)
             case "house-rule" | "setting":
@@ -104,6 +110,10 @@ class Vocabulary:
 
     def _own_pools(self) -> list[str]:
         return [each.name for each in self.scope.state.defined_pools()] if self.scope else []
+
+    def _table_pools(self) -> list[Offer]:
+        pools = self.scope.state.in_play("table-pool") if self.scope else ()
+        return [Offer(pool.name, str(pool.pool(pool.name))) for pool in pools]
 
     def _character(self, typed: str | None) -> Subject | None:
         with suppress(Refused):

@@ -7,6 +7,7 @@ from typing import BinaryIO
 
 from ledger.engine.entry import Entry
 from ledger.model.events import PoolMoved
+from ledger.model.own_pools import holds_balances, is_table_pool
 from ledger.model.state import State
 from projections.audience.view import View
 from projections.exports import Export
@@ -93,7 +94,10 @@ class _Journal:
 
     def _posting(self, subject: int, pool: str, change: int, balance: int) -> str:
         self._balances[subject, pool] = balance
-        return f"{_line(f'pools:{self._names[subject]}:{_account_name(pool)}', change)} = {balance}"
+        account = f"pools:{self._names[subject]}:{_account_name(pool)}"
+        if is_table_pool(self._view.cards.get(subject)):
+            account = f"pools:{self._names[subject]}"
+        return f"{_line(account, change)} = {balance}"
 
 
 class _Days:
@@ -135,7 +139,7 @@ def _account_names(narrator: Narrator) -> dict[int, str]:
 
     def claim(key: int) -> tuple[bool, bool, bool, int]:
         card = cards[key]
-        return card.kind != "character", card.retired, spelt[key] != card.name, -key
+        return not holds_balances(card), card.retired, spelt[key] != card.name, -key
 
     owners: dict[str, int] = {}
     for key in sorted(cards, key=claim):

@@ -13,13 +13,14 @@ from xlsxwriter.exceptions import FileCreateError
 
 from ledger.engine.entry import Entry
 from ledger.model.events import PoolMoved
+from ledger.model.own_pools import holds_balances
 from ledger.model.state import State
 from projections.exports import Export
 from projections.exports.common import campaign_title, entries_of, session_dates
 from projections.exports.rows import SpreadsheetRow, headings, rows_of
 from projections.language.narrator import Narrator
 from projections.language.safe_text import inert
-from projections.reports.cast import label_of, pools_of, shown_pools
+from projections.reports.cast import label_of, pools_held, shown_pools
 
 ROWS_A_SHEET = 1_048_576
 """Excel's limit."""
@@ -152,14 +153,15 @@ def _balances(totals: _Totals, narrator: Narrator) -> Iterator[Sequence[Cell]]:
     """Yield the summary's rows: characters in play, PCs first, then retired ones who moved."""
     before, after = totals.opening, narrator.view.state(totals.last)
     moved = totals.gained.keys() | totals.lost.keys()
-    cast = [who for who in after.subjects.values() if who.card.kind == "character"]
+    cast = [who for who in after.subjects.values() if holds_balances(who.card)]
     for who in sorted(cast, key=lambda who: (who.card.retired, who.card.npc, who.id)):
         if not narrator.view.shows_balances(who.id):
             continue
         name, usual = label_of(who, narrator), shown_pools(who.card.system, [who], after)
         if who.card.retired:
             name, usual = narrator.words("export.sheet.retired", name=name), []
-        for pool in pools_of(who.card.system, after):
+        retired = sorted(pool for key, pool in moved if key == who.id)
+        for pool in dict.fromkeys([*pools_held(who, after), *retired]):
             key = who.id, pool
             if key in moved or pool in usual:
                 opening = before.subjects[who.id].pool(pool) if who.id in before.subjects else 0

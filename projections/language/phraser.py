@@ -6,6 +6,7 @@ from typing import Self
 
 from ledger.engine.entry import Entry
 from ledger.model.events import SUBJECT_FIELDS, Event, Introduced, Term
+from ledger.model.own_pools import is_table_pool
 from ledger.model.state import TABLE, Card
 from projections.audience.view import View
 from projections.language.catalogue import Words, figure, scoped, valued
@@ -63,7 +64,12 @@ class Phraser:
         return by or self.words("word.the-gm")
 
     def pool(self, key: int, pool: str) -> str:
-        """Return the label of a pool, in the terms of its owner's game."""
+        """Return the label of a pool, in the terms of its owner's game.
+
+        A pool of the table is its own owner, so its label is only "balance".
+        """
+        if is_table_pool(self.card(key)):
+            return self.words("word.balance")
         return self.words.pool(pool, self.system(key))
 
     def status(self, key: int, status: str) -> str:

@@ -1,11 +1,12 @@
 """Builds the error message for a refused command: what went wrong, then what to do next."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from ledger.engine.registry import game_named
+from ledger.games.common.payments import Pay
 from ledger.model.refusals import Refused
-from ledger.notation.forms import form_of
+from ledger.notation.forms import form_of, share_out
 from ledger.notation.tokens import join, split
 from projections.language import manual
 from projections.language.blocks import Line, NextStep
@@ -16,7 +17,10 @@ from projections.language.steps import suggest
 
 _LONGEST_QUOTE = 120
 _FLAGS = {
-    "refused.pool.short": [NextStep("as-played", "", {"as_played": "on"})],
+    **{
+        f"refused.pool.short{case}": [NextStep("as-played", "", {"as_played": "on"})]
+        for case in ("", "_floor", "_table")
+    },
     "refused.void.depends": [NextStep("accept", "", {"accept": "on"})],
 }
 """The refusals that one more option on the same line overcomes."""
@@ -45,7 +49,8 @@ def explain(refusal: Refused, words: Words) -> list[Line]:
     facts = _spelt(refusal.facts, words) | _game_words(refusal, words)
     facts.setdefault("file", words("refused.any-file"))
     key = key_of(refusal)
-    lines = suggest(_FLAGS.get(key, ()), key, words, **facts)
+    steps = [_payment(facts["payment"])] if "payment" in facts else _FLAGS.get(key, [])
+    lines = suggest(steps, key, words, **facts)
     if creation := _creation(facts, words):  # in place of the usual advice, such as to add a PC
         lines = (lines if refusal.case else lines[:1]) + creation
     if "amended" in facts:
@@ -63,6 +68,12 @@ def explain(refusal: Refused, words: Words) -> list[Line]:
 def key_of(refusal: Refused) -> str:
     """Return the catalogue's key for a refusal's message."""
     return scoped("refused", refusal.rule) + (f"_{refusal.case}" if refusal.case else "")
+
+
+def _payment(arguments: Sequence[str]) -> NextStep:
+    """Return the step that records the payment which these words, after `pay`, describe."""
+    given = share_out(form_of(Pay), arguments).items()
+    return NextStep("pay", "table.pay", {field: texts[0] or "on" for field, (_, texts) in given})
 
 
 def _creation(facts: Mapping[str, Any], words: Words) -> list[Line]:
@@ -111,6 +122,8 @@ def _spelt(given: Mapping[str, Any], words: Words) -> dict[str, Any]:
     facts: dict[str, Any] = {
         key: inert(fact) if isinstance(fact, str) else fact for key, fact in given.items()
     }
+    if "payment" in facts:
+        facts["arguments"] = inert(join(facts["payment"]))
     if "text" in facts:
         facts["text"] = excerpt(facts["text"])
     if "volumes" in facts:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from ledger.engine.registry import game_named
 from ledger.model.clock import order_of
 from ledger.model.names import plain
-from ledger.model.own_pools import own_pools
+from ledger.model.own_pools import TABLE_POOL, is_table_pool, own_pool_of, own_pools
 from ledger.model.state import ALIAS, State, Subject
 from projections.language.blocks import Object, Table
 from projections.language.catalogue import Words, valued
@@ -35,7 +35,7 @@ def awaited_in(state: State, narrator: Narrator) -> list[str]:
 def balance_tables(
     cast: Iterable[Subject], state: State, narrator: Narrator, indent: int = 0
 ) -> Iterator[Table]:
-    """Yield a table of characters' balances and statuses for each game in the cast."""
+    """Yield a table of balances and statuses for each game in the cast, then the table's pools."""
     by_system: dict[str, list[Subject]] = {}
     for who in cast:
         by_system.setdefault(who.card.system, []).append(who)
@@ -51,11 +51,22 @@ def balance_tables(
         ]
         head = ("", *(narrator.words.pool(pool, system) for pool in pools), "")
         yield Table(rows, head, right=range(1, len(pools) + 1), indent=indent)
+    rows = [
+        (pool.name, gauge(pool, pool.name, state, narrator), ", ".join(conditions(pool, narrator)))
+        for pool in state.in_play(TABLE_POOL)
+    ]
+    if rows:
+        yield Table(rows, ("", narrator.words("word.for-the-table"), ""), right=(1,), indent=indent)
 
 
 def pools_of(system: str, state: State) -> list[str]:
     """Return the names of a game's pools, then those of the pools that the GM defined."""
     return [*game_named(system).pools, *(definition.name for definition in state.defined_pools())]
+
+
+def pools_held(who: Subject, state: State) -> list[str]:
+    """Return the names of the pools of a character, or the one name of a pool of the table."""
+    return [who.name] if is_table_pool(who.card) else pools_of(who.card.system, state)
 
 
 def shown_pools(system: str, characters: Sequence[Subject], state: State) -> list[str]:
@@ -64,6 +75,8 @@ def shown_pools(system: str, characters: Sequence[Subject], state: State) -> lis
     Of the pools that the GM defined, an NPC shows only those in which it has a balance or a
     maximum.
     """
+    if shared := [who.name for who in characters if is_table_pool(who.card)]:
+        return shared
     game, always = game_named(system), teller_named(system).always_shown
     usual = game.opening({})
     shown = [
@@ -80,7 +93,7 @@ def shown_pools(system: str, characters: Sequence[Subject], state: State) -> lis
 
 def maximum(who: Subject, pool: str, state: State) -> int | None:
     """Return the most that a character's pool can hold, or `None` if it has no limit."""
-    own = next((own for own in own_pools(state) if own.name == pool), None)
+    own = own_pool_of(who, pool, state)
     return own.maximum(who) if own else teller_named(who.card.system).maximum(who, pool)
 
 
@@ -103,6 +116,8 @@ def conditions(who: Subject, narrator: Narrator) -> list[str]:
     """Return the labels of a character's statuses, and of any other condition of its game."""
     teller = teller_named(who.card.system)
     statuses = [teller.status(who, status, narrator) for status in sorted(who.statuses)]
+    if is_table_pool(who.card):
+        return statuses
     return [*statuses, *teller.other_conditions(who, narrator)]
 
 

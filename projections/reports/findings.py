@@ -132,6 +132,7 @@ def message(finding: Finding, narrator: Narrator) -> str:
         facts["name"] = narrator.rule_name(finding.event.rule)
     if isinstance(finding.event, PoolMoved):
         facts["change"] = finding.event.change
+        facts["pool"] = narrator.pool(finding.event.subject, finding.event.pool)
     if finding.refusal:
         facts["cause"] = cause(finding.refusal, narrator.words)
     return narrator.words(finding.key, **facts)

@@ -12,6 +12,7 @@ from projections.audience.view import View
 
 _LONGEST_NAME = 4
 """In words."""
+_UNASKED = ("pool.reset", "pool.status")
 
 
 def texts_of(command: Command) -> list[str]:
@@ -28,8 +29,12 @@ def secret_names(texts: list[str], state: State, view: View) -> list[str]:
 
 
 def subjects_shown(entry: Entry) -> set[int]:
-    """Return the ids of the subjects of an entry's events, leaving out events for the GM only."""
-    return {key for event in entry.events if not event.gm_only for key in event.subjects()}
+    """Return the ids of the subjects of an entry's events, leaving out events for the GM only.
+
+    Those of a scene's reset are left out too: players see none that a secret pool makes.
+    """
+    shown = (e for e in entry.events if not e.gm_only and vars(e).get("rule") not in _UNASKED)
+    return {key for event in shown for key in event.subjects()}
 
 
 def _named_in(text: str, state: State) -> Iterator[Subject]:

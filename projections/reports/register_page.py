@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from ledger.engine.entry import Entry
 from ledger.model.names import plain
+from ledger.model.own_pools import holds_balances
 from ledger.model.refusals import Refused
 from ledger.model.state import Card
 from projections.audience.view import View
@@ -62,7 +63,7 @@ class RegisterPage:
     ) -> None:
         self._narrator, view = narrator, narrator.view
         card = view.cards.get(subject)
-        if not card or card.kind != "character" or not view.shows_balances(subject):
+        if not card or not holds_balances(card) or not view.shows_balances(subject):
             raise Refused("web.missing")
         moved = view.projection(Pools).movements(subject)
         counts = Counter(row.pool for row in moved)
@@ -113,12 +114,18 @@ class RegisterPage:
 
 
 def register_owners(view: View, name: str = "") -> list[tuple[int, Card]]:
-    """Return the latest PCs and NPCs, retired or not, or those whose name holds `name`."""
+    """Return the latest PCs, pools of the table and NPCs, or those whose name holds `name`."""
     cast = [
         (key, card)
         for key, card in sorted(view.cards.items())
-        if card.kind == "character" and view.shows_balances(key) and plain(name) in plain(card.name)
+        if holds_balances(card) and view.shows_balances(key) and plain(name) in plain(card.name)
     ]
-    pcs = sorted((each for each in cast if not each[1].npc), key=lambda each: not each[1].retired)
+    pcs = sorted((each for each in cast if not each[1].npc), key=_precedence)
     npcs = [each for each in cast if each[1].npc]
     return sorted(pcs[-_MOST_PCS:], key=lambda each: each[1].retired) + npcs[-_MOST_NPCS:]
+
+
+def _precedence(owner: tuple[int, Card]) -> tuple[bool, bool]:
+    """Sort last those who are most worth listing: the PCs in play."""
+    _, card = owner
+    return not card.retired, card.kind == "character"

@@ -78,9 +78,10 @@ class HouseRules:
 
     def data(self) -> Object:
         return {"rules": {key: setting._asdict() for key, setting in self.settings.items()}} | {
-            f"{kind}s": {
+            f"{kind.replace('-', '_')}s": {
                 each.name: {"since": each.id, **dict(sorted(each.sheet.items()))}
                 for each in defined
             }
             for kind, defined in self._definitions.items()
+            if defined or kind != "table-pool"
         }

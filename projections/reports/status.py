@@ -17,7 +17,7 @@ class Status:
     def __init__(self, narrator: Narrator, name: str | None) -> None:
         self._narrator, self._detailed = narrator, bool(name)
         self.state = narrator.view.state()
-        self.cast = cast_of(self.state, name)
+        self.cast = [] if name and self.state.table_pool(name) else cast_of(self.state, name)
 
     def blocks(self) -> Iterator[Block]:
         narrator, state, cast = self._narrator, self.state, self.cast
@@ -32,7 +32,7 @@ class Status:
             ranks = order_in(state)
             key = "page.status.order" if ranks else "page.status.round"
             yield Line(words(key, round=table.marked(ROUND), order=ranks))
-        if not cast:
+        if not (cast or self._detailed):
             example = words(f"{table.card.system}.first-character")
             yield Line(words("page.status.nobody", example=example))
         for block in balance_tables(cast, state, narrator):
@@ -52,6 +52,7 @@ class Status:
             "characters": {
                 who.name: character_object(who, state, narrator.view.players) for who in cast
             },
+            "table": {"pools": {p.name: p.pool(p.name) for p in state.in_play("table-pool")}},
             "contexts": {c.name: {"score": c.number("score")} for c in state.in_play("context")},
             "waiting": awaited_in(state, narrator),
         }

@@ -8,6 +8,7 @@ from ledger.games.common.rewordings import Amend, Insert
 from ledger.history.proposal import WhatIf
 from ledger.history.rerun import line_in_force
 from ledger.model.events import Event
+from ledger.model.own_pools import holds_balances
 from ledger.model.refusals import BadUsage
 from ledger.model.state import NOBODY, Subject
 from ledger.notation.tokens import join
@@ -97,7 +98,7 @@ def _characters(found: WhatIf) -> Iterator[tuple[str, Subject, Subject]]:
     for key in found.recorded.differing(found.supposed):
         was, would = (s.subjects.get(key, Subject(key)) for s in (found.recorded, found.supposed))
         card = would.card if was.card is NOBODY else was.card
-        if card.kind == "character":
+        if holds_balances(card):
             yield card.name, was, would
 
 

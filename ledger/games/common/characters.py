@@ -27,6 +27,7 @@ from ledger.model.events import (
     Unmasked,
 )
 from ledger.model.names import is_gm, plain
+from ledger.model.own_pools import OwnPool
 from ledger.model.refusals import BadUsage, Refused
 from ledger.model.state import ALIAS, OPENING, SQUAD, TABLE, Score, Subject, SubjectKind
 from ledger.notation.forms import form_of
@@ -92,6 +93,7 @@ class AddCharacter(Command):
         require_free_name(draft, self.name, "character")
         if self.known_as:
             require_free_name(draft, self.known_as, "character")
+        _require_no_table_pool(draft, self.squad)
         model = None if self.like is None else draft.character(self.like)
         game = game_for(draft, self.system or (model or draft.table).card.system)
         if model and model.card.system != game.name:
@@ -100,6 +102,8 @@ class AddCharacter(Command):
         given = {**model.sheet, **(model.marked(OPENING) or {})} if model else {}
         pools = draft.own_pools()
         own, pairs = read_own_balances(draft, self.values)
+        for shared in draft.in_play("table-pool"):
+            require_no_clash(OwnPool.of(shared), game)
         for defined in pools:
             require_no_clash(defined, game)
             if defined.name in given:
@@ -108,7 +112,7 @@ class AddCharacter(Command):
         given = {key: value for key, value in (given | changes).items() if value is not None}
         values = game.opening(dict(given))
         balances = {pool: int(values.pop(pool)) for pool in game.pools if pool in values}
-        for balance in (*balances.values(), *own.values()):
+        for balance in balances.values():
             require_amount(balance, least=0)
 
         npc = self.npc or bool(model and model.card.npc)
@@ -233,7 +237,16 @@ def require_free_name(draft: Draft, name: str, kind: SubjectKind) -> None:
     """
     if kind == "character" and is_gm(name):
         raise Refused("name.taken", "gm", name=name)
+    if kind == "character":
+        _require_no_table_pool(draft, name)
     for holder in draft.named_so(name) if kind == "character" else draft.in_play(kind):
         for held in holder.names():
             if plain(held) == plain(name):
                 raise Refused("name.taken", name=held, what=kind)
+
+
+def _require_no_table_pool(draft: Draft, name: str) -> None:
+    """Refuse the name of a pool of the table, which a line gives in place of a character's."""
+    for pool in draft.in_play("table-pool"):
+        if plain(pool.name) == plain(name):
+            raise Refused("name.taken", "table-pool", name=pool.name)

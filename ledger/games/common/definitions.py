@@ -12,8 +12,9 @@ from ledger.engine.fields import ValueType
 from ledger.model import limits
 from ledger.model.events import Introduced
 from ledger.model.names import plain
+from ledger.model.own_pools import POOL_KINDS
 from ledger.model.refusals import BadUsage, Refused
-from ledger.model.state import Score, Subject, SubjectKind
+from ledger.model.state import Card, Score, Subject, SubjectKind
 
 
 def define(draft: Draft, kind: SubjectKind, name: str, most: int, system: str = "") -> Subject:
@@ -21,13 +22,14 @@ def define(draft: Draft, kind: SubjectKind, name: str, most: int, system: str = 
 
     Refuse a name that is taken, or more than `most` of that kind.
     """
-    known = [each.name for each in draft.in_play(kind)]
+    family, kinds = ("pool", POOL_KINDS) if kind in POOL_KINDS else (kind, (kind,))
+    known = [each.name for alike in kinds for each in draft.in_play(alike)]
     for held in known:
         if plain(held) == plain(name):
-            raise Refused("name.taken", kind, name=held)
-    limits.require_within(f"{kind}s", len(known) + 1, most)
+            raise Refused("name.taken", family, name=held)
+    limits.require_within(f"{family}s", len(known) + 1, most)
     system = system or draft.table.card.system
-    draft.emit(Introduced(subject=draft.number, kind=kind, name=name, system=system))
+    draft.emit(Introduced.of(draft.number, Card(kind, name, system)))
     return draft.subject(draft.number)
 
 

@@ -1,16 +1,18 @@
-"""Custom resource pools, such as hit points, that the GM defines with `pool add` and `pool set`."""
+"""Custom resource pools, such as hit points, that the GM defines, changes and retires."""
 
+import re
 from collections.abc import Iterable, Mapping
 from typing import Annotated
 
 from ledger.engine.command import Command
 from ledger.engine.draft import Draft
-from ledger.engine.fields import Argument, Option, ValueType, spellings
+from ledger.engine.fields import Argument, Flag, Option, ValueType, spellings
 from ledger.engine.game import Game
 from ledger.engine.past import Scope
 from ledger.engine.registry import game_for, games_for
 from ledger.engine.values import (
     LABEL,
+    NUMBER,
     choice,
     is_number,
     named,
@@ -27,11 +29,13 @@ from ledger.games.common.definitions import (
 )
 from ledger.games.common.sheets import meanings_in
 from ledger.model import limits
+from ledger.model.events import Adjusted, Retired
 from ledger.model.marks import Mark, Span
-from ledger.model.names import find, plain
-from ledger.model.own_pools import HELD, MAX, OwnPool
+from ledger.model.names import find, is_gm, plain
+from ledger.model.own_pools import HELD, MAX, POOL_KINDS, TABLE_POOL, OwnPool, is_table_pool
 from ledger.model.refusals import BadUsage, Refused
-from ledger.model.state import Score, Subject
+from ledger.model.state import SQUAD, Score, Subject
+from ledger.notation.groups import EVERYONE
 
 _HELD = Mark("held", list[str])
 """The statuses that a character's pools hold, as against those given by hand."""
@@ -51,11 +55,12 @@ def _read_start(text: str, _: Scope) -> Score:
         return MAX
     if not is_number(text):
         raise BadUsage("usage.start", text=text)
-    require_amount(start := read_number(text), least=0)
-    return start
+    return read_number(text)
 
 
 _MAXIMUM = ValueType("maximum", _read_maximum, spell=lambda most, _: str(most) or "none")
+_MINIMUM = or_none(NUMBER, "")
+SETTINGS = ("max", "min", "start", "reset", "empty", "full")
 RESETS = {"scene": "", "session": "seance"}
 _RESET = or_none(choice(RESETS), "")
 _STATUS = or_none(named("status"), "")
@@ -69,6 +74,7 @@ class PoolDefinition(Command):
 
     name: str
     max: Annotated[Score | None, Option(_MAXIMUM, "max, maximum")] = None
+    min: Annotated[Score | None, Option(_MINIMUM, "min, minimum")] = None
     start: Annotated[Score | None, Option(ValueType("start", _read_start), "depart, debut")] = None
     reset: Annotated[str | None, Option(_RESET, "retour, recharge")] = None
     empty: Annotated[str | None, Option(_STATUS, "vide")] = None
@@ -76,7 +82,7 @@ class PoolDefinition(Command):
 
     def settings(self) -> dict[str, Score | None]:
         """Return the pool settings that the command gives, with `None` for each that it removes."""
-        given = {key: vars(self)[key] for key in ("max", "start", "reset", "empty", "full")}
+        given = {key: vars(self)[key] for key in SETTINGS}
         return {key: None if v == "" else v for key, v in given.items() if v is not None}
 
     def write(self, draft: Draft, definition: Subject) -> OwnPool:
@@ -85,6 +91,14 @@ class PoolDefinition(Command):
         """
         write_definition(draft, definition, self.settings())
         pool = OwnPool.of(definition)
+        if is_table_pool(definition.card) and isinstance(pool.max, str):
+            raise BadUsage("usage.maximum", "table", text=pool.max)
+        if isinstance(pool.max, int) and pool.min >= pool.max:
+            raise Refused("pool.floor", least=pool.min, most=pool.max)
+        if isinstance(self.start, int) and self.start < pool.min:
+            if not pool.min:
+                require_amount(self.start, least=0)
+            raise Refused("pool.start", "low", start=self.start, least=pool.min)
         if pool.max is None and (pool.full or pool.start == MAX):
             raise BadUsage("usage.needs", one="full" if pool.full else "start max", other="max")
         if isinstance(pool.max, int) and isinstance(pool.start, int) and pool.start > pool.max:
@@ -95,17 +109,21 @@ class PoolDefinition(Command):
 
 
 class AddPool(PoolDefinition):
-    """The command that defines a pool of the GM's own, and opens it for every character."""
+    """The command that defines a pool of the GM's own, for every character or for the table."""
 
     topic = "command.table.pool_add.v1"
     french = "reserve ajouter, jauge ajouter"
 
     name: Annotated[str, Argument(LABEL)]
+    table: Annotated[bool, Flag("commune")] = False
 
     def decide(self, draft: Draft) -> None:
         require_plain_name(self.name)
-        pool = self.write(draft, define(draft, "pool", self.name, limits.POOLS))
-        for who in draft.in_play():
+        if self.table:
+            _require_nobody_named(draft, self.name)
+        definition = define(draft, TABLE_POOL if self.table else "pool", self.name, limits.POOLS)
+        pool = self.write(draft, definition)
+        for who in _holders_of(draft, definition):
             open_pools(draft, who, [pool], {})
 
 
@@ -122,12 +140,79 @@ class SetPool(PoolDefinition):
             raise BadUsage("usage.unchanged")
 
     def decide(self, draft: Draft) -> None:
-        known = find(self.name, {pool.name: pool for pool in draft.own_pools()}, "own-pool")
-        draft.named.add(known.id)
-        cast = [(who, maxima_of(draft, who)) for who in draft.in_play()]
-        self.write(draft, draft.subject(known.id))
+        definition = _definition_named(draft, self.name)
+        cast = [(who, maxima_of(draft, who)) for who in _holders_of(draft, definition)]
+        pool = self.write(draft, definition)
         for who, former in cast:
+            if who.pool(pool.name) < pool.min:
+                _bring_to(draft, who, pool.name, pool.min, "pool.minimum")
             follow_maxima(draft, who, former)
+
+
+class RetirePool(Command):
+    """The command that takes one of the GM's own pools out of play, and frees its name.
+
+    Its balances are closed at 0, so that a later pool of that name starts afresh.
+    """
+
+    topic = "command.table.pool_retire.v1"
+    french = "reserve retirer, jauge retirer"
+
+    name: Annotated[str, Argument(named("own-pool"))]
+
+    def decide(self, draft: Draft) -> None:
+        definition = _definition_named(draft, self.name)
+        pool = definition.name
+        for move in () if is_table_pool(definition.card) else draft.in_play("move"):
+            if _mentions(move, pool):
+                raise Refused("pool.used", own=pool, move=move.name)
+        for who in (holders := _holders_of(draft, definition)):
+            if balance := who.pool(pool):
+                rule = "pool.retire"
+                draft.emit(Adjusted(subject=who.id, pool=pool, before=balance, after=0, rule=rule))
+        draft.emit(Retired(subject=definition.id))
+        for who in holders:
+            settle(draft, who)
+
+
+def _definition_named(draft: Draft, typed: str) -> Subject:
+    pools = {each.name: each.id for kind in POOL_KINDS for each in draft.in_play(kind)}
+    draft.named.add(key := find(typed, pools, "own-pool"))
+    return draft.subject(key)
+
+
+def _holders_of(draft: Draft, definition: Subject) -> list[Subject]:
+    """Return those who have a balance in a pool: every character, or the pool itself."""
+    return [definition] if is_table_pool(definition.card) else list(draft.in_play())
+
+
+def _pools_of(draft: Draft, who: Subject) -> list[OwnPool]:
+    """Return the GM's own pools in which a character, or a pool of the table, has a balance."""
+    if not is_table_pool(who.card):
+        return draft.own_pools()
+    return [] if who.card.retired else [OwnPool.of(who)]
+
+
+def _mentions(move: Subject, pool: str) -> bool:
+    """Return whether a move's formula, costs or consequences name a pool."""
+    parts = (
+        f"{key.partition(':')[2]} {value}"
+        for key, value in move.sheet.items()
+        if not key.startswith(("band:", "natural:"))
+    )
+    return any(re.search(rf"(?<!\w){re.escape(plain(pool))}(?!\w)", plain(p)) for p in parts)
+
+
+def _require_nobody_named(draft: Draft, name: str) -> None:
+    """Refuse, for a pool of the table, a name that stands for a character or a group."""
+    taken = {plain(n) for who in draft.in_play() for n in (*who.names(), who.marked(SQUAD) or "")}
+    if is_gm(name) or plain(name) in (*taken, *EVERYONE):
+        raise Refused("name.taken", name=name, what="character")
+
+
+def _bring_to(draft: Draft, who: Subject, pool: str, balance: int, rule: str) -> None:
+    move = draft.gain if balance > who.pool(pool) else draft.lose
+    move(who, pool, abs(balance - who.pool(pool)), rule)
 
 
 def require_no_clash(pool: OwnPool, game: Game) -> None:
@@ -149,7 +234,10 @@ def pool_meant(draft: Draft, who: Subject, typed: str) -> tuple[str, OwnPool | N
     """Look up a pool by its typed name. Return its full name, and its definition if the GM defined
     it.
     """
-    own = {pool.name: pool for pool in draft.own_pools()}
+    own = {pool.name: pool for pool in _pools_of(draft, who)}
+    for shared in draft.in_play(TABLE_POOL):
+        if shared is not who and plain(shared.name) == plain(typed):
+            raise Refused("pool.table", own=shared.name, name=who.name)
     name = game_for(draft, who.card.system).pool_named(typed, list(own))
     if name in own:
         draft.named.add(own[name].id)
@@ -163,18 +251,24 @@ def open_pools(
     default.
     """
     for pool in pools:
-        balance, most = given.get(pool.name, pool.opening(who) or 0), pool.maximum(who)
+        balance, most = given.get(pool.name, pool.opening(who)), pool.maximum(who)
+        balance = max(0, pool.min) if balance is None else balance
+        require_amount(balance, least=pool.min)
         if most is not None and balance > most:
             raise Refused(
                 "sheet.maximum", name=who.name, pool=pool.name, balance=balance, most=most
             )
-        draft.gain(who, pool.name, balance, "pool.opening")
+        if balance < 0:
+            rule = "pool.opening"
+            draft.emit(Adjusted(subject=who.id, pool=pool.name, before=0, after=balance, rule=rule))
+        else:
+            draft.gain(who, pool.name, balance, "pool.opening")
     settle(draft, who)
 
 
 def maxima_of(draft: Draft, who: Subject) -> dict[str, int | None]:
     """Return the character's maximum in each of the GM's own pools, or `None` if it has none."""
-    return {pool.name: pool.maximum(who) for pool in draft.own_pools()}
+    return {pool.name: pool.maximum(who) for pool in _pools_of(draft, who)}
 
 
 def follow_maxima(draft: Draft, who: Subject, former: Mapping[str, int | None]) -> None:
@@ -184,12 +278,12 @@ def follow_maxima(draft: Draft, who: Subject, former: Mapping[str, int | None]) 
     A balance comes down to a maximum that was lowered. An empty pool that starts full is filled
     when it first gets a maximum.
     """
-    for pool in draft.own_pools():
+    for pool in _pools_of(draft, who):
         was, most, balance = former[pool.name], pool.maximum(who), who.pool(pool.name)
         if most is None:
             continue
-        if was is None and pool.start == MAX and not balance:
-            draft.gain(who, pool.name, most, "pool.opening")
+        if was is None and pool.start == MAX and balance == max(0, pool.min):
+            draft.gain(who, pool.name, most - balance, "pool.opening")
         elif balance > most and (was is None or most < was):
             draft.lose(who, pool.name, balance - most, "pool.maximum")
     settle(draft, who)
@@ -199,7 +293,7 @@ def settle(draft: Draft, who: Subject) -> None:
     """Update the statuses that a character gets automatically when a custom pool is empty
     or full.
     """
-    pools = draft.own_pools()
+    pools = _pools_of(draft, who)
     held = sorted({status for pool in pools for status in pool.statuses(who)})
     for status in who.marked(_HELD) or ():
         if status not in held:
@@ -213,10 +307,9 @@ def reset_pools(draft: Draft, span: Span) -> None:
     """Restore the starting balance of each custom pool that is set to reset at a new scene or
     session.
     """
-    pools = [pool for pool in draft.own_pools() if pool.reset == span]
-    for who in draft.in_play() if pools else ():
-        for pool in pools:
-            if (start := pool.opening(who)) is not None:
-                move = draft.gain if start > who.pool(pool.name) else draft.lose
-                move(who, pool.name, abs(start - who.pool(pool.name)), "pool.reset")
+    cast = draft.in_play() if any(pool.reset == span for pool in draft.own_pools()) else ()
+    for who in (*cast, *draft.in_play(TABLE_POOL)):
+        for pool in _pools_of(draft, who):
+            if pool.reset == span and (start := pool.opening(who)) is not None:
+                _bring_to(draft, who, pool.name, start, "pool.reset")
         settle(draft, who)

@@ -1,9 +1,10 @@
-"""The commands that change or check a character's balance: `spend`, `gain`, `lose`, `expect`,
+"""The commands that change or check a balance: `spend`, `gain`, `lose`, `expect`,
 `reconcile`.
 
 A game can add its own rules to them, such as debts or caps.
 """
 
+import re
 from typing import Annotated
 
 from ledger.engine.command import GroupCommand, TypedDice
@@ -25,22 +26,36 @@ from ledger.games.common.formula_rolls import filled, roll_formulas
 from ledger.games.common.formulas import parse_formula
 from ledger.games.common.own_pools import pool_meant, settle
 from ledger.model.events import Adjusted, Reconciled
-from ledger.model.own_pools import OwnPool
+from ledger.model.names import plain
+from ledger.model.own_pools import POOL_KINDS, OwnPool, is_table_pool
 from ledger.model.refusals import BadUsage, Refused
 from ledger.model.state import Subject
 
 
 def _read_amount(text: str, scope: Scope) -> int | str:
-    if is_number(text) or not scope.state.defined_pools():
+    has_own_pools = any(any(scope.state.in_play(kind)) for kind in POOL_KINDS)
+    if is_number(text) or not has_own_pools:
         return read_number(text)
     parse_formula(text)
     return text
 
 
+def _names_a_pool(draft: Draft, formula: str) -> bool:
+    """Return whether a formula names a pool that characters have, and the table has not."""
+    words = re.findall(r"\w+", plain(formula))
+    return any(plain(pool.name) in words for pool in draft.own_pools())
+
+
 class PoolCommand(GroupCommand):
-    """The base class of commands that name a character and a pool."""
+    """The base class of commands that name a character and a pool, or a pool of the table.
+
+    A pool of the table is stored both as `who` and as `pool`.
+    """
 
     pool: Annotated[str, Argument(POOL)]
+
+    def decide(self, draft: Draft) -> None:
+        self.decide_for(draft, draft.holder(self.who))
 
 
 class Movement(PoolCommand):
@@ -54,7 +69,7 @@ class Movement(PoolCommand):
         name, own = pool_meant(draft, who, self.pool)
         if isinstance(self.amount, int):
             require_amount(amount := self.amount)
-        elif own:
+        elif own and not (is_table_pool(who.card) and _names_a_pool(draft, self.amount)):
             parts = filled(draft, who, parse_formula(self.amount))
             amount = max(0, *roll_formulas(draft, [(who, parts)], "pool.formula"))
         else:
@@ -105,7 +120,7 @@ class Gain(Movement):
 
 
 class Lose(Movement):
-    """The command that takes from a pool, down to 0."""
+    """The command that takes from a pool, down to its floor."""
 
     topic = "command.table.lose.v1"
     french = "perdre"
@@ -122,7 +137,7 @@ class Comparison(PoolCommand):
     def checked(self, draft: Draft, who: Subject) -> tuple[str, OwnPool | None]:
         """Check the fields, and return the pool's name, and its definition if the GM defined it."""
         meant = pool_meant(draft, who, self.pool)
-        require_amount(self.amount, least=0)
+        require_amount(self.amount, least=draft.floor(who, meant[0]))
         return meant
 
 
@@ -138,7 +153,8 @@ class Expect(Comparison):
         pool, _ = self.checked(draft, who)
         if (balance := who.pool(pool)) != self.amount:
             facts = {"pool": pool, "of_game": who.card.system, "balance": balance}
-            raise Refused("pool.expect", name=who.name, amount=self.amount, **facts)
+            case = "table" if is_table_pool(who.card) else ""
+            raise Refused("pool.expect", case, name=who.name, amount=self.amount, **facts)
 
 
 class Reconcile(Comparison):
@@ -162,8 +178,8 @@ class Reconcile(Comparison):
 
 
 def adjust(draft: Draft, who: Subject, pool: str, change: int, rule: str) -> None:
-    """Change a balance, down to 0 at most, without the side effects of any rule."""
+    """Change a balance, down to its floor at most, without the side effects of any rule."""
     if change:
         before = who.pool(pool)
-        after = max(0, before + change)
+        after = max(draft.floor(who, pool), before + change)
         draft.emit(Adjusted(subject=who.id, pool=pool, before=before, after=after, rule=rule))

@@ -9,11 +9,12 @@ from ledger.engine.entry import Entry
 from ledger.engine.registry import GAMES, game_named
 from ledger.model.clock import ROUND
 from ledger.model.events import Introduced
+from ledger.model.own_pools import holds_balances, is_table_pool
 from ledger.model.state import Card, Change, State, Subject
 from projections.language.narrator import Narrator
 from projections.language.safe_text import inert
 from projections.language.teller import teller_named
-from projections.reports.cast import conditions, maximum, pools_of, shown_pools
+from projections.reports.cast import conditions, maximum, pools_held, shown_pools
 
 
 @cache
@@ -120,10 +121,10 @@ class Balances:
             return Look(narrator.words("page.status.round", round=who.count(ROUND)))
         if who.card.kind == "context":
             return Look(inert(f"{narrator.name(who.id)} {who.number('score')}"))
-        if who.card.kind != "character":
+        if not holds_balances(who.card):
             return None
-        pools = self._gauged(system) if narrator.view.shows_balances(who.id) else []
-        teller, defined = teller_named(system), pools_of(system, state)
+        pools = self._gauged(who.card) if narrator.view.shows_balances(who.id) else []
+        teller, defined = teller_named(system), pools_held(who, state)
         gauges = tuple(
             (who.pool(pool), maximum(who, pool, state)) if pool in defined else None
             for pool in pools
@@ -133,13 +134,13 @@ class Balances:
         said = tuple(map(inert, conditions(who, narrator)))
         return Look(inert(who.name), gauges, said, tuple(shaded))
 
-    def _gauged(self, system: str) -> list[str]:
-        return [*game_named(system).pools, *self._own]
+    def _gauged(self, card: Card) -> list[str]:
+        return [card.name] if is_table_pool(card) else [*game_named(card.system).pools, *self._own]
 
     def _pools(self, track: Track) -> Iterator[dict[str, object]]:
         system = track.card.system
-        for gauge, pool in enumerate(self._gauged(system)):
+        for gauge, pool in enumerate(self._gauged(track.card)):
             if pool in track.pools:
                 label = self._narrator.words.pool(pool, system)
-                game = "" if pool in self._own else system
+                game = system if pool in game_named(system).pools else ""
                 yield {"key": inert(pool), "game": game, "label": inert(label), "gauge": gauge}

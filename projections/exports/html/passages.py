@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from ledger.engine.entry import Entry
 from ledger.model.events import PoolMoved, StatusSet
+from ledger.model.own_pools import holds_balances
 from ledger.model.remarks import DisputeOpened, DisputeSettled, Remark
 from projections.audience.view import View
 from projections.exports.html.balances import bands
@@ -47,7 +48,7 @@ def passage_of(entry: Entry, narrator: Narrator, explained: Sequence[Section]) -
     """
     narrator, told = narrator.as_of(entry), narrator.tell(entry)
     cards = ((key, narrator.card(key)) for event in entry.events for key in event.subjects())
-    who = sorted({key for key, card in cards if card and card.kind == "character"})
+    who = sorted({key for key, card in cards if holds_balances(card)})
     moved: dict[int, list[PoolMoved]] = {}
     for move in entry.all(PoolMoved):
         moved.setdefault(move.subject, []).append(move)

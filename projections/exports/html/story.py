@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ledger.engine.entry import Entry
+from ledger.model.own_pools import holds_balances, is_table_pool
 from ledger.model.state import State, Subject
 from projections.exports.html.passages import HUES, Passage, Run, passage_of, runs_in
 from projections.language.blocks import Section, Table
@@ -52,8 +53,8 @@ class Passages:
         self._rows: list[Piece] = []
         self._has_balances = False
         cards = narrator.view.cards
-        characters = [key for key, card in cards.items() if card.kind == "character"]
-        characters.sort(key=lambda key: cards[key].npc)
+        characters = [key for key, card in cards.items() if holds_balances(card)]
+        characters.sort(key=lambda key: (is_table_pool(cards[key]), cards[key].npc))
         self.hues = {key: rank % HUES for rank, key in enumerate(characters)}
         self.sessions: list[SessionHeading] = []
         self.numbers: set[int] = set()

@@ -4,7 +4,7 @@ from projections.exports import Export
 from projections.exports.common import campaign_title
 from projections.exports.pdf.careers import Careers
 from projections.exports.pdf.chapters import chapter_data, is_empty_prologue
-from projections.exports.pdf.characters import character_data
+from projections.exports.pdf.characters import character_data, table_data
 from projections.exports.pdf.disputes import disputes_data
 from projections.language.blocks import Object
 from projections.language.catalogue import Words
@@ -40,7 +40,7 @@ def book_of(export: Export) -> Object:
         "dates": _period(dates, words),
         "holds-secrets": export.holds_secrets(),
         "chapters": chapters,
-        "characters": characters,
+        "characters": characters + table_data(careers, narrator),
         "disputes": disputes_data(narrator, stretch),
         "receipt": {"code": str(receipt), "text": words("book.receipt-text", entry=receipt.entry)},
     }

@@ -1,5 +1,6 @@
 """Builds a PC's page of the book as data: its sheet, charts, longest odds and setbacks."""
 
+from ledger.model.own_pools import is_table_pool
 from ledger.model.state import State, Subject
 from projections.exports.pdf.careers import Careers, Place, Setback
 from projections.exports.pdf.charts import charts_data
@@ -28,10 +29,24 @@ def character_data(who: Subject, careers: Careers, narrator: Narrator) -> Object
         "secret": not view.players and view.is_unrevealed(who.id),
         "about": about,
         "sheet": _sheet(who, careers.closing, words),
-        "charts": charts_data(who, careers, narrator),
+        "charts": charts_data([who], careers, narrator),
         "odds": odds,
         "setbacks": [_setback(each, who, words) for each in career.setbacks],
     }
+
+
+def table_data(careers: Careers, narrator: Narrator) -> list[Object]:
+    """Return the page that charts the pools of the table, in a list that is empty without any."""
+    view, subjects = narrator.view, careers.closing.subjects.values()
+    pools = [each for each in subjects if is_table_pool(each.card)]
+    pools = [pool for pool in pools if not pool.card.retired or pool.id in careers.of]
+    page: Object = {
+        "name": narrator.words("book.character.table"),
+        "secret": not view.players and any(view.is_unrevealed(pool.id) for pool in pools),
+        "charts": charts_data(pools, careers, narrator),
+        **{part: [] for part in ("about", "sheet", "odds", "setbacks")},
+    }
+    return [page] if pools else []
 
 
 def _sheet(who: Subject, state: State, words: Words) -> list[Object]:

@@ -3,19 +3,20 @@
 from collections.abc import Mapping
 
 from ledger.engine.entry import Entry
-from ledger.model.events import Event, Introduced, SheetChanged, Withdrawn
-from ledger.model.own_pools import MAX
+from ledger.games.common.own_pools import SETTINGS
+from ledger.model.events import Event, Introduced, Retired, SheetChanged, Withdrawn
+from ledger.model.own_pools import MAX, POOL_KINDS
 from ledger.model.state import Card, Score, SubjectKind
 from projections.language.catalogue import Words
 from projections.language.phraser import Phraser
 from projections.language.teller import teller_named
 
-KINDS: tuple[SubjectKind, ...] = ("pool", "move")
+KINDS: tuple[SubjectKind, ...] = (*POOL_KINDS, "move")
 
 
 def defines(event: Event, phraser: Phraser) -> Card | None:
     """Return the custom pool or move that an event creates, changes or removes, or `None`."""
-    is_change = isinstance(event, Introduced | Withdrawn | SheetChanged)
+    is_change = isinstance(event, Introduced | Retired | Withdrawn | SheetChanged)
     card = phraser.card(vars(event)["subject"]) if is_change else None
     return card if card and card.kind in KINDS else None
 
@@ -29,6 +30,8 @@ def definition_sentence(key: int, card: Card, entry: Entry, phraser: Phraser) ->
     named = next((each for each in entry.all(Introduced) if each.subject == key), None)
     if any(gone.subject == key for gone in entry.all(Withdrawn)):
         case, changes = "gone", {}
+    elif (named and named.retired) or any(each.subject == key for each in entry.all(Retired)):
+        case, changes = "retired", {}
     else:
         was = phraser.view.card_before(key, entry.number)
         case = "new" if named and (not was or was.retired or key == entry.number) else "changed"
@@ -40,7 +43,7 @@ def definition_sentence(key: int, card: Card, entry: Entry, phraser: Phraser) ->
 
 def definition_clauses(card: Card, sheet: Mapping[str, Score | None], phraser: Phraser) -> str:
     """Return the settings of a custom pool or move, such as its maximum, as one line of text."""
-    if card.kind == "pool":
+    if card.kind in POOL_KINDS:
         clauses = _pool_clauses(sheet, phraser.words)
     else:
         clauses = teller_named(card.system).definition(sheet, phraser)
@@ -49,7 +52,7 @@ def definition_clauses(card: Card, sheet: Mapping[str, Score | None], phraser: P
 
 def _pool_clauses(sheet: Mapping[str, Score | None], words: Words) -> list[str]:
     clauses = []
-    for key in ("max", "start", "reset", "empty", "full"):
+    for key in SETTINGS:
         if key in sheet:
             value = sheet[key]
             is_word = key == "reset" or (key, value) == ("start", MAX)

@@ -57,6 +57,7 @@ from projections.games.common.definitions import defines, definition_sentence
 from projections.games.common.formula_rolls import dice_shown, reading_lines, worths_of
 from projections.games.common.imported_rolls import provenance
 from projections.games.common.losses import salvage_sentences
+from projections.games.common.pool_sentences import pool_sentence
 from projections.games.common.verdicts import verdict_sentence
 from projections.language.blocks import Line, Table
 from projections.language.catalogue import Words, faces_shown, figure, scoped, valued
@@ -90,7 +91,7 @@ class TableTeller(Teller):
             case PoolMoved() | StatusChange() if _comes_or_goes(event.subject, entry, phraser):
                 return ""
             case PoolMoved():
-                return _movement(event, entry, phraser)
+                return pool_sentence(event, entry, phraser) or _movement(event, entry, phraser)
             case StatusChange():
                 return _status(event, entry, phraser)
             case Noted():

@@ -196,6 +196,19 @@ def test_a_chart_marks_deaths_and_its_points_can_be_chosen_by_keyboard(visit):
     is_at(page, 14)
 
 
+def test_a_negative_balance_and_a_pool_of_the_table_are_charted(visit, shell):
+    pools = "pool add mood --min -6 --start 2", "pool add Tide --table --max 6"
+    shell.campaign("free", *pools, "character add Ana", "lose Ana mood 6", "gain Tide 4")
+    page = visit(at="#6")
+    expect(page.locator('.card [data-pool="Tide"] .balance')).to_have_text("4/6")
+    page.click("#show-charts")
+    expect(page.locator('figure[data-pool="Tide"] .now')).to_have_text("4")
+    plot = page.locator('figure[data-pool="mood"] .plot')
+    expect(plot).to_have_attribute("data-trough", "-4")
+    expect(plot.locator(".line")).to_have_attribute("d", "M3 0H4V6H6")
+    expect(plot.locator(".course")).to_have_attribute("viewBox", "0 0 6 6")
+
+
 def test_names_and_reasons_stay_text(visit, shell):
     name, why = "<img src=x onerror=alert(1)>", "</script><!--<script>{{7*7}} &amp; \\"
     shell("init game.greffier --system ardeur --title", f"</title>{name}")

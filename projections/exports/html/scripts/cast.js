@@ -11,11 +11,11 @@ function layPool(track, pool, look, earlier) {
   const meter = element("span", "meter");
   meter.classList.toggle("pips", scale <= MOST_PIPS);
   meter.classList.toggle("boundless", most === null);
-  meter.style.setProperty("--value", String(Math.min(value, scale)));
+  meter.style.setProperty("--value", String(Math.max(0, Math.min(value, scale))));
   meter.style.setProperty("--scale", scale);
   const balance = element("span", "balance", element("b", "", value), most === null ? "" : `/${most}`);
   const moved = element("span", "change", change ? `${change > 0 ? "+" : "−"}${Math.abs(change)}` : "");
-  const row = element("p", "pool", element("span", "label", pool.label), meter, moved, balance);
+  const row = element("p", "pool", element("span", "label", track.kind === "character" ? pool.label : ""), meter, moved, balance);
   row.dataset.pool = pool.key;
   return row;
 }
@@ -29,7 +29,7 @@ function makeCard(track) {
   if (track.pools.length) {
     const course = courseOf(track, track.pools[0]);
     parts.cursor = element("i", "cursor");
-    head.append(element("span", "spark", drawCourse(course, peakOf(course)), parts.cursor));
+    head.append(element("span", "spark", drawCourse(course, peakOf(course), troughOf(course)), parts.cursor));
   }
   parts.card = element("div", "", head, parts.former, parts.body);
   cards.set(track, parts);
@@ -72,7 +72,7 @@ function showCast(place) {
   const present = characters.map((track) => cardAt(track, place)).filter(Boolean);
   const same = present.length === panel.children.length && present.every((card, at) => card === panel.children[at]);
   if (!same) panel.replaceChildren(...present);
-  const setting = tracks.filter((track) => track.kind !== "character").map((track) => lookAt(track, place));
+  const setting = tracks.filter((track) => !characters.includes(track)).map((track) => lookAt(track, place));
   byId("setting").replaceChildren(...setting.filter(Boolean).map(({ name }) => element("span", "", name)));
   byId("moment").textContent = `#${numbers[place]}`;
   const moved = panel.querySelector(".moved");

@@ -25,10 +25,10 @@ function pointsOf({ track, pool, course }) {
 
 /** Returns the point that the pointer is aiming at. A band's mark selects the band's start. Its
  *  shading selects a point outside it only on that point's dot, or at the edge of a wide band. */
-function aimedPoint({ points, plot, peak }, { target, clientX, clientY }) {
+function aimedPoint({ points, plot, peak, trough }, { target, clientX, clientY }) {
   const box = plot.getBoundingClientRect();
   const across = ({ place }) => Math.abs(box.left + (box.width * place) / entries.length - clientX);
-  const down = ({ value }) => Math.abs(box.bottom - (box.height * value) / peak - clientY);
+  const down = ({ value }) => Math.abs(box.bottom - (box.height * (value - trough)) / (peak - trough) - clientY);
   const nearest = (among) => among.reduce((best, point) => (across(point) < across(best) ? point : best));
   const [spell, point] = [spells.get(target.closest(".band")), nearest(points)];
   if (!spell) return point;
@@ -43,7 +43,7 @@ function pointAt(lane, point) {
   const story = entries[point.place].querySelector(".told").textContent;
   lane.tip.replaceChildren(element("b", "", `#${numbers[point.place]} · ${lane.pool.label} ${point.value}`), story);
   lane.tip.style.setProperty("--x", percent(point.place));
-  placed(lane.ring, point.place).style.bottom = `${(100 * point.value) / lane.peak}%`;
+  placed(lane.ring, point.place).style.bottom = `${(100 * (point.value - lane.trough)) / (lane.peak - lane.trough)}%`;
   lane.point = point;
 }
 
@@ -57,8 +57,9 @@ function drawLane(lane, visit) {
     }
   }
   const points = (lane.points = pointsOf(lane));
-  const drawing = drawCourse(course, lane.peak, course.length <= MOST_DOTS);
-  const d = sessions.map(({ place }) => `M${place} 0V${lane.peak}`).join("");
+  const drawing = drawCourse(course, lane.peak, lane.trough, course.length <= MOST_DOTS);
+  const zero = lane.trough ? `M0 ${lane.peak}H${entries.length}` : "";
+  const d = sessions.map(({ place }) => `M${place} 0V${lane.peak - lane.trough}`).join("") + zero;
   drawing.prepend(shape("path", { class: "grid", d }));
   Object.assign(lane, { tip: element("span", "tip"), ring: element("i", "ring") });
   plot.append(drawing, lane.cursor, lane.ring, lane.tip);
@@ -74,9 +75,9 @@ function drawLane(lane, visit) {
 }
 
 function layLane(lane) {
-  const { track, pool, peak } = lane;
+  const { track, pool, peak, trough } = lane;
   Object.assign(lane, { plot: element("button", "plot"), cursor: element("i", "cursor"), now: element("span", "now") });
-  lane.plot.dataset.peak = peak;
+  Object.assign(lane.plot.dataset, { peak, trough });
   lane.plot.setAttribute("aria-label", `${track.name}, ${pool.label}`);
   const label = element("p", "", element("b", "name", track.name), lane.now);
   const row = element("div", `lane hue-${track.hue}`, label, lane.plot);
@@ -87,13 +88,14 @@ function layLane(lane) {
 
 function layFigure(drawn) {
   const peak = Math.max(...drawn.map(({ course }) => peakOf(course)));
+  const trough = Math.min(...drawn.map(({ course }) => troughOf(course)));
   const every = Math.ceil(sessions.length / MOST_AXIS_LABELS);
   const labels = sessions
     .filter((_, index) => index % every === 0)
     .map(({ row, place }) => placed(element("span", "", row.dataset.number), place));
   const axis = element("p", "axis", ...labels);
   if (labels.length) axis.dataset.label = byId("figures").dataset.axis;
-  const rows = drawn.map((lane) => layLane({ ...lane, peak }));
+  const rows = drawn.map((lane) => layLane({ ...lane, peak, trough }));
   const figure = element("figure", "", element("figcaption", "", drawn[0].pool.label), ...rows, axis);
   figure.dataset.pool = drawn[0].pool.key;
   return figure;

@@ -2,7 +2,8 @@
 // A "track" is one subject's history, and a "look" is its name, pools and statuses at one moment.
 
 const { tracks, looks: shelvedLooks } = dataIn("balances-data");
-const characters = tracks.filter((track) => track.kind === "character");
+/** Those who have a card: the characters, and the pools of the table. */
+const characters = tracks.filter((track) => ["character", "table-pool"].includes(track.kind));
 
 function lookIn(slot) {
   if (!shelvedLooks[slot]) return null;
@@ -31,6 +32,7 @@ function stretches(track, read) {
 const courseOf = (track, pool) =>
   (track[`course of ${pool.key}`] ??= stretches(track, (look) => look.gauges[pool.gauge]?.[0]));
 const peakOf = (course) => course.reduce((peak, { value }) => Math.max(peak, value), 1);
+const troughOf = (course) => course.reduce((trough, { value }) => Math.min(trough, value), 0);
 
 function shape(tag, attributes) {
   const made = document.createElementNS("http://www.w3.org/2000/svg", tag);
@@ -39,10 +41,10 @@ function shape(tag, attributes) {
 }
 
 /** Draws a pool's values as an SVG step chart, one unit wide for each entry, that fills its box. */
-function drawCourse(course, peak, dotted) {
+function drawCourse(course, peak, trough, dotted) {
   const drawing = shape("svg", {
     class: "course",
-    viewBox: `0 0 ${entries.length} ${peak}`,
+    viewBox: `0 0 ${entries.length} ${peak - trough}`,
     preserveAspectRatio: "none",
     "aria-hidden": true,
   });
