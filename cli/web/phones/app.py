@@ -224,7 +224,7 @@ class Phones:
             if not (0 < number <= ask.last and ask.narrator.view.find_entry(number)):
                 raise Refused("web.missing")
             actor = []
-        elif who and command in map(name_of, actions_of(who, proposing=True)):
+        elif who and command in map(name_of, actions_of(who, scope.state, proposing=True)):
             actor, scope = [str(who.id)], scope_for(self._access, ask.narrator.view, who.id)
         else:
             raise Refused("web.denied")

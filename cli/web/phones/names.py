@@ -4,6 +4,7 @@ The GM's view also knows true names and secret pools, so accepting a guess would
 """
 
 from ledger.engine.values import GROUP
+from ledger.games.common.payments import HOLDER
 from ledger.model.refusals import Refused
 from ledger.notation.groups import members
 from ledger.notation.tokens import tidy
@@ -47,7 +48,8 @@ def _spell_out_characters(form: CommandForm) -> None:
             if parameter.kind is GROUP:
                 cast = [who for text in texts for who in members(text, state, form.command.game)]
             else:
-                cast = [state.find(text) for text in texts]
+                shared = state.table_pool if parameter.kind is HOLDER else lambda _: None
+                cast = [shared(text) or state.find(text) for text in texts]
             form.values[parameter.field] = [who.name for who in cast]
 
 

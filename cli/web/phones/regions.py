@@ -38,7 +38,8 @@ def regions_for(access: CampaignAccess, words: Words, seat: Seat | None = None) 
             return shared
         who = hero_of(seat, state) if seat.admitted else None
         mine = [card for card in shared["cast"] if who and card.key == str(who.id)]
-        actions = [(label_of(c, words), start(c)) for c in actions_of(who, True)] if who else []
+        offered = actions_of(who, state, proposing=True) if who else []
+        actions = [(label_of(command, words), start(command)) for command in offered]
         sheet = sheet_sections(who, state, words, "none") if who else []
         return {
             **shared,
