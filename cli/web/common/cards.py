@@ -1,6 +1,7 @@
 """Builds the character cards, and the current session, scene and round, for the pages."""
 
 from collections.abc import Iterator, Sequence
+from math import cos, sin, tau
 from typing import Literal, NamedTuple
 
 from cli.web.common.access import CampaignAccess
@@ -16,6 +17,15 @@ from projections.language.teller import teller_named
 from projections.reports.cast import conditions, maximum, shown_pools
 from projections.reports.turns import acted_this_round
 
+_MOST_SEGMENTS = 12
+
+
+def _slice(start: float, stop: float) -> str:
+    """Return the SVG path of a slice of the unit circle, between two fractions of a turn."""
+    turns = (start, (start + stop) / 2, stop)  # two arcs, since one cannot be a whole circle
+    first, *others = (f"{sin(tau * turn):.3f} {-cos(tau * turn):.3f}" for turn in turns)
+    return f"M0 0L{first}{''.join(f'A1 1 0 0 1 {point}' for point in others)}Z"
+
 
 class Gauge(NamedTuple):
     """One pool on a character's card: its balance, its maximum, and its − and + buttons."""
@@ -26,6 +36,17 @@ class Gauge(NamedTuple):
     is_fixed: bool
     """Whether only a rule moves it, as with a level."""
     steps: Sequence[Values]
+
+    @property
+    def segments(self) -> list[tuple[str, bool]]:
+        """The SVG path of each slice of a clock, and whether it is filled.
+
+        There are none for a gauge that a clock cannot show.
+        """
+        most = self.most or 0
+        if not 0 < most <= _MOST_SEGMENTS or self.value < 0:
+            return []
+        return [(_slice(n / most, (n + 1) / most), n < self.value) for n in range(most)]
 
 
 class CastCard(NamedTuple):
@@ -71,7 +92,7 @@ def card_of(
     hues: dict[int, int],
     awaited: Values | None = None,
 ) -> CastCard:
-    """Return a character's card, with only what the narrator's reader may see."""
+    """Return the card of a character or of a pool of the table, with what the reader may see."""
     view, system = narrator.view, who.card.system
     gauges = []
     for pool in shown_pools(system, [who], state) if view.shows_balances(who.id) else ():
@@ -89,17 +110,18 @@ def card_of(
         is_out=any(status in who.statuses for status in teller_named(system).grave),
         is_away=not is_present(who),
         is_unknown=not view.players and view.is_unrevealed(who.id),
-        action=None if view.players else first_action(who, awaited),
+        action=None if view.players else first_action(who, state, awaited),
     )
 
 
 def cast_parts(access: CampaignAccess, narrator: Narrator) -> list[Part]:
-    """Return the rendered cards of the active characters, and a count of the others."""
+    """Return the rendered cards of the table's pools and active characters, and count the rest."""
 
     def make() -> list[Part]:
         state, hues = access.scope().state, access.hues(narrator)
         words, cast, awaited = narrator.words, _on_cards(access), awaited_action(state)
-        cards = (card_of(who, state, narrator, hues, awaited) for who in cast)
+        holders = (*state.in_play("table-pool"), *cast)
+        cards = (card_of(who, state, narrator, hues, awaited) for who in holders)
         parts = [Part.of(card.who.id, part(words, "cards.card", card)) for card in cards]
         if others := sum(1 for _ in state.in_play("character")) - len(cast + access.prepared()):
             html = part(words, "cards.others", others, narrator.view.players)

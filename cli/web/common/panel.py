@@ -55,7 +55,7 @@ def panel_of(
         p for w, p in fields if w.kind == "dice" and (w.field in found.dice or w.field == "dice")
     ]
     at_once = [p for w, p in fields if w.at_once and p not in dice]
-    actions = actions_of(form.actor, proposing) if form.actor else []
+    actions = actions_of(form.actor, form.scope.state, proposing) if form.actor else []
     tabs = [
         (label_of(c, words), start(c, form.actor, **form.carried), c is form.command)
         for c in actions

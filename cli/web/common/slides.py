@@ -163,9 +163,8 @@ class _SlideMaker:
         then = narrator.as_of(moment.covered[-1])
         npcs = {who.id: who for who in state.in_play("character") if who.card.npc}
         shown = sorted([key for key in seen if key in npcs][:_MOST_NPCS])
-        cards = [
-            self._card(who, state, then) for who in (*_pcs(state), *map(npcs.__getitem__, shown))
-        ]
+        holders = (*_pcs(state), *state.in_play("table-pool"), *map(npcs.__getitem__, shown))
+        cards = [self._card(who, state, then) for who in holders]
         told: Sequence[Entry] = () if moment.kind == "fight" else moment.entries
         return Slide(
             moment.kind,

@@ -49,6 +49,9 @@ def page(context: CampaignContext) -> Response:
 def _definitions(state: State, narrator: Narrator) -> Iterator[tuple[Subject, str, Values]]:
     for kind in KINDS:
         for each in state.in_play(kind):
-            command = f"{'table' if kind == 'pool' else each.card.system}.{kind} set"
+            command = f"{each.card.system}.move set" if kind == "move" else "table.pool set"
             clauses = definition_clauses(each.card, each.sheet, narrator)
+            if kind == "table-pool":
+                parts = narrator.words("word.for-the-table"), clauses
+                clauses = narrator.words("word.semicolon").join(filter(None, parts))
             yield each, clauses, start(command, name=each.name)

@@ -72,7 +72,7 @@ def case_file(context: CampaignContext) -> Response:
             "has_actor": bool(in_force and actor_field(in_force)),
             "amending": values_to_amend(number, scope, words),
             "missed": [
-                (who.name, {**first_action(who, awaited), "before": [str(number)]})
+                (who.name, {**first_action(who, then, awaited), "before": [str(number)]})
                 for who in _likeliest(then)
             ],
             "is_disputed": scope.state.table.has(DISPUTED.about(number)),

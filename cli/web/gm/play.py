@@ -17,6 +17,7 @@ from cli.web.gm import proposals
 from cli.web.gm.advised import advised_forms
 from cli.web.gm.context import CampaignContext
 from cli.web.gm.mending import amendment_fields
+from cli.web.gm.pool_extras import pool_fields, preview_raise, raise_with
 from cli.web.gm.prepared import entrance_box, entrance_line, tray_parts
 from cli.web.gm.retelling import recap_offer
 from cli.web.gm.summaries import summary_fields, summary_with
@@ -123,6 +124,7 @@ def form(context: CampaignContext) -> Response:
             of_summary = preview(summary, scope, ask.narrator)
             found.warnings = [*found.warnings, *of_summary.warnings]
             found.refusal = found.refusal or of_summary.refusal
+        preview_raise(found, filled, ask.narrator)
         seats = context.served.seating.read()
         everyone = () if is_slow else fit_to_fight(access)
         regions = dict(panel_of(filled, found, ask.narrator, consequences, everyone))
@@ -133,6 +135,7 @@ def form(context: CampaignContext) -> Response:
         ]
         regions["panel-entrance"] = entrance_box(filled, found.prepared)
         regions["panel-fields"] = [*summary_fields(filled), *regions["panel-fields"]]
+        regions["panel-fields"] = [*regions["panel-fields"], *pool_fields(filled)]
         if isinstance(filled, PastForm):
             regions["panel-fields"] = [*regions["panel-fields"], *amendment_fields(filled)]
         replacement = proposals.replacement_for(filled, seats)
@@ -156,11 +159,11 @@ def record(context: CampaignContext) -> Response:
             if filled:
                 proposals.refuse_if_overlooked(filled, served.seating.read())
             line = filled.line() if filled else request.value("line")
-            summary = summary_with(filled) if filled else None
+            second = (summary_with(filled) or raise_with(filled)) if filled else None
             entrance = entrance_line(filled, ask.narrator) if filled else []
         in_french = context.words.lang == "fr"
         submission = Submission(line, Drawn(), request.number("seen"), key, in_french, not is_typed)
-        submission.then = summary.line() if summary else ()
+        submission.then = second.line() if second else ()
         submission.before = entrance
         try:
             entry = write(context, submission.fill, bool(filled and filled.command is Enter))
