@@ -21,6 +21,9 @@ _SHEETS = {
 _OWN_POOLS = (
     "pool add grit --start 3 --reset session",
     "pool add hp --max Vigour --start max --empty fallen",
+    "pool add coin --start 4 --min -3 --max 9",
+    "pool add Tide --table --max 6 --full flood --reset session",
+    "pool add Purse --table --start 5",
 )
 _MOVES = (
     "move add Defy 2d6+Ruse --band ..6=miss --band 7..=hit --then miss=hp-2 --then hit=grit+1",
@@ -41,6 +44,12 @@ character set A {Force|Vigour}={1-4}
 mark A {wanted|dazed} {|--until round|--until scene|--until session}
 unmark A {wanted|dazed}
 pool set grit {--max 4|--max none|--reset scene|--empty spent|--empty none}
+{spend|gain|lose} A coin {1-6} {||--as-played}
+{spend|gain|lose} {Tide|Purse} {1|2|3|d4}
+pay A {B|B|Purse|Tide} {coin|coin|grit} {1-5} {|||--as-played}
+pay Purse {A|Tide} coin {1-3}
+{pool set coin --min -5|pool set coin --min 1|pool set Tide --max 4|pool set Purse --min -2}
+{pool retire coin|pool retire Tide|pool add coin --start -1 --min -2|pool add Tide --table}
 """
 _PLAY = {
     "ardeur": """

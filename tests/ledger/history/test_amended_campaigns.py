@@ -128,7 +128,7 @@ def test_an_amended_campaign_equals_one_typed_correctly(game, seed, tmp_path):
         with Campaign.create(tmp_path / "fresh.greffier", game, "Title") as fresh:
             for number, line in notes.lines:
                 fresh.submit(line, dice=Recorded(notes.throws.get(number, {})))
-            for key in ("characters", "contexts", "order", "round", "session"):
+            for key in ("characters", "table", "contexts", "order", "round", "session"):
                 assert api.status(campaign)[key] == api.status(fresh)[key]
             for players in (False,) if secrets else (False, True):
                 assert story_of(campaign, players) == story_of(fresh, players)
