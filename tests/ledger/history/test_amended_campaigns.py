@@ -138,7 +138,9 @@ def leaves_players_their_former_view(history):
     """Whether a secret amendment bears on a public entry, or on where a scene begins and ends."""
     remarks = history.remarks
     for by, remark in remarks.all:
-        if by in remarks.amendments and by not in remarks.voided and history.is_secret(by):
+        # What an amendment made impossible stays void, even once it is impossible itself.
+        stands = by not in remarks.voided or remarks.voided.get(remark.entry) == by
+        if by in remarks.amendments and stands and history.is_secret(by):
             lines = [history.entry(n).command.line for n in (by, remark.entry)]
             changes_it = isinstance(remark, Replaced | Affected | Voided)
             if changes_it and not history.is_secret(remark.entry):

@@ -259,7 +259,7 @@ def test_the_book_charts_the_tables_pools_a_negative_balance_and_a_retired_pool(
 def test_the_workbooks_summary_has_the_tables_pools_and_a_retired_pool(table):
     table.play("pay Ana Purse euros 30", "pool retire euros")
     file = io.BytesIO(exported("xlsx", table))
-    book = CalamineWorkbook.from_filelike(file, load_merged_cells=False)
-    rows = book.get_sheet_by_index(0).to_python()
+    book = CalamineWorkbook.from_filelike(file)
+    rows = book.get_sheet_by_index(0, load_merged_cells=False).to_python()
     assert ["Purse", "balance", 0, 40, 0, 40] in rows
     assert ["Ana", "euros", 0, 100, 100, 0] in rows
