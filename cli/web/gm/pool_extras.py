@@ -53,9 +53,8 @@ def raise_with(form: CommandForm) -> CommandForm | None:
     if key not in _scores(who):
         raise BadUsage("usage.missing", "field", label=words("label-table.spend.raises"))
     require_amount(by := read_number(step))
-    pair = f"{key}+={by}"
-    values = start(SetCharacter, who, values=pair, secret=form.value("secret"))
-    return _Raise({**values, "by": form.values.get("by", [])}, form.scope, words)
+    values = start(SetCharacter, who, values=f"{key}+={by}", by=form.value("by"))
+    return _Raise(values, form.scope, words)
 
 
 def preview_raise(found: Preview, form: CommandForm, narrator: Narrator) -> None:
