@@ -238,7 +238,7 @@ class Phones:
             number = request.number("entry") or 0
             if not (0 < number <= ask.last and ask.narrator.view.find_entry(number)):
                 raise Refused("web.missing")
-        elif who and command in map(name_of, actions_of(who, proposing=True)):
+        elif who and command in map(name_of, actions_of(who, scope.state, proposing=True)):
             scope = scope_for(access, ask.narrator.view, who.id)
             own = {
                 "actor": [str(who.id)],

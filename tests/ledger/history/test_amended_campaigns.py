@@ -128,7 +128,7 @@ def test_an_amended_campaign_equals_one_typed_correctly(game, seed, tmp_path):
         with Campaign.create(tmp_path / "fresh.greffier", game, "Title") as fresh:
             for number, line in notes.lines:
                 fresh.submit(line, dice=Recorded(notes.throws.get(number, {})))
-            for key in ("characters", "contexts", "order", "round", "session"):
+            for key in ("characters", "table", "contexts", "order", "round", "session"):
                 assert api.status(campaign)[key] == api.status(fresh)[key]
             for players in (False,) if secrets else (False, True):
                 assert story_of(campaign, players) == story_of(fresh, players)
@@ -138,7 +138,9 @@ def leaves_players_their_former_view(history):
     """Whether a secret amendment bears on a public entry, or on where a scene begins and ends."""
     remarks = history.remarks
     for by, remark in remarks.all:
-        if by in remarks.amendments and by not in remarks.voided and history.is_secret(by):
+        # What an amendment made impossible stays void, even once it is impossible itself.
+        stands = by not in remarks.voided or remarks.voided.get(remark.entry) == by
+        if by in remarks.amendments and stands and history.is_secret(by):
             lines = [history.entry(n).command.line for n in (by, remark.entry)]
             changes_it = isinstance(remark, Replaced | Affected | Voided)
             if changes_it and not history.is_secret(remark.entry):
