@@ -2,7 +2,8 @@
 emit events.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from itertools import islice
 from typing import Any, NamedTuple, TypeVar
 
 from ledger.engine.command_record import CommandRecord
@@ -10,7 +11,8 @@ from ledger.engine.event_audience import audience_of
 from ledger.engine.house_rule import HouseRule
 from ledger.model import limits
 from ledger.model.clock import ASIDE
-from ledger.model.dice import Dice, dealt, imports_of
+from ledger.model.dealing import Dealer, Wanted
+from ledger.model.dice import Dice, imports_of
 from ledger.model.events import (
     Confidential,
     Event,
@@ -50,6 +52,8 @@ class Handful(NamedTuple):
     size: int
     sides: int
     rule: str
+    throws_again: Callable[[Sequence[int]], bool] | None = None
+    """Tells, from the faces that a die has shown, whether it is thrown once more."""
 
 
 class OfAnotherGame(Exception):
@@ -75,6 +79,7 @@ class Draft:
         self.rules = {"table": TABLE_RULES_VERSION}
         self.quoted: Draft | None = None
         self.thrown: set[str] = set()
+        self.dealers: dict[str, Dealer] = {}
         self.named: set[int] = set()
         """The definitions that the line names. If one is a secret, so is the entry."""
         self._state = state
@@ -342,33 +347,50 @@ class Draft:
 
         They share, in order, any faces that the GM typed in the option named `slot`.
         """
+        groups = self.throw_each(handfuls, slot)
+        return [[face for run in runs for face in run] for runs in groups]
+
+    def throw_each(
+        self, handfuls: Sequence[Handful], slot: str = "dice", is_last: bool = True
+    ) -> list[list[tuple[int, ...]]]:
+        """Roll as `throw` does, and return the faces of each die of each group.
+
+        Unless this `is_last`, the typed faces that are left go to the next call.
+        """
         limits.require_within("dice", sum([each.size for each in handfuls]), limits.DICE)
-        if not (dice := [each.sides for each in handfuls for _ in range(each.size)]):
-            return [[] for _ in handfuls]
-        self.thrown.add(slot)
-        throw = self._dice.throw(slot, dice, vars(self.command).get(slot.replace("-", "_")))
-        left = dealt(throw, slot, dice, self._dice.exact)
-        for roll in imports_of(throw):
+        dice = [
+            Wanted(who.id, sides, rule, place, again)
+            for who, size, sides, rule, again in handfuls
+            for place in range(1, size + 1)
+        ]
+        if is_first := slot not in self.dealers:
+            if not dice:
+                return [[] for _ in handfuls]
+            self.thrown.add(slot)
+            typed = vars(self.command).get(slot.replace("-", "_"))
+            self.dealers[slot] = Dealer(self._dice, slot, typed)
+        left = iter(self.dealers[slot].deal(dice, is_last))
+        throw, groups = self.dealers[slot].throw, []
+        for roll in imports_of(throw) if is_first else ():
             self._use_once(roll)
-        shares = []
-        for who, size, sides, rule in handfuls:
-            share, left = left[:size], left[size:]
-            sources = tuple(throw.sources[place] for _, place in share if throw.sources)
-            shares.append([face for face, _ in share])
-            if share:
+        for who, size, sides, rule, _ in handfuls:
+            runs = list(islice(left, size))
+            groups.append([tuple(face for face, _ in run) for run in runs])
+            if share := [dealt for run in runs for dealt in run]:
+                sources = tuple(throw.sources[place] for _, place in share if throw.sources)
                 self.emit(
                     Rolled(
                         subject=who.id,
                         slot=slot,
                         sides=sides,
-                        faces=tuple(shares[-1]),
+                        faces=tuple(face for face, _ in share),
                         origin=throw.origin,
                         rule=rule,
                         source=sources[0] if sources else throw.source,
                         sources=sources,
                     )
                 )
-        return shares
+        return groups
 
     def leave_dice(self) -> None:
         """Accept typed faces that go unused, because the action stopped before their roll."""

@@ -3,7 +3,7 @@
 The rules are handed one, and have no randomness of their own.
 """
 
-from collections import Counter, defaultdict, deque
+from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
@@ -61,11 +61,11 @@ class Dice(Protocol):
         ones are ignored.
         """
 
-    def throw(self, slot: str, dice: Sequence[int], typed: Throw | None) -> Throw:
+    def throw(self, slot: str, dice: Sequence[int], typed: Throw | None, may_grow: bool) -> Throw:
         """Return a result for each die in `dice`, which lists their numbers of sides.
 
         `slot` names the option, such as `--dice`, and `typed` has any results that the GM typed in
-        it.
+        it. If the roll `may_grow`, its faces may call for more dice than these.
         """
 
 
@@ -80,14 +80,15 @@ def draw_face(sides: int) -> int:
 class Drawn:
     """A source of dice that draws at random whatever was not typed.
 
-    It remembers what it drew, so that a decision retried after a race has the same faces.
+    It remembers what it drew, so that a decision retried after a race has the same faces, in the
+    same order.
     """
 
     draw: Callable[[int], int] = draw_face
     drawn: dict[tuple[str, int], list[int]] = field(default_factory=dict)
     exact = True
 
-    def throw(self, slot: str, dice: Sequence[int], typed: Throw | None) -> Throw:
+    def throw(self, slot: str, dice: Sequence[int], typed: Throw | None, may_grow: bool) -> Throw:
         if typed:
             return typed
         for sides, count in Counter(dice).items():
@@ -102,7 +103,7 @@ class TypedOnly:
 
     exact = True
 
-    def throw(self, slot: str, dice: Sequence[int], typed: Throw | None) -> Throw:
+    def throw(self, slot: str, dice: Sequence[int], typed: Throw | None, may_grow: bool) -> Throw:
         if not typed:
             raise Refused("dice.missing", option=slot, dice=dice_names(dice))
         return typed
@@ -117,10 +118,12 @@ class Recorded:
     throws: Mapping[str, Throw]
     exact = False
 
-    def throw(self, slot: str, dice: Sequence[int], typed: Throw | None) -> Throw:
+    def throw(self, slot: str, dice: Sequence[int], typed: Throw | None, may_grow: bool) -> Throw:
         known = self.throws.get(slot)
-        if typed and known and len(known.mixed) == len(typed.faces) > len(dice):
-            # A die fewer must not hand its face to a die of another kind.
+        has_spare = typed and known and len(known.mixed) == len(typed.faces) > len(dice)
+        if typed and known and has_spare and (typed.faces == known.faces or not may_grow):
+            # A die fewer must not hand its face to a die of another kind. Other faces of a roll
+            # that may grow can have exploded elsewhere, so the recorded kinds are not theirs.
             return typed.model_copy(update={"mixed": typed.mixed or known.mixed})
         if not (throw := typed or known):
             raise Refused("dice.missing", "rerun", option=slot, dice=dice_names(dice))
@@ -144,42 +147,6 @@ def throws_in(events: Iterable[Event]) -> dict[str, Throw]:
                 mixed=dice if len(set(dice)) > 1 else (),
             )
     return throws
-
-
-def dealt(throw: Throw, slot: str, dice: Sequence[int], exact: bool) -> list[tuple[int, int]]:
-    """Match some dice results to the dice that a rule asks for, and return (face, index in `throw`)
-    for each die.
-
-    Refuse a wrong number of faces, or a face that the die lacks.
-    """
-    given = len(throw.faces)
-    places = _by_kind(throw, dice) if throw.mixed else range(len(dice))
-    if len(places) < len(dice):
-        if throw.origin == "imported":
-            raise Refused("dice.face", "mixed", roll=throw.source, dice=dice_names(dice))
-        places = range(len(dice))  # the definition of its day had other dice
-    if given < len(dice) or (exact and given > len(dice)):
-        case = "imported" if throw.origin == "imported" else ""
-        raise Refused("dice.count", case, option=slot, dice=dice_names(dice), given=given)
-    if throw.sides and set(dice) != {throw.sides}:
-        case = "die" if throw.origin == "imported" else "signs"
-        raise Refused("dice.face", case, given=die_name(throw.sides), dice=dice_names(dice))
-    return [(_checked(throw.faces[at], sides), at) for at, sides in zip(places, dice, strict=True)]
-
-
-def _by_kind(throw: Throw, dice: Sequence[int]) -> Sequence[int]:
-    places: dict[int, deque[int]] = defaultdict(deque)
-    for place, sides in enumerate(throw.mixed):
-        places[sides].append(place)
-    return [places[sides].popleft() for sides in dice if places[sides]]
-
-
-def _checked(face: int, sides: int) -> int:
-    if face == 0 and sides in (10, 100):  # as printed on the die
-        return sides
-    if face not in faces_of(sides):
-        raise Refused("dice.face", "fate" if sides == FATE else "", face=face, sides=sides)
-    return face
 
 
 def imports_of(dice: Throw | Rolled) -> list[int]:

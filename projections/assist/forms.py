@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ledger.engine.command import Command
 from ledger.engine.past import Scope
 from ledger.engine.registry import GAMES
-from ledger.engine.values import GROUP
+from ledger.engine.values import GROUP, is_number, read_number
 from ledger.model.refusals import BadUsage, Refused
 from ledger.model.state import Subject
 from ledger.notation.forms import Parameter, form_of
@@ -22,7 +22,7 @@ from projections.language import manual
 from projections.language.boxes import Boxes
 from projections.language.catalogue import Words
 from projections.language.labels import field_label, form_wording
-from projections.language.teller import teller_named
+from projections.language.teller import RollShape, teller_named
 
 _TYPED = ("entry", "line", "date")
 NEVER_SHOWN = ("accept", "secret", "by")
@@ -69,6 +69,12 @@ class CommandForm:
     def boxes(self) -> Boxes | None:
         """The boxes that stand for some of the command's fields, such as those of a sheet."""
         return boxes_for(self.command, self.values, self.scope, self.words)
+
+    @cached_property
+    def roll_shape(self) -> RollShape | None:
+        """What the chosen move leaves to be asked, if the form is that of a roll with moves."""
+        teller = teller_named(self.command.game)
+        return teller.roll_shape(self.command, self.value("what"), self.scope.state)
 
     @property
     def title(self) -> str:
@@ -177,6 +183,9 @@ class CommandForm:
         if self.boxes and parameter.field in self.boxes.fields:
             yield from self.boxes.given.get(parameter.field, ())
             return
+        if parameter.field in ("under", "mod") and (target := self._modified_target()):
+            yield from [target] if parameter.field == "under" else []
+            return
         if kind and kind.name == "award":
             yield from self._awards(parameter)
         if not values:
@@ -190,6 +199,17 @@ class CommandForm:
             yield ("," if kind is GROUP else "+").join(values)
         else:
             yield _LINE_BREAKS.sub(" ", values[-1]).strip()
+
+    def _modified_target(self) -> str:
+        """Return the target of a roll-under with the modifier added to it, or `""`.
+
+        Added to the dice, a bonus would make the roll harder.
+        """
+        shape, mod = self.roll_shape, self.value("mod").strip()
+        if shape is None or shape.takes or self.value("vs") or not is_number(mod):
+            return ""
+        under = self.value("under").strip() or shape.under
+        return f"{under}{read_number(mod):+}" if under else ""
 
     def _awards(self, parameter: Parameter) -> Iterator[str]:
         for name, *_ in self.pairs(parameter):

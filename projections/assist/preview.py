@@ -1,7 +1,8 @@
 """Dry-runs a form's command, to show its dice, cost and odds before anything is recorded."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple, cast
 
 from ledger.engine.audience import is_secret
 from ledger.engine.command import Command
@@ -12,6 +13,8 @@ from ledger.engine.past import Scope
 from ledger.games.common.amendments import Amendment
 from ledger.games.common.entrances import Enter
 from ledger.model.clock import OrderSet
+from ledger.model.dealing import Dealer, Wanted
+from ledger.model.dice import die_name
 from ledger.model.events import Introduced, KeyDoubted, Rolled, Spent
 from ledger.model.refusals import Refused
 from ledger.model.state import ALIAS, Card, Subject
@@ -43,6 +46,8 @@ class Preview:
     """By field, the dice that the line throws if all goes well."""
     die_labels: dict[str, list[str]] = field(default_factory=dict)
     """By field, whose each of those dice is, and which it is."""
+    open_ended: set[str] = field(default_factory=set)
+    """The fields in which a face may call for more dice."""
     cost: str = ""
     odds: Odds | None = None
     result: str = ""
@@ -75,28 +80,38 @@ def _try_as_far_as_it_goes(found: Preview, form: CommandForm, narrator: Narrator
 
     Dice are tapped in one at a time.
     """
-    unfinished: tuple[str, ...] = ()
+    unfinished: dict[str, Sequence[Wanted]] = {}
     while True:
         try:
-            return _try(found, form, form.own_line(unfinished), narrator)
+            return _try(found, form, unfinished, narrator)
         except Refused as refusal:
             slot = str(refusal.facts.get("option", "")).replace("-", "_")
             if refusal.rule != "dice.count" or slot in unfinished:
                 raise
             found.refusal = found.refusal or refusal
-            unfinished = (*unfinished, slot)
+            unfinished[slot] = cast("Sequence[Wanted]", refusal.facts.get("wanted", ()))
 
 
-def _try(found: Preview, form: CommandForm, line: Sequence[str], narrator: Narrator) -> None:
-    trials = _trials(line, form.scope)
-    entries = [entry for entry, _ in trials]
+def _try(
+    found: Preview,
+    form: CommandForm,
+    unfinished: Mapping[str, Sequence[Wanted]],
+    narrator: Narrator,
+) -> None:
+    """Try the form's line without its `unfinished` fields, each of which has the dice it needs."""
+    trials = _trials(form.own_line(tuple(unfinished)), form.scope)
+    entries = [trial.entry for trial in trials]
     first, arrivals = entries[0], {k: c for each in entries for k, c in _arrivals(each).items()}
     narrator, words = Narrator(narrator.view, narrator.words, arrivals), narrator.words
     found.is_decided = True
-    for rolled in first.all(Rolled):
-        slot = rolled.slot.replace("-", "_")
-        found.dice.setdefault(slot, []).extend([rolled.sides] * len(rolled.faces))
-        found.die_labels.setdefault(slot, []).extend(_die_labels(rolled, narrator))
+    for option, dealer in trials[0].dealers.items():
+        slot = option.replace("-", "_")
+        # A trial's own faces are the highest, which would call for dice that nobody needs yet.
+        known = dealer.opening if dealer.throw.origin == "drawn" else dealer.served
+        wanted = unfinished.get(slot) or known
+        found.dice[slot] = [die.sides for die in wanted]
+        found.die_labels[slot] = [_die_label(die, narrator) for die in wanted]
+        found.open_ended |= {slot} if dealer.is_open_ended else set()
     found.cost = narrator.moves(spent for entry in entries for spent in entry.all(Spent))
     found.odds = odds_of(first, narrator)
     if narrator.view.players:
@@ -104,7 +119,7 @@ def _try(found: Preview, form: CommandForm, line: Sequence[str], narrator: Narra
         others = first.subjects()
         found.odds = found.odds if len(others - {form.scope.state.table.id}) == 1 else None
         return
-    _warn_of_giveaways(found, [entry for entry, secret in trials if not secret], form, narrator)
+    _warn_of_giveaways(found, [t.entry for t in trials if not t.is_secret], form, narrator)
     found.warnings += (
         words("web.form.key-doubted", name=each.name, near=respelt(each.near, "key", words))
         for each in first.all(KeyDoubted)
@@ -115,26 +130,37 @@ def _try(found: Preview, form: CommandForm, line: Sequence[str], narrator: Narra
         found.result = "\n".join(map(narrator.story_and_moves, entries))
 
 
-def _trials(line: Sequence[str], scope: Scope) -> list[tuple[Entry, bool]]:
+class _Trial(NamedTuple):
+    entry: Entry
+    is_secret: bool
+    dealers: Mapping[str, Dealer]
+
+
+def _trials(line: Sequence[str], scope: Scope) -> list[_Trial]:
     """Return the entry that a line makes, and whether it is secret. A group has one each."""
     commands, trials = commands_in(strict_reading(line), scope), []
     if len(commands) > 1:
         scope = scope._replace(state=scope.state.copy())
     for number, command in enumerate(commands, scope.history.last + 1):
         draft = decide_on_trial(command, scope, number)
-        trials.append((_unwritten(command, draft), is_secret(draft, scope.history)))
+        entry = _unwritten(command, draft)
+        trials.append(_Trial(entry, is_secret(draft, scope.history), draft.dealers))
         if len(commands) > 1:
             scope.state.fold(draft.events)
     return trials
 
 
-def _die_labels(rolled: Rolled, narrator: Narrator) -> Iterator[str]:
-    """Yield whose each die is, and which it is if the game tells them apart."""
-    name, words = narrator.name(rolled.subject), narrator.words
-    game, _, rule = rolled.rule.partition(".")
-    for place in range(1, len(rolled.faces) + 1):
-        key = f"label-{game}.die.{rule}-{place}"
-        yield f"{name}, {words(key)}" if words.has(key) else name
+def _die_label(die: Wanted, narrator: Narrator) -> str:
+    """Return whose a die is, and which it is if the game tells them apart."""
+    name, words = narrator.name(die.subject), narrator.words
+    game, _, rule = die.rule.partition(".")
+    keys = (f"label-{game}.die.{key}" for key in (f"{rule}-{die.place}", rule))
+    said = [words(key) for key in keys if words.has(key)][:1]
+    if die.is_extra:
+        said.append(words("play.dice.again", sides=die.sides))
+    elif die.throws_again:
+        said.append(die_name(die.sides))
+    return ", ".join([name, *said])
 
 
 def drawn_die_warning(line: str, scope: Scope, words: Words) -> str:
@@ -165,8 +191,8 @@ def _warn_of_giveaways(
     shown = {key for entry in public for key in subjects_shown(entry)}
     unknown = [state.subjects[key] for key in sorted(filter(view.is_unrevealed, shown))]
     if not isinstance(form, PastForm):
-        cast = {who.id: who for who in (*unknown, *named) if who.card.kind == "character"}
-        found.prepared = [who for key, who in cast.items() if view.is_unrevealed(key)]
+        known = {who.id: who for who in (*unknown, *named) if who.card.kind == "character"}
+        found.prepared = [who for key, who in known.items() if view.is_unrevealed(key)]
     entering = {who.id for who in found.prepared if form.value(BRING_ON)}
     if names := [who.name for who in named if who.id not in entering or who.has(ALIAS)]:
         found.warnings.append(words("web.form.secret-name", names=names))

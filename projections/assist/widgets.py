@@ -59,22 +59,36 @@ def widgets_of(form: CommandForm, demanded: Sequence[str] = ()) -> list[Widget]:
         at_once = usual or parameter.required or field in ("why", *demanded)
         at_once = at_once or (field in _ON_DEMAND and bool(form.value(field)))
         if widget := _widget(form, parameter):
-            widgets.append(_for_a_roll_under(widget._replace(at_once=at_once), form))
+            widgets.append(_for_a_roll(widget._replace(at_once=at_once), form))
     order = ["who", *(first or ())]
     return sorted(widgets, key=lambda w: order.index(w.field) if w.field in order else len(order))
 
 
-def _for_a_roll_under(widget: Widget, form: CommandForm) -> Widget:
-    """Leave a d100 roll one row of skills, or none if its move names what it is rolled under."""
-    teller = teller_named(form.command.game)
-    under = teller.rolled_under(form.command, form.value("what"), form.scope.state)
-    if under is None or widget.field not in ("terms", "vs", "under"):
+def _for_a_roll(widget: Widget, form: CommandForm) -> Widget:
+    """Show at once only what the chosen move leaves open: one row of skills at most."""
+    shape, field = form.roll_shape, widget.field
+    if shape is None or field not in ("terms", "vs", "under", "mod"):
         return widget
-    is_filled = bool(form.value(widget.field))
-    if widget.field == "under":
+    is_filled = bool(form.value(field))
+    if field == "mod":
+        steps = (-20, -10, 10, 20) if shape.is_percentile else ()
+        chips = [Chip(f"{n:+}", f"{n:+}") for n in steps] or widget.chips
+        is_usual = bool(shape.takes or shape.is_percentile or shape.is_sized)
+        return widget._replace(chips=chips, at_once=widget.at_once or is_usual or is_filled)
+    if shape.takes and field == "terms":
+        label = shape.takes[0].upper() + shape.takes[1:]
+        pools = {pool.name for pool in form.scope.state.defined_pools()}
+        skills = [chip for chip in widget.chips if chip.value not in pools]
+        return widget._replace(label=label, chips=skills, many=len(form.values.get(field, ())) > 1)
+    if shape.takes or shape.is_sized:
+        is_target = field == "vs" and not shape.has_goal
+        return widget._replace(at_once=is_filled or is_target)
+    if not shape.is_percentile:
+        return widget
+    if field == "under":
         label = form.wording("field.skill")
-        return widget._replace(label=label, at_once=is_filled or not under)
-    label = form.wording("field.added") if widget.field == "terms" else widget.label
+        return widget._replace(label=label, at_once=is_filled or not shape.under)
+    label = form.wording("field.added") if field == "terms" else widget.label
     return widget._replace(label=label, chips=(), at_once=is_filled)
 
 

@@ -1,13 +1,21 @@
-"""Evaluates a dice formula such as `2d6+Force` for a character: looks up the scores, then rolls."""
+"""Rolls a dice formula such as `2d6+Force` for a character, and records how it was worked out."""
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from itertools import accumulate, chain, pairwise
 
 from ledger.engine.draft import Draft, Handful
-from ledger.games.common.formulas import Addend, DiceTerm, Formula, Reading
-from ledger.games.common.scores import rule_term, typed_term
+from ledger.games.common.dice_readings import Reading, Run
+from ledger.games.common.formula_filling import Filler
+from ledger.games.common.formula_parts import (
+    Filled,
+    Operation,
+    Part,
+    evaluate,
+    groups_of,
+    leaves_of,
+)
+from ledger.games.common.formulas import Formula
 from ledger.model.events import Confidential, Event, Term
-from ledger.model.names import plain
 from ledger.model.state import Subject
 
 
@@ -20,6 +28,21 @@ class DiceRead(Event):
     reading: Reading
     faces: tuple[int, ...]
     value: int
+    lengths: tuple[int, ...] = ()
+    """How many of the faces each die showed, if one was thrown again."""
+    nested: bool = False
+    """Whether it is inside an operation, and not simply added to the total."""
+    dropped: bool = False
+    """Whether that operation chose another roll."""
+
+    def runs(self) -> list[Run]:
+        """Return the faces of each die."""
+        ends = accumulate(self.lengths or [1] * len(self.faces), initial=0)
+        return [self.faces[start:end] for start, end in pairwise(ends)]
+
+    def kept(self) -> list[bool]:
+        """Return, for each die, whether it is kept in the end."""
+        return [is_kept and not self.dropped for is_kept in self.reading.kept(self.runs())]
 
 
 class DiceCounted(Confidential):
@@ -31,105 +54,94 @@ class DiceCounted(Confidential):
     count: int
 
 
-class Filled(NamedTuple):
-    """A group of dice from a formula, ready to roll: the character's scores that give their number
-    have been looked up.
-    """
+class DiceSized(Confidential):
+    """The event that gives the scores that decided how many sides a die has."""
 
-    size: list[Term]
-    reading: Reading
+    topic = "dice-sized.v1"
+
+    terms: tuple[Term, ...]
+    sides: int
+
+
+class Worked(Confidential):
+    """The event that gives a bracket or a product of a formula, with the scores that it read."""
+
+    topic = "worked.v1"
+
+    operation: Operation
+    value: int
 
     @property
-    def dice(self) -> int:
-        """The number of dice to roll."""
-        return max(0, sum(term.value for term in self.size))
+    def terms(self) -> list[Term]:
+        """Its numbers and scores."""
+        return [leaf for leaf in leaves_of([self.operation]) if isinstance(leaf, Term)]
 
 
-def filled(
-    draft: Draft, who: Subject, formula: Formula, defined: bool = False
-) -> list[Term | Filled]:
+def filled(draft: Draft, who: Subject, formula: Formula, defined: bool = False) -> list[Part]:
     """Return a dice formula's parts with each score's name replaced by the character's value.
 
     A missing score counts 0 in a formula that was `defined` for everyone, and is refused in a typed
     one.
     """
-    parts: list[Term | Filled] = []
-    for term in formula:
-        if isinstance(term, DiceTerm):
-            parts.append(Filled(terms_of(draft, who, term.size, defined), term.reading))
-        else:
-            parts += terms_of(draft, who, [term], defined)
-    return parts
+    return list(Filler(draft, who, defined).parts(formula))
 
 
-def terms_of(draft: Draft, who: Subject, addends: Sequence[Addend], defined: bool) -> list[Term]:
-    """Return the value that each number, score or pool in a sum has for a character."""
-    terms = []
-    for sign, value in (each for addend in addends for each in _apart(who, addend)):
-        if isinstance(value, int):
-            term = Term(origin="number", value=value)
-        else:
-            term = _named(draft, who, value, defined)
-        terms.append(term.model_copy(update={"value": sign * term.value}))
-    return terms
+def terms_of(draft: Draft, who: Subject, parts: Sequence[Part]) -> tuple[Term, ...]:
+    """Work out some parts that have no dice, and return a term for each."""
+    return tuple(_term(draft, who, part, iter(())) for part in parts)
 
 
 def roll_formulas(
-    draft: Draft, rolls: Sequence[tuple[Subject, Sequence[Term | Filled]]], rule: str
+    draft: Draft, rolls: Sequence[tuple[Subject, Sequence[Part]]], rule: str, is_last: bool = True
 ) -> list[int]:
-    """Roll a formula for each character, and return the totals. They share `--dice`, in order."""
+    """Roll a formula for each character, and return the totals. They share `--dice`, in order.
+
+    Unless this `is_last`, the faces that are left go to the next call.
+    """
     handfuls = [
-        Handful(who, part.dice, part.reading.sides, rule)
+        Handful(who, group.dice, how.sides, rule, how.throws_again if how.may_repeat else None)
         for who, parts in rolls
-        for part in parts
-        if isinstance(part, Filled)
+        for group, how in ((group, group.reading) for group in groups_of(parts))
     ]
-    faces = iter(draft.throw(handfuls))
+    thrown = iter(draft.throw_each(handfuls, is_last=is_last))
     return [
-        draft.add_up(
-            who,
-            [p if isinstance(p, Term) else _read(draft, who, p, next(faces)) for p in parts],
-            rule,
-        )
+        draft.add_up(who, [_term(draft, who, part, thrown) for part in parts], rule)
         for who, parts in rolls
     ]
 
 
-def _read(draft: Draft, who: Subject, part: Filled, faces: Sequence[int]) -> Term:
-    if any(term.origin != "number" for term in part.size):
-        draft.emit(DiceCounted(subject=who.id, terms=tuple(part.size), count=part.dice))
-    value = part.reading.value(faces)
-    draft.emit(DiceRead(subject=who.id, reading=part.reading, faces=tuple(faces), value=value))
-    return Term(origin="dice", name=part.reading.spelt(len(faces)), value=value)
+def count_dice(draft: Draft, who: Subject, group: Filled) -> None:
+    """Record the scores that decided the number and the sides of a group's dice, if any did."""
+    if any(not isinstance(part, Term) or part.origin != "number" for part in group.size):
+        terms = terms_of(draft, who, group.size)
+        draft.emit(DiceCounted(subject=who.id, terms=terms, count=group.dice))
+    if group.sides:
+        terms = terms_of(draft, who, group.sides)
+        draft.emit(DiceSized(subject=who.id, terms=terms, sides=group.reading.sides))
 
 
-def _named(draft: Draft, who: Subject, name: str, defined: bool) -> Term:
-    """Return the term for the pool or the score of this name.
-
-    A pool comes before a score of its name, which is only its maximum.
-    """
-    pools = {plain(pool.name): pool for pool in draft.own_pools()}
-    if plain(name) not in pools:
-        term = rule_term(who, name.removesuffix("?")) if defined else typed_term(who, name)
-        if plain(name := term.name) not in pools:
-            return term
-    pool = pools[plain(name)]
-    draft.named.add(pool.id)
-    return Term(origin="pool", name=pool.name, value=who.pool(pool.name))
-
-
-def _apart(who: Subject, addend: Addend) -> Iterator[Addend]:
-    """Split a hyphenated name into a subtraction, if the sheet shows that it is one.
-
-    `Sang-froid` is one score, and `Force-Peur` a difference.
-    """
-    pieces = str(addend.value).split("-")
-    known = [plain(name) for name in who.named("score")]
-    for size in range(len(pieces), 0, -1):
-        head, tail = "-".join(pieces[:size]), "-".join(pieces[size:])
-        if not tail and any(name.startswith(plain(head)) for name in known):
-            break
-        if tail and (plain(head) in known or plain(tail) in known):
-            yield from (*_apart(who, Addend(addend.sign, head)), *_apart(who, Addend(-1, tail)))
-            return
-    yield addend
+def _term(draft: Draft, who: Subject, part: Part, thrown: Iterator[list[Run]]) -> Term:
+    """Record how one part is worked out from its dice, and return its term of the sum."""
+    if isinstance(part, Term):
+        return part
+    groups = [(group, next(thrown)) for group in groups_of([part])]
+    values = [group.reading.value(runs) for group, runs in groups]
+    result = evaluate(part, iter(values))
+    for (group, runs), value, is_kept in zip(groups, values, result.kept, strict=True):
+        count_dice(draft, who, group)
+        faces = tuple(chain.from_iterable(runs))
+        draft.emit(
+            DiceRead(
+                subject=who.id,
+                reading=group.reading,
+                faces=faces,
+                value=value,
+                lengths=tuple(map(len, runs)) if len(faces) > len(runs) else (),
+                nested=group is not part,
+                dropped=not is_kept,
+            )
+        )
+    if isinstance(part, Filled):
+        return Term(origin="dice", name=part.reading.spelt(part.dice), value=result.value)
+    draft.emit(Worked(subject=who.id, operation=part, value=result.value))
+    return Term(origin="worked", name=result.text, value=result.value)

@@ -1,139 +1,237 @@
 """The parser of dice formulas such as `2d6+Force`. They use only whole numbers, and are never run
 as code.
 
-formula = [sign] term {sign term}
-term    = number | score | [number | "(" sum ")"] "d" (number | "%" | "F") [reading]
-reading = ("kh" | "kl") [number] | "t" number
+formula = operand {("+" | "-" | "*" | "/") operand} {"+"}
+operand = {"+" | "-"} (dice | number | score | bracket) ["[" label "]"]
+bracket = "(" formula ")" | ("max" | "min") "(" list ")" | "{" list "}" [keep]
+list    = formula {"," formula}
+dice    = [number | "(" sum ")"] "d" (number | "%" | "F" | "(" sum ")") ["r" number] ["!"] [way]
+way     = keep | ("t" | "cs>=") number
+keep    = ("k" | "kh" | "kl" | "dh" | "dl") [number]
 sum     = a formula with no die
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import lru_cache
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from ledger.engine.values import read_number
+from ledger.games.common.dice_readings import Reading
 from ledger.model import limits
-from ledger.model.dice import FATE, die_name
-from ledger.model.records import Model
+from ledger.model.dice import FATE
 from ledger.model.refusals import BadUsage, Refused
 
-_SIGNS = str.maketrans(dict.fromkeys("−–—", "-"))
-_DICE = re.compile(
-    r"(?:([0-9]*)|\(([^()]+)\)) ?d([0-9]+|%|f)(?:(k[hl])([0-9]*)|(t)([0-9]+))?", re.IGNORECASE
-)
-_LIKE_DICE = re.compile(r"(?:^| )[0-9]*d[0-9%]", re.IGNORECASE)
-_SCORE = re.compile(r"[^\W\d_][\w'’. -]*\??")
-_TERM = re.compile(r" *([-+]?) *((?:\([^()]*\)|[^-+()])+)")
-
-
-class Reading(Model):
-    """How a group of dice gives a result: their sum, the highest or lowest few, or a count of
-    successes.
-    """
-
-    sides: int
-    way: Literal["", "kh", "kl", "t"] = ""
-    number: int = 0
-    """How many dice are kept, or the least face that counts."""
-    sign: int = 1
-
-    def counts(self, faces: Sequence[int]) -> list[bool]:
-        """Return, for each die rolled, whether it counts towards the result."""
-        if self.way in ("", "t"):
-            return [not self.way or face >= self.number for face in faces]
-        ranked = sorted(range(len(faces)), key=faces.__getitem__, reverse=self.way == "kh")
-        return [place in ranked[: self.number] for place in range(len(faces))]
-
-    def value(self, faces: Sequence[int]) -> int:
-        """Return the result of the dice rolled: the sum of those that are kept, or the number of
-        successes.
-        """
-        counted = [face for face, counts in zip(faces, self.counts(faces), strict=True) if counts]
-        return self.sign * (len(counted) if self.way == "t" else sum(counted))
-
-    def spelt(self, count: int) -> str:
-        """Return `count` such dice in the notation of formulas, such as `4d6kh3`."""
-        return f"{count}{die_name(self.sides)}{self.way}{self.number if self.way else ''}"
-
-
-class Addend(NamedTuple):
-    """A signed number or score name in a formula. A hyphen in a name may prove to be a minus."""
-
-    sign: int
-    value: int | str
+_SIGNS = str.maketrans(dict.fromkeys("−–—", "-") | {"×": "*", "÷": "/"})
+_KEEP = r"k[hl]?|d[hl]"
+_WAY = rf"{_KEEP}|(?:t|cs>=)(?=[0-9])"
+_SCORE = re.compile(r"\s*([^\W\d_][\w'’. ]*\??)")
+_LIKE_DICE = re.compile(r"(?:^| )[0-9]*d[0-9%(]|^df(?:k[hl][0-9]*|t[0-9]+)? *(?![\w'’. ?])", re.I)
+_OTHER_REPEAT = re.compile(r"d(?:[0-9]+|%|f).*(?:!|[0-9%f](?:x|e|r|ro|rr)[0-9<>=]*$)", re.I)
+MODIFIER = re.compile(rf"(?=.)(?:r[0-9]+)?!?(?:(?:{_WAY})[0-9]*)?", re.I)
+"""What may follow dice, such as the `kh3` of `4d6 kh3`."""
 
 
 class DiceTerm(NamedTuple):
     """A group of dice in a formula: how many there are, and how they are read."""
 
-    size: tuple[Addend, ...]
+    size: "Formula"
     reading: Reading
+    sides: "Formula" = ()
+    """What gives the number of sides, if it is in brackets."""
 
 
-Formula = tuple[Addend | DiceTerm, ...]
+class Bracket(NamedTuple):
+    """Formulas in brackets, of which the `keep` highest or lowest are added up."""
+
+    items: tuple["Formula", ...]
+    keep: int = 1
+    highest: bool = True
+
+
+class Operand(NamedTuple):
+    """A number, a score's name, dice or a bracket, with the operator and the sign before it.
+
+    Precedence is left for when the sheet is known, as a hyphen in a name may prove to be a minus.
+    """
+
+    value: int | str | DiceTerm | Bracket
+    operator: str = "+"
+    sign: int = 1
+    label: str = ""
+
+
+Formula = tuple[Operand, ...]
 
 
 @lru_cache(maxsize=1024)
 def parse_formula(text: str) -> Formula:
-    """Parse a formula such as `2d6+Force` into its terms, or refuse it."""
+    """Parse a formula such as `2d6+Force` into its operands, or refuse it."""
     limits.require_within("formula", len(text), limits.FORMULA_LENGTH)
-    terms: list[Addend | DiceTerm] = []
-    for sign, word in _signed_words(text):
-        before = terms[-1] if terms else None
-        term = _dice(found, sign) if (found := _DICE.fullmatch(word)) else _addend(word, sign, text)
-        if sign < 0 and _is_score(before) and _is_score(term) and f"-{word}" in text:
-            assert isinstance(before, Addend)
-            terms[-1] = Addend(before.sign, f"{before.value}-{word}")
-        else:
-            terms.append(term)
-    return tuple(terms)
+    return _Parser(text).whole()
 
 
-def parse_sum(text: str) -> tuple[Addend, ...]:
+def parse_sum(text: str) -> Formula:
     """Parse a formula that must have no dice."""
-    terms = parse_formula(text)
-    if has_dice(terms):
+    formula = without_dice(parse_formula(text), text)
+    if text.rstrip().endswith("+"):  # the rest of `--vs 10+ Force` is in the next word
+        raise BadUsage("usage.formula", text=text, part=text)
+    return formula
+
+
+def without_dice(formula: Formula, text: str) -> Formula:
+    """Return a formula, or refuse it if it has dice. `text` is how it was typed."""
+    if has_dice(formula):
         raise BadUsage("usage.formula", "dice", text=text)
-    return tuple(term for term in terms if isinstance(term, Addend))
+    return formula
+
+
+def values_in(formula: Formula) -> Iterator[int | str | DiceTerm]:
+    """Yield each number, name and group of dice of a formula, however deep in brackets."""
+    for value, *_ in formula:
+        if isinstance(value, Bracket):
+            yield from (each for item in value.items for each in values_in(item))
+            continue
+        yield value
+        if isinstance(value, DiceTerm):
+            yield from values_in((*value.size, *value.sides))
+
+
+def dice_in(formula: Formula) -> list[DiceTerm]:
+    """Return the groups of dice of a formula."""
+    return [value for value in values_in(formula) if isinstance(value, DiceTerm)]
 
 
 def has_dice(formula: Formula) -> bool:
     """Return whether a formula rolls any dice."""
-    return any(isinstance(term, DiceTerm) for term in formula)
+    return bool(dice_in(formula))
 
 
-def _signed_words(text: str) -> Iterator[tuple[int, str]]:
-    typed, place = text.translate(_SIGNS).strip(), 0
-    while not place or place < len(typed):
-        if not (found := _TERM.match(typed, place)) or (place and not found[1]):
-            raise BadUsage("usage.formula", text=text, part=typed[place:] or typed)
-        yield -1 if found[1] == "-" else 1, found[2].strip()
-        place = found.end()
-
-
-def _is_score(term: Addend | DiceTerm | None) -> bool:
-    return isinstance(term, Addend) and isinstance(term.value, str)
-
-
-def _addend(word: str, sign: int, text: str) -> Addend:
-    if word.isascii() and word.isdecimal():
-        return Addend(sign, read_number(word))
-    if _SCORE.fullmatch(word) and not _LIKE_DICE.search(word):
-        return Addend(sign, word)
-    again = _DICE.match(word) and re.search(r"!|[0-9%f](?:x|e|r|ro|rr)[0-9<>=]*$", word.lower())
-    raise BadUsage("usage.formula", "again" if again else "", text=text, part=word or text)
-
-
-def _dice(found: re.Match[str], sign: int) -> DiceTerm:
-    count, computed, die, keep, kept, counted, least = found.groups()
-    sides = {"%": 100, "f": FATE}.get(die.lower()) or read_number(die)
-    if sides != FATE and not 2 <= sides <= limits.SIDES:
+def checked_sides(sides: int) -> int:
+    """Return a die's number of sides, or refuse it."""
+    if not 2 <= sides <= limits.SIDES:
         raise Refused("limit.sides", most=limits.SIDES)
-    size = parse_sum(computed) if computed else (Addend(1, read_number(count or "1")),)
-    if not computed:
-        limits.require_within("dice", int(size[0].value), limits.DICE)
-    way = (keep or counted or "").lower()
-    number = read_number(kept or least or ("1" if keep else "0"))
-    reading = {"sides": sides, "way": way, "number": number, "sign": sign}
-    return DiceTerm(size, Reading.model_validate(reading))
+    return sides
+
+
+class _Parser:
+    """Reads a formula from left to right, with a method for each rule of the grammar."""
+
+    def __init__(self, text: str) -> None:
+        self._typed, self._text = text, text.translate(_SIGNS)
+        self._place = self._operand_start = self._depth = 0
+
+    def whole(self) -> Formula:
+        formula = self._formula()
+        self._expect(r"\Z")
+        return formula
+
+    def _take(self, pattern: str) -> re.Match[str] | None:
+        """Pass over any spaces and a pattern, if that comes next."""
+        found = re.compile(rf"\s*(?:{pattern})", re.I).match(self._text, self._place)
+        self._place = found.end() if found else self._place
+        return found
+
+    def _expect(self, pattern: str) -> re.Match[str]:
+        if not (found := self._take(pattern)):
+            raise self._mistake()
+        return found
+
+    def _mistake(self) -> Refused:
+        """Return the refusal that quotes the operand at which the reading stopped."""
+        if any(self._text.count(one) != self._text.count(two) for one, two in ("()", "[]", "{}")):
+            return BadUsage("usage.formula", "bracket", text=self._typed)
+        rest = re.split(r"[-+*/]", self._text[self._place :])[0]
+        part = (self._text[self._operand_start : self._place] + rest).strip() or self._typed
+        case = "again" if _OTHER_REPEAT.search(part) else ""
+        return BadUsage("usage.formula", case, text=self._typed, part=part)
+
+    def _formula(self) -> Formula:
+        operands = [self._operand("+")]
+        while not self._take(r"(?:\+\s*)+(?=[,)}]|\Z)") and (found := self._take(r"([-+*/])")):
+            before, operand = operands[-1], self._operand(found[1])
+            is_hyphen = operand[1:] == ("-", 1, "") and f"-{operand.value}" in self._typed
+            if is_hyphen and isinstance(operand.value, str) and isinstance(before.value, str):
+                operands[-1] = before._replace(value=f"{before.value}-{operand.value}")
+            else:
+                operands.append(operand)
+        return tuple(operands)
+
+    def _operand(self, operator: str) -> Operand:
+        sign = -1 if self._expect(r"[-+\s]*")[0].count("-") % 2 else 1
+        start = self._operand_start = self._place
+        value = self._value()
+        found = self._take(r"\[([^\[\]]*)\]")
+        label = " ".join(self._typed[found.start(1) : found.end(1)].split()) if found else ""
+        self._operand_start = start
+        return Operand(value, operator, sign, label)
+
+    def _value(self) -> int | str | DiceTerm | Bracket:
+        if found := self._take(r"(max|min)\s*\("):
+            return Bracket(self._list(r"\)"), highest=found[1].lower() == "max")
+        if self._take(r"\{"):
+            return self._group(self._list(r"\}"))
+        if self._take(r"\("):
+            inner = self._inner()
+            return self._dice(without_dice(inner, self._typed)) if self._d() else Bracket((inner,))
+        if found := self._take(r"([0-9]+)"):
+            number = read_number(found[1])
+            if not self._d():
+                return number
+            limits.require_within("dice", number, limits.DICE)
+            return self._dice((Operand(number),))
+        found = _SCORE.match(self._text, self._place)
+        if found and not _LIKE_DICE.search(self._text[found.start(1) : found.end() + 1]):
+            self._place = found.end()
+            return found[1].strip()
+        if not self._d():
+            raise self._mistake()
+        return self._dice((Operand(1),))
+
+    def _d(self) -> bool:
+        return bool(self._take(r"d(?=[0-9%f(])"))
+
+    def _list(self, closing: str) -> tuple[Formula, ...]:
+        self._depth += 1
+        limits.require_within("brackets", self._depth, limits.BRACKETS)
+        items = [self._formula()]
+        while self._take(","):
+            items.append(self._formula())
+        self._expect(closing)
+        self._depth -= 1
+        return tuple(items)
+
+    def _inner(self) -> Formula:
+        start = self._operand_start
+        inner, *others = self._list(r"\)")
+        self._operand_start = start
+        if others:
+            raise self._mistake()
+        return inner
+
+    def _way(self, ways: str) -> dict[str, object]:
+        if not (found := self._take(rf"({ways})([0-9]*)")):
+            return {}
+        way = found[1].lower()
+        return {
+            "way": {"k": "kh", "cs>=": "t"}.get(way, way),
+            "number": read_number(found[2] or "1"),
+        }
+
+    def _group(self, items: tuple[Formula, ...]) -> Bracket:
+        way = self._way(_KEEP)
+        if way and not items[1:]:  # Roll20 would choose among its dice, and Foundry would not
+            raise BadUsage("usage.formula", "group", text=self._typed)
+        return Bracket(items, *Reading.model_validate({"sides": 0, **way}).keeping(len(items)))
+
+    def _dice(self, size: Formula) -> DiceTerm:
+        die = self._expect(r"([0-9]+|[%f(])")[1].lower()
+        computed = without_dice(self._inner(), self._typed) if die == "(" else ()
+        named = {"%": 100, "f": FATE, "(": limits.SIDES}
+        sides = named.get(die) or checked_sides(read_number(die))
+        reroll, explodes = self._take(r"r([0-9]+)"), bool(self._take("!"))
+        face = read_number(reroll[1]) if reroll else 0
+        if (reroll and not 1 <= face <= sides) or (explodes and sides == FATE):
+            raise self._mistake()
+        reading = {"sides": sides, "reroll": face, "explodes": explodes, **self._way(_WAY)}
+        return DiceTerm(size, Reading.model_validate(reading), computed)

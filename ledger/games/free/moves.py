@@ -3,7 +3,7 @@ effects.
 """
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Annotated, NamedTuple, Self
 
 from ledger.engine.command import Command
@@ -11,7 +11,7 @@ from ledger.engine.draft import Draft
 from ledger.engine.fields import Argument, Option, ValueType, spellings
 from ledger.engine.past import Scope
 from ledger.engine.registry import game_for
-from ledger.engine.values import LABEL, named, read_name, read_number, read_pair, require_amount
+from ledger.engine.values import named, read_name, read_number, read_pair, require_amount
 from ledger.games.common.definitions import (
     define,
     is_nothing,
@@ -19,23 +19,19 @@ from ledger.games.common.definitions import (
     require_plain_name,
     write_definition,
 )
-from ledger.games.common.formulas import has_dice, parse_formula, parse_sum
-from ledger.games.free.bands import Band, require_apart
+from ledger.games.common.formulas import dice_in, has_dice, parse_formula, parse_sum, values_in
+from ledger.games.free.bands import Band, Natural, by_priority, in_order, require_apart
+from ledger.games.free.consequences import Consequence
 from ledger.model import limits
+from ledger.model.dice import faces_of
 from ledger.model.names import find, plain
 from ledger.model.refusals import BadUsage, Refused
 from ledger.model.state import Score, Subject
 
 VERDICTS = {"success": "succes, reussite", "failure": "echec"}
 """What `--then` may name beside a band, if the move has something to succeed against."""
-
-
-class Consequence(NamedTuple):
-    """A change to a resource pool that is applied when a named roll gives the result `label`."""
-
-    label: str
-    pool: str
-    change: int
+TEXTS = ("formula", "vs", "under", "takes", "no-dice")
+"""The keys of a move's sheet that hold one text each."""
 
 
 class Move(NamedTuple):
@@ -50,21 +46,56 @@ class Move(NamedTuple):
     costs: Mapping[str, int] = {}
     bands: tuple[Band, ...] = ()
     consequences: tuple[Consequence, ...] = ()
+    takes: str = ""
+    """The word that stands, in its formulas, for the sum of what is given at the roll."""
+    no_dice: str = ""
+    naturals: tuple[Natural, ...] = ()
 
     @classmethod
     def of(cls, definition: Subject) -> Self:
         """Build a move (a named roll) from its stored definition."""
-        formula, vs, under = (str(definition.sheet.get(k, "")) for k in ("formula", "vs", "under"))
+        formula, vs, under, takes, no_dice = (str(definition.sheet.get(k, "")) for k in TEXTS)
         costs = {pool: int(cost) for pool, cost in sorted(definition.named("cost").items())}
-        bands = (
-            Band.read(f"{totals}={label}") for totals, label in definition.named("band").items()
+        bands = in_order(Band.read(f"{k}={v}") for k, v in definition.named("band").items())
+        naturals = by_priority(
+            Natural.read(f"{faces}={label}") for faces, label in definition.named("natural").items()
         )
-        consequences = (
-            Consequence(key.partition("=")[0], key.partition("=")[2], int(change))
+        consequences = tuple(
+            Consequence(key.partition("=")[0], key.partition("=")[2], change)
             for key, change in sorted(definition.named("then").items())
         )
-        ranked = tuple(sorted(bands, key=lambda band: band.ends))
-        return cls(definition.name, formula, vs, under, costs, ranked, tuple(consequences))
+        name = definition.name
+        return cls(name, formula, vs, under, costs, bands, consequences, takes, no_dice, naturals)
+
+    @property
+    def labels(self) -> list[str]:
+        """The labels of its bands and its naturals."""
+        return [*(band.label for band in self.bands), *(each.label for each in self.naturals)]
+
+    def names_read(self) -> list[str]:
+        """Return the names of the scores and the pools that its formulas read."""
+        texts = [self.formula, self.vs, self.under, self.no_dice]
+        texts += (end for band in self.bands for end in band.formulas)
+        texts += (consequence.formula for consequence in self.consequences)
+        return [name for name in _names_in(texts) if plain(name) != plain(self.takes)]
+
+
+def _names_in(texts: Iterable[str]) -> list[str]:
+    values = (value for text in texts if text for value in values_in(parse_formula(text)))
+    return [value for value in values if isinstance(value, str)]
+
+
+def _read_move_name(text: str, _: Scope) -> str:
+    if _reads_as_dice(name := read_name(text)):
+        raise BadUsage("usage.name", text=name)
+    return name
+
+
+def _read_word(text: str, _: Scope) -> str:
+    word = read_name(text)
+    if not re.fullmatch(r"[^\W\d_][\w'’ -]*", word) or _names_in([word]) != [word]:
+        raise BadUsage("usage.name", text=word)
+    return word
 
 
 def _read_formula(text: str, _: Scope) -> str:
@@ -83,13 +114,6 @@ def _read_cost(text: str, _: Scope) -> tuple[str, int]:
     return pool, read_number(cost)
 
 
-def _read_consequence(text: str, _: Scope) -> Consequence:
-    if not (found := re.fullmatch(r"([^=]+)=([^=]+)([-+−–][0-9]+)", text)):
-        raise BadUsage("usage.consequence", text=text)
-    require_amount(abs(change := read_number(found[3])))
-    return Consequence(read_name(found[1]), read_name(found[2]), change)
-
-
 FORMULA = ValueType("formula", _read_formula)
 TARGET = ValueType("target", _read_target)
 VS, UNDER = Option(TARGET, "contre, difficulte, dc, dd"), Option(TARGET, "sous")
@@ -98,7 +122,10 @@ _BAND = or_none(
     ValueType("band", lambda text, _: Band.read(text), spell=lambda b, _: f"{b.totals}={b.label}")
 )
 _THEN = or_none(
-    ValueType("consequence", _read_consequence, spell=lambda then, _: "{}={}{:+}".format(*then))
+    ValueType("consequence", lambda text, _: Consequence.read(text), spell=lambda c, _: c.spelt())
+)
+_NATURAL = or_none(
+    ValueType("natural", lambda t, _: Natural.read(t), spell=lambda n, _: f"{n.listed}={n.label}")
 )
 
 
@@ -121,6 +148,9 @@ class MoveDefinition(Targeted):
     cost: Annotated[tuple[tuple[str, int] | None, ...], Option(_COST, "cout", many=True)] = ()
     band: Annotated[tuple[Band | None, ...], Option(_BAND, "palier, tranche", many=True)] = ()
     then: Annotated[tuple[Consequence | None, ...], Option(_THEN, "alors", many=True)] = ()
+    takes: Annotated[str, Option(ValueType("word", _read_word), "prend")] = ""
+    natural: Annotated[tuple[Natural | None, ...], Option(_NATURAL, "naturel", many=True)] = ()
+    no_dice: Annotated[str, Option(FORMULA, "sans-des")] = ""
 
     def write(self, draft: Draft, definition: Subject) -> None:
         """Store in a named roll's definition the parts that the command gives, such as its formula
@@ -129,22 +159,23 @@ class MoveDefinition(Targeted):
         Each replaces the former part whole.
         """
         require_apart(bands := tuple(filter(None, self.band)))
+        limits.require_within("bands", len(self.natural), limits.BANDS)
         parts: dict[str, Score | None] = {"formula": self.formula} if self.formula else {}
-        if self.vs or self.under:
-            targets = {"vs": self.vs, "under": self.under}
-            parts |= {key: x if x and not is_nothing(x) else None for key, x in targets.items()}
+        given = {"vs": self.vs, "under": self.under} if self.vs or self.under else {}
+        given |= {k: x for k, x in (("takes", self.takes), ("no-dice", self.no_dice)) if x}
+        parts |= {key: x if x and not is_nothing(x) else None for key, x in given.items()}
         write_definition(draft, definition, parts)
-        words = f" {plain(re.sub(r'[-+−()]', ' ', ' '.join(map(str, parts.values()))))} "
-        draft.named.update(
-            pool.id
-            for pool in draft.own_pools()
-            if f" {plain(pool.name.replace('-', ' '))} " in words
-        )
+        formulas = [str(text) for text in parts.values() if text]
+        formulas += (end for band in bands for end in band.formulas)
+        _name_pools(draft, [*formulas, *(each.formula for each in self.then if each)])
         if self.cost:
             costs = [(_pool(draft, pool), cost) for pool, cost in filter(None, self.cost)]
             _replace(draft, definition, "cost", costs)
         if self.band:
             _replace(draft, definition, "band", [(band.totals, band.label) for band in bands])
+        if self.natural:
+            naturals = [(each.listed, each.label) for each in self.natural if each]
+            _replace(draft, definition, "natural", naturals)
         labels = list(labels_of(Move.of(definition)))
         if self.then:
             consequences = [
@@ -152,9 +183,7 @@ class MoveDefinition(Targeted):
                 for label, pool, change in filter(None, self.then)
             ]
             _replace(draft, definition, "then", consequences)
-        for consequence in Move.of(definition).consequences:
-            if consequence.label not in dict(labels).values():
-                raise Refused("free.consequence", label=consequence.label)
+        _require_sound(Move.of(definition))
 
 
 class AddMove(MoveDefinition):
@@ -163,13 +192,11 @@ class AddMove(MoveDefinition):
     topic = "command.free.move_add.v1"
     french = "action ajouter"
 
-    name: Annotated[str, Argument(LABEL)]
+    name: Annotated[str, Argument(ValueType("label", _read_move_name))]
     formula: Annotated[str, Argument(FORMULA)]
 
     def decide(self, draft: Draft) -> None:
         require_plain_name(self.name)
-        if _reads_as_dice(self.name):
-            raise BadUsage("usage.name", text=self.name)
         self.write(draft, define(draft, "move", self.name, limits.MOVES, self.game))
 
 
@@ -183,7 +210,8 @@ class SetMove(MoveDefinition):
     formula: Annotated[str, Argument(FORMULA)] = ""
 
     def check_fields(self) -> None:
-        if not any((self.formula, self.vs, self.under, self.cost, self.band, self.then)):
+        texts = (self.formula, self.vs, self.under, self.takes, self.no_dice)
+        if not any((*texts, self.cost, self.band, self.natural, self.then)):
             raise BadUsage("usage.unchanged")
         super().check_fields()
 
@@ -212,10 +240,36 @@ def _reads_as_dice(name: str) -> bool:
 
 def labels_of(move: Move) -> Iterator[tuple[str, str]]:
     """Yield each spelling of a result that a move's consequence may follow, with its label."""
-    yield from ((band.label, band.label) for band in move.bands)
+    yield from ((label, label) for label in move.labels)
     if move.vs or move.under:
-        taken = {plain(band.label) for band in move.bands}
+        taken = set(map(plain, move.labels))
         yield from (pair for pair in spellings(VERDICTS) if pair[0] not in taken)
+
+
+def _require_sound(move: Move) -> None:
+    """Refuse a move of which a part could never apply."""
+    for consequence in move.consequences:
+        if consequence.label not in dict(labels_of(move)).values():
+            raise Refused("free.consequence", label=consequence.label)
+    dice = dice_in(parse_formula(move.formula)) if move.naturals else []
+    faces = {face for group in dice for face in faces_of(group.reading.sides)}
+    if lacking := [face for each in move.naturals for face in each.faces if face not in faces]:
+        raise Refused("free.natural", face=lacking[0], formula=move.formula)
+    names = move._replace(takes="").names_read() if move.takes else []
+    if move.takes and not any(_is_in(move.takes, name) for name in names):
+        raise Refused("free.takes", word=move.takes)
+
+
+def _is_in(word: str, name: str) -> bool:
+    """Return whether a word is a name, or a part of it between hyphens or spaces."""
+    return f" {plain(word.replace('-', ' '))} " in f" {plain(name.replace('-', ' '))} "
+
+
+def _name_pools(draft: Draft, formulas: Iterable[str]) -> None:
+    """Note the pools that some formulas may read, so that a secret one keeps the entry secret."""
+    names = _names_in(formulas)
+    read = (pool for pool in draft.own_pools() if any(_is_in(pool.name, name) for name in names))
+    draft.named.update(pool.id for pool in read)
 
 
 def _pool(draft: Draft, typed: str) -> str:

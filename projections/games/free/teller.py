@@ -1,29 +1,36 @@
 """Turns the dice rolls of the free game, whose rules the GM defines, into sentences and odds."""
 
-from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from fractions import Fraction
+from collections.abc import Iterator, Mapping, Sequence
 
 from ledger.engine.command import Command
 from ledger.engine.entry import Entry
 from ledger.engine.past import Scope
-from ledger.games.common.formula_rolls import DiceRead
-from ledger.games.free.bands import Band
-from ledger.games.free.moves import VERDICTS, AddMove, MoveDefinition
-from ledger.games.free.rolls import Attempted, Judged, Roll, TargetRead, TargetSet
-from ledger.model.events import Event, Rolled
+from ledger.games.common.formula_parts import total_of
+from ledger.games.free.bands import Band, Natural, by_priority, in_order
+from ledger.games.free.moves import TEXTS, VERDICTS, AddMove, MoveDefinition
+from ledger.games.free.rolls import Attempted, BandsRead, Judged, Roll, Taken, TargetRead, TargetSet
+from ledger.model.events import Event, Rolled, Summed
 from ledger.model.names import plain
 from ledger.model.state import Score, State, Subject
 from projections.games.common.formula_rolls import dice_shown, worths_of
-from projections.games.free import roll_under
+from projections.games.free import roll_forms
+from projections.games.free.doubts import doubts_about
 from projections.games.free.move_boxes import MoveBoxes
-from projections.games.free.odds import spread_of
+from projections.games.free.odds import odds_of_roll
 from projections.language.blocks import Line, Table
 from projections.language.boxes import Boxes
 from projections.language.catalogue import Words, figure
 from projections.language.offers import Offer, Typing, score_offers
 from projections.language.phraser import Phraser
-from projections.language.teller import Odds, Teller, itemised, missing_scores, sum_of, withheld_sum
+from projections.language.teller import (
+    Odds,
+    RollShape,
+    Teller,
+    itemised,
+    missing_scores,
+    sum_of,
+    withheld_sum,
+)
 
 _RULE = "free.roll"
 
@@ -39,71 +46,47 @@ class FreeTeller(Teller):
         match event:
             case Attempted(move=""):
                 return ""
-            case TargetRead():
+            case Attempted(no_dice=True):
+                return f"{phraser.say(event)} {phraser.say(event, 'no-dice')}".strip()
+            case TargetRead() | Taken():
                 return missing_scores(event.subject, event.terms, phraser)
+            case BandsRead():
+                return missing_scores(event.subject, event.absent, phraser)
             case Judged():
-                return " ".join(_told(event, entry, phraser))
+                return " ".join(filter(None, _told(event, entry, phraser)))
         return phraser.say(event)
 
     def working(self, event: Event, entry: Entry, phraser: Phraser) -> Iterator[Line | Table]:
         match event:
+            case Taken():
+                yield Line(phraser.say(event, "working", total=figure(total_of(event.terms))))
+                yield itemised(event.terms, phraser)
             case TargetSet():
                 yield Line(phraser.words(f"free.target.{_way(event)}", value=figure(event.value)))
                 if isinstance(event, TargetRead):
                     yield itemised(event.terms, phraser)
             case Judged():
                 yield from withheld_sum(entry, event.subject, _RULE, phraser)
-                if bands := entry.all(Attempted)[0].bands:
-                    listed = [_band(band, phraser.words) for band in bands]
-                    case = "band" if event.band else "no-band"
+                attempt, words = entry.all(Attempted)[0], phraser.words
+                bands = next((read.bands for read in entry.all(BandsRead)), attempt.bands)
+                listed = [_band(band, words) for band in bands]
+                if listed := listed + [_natural(each, words) for each in attempt.naturals]:
+                    case = "natural" if event.natural else "band" if event.band else "no-band"
                     yield Line(phraser.say(event, case, total=figure(event.total)))
                     yield from (Line(text, indent=2) for text in listed)
 
     def rules_behind(self, event: Event) -> Sequence[str]:
         if isinstance(event, Attempted):
-            used = {"free.move": event.move, "free.band": event.bands}
-            return [rule for rule, given in used.items() if given]
+            used = {"move": event.move, "band": event.bands, "natural": event.naturals}
+            return [f"free.{rule}" for rule, given in used.items() if given]
         return super().rules_behind(event)
 
     def odds(self, entry: Entry, phraser: Phraser) -> Odds | None:
-        """Return the probability that a roll meets its target, and that of each outcome.
-
-        The fixed bonus is the total less the dice, so no character sheet is needed.
-        """
-        reads, targets = entry.all(DiceRead), entry.all(TargetSet)
-        for attempt, judged in zip(entry.all(Attempted), entry.all(Judged), strict=True):
-            if not reads or not (targets or attempt.bands):
-                break
-            spread = spread_of(tuple((len(read.faces), read.reading) for read in reads))
-            if spread is None:
-                return Odds(None, judged.subject, "too-long")
-            constant = judged.total - sum(read.value for read in reads)
-            totals = Counter({constant + thrown: ways for thrown, ways in spread.items()})
-            bands = dict.fromkeys((band.label for band in attempt.bands), Fraction())
-            for band in attempt.bands:
-                bands[band.label] += _chance(totals, band.holds)
-            chance = _chance(totals, targets[0].is_met_by) if targets else None
-            goal = "success" if targets else ""
-            return Odds(chance, judged.subject, goal, bands or None, bool(judged.success))
-        return None
+        is_whole = bool(entry.all(Attempted)) and bool(entry.all(Judged))
+        return odds_of_roll(_split(entry)[0]) if is_whole else None
 
     def doubts(self, entry: Entry, phraser: Phraser) -> Iterator[str]:
-        roll, words = entry.command, phraser.words
-        if not isinstance(roll, Roll) or not (summed := sum_of(entry, roll.who, _RULE)):
-            return
-        scores = [term.name for term in summed.terms if term.origin == "score"]
-        target = next(iter(entry.all(TargetSet)), None)
-        is_percentile = any(read.reading.sides == 100 for read in entry.all(DiceRead))
-        if twice := [name for name in scores if scores.count(name) > 1]:
-            yield words("free.doubt.twice", name=twice[0])
-        if not roll.dice and (bare := [term for term in roll.terms if term.isdecimal()]):
-            yield words("free.doubt.number", text=bare[0])
-        elif target and target.under and roll.terms:
-            yield words("free.doubt.added")
-        elif is_percentile and scores and not target:
-            yield words("free.doubt.under", name=scores[0])
-        elif is_percentile and isinstance(target, TargetRead) and not target.under:
-            yield words("free.doubt.under", name=target.terms[0].name)
+        return doubts_about(entry, phraser.words)
 
     def worths(self, rolled: Rolled, entry: Entry) -> Sequence[str]:
         return worths_of(rolled, entry)
@@ -111,7 +94,7 @@ class FreeTeller(Teller):
     def definition(self, sheet: Mapping[str, Score | None], phraser: Phraser) -> list[str]:
         words, said = phraser.words, list[str]()
         has_target = sheet.get("vs") or sheet.get("under")
-        for family in ("formula", "vs", "under", "cost", "band", "then"):
+        for family in (*TEXTS, "cost", "band", "natural", "then"):
             parts = {key.partition(":")[2]: v for key, v in sheet.items() if _is_of(family, key)}
             given = {name: value for name, value in sorted(parts.items()) if value is not None}
             if given:
@@ -137,11 +120,10 @@ class FreeTeller(Teller):
         }.get(typing.kind)
 
     def usual_move(self, command: type[Command], state: State) -> str:
-        return roll_under.usual_move(command, state)
+        return roll_forms.usual_move(state) if command is Roll else ""
 
-    def rolled_under(self, command: type[Command], what: str, state: State) -> str | None:
-        move = roll_under.roll_under(command, what, state)
-        return None if move is None else move.under
+    def roll_shape(self, command: type[Command], what: str, state: State) -> RollShape | None:
+        return roll_forms.shape_of(what, state) if command is Roll else None
 
     def boxes(
         self,
@@ -167,7 +149,10 @@ def _scores_and_balances(who: Subject | None, state: State) -> list[Offer]:
 
 def _told(judged: Judged, entry: Entry, phraser: Phraser) -> Iterator[str]:
     words, summed = phraser.words, sum_of(entry, judged.subject, _RULE)
-    dice = dice_shown(entry, judged.subject)
+    roll, aftermath = _split(entry)
+    dice = dice_shown(roll, judged.subject)
+    for taken in entry.all(Taken):
+        yield phraser.say(taken, "sum", sum=phraser.addition(taken.terms))
     total = phraser.addition(summed.terms) if summed else figure(judged.total)
     for target in entry.all(TargetSet):
         value = (
@@ -183,14 +168,19 @@ def _told(judged: Judged, entry: Entry, phraser: Phraser) -> Iterator[str]:
         yield phraser.say(judged, "success" if judged.success else "failure")
     if judged.band:
         yield phraser.say(judged, "result")
+    if dice := dice_shown(aftermath, judged.subject):
+        sums = [phraser.addition(each.terms) for each in aftermath.all(Summed)]
+        yield phraser.say(judged, "then-sum" if sums else "then", dice=dice, sums=sums)
+
+
+def _split(entry: Entry) -> tuple[Entry, Entry]:
+    """Return an entry's events up to its verdict, and those of the consequences."""
+    end = 1 + next(place for place, event in enumerate(entry.events) if isinstance(event, Judged))
+    return entry._replace(events=entry.events[:end]), entry._replace(events=entry.events[end:])
 
 
 def _way(target: TargetSet) -> str:
     return "under" if target.under else "vs"
-
-
-def _chance(totals: Counter[int], holds: Callable[[int], bool]) -> Fraction:
-    return Fraction(sum(ways for total, ways in totals.items() if holds(total)), totals.total())
 
 
 def _is_of(family: str, key: str) -> bool:
@@ -198,20 +188,32 @@ def _is_of(family: str, key: str) -> bool:
 
 
 def _clauses(family: str, given: Mapping[str, Score], words: Words) -> Iterator[str]:
+    pairs = [f"{key}={label}" for key, label in given.items()]
     if family == "band":
-        bands = (Band.read(f"{totals}={label}") for totals, label in given.items())
-        yield from (_band(band, words) for band in sorted(bands, key=lambda band: band.ends))
+        yield from (_band(band, words) for band in in_order(map(Band.read, pairs)))
+        return
+    if family == "natural":
+        yield from (_natural(each, words) for each in by_priority(map(Natural.read, pairs)))
         return
     for name, value in given.items():
         label, _, pool = name.rpartition("=")
         label = words(f"free.verdict.{label}") if label in VERDICTS else label
-        yield words(f"free.clause.{family}", value=value, label=label, own=pool)
+        key = f"free.clause.{family}"
+        if family == "then" and isinstance(value, str):
+            key, value = f"{key}_{'loss' if value[0] == '-' else 'gain'}", value[1:]
+        yield words(key, value=value, label=label, own=pool)
 
 
 def _band(band: Band, words: Words) -> str:
-    ends = {end: figure(n) for end, n in (("low", band.low), ("high", band.high)) if n is not None}
+    given = {end: n for end, n in (("low", band.low), ("high", band.high)) if n is not None}
+    ends = {end: figure(n) if isinstance(n, int) else n for end, n in given.items()}
     case = "one" if band.ends[0] == band.ends[1] else "-".join(ends) or "any"
     return words(f"free.totals.{case}", label=band.label, **ends)
+
+
+def _natural(natural: Natural, words: Words) -> str:
+    case = "faces" if natural.faces[1:] else "face"
+    return words(f"free.totals.{case}", label=natural.label, faces=list(map(figure, natural.faces)))
 
 
 TELLER = FreeTeller()

@@ -1,0 +1,36 @@
+"""Works out what the form of a roll must ask for, from the move that is chosen in it."""
+
+from ledger.games.common.formulas import DiceTerm, dice_in, parse_formula
+from ledger.games.free.moves import Move
+from ledger.model.names import plain
+from ledger.model.refusals import Refused
+from ledger.model.state import State
+from projections.language.teller import RollShape
+
+
+def usual_move(state: State) -> str:
+    """Return the move that a roll's form starts on: the first, if it asks for a skill, or `""`."""
+    first = next(map(Move.of, state.in_play("move")), Move())
+    return first.name if first.takes or (_is_percentile(first) and not first.under) else ""
+
+
+def shape_of(what: str, state: State) -> RollShape:
+    """Return the shape of a roll that names this move, or has this formula."""
+    moves = state.in_play("move")
+    named = (each for each in moves if not what or plain(each.name) == plain(what))
+    move = next(map(Move.of, named), Move(formula=what))
+    try:
+        is_sized = bool(move.formula) and any(d.sides for d in dice_in(parse_formula(move.formula)))
+    except Refused:
+        return RollShape()
+    if not (what or is_sized):
+        return RollShape()
+    has_goal = bool(move.vs or move.under or move.labels)
+    return RollShape(move.under, move.takes, _is_percentile(move), is_sized, has_goal)
+
+
+def _is_percentile(move: Move) -> bool:
+    """Return whether a move is a d100 alone, with no number to reach."""
+    (dice, *_), *others = parse_formula(move.formula or "0")
+    is_d100 = isinstance(dice, DiceTerm) and dice.reading.sides == 100 and not dice.sides
+    return is_d100 and not (others or move.vs)
