@@ -118,8 +118,12 @@ class Phraser:
         parts: list[str] = []
         for term in terms:
             sign = "− " if term.value < 0 else "+ " if parts else ""
-            parts.append(sign + self._addend(term))
-        total = f" = {figure(sum(term.value for term in terms))}" if len(terms) > 1 else ""
+            if term.origin == "worked":  # its name is its arithmetic, with any minus
+                parts.append(f"+ {term.name}" if parts and term.name[0] != "−" else term.name)
+            else:
+                parts.append(sign + self._addend(term))
+        has_working = len(terms) > 1 or any(term.origin == "worked" for term in terms)
+        total = f" = {figure(sum(term.value for term in terms))}" if has_working else ""
         return (" ".join(parts) or "0") + total
 
     def _addend(self, term: Term) -> str:

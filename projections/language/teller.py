@@ -36,6 +36,19 @@ class Odds(NamedTuple):
     """Whether the roll did succeed."""
 
 
+class RollShape(NamedTuple):
+    """What a move settles, and so what the form of its roll need not ask."""
+
+    under: str = ""
+    takes: str = ""
+    """Its word for the skill that it asks for."""
+    is_percentile: bool = False
+    is_sized: bool = False
+    """Whether a score gives the sides of a die."""
+    has_goal: bool = False
+    """Whether it has a target or bands."""
+
+
 class Teller:
     """The base class that each game extends to describe its events, and to tune its forms.
 
@@ -120,10 +133,8 @@ class Teller:
         """Return the named roll that a command's form starts on, or `""` if it has none."""
         return ""
 
-    def rolled_under(self, command: type[Command], what: str, state: State) -> str | None:
-        """Return what a d100 must come under, `""` if a skill is to be chosen, or `None` if the
-        roll is of another kind.
-        """
+    def roll_shape(self, command: type[Command], what: str, state: State) -> RollShape | None:
+        """Return the shape of a roll of the move `what`, or `None` if the command has no moves."""
         return None
 
     def with_awaited(self, state: State, entries: Sequence[Entry], who: int) -> State:

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from ledger.engine.entry import Entry
 from ledger.engine.registry import game_named
-from ledger.games.common.formula_rolls import DiceCounted, DiceRead
+from ledger.games.common.formula_rolls import DiceCounted, DiceRead, DiceSized, Worked
 from ledger.games.common.own_pools import is_status_of
 from ledger.history.difference import AMENDMENT
 from ledger.model.clock import OrderSet, SceneStarted, SessionStarted, Summarised
@@ -130,7 +130,7 @@ class TableTeller(Teller):
             case Summed(rule="pool.formula"):
                 dice, added = dice_shown(entry, event.subject), phraser.addition(event.terms)
                 return phraser.say(event, "dice" if dice else "formula", dice=dice, sum=added)
-            case Summed() | DiceCounted():
+            case Summed() | DiceCounted() | DiceSized() | Worked():
                 return missing_scores(event.subject, event.terms, phraser)
             case OrderSet():
                 return phraser.say(event, order=order_line(event.order, phraser.name))
@@ -157,7 +157,7 @@ class TableTeller(Teller):
                 facts = phraser.facts(event)
                 yield Line(phraser.words.sentence(scoped("sum", event.rule), **facts))
                 yield itemised(event.terms, phraser)
-            case DiceCounted():
+            case DiceCounted() | DiceSized():
                 yield Line(phraser.say(event, "working"))
                 yield itemised(event.terms, phraser)
             case DiceRead():

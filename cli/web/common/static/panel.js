@@ -156,7 +156,7 @@ if (panel) {
     refresh();
   });
   form.addEventListener("click", ({ target }) => {
-    if (target.closest("[data-face]")) tapFace(target.closest("[data-face]"));
+    if (target.closest("[data-face]")) tapFace(target.closest("[data-face]"), form.dataset.shown === String(values()));
     else if (isRadio(target)) choose(target);
     else return;
     refresh();
