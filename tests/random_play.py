@@ -25,6 +25,8 @@ _OWN_POOLS = (
 _MOVES = (
     "move add Defy 2d6+Ruse --band ..6=miss --band 7..=hit --then miss=hp-2 --then hit=grit+1",
     "move add Push (Force)d6t5 --vs 1 --cost grit=1",
+    "move add Dare (n)d6kh1 --takes n --band ..n+2=bad --natural 6,6=best --no-dice 2d6kl1"
+    " --then bad=hp-d4",
 )
 _ANY_GAME = """
 scene start {|--absent A}
@@ -99,6 +101,8 @@ rule {botch classic|break-levels on|points-per-level 4|opposed-damage net}
 roll A {Defy|Push} {|Force} {|+1}
 roll A {2d20kh1+Force|4dF+Ruse|(Force)d6+d4-1|3d6kl2} {|--vs 8|--under Force}
 roll A d% --under hp
+roll A {(Force)d6!+d8r1|max(d4!,Ruse)*2|4d6dl1/2} {|--vs 8}
+roll A Dare {Force|Ruse} {|-1}
 initiative A B {|--roll d6+Ruse}
 {spend|gain|lose} A {grit|hp} {1-3}
 move set {Defy|Push} {2d6|2d6+1|--vs 7|--cost none|--cost hp=1}

@@ -84,10 +84,11 @@ class Dealer:
 
     def _next(self) -> Dealt:
         """Return the face of the first die that waits."""
-        sides = self._waiting[0].sides
+        die = self._waiting[0]
+        sides = die.sides
         if len(self.throw.faces) < len(self.served) + len(self._waiting):  # it may draw more
             self.throw = self._source.throw(self._slot, self._kinds(), self._typed, True)
-        throw, place = self.throw, self._place_of(sides)
+        throw, place = self.throw, self._place_of(die)
         if throw.sides not in (0, sides):
             case = "die" if throw.origin == "imported" else "signs"
             dice = dice_names(self._kinds())
@@ -96,16 +97,20 @@ class Dealer:
         self.served.append(self._waiting.popleft())
         return Dealt(_checked(throw.faces[place], sides), place)
 
-    def _place_of(self, sides: int) -> int:
+    def _place_of(self, die: Wanted) -> int:
         if self._goes_by_kind:
-            places = (place for place, kind in enumerate(self.throw.mixed) if kind == sides)
+            places = (place for place, kind in enumerate(self.throw.mixed) if kind == die.sides)
             if (found := next((p for p in places if p not in self._used), None)) is not None:
                 return found
+            if self.throw.origin == "imported":
+                raise self._wrong_kinds()
+            if die.is_extra:  # the faces that are left are those of other dice
+                raise Refused(
+                    "dice.missing", "rerun", option=self._slot, dice=dice_names([die.sides])
+                )
         place = max(self._used, default=-1) + 1
         if place >= len(self.throw.faces):
             raise self._wrong_count()
-        if self._goes_by_kind and self.throw.origin == "imported":
-            raise self._wrong_kinds()
         return place
 
     def _require_count(self) -> None:

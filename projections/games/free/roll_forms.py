@@ -1,10 +1,11 @@
 """Works out what the form of a roll must ask for, from the move that is chosen in it."""
 
 from ledger.games.common.formulas import DiceTerm, dice_in, parse_formula
+from ledger.games.common.scores import score_key
 from ledger.games.free.moves import Move
 from ledger.model.names import plain
 from ledger.model.refusals import Refused
-from ledger.model.state import State
+from ledger.model.state import State, Subject
 from projections.language.teller import RollShape
 
 
@@ -20,13 +21,29 @@ def shape_of(what: str, state: State) -> RollShape:
     named = (each for each in moves if not what or plain(each.name) == plain(what))
     move = next(map(Move.of, named), Move(formula=what))
     try:
-        is_sized = bool(move.formula) and any(d.sides for d in dice_in(parse_formula(move.formula)))
+        is_sized = _is_sized(move)
     except Refused:
         return RollShape()
     if not (what or is_sized):
         return RollShape()
     has_goal = bool(move.vs or move.under or move.labels)
     return RollShape(move.under, move.takes, _is_percentile(move), is_sized, has_goal)
+
+
+def note_of(move: Move, who: Subject | None) -> str:
+    """Return what is shown beside a move's name: its formula, or the scores that size its dice.
+
+    A move that asks for a skill has no note, as the skills have theirs.
+    """
+    if not _is_sized(move):
+        return "" if move.takes else move.formula
+    keys = (score_key(who, name) for name in move.names_read()) if who else ()
+    return " ".join(str(who.number(key)) for key in keys if who and key)
+
+
+def _is_sized(move: Move) -> bool:
+    """Return whether a score gives the sides of one of a move's dice."""
+    return any(dice.sides for dice in dice_in(parse_formula(move.formula or "0")))
 
 
 def _is_percentile(move: Move) -> bool:

@@ -7,7 +7,7 @@ from ledger.engine.entry import Entry
 from ledger.engine.past import Scope
 from ledger.games.common.formula_parts import total_of
 from ledger.games.free.bands import Band, Natural, by_priority, in_order
-from ledger.games.free.moves import TEXTS, VERDICTS, AddMove, MoveDefinition
+from ledger.games.free.moves import TEXTS, VERDICTS, AddMove, Move, MoveDefinition
 from ledger.games.free.rolls import Attempted, BandsRead, Judged, Roll, Taken, TargetRead, TargetSet
 from ledger.model.events import Event, Rolled, Summed
 from ledger.model.names import plain
@@ -106,9 +106,8 @@ class FreeTeller(Teller):
         return said
 
     def offers(self, typing: Typing) -> Sequence[Offer] | None:
-        moves = [
-            Offer(m.name, str(m.sheet.get("formula", ""))) for m in typing.state.in_play("move")
-        ]
+        defined = map(Move.of, typing.state.in_play("move"))
+        moves = [Offer(move.name, roll_forms.note_of(move, typing.who)) for move in defined]
         pools = [Offer(definition.name) for definition in typing.state.defined_pools()]
         scores = _scores_and_balances(typing.who, typing.state)
         return {

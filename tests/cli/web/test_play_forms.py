@@ -50,6 +50,40 @@ def test_other_moves_of_a_d100_game_keep_their_own_rows(shell, serve):
     assert "terms Spot 70" in chips(region(gm, "fields", **CHECK, what="Punch"))
 
 
+@pytest.mark.parametrize(
+    ("values", "line"),
+    [
+        ({"under": "Spot", "mod": "+20"}, "roll Ana Check --under Spot+20"),
+        ({"what": "Fright", "mod": "-10"}, "roll Ana Fright --under sanity-10"),
+        ({"what": "Fright", "vs": "9", "mod": "2"}, "roll Ana Fright --vs 9 --mod 2"),
+        ({"what": "Punch", "mod": "2"}, "roll Ana Punch --mod 2"),
+    ],
+)
+def test_the_modifier_of_a_roll_under_goes_to_the_target(shell, serve, values, line):
+    shell.campaign("free", *D100)
+    gm = GM(serve())
+    ok(gm.post("do", **CHECK, **values))
+    assert gm.last.command.line == line
+
+
+@pytest.mark.parametrize(
+    ("what", "dice", "labels"),
+    [
+        ("{d8!,d6!}kh1", "", ["d8", "d6"]),
+        ("{d8!,d6!}kh1", "8", ["d8", "d8 again", "d6"]),
+        ("{d8!,d6!}kh1", "8,2,6", ["d8", "d8 again", "d6", "d6 again"]),
+        ("2d6r1", "1", ["d6", "d6 again", "d6"]),
+        ("Dread", "80", ["", "for the consequence"]),
+        ("Dread", "8", []),
+        ("Dread", "", []),
+    ],
+)
+def test_a_pad_asks_for_the_dice_that_the_faces_so_far_call_for(shell, serve, what, dice, labels):
+    shell.campaign("free", *D100, "move add Dread d% --under sanity --then failure=sanity-d6")
+    pad = region(GM(serve()), "dice", **CHECK, what=what, dice=dice)
+    assert re.findall(r"Die \d+ of \d+: Ana,? ?([^<]*)", pad) == labels
+
+
 def test_a_pad_says_whose_each_die_is_and_which(shell, serve):
     shell.campaign("ardeur", "character add Ana theme:Duel=2 patron:Lune=1")
     act = {"command": "ardeur.act", "actor": ANA, "elements": "Duel", "vs": "3"}

@@ -23,6 +23,10 @@ RULES = (
     "move add Defy 2d6 --vs 8 --cost xp=1 --band ..6=miss --band 7..9=partial --band 10..=hit"
     " --then miss=xp+1 --then failure=hp-2",
 )
+ACT = (
+    "move add Act (rank)d6kh1 --vs 4 --band ..rank/2=bad --then bad=hp-1d6+1 --then best=xp+d4"
+    " --takes rank --natural 6,6=best --no-dice 2d6kl1"
+)
 
 
 def form_of(table, command, boxes, lang="en", **fields):
@@ -207,6 +211,8 @@ def test_a_moves_form_keeps_the_rows_that_were_not_touched(given_cast, boxes, op
         ("free", RULES[:1]),
         ("free", [*RULES, "pool set hp --reset session --empty none --start 3"]),
         ("free", RULES),
+        ("free", [*RULES, ACT]),
+        ("free", [*RULES, ACT, "move set Act --no-dice none --natural 1=best"]),
         ("free", [*RULES, "move set Defy --band ..5=miss --band 6..=hit --cost none"]),
         ("free", [*RULES, "character add Ana hp=5/9 xp=1 Cool=-1"]),
     ],
@@ -229,10 +235,48 @@ def test_a_moves_form_opens_filled(given_cast):
     groups = form_of(given_cast("free", *RULES), "free.move set", {}, name="Defy").boxes.groups
     assert [[box.value for box in boxes_in(g.boxes, g.rows)] for g in groups] == [
         ["2d6", "vs", "8"],
+        ["", ""],
         ["miss", "", "6", "xp", "+1", "partial", "7", "9", "hit", "10", ""],
+        [],
         ["failure", "hp", "-2"],
         ["xp", "1"],
     ]
+
+
+def test_a_new_move_needs_no_syntax_for_its_skill_naturals_and_dice(given):
+    boxes = {"formula": "(rank)d6kh1", "takes": "rank", "no_dice": "2d6kl1"}
+    boxes |= {"band/+0/label": "bad", "band/+0/high": "rank / 2"}
+    boxes |= {"natural/+0/label": "best", "natural/+0/faces": "6 6"}
+    boxes |= {"natural/+0/then/+0/pool": "xp", "natural/+0/then/+0/change": "d4"}
+    assert record(given("free", *RULES), "free.move add", boxes, name="Act") == (
+        'move add Act (rank)d6kh1 --band "..rank / 2=bad" --then best=xp+d4 --takes rank'
+        " --natural 6,6=best --no-dice 2d6kl1"
+    )
+
+
+@pytest.mark.parametrize(
+    ("boxes", "options"),
+    [
+        ({"target": "5"}, "--vs 5"),
+        ({"no_dice": ""}, "--no-dice none"),
+        ({"natural/=6,6/label": "top"}, "--then bad=hp-1d6+1 --then top=xp+d4 --natural 6,6=top"),
+    ],
+)
+def test_editing_a_move_keeps_the_parts_that_were_not_touched(given, boxes, options):
+    line = record(given("free", *RULES, ACT), "free.move set", boxes, name="Act")
+    assert line == f"move set Act {options}"
+
+
+@pytest.mark.parametrize(
+    ("box", "text", "said"),
+    [
+        ("natural/=6,6/faces", "six", "one face or several"),
+        ("band/=..rank/2/high", "d6", "a score or part of one"),
+        ("band/=..rank/2/then/=hp/change", "1d", "a number or dice"),
+    ],
+)
+def test_a_box_of_a_move_is_refused_by_its_label(given, box, text, said):
+    assert said in refusal(given("free", *RULES, ACT), "free.move set", {box: text}, name="Act")
 
 
 def test_a_sheet_is_read_by_section_with_labels(given):

@@ -75,14 +75,21 @@ def test_an_old_roll_is_decided_again_under_the_definition_of_its_day(given):
     [
         ("move add defy d6", "name.taken"),
         ("move add d6 d6", "usage.name"),
-        ("move add Try d6!", "usage.formula"),
+        ("move add Try d6!!", "usage.formula"),
+        ("move add Try d6 --band ..d4=a", "usage.formula"),
+        ("move add Try d6 --natural six=a", "usage.band"),
+        ("move add Try d6 --natural 7=a", "free.natural"),
+        ("move add Try d6 --natural 1,2=a --natural 2,1=b", "usage.twice"),
+        ("move add Try d6 --takes skill", "free.takes"),
+        ("move add Try d6 --takes 2+2", "usage.name"),
+        ("roll Ana Defy *2", "usage.formula"),
         ("move add Try d6 --band 1..3=a --band 3..=b", "free.band"),
         ("move add Try d6 --band 5..1=a", "usage.band"),
         ("move add Try d6 --band low", "usage.band"),
         ("move add Try d6 --then miss=xp+1", "name.unknown"),
         ("move add Try d6 --band 1=a --then a=gold+1", "name.unknown"),
         ("move add Try d6 --band 1=a --then a=xp", "usage.consequence"),
-        ("move add Try d6 --band 1=a --then a=xp+d6", "usage.consequence"),
+        ("move add Try d6 --band 1=a --then a=xp+d6x", "usage.formula"),
         ("move add Try d6 --cost grit=0", "pool.amount"),
         ("move add Try d6 --cost grit=1 --cost grit=2", "usage.twice"),
         ("move add Try d100 " + " ".join(f"--band {n}=b" for n in range(31)), "limit.bands"),
@@ -123,7 +130,7 @@ def test_a_line_that_names_a_secret_move_is_secret(given):
 
 
 @pytest.mark.parametrize("lang", LANGUAGES)
-@pytest.mark.parametrize("preset", ["fudge", "2d6", "d20", "d100", "d6-pool"])
+@pytest.mark.parametrize("preset", presets_of("free", "en"))
 def test_a_preset_starts_a_campaign_in_which_the_lines_of_its_comments_work(shell, preset, lang):
     entries = shell(f"init game.greffier --lang {lang} --system libre --preset {preset} --json")
     comments = presets_of("free", lang)[preset].read_text("utf-8").splitlines()[1:]

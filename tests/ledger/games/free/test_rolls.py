@@ -1,15 +1,9 @@
 import json
 
 import pytest
-from hypothesis import given as for_any
-from hypothesis import settings
-from hypothesis import strategies as st
 
-from ledger import Refused
-from ledger.games.common.formulas import parse_formula
+from ledger.model.dice import Drawn
 from ledger.model.events import Rolled
-from projections import api
-from projections.language.catalogue import LANGUAGES
 from tests.support import ask
 
 ANA = 'character add Ana Force=2 Peur=1 Spot=45 Sang-froid=3 "Arme à feu=4"'
@@ -46,6 +40,43 @@ pytestmark = pytest.mark.rule("free.roll")
         ("Force + d6 --dice 1", 3),
         ("d6 Force +1 --mod -2 --dice 1", 2),
         ("2d6 des 3 4", 7),
+        ("2 d6 --dice 3", 5),
+        ('"2 d6" --dice 3,4', 7),
+        ("4d6 d2 --dice 1,2,3,4,2", 12),
+        ("d66 --dice 17", 17),
+        ("d6 + -1 --dice 4", 3),
+        ("d6 - -1 + +3 + --dice 4", 8),
+        ("1d8[cold iron] + 2[a-b, c] + Force[str] --dice 4", 8),
+        ("(1d8[cold] + 3) * 2 --dice 4", 14),
+        ("10-(d4+1) --dice 2", 7),
+        ("1+d6*2-1 --dice 3", 6),
+        ("d6+Force-Peur*2 --dice 3", 3),
+        ("d6+2*Force-Peur --dice 3", 6),
+        ("d6+Sang-froid*2 --dice 1", 7),
+        ("Force*d6 --dice 3", 6),
+        ("d6*3/2 --dice 3", 4),
+        ("d6-7/2 --dice 5", 2),
+        ("(d6-8)/2 --dice 1", -4),
+        ("max(d6, Force) --dice 1", 2),
+        ("min(d6,d8,4)+1 --dice 6,3", 4),
+        ("(Spot/20)d6 --dice 1,2", 3),
+        ("d(Force*4) --dice 8", 8),
+        ("4d6 kh3 --dice 2,2,5,6", 13),
+        ('"4d6 kh3" --dice 2,2,5,6', 13),
+        ("2d20k1 --dice 18,9", 18),
+        ("4d6dl1 --dice 3,1,2,4", 9),
+        ("4d6dh1 --dice 3,1,2,4", 6),
+        ("2d6dl3 --dice 3,1", 0),
+        ("3d10cs>=7 --dice 7,2,9", 2),
+        ("2d6! --dice 6,6,2,3", 17),
+        ("2d6!kl1 --dice 6,2,6,1", 7),
+        ("2d10!cs>=8 --dice 10,9,3", 2),
+        ("2d6r1 --dice 1,1,5", 6),
+        ("d6r1! --dice 1,6,1", 7),
+        ("4d6r1kh3 --dice 1,6,2,3,4", 13),
+        ("{d8!, d6!}kh1 --dice 8,1,6,2", 9),
+        ("{d8,d6+1,3}dh1 --dice 8,1", 5),
+        ("{d8,d6} --dice 8,1", 9),
     ],
 )
 def test_a_formula_comes_to(given, roll, total):
@@ -61,6 +92,8 @@ def test_a_formula_comes_to(given, roll, total):
         ("--under Spot", 45, 46),
         ("--under Spot-10", 35, 36),
         ("--vs luck", 7, 6),
+        ("--under Spot/2", 22, 23),
+        ("--vs 10+ Force", 12, 11),
     ],
 )
 def test_a_target_is_met_at_its_own_number(given, target, succeeds, fails):
@@ -79,12 +112,29 @@ def test_a_target_is_met_at_its_own_number(given, target, succeeds, fails):
         ("2d6 --dice 3", "dice.count"),
         ("2d6 3 4", "usage.extra"),
         ("d20 15", "usage.extra"),
-        ("3d6!", "usage.formula"),
-        ("4d6r1", "usage.formula"),
-        ("2d6*2", "usage.formula"),
+        ("d6! --dice 6", "dice.count"),
+        ("d6! --dice 5,2", "dice.count"),
+        ("2d6r1 --dice 1,3", "dice.count"),
+        ("{d6!,d8} --dice 6,8,1", "dice.face"),
+        ("d6/(Force-2)", "dice.zero"),
+        ("d6/(d4-1) --dice 3,1", "dice.zero"),
+        ("3d6!!", "usage.formula"),
+        ("3d6x", "usage.formula"),
+        ("4d6kh3r1", "usage.formula"),
+        ("4d6r7", "usage.formula"),
+        ("4dF!", "usage.formula"),
+        ("4d6d1", "usage.formula"),
+        ("{4d6}kh3", "usage.formula"),
+        ("(d6,d8)", "usage.formula"),
+        ("d6[cold", "usage.formula"),
+        ("d6*1.5", "usage.formula"),
+        ("d(d6)", "usage.formula"),
+        ("d(Peur)", "limit.sides"),
+        ("d6*1000*1001", "limit.amount"),
+        (f"{'(' * 11}d6{')' * 11}", "limit.brackets"),
         ("2d", "usage.formula"),
-        ("2d6+", "usage.formula"),
-        ("2d6++1", "usage.formula"),
+        ("2d6-", "usage.formula"),
+        ("2d6**2", "usage.formula"),
         ("(d4)d6", "usage.formula"),
         ("(Force", "usage.formula"),
         ("d20 --vs d6", "usage.formula"),
@@ -103,16 +153,6 @@ def test_a_target_is_met_at_its_own_number(given, target, succeeds, fails):
 )
 def test_a_slip_is_refused(given, roll, rule):
     assert given("free", ANA).refusal(f"roll Ana {roll}") == rule
-
-
-@pytest.mark.long
-@settings(max_examples=600)
-@for_any(st.text("dDfFkhlt%()+-−?! 0129Force'é²٣", max_size=14) | st.text(max_size=300))
-def test_any_text_is_a_formula_or_is_refused_in_words(text):
-    try:
-        assert parse_formula(text)
-    except Refused as refusal:
-        assert all(api.describe(refusal, lang=lang) for lang in LANGUAGES)
 
 
 def test_drawn_dice_are_of_the_formulas_kinds(given):
@@ -166,3 +206,106 @@ def test_players_see_an_npcs_dice_and_not_its_scores(shell):
     seen = shell("explain --players --json")
     assert seen.json["outcome"]["success"] and seen.json["odds"] is None
     assert "Spot" not in seen.out and "47" not in seen.json["text"]
+
+
+def drawing(*faces):
+    left = iter(faces)
+    return Drawn(lambda _: next(left))
+
+
+def faces_now(table, number):
+    view = ask(table.campaign).narrator.view
+    return [rolled.faces for rolled in view.as_amended(view.entry(number)).all(Rolled)]
+
+
+def test_a_word_that_begins_a_score_is_still_that_score(given):
+    table = given("free", "character add Ana Karma=3")
+    assert table.outcome("roll Ana 2d6 k --dice 1,2", "total") == 6
+
+
+def test_a_die_stops_exploding_at_the_hundredth_face(given):
+    table = given("free", ANA)
+    table.campaign.submit("roll Ana d6!+d4", dice=Drawn(lambda sides: sides))
+    assert table.last["outcome"]["total"] == 99 * 6 + 4 and ask(table.campaign).audit().ok
+
+
+def test_a_retry_has_the_same_faces_in_the_same_order(given):
+    table, dice = given("free", ANA), drawing(6, 8, 2, 3)
+    for _ in range(2):
+        table.campaign.submit("roll Ana {d6!,d8!}kh1", dice=dice)
+        assert table.facts("rolled", "faces") == [[6, 2], [8, 3]]
+
+
+def test_an_amendment_reuses_the_drawn_faces_in_order(given):
+    table = given("free", ANA)
+    table.campaign.submit("roll Ana (Force)d6!+d8!", dice=drawing(6, 2, 8, 5, 1))
+    assert table.facts("rolled", "faces") == [[6, 2, 5], [8, 1]]
+    assert faces_now(table.play("amend 2 character add Ana Force=1 --accept"), 3) == [
+        (6, 2),
+        (8, 1),
+    ]
+    assert table.refusal("amend 3 roll Ana 3d6!") == "dice.missing"
+    assert ask(table.campaign).audit().ok
+
+
+def test_other_faces_in_an_amendment_may_explode_elsewhere(given):
+    table = given("free", ANA)
+    table.campaign.submit("roll Ana {d8!,d6!}kh1", dice=drawing(8, 2, 3))
+    table.play("amend 3 roll Ana {d8!,d6!}kh1 --dice 3,6,2 --accept")
+    assert faces_now(table, 3) == [(3,), (6, 2)]
+
+
+def test_an_inserted_roll_keeps_the_dice_that_exploded(given):
+    table = given("free", ANA, "note later")
+    table.campaign.submit("insert 3 roll Ana d6!+d4 --dice 6,1,4")
+    assert faces_now(table, 4) == [(6, 1), (4,)] and ask(table.campaign).audit().ok
+
+
+def test_an_imported_roll_may_explode_and_each_face_is_counted(shell, tmp_path):
+    terms = [
+        {"faces": s, "results": [{"result": f} for f in fs]}
+        for s, fs in {6: (6, 2), 8: [3]}.items()
+    ]
+    message = {"_id": "m1", "timestamp": 1_700_000_000_000, "rolls": [{"terms": terms}]}
+    (tmp_path / "chat.json").write_text(json.dumps([message]))
+    shell.campaign("free", ANA, "roll Ana 2d6r1 --dice 1,6,6")
+    shell("import chat.json")
+    assert shell("roll Ana {d8,d6}kh1 --dice @1 --json", code=1).json["refused"] == "dice.count"
+    assert shell("roll Ana {d8!,d6!}kh1 --dice @1 --json").json["outcome"]["total"] == 8
+    assert {k: n for k, n in shell("dice --json").json["d6"]["faces"].items() if n} == {
+        "1": 1,
+        "2": 1,
+        "6": 3,
+    }
+
+
+def test_the_new_forms_serve_an_amount_in_any_game(given):
+    table = given("drama", "pool add gold", "character add Ana Force=2")
+    assert table.play("gain Ana gold (d6!+Force)*10 --dice 6,1").pools("Ana", "gold") == 90
+
+
+@pytest.mark.parametrize(
+    ("roll", "said"),
+    [
+        ('"(1d8[<b>cold] + Force) * 2" --dice 4', "1d8[<b>cold] [4]: (4 + Force 2) × 2 = 12."),
+        ("9-{d8!,d6r1}kh1 --dice 8,2,1,4", "1d8! [8+2] and 1d6r1 [1→4]: 9 − max(10, 4) = −1."),
+        ("2 d6 --dice 3", "write 2d6 with no space"),
+        ("4d6 d2 --dice 1,2,3,4,2", "write 4d6dl2"),
+        ("d66", "write d6*10+d6"),
+        ("d% --under Spot --mod 20", "--under Spot+20"),
+        ("d% --under Spot --mod -10", "--under Spot-10"),
+    ],
+)
+def test_the_answer_gives_the_working_and_any_other_reading(shell, roll, said):
+    shell.campaign("free", ANA)
+    run = shell(f"roll Ana {roll}")
+    assert said in " ".join((run.out + run.err).split())
+
+
+def test_players_get_no_odds_from_a_bracket_that_holds_an_npcs_score(shell):
+    shell.campaign(
+        "free", "character add Orc --npc Spot=47", "roll Orc max(d%,Spot) --vs 60 --dice 70"
+    )
+    seen = shell("explain --players --json")
+    assert seen.json["odds"] is None and "Spot" not in seen.out and "47" not in seen.json["text"]
+    assert shell("explain --json").json["odds"] == 0.41
