@@ -104,7 +104,7 @@ class Dealer:
                 return found
             if self.throw.origin == "imported":
                 raise self._wrong_kinds()
-            if die.is_extra:  # the faces that are left are those of other dice
+            if die.is_extra or die in self.opening:  # the faces left are those of other dice
                 raise Refused(
                     "dice.missing", "rerun", option=self._slot, dice=dice_names([die.sides])
                 )

@@ -27,7 +27,7 @@ _KEEP = r"k[hl]?|d[hl]"
 _WAY = rf"{_KEEP}|(?:t|cs>=)(?=[0-9])"
 _SCORE = re.compile(r"\s*([^\W\d_][\w'’. ]*\??)")
 _LIKE_DICE = re.compile(r"(?:^| )[0-9]*d[0-9%(]|^df(?:k[hl][0-9]*|t[0-9]+)? *(?![\w'’. ?])", re.I)
-_OTHER_REPEAT = re.compile(r"d(?:[0-9]+|%|f).*(?:!|[0-9%f](?:x|e|r|ro|rr)[0-9<>=]*$)", re.I)
+_OTHER_REPEAT = re.compile(r"d(?=[0-9%f]).*(?:!|[0-9%f](?:x|e|r|ro|rr)[0-9<>=]*$)", re.I)
 MODIFIER = re.compile(rf"(?=.)(?:r[0-9]+)?!?(?:(?:{_WAY})[0-9]*)?", re.I)
 """What may follow dice, such as the `kh3` of `4d6 kh3`."""
 

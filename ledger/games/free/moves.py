@@ -257,7 +257,7 @@ def _require_sound(move: Move) -> None:
         raise Refused("free.natural", face=lacking[0], formula=move.formula)
     names = move._replace(takes="").names_read() if move.takes else []
     if move.takes and not any(_is_in(move.takes, name) for name in names):
-        raise Refused("free.takes", word=move.takes)
+        raise Refused("free.move", "takes", word=move.takes)
 
 
 def _is_in(word: str, name: str) -> bool:

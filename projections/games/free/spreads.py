@@ -14,7 +14,7 @@ from ledger.games.common.formula_parts import Filled, Operation, Part
 from ledger.games.free.bands import Natural
 from ledger.model.dice import faces_of
 from ledger.model.events import Term
-from projections.games.free.plain_odds import spread_of, steps_of
+from projections.games.free.like_dice import best_of, spread_of, steps_of, steps_of_best
 
 MOST_STEPS = 1_000_000
 """A step is one product of two counts."""
@@ -81,9 +81,24 @@ class Spreader:
         if not (reading.may_repeat or self.naturals):
             self._spend(steps_of(count, reading))
             return Counter({(n, n, (), ()): ways for n, ways in spread_of(count, reading).items()})
-        dice = [self._die(reading)] * count
-        thrown = self._sum(dice) if keep == count else self._best(dice, keep, highest)
+        die = self._die(reading)
+        if keep == count:
+            thrown = self._sum([die] * count)
+        elif self.naturals:
+            thrown = self._best([die] * count, keep, highest)
+        else:
+            thrown = self._best_of_like(die, count, keep, highest)
         return _signed(thrown, reading.sign)
+
+    def _best_of_like(self, die: Outcomes, count: int, keep: int, highest: bool) -> Outcomes:
+        """Do as `_best` does, in far fewer steps, for like dice whose faces do not matter."""
+        self._spend(steps_of_best(len(die), count, keep) * _CHOICE_STEPS)
+        # An endless outcome is ranked above all others, and its mark survives a sum.
+        values = Counter({low + (low < high) * _ENDLESS: n for (low, high, *_), n in die.items()})
+        totals = Outcomes()
+        for total, ways in best_of(values, count, keep, highest).items():
+            totals[total % _ENDLESS, min(total, _ENDLESS), (), ()] += ways
+        return totals
 
     def _die(self, reading: Reading) -> Outcomes:
         die, faces = Outcomes(), faces_of(reading.sides)

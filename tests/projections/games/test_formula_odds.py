@@ -15,7 +15,7 @@ from ledger.games.common.formulas import dice_in, parse_formula
 from ledger.games.free.rolls import Judged
 from ledger.model.dice import Drawn
 from ledger.notation.parser import parse
-from projections.games.free import plain_odds
+from projections.games.free import like_dice
 from projections.games.free.spreads import MOST_STEPS
 from projections.reports.explain import odds_of
 from tests.support import ask, seeds
@@ -142,6 +142,7 @@ def test_the_odds_of_bands_and_naturals_are_those_of_every_throw(given, seed):
         ("d6! --vs 13", Fraction(1, 36)),
         ("d6! --vs 600", Fraction(1, 6**100)),
         ("d6! --vs 601", 0),
+        ("7d10!kh3 --vs 30", icepool.d10.explode(depth=3).highest(7, 3).probability(">=", 30)),
         ("20-d6! --vs 8", Fraction(35, 36)),
         ("12/d6! --vs 1", Fraction(35, 36)),
         ("min(d6!,d6!) --under 6", Fraction(35, 36)),
@@ -159,7 +160,7 @@ def test_a_natural_on_a_kept_die_waits_for_the_explosions_that_decide_which_is_k
 
 
 def test_four_fate_dice_give_the_published_table():
-    spread = plain_odds.spread_of(4, dice_in(parse_formula("4dF"))[0].reading)
+    spread = like_dice.spread_of(4, dice_in(parse_formula("4dF"))[0].reading)
     assert [spread[total] for total in range(-4, 5)] == [1, 4, 10, 16, 19, 16, 10, 4, 1]
 
 
@@ -191,5 +192,5 @@ def test_explain_says_why_it_has_no_odds(shell, formula, why):
 def test_large_handfuls_are_within_the_bound(formula):
     [dice] = dice_in(parse_formula(formula))
     count, reading = dice.size[0].value, dice.reading
-    assert plain_odds.steps_of(count, reading) <= MOST_STEPS
-    assert plain_odds.spread_of(count, reading).total() == reading.sides**count
+    assert like_dice.steps_of(count, reading) <= MOST_STEPS
+    assert like_dice.spread_of(count, reading).total() == reading.sides**count

@@ -80,7 +80,7 @@ def test_an_old_roll_is_decided_again_under_the_definition_of_its_day(given):
         ("move add Try d6 --natural six=a", "usage.band"),
         ("move add Try d6 --natural 7=a", "free.natural"),
         ("move add Try d6 --natural 1,2=a --natural 2,1=b", "usage.twice"),
-        ("move add Try d6 --takes skill", "free.takes"),
+        ("move add Try d6 --takes skill", "free.move"),
         ("move add Try d6 --takes 2+2", "usage.name"),
         ("roll Ana Defy *2", "usage.formula"),
         ("move add Try d6 --band 1..3=a --band 3..=b", "free.band"),
