@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from cli.terminal.app import App
-from cli.terminal.errors import own_words, silence_output
+from cli.terminal.errors import own_words, silence_output, without_json_flag
 from cli.terminal.screen import err, out
 from ledger import Entry, Refused
 from ledger.engine.registry import GAMES, RULE_SETS
@@ -14,7 +14,7 @@ from ledger.notation.parser import find_command, match_verb
 def write(app: App, words: Sequence[str]) -> None:
     """Record one typed command in the campaign, and print the resulting entry."""
     as_json = "--json" in own_words(words)
-    line = [word for word in words if not (as_json and word == "--json")]
+    line = without_json_flag(words)
     try:
         entry = app.campaign.submit(line, seen=app.seen, in_french=app.words.lang == "fr")
     except Refused as refusal:

@@ -6,16 +6,19 @@ from contextlib import suppress
 
 from cli.terminal.app import App
 from cli.terminal.directory import LISTED, QUIT_WORDS, SETTINGS
-from cli.terminal.errors import own_words, report
+from cli.terminal.errors import end_of_options, own_words, report, without_json_flag
 from cli.terminal.screen import err, out
 from ledger import Refused
+from ledger.engine.command import Command
 from ledger.engine.registry import RULE_SETS
 from ledger.model.names import plain
 from ledger.model.refusals import BadUsage
+from ledger.model.state import State
 from ledger.notation.files import lines_of
+from ledger.notation.forms import form_of, option_in
 from ledger.notation.parser import match_verb
 from ledger.notation.readings import strict_reading
-from ledger.notation.tokens import Quoted, is_comment, join, words_of_line
+from ledger.notation.tokens import is_comment, join, words_of_line
 from ledger.notation.understanding import understand
 from ledger.replacement import Replacement
 from projections.assist.guessing import form_for_misread, line_to_edit
@@ -34,12 +37,29 @@ def survivable() -> type[Exception]:
     return Refused if os.environ.get("GREFFIER_DEBUG") else Exception
 
 
-def with_secret_flag(line: str | Sequence[str]) -> list[str]:
-    """Add `--secret` to a line, ahead of any `--`, after which it would be read as text."""
+def _with_options(line: str | Sequence[str], *options: str) -> list[str]:
+    """Add options to a line, ahead of any `--`, after which they would be read as text."""
     words = strict_reading(line).words
-    bare = ["" if isinstance(word, Quoted) else word for word in words]
-    end = bare.index("--") if "--" in bare else len(words)
-    return [*words[:end], "--secret", *words[end:]]
+    end = end_of_options(words)
+    return [*words[:end], *options, *words[end:]]
+
+
+def _line_to_recall(command: Command, state: State) -> str:
+    """Return a command's line, with any `--secret` or `--whisper` that it needs to stay private.
+
+    The browser's Secret switch sets those on the command and not in its line, which would
+    otherwise be repeated in public.
+    """
+    if not (command.secret or command.whisper):
+        return command.line
+    typed = own_words(strict_reading(command.line).words)
+    names = {plain(option[0]) for option in map(option_in, typed) if option}
+    fields = form_of(type(command)).by_name
+    if any(fields[name].field in ("secret", "whisper") for name in names & fields.keys()):
+        return command.line
+    readers = [who for who in state.in_play("character") if who.id in command.whisper]
+    whisper = [word for who in readers for word in ("--whisper", who.name)]
+    return join(_with_options(command.line, *(whisper or ["--secret"])))
 
 
 class PromptApp(App):
@@ -76,19 +96,12 @@ class PromptApp(App):
         return self.live.queries()
 
     def recent_lines(self) -> list[str]:
-        """Return the lines that the Up key recalls.
-
-        One that the browser's Secret switch made secret gains `--secret`, or it would be repeated
-        in public.
-        """
+        """Return the lines that the Up key recalls."""
+        state = State()
+        with suppress(Refused):  # the prompt still opens on a damaged campaign
+            state = self.campaign.scope().state
         commands = (entry.command for entry in self.live.recent)
-        return [
-            join(with_secret_flag(each.line))
-            if each.secret and "--secret" not in each.line
-            else each.line
-            for each in commands
-            if each and each.line
-        ]
+        return [_line_to_recall(each, state) for each in commands if each and each.line]
 
     def enter(self, text: str) -> bool:
         """Run each line of the text, which may be a paste. Return False if the GM asks to leave."""
@@ -140,7 +153,7 @@ class PromptApp(App):
 
     def _with_readers_chosen(self, words: list[str]) -> list[str]:
         """Ask who may read a note that sounds private. Return the line to run, empty to drop it."""
-        line, in_french = [word for word in words if word != "--json"], self.words.lang == "fr"
+        line, in_french = without_json_flag(words), self.words.lang == "fr"
         if not self.read_answer or not would_expose_private_note(line, self.campaign, in_french):
             return words
         out().say(self.words("prompt.private-note"), "warning")
@@ -148,7 +161,7 @@ class PromptApp(App):
             if plain(answer) in ("p", "public", "publique"):
                 return words
             if plain(answer) in ("", "s", "secret", "secrete"):
-                return with_secret_flag(words)
+                return _with_options(words, "--secret")
         out().say(self.words("prompt.private-note-dropped"), "quiet")
         return []
 

@@ -44,10 +44,22 @@ def refusal_report(app: App, refusal: Refused) -> Report:
     return Refusal(app.words, refusal)
 
 
+def end_of_options(words: Sequence[str]) -> int:
+    """Return the index of the unquoted `--` after which all words are text, or else the length."""
+    ends = (place for place, word in enumerate(words) if word == "--" and type(word) is str)
+    return next(ends, len(words))
+
+
 def own_words(words: Sequence[str]) -> Sequence[str]:
     """Return the words that may be options: those that are unquoted and come before any `--`."""
-    before = words[: words.index("--")] if "--" in words else words
-    return [word for word in before if type(word) is str]
+    return [word for word in words[: end_of_options(words)] if type(word) is str]
+
+
+def without_json_flag(words: Sequence[str]) -> list[str]:
+    """Return the words without the option `--json`, which the ledger does not know."""
+    end = end_of_options(words)
+    kept = (word for word in words[:end] if word != "--json" or type(word) is not str)
+    return [*kept, *words[end:]]
 
 
 def silence_output() -> None:

@@ -146,6 +146,12 @@ def test_json_answers_are_not_mixed_with_asides(evening, elsewhere, capsys):
     assert json.loads(capsys.readouterr().out)["entry"] == 5
 
 
+@pytest.mark.parametrize("text", ["--", "--json"])
+def test_a_quoted_text_is_not_taken_for_an_option(evening, capsys, text):
+    evening.enter(f'note "{text}" --json')
+    assert json.loads(capsys.readouterr().out)["line"] == f'note "{text}"'
+
+
 def test_an_entry_whose_answer_was_interrupted_is_told_afterwards(evening, monkeypatch, capsys):
     def interrupt(*_):
         raise KeyboardInterrupt

@@ -98,10 +98,28 @@ def test_no_way_of_writing_is_left_out():
     assert writers == {"writes.py"}
 
 
-def test_the_prompt_recalls_a_secret_line_as_secret(gm):
-    ok(gm.post("do", line="note Wind", secret="on"))
+@pytest.mark.parametrize(
+    ("line", "ticked", "recalled"),
+    [
+        ("note Wind", [], "note Wind --secret"),
+        ("note Wind --secret", [], "note Wind --secret"),
+        ('note "Type --secret"', [], 'note "Type --secret" --secret'),
+        ("note -- --secret", [], "note --secret -- --secret"),
+        ("note Wind", [ANA], "note Wind --whisper Ana"),
+        ("note Wind --confier Ana", [ANA], "note Wind --confier Ana"),
+    ],
+)
+def test_the_prompt_recalls_a_line_for_the_same_readers(gm, line, ticked, recalled):
+    ok(gm.post("do", line=line, secret="on", confide=ticked))
     with closing(PromptApp(str(gm.table.place), "en", run)) as prompt:
-        assert prompt.recent_lines()[-2:] == ["note Rain", "note Wind --secret"]
+        assert prompt.recent_lines()[-2:] == ["note Rain", recalled]
+
+
+def test_the_prompt_recalls_a_whisper_as_secret_once_its_reader_has_left(gm):
+    ok(gm.post("do", line="note Wind", secret="on", confide=ANA))
+    gm.play("character retire Ana")
+    with closing(PromptApp(str(gm.table.place), "en", run)) as prompt:
+        assert prompt.recent_lines()[-2] == "note Wind --secret"
 
 
 @pytest.mark.quick_cases(1)
