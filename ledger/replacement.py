@@ -94,7 +94,8 @@ class FileWatch:
             is_ours = is_in_place and (
                 kinship == "damaged" or (kinship == "same" and holds(store, has))
             )
-            self._stamp, self._tip = stamp, had if is_ours and has == LOST_END else has
+            self._stamp = stamp
+            self._tip = had if is_ours and has == LOST_END else has
             if is_ours:  # an ordinary write, or damage that reading will report
                 return None
             cleanup.pop_all()  # the caller goes on with it

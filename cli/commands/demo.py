@@ -8,9 +8,9 @@ from cli.commands.dispatch import run
 from cli.terminal import options
 from cli.terminal.app import SUFFIX, App
 from cli.terminal.examples import demo_plan, example_sessions, record_example
-from cli.terminal.saving import blaming
 from cli.terminal.screen import out
 from ledger import Campaign
+from ledger.model.refusals import refusing_os_errors
 from ledger.notation.tokens import split
 from projections import api
 from projections.language.blocks import Line
@@ -22,7 +22,7 @@ from projections.language.catalogue import Words
 def demo(app: App, keep: str | None) -> int:
     """Run the demonstration, in a temporary folder or in the one given to `--keep`."""
     if keep is not None:
-        with blaming(Path(keep)):
+        with refusing_os_errors(Path(keep)):
             Path(keep).mkdir(parents=True)
     with TemporaryDirectory() if keep is None else nullcontext(keep) as folder:
         code = _show_in(Path(folder), app.words)

@@ -21,6 +21,7 @@ from ledger.writing.cast import CastFile
 from ledger.writing.session_files import BadLines, SessionFile
 from projections.audience import Reader
 from projections.language.manual import find_topic
+from projections.language.narrator import Narrator
 from projections.queries import Queries
 from projections.reports.answer import FileAnswer
 from projections.reports.forgotten import takeover_warning
@@ -61,8 +62,7 @@ def record(
         app.check_ahead()
     _answer(app, done.history, done.entries, done.known, dry_run, as_json)
     if before is not None:
-        narrator = Queries(done.history, Reader("gm", app.words.lang)).narrator
-        err().show(takeover_warning(narrator, before, done.entries))
+        err().show(takeover_warning(_narrator(app, done.history), before, done.entries))
     return DONE
 
 
@@ -80,7 +80,8 @@ def import_cast(
     done = cast.fill(app.campaign.begin()) if dry_run else app.campaign.write(cast.fill)
     _answer(app, done.history, done.entries, 0, dry_run, as_json)
     for line in cast_notices(done, app.words):
-        (out() if line.tone == "quiet" and not as_json else err()).show([line])
+        screen = out() if line.tone == "quiet" and not as_json else err()
+        screen.show([line])
 
 
 def _explained(line: str, refusal: Refused, app: App) -> Refused:
@@ -92,11 +93,15 @@ def _explained(line: str, refusal: Refused, app: App) -> Refused:
     return with_listed_commands(refusal, words, app)
 
 
+def _narrator(app: App, history: History) -> Narrator:
+    """Return the GM's narrator for a history that may hold the unsaved entries of a dry run."""
+    return Queries(history, Reader("gm", app.words.lang)).narrator
+
+
 def _answer(
     app: App, history: History, entries: range, known: int, dry_run: bool, as_json: bool
 ) -> None:
-    narrator = Queries(history, Reader("gm", app.words.lang)).narrator
-    answer = FileAnswer(narrator, entries, known, dry_run)
+    answer = FileAnswer(_narrator(app, history), entries, known, dry_run)
     try:
         out().report(answer, as_json)
     except OSError:

@@ -26,8 +26,10 @@ def write(app: App, words: Sequence[str]) -> None:
     with written(app, entry):
         if entry and entry.verb == "session end":
             app.check_ahead()
-        ask, others = app.ask(), app.campaign.written[:-1] if entry else ()
-        for answer in map(ask.answer, [*map(ask.narrator.view.entry, others), entry]):
+        ask = app.ask()
+        others = app.campaign.written[:-1] if entry else ()  # a line may make several entries
+        for each in [*map(ask.narrator.view.entry, others), entry]:
+            answer = ask.answer(each)
             out().report(answer, as_json)
             if as_json:
                 err().show(answer.warnings())

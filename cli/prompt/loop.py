@@ -170,7 +170,8 @@ class PromptApp(App):
             raise BadUsage("usage.playing", "setting", option=setting.partition("=")[0])
         # JSON is read by a program, which expects one object for each of its lines.
         as_json = "--json" in own_words(words)
-        asides, known = err() if as_json else out(), self._replacement_told
+        asides = err() if as_json else out()
+        known = self._replacement_told
         self.seen = self.live.seen
         asides.show(self.news())
         try:

@@ -113,7 +113,7 @@ def _only_campaign_here() -> str:
     found = campaigns_here()
     if not found:
         raise Refused("file.which")
-    if found[1:]:
+    if len(found) > 1:
         raise Refused("file.which", "several", choices=found, choice=found[-1])
     return found[0]
 

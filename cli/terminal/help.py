@@ -50,16 +50,17 @@ def topics_for(task: str) -> list[Topic]:
 def page_of(topic: Topic, words: Words, common: bool = True) -> Iterator[Block]:
     """Yield one command's help. With `common`, it includes the options that commands share."""
     prefix = f"[{topic.game}] " if topic.game in GAMES else ""
-    rows: dict[bool, list[tuple[str, str]]] = {False: [], True: []}
+    own: list[tuple[str, str]] = []
+    shared: list[tuple[str, str]] = []
     for option in topic.form().options:
-        row = spelt(option, words), topic.option_help(option, words)
-        rows[topic.is_common(option)].append(row)
+        rows = shared if topic.is_common(option) else own
+        rows.append((spelt(option, words), topic.option_help(option, words)))
     yield Line(words("help.usage", usage=prefix + topic.usage(words)), "heading")
     yield Line(topic.summary(words))
-    if rows[False]:
-        yield Section("options", words("help.options"), [Table(rows[False])])
-    if rows[True] and common:
-        shared = [*rows[True], ("--json", words("help.option.json"))]
+    if own:
+        yield Section("options", words("help.options"), [Table(own)])
+    if shared and common:
+        shared.append(("--json", words("help.option.json")))
         yield Section("options", words("help.common"), [Table(shared)])
     yield Section("example", words("help.example"), [Line(f"greffier {topic.example(words)}")])
 

@@ -12,7 +12,7 @@ from typing import BinaryIO, cast
 
 from cli.terminal.app import SUFFIX
 from cli.terminal.console import watching_pipe
-from ledger.model.refusals import Refused, unusable
+from ledger.model.refusals import Refused, refusing_os_errors, unusable
 from ledger.storage.drafts import draft_beside
 from ledger.storage.paths import publish, sync
 from ledger.storage.sqlite import is_campaign
@@ -28,7 +28,7 @@ def save(path: Path | None, force: bool, write: Write) -> None:
     if path is None:
         sys.stdout.flush()
         return _send(write, sys.stdout.buffer)
-    with blaming(path):
+    with refusing_os_errors(path):
         if path.is_char_device() or path.is_fifo():  # a rename would put a file in its place
             with path.open("wb") as stream:
                 return _send(write, stream)
@@ -40,7 +40,7 @@ def save_messages(folder: Path, force: bool, messages: Iterable[str]) -> int:
 
     With `force`, they replace any earlier ones.
     """
-    with blaming(folder), ExitStack() as undo:
+    with refusing_os_errors(folder), ExitStack() as undo:
         if not folder.is_dir():
             _require_no_campaign(folder)
             if os.path.lexists(folder):
@@ -66,7 +66,7 @@ def save_messages(folder: Path, force: bool, messages: Iterable[str]) -> int:
 def _send(write: Write, stream: BinaryIO) -> None:
     """Write to a stream only once the whole export is made, as a part cannot be taken back."""
     with SpooledTemporaryFile(_HELD_IN_MEMORY) as whole:
-        with blaming(Path(gettempdir())):
+        with refusing_os_errors(Path(gettempdir())):
             write(cast(BinaryIO, whole))
             whole.seek(0)
         try:

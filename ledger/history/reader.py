@@ -267,8 +267,7 @@ class History:
         """Yield (entry number, event, who may see it) for each event of these kinds."""
         for row in self.find(kinds, where, after):
             event = record_in(row)
-            # The search also finds the field inside another, which counts if the event lacks it.
-            if isinstance(event, kinds) and (not where or vars(event).get(*where) == where[1]):
+            if isinstance(event, kinds) and (not where or _matches(event, where)):
                 yield row.entry, event, row.audience
 
     def excerpts(self, kinds: tuple[type[Record], ...], after: Tip) -> Iterator[Excerpt]:
@@ -329,6 +328,15 @@ class History:
                 return state, tip
             until = snapshot.originator_version - 1
         return State(), _START
+
+
+def _matches(event: Event, where: Where) -> bool:
+    """Return whether an event that the index's search found really has the value asked for.
+
+    The search also finds the field nested in another, which counts if the event itself lacks it.
+    """
+    name, value = where
+    return bool(vars(event).get(name, value) == value)
 
 
 def _read_through(rows: Iterator[Row]) -> None:

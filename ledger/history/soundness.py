@@ -8,6 +8,7 @@ from threading import Lock
 from ledger.model.refusals import Damaged
 from ledger.storage.chain import Tip
 from ledger.storage.hashing import extended
+from ledger.storage.seeking import tip_at
 from ledger.storage.store import Rows, Stored, unless_damaged
 
 STEP = 1000
@@ -100,4 +101,4 @@ class Soundness:
 
 def holds(source: Rows, tip: Tip) -> bool:
     """Return whether a store has the record at `tip`, with the same position and hash."""
-    return not tip.position or tip in map(Tip.at, source.read(tip.position - 1, tip.position))
+    return not tip.position or tip_at(source, tip.position) == tip

@@ -83,9 +83,11 @@ class Story:
             for slot, recorded in self._script.slots_at(entry):
                 if told := self._retold(slot, recorded, state, touched, number < quiet_until):
                     yield told
-            unheard = number if number in self._unheard else unheard
+            if number in self._unheard:
+                unheard = number
             if number == unsettled_until:
-                if (gap := _gap(entry._replace(number=unheard), state, record, touched)).events:
+                gap = _gap(entry._replace(number=unheard), state, record, touched)
+                if gap.events:
                     state.fold(gap.events)
                     yield gap
                 touched, unheard = set(), UNTOLD

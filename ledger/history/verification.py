@@ -84,13 +84,14 @@ def verify_store(store: Store, receipts: Sequence[str], watch: Watch = unwatched
     wanted = [Receipt.read(text) for text in receipts]
     history, found = History(store, store.tip()), Verification()
     try:
-        with ThreadPoolExecutor(1) as beside:  # SQLite's own check needs no Python, so no turn
+        with ThreadPoolExecutor(1) as beside:  # SQLite's own check runs without the GIL
             intact = beside.submit(store.is_intact)
             _check_snapshots(history, store, found, watch)
             history.check_end()
             found.entries, found.bad_file = history.last, not intact.result()
-        for row in history.find([Salvaged]) if wanted and not found.bad_file else ():
-            found.note(row)
+        if wanted and not found.bad_file:
+            for row in history.find([Salvaged]):
+                found.note(row)
     except Damaged as damage:
         found.stop_at(damage.entry)
     _judge(found, wanted, store.campaign, lambda entry: history.until(entry).tip.link)

@@ -7,6 +7,7 @@ hold records too. Nothing here is trusted: the hashes decide later.
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from math import ceil
 from typing import NamedTuple
 
 from ledger.salvage.slips import one_byte_off
@@ -43,7 +44,7 @@ class Pages:
         size = 65536 if size == 1 else size
         is_plausible = size >= 512 and size.bit_count() == 1 and self._has_trees(size)
         self._size = size if is_plausible else _USUAL_SIZE
-        self.count = -(-len(data) // self._size)
+        self.count = ceil(len(data) / self._size)
 
     def cells(self, page: int) -> Iterator[Cell]:
         """Yield the records that an SQLite page lists, then any others that a scan of its bytes

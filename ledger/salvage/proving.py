@@ -50,16 +50,19 @@ class Prover:
 
     def _proven(self, position: int, tip: Tip) -> Row | None:
         pieces, gap = self._remains.pieces, position - tip.position
+        if gap >= _WIDEST_LOSS:
+            return None
         if gap == 1:
             befores = [tip]
         else:
             states = (piece.state for piece in pieces.get(position - 1, ()))
             befores = [Tip(position - 1, int.from_bytes(s[_ENTRY]), s[_LINK]) for s in states]
         for find in (self._whole, self._mend):
-            for before in befores if gap < _WIDEST_LOSS else ():
+            for before in befores:
                 row = find(position, before)
                 if row and max(1, tip.entry) <= row.entry <= tip.entry + gap:
-                    self.mended += [row.entry] if find == self._mend else []
+                    if find == self._mend:
+                        self.mended.append(row.entry)
                     pieces.pop(position, None)
                     return row
         return None
@@ -81,10 +84,10 @@ class Prover:
         for row in rows:
             if self._is_true_link(link := link_after(before.link, row), row):
                 return row._replace(link=link)
-        own = (self._row(position, piece) for piece in claimants)
-        return next(
-            filter(None, (self._with_one_byte_repaired(row, before.link) for row in own)), None
-        )
+        for piece in claimants:
+            if repaired := self._with_one_byte_repaired(self._row(position, piece), before.link):
+                return repaired
+        return None
 
     def _placed(self, position: int, piece: Piece, before: Tip) -> Iterator[Row]:
         """Yield a row with each entry and audience that it could have, and the index's topic."""

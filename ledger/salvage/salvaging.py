@@ -135,7 +135,9 @@ def _rows(campaign: str, found: Survey, ending: Sequence[Written]) -> Iterator[R
     tip, session, is_resealed = Tip(), 0, False
     for each in found.entries:
         if isinstance(each, Loss):
-            at, session = header.at if (header := each.header) else at, _session(each, session)
+            if header := each.header:
+                at = header.at
+            session = _session(each, session)
             rows, is_resealed = seal(campaign, tip, stand_in(each).records(at, session)), True
         else:
             header = cast("Entered", record_in(each[0]))
@@ -145,10 +147,11 @@ def _rows(campaign: str, found: Survey, ending: Sequence[Written]) -> Iterator[R
         yield from rows
         tip = Tip.at(rows[-1])
     for written in ending:
-        yield from (rows := seal(campaign, tip, written.records(now, session)))
+        rows = seal(campaign, tip, written.records(now, session))
+        yield from rows
         tip = Tip.at(rows[-1])
 
 
 def _session(loss: Loss, before: int) -> int:
     marks = [e.after for e, _ in loss.events if isinstance(e, Marked) and e.key == SESSION.key]
-    return SESSION.read(marks[-1]) or 0 if marks else before
+    return (SESSION.read(marks[-1]) or 0) if marks else before

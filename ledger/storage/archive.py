@@ -117,7 +117,7 @@ class Archive(NamedTuple):
             place = line.position, line.entry, line.audience
             link = link_of(header.campaign, *place, tip.link, line.fingerprint())
             opens = line.entry != tip.entry if end is None else tip.position == end
-            expected = tip.position + 1, tip.entry + opens, link.hex()
+            expected = tip.position + 1, tip.entry + 1 if opens else tip.entry, link.hex()
             if (line.position, line.entry, line.link) != expected:
                 break
             if opens:
@@ -129,7 +129,7 @@ class Archive(NamedTuple):
             if complete and tip.position and end in (None, tip.position):
                 return
         # An entry of unknown size may have had more rows, so it is not vouched for.
-        raise Damaged(tip.entry + (tip.position == end))
+        raise Damaged(tip.entry + 1 if tip.position == end else tip.entry)
 
 
 def read_archive(path: Path) -> Archive:

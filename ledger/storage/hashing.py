@@ -18,6 +18,8 @@ def extended(campaign: str, tip: Tip, rows: Sequence[Stored]) -> Tip | None:
     reached, entry, link = tip
     place = b"greffier/1\n%b\n%%d\n%%d\n%%b\n%%b%%b" % campaign.encode().replace(b"%", b"%%")
     number = entry.to_bytes(8)
+    # `state` is as `store.state_of` packs it: the entry in 8 bytes, the audience in 1, the salt in
+    # 16, the link in 32, then the data.
     try:
         for position, topic, state in rows:
             reached += 1

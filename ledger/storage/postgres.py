@@ -187,11 +187,14 @@ class PostgresStore(Store):
             if others and not address.campaign:
                 raise Refused("file.which", "new", path=address.database, choices=others)
             with database.all_or_nothing():
-                if plain(name) in map(plain, others) or not database.run(
+                if plain(name) in map(plain, others):
+                    raise Refused("file.exists", path=store.label)
+                inserted = database.run(
                     "INSERT INTO greffier.campaigns VALUES (%s, %s, %s) "
                     "ON CONFLICT DO NOTHING RETURNING name",
                     (name, campaign, FORMAT),
-                ):
+                )
+                if not inserted:  # another connection has just taken the name
                     raise Refused("file.exists", path=store.label)
                 yield store
 
@@ -280,9 +283,9 @@ def _campaigns(database: _Database) -> list[DictRow]:
 
 def _chosen(address: Address, campaigns: list[DictRow]) -> DictRow:
     name = address.campaign
-    fitting = [row for row in campaigns if row["name"] == name] or [
-        row for row in campaigns if not name or plain(row["name"]) == plain(name)
-    ]
+    fitting = [row for row in campaigns if row["name"] == name]
+    if not fitting:
+        fitting = [row for row in campaigns if not name or plain(row["name"]) == plain(name)]
     if len(fitting) == 1:
         return fitting[0]
     facts = {"path": address.database, "name": name, "choices": [row["name"] for row in campaigns]}

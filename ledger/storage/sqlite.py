@@ -141,7 +141,8 @@ class SQLiteStore(Store):
         It appears under its name only once the block has ended well.
         """
         if os.path.lexists(path):
-            raise Refused("file.exists", "folder" if os.path.isdir(path) else "", path=str(path))  # noqa: PTH112
+            case = "folder" if os.path.isdir(path) else ""  # noqa: PTH112 (`is_dir` may raise)
+            raise Refused("file.exists", case, path=str(path))
         with ExitStack() as stack:
             try:
                 draft = stack.enter_context(draft_beside(path))

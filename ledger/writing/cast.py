@@ -74,10 +74,7 @@ class CastFile(NamedTuple):
                 raise Refused("name.same", "twice", name=sheet.name.text)
             named.add(plain(sheet.name.text))
         commands = [c for sheet in sheets for c in self._checked(sheet, batch.scope)]
-        in_play = ((_in_play(sheet.name, batch.scope), sheet) for sheet in sheets)
-        left = any(
-            who and _is_pool(key, who, batch.state) for who, s in in_play for key, _ in s.values
-        )
+        left = any(_gives_a_balance_in_play(sheet, batch.scope) for sheet in sheets)
         assumed = [sheet.name.text for sheet in sheets if _lacks_kind(sheet, batch.scope)]
         notes = [column.heading for column in columns if column.may_surprise]
         if assumed and notes and self.npc is None:
@@ -96,7 +93,7 @@ class CastFile(NamedTuple):
         except Refused as refusal:
             if refusal.is_of_the_store:
                 raise
-            for count in range(len(sheet.values) - 1, -1, -1):
+            for count in reversed(range(len(sheet.values))):
                 with suppress(Refused):
                     self._commands(sheet._replace(values=sheet.values[:count]), scope)
                     heading, cell = sheet.values[count]
@@ -137,8 +134,9 @@ def _sheet_of(row: CastRow, columns: list[Column], scope: Scope) -> CastSheet:
     values = [(c.key, cell) for c, cell in filled if c.kind not in ("maximum", "skip")]
     for place, (key, cell) in enumerate(values):
         if key == "player" and plain(cell.text) in ("npc", "pnj", "gm", "mj"):
-            others = any(each == "npc" for each, _ in values)
-            values[place] = (key, cell) if others else ("npc", cell._replace(text="yes"))
+            has_npc_column = any(each == "npc" for each, _ in values)
+            if not has_npc_column:
+                values[place] = "npc", cell._replace(text="yes")
     for key, most in ((c.key, cell) for c, cell in filled if c.kind == "maximum"):
         balance = next((cell for each, cell in values if each == key), most)
         values = [(each, cell) for each, cell in values if each != key]
@@ -165,6 +163,12 @@ def _lacks_kind(sheet: CastSheet, scope: Scope) -> bool:
     """Return whether the row is a new character's, and does not say if it is a PC or an NPC."""
     says = any(OPTIONS.get(plain(heading)) == "npc" for heading, _ in sheet.values)
     return not (says or _in_play(sheet.name, scope))
+
+
+def _gives_a_balance_in_play(sheet: CastSheet, scope: Scope) -> bool:
+    """Return whether the row gives a pool's balance for a character who is already in play."""
+    who = _in_play(sheet.name, scope)
+    return who is not None and any(_is_pool(key, who, scope.state) for key, _ in sheet.values)
 
 
 def _is_pool(heading: str, who: Subject, state: State) -> bool:

@@ -35,9 +35,9 @@ class Insertion(NamedTuple):
             decided = decide(history.state_before(place), line, dice, history.last + 1)
             # A rerun never draws, so the line keeps the faces that were drawn for it.
             thrown = {
-                s.replace("-", "_"): t
-                for s, t in throws_in(decided.events).items()
-                if t.origin == "drawn"
+                slot.replace("-", "_"): throw
+                for slot, throw in throws_in(decided.events).items()
+                if throw.origin == "drawn"
             }
             line = line.model_copy(update=thrown)
         if line.writes:

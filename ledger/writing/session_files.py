@@ -120,7 +120,8 @@ class SessionFile:
             if commands[0].pinned:
                 # On a retry, a target among this file's lines has moved; one before them has not.
                 began, earlier = self.pinned.setdefault(line.number, (first, commands[0]))
-                commands = [earlier] if max(earlier.about()) < began else commands
+                if max(earlier.about()) < began:
+                    commands = [earlier]
             return batch.enter_all(commands, dice, closing)
 
         if self.before is None:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from ledger.engine.command import Command, Rewrite
 from ledger.engine.entry import Entry, Submitted
 from ledger.engine.values import read_name
+from ledger.history.reader import History
 from ledger.model.dice import Dice
 from ledger.model.refusals import Refused
 from ledger.notation.parser import commands_in, words_of
@@ -43,12 +44,8 @@ class Submission:
         already has this key.
         """
         closing = [Submitted(key=read_name(tidy(self.key)))] if self.key else []
-        for submitted in closing:
-            since = max(0, batch.history.tip.position - _KEYS_LAST_ROWS)
-            for number, _, _ in batch.history.events(
-                Submitted, where=("key", submitted.key), after=since
-            ):
-                return batch.history.entry(number)
+        if closing and (earlier := _entry_with_key(batch.history, closing[0].key)):
+            return earlier
         if self._pinned:
             return batch.enter(self._pinned, self.dice, closing)
         scope = batch.scope._replace(in_french=self.in_french)
@@ -71,3 +68,10 @@ class Submission:
         if self.exact:
             return enter(commands_in(strict_reading(self.asked), scope))
         return enter_line(self.asked, scope, enter)
+
+
+def _entry_with_key(history: History, key: str) -> Entry | None:
+    """Return the recent entry that was submitted with this key, if there is one."""
+    since = max(0, history.tip.position - _KEYS_LAST_ROWS)
+    found = next(history.events(Submitted, where=("key", key), after=since), None)
+    return history.entry(found[0]) if found else None

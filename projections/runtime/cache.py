@@ -58,10 +58,12 @@ class Cache(NamedTuple):
 
     def is_writable(self) -> bool:
         """Return whether the cache can be written to, creating its folder if needed."""
+        if self.is_read_only:
+            return False
         with suppress(OSError):
-            for folder in () if self.is_read_only else (self.folder.parent, self.folder):
+            for folder in (self.folder.parent, self.folder):
                 folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        return not self.is_read_only and os.access(self.folder, os.W_OK)
+        return os.access(self.folder, os.W_OK)
 
     def save(self, name: str, image: bytes) -> None:
         """Write the bytes of a SQLite database to the cache as `name`, with a checksum."""

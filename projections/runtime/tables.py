@@ -32,8 +32,6 @@ class Database:
 
         `index` lists the columns to index. Give a `name` if several tables have the same type of
         row.
-
-        Give a `name` if several tables have the same type of row.
         """
         return Table(self.connection, row, index, f"rows_{name or row.__name__}")
 

@@ -76,7 +76,8 @@ class Revive(CharacterCommand):
 
         elapsed: When = (_dead_for(who) or self.elapsed) if self.elapsed else "now"
         priced = _later(self.when, elapsed)
-        cost, when = COSTS[priced], "now" if priced == elapsed else self.when
+        cost = COSTS[priced]
+        when: When = "now" if priced == elapsed else self.when
         draft.emit(ReturnBought(subject=who.id, when=when, cost=cost, elapsed=elapsed))
         paid = draft.spend(who, DRAMA, min(cost, who.pool(DRAMA)), "drama.return")
         draft.gain(who, DEBT, cost - paid, "drama.debt")
@@ -131,7 +132,9 @@ def _elapsed_in(scope: Scope, who: Subject) -> When:
         for number, event, _ in history.events(Ended)
         if deaths and stands(number) and remarks.rank(number) > max(deaths)
     }
-    return "season" if "season" in ended else "episode" if "episode" in ended else "now"
+    if "season" in ended:
+        return "season"
+    return "episode" if "episode" in ended else "now"
 
 
 def _come_back(draft: Draft, who: Subject) -> None:

@@ -49,7 +49,8 @@ def face_attack(
     if score is not None and (floored or not guard):
         draft.emit(CombatScoreFaced(subject=target.id, score=score))
     if not guard:
-        return None if score is None else "combat-score", beaten and over_score
+        bar: Bar | None = None if score is None else "combat-score"
+        return bar, beaten and over_score
     if beaten and not over_score:
         point = "drama.defence-floor" if floored else "drama.defence-replaces"
         draft.hinge("drama.hit", point, shows=target)

@@ -49,7 +49,9 @@ def term_of(who: Subject, typed: str) -> Term:
         if refusal.rule == "name.unknown" and (same := _under_another_name(who, typed)):
             return same
         raise
-    return term if term.origin != "absent" else _under_another_name(who, term.name) or term
+    if term.origin == "absent":
+        return _under_another_name(who, term.name) or term
+    return term
 
 
 def _under_another_name(who: Subject, typed: str) -> Term | None:

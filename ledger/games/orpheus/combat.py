@@ -109,8 +109,8 @@ class Attack(Opposable):
     defence: Annotated[Defence | None, Option(DEFENCE, "defense")] = None
 
     def check_fields(self) -> None:
-        for needed in () if self.wielding else ("weapon", "damage"):
-            if getattr(self, needed) is None:
+        for needed in ("weapon", "damage"):
+            if not self.wielding and getattr(self, needed) is None:
                 raise BadUsage("usage.missing", parameter=form_of(Attack).by_field[needed])
         self.require_opponent(self.defence is not None, "defence")
         if self.lethal and self.bashing:
@@ -122,9 +122,8 @@ class Attack(Opposable):
         weapon = self._as_typed(carried)
         if weapon.damage < 0:
             raise Refused("orpheus.damage")
-        if self.vs != USUAL_DIFFICULTY and (
-            self.vs != 8 or weapon.kind not in ("thrown", "firearm")
-        ):
+        is_ranged = weapon.kind in ("thrown", "firearm")
+        if self.vs != USUAL_DIFFICULTY and not (is_ranged and self.vs == 8):
             draft.forbid("orpheus.attack", difficulty=self.vs)
         if self.pool is None:
             scores = rule_scores(draft, who, "Dextérité", _SKILLS[weapon.kind])
@@ -143,7 +142,7 @@ class Attack(Opposable):
         if not successes:
             draft.emit(AttackResolved(target=target.id, hit=False, damage=0))
         elif barrier := _barrier(draft, who, target, weapon.ghostly):
-            damage = int(barrier == "unmanifested")
+            damage = 1 if barrier == "unmanifested" else 0
             draft.emit(AttackResolved(target=target.id, hit=True, damage=damage, barrier=barrier))
             pools.lose(draft, target, VITALITE, damage, "orpheus.worlds")
         else:

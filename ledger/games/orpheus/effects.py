@@ -210,7 +210,9 @@ def outlast_scene(draft: Draft) -> None:
     for who in draft.busy("orpheus"):
         if not who.has(_PROLONGED.about("manifested")):
             draft.mark(who, DEGREE, None)
-        for status in who.marked_about(_PROLONGED) if is_scene else ():
+        if not is_scene:
+            continue
+        for status in who.marked_about(_PROLONGED):
             if scenes := scenes_bought(who, status):
                 draft.mark(who, _PROLONGED.about(status), scenes - 1)
             else:

@@ -35,7 +35,8 @@ def _gauge(pool: str, name: str) -> list[Field]:
 
 def _split_weapon(stored: str) -> Parts:
     weapon = weapon_in(stored)
-    harm, matter = "lethal" if weapon.lethal else "bashing", "ghostly" if weapon.ghostly else ""
+    harm = "lethal" if weapon.lethal else "bashing"
+    matter = "ghostly" if weapon.ghostly else ""
     return Parts(
         {"damage": str(weapon.damage), "harm": harm, "kind": weapon.kind, "matter": matter}
     )

@@ -37,7 +37,12 @@ def set_right(draft: Draft, who: Subject, former: int) -> None:
     Souillures that matched the level follow it. Others were counted apart, and only rise.
     """
     level, held = who.pool(LEVEL), who.pool(SOUILLURES)
-    if level != former:
-        due = level if held == former else max(held, level) if level > former else held
-        adjust(draft, who, SOUILLURES, due - held, "pool.reconcile")
-        pools.settle(draft, who)
+    if level == former:
+        return
+    due = held
+    if held == former:
+        due = level
+    elif level > former:
+        due = max(held, level)
+    adjust(draft, who, SOUILLURES, due - held, "pool.reconcile")
+    pools.settle(draft, who)

@@ -82,7 +82,7 @@ def rounds_up(draft: Draft) -> bool:
 
 def half(value: int, up: bool) -> int:
     """Return half of a value, rounded up or down."""
-    return (value + up) // 2
+    return (value + 1) // 2 if up else value // 2
 
 
 def add_up(draft: Draft, who: Subject, terms: Sequence[Term], rule: str) -> int:

@@ -165,7 +165,9 @@ def rancoeur_from(face: int) -> int:
     """Return the points of Rancœur (spite) that one die adds after a character draws on it: 2 for a
     1, 1 for a 2 to 6, else 0.
     """
-    return 2 if face == 1 else int(face < 7)
+    if face == 1:
+        return 2
+    return 1 if face < 7 else 0
 
 
 def face_test(draft: Draft, who: Subject, points: int) -> None:

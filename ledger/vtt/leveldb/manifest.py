@@ -32,7 +32,7 @@ def manifest_in(files: Mapping[str, bytes]) -> Manifest | None:
             _apply(Cursor(record), manifest)
     except (Malformed, Unfinished):
         return None
-    manifest.tables = +manifest.tables
+    manifest.tables = +manifest.tables  # keeps only the counts above zero
     return manifest if manifest.journal else None
 
 

@@ -61,7 +61,8 @@ def store_in(files: Mapping[str, bytes], prefix: bytes, folder: Path) -> Store:
             most = encoding.UNPACKED_BYTES
             raise Refused("limit.file", "unpacked", path=str(folder), most=most) from None
         except Unfinished:
-            unfinished += [name] if known < 0 else []
+            if known < 0:
+                unfinished.append(name)
         except Malformed:
             if known < 0:  # else it is being written, from files that are still there
                 raise Refused("import.damaged", "store", path=str(folder / name)) from None

@@ -80,20 +80,22 @@ class DramaTeller(Teller):
             case ReturnBought() if event.elapsed != "now" and event.when == "now":
                 return phraser.say(event, event.elapsed)
             case OppositionResolved():
-                succeeded = all(roll.success for roll in entry.all(RollJudged))
-                return phraser.say(event, "won" if event.won else "held" if succeeded else "")
+                if event.won:
+                    return phraser.say(event, "won")
+                return phraser.say(event, "held" if _roll_succeeded(entry) else "")
             case RollJudged():
                 case = "success" if event.success else "failure"
-                case = "opposed" if entry.all(OppositionResolved) else case
-                case += "-attack" if entry.all(AttackResolved) else ""
+                if entry.all(OppositionResolved):
+                    case = "opposed"
+                if entry.all(AttackResolved):
+                    case += "-attack"
                 return phraser.say(event, case, sum=_total(event, entry, phraser))
             case Defended():
                 return phraser.say(event, sum=_total(event, entry, phraser))
             case AttackResolved():
                 if event.hit:
                     return phraser.say(event, "hit" if event.damage else "harmless")
-                succeeded = all(roll.success for roll in entry.all(RollJudged))
-                return phraser.say(event, event.bar if succeeded and event.bar else "")
+                return phraser.say(event, event.bar if _roll_succeeded(entry) and event.bar else "")
             case HeroicAnnounced():
                 return phraser.say(event, f"ahead-{event.use}" if event.ahead else event.use)
             case HeroicApplied():
@@ -127,8 +129,8 @@ class DramaTeller(Teller):
                 yield itemised(event.terms, phraser)
                 return
             case LifeCompared():
-                case = "down" if event.damage >= event.life else "up" if event.damage else "unhurt"
-                yield Line(phraser.say(event, case))
+                standing = "up" if event.damage else "unhurt"
+                yield Line(phraser.say(event, "down" if event.damage >= event.life else standing))
             case AttackResolved(hit=True) if not entry.all(DamageCounted):
                 yield Line(phraser.say(event, "withheld"), "quiet")
         yield from super().working(event, entry, phraser)
@@ -205,6 +207,10 @@ class DramaTeller(Teller):
 
     def concern(self, event: Event) -> str | None:
         return "drama.concern.gain" if type(event) is PointsGiven and not event.awarded else None
+
+
+def _roll_succeeded(entry: Entry) -> bool:
+    return all(roll.success for roll in entry.all(RollJudged))
 
 
 def _player_of(who: Subject | None) -> str:

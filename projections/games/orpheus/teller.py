@@ -121,9 +121,10 @@ class OrpheusTeller(Teller):
             case PowerUsed():
                 alone = event.target is None and event.power in ("dead-eyes", "lifeline")
                 return phraser.say(event, f"{event.power}-alone" if alone else event.power)
+            case GroupDetected(same_nature=True):
+                return phraser.say(event, "same")
             case GroupDetected():
-                case = "same" if event.same_nature else "" if event.group else "none"
-                return phraser.say(event, case)
+                return phraser.say(event, "" if event.group else "none")
             case TheftTried():
                 return phraser.say(event, "siphon" if event.contact else "")
             case BenefitUsed():
@@ -141,10 +142,9 @@ class OrpheusTeller(Teller):
                 return phraser.say(event, "levels" if event.levels else "")
             case Wounded():
                 return phraser.say(event, "lethal" if event.lethal else "")
-            case AttackResolved():
-                harm = "harmless" if not event.damage else "lethal" if event.lethal else "hit"
-                kind = event.barrier or harm
-                return phraser.say(event, kind if event.hit else "")
+            case AttackResolved(hit=True):
+                harm = "lethal" if event.lethal else "hit"
+                return phraser.say(event, event.barrier or (harm if event.damage else "harmless"))
         return phraser.say(event)
 
     def working(self, event: Event, entry: Entry, phraser: Phraser) -> Iterator[Line | Table]:
@@ -190,10 +190,7 @@ class OrpheusTeller(Teller):
     def worths(self, rolled: Rolled, entry: Entry) -> Sequence[str]:
         for count in entry.all(Counted):
             if count.slot == rolled.slot:
-                return [
-                    "cancels" if face == 1 else "succeeds" if face >= count.difficulty else "fails"
-                    for face in rolled.faces
-                ]
+                return [_worth(face, count.difficulty) for face in rolled.faces]
         return ()
 
     def offers(self, typing: Typing) -> Sequence[Offer] | None:
@@ -255,6 +252,12 @@ class OrpheusTeller(Teller):
             yield phraser.words("orpheus.remark.acted")
 
 
+def _worth(face: int, difficulty: int) -> str:
+    if face == 1:
+        return "cancels"
+    return "succeeds" if face >= difficulty else "fails"
+
+
 def _tested(face: int, phraser: Phraser) -> Term:
     gained = rancoeur_from(face)
     name = phraser.words("word.labelled", label="d10", text=face)
@@ -263,7 +266,8 @@ def _tested(face: int, phraser: Phraser) -> Term:
 
 def _count(count: Counted, phraser: Phraser) -> str:
     net = count.successes - count.bought
-    cases = ["none" if not count.hits else "cancelled" if count.ones else "plain"]
+    with_hits = "cancelled" if count.ones else "plain"
+    cases = [with_hits if count.hits else "none"]
     cases += [case for case, holds in (("purchase", count.bought), ("botch", count.botch)) if holds]
     return " ".join(phraser.say(count, f"working-{case}", net=net) for case in cases)
 
@@ -300,9 +304,12 @@ def _verdict(event: Judged, entry: Entry, phraser: Phraser) -> str:
 
 
 def _result(event: Judged, phraser: Phraser) -> str:
-    result = "botch" if event.botch else "success" if event.successes else "failure"
-    if event.rule == "orpheus.attack" and not event.botch:
-        return ""
+    if event.botch:
+        result = "botch"
+    elif event.rule == "orpheus.attack":
+        return ""  # `AttackResolved` tells it
+    else:
+        result = "success" if event.successes else "failure"
     if event.other is not None:
         return phraser.say(event, f"opposed-{result}")
     return phraser.say(event, result)
