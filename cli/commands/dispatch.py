@@ -10,8 +10,9 @@ import click
 
 from cli.terminal.app import App
 from cli.terminal.directory import HELP_FLAGS, LISTED, LISTINGS, Listing
-from cli.terminal.errors import DONE, REFUSED, explained_usage, own_words, report, silence_output
+from cli.terminal.errors import DONE, REFUSED, own_words, report, silence_output
 from cli.terminal.screen import out
+from cli.terminal.usage import explained_usage
 from ledger.engine.fields import aliases
 from ledger.model.names import nearest, plain
 from ledger.model.refusals import BadUsage, Refused, unusable

@@ -11,8 +11,9 @@ from ledger.games.common.spans import ensure_combat, take_places
 from ledger.games.orpheus import pools
 from ledger.games.orpheus.actions import use_action
 from ledger.games.orpheus.damage import count_damage
+from ledger.games.orpheus.dice import USUAL_DIFFICULTY, Pool
 from ledger.games.orpheus.health import wound
-from ledger.games.orpheus.rolls import USUAL_DIFFICULTY, Opposable, Pool
+from ledger.games.orpheus.rolls import Opposable
 from ledger.games.orpheus.scores import add_up, rule_scores, value_of, wound_penalty
 from ledger.games.orpheus.sheet import VITALITE, checked_target, is_apparition, require_able
 from ledger.games.orpheus.weapons import KINDS, Kind, Weapon, weapon_of

@@ -12,8 +12,9 @@ from ledger.engine.past import Scope
 from ledger.engine.values import CHARACTER, NUMBER, choice
 from ledger.games.orpheus import pools
 from ledger.games.orpheus.actions import use_action
+from ledger.games.orpheus.dice import USUAL_DIFFICULTY
 from ledger.games.orpheus.energy import VITALITE_PER_VOLONTE, Converted
-from ledger.games.orpheus.rolls import MISERY, USUAL_DIFFICULTY, Opposable
+from ledger.games.orpheus.rolls import MISERY, Opposable
 from ledger.games.orpheus.scores import rule_scores, volonte
 from ledger.games.orpheus.sheet import (
     RANCOEUR,

@@ -10,7 +10,7 @@ from ledger.engine.fields import Argument, Flag, Option
 from ledger.engine.values import FACES, NUMBER, choice, named
 from ledger.games.common.scores import modifier
 from ledger.games.orpheus import pools
-from ledger.games.orpheus.rolls import Judged, Pool, Report, report_of, require_result, result_of
+from ledger.games.orpheus.dice import Judged, Pool, Report, report_of, require_result, result_of
 from ledger.games.orpheus.scores import SHOWING, rounds_left, volonte
 from ledger.games.orpheus.sheet import LEVEL, RANCOEUR, SOUILLURES, VITALITE, require_able
 from ledger.model.dice import Throw

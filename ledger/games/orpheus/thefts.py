@@ -11,7 +11,8 @@ from ledger.engine.values import CHARACTER, choice, read_choice, spell_list
 from ledger.games.common.spans import ensure_combat, in_combat
 from ledger.games.orpheus import pools
 from ledger.games.orpheus.actions import use_action
-from ledger.games.orpheus.rolls import USUAL_DIFFICULTY, Opposable, Pool, afford, throw
+from ledger.games.orpheus.dice import USUAL_DIFFICULTY, Pool, afford, throw
+from ledger.games.orpheus.rolls import Opposable
 from ledger.games.orpheus.scores import rancoeur, rule_scores, volonte
 from ledger.games.orpheus.sheet import (
     FAILED_RAPINE,

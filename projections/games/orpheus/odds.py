@@ -4,7 +4,7 @@ from fractions import Fraction
 from operator import gt
 
 from ledger.engine.entry import Entry
-from ledger.games.orpheus.rolls import Counted, Judged
+from ledger.games.orpheus.dice import Counted, Judged
 from ledger.model.events import Reported, Rolled
 from projections.games.common import odds
 from projections.language.teller import Odds

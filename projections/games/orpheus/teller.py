@@ -6,6 +6,7 @@ from ledger.engine.entry import Entry
 from ledger.games.orpheus.actions import ActionsDeclared, actions_of
 from ledger.games.orpheus.combat import Attacked, AttackResolved
 from ledger.games.orpheus.damage import DamageCounted
+from ledger.games.orpheus.dice import Counted, Judged
 from ledger.games.orpheus.effects import (
     HorrorUnleashed,
     Manifested,
@@ -18,7 +19,7 @@ from ledger.games.orpheus.health import Softened, Wounded, WoundsDeferred
 from ledger.games.orpheus.levels import LevelDoubted
 from ledger.games.orpheus.pools import SpectresDrawn
 from ledger.games.orpheus.powers import GroupDetected, PowerUsed
-from ledger.games.orpheus.rolls import MISERY, Counted, Judged
+from ledger.games.orpheus.rolls import MISERY
 from ledger.games.orpheus.scores import is_half_manifested, rounds_left, wound_penalty
 from ledger.games.orpheus.sheet import (
     FELT,
