@@ -20,7 +20,7 @@ from ledger.notation.verb_rewrites import verb_rewrites
 from projections.language.manual import HELP_WORDS, find_topic
 
 _NEWER_COMMANDS = ("verdict", "changes", "modifications", "recap", "precedemment")
-"""An earlier release recorded lines that begin with a character of such a name."""
+"""Commands added after the first release, whose names a character may already have."""
 
 
 def run(app: App, words: Sequence[str]) -> int:
@@ -62,7 +62,7 @@ def _dispatch(app: App, words: Sequence[str]) -> int:
 
 
 def _starts_with_a_name(app: App, words: Sequence[str]) -> bool:
-    """Return whether a line is of a character who is named like a command: `Verdict gagne 2`."""
+    """Return whether a line starts with a character named like a command: `Verdict gagne 2`."""
     if len(words) < 2 or plain(words[0]) not in _NEWER_COMMANDS:
         return False
     scope = app.campaign.scope()

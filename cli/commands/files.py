@@ -38,11 +38,11 @@ def init(app: App, file: str, system: str, title: str, preset: str | None, as_js
         if not as_json:
             # A preset's second line shows the sheet that its definitions expect.
             first = lines[1].partition(": ")[2] if lines else app.words(f"{system}.first-character")
-            example = _naming(campaign.store.label) + first
+            example = _file_option(campaign.store.label) + first
             out().say(app.words("page.init.next", example=example), "quiet")
 
 
-def _naming(label: str) -> str:
+def _file_option(label: str) -> str:
     """Return the `-f` option that the next command needs to find this campaign, if any."""
     if campaigns_here() == [label] and not os.environ.get("GREFFIER_FILE"):
         return ""

@@ -79,7 +79,7 @@ class _Runner:
 
 
 def _read_pipe(prompt: PromptApp, stream: BinaryIO) -> None:
-    for data in _pieces(stream):
+    for data in _piped_lines(stream):
         try:
             text = read_stream(io.BytesIO(data), "-")
         except Refused as refusal:
@@ -89,7 +89,7 @@ def _read_pipe(prompt: PromptApp, stream: BinaryIO) -> None:
                 return
 
 
-def _pieces(stream: BinaryIO) -> Iterator[bytes]:
+def _piped_lines(stream: BinaryIO) -> Iterator[bytes]:
     """Yield each line as soon as it arrives, since the sender may be waiting for its answer."""
     while data := stream.readline(limits.FILE_BYTES + 1):
         if b"\0" in data:  # UTF-16 cannot be cut at the byte of a line feed

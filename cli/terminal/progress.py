@@ -14,7 +14,7 @@ from ledger.model import windows
 
 T = TypeVar("T")
 
-_PATIENCE_SECONDS = 0.5
+_DELAY_SECONDS = 0.5
 
 
 @contextmanager
@@ -31,7 +31,7 @@ def progress(label: str, total: int) -> Iterator[Callable[[int], None]]:
 
     def watch(done: int) -> None:
         nonlocal drawn
-        if time.monotonic() - began > _PATIENCE_SECONDS:
+        if time.monotonic() - began > _DELAY_SECONDS:
             drawn = True
             bar.update(done - bar.pos)
 
@@ -39,10 +39,10 @@ def progress(label: str, total: int) -> Iterator[Callable[[int], None]]:
         yield watch
     finally:
         if drawn:
-            click.echo(_wiping(), err=True, nl=False)
+            click.echo(_erase_code(), err=True, nl=False)
 
 
-def _wiping() -> str:
+def _erase_code() -> str:
     """Return the text that erases the bar's line."""
     if not windows.IS_WINDOWS or takes_codes(sys.stderr):
         return "\r\x1b[K\x1b[?25h"  # and shows the cursor, which click hides except on Windows

@@ -1,1 +1,1 @@
-"""Reads a campaign's stored entries, replays their commands, and checks their integrity."""
+"""Reads a campaign's stored entries, reruns their commands, and checks their integrity."""

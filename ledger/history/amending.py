@@ -11,7 +11,7 @@ from ledger.model.state import State
 
 
 class HistoryRewrite(Rewrite):
-    """The base class of commands that change the past, and so need to replay the history."""
+    """The base class of commands that change the past, and so need to rerun the history."""
 
     def rewrite(self, draft: Draft, history: History) -> None:
         """Add to `draft` the events that say which earlier entries change, and the net effect on

@@ -1,4 +1,4 @@
-"""An in-memory cache of states already computed, from which replaying the history can resume.
+"""An in-memory cache of states already computed, from which rerunning the history can resume.
 
 Without them, each amendment of a long session file would start from a distant snapshot.
 """
@@ -21,7 +21,7 @@ _STATES_KEPT, _ENTRIES_APART = 24, 16
 
 
 class Checkpoint(NamedTuple, Generic[T]):
-    """A cached result of replaying the history up to just before entry `number`. `tip` is where the
+    """A cached result of rerunning the history up to just before entry `number`. `tip` is where the
     log ended at the time.
     """
 
@@ -64,7 +64,7 @@ class Checkpoints:
 
 
 class Rerunnable(Past, Protocol):
-    """The interface to a campaign's history that replaying its commands needs.
+    """The interface to a campaign's history that rerunning its commands needs.
 
     `History` documents each method.
     """

@@ -30,7 +30,7 @@ def record_in(row: Row) -> Record:
 
 
 _MOVES_STATE: dict[str, bool] = {}
-"""By topic, learnt from the first record of each."""
+"""Whether each topic changes the state, learnt from its first record."""
 
 
 def changes_in(rows: Iterable[Row]) -> Iterator[Record]:

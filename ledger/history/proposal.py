@@ -33,7 +33,7 @@ class Divergence(NamedTuple):
 
 @dataclass
 class WhatIf:
-    """The result of replaying the history without and with a proposed change: both final states,
+    """The result of rerunning the history without and with a proposed change: both final states,
     and the entries that differ or become impossible.
     """
 
@@ -51,7 +51,7 @@ class WhatIf:
     """The entries that would have had fewer readers, had they been typed so, and those readers."""
 
     def copy(self) -> "WhatIf":
-        """Return an independent copy, with which a replay can continue without changing
+        """Return an independent copy, with which a rerun can continue without changing
         this one.
         """
         parts = vars(self).items()

@@ -312,7 +312,7 @@ class History:
         return search_end(self.source, number, _START, self.tip) or self._walk_to(number)
 
     def _walk_to(self, number: int) -> Tip:
-        """Walk from the start, which unlike a search reaches all that precedes a damaged row."""
+        """Find the end of an entry by reading from the start, which works up to any damaged row."""
         position = 0
         for entry in self.entries():
             position += entry.header.size

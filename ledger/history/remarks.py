@@ -22,7 +22,7 @@ class RemarksFollower:
     position: int = 0
     remarks: Remarks = field(default_factory=lambda: Remarks(()))
     entered_secret: dict[int, bool] = field(default_factory=dict)
-    """For the entries that were asked about. The rules ask about the same few for every line."""
+    """Whether an entry was entered in secret, cached as the rules ask about the same few."""
     whispers: dict[int, tuple[int, ...]] = field(default_factory=dict)
     """For each entry that was entered as a whisper, the PCs that it was for."""
 

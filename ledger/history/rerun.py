@@ -1,7 +1,7 @@
-"""Replays the history: runs the stored commands again with their recorded dice, taking amendments
+"""Reruns the history: decides the stored commands again with their recorded dice, taking amendments
 into account.
 
-The audit, what-ifs and the story all decide through `Script.take`.
+The audit, what-ifs and the story all decide through this module.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
@@ -24,7 +24,7 @@ _CHECKPOINTS_KEPT = 8
 
 
 class Step(NamedTuple):
-    """One command to replay, with its recorded dice. A command that was inserted afterwards has the
+    """One command to rerun, with its recorded dice. A command that was inserted afterwards has the
     number of the entry that inserted it.
     """
 
@@ -40,7 +40,7 @@ class Step(NamedTuple):
 
 
 class Script:
-    """Replays the history command by command, with some amendments (cancellations, replacements,
+    """Reruns the history command by command, with some amendments (cancellations, replacements,
     insertions) applied.
     """
 
@@ -54,13 +54,13 @@ class Script:
         self._history, self._lines = history, lines
 
     def slots(self, first: int) -> Iterator[tuple[int, Entry | None]]:
-        """Yield (number, entry) for each command to replay from entry `first` on. A command
+        """Yield (number, entry) for each command to rerun from entry `first` on. A command
         inserted afterwards has no entry.
         """
         return (slot for entry in self._history.entries(first) for slot in self.slots_at(entry))
 
     def slots_at(self, entry: Entry) -> Iterator[tuple[int, Entry | None]]:
-        """Yield (number, entry) for the commands to replay at one entry: any that were inserted
+        """Yield (number, entry) for the commands to rerun at one entry: any that were inserted
         before it, then its own.
         """
         if entry.number not in self.remarks.targets:
@@ -69,7 +69,7 @@ class Script:
                 yield entry.number, entry
 
     def step(self, number: int, entry: Entry | None) -> Step | None:
-        """Return an entry's latest amended command with its recorded dice, ready to replay, or
+        """Return an entry's latest amended command with its recorded dice, ready to rerun, or
         `None` if it was cancelled.
         """
         if number in self.gone:
@@ -83,7 +83,7 @@ class Script:
         return Step(number, command, throws, entry if is_older else None)
 
     def take(self, step: Step | None, state: State) -> Draft | Refused | None:
-        """Replay one command, and apply its events to `state`. Return its refusal if the rules no
+        """Rerun one command, and apply its events to `state`. Return its refusal if the rules no
         longer allow it.
         """
         if step is None:
@@ -100,10 +100,10 @@ class Script:
         return draft
 
     def decide(self, step: Step, state: State) -> Draft:
-        """Replay one command. If it was recorded under older rules that gave another result, keep
+        """Rerun one command. If it was recorded under older rules that gave another result, keep
         that result.
 
-        A what-if replays each command twice, without and with a change. If those two results
+        A what-if reruns each command twice, without and with a change. If those two results
         differ, the change affects the command, and today's result replaces the recorded one.
         """
         if step.recorded is None:
@@ -181,7 +181,7 @@ def settled_before(history: Rerunnable, place: int) -> State:
 
 
 def as_amended(history: Rerunnable, number: int) -> Draft | None:
-    """Replay entry `number` with all changes to the past applied, and return the result, or `None`
+    """Rerun entry `number` with all changes to the past applied, and return the result, or `None`
     if it was cancelled.
     """
     state, script, entry = _rerun_to(history, number)
@@ -190,7 +190,7 @@ def as_amended(history: Rerunnable, number: int) -> Draft | None:
 
 
 def decide_in_place(history: Rerunnable, remark: Remark, line: Command) -> Draft:
-    """Decide the line of the next amendment where it goes, and none of the entries after it."""
+    """Run a proposed amendment's command at its place in the past, without the later entries."""
     number, target = history.last + 1, remark.entry
     script = Script(history, history.remarks.extended([(number, remark)]), {number: line})
     slot = script.remarks.slot_of(number)
@@ -223,7 +223,7 @@ def _rerun_to(history: Rerunnable, number: int) -> tuple[State, Script, Entry | 
 
 
 def first_unsettled(remarks: Remarks, first: int) -> int:
-    """Return the latest entry, at or before `first`, from which a replay can start: nothing before
+    """Return the latest entry, at or before `first`, from which a rerun can start: nothing before
     it is changed by an amendment made at or after it.
     """
     for by, remark in reversed(remarks.all):
@@ -236,7 +236,7 @@ def first_unsettled(remarks: Remarks, first: int) -> int:
 
 def effects_of(events: Sequence[Event]) -> object:
     """Return a comparable summary of some events (results, balance changes, statuses), to tell
-    whether a replay changed an entry.
+    whether a rerun changed an entry.
     """
     moves = [(e.subject, e.pool, e.change) for e in events if isinstance(e, PoolMoved) and e.change]
     statuses = [(e.subject, e.status) for e in events if isinstance(e, StatusSet)]

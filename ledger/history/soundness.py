@@ -14,7 +14,7 @@ from ledger.storage.store import Rows, Stored, unless_damaged
 STEP = 1000
 """The rows of one step, after which other threads and writers get their turn."""
 SOON = 20_000
-"""So many rows are checked before anyone notices."""
+"""The number of rows that can be verified with no noticeable wait."""
 
 
 def step(source: Rows, tip: Tip, until: int) -> tuple[Tip, Sequence[Stored]] | None:
@@ -51,9 +51,9 @@ class Soundness:
         return end.position - self.tip.position <= SOON
 
     def start_over(self, file: object) -> None:
-        """Forget what was checked, because another file has taken the campaign's name.
+        """Forget what was checked, because the campaign's file was replaced.
 
-        It does so once for each file, however many followers notice it.
+        It does so once for each `file`, however many threads notice it.
         """
         with self._lock:
             if file != self._file:

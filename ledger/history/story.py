@@ -2,7 +2,7 @@
 correctly at first.
 
 Stored entries are used as they are, except between an amendment and the entry that it changes.
-There, each command is replayed.
+There, each command is rerun.
 """
 
 from collections.abc import Callable, Collection, Iterable, Iterator
@@ -46,7 +46,7 @@ class Story:
     ) -> None:
         remarks = history.remarks
         self.first = first_unsettled(remarks, first)
-        """The entry from which it is told: the latest up to `first` that it can start at."""
+        """The entry that the story starts at: the latest possible one up to `first`."""
         self.remarks = Remarks(
             (by, r) for by, r in remarks.all if by not in unheard or type(r) is Inserted
         )
@@ -95,7 +95,10 @@ class Story:
     def _retold(
         self, number: int, recorded: Entry | None, state: State, touched: set[int], quiet: bool
     ) -> Entry | None:
-        """Decide a step again, fold it into `state`, and add its subjects to `touched`."""
+        """Rerun one command, apply it to `state`, and return its entry as the story shows it.
+
+        The subjects that it changes are added to `touched`.
+        """
         if (step := self._script.step(number, recorded)) is None:
             return None
         history, line, speaker = self._history, step.command, self.remarks.versions(number)[-1]
@@ -123,7 +126,7 @@ def _quoted(amendment: Entry, line: Command) -> Entry:
     said = zip(amendment.events, amendment.audiences, strict=True)
     own = [pair for pair in said if not isinstance(pair[0], Remark | Change | Postscript)]
     told = {"verb": line.verb, "game": line.game, "why": line.why, "about": line.about()}
-    events, audiences = tuple(event for event, _ in own), tuple(heard for _, heard in own)
+    events, audiences = tuple(event for event, _ in own), tuple(audience for _, audience in own)
     header = amendment.header.model_copy(update=told)
     return Entry(amendment.number, header, line, events, audiences, amendment.secret)
 
@@ -133,7 +136,7 @@ def _changed_by(events: Iterable[Event]) -> Iterator[int]:
 
 
 def _gap(entry: Entry, story: State, record: State, touched: set[int]) -> Entry:
-    """Return an untold entry that makes up whatever still differs from the record."""
+    """Return a hidden entry whose events turn the story's state into the recorded one."""
     events: list[Event] = []
     audiences: list[Audience] = []
     for key in sorted(touched):

@@ -50,7 +50,7 @@ class Verification:
     """The damage is a public row that is withheld, with no record of its entry being hidden."""
     receipts: dict[Receipt, Verdict] = field(default_factory=dict)
     salvages: dict[int, int] = field(default_factory=dict)
-    """By the entry that records it, the first that each salvage sealed again."""
+    """For each entry that records a salvage, the first entry whose hashes it recomputed."""
 
     def note(self, row: Row) -> None:
         """Note from which entry the hashes were recomputed when the campaign was recovered from
@@ -94,7 +94,7 @@ def verify_store(store: Store, receipts: Sequence[str], watch: Watch = unwatched
                 found.note(row)
     except Damaged as damage:
         found.stop_at(damage.entry)
-    _judge(found, wanted, store.campaign, lambda entry: history.until(entry).tip.link)
+    _check_receipts(found, wanted, store.campaign, lambda entry: history.until(entry).tip.link)
     return found
 
 
@@ -111,7 +111,7 @@ def _check_snapshots(history: History, store: Store, found: Verification, watch:
 
 
 def _fold(history: History, state: State, tip: Tip, until: int, watch: Watch) -> Tip:
-    """Check the rows from `tip` on and apply their changes to `state`, then return the new tip."""
+    """Verify the rows from `tip` on, apply their changes to `state`, and return the new tip."""
     while tip.position < until:
         if not (stepped := step(history.source, tip, until)):
             history.check_slowly()
@@ -168,11 +168,11 @@ def verify_archive(
         found.unexplained = found.damaged is None
         found.stop_at(first)
     found.hidden = sorted(entry for entry in once_public if entry <= found.entries)
-    _judge(found, wanted, campaign, lambda entry: bytes.fromhex(links[entry]))
+    _check_receipts(found, wanted, campaign, lambda entry: bytes.fromhex(links[entry]))
     return found
 
 
-def _judge(
+def _check_receipts(
     found: Verification, receipts: Iterable[Receipt], campaign: str, link_at: Callable[[int], bytes]
 ) -> None:
     for receipt in receipts:

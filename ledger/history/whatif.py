@@ -1,4 +1,4 @@
-"""Works out what a change to the past would do, by replaying the history without it and with it."""
+"""Works out what a change to the past would do, by rerunning the history without it and with it."""
 
 from ledger.engine.audience import settings_in
 from ledger.engine.draft import Draft
@@ -41,7 +41,7 @@ class _Comparison:
         self._before_line: State | None = None
 
     def run(self) -> WhatIf:
-        """Replay every command that the proposed change can affect, without it and with it, and
+        """Rerun every command that the proposed change can affect, without it and with it, and
         return what differs.
         """
         history = self._history
@@ -79,6 +79,7 @@ class _Comparison:
             _compare(found, slot, before, after)
 
     def _pause(self, number: int, found: WhatIf) -> None:
+        """Cache the comparison's progress, just before entry `number`."""
         history, old, new = self._history, self._old, self._new
         lost_old, lost_new = (s.gone - s.remarks.voided.keys() - {self._number} for s in (old, new))
         lost, verdicts = (lost_old, lost_new), dict(old.verdicts)
@@ -86,7 +87,9 @@ class _Comparison:
         history.checkpoints.paused = Checkpoint(number, history.tip, kept)
 
     def _resumed(self) -> tuple[int, WhatIf] | None:
-        """Go on from the pause, so that after a lost race only the new entries are decided."""
+        """Return the cached progress if it is still valid, so that a retry reruns only new
+        entries.
+        """
         paused = self._history.checkpoints.paused
         if not (paused and paused.kept.proposal == self._proposal and paused.holds(self._history)):
             return None
@@ -106,6 +109,7 @@ class _Comparison:
 def _compare(
     found: WhatIf, number: int, before: Draft | Refused | None, after: Draft | Refused | None
 ) -> None:
+    """Record in `found` how the proposed change alters one entry, if it does."""
     if isinstance(after, Draft):
         events = before.events if isinstance(before, Draft) else []
         if effects_of(events) != effects_of(after.events):

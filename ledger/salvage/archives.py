@@ -41,7 +41,7 @@ def gather(data: bytes, path: str) -> Remains:
                     remains.add(row.position, Piece(row.topic.encode(), state_of(row)))
     headers = list(_parsed(Header, [opening, *_one_bit_variants(opening)]))
     # The id is only in the header, and the first row tells which reading of it is right.
-    fitting = (header for header in headers if _opens(header.campaign, remains))
+    fitting = (header for header in headers if _matches_first_row(header.campaign, remains))
     if header := next(fitting, None) or next(iter(headers), None):
         remains.campaign = header.campaign
         agrees = any(
@@ -69,7 +69,7 @@ def _parsed(kind: type[M], lines: Iterable[bytes]) -> Iterator[M]:
             yield kind.model_validate_json(line, strict=True)
 
 
-def _opens(campaign: str, remains: Remains) -> bool:
+def _matches_first_row(campaign: str, remains: Remains) -> bool:
     pieces = remains.pieces.get(1, ())
     rows = (row_from(campaign, 1, topic.decode(), state) for topic, state in pieces)
     return any(row.link == link_after(Tip().link, row._replace(entry=1)) for row in rows)

@@ -71,6 +71,8 @@ def _ever_whispered(found: Survey, remarks: Remarks) -> set[int]:
 
 
 class _Doubt:
+    """Works out which types of record the lost entries may have held."""
+
     def __init__(self, found: Survey, remains: Remains) -> None:
         self._found, self._remains = found, remains
 

@@ -17,7 +17,7 @@ from ledger.storage.chain import Row
 
 _OPENING = Entered.topic.encode()
 
-Heard = tuple[Event, Audience]
+EventWithAudience = tuple[Event, Audience]
 
 
 @dataclass
@@ -27,13 +27,13 @@ class Loss:
     number: int
     rows: list[Row]
     span: range = range(0)
-    """Positions among which all of its own were."""
+    """A range of positions that contains all of its rows."""
     verb: str = ""
-    """Empty if nothing tells."""
+    """Its command's verb, or empty if that is unknown."""
     gone: set[type[Record] | None] = field(default_factory=set)
     """The kinds of record that it may lack. `None` stands for any."""
-    events: list[Heard] = field(default_factory=list)
-    """What will stand for it."""
+    events: list[EventWithAudience] = field(default_factory=list)
+    """The events of its placeholder."""
 
     def records(self) -> Iterator[tuple[Record, Audience]]:
         """Yield the entry's surviving records that can be decoded, each with its audience."""
@@ -93,7 +93,7 @@ def survey(rows: Iterable[Row], remains: Remains) -> Survey:
         entries += [Loss(n, []) for n, _ in enumerate(opened, len(entries) + 1)]
         missing.update(tail)
         end += len(tail)
-    _place(entries, end, remains)
+    _assign_spans(entries, end, remains)
     is_closed = remains.last is not None and remains.last <= end
     open_end = not is_closed and remains.may_follow(Entered.topic, end)
     return Survey(entries, missing, end, open_end)
@@ -106,7 +106,8 @@ def _is_whole(rows: Sequence[Row]) -> bool:
     return False
 
 
-def _place(entries: Sequence[list[Row] | Loss], end: int, remains: Remains) -> None:
+def _assign_spans(entries: Sequence[list[Row] | Loss], end: int, remains: Remains) -> None:
+    """Work out which positions each lost entry had, from the complete entries around it."""
     start, run = 1, list[Loss]()
     for entry in entries:
         if isinstance(entry, Loss):

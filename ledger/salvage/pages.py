@@ -13,14 +13,14 @@ from typing import NamedTuple
 from ledger.salvage.slips import one_byte_off
 
 TABLE_ROOT, INDEX_ROOT = 2, 4
-"""As a campaign is laid out. On any other page, a walk finds only gaps."""
+"""The root pages of the events' table and of the index, in a file that Greffier created."""
 
 _INTERIOR, _LEAF = 2, 10
 _USUAL_SIZE = 4096
 _DEEPEST = 20
 _ID, _ID_TYPE = 32, 77
 _WIDTHS = {1: 1, 2: 2, 3: 3, 4: 4, 5: 6, 6: 8, 8: 0, 9: 0}
-"""Of an integer, by its type."""
+"""The size of an integer in bytes, by its SQLite serial type."""
 _HEADER = re.compile(rb"[\x04-\x09]M(?=(?s:.){2,7}[0-9a-f]{32})")
 _LONGEST_HEADER = 13
 
@@ -122,7 +122,7 @@ class Pages:
         return self._headed(at, self._data[at : at + _LONGEST_HEADER])
 
     def _misread(self, at: int) -> Iterator[Cell]:
-        """Yield what a cell would be, if one byte of its header were another."""
+        """Yield each record that a cell could be, if one byte of its header is corrupt."""
         head = self._data[at : at + _LONGEST_HEADER]
         if b"M" in head or head[1:3].strip(bytes(range(4, 10))) != head[1:3]:
             yield from filter(None, (self._headed(at, other) for other in one_byte_off(head)))

@@ -21,9 +21,9 @@ from ledger.storage.store import SEAL_SIZE, row_from
 _EFFORT = 12_000_000_000
 """The bytes that may be hashed in search of repairs: under a minute's work."""
 _EACH_TRY = 1500
-"""What a try costs beside its bytes."""
+"""The fixed cost of one attempt at a repair, counted in bytes hashed."""
 _SHORT, _LONG = 1500, 20_000
-"""The longest rows in which any one byte is mended, and any one bit."""
+"""The longest row in which one wrong byte is repaired, and the longest for one wrong bit."""
 _WIDEST_LOSS = 5_000_000
 _ENTRY, _LINK = slice(0, 8), slice(25, SEAL_SIZE)
 
@@ -49,6 +49,9 @@ class Prover:
                 tip, position = Tip.at(row), position + 1
 
     def _proven(self, position: int, tip: Tip) -> Row | None:
+        """Return the row at `position` if one can be verified or repaired. `tip` is the last one
+        found.
+        """
         pieces, gap = self._remains.pieces, position - tip.position
         if gap >= _WIDEST_LOSS:
             return None
@@ -76,6 +79,7 @@ class Prover:
         return next((row for row in rows if row.link == link_after(before.link, row)), None)
 
     def _mend(self, position: int, before: Tip) -> Row | None:
+        """Return the row at `position` after a repair to its position, its seal or one byte."""
         claimants = self._remains.pieces.get(position, [])
         strays = [*self._by_entry[before.entry], *self._by_entry[before.entry + 1]]
         if stray := self._following(before, position, strays):

@@ -30,7 +30,7 @@ class Remains:
     """By the position that each claims. A file keeps stale copies, so there may be several."""
     snapshots: dict[int, list[Piece]] = field(default_factory=lambda: defaultdict(list))
     topics: dict[int, bytes] = field(default_factory=dict)
-    """By position, as the index has them. So much is known even of a row that is gone."""
+    """Each position's topic according to the index, which may outlast the row itself."""
     blind: list[tuple[Key, Key]] = field(default_factory=lambda: [(LOWEST, HIGHEST)])
     """The stretches of the index that cannot be read."""
     last: int | None = None

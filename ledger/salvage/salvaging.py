@@ -39,7 +39,7 @@ class Outcome(NamedTuple):
     """
 
     entries: int
-    """The last of the old campaign's that is known of. The salvage's own come after it."""
+    """The last known entry of the old campaign. Those that the salvage adds come after it."""
     mended: list[int]
     lost: list[int]
     open_end: bool
@@ -125,9 +125,7 @@ def _remarks_in(found: Survey) -> Remarks:
 
 
 def _rows(campaign: str, found: Survey, ending: Sequence[Written]) -> Iterator[Row]:
-    """Yield the new campaign's rows: the old ones as they were up to the first loss, then all
-    sealed again.
-    """
+    """Yield the new campaign's rows. From the first loss on, their hashes are computed again."""
     now = datetime.now().astimezone().isoformat(timespec="seconds")
     wholes = (each for each in found.entries if not isinstance(each, Loss))
     # A lost entry is dated as its neighbour, so that dates keep their order.
@@ -153,5 +151,6 @@ def _rows(campaign: str, found: Survey, ending: Sequence[Written]) -> Iterator[R
 
 
 def _session(loss: Loss, before: int) -> int:
+    """Return the session number after a lost entry, given the one `before` it."""
     marks = [e.after for e, _ in loss.events if isinstance(e, Marked) and e.key == SESSION.key]
     return (SESSION.read(marks[-1]) or 0) if marks else before

@@ -19,14 +19,14 @@ from ledger.model.records import Audience
 from ledger.model.remarks import Hidden
 from ledger.model.state import SESSION, State
 from ledger.salvage.doubts import is_public
-from ledger.salvage.losses import Heard, Loss
+from ledger.salvage.losses import EventWithAudience, Loss
 
 
 class Written(NamedTuple):
     """An entry that recovery adds to a damaged campaign, before it is hashed and stored."""
 
     command: Command
-    events: Sequence[Heard]
+    events: Sequence[EventWithAudience]
     secret: bool
 
     def records(self, at: str, session: int) -> list[tuple[str, bytes, Audience]]:

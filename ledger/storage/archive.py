@@ -167,6 +167,7 @@ def _lines(path: Path) -> Iterator[str]:
 
 
 def _sealed(line: str) -> Shown | Withheld | None:
+    """Parse one record of an archive, or return `None` if the line is invalid."""
     for kind in (Shown, Withheld):
         try:
             sealed = kind.model_validate_json(line, strict=True)

@@ -58,7 +58,7 @@ class Tip(NamedTuple):
 
 
 LOST_END = Tip(2**62, 2**62)
-"""Stands for an end that cannot be read. It lies past every row, so reading meets the damage."""
+"""The tip of a log with a damaged end. It lies past every row, so reading finds the damage."""
 
 
 class Receipt(NamedTuple):

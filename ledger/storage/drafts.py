@@ -52,6 +52,7 @@ def clear_stale(folder: Path) -> None:
 
 
 def _clear(draft: Path, lock: Path) -> None:
+    """Remove a temporary file and its lock, unless a live process may still be using them."""
     # A lock says nothing of a draft that a sync client brought from another machine.
     if not (lock.name.startswith(_our_prefix()) and lock.exists()):
         changed = [path.lstat().st_mtime for path in (draft, lock) if os.path.lexists(path)]

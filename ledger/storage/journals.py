@@ -64,6 +64,9 @@ def _is_hot(path: Path, wait: float) -> bool:
 
 
 def _settle_once(path: Path, folder: Path, is_sound: Callable[[Path], bool], wait: float) -> None:
+    """Move the journal aside if the file is valid without it. Otherwise back both up, and roll
+    back.
+    """
     copy = folder / f"{time.strftime('%Y-%m-%d-%H%M%S')}-{os.urandom(2).hex()}{path.suffix}"
     aside = Path(f"{copy}.journal")  # under this name, SQLite does not pair it with the copy
     version, is_kept = _version_of(path), False

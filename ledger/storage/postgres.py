@@ -111,8 +111,8 @@ class _Database(PostgresDatastore):
             self._connection.close()
 
     def _connect(self) -> psycopg.Connection[DictRow]:
-        patience = {"connect_timeout": os.environ.get("PGCONNECT_TIMEOUT", str(CONNECT_SECONDS))}
-        settings = _DEFAULTS | patience | self.address.settings | {"client_encoding": "utf8"}
+        timeout = {"connect_timeout": os.environ.get("PGCONNECT_TIMEOUT", str(CONNECT_SECONDS))}
+        settings = _DEFAULTS | timeout | self.address.settings | {"client_encoding": "utf8"}
         try:
             target = psycopg.conninfo.make_conninfo("", **settings)
             connection = psycopg.connect(target, autocommit=True, row_factory=dict_row)
@@ -125,7 +125,7 @@ class _Database(PostgresDatastore):
 
 
 class _Recorder(PostgresAggregateRecorder):
-    """Files rows under the campaign's name, since a backup has the id of its original."""
+    """Stores rows under the campaign's name, not its id, which a backup shares with it."""
 
     def __init__(self, database: _Database, table: str, name: str, campaign: str) -> None:
         super().__init__(database, events_table_name=table)
@@ -182,7 +182,7 @@ class PostgresStore(Store):
         limits.require_within("name", len(name), limits.NAME_LENGTH)
         with closing(_Database(address)) as database, database.guarded(address.label(name)):
             store = cls(database, name, campaign)
-            store._lay_out()
+            store._create_tables()
             others = [row["name"] for row in _campaigns(database)]
             if others and not address.campaign:
                 raise Refused("file.which", "new", path=address.database, choices=others)
@@ -250,12 +250,12 @@ class PostgresStore(Store):
             raise Refused("file.unconfirmed", path=self.label) from refusal
         return any(found.link == row.link for found in stored)
 
-    def _lay_out(self) -> None:
+    def _create_tables(self) -> None:
         database = self._database
         with database.all_or_nothing():
             # `IF NOT EXISTS` does not hold against another connection that is creating the same.
             database.run("SELECT pg_advisory_xact_lock(%s)", [_SET_UP_LOCK])
-            if not _is_laid_out(database):
+            if not _has_tables(database):
                 # An administrator may have made the schema, for a role that may not.
                 if not database.run("SELECT 1 FROM pg_namespace WHERE nspname = %s", [SCHEMA]):
                     database.run("CREATE SCHEMA greffier")
@@ -271,17 +271,18 @@ class PostgresStore(Store):
         database.register_type_adapters()
 
 
-def _is_laid_out(database: _Database) -> bool:
+def _has_tables(database: _Database) -> bool:
     tables = "SELECT 1 FROM pg_tables WHERE schemaname = %s AND tablename = 'campaigns'"
     return bool(database.run(tables, [SCHEMA]))
 
 
 def _campaigns(database: _Database) -> list[DictRow]:
     listing = "SELECT name, id, format FROM greffier.campaigns ORDER BY name"
-    return database.run(listing) if _is_laid_out(database) else []
+    return database.run(listing) if _has_tables(database) else []
 
 
 def _chosen(address: Address, campaigns: list[DictRow]) -> DictRow:
+    """Return the one campaign that a URL names, or refuse with the list of choices."""
     name = address.campaign
     fitting = [row for row in campaigns if row["name"] == name]
     if not fitting:

@@ -11,7 +11,7 @@ _AT_ONCE, _KEPT = 2048, 8192
 
 
 class Recent(Rows):
-    """A source of rows that reads ahead, and keeps the last few thousand in memory."""
+    """A read-ahead cache over a source of rows, which keeps the last few thousand in memory."""
 
     def __init__(self, source: Rows) -> None:
         self.campaign, self._source = source.campaign, source

@@ -14,9 +14,7 @@ _LARGEST_PAGE = 2048
 
 
 def pages(source: Rows, after: int, end: int) -> Iterator[Row]:
-    """Yield the rows up to the position `end` or to the first gap, reading more at a time as it
-    goes.
-    """
+    """Yield the rows up to the position `end` or to the first gap, read in growing pages."""
     size = 12  # most readers want one entry
     while after < end:
         until = min(after + size, end)

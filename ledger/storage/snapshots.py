@@ -11,7 +11,7 @@ from ledger.storage.chain import Tip
 from ledger.storage.store import Snapshot
 
 FOLD = "state.v1"
-"""Changes whenever the fold or the shape of the state does."""
+"""The snapshots' format. Change it whenever the fold or the shape of the state changes."""
 
 
 def is_due(state: State, rows_since: int) -> bool:

@@ -65,6 +65,8 @@ def code_of(error: Exception) -> str:
 
 
 class _Database(SQLiteDatastore):
+    """The library's SQLite datastore, set up for durable writes and for leftover journals."""
+
     def __init__(self, path: Path, is_sound: FileCheck | None) -> None:
         self._file, self._is_sound = Path(os.path.realpath(path)), is_sound
         self._journal = journal_of(self._file)
@@ -90,6 +92,8 @@ class _Database(SQLiteDatastore):
 
 
 class _Recorder(SQLiteAggregateRecorder):
+    """The library's recorder, with a query that tolerates columns of the wrong type."""
+
     def __init__(self, datastore: SQLiteDatastore, table: str) -> None:
         super().__init__(datastore, table)
         self.select_events_statement = (
@@ -152,7 +156,7 @@ class SQLiteStore(Store):
             except OSError as error:
                 raise unusable(path, error) from error
             with closing(cls(draft, str(path), campaign)) as store:
-                store._lay_out()
+                store._create_tables()
                 yield store
             publish(draft, path)
 
@@ -245,7 +249,7 @@ class SQLiteStore(Store):
             raise Refused("file.damaged", path=self.label)
         self.campaign = str(first[0][0])
 
-    def _lay_out(self) -> None:
+    def _create_tables(self) -> None:
         for statement in (
             f"PRAGMA application_id={APPLICATION_ID}",
             f"PRAGMA user_version={FORMAT}",

@@ -39,7 +39,7 @@ class Conflict(Exception):
 
 @contextmanager
 def unless_damaged() -> Iterator[None]:
-    """Leave the block quietly if the database finds its own pages damaged."""
+    """Suppress the `file.damaged` refusal, raised when the database finds its pages corrupt."""
     try:
         yield
     except Refused as refusal:

@@ -40,7 +40,7 @@ class Batch(Rows):
         shared = history.follower.copy(), history.checkpoints, history.soundness
         self.history = History(self, history.tip, *shared)
         self.rows: list[Row] = []
-        """Those that are not in the spool."""
+        """The new rows that are still in memory, and not in the spool."""
         self.snapshots: list[Snapshot] = []
         self.readers: Readers = EVERYONE
         """Who may read each command that does not say so itself. An `undo` with no reason is left
@@ -95,6 +95,7 @@ class Batch(Rows):
         return self.enter(last, dice, [Grouped(first=first), *closing] if others else closing)
 
     def _seal(self, entry: Entry, command: Command) -> None:
+        """Add an entry to the batch as hashed rows, and take a snapshot if one is due."""
         records: list[tuple[str, bytes, Audience]] = [
             (Entered.topic, entry.header.encode(), audience.of_header(entry.secret)),
             (command.topic, command.encode(), audience.COMMAND),
@@ -119,6 +120,7 @@ class Batch(Rows):
             self.snapshot_at = tip.position
 
     def _spill_to_spool(self) -> None:
+        """Move all but the latest rows from memory to a temporary file."""
         self._stored = self._spool = self._spool or Spool(self._stored, self._start)
         self._spool.add(self.rows[:-_LEFT_AT_HAND])
         self.rows = self.rows[-_LEFT_AT_HAND:]

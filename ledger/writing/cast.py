@@ -85,8 +85,9 @@ class CastFile(NamedTuple):
         return CastImported(batch.history, entries, table, columns, left, assumed)
 
     def _checked(self, sheet: CastSheet, scope: Scope) -> list[Command]:
-        """Return a sheet's commands, or refuse with the cell at fault: the first without which it
-        would pass.
+        """Return a sheet's commands, or refuse and name the cell at fault.
+
+        That cell is found by dropping the last values, one by one, until the sheet is accepted.
         """
         try:
             return self._commands(sheet, scope)

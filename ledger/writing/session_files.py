@@ -138,6 +138,10 @@ class SessionFile:
         return FileRecorded(name=self.name, lines=len(self.lines), digest=digest, first=first)
 
     def _known_lines(self, history: History) -> int:
+        """Return how many of the file's first lines were recorded before.
+
+        Refuse a file that was recorded whole, or that was edited since.
+        """
         voided = history.remarks.voided
         past = [
             (last, file)

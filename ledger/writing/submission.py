@@ -20,7 +20,7 @@ Asked = str | Sequence[str] | Command
 
 
 _KEYS_LAST_ROWS = 20_000
-"""A repeat comes within minutes, and this is many evenings."""
+"""How far back a key is looked for. A repeat comes within minutes, and this is many evenings."""
 
 
 @dataclass

@@ -88,7 +88,7 @@ class Runner:
         return _empty(kind)
 
     def _rewound(self, kind: type[Projection], running: _Running, history: History) -> _Running:
-        """Take a projection back to the last entry that `history` and the feed agree with."""
+        """Rewind a projection to the last entry that is unchanged in `history` and in the feed."""
         if not running.tip.position or not holds(history.source, running.tip):
             return _empty(kind)  # another copy of the campaign has taken the file's place
         last = self._feed.unrevised_until(kind.topics, min(running.tip.entry, history.last))
@@ -132,5 +132,5 @@ def _empty(kind: type[Projection]) -> _Running:
 
 
 def _version_of(kind: type[Projection]) -> str:
-    """Include Greffier's version, as a new release may filter the same entries otherwise."""
+    """Return a projection's version, with Greffier's: a release may filter entries otherwise."""
     return f"{VERSION}/{kind.version}"

@@ -12,7 +12,7 @@ R = TypeVar("R", bound=tuple[Any, ...])
 
 
 class _Connection(sqlite3.Connection):
-    """Closes once its last table is gone. It holds no file, so nobody has to close it sooner."""
+    """An in-memory connection that closes itself when it is garbage-collected."""
 
     def __del__(self) -> None:
         self.close()

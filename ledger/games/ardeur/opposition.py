@@ -246,6 +246,7 @@ def drop_if_out(draft: Draft, who: Subject) -> None:
 
 
 def _out_of_order(draft: Draft, exchange: Exchange | None) -> Refused:
+    """Return the refusal that says which step the contest in progress is waiting for."""
     if exchange is None:
         return Refused("ardeur.exchange", "none")
     if exchange.winner is None:

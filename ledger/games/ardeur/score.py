@@ -152,6 +152,7 @@ def _element_named(typed: str, known: list[Element]) -> Element:
 
 
 def _check(draft: Draft, who: Subject, elements: list[Element]) -> None:
+    """Forbid an element that is used twice, is over the limit of its family, or is barred."""
     for place, element in enumerate(elements):
         earlier = [other for other in elements[:place] if other.family == element.family]
         if element in earlier:
@@ -170,6 +171,10 @@ def _owner(draft: Draft, element: Element) -> Subject:
 
 
 def _pay(draft: Draft, who: Subject, elements: list[Element]) -> list[Term]:
+    """Spend the ardeur that the elements cost, and return their terms.
+
+    The first theme is free, and so is a context for its creator, once.
+    """
     free_theme = next((place for place, e in enumerate(elements) if e.family == "theme"), None)
     terms, paid = [], []
     for place, element in enumerate(elements):

@@ -9,12 +9,12 @@ from ledger.engine.values import CHARACTER, GROUP, NUMBER, choice, named
 from ledger.games.common.scores import each_once, modifier
 from ledger.games.common.spans import ensure_combat, take_places
 from ledger.games.drama import heroic
-from ledger.games.drama.defence import Bar, face_attack
+from ledger.games.drama.defence import Bar, resolve_defence
 from ledger.games.drama.dice import RollJudged, judge, throw
 from ledger.games.drama.rolls import Test
 from ledger.games.drama.scores import DEXTERITY, known_score, term_of
 from ledger.games.drama.sheet import COMBAT_SCORE, FURIE, HEROIC, HEROIC_DOUBLED, require_alive
-from ledger.games.drama.weapons import BLOWS, Weapon, take_up
+from ledger.games.drama.weapons import BLOWS, Weapon, use_weapon
 from ledger.games.drama.wounds import wound
 from ledger.model.events import Confidential, Event, Naming, Outcome, Term
 from ledger.model.refusals import BadUsage, Refused
@@ -138,7 +138,7 @@ class Attack(Test):
         else:
             total = throw(draft, who, terms, self.total)
         roll = judge(draft, who, total)
-        bar, hit = face_attack(draft, target, guard, roll)
+        bar, hit = resolve_defence(draft, target, guard, roll)
         damage = _damage(draft, target, weapon, roll, heavier) if hit else 0
         draft.emit(
             AttackResolved(subject=who.id, target=target.id, bar=bar, hit=hit, damage=damage)
@@ -150,7 +150,7 @@ class Attack(Test):
         """Return the weapon used: the one on the sheet, if any, with what the line gives in place
         of its values.
         """
-        weapon = take_up(draft, who, self.weapon) if self.weapon else Weapon()
+        weapon = use_weapon(draft, who, self.weapon) if self.weapon else Weapon()
         if self.damage is not None:
             weapon = weapon._replace(damage=self.damage)
         if self.type or self.times is not None:

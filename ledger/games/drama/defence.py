@@ -38,7 +38,7 @@ class Guard(NamedTuple):
     reported: int | None
 
 
-def face_attack(
+def resolve_defence(
     draft: Draft, target: Subject, guard: Guard | None, roll: RollJudged
 ) -> tuple[Bar | None, bool]:
     """Resolve the target's defence, and return what the attack had to exceed and whether it hit."""

@@ -94,6 +94,7 @@ def awaited_use(who: Subject) -> Use:
 
 
 def _buy(draft: Draft, who: Subject, use: Use, ahead: bool) -> None:
+    """Check that a character may have an Action Héroïque now, and spend the point for it."""
     if HEROIC in who.statuses:
         draft.forbid("drama.heroic", "waiting", name=who.name)
     late = draft.table.has(_ACTION_BEGAN)

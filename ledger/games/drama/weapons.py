@@ -35,7 +35,7 @@ class Weapon(NamedTuple):
     terms: tuple[str, ...] = ()
 
 
-def take_up(draft: Draft, who: Subject, typed: str) -> Weapon:
+def use_weapon(draft: Draft, who: Subject, typed: str) -> Weapon:
     """Return the weapon on a character's sheet that a name means, and record its use."""
     name = who.find("weapon", typed)
     draft.emit(WeaponUsed(subject=who.id, name=name))

@@ -135,7 +135,7 @@ class Orpheus(Game):
     def sheet_changed(self, draft: Draft, who: Subject) -> None:
         sheet.check(who)
         if who.id == draft.number:
-            levels.doubt(draft, who)
+            levels.doubt_level(draft, who)
             pools.raise_levels(draft, who)
         if not sheet.can_project(who):
             effects.return_to_body(draft, who, "orpheus.projected")
@@ -164,11 +164,11 @@ class Orpheus(Game):
 
     def reconciled(self, draft: Draft, who: Subject, pool: str, former: int) -> None:
         if pool == LEVEL:
-            levels.set_right(draft, who, former)
+            levels.adjust_souillures(draft, who, former)
 
     def started(self, draft: Draft, span: Span) -> None:
         if span == "round":
-            thefts.go_on(draft)
+            thefts.continue_siphons(draft)
 
     def ending(self, draft: Draft, span: Span) -> None:
         if span in ("round", "combat"):

@@ -174,6 +174,7 @@ class Attack(Opposable):
 
 
 def _barrier(draft: Draft, who: Subject, target: Subject, ghostly: bool) -> Barrier | None:
+    """Return what stands between the living and the dead in this attack, or `None` if nothing."""
     if not is_apparition(target):
         if ghostly or "incorporeal" in who.statuses:
             return "ghostly"

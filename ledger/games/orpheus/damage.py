@@ -41,6 +41,7 @@ def count_damage(draft: Draft, target: Subject, code: int, successes: int, oppos
 
 
 def _soak(target: Subject, up: bool) -> Iterator[Term]:
+    """Yield what the target's Vigueur (stamina) and armour take off the damage."""
     score, *changes = as_it_stands(target, "Vigueur", up)
     if score.origin == "absent":
         yield score

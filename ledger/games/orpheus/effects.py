@@ -20,7 +20,7 @@ from ledger.games.orpheus.sheet import (
     require_able,
     require_apparition,
 )
-from ledger.games.orpheus.tapping import Tapped, Tapping, face_test, require_tap
+from ledger.games.orpheus.tapping import Tapped, Tapping, require_tap, roll_tap_test
 from ledger.games.orpheus.thefts import end_siphon
 from ledger.model.clock import Ended
 from ledger.model.events import Event
@@ -127,7 +127,7 @@ class Horror(Tapping):
         _begin(draft, who, status, "orpheus.horror")
         if self.tap:
             draft.emit(Tapped(subject=who.id, points=self.tap, use="horror"))
-            face_test(draft, who, self.tap)
+            roll_tap_test(draft, who, self.tap)
 
 
 class Manifest(CharacterCommand):

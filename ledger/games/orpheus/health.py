@@ -51,14 +51,14 @@ class WoundsDeferred(Confidential):
     topic = "orpheus.wounds-deferred.v1"
 
 
-class Care(GroupCommand):
+class HealthChange(GroupCommand):
     """The base class of `hurt` and `heal`, which take an amount of damage and its kind."""
 
     amount: Annotated[int, Argument(NUMBER)]
     lethal: Annotated[bool, Flag("letal")] = False
 
 
-class Hurt(Care):
+class Hurt(HealthChange):
     """The command that deals damage to a character outside an attack."""
 
     topic = "command.orpheus.hurt.v1"
@@ -70,7 +70,7 @@ class Hurt(Care):
         wound(draft, who, self.amount, self.lethal)
 
 
-class Heal(Care):
+class Heal(HealthChange):
     """The command that removes bashing or lethal wounds from a character."""
 
     topic = "command.orpheus.heal.v1"

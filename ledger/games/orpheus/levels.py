@@ -21,7 +21,7 @@ class LevelDoubted(Event):
     points: int
 
 
-def doubt(draft: Draft, who: Subject) -> None:
+def doubt_level(draft: Draft, who: Subject) -> None:
     """Warn if a new character's points of Rancœur (spite) were probably meant as its level of
     Rancœur.
     """
@@ -30,7 +30,7 @@ def doubt(draft: Draft, who: Subject) -> None:
         draft.emit(LevelDoubted(subject=who.id, points=given[RANCOEUR]))
 
 
-def set_right(draft: Draft, who: Subject, former: int) -> None:
+def adjust_souillures(draft: Draft, who: Subject, former: int) -> None:
     """Adjust a character's count of Souillures (deformities) after the GM corrected its level of
     Rancœur (spite).
 

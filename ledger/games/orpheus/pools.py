@@ -85,6 +85,7 @@ def raise_levels(draft: Draft, who: Subject) -> None:
 
 
 def _break_levels(draft: Draft, who: Subject, loss: int) -> None:
+    """Convert levels of Rancœur (spite) into points to cover a loss, if the house rule allows."""
     missing = loss - who.pool(RANCOEUR)
     if missing <= 0 or not who.pool(LEVEL):
         return

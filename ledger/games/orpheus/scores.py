@@ -151,6 +151,7 @@ def _typed(who: Subject, typed: str, others: Sequence[Term]) -> Term:
 
 
 def _altered(who: Subject, score: Term, up: bool = False) -> Iterator[Term]:
+    """Yield a score, then what a partial manifestation and active Souillures add to it."""
     yield score
     if (
         score.value
@@ -165,6 +166,7 @@ def _altered(who: Subject, score: Term, up: bool = False) -> Iterator[Term]:
 
 
 def _showing(who: Subject) -> Iterator[tuple[str, str, int]]:
+    """Yield (Souillure, score, modifier) for each of a character's active Souillures."""
     for souillure, text in who.named("souillure").items():
         if "souillures" in who.statuses or souillure in rounds_left(who):
             for name, change in modifiers_in(str(text)):

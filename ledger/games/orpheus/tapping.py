@@ -118,7 +118,7 @@ class Tap(Tapping):
             showing_now = rounds_left(who)
             draft.emit(SouillureShown(subject=who.id, name=name))
             _show(draft, who, showing_now | {name: max(self.points, showing_now.get(name, 0))})
-        face_test(draft, who, self.points)
+        roll_tap_test(draft, who, self.points)
 
 
 def require_tap(draft: Draft, who: Subject, points: int) -> None:
@@ -170,7 +170,7 @@ def rancoeur_from(face: int) -> int:
     return 1 if face < 7 else 0
 
 
-def face_test(draft: Draft, who: Subject, points: int) -> None:
+def roll_tap_test(draft: Draft, who: Subject, points: int) -> None:
     """Roll a die for each point of Rancœur (spite) that a character drew on, and give it more
     Rancœur for the low ones.
     """

@@ -30,10 +30,10 @@ from ledger.games.orpheus.tapping import (
     TapDice,
     Tapped,
     WillDice,
-    face_test,
     has_gate,
     pass_gate,
     require_tap,
+    roll_tap_test,
 )
 from ledger.model.events import Confidential, Event
 from ledger.model.marks import Mark
@@ -150,6 +150,7 @@ class Rapine(Opposable):
 
 
 def _roll_guilt(draft: Draft, who: Subject, failed: bool) -> None:
+    """Roll for the Rancœur (spite) that a thief gains by attempting a Rapine."""
     if failed and draft.house_rule(FAILED_RAPINE) == "nothing":
         draft.hinge("orpheus.rapine", "orpheus.failed-rapine", shows=who)
         draft.thrown.add("tap-dice")  # faces typed before the result was known are no mistake
@@ -195,7 +196,7 @@ class Siphon(Opposable):
             use_action(draft, who)
         draft.emit(TheftTried(subject=who.id, target=victim.id, contact=self.contact))
         draft.emit(Tapped(subject=who.id, points=1, use="siphon"))
-        face_test(draft, who, 1)
+        roll_tap_test(draft, who, 1)
         successes = self.resolve(draft, pool, "orpheus.siphon", resistance).successes
         if successes and not pools.has_rancoeur(draft, victim):
             draft.emit(FoundEmpty(subject=victim.id, levels=victim.pool(LEVEL)))
@@ -208,7 +209,7 @@ class Siphon(Opposable):
             )
             pools.gain(draft, who, RANCOEUR, penalty, "orpheus.siphon")
         flow = Flow(victim=victim.id, contact=self.contact, left=successes, gains=self.gains)
-        _draw_one(draft, who, flow)
+        _siphon_one_point(draft, who, flow)
 
 
 class Escape(Opposable):
@@ -262,7 +263,7 @@ def flow_of(who: Subject) -> Flow | None:
     return who.marked(_SIPHON) if "siphoning" in who.statuses else None
 
 
-def go_on(draft: Draft) -> None:
+def continue_siphons(draft: Draft) -> None:
     """At a new round, let each ghost that is draining a victim's spite take another point, or stop
     it if it cannot act.
     """
@@ -271,7 +272,7 @@ def go_on(draft: Draft) -> None:
             if unable(who):
                 end_siphon(draft, who)
             else:
-                _draw_one(draft, who, flow)
+                _siphon_one_point(draft, who, flow)
 
 
 def end_siphon(draft: Draft, who: Subject, rule: str = "orpheus.siphon") -> None:
@@ -293,7 +294,8 @@ def _thieves_of(draft: Draft, victim: Subject) -> list[tuple[Subject, Flow]]:
     return [(who, flow) for who, flow in flows if flow and flow.victim == victim.id]
 
 
-def _draw_one(draft: Draft, who: Subject, flow: Flow) -> None:
+def _siphon_one_point(draft: Draft, who: Subject, flow: Flow) -> None:
+    """Take this round's point of spite from the victim, and end the theft if none is left."""
     victim = draft.subject(flow.victim)
     taken = _TAKEN.about(victim.id)
     if flow.left and pools.has_rancoeur(draft, victim):

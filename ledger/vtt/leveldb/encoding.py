@@ -7,7 +7,7 @@ from typing import NamedTuple
 from google_crc32c import value as crc32c
 
 UNPACKED_BYTES = 500_000_000
-"""Of one store. Snappy and shared keys let a small file stand for a very large one."""
+"""The most that one store may unpack to. Snappy and shared keys can make a small file huge."""
 DELETE, PUT = 0, 1
 """The two kinds of write."""
 _ITEM_BYTES = 100

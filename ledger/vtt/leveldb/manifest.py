@@ -20,7 +20,7 @@ class Manifest:
     journal: int = 0
     """The number of the oldest `.log` in use."""
     sequence: int = 0
-    """That of the last write that it knows of."""
+    """The sequence number of the last write that it knows of."""
 
 
 def manifest_in(files: Mapping[str, bytes]) -> Manifest | None:

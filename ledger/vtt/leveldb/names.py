@@ -4,7 +4,7 @@ import re
 
 TABLE_ENDING = bytes.fromhex("57fb808b247547db")
 NEEDED = r"[0-9]{6,20}\.(?:ldb|sst|log)|MANIFEST-[0-9]{6,20}|CURRENT"
-"""A pattern that JavaScript reads too."""
+"""The names of the files needed to read a store, as a pattern that JavaScript reads too."""
 
 
 def is_needed(name: str) -> bool:

@@ -76,9 +76,9 @@ def _missing(manifest: Manifest, numbered: Mapping[str, int]) -> list[str]:
 
 
 def _files_of(folder: Path) -> dict[str, bytes]:
-    """Read all of a store's files as of one moment.
+    """Read a consistent copy of a store's files, trying again if they change meanwhile.
 
-    A running Foundry replaces files as it tidies them.
+    A running Foundry replaces files as it compacts them.
     """
     for _ in range(_TRIES):
         try:

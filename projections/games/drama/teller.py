@@ -233,6 +233,7 @@ def _total(roll: RollJudged | Defended, entry: Entry, phraser: Phraser) -> str:
 
 
 def _spread(total: int, face: int | None) -> odds.Spread:
+    """Return the distribution of a total over the faces of its d10, if it had one."""
     return odds.added(total - face, [odds.faces(10)]) if face else odds.added(total, [])
 
 

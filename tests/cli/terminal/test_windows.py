@@ -50,7 +50,7 @@ def test_a_console_has_its_colours_turned_on_or_gets_none(monkeypatch, is_recent
 
 
 def test_an_old_consoles_progress_bar_is_wiped_with_spaces(monkeypatch):
-    monkeypatch.setattr("cli.terminal.progress._PATIENCE_SECONDS", -1)
+    monkeypatch.setattr("cli.terminal.progress._DELAY_SECONDS", -1)
     monkeypatch.setattr(sys, "stderr", console := Console(monkeypatch, is_recent=False))
     with progress("Copying", 2) as watch:
         watch(1)
