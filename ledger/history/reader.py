@@ -267,8 +267,7 @@ class History:
         """Yield (entry number, event, who may see it) for each event of these kinds."""
         for row in self.find(kinds, where, after):
             event = record_in(row)
-            # The search also finds the field inside another, which counts if the event lacks it.
-            if isinstance(event, kinds) and (not where or vars(event).get(*where) == where[1]):
+            if isinstance(event, kinds) and (not where or _matches(event, where)):
                 yield row.entry, event, row.audience
 
     def excerpts(self, kinds: tuple[type[Record], ...], after: Tip) -> Iterator[Excerpt]:
@@ -313,7 +312,7 @@ class History:
         return search_end(self.source, number, _START, self.tip) or self._walk_to(number)
 
     def _walk_to(self, number: int) -> Tip:
-        """Walk from the start, which unlike a search reaches all that precedes a damaged row."""
+        """Find the end of an entry by reading from the start, which works up to any damaged row."""
         position = 0
         for entry in self.entries():
             position += entry.header.size
@@ -329,6 +328,15 @@ class History:
                 return state, tip
             until = snapshot.originator_version - 1
         return State(), _START
+
+
+def _matches(event: Event, where: Where) -> bool:
+    """Return whether an event that the index's search found really has the value asked for.
+
+    The search also finds the field nested in another, which counts if the event itself lacks it.
+    """
+    name, value = where
+    return bool(vars(event).get(name, value) == value)
 
 
 def _read_through(rows: Iterator[Row]) -> None:

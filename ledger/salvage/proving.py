@@ -21,9 +21,9 @@ from ledger.storage.store import SEAL_SIZE, row_from
 _EFFORT = 12_000_000_000
 """The bytes that may be hashed in search of repairs: under a minute's work."""
 _EACH_TRY = 1500
-"""What a try costs beside its bytes."""
+"""The fixed cost of one attempt at a repair, counted in bytes hashed."""
 _SHORT, _LONG = 1500, 20_000
-"""The longest rows in which any one byte is mended, and any one bit."""
+"""The longest row in which one wrong byte is repaired, and the longest for one wrong bit."""
 _WIDEST_LOSS = 5_000_000
 _ENTRY, _LINK = slice(0, 8), slice(25, SEAL_SIZE)
 
@@ -49,17 +49,23 @@ class Prover:
                 tip, position = Tip.at(row), position + 1
 
     def _proven(self, position: int, tip: Tip) -> Row | None:
+        """Return the row at `position` if one can be verified or repaired. `tip` is the last one
+        found.
+        """
         pieces, gap = self._remains.pieces, position - tip.position
+        if gap >= _WIDEST_LOSS:
+            return None
         if gap == 1:
             befores = [tip]
         else:
             states = (piece.state for piece in pieces.get(position - 1, ()))
             befores = [Tip(position - 1, int.from_bytes(s[_ENTRY]), s[_LINK]) for s in states]
         for find in (self._whole, self._mend):
-            for before in befores if gap < _WIDEST_LOSS else ():
+            for before in befores:
                 row = find(position, before)
                 if row and max(1, tip.entry) <= row.entry <= tip.entry + gap:
-                    self.mended += [row.entry] if find == self._mend else []
+                    if find == self._mend:
+                        self.mended.append(row.entry)
                     pieces.pop(position, None)
                     return row
         return None
@@ -73,6 +79,7 @@ class Prover:
         return next((row for row in rows if row.link == link_after(before.link, row)), None)
 
     def _mend(self, position: int, before: Tip) -> Row | None:
+        """Return the row at `position` after a repair to its position, its seal or one byte."""
         claimants = self._remains.pieces.get(position, [])
         strays = [*self._by_entry[before.entry], *self._by_entry[before.entry + 1]]
         if stray := self._following(before, position, strays):
@@ -81,10 +88,10 @@ class Prover:
         for row in rows:
             if self._is_true_link(link := link_after(before.link, row), row):
                 return row._replace(link=link)
-        own = (self._row(position, piece) for piece in claimants)
-        return next(
-            filter(None, (self._with_one_byte_repaired(row, before.link) for row in own)), None
-        )
+        for piece in claimants:
+            if repaired := self._with_one_byte_repaired(self._row(position, piece), before.link):
+                return repaired
+        return None
 
     def _placed(self, position: int, piece: Piece, before: Tip) -> Iterator[Row]:
         """Yield a row with each entry and audience that it could have, and the index's topic."""

@@ -120,7 +120,8 @@ class SessionFile:
             if commands[0].pinned:
                 # On a retry, a target among this file's lines has moved; one before them has not.
                 began, earlier = self.pinned.setdefault(line.number, (first, commands[0]))
-                commands = [earlier] if max(earlier.about()) < began else commands
+                if max(earlier.about()) < began:
+                    commands = [earlier]
             return batch.enter_all(commands, dice, closing)
 
         if self.before is None:
@@ -137,6 +138,10 @@ class SessionFile:
         return FileRecorded(name=self.name, lines=len(self.lines), digest=digest, first=first)
 
     def _known_lines(self, history: History) -> int:
+        """Return how many of the file's first lines were recorded before.
+
+        Refuse a file that was recorded whole, or that was edited since.
+        """
         voided = history.remarks.voided
         past = [
             (last, file)

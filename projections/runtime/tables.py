@@ -12,7 +12,7 @@ R = TypeVar("R", bound=tuple[Any, ...])
 
 
 class _Connection(sqlite3.Connection):
-    """Closes once its last table is gone. It holds no file, so nobody has to close it sooner."""
+    """An in-memory connection that closes itself when it is garbage-collected."""
 
     def __del__(self) -> None:
         self.close()
@@ -32,8 +32,6 @@ class Database:
 
         `index` lists the columns to index. Give a `name` if several tables have the same type of
         row.
-
-        Give a `name` if several tables have the same type of row.
         """
         return Table(self.connection, row, index, f"rows_{name or row.__name__}")
 

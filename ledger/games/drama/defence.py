@@ -38,7 +38,7 @@ class Guard(NamedTuple):
     reported: int | None
 
 
-def face_attack(
+def resolve_defence(
     draft: Draft, target: Subject, guard: Guard | None, roll: RollJudged
 ) -> tuple[Bar | None, bool]:
     """Resolve the target's defence, and return what the attack had to exceed and whether it hit."""
@@ -49,7 +49,8 @@ def face_attack(
     if score is not None and (floored or not guard):
         draft.emit(CombatScoreFaced(subject=target.id, score=score))
     if not guard:
-        return None if score is None else "combat-score", beaten and over_score
+        bar: Bar | None = None if score is None else "combat-score"
+        return bar, beaten and over_score
     if beaten and not over_score:
         point = "drama.defence-floor" if floored else "drama.defence-replaces"
         draft.hinge("drama.hit", point, shows=target)

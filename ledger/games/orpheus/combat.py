@@ -11,8 +11,9 @@ from ledger.games.common.spans import ensure_combat, take_places
 from ledger.games.orpheus import pools
 from ledger.games.orpheus.actions import use_action
 from ledger.games.orpheus.damage import count_damage
+from ledger.games.orpheus.dice import USUAL_DIFFICULTY, Pool
 from ledger.games.orpheus.health import wound
-from ledger.games.orpheus.rolls import USUAL_DIFFICULTY, Opposable, Pool
+from ledger.games.orpheus.rolls import Opposable
 from ledger.games.orpheus.scores import add_up, rule_scores, value_of, wound_penalty
 from ledger.games.orpheus.sheet import VITALITE, checked_target, is_apparition, require_able
 from ledger.games.orpheus.weapons import KINDS, Kind, Weapon, weapon_of
@@ -109,8 +110,8 @@ class Attack(Opposable):
     defence: Annotated[Defence | None, Option(DEFENCE, "defense")] = None
 
     def check_fields(self) -> None:
-        for needed in () if self.wielding else ("weapon", "damage"):
-            if getattr(self, needed) is None:
+        for needed in ("weapon", "damage"):
+            if not self.wielding and getattr(self, needed) is None:
                 raise BadUsage("usage.missing", parameter=form_of(Attack).by_field[needed])
         self.require_opponent(self.defence is not None, "defence")
         if self.lethal and self.bashing:
@@ -122,9 +123,8 @@ class Attack(Opposable):
         weapon = self._as_typed(carried)
         if weapon.damage < 0:
             raise Refused("orpheus.damage")
-        if self.vs != USUAL_DIFFICULTY and (
-            self.vs != 8 or weapon.kind not in ("thrown", "firearm")
-        ):
+        is_ranged = weapon.kind in ("thrown", "firearm")
+        if self.vs != USUAL_DIFFICULTY and not (is_ranged and self.vs == 8):
             draft.forbid("orpheus.attack", difficulty=self.vs)
         if self.pool is None:
             scores = rule_scores(draft, who, "Dextérité", _SKILLS[weapon.kind])
@@ -143,7 +143,7 @@ class Attack(Opposable):
         if not successes:
             draft.emit(AttackResolved(target=target.id, hit=False, damage=0))
         elif barrier := _barrier(draft, who, target, weapon.ghostly):
-            damage = int(barrier == "unmanifested")
+            damage = 1 if barrier == "unmanifested" else 0
             draft.emit(AttackResolved(target=target.id, hit=True, damage=damage, barrier=barrier))
             pools.lose(draft, target, VITALITE, damage, "orpheus.worlds")
         else:
@@ -174,6 +174,7 @@ class Attack(Opposable):
 
 
 def _barrier(draft: Draft, who: Subject, target: Subject, ghostly: bool) -> Barrier | None:
+    """Return what stands between the living and the dead in this attack, or `None` if nothing."""
     if not is_apparition(target):
         if ghostly or "incorporeal" in who.statuses:
             return "ghostly"

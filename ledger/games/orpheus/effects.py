@@ -20,7 +20,7 @@ from ledger.games.orpheus.sheet import (
     require_able,
     require_apparition,
 )
-from ledger.games.orpheus.tapping import Tapped, Tapping, face_test, require_tap
+from ledger.games.orpheus.tapping import Tapped, Tapping, require_tap, roll_tap_test
 from ledger.games.orpheus.thefts import end_siphon
 from ledger.model.clock import Ended
 from ledger.model.events import Event
@@ -127,7 +127,7 @@ class Horror(Tapping):
         _begin(draft, who, status, "orpheus.horror")
         if self.tap:
             draft.emit(Tapped(subject=who.id, points=self.tap, use="horror"))
-            face_test(draft, who, self.tap)
+            roll_tap_test(draft, who, self.tap)
 
 
 class Manifest(CharacterCommand):
@@ -210,7 +210,9 @@ def outlast_scene(draft: Draft) -> None:
     for who in draft.busy("orpheus"):
         if not who.has(_PROLONGED.about("manifested")):
             draft.mark(who, DEGREE, None)
-        for status in who.marked_about(_PROLONGED) if is_scene else ():
+        if not is_scene:
+            continue
+        for status in who.marked_about(_PROLONGED):
             if scenes := scenes_bought(who, status):
                 draft.mark(who, _PROLONGED.about(status), scenes - 1)
             else:

@@ -21,7 +21,7 @@ class LevelDoubted(Event):
     points: int
 
 
-def doubt(draft: Draft, who: Subject) -> None:
+def doubt_level(draft: Draft, who: Subject) -> None:
     """Warn if a new character's points of Rancœur (spite) were probably meant as its level of
     Rancœur.
     """
@@ -30,14 +30,19 @@ def doubt(draft: Draft, who: Subject) -> None:
         draft.emit(LevelDoubted(subject=who.id, points=given[RANCOEUR]))
 
 
-def set_right(draft: Draft, who: Subject, former: int) -> None:
+def adjust_souillures(draft: Draft, who: Subject, former: int) -> None:
     """Adjust a character's count of Souillures (deformities) after the GM corrected its level of
     Rancœur (spite).
 
     Souillures that matched the level follow it. Others were counted apart, and only rise.
     """
     level, held = who.pool(LEVEL), who.pool(SOUILLURES)
-    if level != former:
-        due = level if held == former else max(held, level) if level > former else held
-        adjust(draft, who, SOUILLURES, due - held, "pool.reconcile")
-        pools.settle(draft, who)
+    if level == former:
+        return
+    due = held
+    if held == former:
+        due = level
+    elif level > former:
+        due = max(held, level)
+    adjust(draft, who, SOUILLURES, due - held, "pool.reconcile")
+    pools.settle(draft, who)

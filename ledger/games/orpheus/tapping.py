@@ -10,7 +10,7 @@ from ledger.engine.fields import Argument, Flag, Option
 from ledger.engine.values import FACES, NUMBER, choice, named
 from ledger.games.common.scores import modifier
 from ledger.games.orpheus import pools
-from ledger.games.orpheus.rolls import Judged, Pool, Report, report_of, require_result, result_of
+from ledger.games.orpheus.dice import Judged, Pool, Report, report_of, require_result, result_of
 from ledger.games.orpheus.scores import SHOWING, rounds_left, volonte
 from ledger.games.orpheus.sheet import LEVEL, RANCOEUR, SOUILLURES, VITALITE, require_able
 from ledger.model.dice import Throw
@@ -118,7 +118,7 @@ class Tap(Tapping):
             showing_now = rounds_left(who)
             draft.emit(SouillureShown(subject=who.id, name=name))
             _show(draft, who, showing_now | {name: max(self.points, showing_now.get(name, 0))})
-        face_test(draft, who, self.points)
+        roll_tap_test(draft, who, self.points)
 
 
 def require_tap(draft: Draft, who: Subject, points: int) -> None:
@@ -165,10 +165,12 @@ def rancoeur_from(face: int) -> int:
     """Return the points of Rancœur (spite) that one die adds after a character draws on it: 2 for a
     1, 1 for a 2 to 6, else 0.
     """
-    return 2 if face == 1 else int(face < 7)
+    if face == 1:
+        return 2
+    return 1 if face < 7 else 0
 
 
-def face_test(draft: Draft, who: Subject, points: int) -> None:
+def roll_tap_test(draft: Draft, who: Subject, points: int) -> None:
     """Roll a die for each point of Rancœur (spite) that a character drew on, and give it more
     Rancœur for the low ones.
     """

@@ -6,6 +6,7 @@ from ledger.engine.entry import Entry
 from ledger.games.orpheus.actions import ActionsDeclared, actions_of
 from ledger.games.orpheus.combat import Attacked, AttackResolved
 from ledger.games.orpheus.damage import DamageCounted
+from ledger.games.orpheus.dice import Counted, Judged
 from ledger.games.orpheus.effects import (
     HorrorUnleashed,
     Manifested,
@@ -18,7 +19,7 @@ from ledger.games.orpheus.health import Softened, Wounded, WoundsDeferred
 from ledger.games.orpheus.levels import LevelDoubted
 from ledger.games.orpheus.pools import SpectresDrawn
 from ledger.games.orpheus.powers import GroupDetected, PowerUsed
-from ledger.games.orpheus.rolls import MISERY, Counted, Judged
+from ledger.games.orpheus.rolls import MISERY
 from ledger.games.orpheus.scores import is_half_manifested, rounds_left, wound_penalty
 from ledger.games.orpheus.sheet import (
     FELT,
@@ -121,9 +122,10 @@ class OrpheusTeller(Teller):
             case PowerUsed():
                 alone = event.target is None and event.power in ("dead-eyes", "lifeline")
                 return phraser.say(event, f"{event.power}-alone" if alone else event.power)
+            case GroupDetected(same_nature=True):
+                return phraser.say(event, "same")
             case GroupDetected():
-                case = "same" if event.same_nature else "" if event.group else "none"
-                return phraser.say(event, case)
+                return phraser.say(event, "" if event.group else "none")
             case TheftTried():
                 return phraser.say(event, "siphon" if event.contact else "")
             case BenefitUsed():
@@ -141,10 +143,9 @@ class OrpheusTeller(Teller):
                 return phraser.say(event, "levels" if event.levels else "")
             case Wounded():
                 return phraser.say(event, "lethal" if event.lethal else "")
-            case AttackResolved():
-                harm = "harmless" if not event.damage else "lethal" if event.lethal else "hit"
-                kind = event.barrier or harm
-                return phraser.say(event, kind if event.hit else "")
+            case AttackResolved(hit=True):
+                harm = "lethal" if event.lethal else "hit"
+                return phraser.say(event, event.barrier or (harm if event.damage else "harmless"))
         return phraser.say(event)
 
     def working(self, event: Event, entry: Entry, phraser: Phraser) -> Iterator[Line | Table]:
@@ -190,10 +191,7 @@ class OrpheusTeller(Teller):
     def worths(self, rolled: Rolled, entry: Entry) -> Sequence[str]:
         for count in entry.all(Counted):
             if count.slot == rolled.slot:
-                return [
-                    "cancels" if face == 1 else "succeeds" if face >= count.difficulty else "fails"
-                    for face in rolled.faces
-                ]
+                return [_worth(face, count.difficulty) for face in rolled.faces]
         return ()
 
     def offers(self, typing: Typing) -> Sequence[Offer] | None:
@@ -255,6 +253,12 @@ class OrpheusTeller(Teller):
             yield phraser.words("orpheus.remark.acted")
 
 
+def _worth(face: int, difficulty: int) -> str:
+    if face == 1:
+        return "cancels"
+    return "succeeds" if face >= difficulty else "fails"
+
+
 def _tested(face: int, phraser: Phraser) -> Term:
     gained = rancoeur_from(face)
     name = phraser.words("word.labelled", label="d10", text=face)
@@ -263,7 +267,8 @@ def _tested(face: int, phraser: Phraser) -> Term:
 
 def _count(count: Counted, phraser: Phraser) -> str:
     net = count.successes - count.bought
-    cases = ["none" if not count.hits else "cancelled" if count.ones else "plain"]
+    with_hits = "cancelled" if count.ones else "plain"
+    cases = [with_hits if count.hits else "none"]
     cases += [case for case, holds in (("purchase", count.bought), ("botch", count.botch)) if holds]
     return " ".join(phraser.say(count, f"working-{case}", net=net) for case in cases)
 
@@ -300,9 +305,12 @@ def _verdict(event: Judged, entry: Entry, phraser: Phraser) -> str:
 
 
 def _result(event: Judged, phraser: Phraser) -> str:
-    result = "botch" if event.botch else "success" if event.successes else "failure"
-    if event.rule == "orpheus.attack" and not event.botch:
-        return ""
+    if event.botch:
+        result = "botch"
+    elif event.rule == "orpheus.attack":
+        return ""  # `AttackResolved` tells it
+    else:
+        result = "success" if event.successes else "failure"
     if event.other is not None:
         return phraser.say(event, f"opposed-{result}")
     return phraser.say(event, result)
