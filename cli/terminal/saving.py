@@ -4,15 +4,15 @@ import os
 import re
 import shutil
 import sys
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager, suppress
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from tempfile import SpooledTemporaryFile, gettempdir
 from typing import BinaryIO, cast
 
 from cli.terminal.app import SUFFIX
 from cli.terminal.console import watching_pipe
-from ledger.model.refusals import Refused, refusing_os_errors, unusable
+from ledger.model.refusals import Refused, refusing_os_errors
 from ledger.storage.drafts import draft_beside
 from ledger.storage.paths import publish, sync
 from ledger.storage.sqlite import is_campaign
@@ -134,12 +134,3 @@ def _swap_messages(folder: Path, earlier: Sequence[str], aside: Path, count: int
             placed = (aside / str(number)).rename(folder / f"message-{number:0{digits}}.txt")
             undo.callback(placed.unlink)
         undo.pop_all()
-
-
-@contextmanager
-def blaming(path: Path) -> Iterator[None]:
-    """Turn an `OSError` into a refusal about `path`, since the error may name a temporary file."""
-    try:
-        yield
-    except OSError as error:
-        raise unusable(path, error) from error

@@ -27,6 +27,7 @@ from ledger.model.events import (
     Withdrawn,
 )
 from ledger.model.own_pools import OwnPool, is_score_of
+from ledger.model.readers import EVERYONE
 from ledger.model.records import Audience
 from ledger.model.remarks import Hidden, RevealedTo, Tying
 
@@ -38,7 +39,7 @@ _SETTINGS = {Introduced, Renamed, Masked, Unmasked, SheetChanged, HouseRuleSet, 
 
 
 class Setting(NamedTuple):
-    """A name, a status or a sheet value that was set while the history was replayed for an
+    """A name, a status or a sheet value that was set while the history was rerun for an
     amendment.
 
     It is kept to tell whether the amendment would leak a secret. `entry` is the entry that set it,
@@ -76,7 +77,8 @@ def of_played_events(draft: Draft, secret: bool) -> tuple[Audience, ...]:
     aside stays the GM's, but for the balances that it changes.
     """
     audiences: list[Audience] = []
-    in_aside = draft.was_aside and (not secret or any(map(is_boundary, draft.events)))
+    in_aside = draft.aside_before is not EVERYONE
+    in_aside = in_aside and (not secret or any(map(is_boundary, draft.events)))
     for event, audience in zip(draft.events, draft.audiences, strict=True):
         in_aside = in_aside and not is_boundary(event)
         is_kept = in_aside and not isinstance(event, PoolMoved | Hidden)
@@ -109,7 +111,7 @@ def may_repeat_a_secret(change: Event, settings: Sequence[Setting], history: Pas
     """Return whether an event written by an amendment (a change to the past) may show a value that
     was set in secret.
 
-    The amendment works out its events by replaying the history, secret entries included.
+    The amendment works out its events by rerunning the history, secret entries included.
     """
     set_here = value_set_by(change)
     if last := next((each for each in reversed(settings) if each.value == set_here), None):

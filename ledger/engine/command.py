@@ -37,7 +37,7 @@ class Command(CommandRecord):
     def resolved(self, scope: Scope) -> "Command":
         """Validate the command, and return it with any fields filled in that depend on the history.
 
-        It is stored in that form, so replaying it needs no further lookup.
+        It is stored in that form, so rerunning it needs no further lookup.
         """
         self.check_fields()
         return self
@@ -87,7 +87,7 @@ class Rewrite(Command):
     """The base class of amendments: commands such as `undo` and `amend`, which change earlier
     entries.
 
-    One is worked out from the whole history, and is skipped when the commands are replayed.
+    One is worked out from the whole history, and is skipped when the commands are rerun.
     """
 
     amendable = False

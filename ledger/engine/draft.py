@@ -10,7 +10,7 @@ from ledger.engine.command_record import CommandRecord
 from ledger.engine.event_audience import audience_of
 from ledger.engine.house_rule import HouseRule
 from ledger.model import limits
-from ledger.model.clock import ASIDE
+from ledger.model.clock import aside_readers
 from ledger.model.dealing import Dealer, Wanted
 from ledger.model.dice import Dice, imports_of
 from ledger.model.events import (
@@ -33,6 +33,7 @@ from ledger.model.events import (
 )
 from ledger.model.marks import Mark, Span
 from ledger.model.own_pools import OwnPool, is_table_pool
+from ledger.model.readers import EVERYONE, Readers
 from ledger.model.records import Audience
 from ledger.model.refusals import Refused
 from ledger.model.state import ALIAS, NOBODY, TABLE, Change, Score, State, Subject, SubjectKind
@@ -83,7 +84,8 @@ class Draft:
         self.named: set[int] = set()
         """The definitions that the line names. If one is a secret, so is the entry."""
         self._state = state
-        self.was_aside = TABLE in state.subjects and state.table.has(ASIDE)
+        self.aside_before = aside_readers(state.table) if TABLE in state.subjects else EVERYONE
+        """The readers of the aside in which the entry starts, or `EVERYONE` if there is none."""
         self._dice = dice
         self._copies: dict[int, Subject] = {}
 
@@ -107,20 +109,15 @@ class Draft:
         return self.subject(TABLE)
 
     @property
-    def table_before(self) -> Subject:
-        """The campaign-wide entity as it was before this entry. It must not be changed."""
-        return self._state.table
-
-    @property
-    def is_aside(self) -> bool:
-        """Whether the current scene is kept from players."""
-        return self.table.has(ASIDE) if TABLE in self._copies else self.was_aside
+    def aside_after(self) -> Readers:
+        """The same as `aside_before`, after the events so far."""
+        return aside_readers(self.table) if TABLE in self._copies else self.aside_before
 
     def character(self, key: int) -> Subject:
         """Return the character with this id.
 
         Refuse one that is of another game, or no longer in play, as may happen when an amended
-        history is replayed.
+        history is rerun.
         """
         who = self.subject(key)
         if who.card.retired or who.card.kind != "character":

@@ -6,7 +6,7 @@ Each reason for secrecy leaves some readers. An entry keeps those that every rea
 from ledger.engine.command import Rewrite
 from ledger.engine.draft import Draft
 from ledger.engine.past import Past
-from ledger.model.clock import Ended, SessionStarted, aside_readers, is_boundary
+from ledger.model.clock import Ended, SessionStarted, is_boundary
 from ledger.model.events import Masked, Renamed
 from ledger.model.readers import EVERYONE, GM_ALONE, Readers, common_readers
 from ledger.model.remarks import Concealing
@@ -35,7 +35,7 @@ def readers_of(draft: Draft, history: Past) -> Readers:
 def readers_of_play(draft: Draft) -> Readers:
     """Return who may read an entry, judging by its own line and by any aside that it is played in.
 
-    It needs no history, so it also serves when old commands are replayed.
+    It needs no history, so it also serves when old commands are rerun.
     """
     command = draft.command
     if command.whisper:
@@ -51,7 +51,7 @@ def readers_of_play(draft: Draft) -> Readers:
 def readers_left(before: Draft, after: Draft) -> Readers:
     """Return the readers that an entry keeps, if a change to the past takes some away from it.
 
-    `before` and `after` are the entry replayed without and with the change. Return `EVERYONE` if
+    `before` and `after` are the entry rerun without and with the change. Return `EVERYONE` if
     it loses none.
     """
     if _masks(after) and not _masks(before):
@@ -70,10 +70,11 @@ def _readers_in_an_aside(draft: Draft) -> Readers:
 
     A session begins and ends in public, and so does the scene or the cut that follows an aside.
     """
-    if not (draft.was_aside or draft.is_aside):
+    before, after = draft.aside_before, draft.aside_after
+    if before is EVERYONE and after is EVERYONE:
         return EVERYONE
     bounds = [] if isinstance(draft.command, Rewrite) else [*filter(is_boundary, draft.events)]
     if not bounds:
-        return common_readers(aside_readers(draft.table_before), aside_readers(draft.table))
+        return common_readers(before, after)
     is_of_a_session = isinstance(bounds[-1], SessionStarted | Ended)
-    return EVERYONE if is_of_a_session else aside_readers(draft.table)
+    return EVERYONE if is_of_a_session else after

@@ -1,4 +1,4 @@
-"""Replays entries that were recorded under an earlier version of the rules, keeping their stored
+"""Reruns entries that were recorded under an earlier version of the rules, keeping their stored
 results.
 """
 

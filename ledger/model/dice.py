@@ -1,4 +1,4 @@
-"""The sources of dice results: typed by the GM, drawn at random, or replayed from the record.
+"""The sources of dice results: typed by the GM, drawn at random, or taken from the record.
 
 The rules are handed one, and have no randomness of their own.
 """
@@ -57,7 +57,7 @@ class Dice(Protocol):
 
     @property
     def exact(self) -> bool:
-        """Whether giving more dice results than are needed is an error. When replaying, the extra
+        """Whether giving more dice results than are needed is an error. When rerunning, the extra
         ones are ignored.
         """
 
@@ -111,7 +111,7 @@ class TypedOnly:
 
 @dataclass(slots=True)
 class Recorded:
-    """A source of dice that repeats an entry's recorded results when its command is replayed. It
+    """A source of dice that repeats an entry's recorded results when its command is rerun. It
     never draws at random.
     """
 

@@ -13,7 +13,7 @@ from ledger.engine.past import Scope
 from ledger.history.soundness import Soundness
 from ledger.model.clock import Ended
 from ledger.model.refusals import Refused
-from ledger.model.remarks import DisputeOpened
+from ledger.model.remarks import DisputeOpened, Starred
 from ledger.model.state import Subject
 from ledger.replacement import Replacement
 from ledger.storage.chain import Receipt
@@ -145,7 +145,9 @@ class CampaignAccess:
         so, since that one is left out.
         """
         view, lang, latest = narrator.view, narrator.words.lang, self.latest_entries()[::-1]
-        entries = self.cached("told", lambda: [e for e in latest if run_of(e, view)[-1] == e])
+        # A star shows on its entry. Only the latest has a line too, since Undo would take it back.
+        told = (e for e in latest if e is latest[0] or not e.all(Starred))
+        entries = self.cached("told", lambda: [e for e in told if run_of(e, view)[-1] == e])
         if self._retellings != self._live.retellings:
             self._passages.clear()
             self._retellings = self._live.retellings

@@ -10,7 +10,7 @@ from filelock import FileLock
 from platformdirs import user_config_path
 from pydantic import BaseModel, ValidationError
 
-from cli.terminal.saving import blaming
+from ledger.model.refusals import refusing_os_errors
 from ledger.storage.drafts import draft_beside
 from ledger.storage.paths import sync
 
@@ -34,7 +34,7 @@ class PrivateFile(Generic[M]):
 
     def read(self) -> M:
         """Return what the file holds now. The result is shared, so change it through `edit`."""
-        with self._lock, blaming(self.path):
+        with self._lock, refusing_os_errors(self.path):
             try:
                 found = self.path.read_bytes()
             except FileNotFoundError:
@@ -50,7 +50,7 @@ class PrivateFile(Generic[M]):
     @contextmanager
     def edit(self) -> Iterator[M]:
         """Yield the latest content and save it afterwards, while other writers wait."""
-        with blaming(self.path.parent):
+        with refusing_os_errors(self.path.parent):
             self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
             with FileLock(self.path.with_suffix(".lock"), _LOCK_SECONDS, mode=0o600):
                 data = self.read().model_copy(deep=True)

@@ -1,6 +1,6 @@
 """The base class of amendments (commands that change the past), and the commands `void` and `undo`.
 
-Nothing stored is altered: an amendment replays the history with its change, and appends the net
+Nothing stored is altered: an amendment reruns the history with its change, and appends the net
 effect.
 """
 
@@ -28,7 +28,7 @@ from ledger.model.remarks import Affected, Inserted, Remarks, Restored, Revealed
 
 
 class Amendment(HistoryRewrite):
-    """The base class of commands that change the past. Each replays the history with its change,
+    """The base class of commands that change the past. Each reruns the history with its change,
     and appends the net effect as a new entry.
     """
 

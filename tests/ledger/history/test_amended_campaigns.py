@@ -2,18 +2,21 @@
 
 import re
 from dataclasses import dataclass, field
-from types import SimpleNamespace
+from io import BytesIO
 
 import pytest
 
 from ledger import Campaign, Refused
 from ledger.engine.deciding import decide
 from ledger.engine.past import Scope
+from ledger.model.clock import ASIDE
 from ledger.model.dice import Recorded, throws_in
+from ledger.model.readers import common_readers
 from ledger.model.remarks import Affected, Replaced, Voided
 from ledger.notation.parser import parse
 from projections import api
-from tests.projections.exports.samples import exported
+from projections.audience import Reader, player_of
+from projections.queries import Queries
 from tests.random_play import CAST, Player, main_pool
 from tests.support import ask, games, seeds
 
@@ -54,6 +57,7 @@ def any_line(player):
     others = (
         f"session start {title} --date 2026-03-{chance.randint(13, 28)}",
         f"scene start {title}",
+        chance.choice((f"cut {title}", "cut")),
         f"reconcile {chance.choice(CAST)} {pool} {chance.randint(0, 6)}",
         f"{player.line()} --secret",
     )
@@ -66,11 +70,16 @@ def secretive_line(player):
     others = (
         f"scene start {name} --aside",
         f"scene start {name}",
+        f"scene start {name} --aside --whisper {CAST[0]}",
         "scene end",
+        f"cut {name} --aside --whisper {chance.choice(CAST[:2])}",
+        "cut",
+        f"{player.line()} --whisper {chance.choice(CAST[:2])}",
+        f"note {name} --whisper {CAST[0]},{CAST[1]}",
         f"character add {name} --npc --known-as M{name}",
         f"character add {name} --npc --secret",
     )
-    return chance.choice(others) if chance.random() < 0.15 else any_line(player)
+    return chance.choice(others) if chance.random() < 0.25 else any_line(player)
 
 
 def amend_at_random(player, campaign, notes, secrets, make_line=any_line, first=4):
@@ -97,9 +106,12 @@ def amend_at_random(player, campaign, notes, secrets, make_line=any_line, first=
     return True
 
 
-def story_of(campaign, players):
+def story_of(campaign, players, pc=None):
     """But for entry numbers, marks and the receipt."""
-    text = exported("md", SimpleNamespace(campaign=campaign), players=players).decode()
+    history, out = campaign.history(), BytesIO()
+    reader = player_of(pc, "en", history) if pc else Reader("players" if players else "gm", "en")
+    Queries(history, reader).export("md").write(out)
+    text = out.getvalue().decode()
     return re.sub(r" ✎.*|#[0-9]+|  - \*secret\*\n|`[0-9a-f-]{90,}`|> .*\n+", "", text)
 
 
@@ -135,7 +147,7 @@ def test_an_amended_campaign_equals_one_typed_correctly(game, seed, tmp_path):
 
 
 def leaves_players_their_former_view(history):
-    """Whether a secret amendment bears on a public entry, or on where a scene begins and ends."""
+    """Whether a secret amendment bears on an entry that has other readers, or on a heading."""
     remarks = history.remarks
     for by, remark in remarks.all:
         # What an amendment made impossible stays void, even once it is impossible itself.
@@ -143,9 +155,10 @@ def leaves_players_their_former_view(history):
         if by in remarks.amendments and stands and history.is_secret(by):
             lines = [history.entry(n).command.line for n in (by, remark.entry)]
             changes_it = isinstance(remark, Replaced | Affected | Voided)
-            if changes_it and not history.is_secret(remark.entry):
+            readers = history.readers(remark.entry)
+            if changes_it and common_readers(readers, history.readers(by)) != readers:
                 return True
-            if any("scene" in line or "session" in line for line in lines):
+            if any(re.search("scene|session|cut", line) for line in lines):
                 return True
     return False
 
@@ -163,19 +176,25 @@ def compare_for_players(game, seed, folder):
             if entry := player.enter(campaign, line):
                 notes.rewritten().append((entry.number, line))
                 notes.throws[entry.number] = throws_in(entry.events)
-            if len(notes.lines) > 15 and player.random.random() < 0.12:
+            # An amendment made in an aside is secret, and often keeps the stories from comparison.
+            often = 0.04 if campaign.scope().state.table.has(ASIDE) else 0.16
+            if len(notes.lines) > 15 and player.random.random() < often:
                 amend_at_random(player, campaign, notes, True, secretive_line, len(setup))
                 notes.typed_afresh()
         history = campaign.history()
         for number, line in notes.lines:
-            # Secrecy never lifts by itself, so what is secret there is typed as secret here.
-            is_secret = history.is_secret(history.remarks.versions(number)[-1])
-            flag = " --secret" if is_secret and "--secret" not in line else ""
-            typed = fresh.submit(line + flag, dice=Recorded(notes.throws.get(number, {})))
-            assert typed.secret == is_secret, f"#{number} would have been secret: {line}"
+            readers = history.readers(history.remarks.versions(number)[-1])
+            typed = fresh.submit(line, dice=Recorded(notes.throws.get(number, {}))).number
+            rightful = fresh.history().readers(typed)
+            assert common_readers(readers, rightful) == readers, f"#{number} has too many readers"
+            if readers != rightful:  # secrecy never lifts by itself
+                fresh.submit(f"hide {typed}")
+                for key in readers:
+                    fresh.submit(f"reveal {typed} --to {campaign.scope().state.subjects[key].name}")
         if leaves_players_their_former_view(history):
             return False
-        assert story_of(campaign, players=True) == story_of(fresh, players=True)
+        for pc in (None, CAST[0]):
+            assert story_of(campaign, True, pc) == story_of(fresh, True, pc)
         return True
 
 

@@ -153,6 +153,11 @@ def test_a_scene_amended_into_a_whispered_aside_is_left_to_its_readers(table):
     assert "revealed-to" not in "".join(read_by(table, 0).narrator.view.archive(lambda _: None))
 
 
+def test_a_line_put_in_one_aside_from_another_is_read_in_neither(table):
+    table.play("cut Crypt --aside --whisper Soizic", "note Lid", "cut Roof --aside --whisper Yann")
+    assert readers(table.play("insert 7 scene end --accept"), 9) == []
+
+
 def test_a_character_brought_on_in_a_whisper_is_known_to_that_player_alone(table):
     table.play("character add Ghoul --npc --secret", "enter Ghoul --whisper Soizic")
     table.play("character rename Ghoul Ulric")
