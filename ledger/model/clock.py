@@ -66,6 +66,7 @@ class StoryCut(Event):
 
     topic = "story-cut.v1"
     title: str = ""
+    aside: bool = False
     back_to: int | None = None
 
 

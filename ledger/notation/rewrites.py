@@ -31,7 +31,7 @@ _DICE = re.compile(r"[0-9]*d[0-9%f]", re.IGNORECASE)
 _NO_NAME = re.compile(r"=|(?:^|[-+)])[0-9]*d(?:[0-9%]|f\b)", re.IGNORECASE)
 _COUNT = re.compile(r"[x×]?([0-9]+)")
 _TEXTS = ("text", "label")
-_NEED_DASHES = ("table", "min", "whisper")
+_NEED_DASHES = ("table", "min", "whisper", "takes", "natural", "no-dice")
 """The options that came after the first release, in whose lines their names are plain words."""
 
 

@@ -5,7 +5,7 @@ sessions, unless they were given their number and there is room before it.
 """
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property
 from typing import Literal, NamedTuple
 
@@ -32,8 +32,8 @@ class Bound(NamedTuple):
     title: str = ""
     date: str = ""
     number: int = 0
-    cut_to: int | None = None
-    """For a cut, the entry of its heading: its own, an earlier cut's, or 0 for the scene's."""
+    cut: Literal["", "new", "back"] = ""
+    """For a cut: `back` if it has no title and no aside, and so goes back whenever it can."""
 
 
 class Bounds(Projection):
@@ -56,8 +56,8 @@ class Bounds(Projection):
         for scene in entry.all(SceneStarted):
             self.table.add(Bound(entry.number, "scene", scene.title))
         for cut in entry.all(StoryCut):
-            heading = entry.number if cut.back_to is None else cut.back_to
-            self.table.add(Bound(entry.number, "scene", cut.title, cut_to=heading))
+            goes: Literal["new", "back"] = "new" if cut.title or cut.aside else "back"
+            self.table.add(Bound(entry.number, "scene", cut.title, cut=goes))
         if any(ended.span == "scene" for ended in entry.all(Ended)):
             self.table.add(Bound(entry.number, "scene end"))
 
@@ -141,25 +141,39 @@ class Outline:
     def scenes(self) -> list[Scene]:
         """The scenes and cuts whose start the reader may see, in chronological order."""
         scenes: list[Scene] = []
-        headings: dict[int, Scene] = {}  # those of the scene so far, whose own is at 0
-        for rank, slot, said in self._standing("scene"):
-            start = self._as_known(slot, said)
-            is_cut = said[max(said)].cut_to is not None
-            if not is_cut or (headings and self._ends_between(scenes[-1].rank, rank)):
-                headings = {}
+        known: dict[int, Scene] = {}
+        for rank, slot, start, heading in self._headings():
             if start is None:
                 continue
-            scene = Scene(rank, slot, start.title, is_cut=start.cut_to is not None)
-            if start.cut_to in (None, start.entry):
-                headings[slot if scene.is_cut else 0] = scene
-            elif former := headings.get(start.cut_to):
-                if scenes[-1].heading == former.entry:  # this reader never saw the story leave it
+            scene = Scene(rank, slot, start.title, is_cut=bool(start.cut))
+            if heading == slot or not scene.is_cut or start.title:
+                known[slot] = scene
+            elif former := known.get(heading):
+                if scenes[-1].heading == heading:  # this reader never saw the story leave it
                     continue
-                scene = scene._replace(title=former.title, back_to=former.entry)
-            elif not (start.cut_to or headings):  # nor did they here, outside any scene
+                scene = scene._replace(title=former.title, back_to=heading)
+            elif not scenes or self._ends_between(scenes[-1].rank, rank):  # nor here
                 continue
             scenes.append(scene)
         return scenes
+
+    def _headings(self) -> Iterator[tuple[Rank, int, Bound | None, int]]:
+        """Yield each scene and cut, as the reader knows it, with the entry that gave its heading.
+
+        That entry is 0 for play outside any scene. It is worked out here, since an amendment may
+        have changed where a cut goes back to.
+        """
+        ends = [rank for rank, _, _ in self._standing("scene end")]
+        present, former, ended = 0, None, 0
+        for rank, slot, said in self._standing("scene"):
+            start = self._as_known(slot, said)
+            if (ends_so_far := bisect_left(ends, rank)) > ended:
+                present, former = 0, None
+            ended = bisect_right(ends, rank, lo=ends_so_far)
+            if true := said.get(self._remarks.versions(slot)[-1], start):
+                heading = former if true.cut == "back" and former is not None else slot
+                present, former = heading, present if true.cut else None
+                yield rank, slot, start, heading
 
     @cached_property
     def forgotten(self) -> set[int]:

@@ -34,7 +34,7 @@ class Cut(Command):
             heading = Heading(
                 entry=draft.number, title=self.title, aside=self.aside, whisper=whisper
             )
-            draft.emit(StoryCut(title=self.title))
+            draft.emit(StoryCut(title=self.title, aside=self.aside))
         secrecy = heading if heading.aside else scene  # a cut never ends a scene's aside
         draft.mark(table, CUTS, Cuts(scene=scene, present=heading, former=present))
         draft.mark(table, SCENE, heading.title)

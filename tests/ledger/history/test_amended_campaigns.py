@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, field
 from io import BytesIO
+from itertools import islice
 
 import pytest
 
@@ -204,8 +205,8 @@ def compare_for_players(game, seed, folder):
 def test_players_read_an_amended_campaign_with_secrets_as_one_typed_correctly(
     game, batch, tmp_path
 ):
-    compared = [compare_for_players(game, 6 * batch + n, tmp_path) for n in range(6)]
-    assert any(compared)
+    compared = (n for n in range(30) if compare_for_players(game, 30 * batch + n, tmp_path))
+    assert len(list(islice(compared, 2))) == 2
 
 
 def test_an_amendment_nearby_does_not_tell_players_how_an_aside_ended(given):

@@ -49,6 +49,12 @@ def test_with_no_title_it_goes_back_with_that_headings_readers(given):
     assert table.last["text"] == "The story moves elsewhere."
 
 
+def test_an_amendment_changes_where_a_cut_goes_back_to(given):
+    table = given("drama", *CAST, "scene start Bridge", "cut Crypt", "cut Roof", "cut")
+    assert headings(table.play("void 6")) == ["Bridge", "Crypt", "Bridge"]
+    assert headings(table.play("void 5")) == ["Bridge", ""]
+
+
 def test_it_never_ends_a_scenes_aside(given):
     table = given("drama", *CAST, "scene start Dream --aside --whisper Soizic")
     lines = "cut Door", "cut Hall --aside", "cut Roof --aside --whisper Yann", "cut Door", "note x"
