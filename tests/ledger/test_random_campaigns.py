@@ -6,7 +6,8 @@ import pytest
 
 from ledger import Campaign
 from ledger.games.orpheus.sheet import maximum, wounds
-from ledger.model.events import Gained, Lost, PoolMoved, Spent
+from ledger.model.events import FellShort, Gained, Lost, PoolMoved, Spent
+from ledger.model.own_pools import own_pools
 from ledger.storage import snapshots
 from ledger.storage.archive import archive_lines
 from tests.random_play import Player
@@ -81,8 +82,12 @@ def test_each_movement_starts_where_the_last_one_ended(played):
 
 def test_pools_stay_in_their_bounds(played):
     for state in played[1].values():
+        floors = {pool.name: pool.min for pool in own_pools(state)}
+        for pool in state.in_play("table-pool"):
+            balance = pool.pool(pool.name)
+            assert pool.number("min") <= balance <= pool.number("max", default=balance)
         for who in state.in_play("character"):
-            assert all(balance >= 0 for balance in who.pools.values())
+            assert all(who.pool(pool) >= floors.get(pool, 0) for pool in {*who.pools, *floors})
             assert not (who.pool("debt") and who.pool("drama"))
             assert wounds(who) <= 7
             assert all(n <= (maximum(who, pool) or n) for pool, n in who.pools.items())
@@ -91,7 +96,9 @@ def test_pools_stay_in_their_bounds(played):
 def test_transfers_add_up(played):
     """What leaves one side reaches the other at the rule's rate, or is lost over a maximum."""
     for entry in played[0].entries():
-        taken = [m for m in (*entry.all(Spent), *entry.all(Lost)) if m.other and m.change]
+        unpaid = sum(short.missing for short in entry.all(FellShort))
+        falls = (*entry.all(Spent), *entry.all(Lost))
+        taken = [m for m in falls if m.other and (m.change or m.rule == "pool.pay")]
         received = [gain for gain in entry.all(Gained) if gain.other]
         assert [(m.subject, m.other) for m in taken] == [(g.other, g.subject) for g in received]
         for move, gain in zip(taken, received, strict=True):
@@ -100,5 +107,7 @@ def test_transfers_add_up(played):
                 assert paid in (arrived, 2 * arrived)
             elif move.rule == "orpheus.siphon":
                 assert (paid, arrived) == (1, {"volonte": 1, "vitalite": 2}[gain.pool])
+            elif move.rule == "pool.pay":
+                assert (paid + unpaid, gain.excess) == (arrived, 0)
             else:
                 assert paid == arrived

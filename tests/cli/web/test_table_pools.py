@@ -103,18 +103,22 @@ def test_a_secret_spend_raises_its_score_in_secret(gm, shell):
 def test_a_clock_is_made_ticked_and_retired_with_taps(table):
     gm = table("drama", *CAST)
     phone = gm.seat("Ana", "Zoé")
-    gm.tap("Cast").open("New pool").type("name", "Tide").type("values:max", "6")
+    gm.tap("Cast").shows("h1", "Cast").page.wait_for_load_state()
+    gm.open("New pool").type("name", "Tide").type("values:max", "6")
     gm('[name="values:table"]').select_option("on")
     gm.type("values:min", "-1").shows("#panel-outlook", "--min -1").send()
-    gm.tap("Play", "Tide balance +1").shows(".table-pool", "1/6").tap("Tide balance +1")
+    gm.shows(".row", "for the table")  # Cast has loaded again
+    gm.tap("Play").shows(".table-pool", "0/6").follows()
+    gm.tap("Tide balance +1").shows(".table-pool", "1/6").tap("Tide balance +1")
     for device in (gm, phone):
         expect(device(".dial .filled")).to_have_count(2)
         expect(device(".dial path")).to_have_count(6)
     phone.tap("Register of Tide").shows("h1", "Tide")
     gm.tap("Tide").shows("#panel-title", "Tide").tap("amount=3").send().shows(".table-pool", "5/6")
-    gm.tap("Cast")(".row").filter(has_text="Tide").get_by_role("button").click()
-    gm.shows("#panel-title", "Change a pool").open("Retire the pool").send().tap("Play")
-    gm.shows("#story", "taken out of play")
+    gm.tap("Cast").shows(".row", "Tide").page.wait_for_load_state()
+    gm(".row").filter(has_text="Tide").get_by_role("button").click()
+    gm.shows("#panel-title", "Change a pool").open("Retire the pool").send()
+    gm.shows("main", "Give everyone a pool").tap("Play").shows("#story", "taken out of play")
     expect(gm(".table-pool")).to_have_count(0)
 
 
