@@ -11,7 +11,7 @@ from ledger.engine.values import GROUP
 from ledger.model.names import plain
 from ledger.model.own_pools import is_table_pool
 from ledger.model.state import Subject
-from ledger.notation.forms import Parameter, form_of
+from ledger.notation.forms import Form, Parameter, form_of
 from ledger.notation.table_pools import form_for_the_table
 from projections.assist.actions import Values, start
 from projections.assist.forms import NEVER_SHOWN, Chip, CommandForm
@@ -47,7 +47,7 @@ def filled_from(
     """Return a command's form filled from a line, with a score for how well it fits."""
     form, cast = form_of(command), list(cast)
     who = form.by_field.get("who")
-    others = [p for p in form.by_field.values() if p is not who and _kind(p) == "character"]
+    others = [p for p in _guessable(form) if p is not who and _kind(p) == "character"]
     is_group = bool(cast[1:] and who and who.kind is GROUP and is_a_list(line))
     if cast[1:] and command.verb in _DONE_TO and not (others or is_group):
         cast[:] = cast[-1:]  # "Noor heals Alex"
@@ -58,9 +58,7 @@ def filled_from(
     values = {field: list(given) for field, given in start(command, actor).items()}
     if actor and is_table_pool(actor.card):
         form = form_for_the_table(form) or form
-    never = *NEVER_SHOWN, "whisper"
-    parameters = [p for p in (*form.arguments, *form.options) if p.field not in never]
-    parameters = [p for p in parameters if not (actor and p is who) and p.field != "why"]
+    parameters = [p for p in _guessable(form) if not (actor and p is who) and p.field != "why"]
     parameters.sort(key=lambda p: p.field not in _COUNTED)  # "fait 3 succès" gives no die
     # Names first, since they decide the other choices, and bare numbers last.
     for step in (_take_characters, _take_announced, _take_choices, _take_bare):
@@ -75,6 +73,12 @@ def filled_from(
     score -= 2 * _MISSING * len(cast) if not who else 0
     score -= _MISSING * sum(p.field not in values and p is not who for p in form.required)
     return score, values
+
+
+def _guessable(form: Form) -> list[Parameter]:
+    """Return the parameters that a guess may fill. Who may read an entry is never guessed."""
+    never = *NEVER_SHOWN, "whisper"
+    return [p for p in (*form.arguments, *form.options) if p.field not in never]
 
 
 def is_a_list(line: TypedLine) -> bool:

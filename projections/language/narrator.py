@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from ledger.engine.entry import Entry
 from ledger.model.events import Event, PoolMoved, SheetWas, StatusSet
-from ledger.model.remarks import DisputeOpened, Inserted, Remark, Voided
+from ledger.model.remarks import DisputeOpened, Inserted, Remark, RevealedTo, Voided
 from projections.language.blocks import Told
 from projections.language.phraser import Phraser
 from projections.language.teller import teller_named, teller_of
@@ -85,6 +85,8 @@ class Narrator(Phraser):
             notes.append(self.words("event.later.starred"))
         later = view.remarks.on.get(entry.number, [])
         firsts = dict(reversed(later))  # an insert may also affect its entry: say the first
+        if view.whispered_to(entry.number):  # its first note says to whom
+            firsts = {by: remark for by, remark in firsts.items() if type(remark) is not RevealedTo}
         inserts = [by for by, remark in later if type(remark) is Inserted]
         if len(inserts) > 2:
             firsts = {by: remark for by, remark in firsts.items() if by not in inserts}
