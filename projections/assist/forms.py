@@ -127,8 +127,8 @@ class CommandForm:
             values = ", ".join(self._given(parameter))
             if values and parameter.field == "why":
                 said.append(self.words("verdict.quoted", text=values))
-            elif values and parameter.field == "whisper":
-                said.append(self.words("whisper.private"))
+            elif parameter.field == "whisper":
+                said += [self.words("whisper.private")] if self.value("whisper") else []
             elif values and parameter.field != "who":
                 label = self.label(parameter) if parameter.names else ""
                 shown = f"#{values}" if parameter.field == "entry" else values

@@ -4,6 +4,7 @@ Nothing is recorded on a guess: the GM checks the form. Each command is scored b
 line that suggest it (the `cues-…` catalogues), and by how much of the line its fields can hold.
 """
 
+import re
 from collections.abc import Sequence
 from contextlib import suppress
 
@@ -11,20 +12,25 @@ from ledger.engine.command import Command
 from ledger.engine.past import Scope
 from ledger.engine.registry import commands_of
 from ledger.games.common.payments import Pay
+from ledger.model.names import plain
 from ledger.model.own_pools import is_table_pool
 from ledger.model.refusals import Refused
 from ledger.model.state import State, Subject
 from ledger.notation.forms import form_of
 from ledger.notation.parser import match_verb
 from ledger.notation.understanding import may_be_misread
-from projections.assist.actions import actions_of, start
+from projections.assist.actions import Values, actions_of, start
 from projections.assist.filling import FIELD, filled_from, is_a_list
 from projections.assist.forms import CommandForm
+from projections.assist.private_notes import sounds_private
 from projections.assist.typed_line import FORMULA, TypedLine, cue_phrases, cues_of, take_names
 from projections.language.catalogue import Words
 
 _CUE = 10
 """What a command gains for each word of the line that suggests it."""
+_WHISPER = re.compile(
+    r"\s*(?:whisper|confide|confier?|chuchoter?|murmurer?)\s+(?:(?:to|[aà])\s+)?(?P<rest>.*)", re.I
+)
 
 
 def form_for_misread(text: str, refusal: Refused, scope: Scope, words: Words) -> CommandForm | None:
@@ -47,6 +53,8 @@ def likeliest_form(
 
     `typed` is the command that the line starts with, if any.
     """
+    if note := _private_note(text, scope):
+        return CommandForm(note, scope, words)
     line = TypedLine(text)
     cast = take_names(line, scope)
     system = (cast[0] if cast else scope.state.table).card.system
@@ -67,6 +75,17 @@ def likeliest_form(
     best = max(scored)[2]
     is_secret = any(word.startswith("secret") for word in line.words)
     return CommandForm({**best, "secret": ["on"] * is_secret}, scope, words)
+
+
+def _private_note(text: str, scope: Scope) -> Values | None:
+    """Return a note's form for a line such as `whisper to Ana he lies`, or `secret: he lies`."""
+    if opening := _WHISPER.match(text):
+        for who in scope.state.in_play("character"):
+            name, said = opening["rest"][: len(who.name)], opening["rest"][len(who.name) :]
+            if plain(name) == plain(who.name) and not (who.card.npc or said[:1].isalnum()):
+                return start("table.note", text=said.lstrip(" :,"), whisper=who.name)
+    is_private = opening or sounds_private(text)
+    return start("table.note", text=text.strip(), secret="on") if is_private else None
 
 
 def _suits(command: type[Command], cast: Sequence[Subject], state: State) -> bool:

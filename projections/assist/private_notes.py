@@ -20,6 +20,7 @@ _OPENINGS = (
     rf"(?:(?:pour|for) )?(?:(?:le|la|the) )?(?:mj|gm|dm|moi|me){_END_OF_LABEL}",
     rf"(?:pour|for) {_NAMES} (?:seulement|uniquement|seule?s?|only|alone)\b",
     rf"{_NAMES} (?:seulement|uniquement|only) ?[:)\]]",
+    r"(?:whisper|confide) to\b|(?:confier?|chuchoter?|murmurer?) a\b",
     r"(?:seulement|uniquement|juste|rien que|only|just) (?:pour|for)\b",
 )
 """In English and in French, without case or accents."""

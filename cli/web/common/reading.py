@@ -56,7 +56,9 @@ def working(entry: Entry, narrator: Narrator, own: Contested) -> Markup:
     sections = [s for s in explanation(entry, narrator) if s.kind not in _SHOWN_IN_PLACE]
     if amended := amended_explanation(entry, narrator):
         sections = [*amended, *(s for s in sections if s.kind == "rules")]
-    return part(narrator.words, "entries.why", entry.number, sections, narrator.view.players, own)
+    view = narrator.view
+    secrecy = view.is_secret(entry), bool(view.whispered_to(entry.number))
+    return part(narrator.words, "entries.why", entry.number, sections, view.players, own, *secrecy)
 
 
 def verdict_card(entry: Entry, narrator: Narrator) -> Markup:

@@ -42,6 +42,8 @@ class Proposal(BaseModel):
     """The command, as its player saw it."""
     fate: Literal["waiting", "accepted", "declined"] = "waiting"
     recorded: Recorded | None = None
+    in_aside: bool = False
+    """Whether it was sent during an aside that is whispered to its author."""
 
     @property
     def is_contest(self) -> bool:
@@ -195,17 +197,17 @@ class Seating:
             if seat := seats.pop(key):
                 seats.removed.append(seat.model_copy(update={"proposals": []}))
 
-    def propose(self, author: Seat, key: str, values: dict[str, list[str]], line: str) -> None:
-        """Queue a player's action for the GM to approve. A repeat of the same `key` is ignored."""
-        name = _digest(f"{author.id} {key or new_token()}")[:24]
+    def propose(self, author: Seat, proposal: Proposal) -> None:
+        """Queue a player's action for the GM to approve. A repeat of the same `id` is ignored."""
+        name = _digest(f"{author.id} {proposal.id or new_token()}")[:24]
         with self._file.edit() as seats:
             if not (seat := seats.find(author.id)):
                 raise Refused("web.denied")
-            if any(proposal.id == name for proposal in seat.proposals):
+            if any(each.id == name for each in seat.proposals):
                 return
             if len(seat.waiting()) >= MOST_WAITING:
                 raise Refused("web.full", "proposals", most=MOST_WAITING)
-            seat.proposals = [*_kept(seat.proposals), Proposal(id=name, values=values, line=line)]
+            seat.proposals = [*_kept(seat.proposals), proposal.model_copy(update={"id": name})]
 
     def proposal(self, key: str) -> tuple[Seat, Proposal]:
         """Return the player's proposed action with this id, and the seat that sent it.

@@ -15,6 +15,7 @@ from cli.web.common.streams import Part, Regions
 from cli.web.gm import damage
 from cli.web.gm.served import ServedCampaign
 from cli.web.gm.sharing import Sharing
+from cli.web.gm.whispers import keep_its_author_reading
 from ledger.model.refusals import Refused
 from ledger.model.remarks import DISPUTED
 from projections.assist.forms import CommandForm
@@ -96,6 +97,7 @@ class CampaignContext:
         line, said = proposal.line, ""
         try:
             form = CommandForm(proposal.values, scope, words)
+            keep_its_author_reading(form, seat, proposal)
             found, line = preview(form, scope, narrator), form.spoken()
             refusal, said = found.refusal, " ".join([found.result or found.cost, *found.warnings])
             if proposal.contested and not refusal:

@@ -21,18 +21,17 @@ from cli.web.gm.pool_extras import pool_fields, preview_raise, raise_with
 from cli.web.gm.prepared import entrance_box, entrance_line, tray_parts
 from cli.web.gm.retelling import recap_offer
 from cli.web.gm.summaries import summary_fields, summary_with
+from cli.web.gm.whispers import apply_switch
 from cli.web.gm.writes import ReadersUnknown, readers_on_switch, write
 from ledger.engine.entry import Entry
 from ledger.engine.past import Scope
 from ledger.engine.registry import commands_of
 from ledger.games.common.amendments import Amendment
-from ledger.games.common.clock import StartScene
 from ledger.games.common.cuts import Cut
 from ledger.games.common.entrances import Enter
 from ledger.history.proposal import Depends
 from ledger.model.clock import CUTS
 from ledger.model.dice import Drawn
-from ledger.model.readers import Readers
 from ledger.model.refusals import Refused
 from ledger.notation.tokens import is_hash, join, split_unfinished, words_of_line
 from ledger.writing.submission import Submission
@@ -195,7 +194,10 @@ def record(context: CampaignContext) -> Response:
                 if entry and entry.header.game != "table"
                 else None
             )
-        return done(said, next=urlencode(awaited, doseq=True) if awaited and not proposal else None)
+        following = urlencode(awaited, doseq=True) if awaited and not proposal else None
+        # The aside of a cut keeps its own secrets, and going back must find the switch off.
+        is_aside = bool(entry and isinstance(entry.command, Cut) and entry.command.aside)
+        return done(said, next=following, ends_secrecy=is_aside)
 
 
 def decline(context: CampaignContext) -> Response:
@@ -229,21 +231,9 @@ def _form_of(context: CampaignContext, values: Values, scope: Scope) -> CommandF
         filled.values["date"] = [date.today().isoformat()]
     if not filled.command.pinned:
         filled.values["accept"] = [] if context.request.number("seen") is None else ["on"]
-    _apply_switch(filled, readers_on_switch(context.request, scope.state))
+    switch = readers_on_switch(context.request, scope.state)
+    apply_switch(filled, switch, context.served.seating.read())
     return filled
-
-
-def _apply_switch(filled: CommandForm, switch: Readers) -> None:
-    """Make a form's line say what the Secret switch will do to it, so that its preview is true."""
-    command, subjects = filled.command, filled.scope.state.subjects
-    is_plain_undo = command.pinned and not filled.value("why")
-    if switch and not (is_plain_undo or isinstance(filled, PastForm)):
-        filled.whisper = [subjects[key].name for key in sorted(switch)]
-    is_new_heading = command in (StartScene, Cut) and not filled.value("back")
-    if is_new_heading and (filled.value("secret") or filled.value("whisper")):
-        filled.values["aside"] = ["on"]
-    if switch or is_plain_undo or is_new_heading or command is Enter:
-        filled.values.pop("secret", None)
 
 
 def _form_to_check(refusal: Refused, context: CampaignContext) -> Response | None:

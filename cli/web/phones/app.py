@@ -16,7 +16,7 @@ from cli.web.common.pages import part
 from cli.web.common.panel import panel_of
 from cli.web.common.replay import Replay
 from cli.web.common.routing import Router, WebRequest, done, missing, set_lasting_cookie
-from cli.web.common.seats import Seat, Seating
+from cli.web.common.seats import Proposal, Seat, Seating
 from cli.web.common.streams import Group, Part, Regions, as_data
 from cli.web.phones.awaited import scope_for
 from cli.web.phones.names import typing_mistake, use_known_names
@@ -24,6 +24,7 @@ from cli.web.phones.past import PastPages
 from cli.web.phones.receipts import check_receipt
 from cli.web.phones.regions import hero_of, heroes_of, regions_for, taken_region
 from ledger.engine.values import read_name
+from ledger.model.clock import ASIDE
 from ledger.model.refusals import BadUsage, Refused
 from ledger.notation.tokens import tidy
 from projections.assist.actions import actions_of, name_of
@@ -225,7 +226,9 @@ class Phones:
             use_known_names(form, ask.narrator)
             spoken = tidy(form.spoken())
         if seat:
-            self.seating.propose(seat, request.value("submission"), form.given(), spoken)
+            key, in_aside = request.value("submission"), form.scope.state.table.has(ASIDE)
+            sent = Proposal(id=key, values=form.given(), line=spoken, in_aside=in_aside)
+            self.seating.propose(seat, sent)
             self._changed()
         return done(part(request.words, "phone.sent"))
 

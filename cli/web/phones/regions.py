@@ -15,6 +15,9 @@ from projections.language.narrator import Narrator
 from projections.reports.cast import awaited_in, cast_of
 from projections.reports.sheet_sections import sheet_sections
 
+_WHISPER_SHOWN_FOR = 4
+"""The latest whisper heads the page while it is among this many latest entries."""
+
 
 def heroes_of(state: State) -> list[Subject]:
     """Return the player characters who are in play, leaving out NPCs."""
@@ -79,7 +82,7 @@ def _awaited(access: CampaignAccess, narrator: Narrator, seat: Seat) -> list[Par
 
 
 def _shared(access: CampaignAccess, narrator: Narrator) -> Regions:
-    words = narrator.words
+    words, view = narrator.words, narrator.view
     receipt = access.latest_receipt()
     heroes = [(who.id, who.name) for who in heroes_of(access.scope().state)]
     story = access.story(narrator)
@@ -89,6 +92,7 @@ def _shared(access: CampaignAccess, narrator: Narrator) -> Regions:
         "story": story,
         "verdict": latest_verdict(access, narrator),
         "latest": story[:1],
+        "whisper": [p for p in story[:_WHISPER_SHOWN_FOR] if view.whispered_to(int(p.key))][:1],
         "heroes": [Part.of("heroes", part(words, "phone.heroes", heroes))],
         "receipt": [Part.of("receipt", part(words, "phone.receipt", receipt))],
     }

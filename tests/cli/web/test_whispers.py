@@ -1,5 +1,7 @@
 """Whispers and cuts, on the GM's screen and on the phones."""
 
+from urllib.parse import parse_qs
+
 import pytest
 from playwright.sync_api import expect
 
@@ -63,6 +65,42 @@ def test_the_switch_makes_a_new_heading_an_aside_and_going_back_is_one_tap(gm):
     assert not gm.last.secret
 
 
+@pytest.mark.parametrize(
+    ("author", "then", "switch", "expected"),
+    [
+        (ANA, "note Lid", {}, {ANA}),
+        (ANA, "cut", {}, {ANA}),
+        (ANA, "cut Roof --aside --whisper Ben", {}, {ANA}),
+        (ANA, "cut", {"secret": "on"}, set()),
+        (BEN, "note Lid", {}, {ANA, BEN}),
+        (BEN, "cut", {"secret": "on", "confide": ANA}, {ANA, BEN}),
+        (BEN, "cut", {}, None),
+    ],
+)
+def test_who_reads_a_proposal_that_was_sent_during_an_aside(gm, author, then, switch, expected):
+    gm.play("cut Crypt --aside --whisper Ana")
+    phone = gm.seat(author)
+    assert ("an aside, whispered to you" in phone.get("/").text) == (author == ANA)
+    ok(phone.post("/do", **SPEND))
+    gm.play(then)
+    ok(gm.post("do", **gm.proposals()[0], **switch))
+    with gm.table.gm.writing() as campaign:
+        assert campaign.history().readers(campaign.history().last) == expected
+
+
+@pytest.mark.parametrize(
+    ("line", "text", "whisper"),
+    [
+        ("confier à ana : la porte est piégée", "la porte est piégée", ["Ana"]),
+        ("whisper Ben he is dead", "he is dead", ["Ben"]),
+        ("secret Ben est mort", "secret Ben est mort", None),
+    ],
+)
+def test_a_line_that_opens_like_a_secret_opens_a_note(gm, line, text, whisper):
+    form = parse_qs(gm.post("do", line=line).json()["next"])
+    assert (form["command"], form["text"], form.get("whisper")) == (["table.note"], [text], whisper)
+
+
 def test_a_prepared_npc_is_brought_on_for_one_player(gm):
     gm.play("character add Ghoul --npc --secret vie=9", "cut Crypt --aside --whisper Ana")
     hurt = {"command": "drama.hurt", "actor": 5, "amount": 2}
@@ -79,10 +117,10 @@ def test_the_gm_chooses_the_readers_by_tapping(table):
     ana, ben = gm.seat("Ana", "Zoé"), gm.seat("Ben", "Marc")
     gm.open("Note").tap("Secret", "Whisper to Ana").type("text", "That seal")
     gm.shows("#panel-outlook", "Whispered to Ana").send()
-    ana.shows("#story", "whispered to Ana").shows("#story", "That seal")
+    expect(ana.shows("#whisper", "That seal")("#whisper")).to_be_in_viewport()
+    ana.shows("#story", "whispered to Ana")
     gm.page.reload()
     gm.follows().shows("#secrecy", "Whispering").tap("Cut").shows("#span-scene", "whispered to Ana")
-    gm.tap("Secret")
     expect(gm("#secrecy")).to_be_hidden()
     gm.tap("Back to Bridge")
     ben.shows("#story", "moves back to “Bridge”").lacks("#story", "seal")

@@ -50,6 +50,7 @@ if (switches.length) {
     const key = target.closest("[data-reader]")?.getAttribute("data-reader");
     if (key && readers) choose(readers.includes(key) ? readers.filter((other) => other !== key) : [...readers, key]);
   });
+  document.addEventListener("answered", ({ detail }) => detail.ends_secrecy && choose(false));
   document.addEventListener("patched", draw);
   readStored();
   addEventListener("storage", readStored);
