@@ -79,17 +79,19 @@ def option_in(word: str) -> tuple[str, str | None] | None:
     return (match[1], match[2]) if match else None
 
 
-def options_typed(command: Command) -> set[str]:
-    """Return the names of the fields that the user typed as options, as against those filled in
-    automatically.
+def typed_number(command: Command) -> int | None:
+    """Return the `--number` that the GM typed in a command, or `None`.
+
+    The first release stored a session's number even if none was typed, so the line is looked at
+    too. Words after `--` count there, which keeps the meaning of the entries of that release.
     """
+    number: int | None = vars(command).get("number")
+    if number is None:
+        return None
     by_name = form_of(type(command)).by_name
-    names = (
-        plain(option[0])
-        for option in map(option_in, split(command.read_as or command.line))
-        if option
-    )
-    return {by_name[name].field for name in names if name in by_name}
+    options = filter(None, map(option_in, split(command.read_as or command.line)))
+    fields = {by_name[plain(name)].field for name, _ in options if plain(name) in by_name}
+    return number if "number" in fields else None
 
 
 def share_out(form: Form, words: Sequence[str], partial: bool = False) -> Given:

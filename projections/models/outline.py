@@ -15,7 +15,7 @@ from ledger.history.reader import History
 from ledger.model.clock import Ended, SceneStarted, SessionStarted, StoryCut
 from ledger.model.refusals import Refused
 from ledger.model.remarks import Rank, typed_rank
-from ledger.notation.forms import options_typed
+from ledger.notation.forms import typed_number
 from projections.runtime.projection import Projection
 from projections.runtime.tables import Database
 
@@ -312,4 +312,4 @@ class Outline:
     def _was_numbered(self, by: int) -> bool:
         command = self._history.entry(by).command
         line = command.new_line() if isinstance(command, Rewrite) else command
-        return isinstance(line, Command) and "number" in options_typed(line)
+        return isinstance(line, Command) and typed_number(line) is not None

@@ -25,7 +25,7 @@ from ledger.model.events import Noted
 from ledger.model.marks import Mark, Span
 from ledger.model.refusals import Refused
 from ledger.model.state import SESSION
-from ledger.notation.forms import options_typed
+from ledger.notation.forms import typed_number
 
 _KEPT = Mark("kept", bool, lasts="scene")
 
@@ -53,9 +53,7 @@ class StartSession(Command):
         else:
             spans.end_scene(draft)
         spans.lapse(draft, "session")
-        number = draft.table.count(SESSION) + 1
-        if self.number and "number" in options_typed(self):  # the first release stored any number
-            number = max(number, self.number)
+        number = max(draft.table.count(SESSION) + 1, typed_number(self) or 0)
         draft.emit(
             SessionStarted(number=number, title=self.title, date=self.date, absent=tuple(absent))
         )

@@ -19,7 +19,7 @@ from ledger.history.rerun import decide_in_place, line_in_force
 from ledger.model.events import Renamed
 from ledger.model.refusals import Refused
 from ledger.model.remarks import Concealing, Inserted, Remark, Replaced
-from ledger.notation.forms import options_typed
+from ledger.notation.forms import typed_number
 from ledger.notation.understanding import understand
 
 
@@ -122,7 +122,7 @@ class Amend(Rewording):
         old, new = line_in_force(scope.history, amend.entry), amend.new_line()
         if old and not self.why and amend.why == old.why:  # it describes the action, not the change
             amend = amend.model_copy(update={"why": ""})
-        numbered = isinstance(old, StartSession) and "number" in options_typed(old) and old.number
+        numbered = isinstance(old, StartSession) and typed_number(old)
         if numbered and isinstance(new, StartSession) and new.number is None:
             kept = {"number": numbered, "read_as": f"{new.read_as or new.line} --number {numbered}"}
             return amend.bringing(new.model_copy(update=kept), amend.entry)

@@ -16,6 +16,11 @@ def test_entries_stay_in_a_session_until_the_next_one_starts(table):
     assert table.play("session start").status["session"] == 8
 
 
+def test_a_title_that_looks_like_an_option_gives_a_session_no_number(table):
+    table.play("session start", "session start Two -- --number 7", "void 2 --accept")
+    assert table.status["session"] == 1
+
+
 @pytest.mark.parametrize("number", [-1, 3])
 def test_sessions_only_count_up(table, number):
     table.play("session start --number 3")
