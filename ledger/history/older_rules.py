@@ -10,6 +10,7 @@ from ledger.engine.entry import Entry, Postscript
 from ledger.engine.registry import game_named
 from ledger.model.dice import Recorded
 from ledger.model.events import Event, PoolMoved, Spent
+from ledger.model.own_pools import own_pool_of
 from ledger.model.state import State
 
 
@@ -43,6 +44,7 @@ def rebased(events: Iterable[Event], state: State) -> Iterator[Event]:
     for event in events:
         if isinstance(event, PoolMoved) and (who := state.subjects.get(event.subject)):
             before = balances.get((who.id, event.pool), who.pool(event.pool))
-            after = balances[who.id, event.pool] = max(0, before + event.change)
-            event = event.model_copy(update={"before": before, "after": after})
+            own = own_pool_of(who, event.pool, state)
+            event = event.starting_from(before, own.min if own else 0)
+            balances[who.id, event.pool] = event.after
         yield event

@@ -178,6 +178,13 @@ class PoolMoved(Change, Confidential):
         """The amount by which the balance rose, which is negative if it fell."""
         return self.after - self.before
 
+    def starting_from(self, before: int, floor: int) -> Self:
+        """Return the same change made to another balance. It stops at `floor`, unless it had gone
+        lower, as it does when its pool is defined or retired.
+        """
+        after = max(min(floor, self.after), before + self.change)
+        return self.model_copy(update={"before": before, "after": after})
+
     def apply(self, subject: Subject) -> None:
         _put(subject.pools, self.pool, self.after or None)
 

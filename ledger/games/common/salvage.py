@@ -60,8 +60,7 @@ def _fitted(event: Event, draft: Draft) -> Event | None:
     if (who := draft.subject(event.subject)).card is NOBODY:
         return None
     if isinstance(event, PoolMoved):
-        before = who.pool(event.pool)
-        return event.model_copy(update={"before": before, "after": max(0, before + event.change)})
+        return event.starting_from(who.pool(event.pool), draft.floor(who, event.pool))
     if isinstance(event, Marked) and event.key == ORDER.key:
         ranks = ORDER.read(event.after) or []
         left = keeping(ranks, lambda key: draft.subject(key).card is not NOBODY)

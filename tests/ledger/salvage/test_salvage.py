@@ -147,6 +147,14 @@ def test_a_lost_opening_keeps_the_game(short, tmp_path):
     use(new, outcome)
 
 
+def test_a_lost_entry_may_have_taken_a_balance_below_zero(tmp_path):
+    lines = "pool add mood --min -6", "character add Ana", "lose Ana mood 2", "note a", "note b"
+    original = recorded(tmp_path / "a", *lines, "lose Ana mood 1", system="free")
+    with Campaign.open(without(original, tmp_path, 4)[1]) as campaign:
+        campaign.execute('insert 4 "lose Ana mood 1" --accept')
+        assert [each["after"] for each in api.register(campaign, "Ana")] == [-2, -3, -4]
+
+
 def test_sessions_keep_their_numbers(tmp_path):
     original = recorded(tmp_path / "a", "session start", "note a", "session start", "note b")
     with Campaign.open(without(original, tmp_path, 2)[1]) as campaign:
