@@ -26,7 +26,7 @@ from ledger.model.events import (
     Unmasked,
     Withdrawn,
 )
-from ledger.model.own_pools import OwnPool, is_score_of
+from ledger.model.own_pools import TABLE_POOL, OwnPool, is_score_of
 from ledger.model.readers import EVERYONE
 from ledger.model.records import Audience
 from ledger.model.remarks import Hidden, RevealedTo, Tying
@@ -54,8 +54,8 @@ class Setting(NamedTuple):
 def of_events(draft: Draft, secret: bool, history: Past) -> tuple[Audience, ...]:
     """Return who may see each event of a new entry, in the order of its events."""
     audiences: list[Audience] = []
-    pools = (*draft.own_pools(), *map(OwnPool.of, draft.in_play("table-pool")))
-    unknown = [pool for pool in pools if history.is_unknown(pool.id)]
+    unknown = [pool for pool in draft.own_pools() if history.is_unknown(pool.id)]
+    unknown_shared = {pool.id for pool in draft.in_play(TABLE_POOL) if history.is_unknown(pool.id)}
     sets_order = any(type(event) is OrderSet for event in draft.events)
     for event, audience in zip(draft.events, of_played_events(draft, secret), strict=True):
         # The players' archive must be able to show why it withholds an entry that was once public.
@@ -65,6 +65,7 @@ def of_events(draft: Draft, secret: bool, history: Past) -> tuple[Audience, ...]
             audiences.append("secret")
         else:
             tells = _is_of_a_secret(event, history) or any(_is_of(p, event) for p in unknown)
+            tells = tells or (isinstance(event, StatusSet) and event.subject in unknown_shared)
             tells = tells or (sets_order and any(map(history.is_unknown, event.subjects())))
             audiences.append("gm" if tells else "all")
     return tuple(audiences)
@@ -143,6 +144,7 @@ def _is_of_a_secret(event: Event, history: Past) -> bool:
 
 
 def _is_of(pool: OwnPool, event: Event) -> bool:
+    """Return whether an event names a pool, one of its statuses, or the score of its name."""
     if isinstance(event, StatusSet):
         return event.status in (pool.empty, pool.full)
     if isinstance(event, SheetChanged):

@@ -12,7 +12,11 @@ from projections.audience.view import View
 
 _LONGEST_NAME = 4
 """In words."""
-_UNASKED = ("pool.reset", "pool.status")
+_BY_DEFINITION = (
+    *("pool.opening", "pool.retire", "pool.minimum", "pool.maximum"),
+    *("pool.reset", "pool.status"),
+)
+"""The rules by which a pool's definition acts on characters whom the line does not name."""
 
 
 def texts_of(command: Command) -> list[str]:
@@ -31,9 +35,10 @@ def secret_names(texts: list[str], state: State, view: View) -> list[str]:
 def subjects_shown(entry: Entry) -> set[int]:
     """Return the ids of the subjects of an entry's events, leaving out events for the GM only.
 
-    Those of a scene's reset are left out too: players see none that a secret pool makes.
+    Those that follow from a pool's definition are left out too, as players see none of them for
+    someone whom they do not know.
     """
-    shown = (e for e in entry.events if not e.gm_only and vars(e).get("rule") not in _UNASKED)
+    shown = (e for e in entry.events if not e.gm_only and vars(e).get("rule") not in _BY_DEFINITION)
     return {key for event in shown for key in event.subjects()}
 
 

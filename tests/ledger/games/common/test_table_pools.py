@@ -263,3 +263,34 @@ def test_the_workbooks_summary_has_the_tables_pools_and_a_retired_pool(table):
     rows = book.get_sheet_by_index(0, load_merged_cells=False).to_python()
     assert ["Purse", "balance", 0, 40, 0, 40] in rows
     assert ["Ana", "euros", 0, 100, 100, 0] in rows
+
+
+def test_the_story_keeps_a_balance_below_zero_behind_a_secret_amendment(table):
+    table.play("pool add mood --min -6", "gain Ben mood 1", "lose Ana mood 2", "lose Ana mood 3")
+    table.play('amend 8 "gain Ben mood 2" --secret')
+    story = exported("md", table, players=True).decode()
+    assert "Ana mood 0 → -2" in story and "Ana mood -2 → -5" in story
+
+
+def test_a_secret_clock_hides_its_own_status_and_not_a_characters(table):
+    table.play("pool add Hex --table --max 1 --start 1 --full cursed --reset scene --secret")
+    table.play("lose Hex 1", "scene start")
+    assert told(table, players=True) == "A scene begins."
+    table.play("mark Ana cursed")
+    assert api.status(table.campaign, players=True)["characters"]["Ana"]["statuses"] == ["cursed"]
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "pool retire euros",
+        "pool set euros --min 120",
+        "pool set euros --max 100",
+        "pool add x --start 1",
+    ],
+)
+def test_a_pools_definition_brings_no_advice_on_a_character_whom_players_do_not_know(table, line):
+    table.play("character add Spy euros=110 --npc --secret", line)
+    queries = ask(table.campaign)
+    answer = queries.answer(queries.narrator.view.entry(queries.last))
+    assert not [block for block in answer.blocks() if "enter Spy" in str(block)]
