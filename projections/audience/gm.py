@@ -17,8 +17,9 @@ from ledger.model.rolls import RollImported
 from ledger.model.state import SESSION, TABLE, State
 from ledger.storage.chain import Receipt
 from projections.audience.view import RecordView
+from projections.models.bounds import Bounds
 from projections.models.cast import Cards, Cast
-from projections.models.outline import Bounds, Outline, Sessions
+from projections.models.outline import Outline, Sessions
 from projections.models.search import Search
 from projections.models.secrets import Secrets
 from projections.runtime.cache import Cache

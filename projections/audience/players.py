@@ -31,9 +31,10 @@ from projections.audience.gm import GmView, common_to
 from projections.audience.known_state import known_state
 from projections.audience.redaction import Redaction
 from projections.audience.view import RecordView
+from projections.models.bounds import Bounds
 from projections.models.cast import Cards
 from projections.models.knowledge import Knowledge
-from projections.models.outline import Bounds, Outline, Sessions
+from projections.models.outline import Outline, Sessions
 from projections.runtime.runner import Feed, P, Runner, Topics
 
 

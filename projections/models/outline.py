@@ -7,59 +7,19 @@ sessions, unless they were given their number and there is room before it.
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from ledger.engine.command import Command, Rewrite
-from ledger.engine.entry import Entry, Excerpt
+from ledger.engine.entry import Entry
 from ledger.history.reader import History
-from ledger.model.clock import Ended, SceneStarted, SessionStarted, StoryCut
+from ledger.model.clock import SessionStarted
 from ledger.model.refusals import Refused
 from ledger.model.remarks import Rank, typed_rank
 from ledger.notation.forms import typed_number
-from projections.runtime.projection import Projection
-from projections.runtime.tables import Database
+from projections.models.bounds import Bound, BoundKind, Bounds
 
-BoundKind = Literal["session", "scene", "scene end"]
 Sessions = int | range | None
 """One session by its number, several in a row, or `None` for them all."""
-
-
-class Bound(NamedTuple):
-    """A table row for an entry that started a session or a scene, cut a scene, or ended one."""
-
-    entry: int
-    kind: BoundKind
-    title: str = ""
-    date: str = ""
-    number: int = 0
-    cut: Literal["", "new", "back"] = ""
-    """For a cut: `back` if it has no title and no aside, and so goes back whenever it can."""
-
-
-class Bounds(Projection):
-    """The read model of where sessions and scenes start and end, before any correction.
-
-    `Outline` applies the amendments to it.
-    """
-
-    name = "outline"
-    version = 2
-    topics = (SessionStarted, SceneStarted, StoryCut, Ended)
-
-    def __init__(self, database: Database) -> None:
-        self.table = database.table(Bound, index="kind")
-
-    def process(self, entry: Excerpt) -> None:
-        """Add a row for each start of a session or a scene, each cut, and each end of a scene."""
-        for start in entry.all(SessionStarted):
-            self.table.add(Bound(entry.number, "session", start.title, start.date, start.number))
-        for scene in entry.all(SceneStarted):
-            self.table.add(Bound(entry.number, "scene", scene.title))
-        for cut in entry.all(StoryCut):
-            goes: Literal["new", "back"] = "new" if cut.title or cut.aside else "back"
-            self.table.add(Bound(entry.number, "scene", cut.title, cut=goes))
-        if any(ended.span == "scene" for ended in entry.all(Ended)):
-            self.table.add(Bound(entry.number, "scene end"))
 
 
 class Stretch(NamedTuple):
