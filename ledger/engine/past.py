@@ -8,7 +8,7 @@ from typing import NamedTuple, Protocol, TypeVar
 from ledger.model.events import Event
 from ledger.model.readers import Readers
 from ledger.model.records import Audience
-from ledger.model.remarks import Remarks
+from ledger.model.remark_index import Remarks
 from ledger.model.state import State
 
 E = TypeVar("E", bound=Event)

@@ -23,7 +23,8 @@ from ledger.model.events import BroughtOn, Event
 from ledger.model.readers import EVERYONE, Readers
 from ledger.model.records import UPCASTERS, Audience, Record, topics_of
 from ledger.model.refusals import Damaged, Refused
-from ledger.model.remarks import Remark, Remarks
+from ledger.model.remark_index import Remarks
+from ledger.model.remarks import Remark
 from ledger.model.state import State
 from ledger.storage import snapshots
 from ledger.storage.chain import Receipt, Row, Tip, checked

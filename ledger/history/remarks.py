@@ -7,7 +7,8 @@ from dataclasses import dataclass, field, replace
 
 from ledger.engine.entry import Whispered
 from ledger.model.records import Audience
-from ledger.model.remarks import Remark, Remarks
+from ledger.model.remark_index import Remarks
+from ledger.model.remarks import Remark
 
 RemarksAfter = Callable[[int], Iterable[tuple[int, Remark | Whispered, Audience]]]
 """Reads the remarks and the whispers that come after a position."""

@@ -17,7 +17,8 @@ from ledger.history.older_rules import as_recorded, under_older_rules
 from ledger.model.dice import Recorded, Throw, throws_in
 from ledger.model.events import Event, PoolMoved, StatusSet
 from ledger.model.refusals import Damaged, Refused
-from ledger.model.remarks import Amending, Inserted, Remark, Remarks
+from ledger.model.remark_index import Remarks
+from ledger.model.remarks import Amending, Inserted, Remark
 from ledger.model.state import State
 
 _CHECKPOINTS_KEPT = 8

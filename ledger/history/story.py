@@ -19,7 +19,8 @@ from ledger.history.rerun import Script, first_unsettled
 from ledger.model.events import Event
 from ledger.model.records import Audience
 from ledger.model.refusals import Refused
-from ledger.model.remarks import Affected, Amending, Inserted, Remark, Remarks
+from ledger.model.remark_index import Remarks
+from ledger.model.remarks import Affected, Amending, Inserted, Remark
 from ledger.model.state import Change, State, Subject
 
 UNTOLD = 0

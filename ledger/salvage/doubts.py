@@ -7,7 +7,8 @@ from collections.abc import Sequence
 from ledger.engine.entry import Whispered
 from ledger.model.events import Introduced, SideChanged
 from ledger.model.records import TYPES
-from ledger.model.remarks import Hidden, Remarks, Revealed, RevealedTo, Voided, WhisperWithdrawn
+from ledger.model.remark_index import Remarks
+from ledger.model.remarks import Hidden, Revealed, RevealedTo, Voided, WhisperWithdrawn
 from ledger.salvage.losses import Loss, Survey
 from ledger.salvage.remains import Remains
 

@@ -18,7 +18,8 @@ from ledger.model.events import Marked
 from ledger.model.losses import ranges_of
 from ledger.model.records import topics_of
 from ledger.model.refusals import Refused, refusing_os_errors
-from ledger.model.remarks import Remark, Remarks
+from ledger.model.remark_index import Remarks
+from ledger.model.remarks import Remark
 from ledger.model.state import SESSION, TABLE
 from ledger.salvage import archives, carving
 from ledger.salvage.doubts import is_public, to_hide

@@ -12,7 +12,8 @@ from ledger.history.story import Story
 from ledger.model.events import Masked
 from ledger.model.names import plain
 from ledger.model.records import Audience
-from ledger.model.remarks import Affected, DisputeSettled, Remarks, Replaced, typed_rank
+from ledger.model.remark_index import Remarks, typed_rank
+from ledger.model.remarks import Affected, DisputeSettled, Replaced
 from ledger.model.rolls import RollImported
 from ledger.model.state import SESSION, TABLE, State
 from ledger.storage.chain import Receipt

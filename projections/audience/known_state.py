@@ -5,7 +5,7 @@ from collections.abc import Callable
 from ledger.model.clock import ORDER, ROUND, SCENE, order_of
 from ledger.model.events import PoolMoved
 from ledger.model.own_pools import holds_balances
-from ledger.model.remarks import typed_rank
+from ledger.model.remark_index import typed_rank
 from ledger.model.state import SESSION, TABLE, State, Subject
 from projections.audience.gm import GmView
 from projections.models.combats import Combats, RoundChange

@@ -13,12 +13,12 @@ from ledger.model.names import plain
 from ledger.model.readers import EVERYONE
 from ledger.model.records import Audience
 from ledger.model.refusals import Refused
+from ledger.model.remark_index import Remarks
 from ledger.model.remarks import (
     Affected,
     Concealing,
     Hidden,
     Remark,
-    Remarks,
     Replaced,
     RevealedTo,
     Tying,

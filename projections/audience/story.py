@@ -11,15 +11,8 @@ from ledger.history.audit import Discrepancy
 from ledger.history.reader import Watch
 from ledger.history.story import UNTOLD
 from ledger.model.records import Audience
-from ledger.model.remarks import (
-    Affected,
-    Corrected,
-    DisputeOpened,
-    DisputeSettled,
-    Rank,
-    Remarks,
-    Replaced,
-)
+from ledger.model.remark_index import Rank, Remarks
+from ledger.model.remarks import Affected, Corrected, DisputeOpened, DisputeSettled, Replaced
 from ledger.model.state import Card, State
 from ledger.storage.chain import Receipt
 from projections.audience.view import RecordView, View

@@ -17,7 +17,7 @@ from ledger.history.story import Story
 from ledger.model.names import find
 from ledger.model.records import Audience
 from ledger.model.refusals import Refused
-from ledger.model.remarks import Rank, Remarks, typed_rank
+from ledger.model.remark_index import Rank, Remarks, typed_rank
 from ledger.model.state import Card, State
 from ledger.storage.chain import Receipt
 from projections.models.cast import Cards

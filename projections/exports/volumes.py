@@ -8,7 +8,7 @@ from collections import Counter
 from typing import NamedTuple
 
 from ledger.model.refusals import Refused
-from ledger.model.remarks import typed_rank
+from ledger.model.remark_index import typed_rank
 from projections.models.outline import Outline, Sessions
 
 MOST_ENTRIES = 6_000

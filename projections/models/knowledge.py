@@ -25,7 +25,8 @@ from ledger.model.events import (
     Unmasked,
 )
 from ledger.model.own_pools import HELD, is_score_of
-from ledger.model.remarks import Inserted, Replaced, Voided, voided_by
+from ledger.model.remark_index import voided_by
+from ledger.model.remarks import Inserted, Replaced, Voided
 from ledger.model.state import NOBODY, State, Subject
 from projections.models.cast import CardRow, Cards
 from projections.runtime.projection import Projection

@@ -14,7 +14,7 @@ from ledger.engine.entry import Entry
 from ledger.history.reader import History
 from ledger.model.clock import SessionStarted
 from ledger.model.refusals import Refused
-from ledger.model.remarks import Rank, typed_rank
+from ledger.model.remark_index import Rank, typed_rank
 from ledger.notation.forms import typed_number
 from projections.models.bounds import Bound, BoundKind, Bounds
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from ledger.history.reader import Watch, unwatched
 from ledger.model.events import Origin
 from ledger.model.names import find, plain
-from ledger.model.remarks import Remarks
+from ledger.model.remark_index import Remarks
 from projections.dice import Dice
 from projections.games.common.imported_rolls import imported_rolls
 from projections.language.narrator import Narrator

@@ -8,7 +8,7 @@ from ledger.engine.entry import Entry
 from ledger.history.reader import Watch
 from ledger.model.names import plain
 from ledger.model.refusals import BadUsage
-from ledger.model.remarks import Rank
+from ledger.model.remark_index import Rank
 from projections.audience.view import View
 from projections.language.blocks import Block, Line, Object, Told
 from projections.language.catalogue import LANGUAGES, Words

@@ -24,7 +24,8 @@ from ledger.history.whatif import what_if
 from ledger.model.events import Event, Reconciled
 from ledger.model.readers import common_readers
 from ledger.model.refusals import Refused
-from ledger.model.remarks import Affected, Inserted, Remarks, Restored, RevealedTo, Voided
+from ledger.model.remark_index import Remarks
+from ledger.model.remarks import Affected, Inserted, Restored, RevealedTo, Voided
 
 
 class Amendment(HistoryRewrite):
