@@ -9,7 +9,8 @@ from ledger.engine.fields import Argument, Flag, Option
 from ledger.engine.past import Scope
 from ledger.engine.registry import GAMES, game_for, game_named
 from ledger.engine.values import CHARACTER, LABEL, NUMBER, PAIR, choice, read_name, require_amount
-from ledger.games.common.own_pools import follow_maxima, maxima_of, open_pools, require_no_clash
+from ledger.games.common.own_balances import follow_maxima, maxima_of, open_pools
+from ledger.games.common.own_pools import require_no_clash
 from ledger.games.common.scores import score_key
 from ledger.games.common.sheets import Pairs, is_own_maximum, read_own_balances, read_sheet
 from ledger.games.common.spans import leave_order

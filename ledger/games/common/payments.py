@@ -8,7 +8,7 @@ from ledger.engine.draft import Draft
 from ledger.engine.fields import Argument
 from ledger.engine.past import Scope
 from ledger.engine.values import CHARACTER, NUMBER, POOL, require_amount, spell_character
-from ledger.games.common.own_pools import pool_meant, settle
+from ledger.games.common.own_balances import pool_meant, settle
 from ledger.model.names import find
 from ledger.model.own_pools import OwnPool, is_table_pool
 from ledger.model.refusals import Refused

@@ -24,7 +24,7 @@ from ledger.engine.values import (
 )
 from ledger.games.common.formula_rolls import filled, roll_formulas
 from ledger.games.common.formulas import parse_formula
-from ledger.games.common.own_pools import pool_meant, settle
+from ledger.games.common.own_balances import pool_meant, settle
 from ledger.model.events import Adjusted, Reconciled
 from ledger.model.names import plain
 from ledger.model.own_pools import POOL_KINDS, OwnPool, is_table_pool

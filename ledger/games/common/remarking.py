@@ -19,7 +19,8 @@ from ledger.engine.values import (
     choice,
     read_name,
 )
-from ledger.games.common.own_pools import is_status_of, pool_meant, settle
+from ledger.games.common.own_balances import pool_meant, settle
+from ledger.games.common.own_pools import is_status_of
 from ledger.games.common.pools import adjust
 from ledger.model.events import Reconciled
 from ledger.model.names import find

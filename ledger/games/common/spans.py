@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 
 from ledger.engine.draft import Draft
 from ledger.engine.registry import games_for
-from ledger.games.common.own_pools import reset_pools
+from ledger.games.common.own_balances import reset_pools
 from ledger.model.clock import (
     ORDER,
     ROUND,

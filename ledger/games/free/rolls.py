@@ -13,7 +13,7 @@ from ledger.games.common.formula_filling import Filler
 from ledger.games.common.formula_parts import Part, groups_of, leaves_of, total_of
 from ledger.games.common.formula_rolls import DiceRead, count_dice, filled, roll_formulas, terms_of
 from ledger.games.common.formulas import Formula, parse_formula, parse_sum, without_dice
-from ledger.games.common.own_pools import settle
+from ledger.games.common.own_balances import settle
 from ledger.games.common.scores import modifier
 from ledger.games.free.bands import Band, Natural, band_of, in_order, natural_of
 from ledger.games.free.consequences import Consequence
