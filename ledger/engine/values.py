@@ -156,7 +156,7 @@ ENTRY = ValueType("entry", _read_past_entry)
 ENTRIES = ValueType(
     "entries",
     lambda text, scope: tuple(_read_past_entry(part.strip(), scope) for part in text.split(",")),
-    spell=lambda numbers, _: ",".join(map(str, numbers)),
+    spell=spell_list,
 )
 AWARD = ValueType("award", _read_award, spell=_spell_award)
 CHARACTER = ValueType(
@@ -172,8 +172,8 @@ SCORE = named("score")
 
 def throw_of(history: Past, typed: str) -> Throw:
     """Return the dice of a roll imported from a chat log, given its number or its message id."""
-    is_number = re.fullmatch(r"[0-9]{1,12}", typed)
-    where = ("number", int(typed)) if is_number else ("message", typed)
+    by_number = re.fullmatch(r"[0-9]{1,12}", typed)
+    where = ("number", int(typed)) if by_number else ("message", typed)
     remarks = history.remarks
     for entry, event, audience in history.events(RollImported, where=where):
         if entry not in remarks.voided:

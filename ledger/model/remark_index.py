@@ -181,6 +181,14 @@ class Remarks:
         """
         return [number, *self.replaced.get(number, ())]
 
+    def superseded(self) -> set[int]:
+        """Return the entries whose line no longer counts: they were voided, or amended since."""
+        superseded = set(self.voided)
+        for entry, amendments in self.replaced.items():
+            versions = [entry, *(by for by in amendments if by not in self.voided)]
+            superseded.update(versions if entry in self.voided else versions[:-1])
+        return superseded
+
     def rank(self, number: int) -> Rank:
         """Return a key that sorts entries in the order of play, with inserted commands where they
         belong.

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from ledger.model.clock import ORDER, ROUND, SCENE, order_of
+from ledger.model.clock import ORDER, ROUND, SCENE, keeping, order_of
 from ledger.model.events import PoolMoved
 from ledger.model.own_pools import holds_balances
 from ledger.model.remark_index import typed_rank
@@ -73,5 +73,4 @@ def _add_combat(
     if order := order_of(table):
         set_in = [n for (n,) in combats.orders.select("entry <= ?", last) if n not in voided]
         if set_in and knows(set_in[-1]):
-            ranks = ([key for key in rank if key in known.subjects] for rank in order)
-            marks[ORDER.key] = ORDER.stored([rank for rank in ranks if rank])
+            marks[ORDER.key] = ORDER.stored(keeping(order, known.subjects.__contains__))

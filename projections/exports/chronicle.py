@@ -13,10 +13,7 @@ from projections.reports.cast import balance_tables, cast_of, sheet_rows
 from projections.reports.chapters import scene_title, session_title, walk_with_headings
 from projections.tale.chapters import chapters_of
 from projections.tale.prose import Storyteller, is_bookkeeping, run_together
-from projections.tale.summaries import summaries_of
-
-_SAID_ELSEWHERE = ("summary", "star", "unstar")
-"""The story has a summary under its session's heading, and a star beside its entry."""
+from projections.tale.summaries import is_star_or_summary, summaries_of
 
 
 def chronicle(export: Export, sheets: bool = False) -> Iterator[Line | Table | Told]:
@@ -54,7 +51,7 @@ def _every_entry(export: Export) -> Iterator[Line | Table | Told]:
                 export.watch(part.number)
             if not storyteller:
                 yield narrator.tell(part)
-            elif part.verb not in _SAID_ELSEWHERE:
+            elif not is_star_or_summary(part):  # those show under a heading, or as a star
                 yield _as_a_story(part, storyteller, narrator)
             if narrator.view.moves_state(part):
                 involved = involved or set()

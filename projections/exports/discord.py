@@ -8,7 +8,7 @@ from projections.exports import Export
 from projections.exports.chronicle import chronicle
 from projections.exports.common import write_lines
 from projections.language.blocks import Line, Table, Told
-from projections.language.safe_text import inert
+from projections.language.safe_text import chat_length, inert
 
 LIMIT = 2000
 
@@ -37,16 +37,11 @@ def messages(export: Export) -> Iterator[str]:
     """Yield the recap as messages that each fit Discord's limit on length."""
     message, size = "", 0
     for piece in _pieces(export):
-        if size + length(piece) > LIMIT:
+        if size + chat_length(piece) > LIMIT:
             yield message.strip()
             message, size = "", 0
-        message, size = message + piece, size + length(piece)
+        message, size = message + piece, size + chat_length(piece)
     yield message.strip()
-
-
-def length(text: str) -> int:
-    """Return a text's length as Discord counts it, in UTF-16 units: most emoji are two."""
-    return len(text.encode("utf-16-le")) // 2
 
 
 def _pieces(export: Export) -> Iterator[str]:
@@ -70,7 +65,7 @@ def _pieces(export: Export) -> Iterator[str]:
 
 def _kept_together(spans: list[str]) -> list[str]:
     whole = "".join(spans)
-    return [whole] if length(whole) <= LIMIT else spans
+    return [whole] if chat_length(whole) <= LIMIT else spans
 
 
 def _told(told: Told) -> Iterator[str]:

@@ -16,3 +16,8 @@ def inert(text: str) -> str:
 def escaped_json(text: str) -> str:
     """Return the same JSON, with the characters that a terminal would obey written as escapes."""
     return _RAW_IN_JSON.sub(lambda match: f"\\u{ord(match[0]):04x}", text)
+
+
+def chat_length(text: str) -> int:
+    """Return a text's length as Discord counts it, in UTF-16 units: most emoji are two."""
+    return len(text.encode("utf-16-le")) // 2

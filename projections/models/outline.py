@@ -196,6 +196,11 @@ class Outline:
         scene = self.scenes[place - 1] if place else None
         return scene if scene and self.stretch_of(scene).holds(rank) else None
 
+    def titles_at(self, rank: Rank) -> str:
+        """Return the titles of the session and the scene at a position, for a search to look in."""
+        scene = self.scene_at(rank)
+        return f"{self.session_at(rank).title} {scene.title if scene else ''}"
+
     def stretch(self, session: Sessions) -> Stretch:
         """Return the part of the story that these sessions cover, or refuse an unknown one."""
         if isinstance(session, range):

@@ -20,6 +20,14 @@ def cast_of(state: State, name: str | None = None) -> list[Subject]:
     return [state.find(name)] if name else cast
 
 
+def pcs_as_named_by(narrator: Narrator, state: State) -> list[Subject]:
+    """Return copies of the PCs in play, under the names that the narrator uses for them."""
+    pcs = [who.copy() for who in cast_of(state) if not who.card.npc]
+    for who in pcs:
+        who.card = who.card._replace(name=narrator.name(who.id))
+    return pcs
+
+
 def order_in(state: State) -> str:
     """Return the current order of initiative on one line."""
     return order_line(order_of(state.table), lambda key: state.subjects[key].name)

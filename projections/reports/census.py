@@ -9,7 +9,6 @@ from typing import NamedTuple
 from ledger.history.reader import Watch, unwatched
 from ledger.model.events import Origin
 from ledger.model.names import find, plain
-from ledger.model.remark_index import Remarks
 from projections.dice import Dice
 from projections.games.common.imported_rolls import imported_rolls
 from projections.language.narrator import Narrator
@@ -87,7 +86,7 @@ def _faces(narrator: Narrator, watch: Watch) -> Iterator[tuple[Source, int, int]
     An imported roll is counted from its import, whether or not a command then used it.
     """
     view, name = narrator.view, cache(narrator.name)
-    dice, superseded = view.projection(Dice), _superseded(view.remarks)
+    dice, superseded = view.projection(Dice), view.remarks.superseded()
     for thrown, times in dice.counts(superseded).items():
         yield Source(thrown.sides, thrown.origin, name(thrown.subject)), thrown.face, times
     uses: dict[int, list[tuple[Source, int]]] = defaultdict(list)
@@ -102,12 +101,3 @@ def _faces(narrator: Narrator, watch: Watch) -> Iterator[tuple[Source, int, int]
             yield Source(sides, "imported", speaker=speaker), face, 1
     for used in uses.values():  # their import was voided, or is not for this reader
         yield from ((source, face, 1) for source, face in used)
-
-
-def _superseded(remarks: Remarks) -> set[int]:
-    """Return the entries whose dice no longer count: they were voided, or amended since."""
-    superseded = set(remarks.voided)
-    for entry, amendments in remarks.replaced.items():
-        versions = [entry, *(by for by in amendments if by not in remarks.voided)]
-        superseded.update(versions if entry in remarks.voided else versions[:-1])
-    return superseded

@@ -95,9 +95,7 @@ def _backwards(numbers: Sequence[int], view: View) -> Iterator[Entry]:
 
 def _has_words(entry: Entry, rank: Rank, wanted: Sequence[str], narrator: Narrator) -> bool:
     """Return whether each word is in the entry, or in the titles over its place in the story."""
-    outline = narrator.view.outline
-    scene = outline.scene_at(rank)
-    titles = f"{outline.session_at(rank).title} {scene.title if scene else ''}"
+    titles = narrator.view.outline.titles_at(rank)
     text = plain.__wrapped__(f"{titles} {searched_text(entry, narrator)}")
     return all(word in text for word in wanted)
 

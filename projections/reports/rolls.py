@@ -6,7 +6,6 @@ from datetime import datetime
 from itertools import chain, groupby
 from typing import NamedTuple
 
-from ledger.engine.past import Where
 from ledger.model.dice import imports_of
 from ledger.model.events import Rolled
 from ledger.model.names import find, plain
@@ -44,24 +43,6 @@ class Rolls(NamedTuple):
         return map(roll_object, self.found)
 
 
-def standing_throws(view: View, where: Where | None = None) -> Iterator[tuple[int, Rolled]]:
-    """Yield the dice rolls that still count, each with the number of its entry.
-
-    Voided entries are left out, and an amended entry has the dice of its latest amendment.
-    """
-    remarks = view.remarks
-    latest = {
-        entry: standing[-1]
-        for entry, amendments in remarks.replaced.items()
-        if (standing := [by for by in amendments if by not in remarks.voided])
-    }
-    amending = {by: entry for entry, amendments in remarks.replaced.items() for by in amendments}
-    for number, rolled, _ in view.events(Rolled, where=where):
-        entry = amending.get(number, number)
-        if latest.get(entry, entry) == number and entry not in remarks.voided:
-            yield entry, rolled
-
-
 def select(
     view: View,
     speaker: str | None = None,
@@ -74,8 +55,7 @@ def select(
     if speaker is not None:
         speakers = {each.roll.speaker for each in imported_rolls(view)} - {""}
         speaker = find(speaker, [(name, plain(name)) for name in sorted(speakers)], "speaker")
-    uses = standing_throws(view, ("origin", "imported"))
-    used = {roll: entry for entry, rolled in uses for roll in imports_of(rolled)}
+    used = _users_of_rolls(view)
     chosen = [
         (moment, each._replace(used_by=used.get(each.number)))
         for moment, each in _timed(imported_rolls(view))
@@ -86,6 +66,17 @@ def select(
     ]
     chosen.sort(key=lambda timed: timed[0])
     return [each for _, each in chosen[0 if last is None else max(len(chosen) - last, 0) :]]
+
+
+def _users_of_rolls(view: View) -> dict[int, int]:
+    """Return the entry that uses each imported roll, in the latest version of its line."""
+    superseded = view.remarks.superseded()
+    return {
+        roll: view.remarks.slot_of(number)
+        for number, rolled, _ in view.events(Rolled, where=("origin", "imported"))
+        if number not in superseded
+        for roll in imports_of(rolled)
+    }
 
 
 def _timed(rolls: Iterable[ImportedRoll]) -> Iterator[tuple[float, ImportedRoll]]:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from ledger.engine.entry import Entry
 from ledger.engine.registry import GAMES, game_named
 from ledger.model.events import HouseRuleSet
+from ledger.model.own_pools import TABLE_POOL
 from ledger.model.state import Score, SubjectKind
 from projections.games.common.definitions import KINDS, definition_clauses
 from projections.language.blocks import Line, Object, Table
@@ -83,5 +84,5 @@ class HouseRules:
                 for each in defined
             }
             for kind, defined in self._definitions.items()
-            if defined or kind != "table-pool"
+            if defined or kind != TABLE_POOL
         }

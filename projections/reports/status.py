@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from ledger.model.clock import ASIDE, ROUND, SCENE, order_of
+from ledger.model.own_pools import TABLE_POOL
 from ledger.model.remarks import DISPUTED
 from ledger.model.state import State, Subject
 from projections.language.blocks import Block, Line, Object
@@ -53,7 +54,7 @@ class Status:
             "characters": {
                 who.name: character_object(who, state, narrator.view.players) for who in cast
             },
-            "table": {"pools": {p.name: p.pool(p.name) for p in state.in_play("table-pool")}},
+            "table": {"pools": {p.name: p.pool(p.name) for p in state.in_play(TABLE_POOL)}},
             "contexts": {c.name: {"score": c.number("score")} for c in state.in_play("context")},
             "waiting": awaited_in(state, narrator),
         }

@@ -1,7 +1,7 @@
 """Writes a recap as one plain-text message for the group's chat."""
 
 from projections.language.narrator import Narrator
-from projections.language.safe_text import inert
+from projections.language.safe_text import chat_length, inert
 from projections.reports.cast import balance_tables
 from projections.reports.verdict import LONGEST
 from projections.tale.recap import Recap
@@ -36,7 +36,7 @@ def chat_message(recap: Recap, narrator: Narrator) -> str:
         (LONGEST, _SHORTEST_CUT, count, ""),
         *((_SUMMARY_CUT, _SHORTEST_CUT, n, "") for n in range(min(count, LONGEST // 10), -1, -1)),
     )
-    return next(text for each in attempts if _length(text := message(*each)) <= LONGEST)
+    return next(text for each in attempts if chat_length(text := message(*each)) <= LONGEST)
 
 
 def standing_lines(recap: Recap, narrator: Narrator) -> list[str]:
@@ -58,12 +58,7 @@ def _standing(recap: Recap, narrator: Narrator) -> str:
 def _cut(text: str, longest: int) -> str:
     """Return a text that mentions nobody, cut after a word if it is longer than `longest`."""
     text = inert(text).replace("@", "@\u200b")
-    if _length(text) <= longest:
+    if chat_length(text) <= longest:
         return text
     start = text.encode("utf-16-le")[: 2 * (longest - 1)].decode("utf-16-le", "ignore")
     return f"{start.rpartition(' ')[0] or start}…"
-
-
-def _length(text: str) -> int:
-    """Return a text's length as chats count it, in UTF-16 units: most emoji are two."""
-    return len(text.encode("utf-16-le")) // 2

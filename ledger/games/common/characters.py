@@ -28,7 +28,7 @@ from ledger.model.events import (
     Unmasked,
 )
 from ledger.model.names import is_gm, plain
-from ledger.model.own_pools import OwnPool
+from ledger.model.own_pools import TABLE_POOL, OwnPool
 from ledger.model.refusals import BadUsage, Refused
 from ledger.model.state import ALIAS, OPENING, SQUAD, TABLE, Score, Subject, SubjectKind
 from ledger.notation.forms import form_of
@@ -103,7 +103,7 @@ class AddCharacter(Command):
         given = {**model.sheet, **(model.marked(OPENING) or {})} if model else {}
         pools = draft.own_pools()
         own, pairs = read_own_balances(draft, self.values)
-        for shared in draft.in_play("table-pool"):
+        for shared in draft.in_play(TABLE_POOL):
             require_no_clash(OwnPool.of(shared), game)
         for defined in pools:
             require_no_clash(defined, game)
@@ -248,6 +248,6 @@ def require_free_name(draft: Draft, name: str, kind: SubjectKind) -> None:
 
 def _require_no_table_pool(draft: Draft, name: str) -> None:
     """Refuse the name of a pool of the table, which a line gives in place of a character's."""
-    for pool in draft.in_play("table-pool"):
+    for pool in draft.in_play(TABLE_POOL):
         if plain(pool.name) == plain(name):
             raise Refused("name.taken", "table-pool", name=pool.name)

@@ -21,8 +21,8 @@ _RANGES = (
     r"(?P<low>[0-9]+)\+(?P<high>)",
     r"(?P<low>)(?P<high>[0-9]+)[-–]",
 )
-_FAR = 10**12
-"""Beyond any total. It stands for an open end."""
+OPEN_END = 10**12
+"""A number beyond any total, which stands for the open end of a band."""
 
 
 class Band(Model):
@@ -59,7 +59,9 @@ class Band(Model):
     def ends(self) -> tuple[int, int]:
         """The lowest and the highest total. An end that is not a number is taken as open."""
         low, high = self.low, self.high
-        return low if isinstance(low, int) else -_FAR, high if isinstance(high, int) else _FAR
+        return low if isinstance(low, int) else -OPEN_END, high if isinstance(
+            high, int
+        ) else OPEN_END
 
     @property
     def totals(self) -> str:

@@ -39,10 +39,10 @@ def write(export: Export, out: BinaryIO) -> None:
             story.open_session(part, state)
     parts = render(
         narrator.words,
-        campaign=narrator.view.cards[TABLE],
+        campaign=view.cards[TABLE],
         session=export.sessions_title,
         secrets=export.holds_secrets(),
-        receipt=narrator.view.receipt(),
+        receipt=view.receipt(),
         story=story,
         small_words=" ".join(Words(lang)("story.find.small") for lang in LANGUAGES),
         bands=bands(),

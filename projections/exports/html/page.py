@@ -18,19 +18,8 @@ _STYLES = (
     *("phone", "landscape", "print"),
 )
 _SCRIPTS = (
-    *(
-        "dom",
-        "common",
-        "memory",
-        "theme",
-        "tracks",
-        "explanation",
-        "cast",
-        "charts",
-        "folds",
-        "search",
-    ),
-    *("scrolling", "timeline", "views", "history", "main"),
+    *("dom", "common", "memory", "theme", "tracks", "explanation", "cast", "charts"),
+    *("folds", "search", "scrolling", "timeline", "views", "history", "main"),
 )
 """They become one module, so each may use what those before it declare."""
 

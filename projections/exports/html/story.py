@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 from ledger.engine.entry import Entry
 from ledger.model.own_pools import holds_balances, is_table_pool
-from ledger.model.state import State, Subject
+from ledger.model.state import State
 from projections.exports.html.passages import HUES, Passage, Run, passage_of, runs_in
 from projections.language.blocks import Section, Table
 from projections.language.narrator import Narrator
 from projections.models.outline import Scene, Session
-from projections.reports.cast import balance_tables, cast_of
+from projections.reports.cast import balance_tables, pcs_as_named_by
 from projections.reports.chapters import scene_title
 
 _CHUNK = 50
@@ -70,20 +70,14 @@ class Passages:
         self._rows.append(passage)
         self.numbers.add(entry.number)
         self._involved.update(passage.who)
-        if (titles := self._titles_over(entry)) != self._last_titles:
-            self.titles[entry.number] = self._last_titles = titles
-
-    def _titles_over(self, entry: Entry) -> str:
-        """Return the titles of an entry's session and scene, as `find` searches them."""
         view = self._narrator.view
-        rank = view.record.remarks.rank(entry.number)
-        scene = view.outline.scene_at(rank)
-        return f"{view.outline.session_at(rank).title} {scene.title if scene else ''}"
+        titles = view.outline.titles_at(view.record.remarks.rank(entry.number))
+        if titles != self._last_titles:
+            self.titles[entry.number] = self._last_titles = titles
 
     def _close(self, state: State) -> None:
         """End a session with the balances of its PCs."""
-        pcs = [_as_named_today(who, self._narrator) for who in cast_of(state) if not who.card.npc]
-        if pcs:
+        if pcs := pcs_as_named_by(self._narrator, state):
             self._rows.append(Closing(list(balance_tables(pcs, state, self._narrator))))
 
     def chunks(self) -> Iterator[Sequence[Piece]]:
@@ -112,9 +106,3 @@ class Passages:
             date = session.date and self._narrator.words.date(session.date)
             self.sessions.append(SessionHeading(session.entry, session.number, session.title, date))
             self._rows.append(self.sessions[-1])
-
-
-def _as_named_today(who: Subject, narrator: Narrator) -> Subject:
-    named = who.copy()
-    named.card = who.card._replace(name=narrator.name(who.id))
-    return named

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from projections.exports.pdf.secrets import is_secret, is_secret_summary
 from projections.language.blocks import Object
-from projections.reports.cast import balance_tables, cast_of
+from projections.reports.cast import balance_tables, pcs_as_named_by
 from projections.reports.chapters import scene_title
 from projections.tale.chapters import Chapter
 from projections.tale.moments import Moment
@@ -65,10 +65,7 @@ def _balances(chapter: Chapter) -> Iterator[Object]:
     """Yield a table of the PCs for each game. They bear the names that the chapter gives them."""
     narrator, closing = chapter.narrator, chapter.closing
     then = narrator.as_of(chapter.entries[-1]) if chapter.entries else narrator
-    pcs = [who.copy() for who in cast_of(closing) if not who.card.npc]
-    for who in pcs:
-        who.card = who.card._replace(name=then.name(who.id))
-    for table in balance_tables(pcs, closing, narrator):
+    for table in balance_tables(pcs_as_named_by(then, closing), closing, narrator):
         rows = [{"name": row[0], "values": row[1:-1], "statuses": row[-1]} for row in table.rows]
         if len(table.head) > 2 or any(row["statuses"] for row in rows):
             yield {"pools": table.head[1:-1], "rows": rows}

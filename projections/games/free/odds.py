@@ -9,7 +9,7 @@ from math import comb
 from ledger.engine.entry import Entry
 from ledger.games.common.formula_parts import Filled, Operation, Part, groups_of
 from ledger.games.common.formula_rolls import DiceRead, Worked
-from ledger.games.free.bands import Band, Natural, band_of, natural_of
+from ledger.games.free.bands import OPEN_END, Band, Natural, band_of, natural_of
 from ledger.games.free.rolls import Attempted, BandsRead, Judged, TargetSet
 from ledger.model import limits
 from ledger.model.events import Term
@@ -75,9 +75,11 @@ def _chances(
     naturals: tuple[Natural, ...],
 ) -> _Chances:
     """Follow exploding dice ever further, until no outcome's verdict or band is in doubt."""
-    edges = {end + beyond for band in bands for beyond, end in enumerate(band.ends)}
-    edges = {edge for edge in edges if abs(edge) < 10**12}  # not the open ends
-    edges |= {target.value + target.under} if target else set()
+    # An edge is the lowest total that has another result than the total below it.
+    edges = {edge for band in bands for edge in (band.ends[0], band.ends[1] + 1)}
+    edges = {edge for edge in edges if abs(edge) < OPEN_END}
+    if target:
+        edges.add(target.value + 1 if target.under else target.value)
     for depth, is_final in _depths(groups_of(parts)):
         outcomes, chances = _outcomes(parts, naturals, depth, is_final), _Chances()
         if isinstance(outcomes, str):
