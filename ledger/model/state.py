@@ -170,8 +170,9 @@ class Roster:
         if not card.retired:
             self.in_play.setdefault(card.kind, set()).symmetric_difference_update([key])
         if not card.retired and card.kind == "character":
-            bearers = {*self.named.pop(name := plain(card.name), ())} ^ {key}
-            self.named.update({name: tuple(bearers)} if bearers else {})
+            name = plain(card.name)
+            if bearers := set(self.named.pop(name, ())) ^ {key}:
+                self.named[name] = tuple(bearers)
 
     def copy(self) -> "Roster":
         """Return an independent copy of the index."""

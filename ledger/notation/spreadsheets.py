@@ -133,7 +133,8 @@ def _heads_the_names(cell: Cell) -> bool:
 
 def _known_in(row: list[Cell], is_heading: Callable[[str], bool]) -> int:
     """Count the cells that show a row to be one of headings."""
-    return any(map(_heads_the_names, row)) + sum(is_heading(cell.text) for cell in row[1:])
+    of_names = 1 if any(map(_heads_the_names, row)) else 0
+    return of_names + sum(is_heading(cell.text) for cell in row[1:])
 
 
 def _from_headings(grid: Grid, is_heading: Callable[[str], bool]) -> Grid:

@@ -63,20 +63,22 @@ def _steps(name: str, rest: list[str], scope: Scope) -> Iterator[list[str]]:
     For a pool of the table, it is `NAME ±N`.
     """
     if (who := scope.state.table_pool(name)) and _SIGNED.fullmatch(rest[0]):
-        verb = verbs_that_move(who, who.name, scope.state)[rest[0][0] == "+"]
+        down, up = verbs_that_move(who, who.name, scope.state)
+        verb = up if rest[0][0] == "+" else down
         verb = aliases(verbs_of("table")[verb].french)[0] if scope.in_french else verb
         yield [verb, name, rest[0][1:], *rest[1:]]
     if len(rest) < 2 or not _is_someone(name, scope):
         return
-    change, typed = rest[:2] if _SIGNED.fullmatch(rest[0]) else rest[1::-1]
+    change, typed = rest[:2] if _SIGNED.fullmatch(rest[0]) else (rest[1], rest[0])
     who = members(name, scope.state, "table")[0]
     own = [definition.name for definition in scope.state.defined_pools()]
     try:
         pool = game_named(who.card.system).pool_named(typed, own)
     except Refused:
         return
-    for step in verbs_that_move(who, pool, scope.state)[change[0] == "+" :][:1]:
-        verb, *flags = step.split()
+    if steps := verbs_that_move(who, pool, scope.state):
+        down, up = steps
+        verb, *flags = (up if change[0] == "+" else down).split()
         shared = verb in verbs_of("table")
         game = (
             [] if shared or who.card.system == scope.state.table.card.system else [who.card.system]

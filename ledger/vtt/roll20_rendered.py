@@ -89,7 +89,9 @@ def _time(stamp: str) -> str:
     if not found:
         return ""
     day, hour, minute, half = found.groups()
-    hours = int(hour) % 12 + 12 * (half.lower() == "pm") if half else int(hour)
+    hours = int(hour)
+    if half:
+        hours = hours % 12 + (12 if half.lower() == "pm" else 0)
     clock = f"{hours:02}:{minute}"
     try:
         return f"{read_date(day)}T{clock}" if day else clock
@@ -142,5 +144,6 @@ def _take_inline(title: str, hand: Hand) -> None:
             hand.left_out.append("coin")
         else:
             dice.append(chat.die(kind, face))
-        term += ")" in after
+        if ")" in after:
+            term += 1
     hand.add(written, dice)

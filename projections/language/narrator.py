@@ -126,6 +126,6 @@ class Narrator(Phraser):
 
 
 def _is_told_last(event: Event) -> bool:
-    if not isinstance(event, StatusSet):
-        return isinstance(event, SheetWas)
-    return event.status in teller_named(event.rule.partition(".")[0]).told_last
+    if isinstance(event, StatusSet):
+        return event.status in teller_named(event.rule.partition(".")[0]).told_last
+    return isinstance(event, SheetWas)

@@ -130,9 +130,10 @@ class Outline:
             if (ends_so_far := bisect_left(ends, rank)) > ended:
                 present, former = 0, None
             ended = bisect_right(ends, rank, lo=ends_so_far)
-            if true := said.get(self._remarks.versions(slot)[-1], start):
-                heading = former if true.cut == "back" and former is not None else slot
-                present, former = heading, present if true.cut else None
+            if latest := said.get(self._remarks.versions(slot)[-1], start):
+                heading = former if latest.cut == "back" and former is not None else slot
+                former = present if latest.cut else None
+                present = heading
                 yield rank, slot, start, heading
 
     @cached_property
@@ -254,7 +255,10 @@ class Outline:
 
     @cached_property
     def _scene_stops(self) -> list[Rank]:
-        """A scene takes in the entry that ends it, unless that one starts something else."""
+        """The positions at which scenes stop, in order.
+
+        A scene takes in the entry that ends it, unless that one starts something else.
+        """
         stops = {scene.rank for scene in self.scenes}
         starts = stops | {session.rank for session in self.sessions}
         ends = (r if r in starts else (*r[:-2], r[-2] + 1) for r in self._scene_ends)

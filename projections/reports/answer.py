@@ -129,7 +129,12 @@ class FileAnswer(NamedTuple):
         entries, words = self.entries, self.narrator.words
         if self.known:
             yield Line(words("page.record.grown", count=self.known))
-        key = "none" if not entries else "dry" if self.dry_run else "done" if entries[1:] else "one"
+        if not entries:
+            key = "none"
+        elif self.dry_run:
+            key = "dry"
+        else:
+            key = "one" if len(entries) == 1 else "done"
         facts = {"count": len(entries), "first": entries.start, "last": entries.stop - 1}
         yield Line(words(f"page.record.{key}", **facts), "good")
 

@@ -134,7 +134,7 @@ def _declared(entry: Entry, narrator: Narrator) -> Iterator[Part]:
         )
         yield Line(recorded, "quiet")
     if system := narrator.system(entry.number):
-        changes = [c for c in entry.all(SheetChanged) if c.subject == entry.number > 1]
+        changes = [c for c in entry.all(SheetChanged) if c.subject == entry.number]
         pairs = [pair_text(c.key, c.after, system, words) for c in changes if c.after is not None]
         if pairs and narrator.view.cards[entry.number].kind == "character":
             yield Line(words("page.status.sheet", values=pairs))

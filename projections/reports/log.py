@@ -73,7 +73,7 @@ def _filter(
     def wanted(entry: Entry) -> bool:
         if session not in (None, entry.session):
             return False
-        if key and not any(key in event.subjects() for event in entry.events):
+        if key and key not in entry.subjects():
             return False
         # Bypass the cache of `plain`, which is for names: whole stories would flush it.
         return not grep or plain(grep) in plain.__wrapped__(searched_text(entry, narrator))

@@ -25,7 +25,8 @@ class Cut(Command):
     def decide(self, draft: Draft) -> None:
         table = draft.table
         cuts = table.marked(CUTS)
-        scene, present = (cuts.scene, cuts.present) if cuts else (_scene_of(table),) * 2
+        scene = cuts.scene if cuts else _scene_of(table)
+        present = cuts.present if cuts else scene
         if cuts and not (self.title or self.aside):
             heading = cuts.former
             draft.emit(StoryCut(back_to=heading.entry))

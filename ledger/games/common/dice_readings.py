@@ -48,7 +48,9 @@ class Reading(Model):
         """Return how many of `count` dice are kept, and whether those are the highest."""
         if self.way in ("dh", "dl"):
             return max(0, count - self.number), self.way == "dl"
-        return min(count, self.number) if self.way in ("kh", "kl") else count, self.way != "kl"
+        if self.way in ("kh", "kl"):
+            return min(count, self.number), self.way == "kh"
+        return count, True
 
     def kept(self, runs: Sequence[Run]) -> list[bool]:
         """Return, for each die, whether it is kept."""

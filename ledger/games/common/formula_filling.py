@@ -48,7 +48,8 @@ class Filler(NamedTuple):
             return Term(origin="number", name=label, value=sign * value)
         if isinstance(value, DiceTerm):
             sides, changes = self.parts(value.sides), {"sign": sign, "label": label}
-            changes |= {"sides": checked_sides(total_of(sides))} if sides else {}
+            if sides:
+                changes["sides"] = checked_sides(total_of(sides))
             reading = value.reading.model_copy(update=changes)
             return Filled(size=self.parts(value.size), reading=reading, sides=sides)
         if isinstance(value, Bracket):
@@ -78,7 +79,8 @@ class Filler(NamedTuple):
         who, pools = self.who, {plain(pool.name): pool for pool in self.draft.own_pools()}
         if plain(name) not in pools:
             term = rule_term(who, name.removesuffix("?")) if self.defined else typed_term(who, name)
-            if plain(name := term.name) not in pools:
+            name = term.name  # in full, if only its start was typed
+            if plain(name) not in pools:
                 return term
         pool = pools[plain(name)]
         self.draft.named.add(pool.id)

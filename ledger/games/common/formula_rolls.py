@@ -98,16 +98,18 @@ def roll_formulas(
 
     Unless this `is_last`, the faces that are left go to the next call.
     """
-    handfuls = [
-        Handful(who, group.dice, how.sides, rule, how.throws_again if how.may_repeat else None)
-        for who, parts in rolls
-        for group, how in ((group, group.reading) for group in groups_of(parts))
-    ]
+    handfuls = [_handful(who, group, rule) for who, parts in rolls for group in groups_of(parts)]
     thrown = iter(draft.throw_each(handfuls, is_last=is_last))
     return [
         draft.add_up(who, [_term(draft, who, part, thrown) for part in parts], rule)
         for who, parts in rolls
     ]
+
+
+def _handful(who: Subject, group: Filled, rule: str) -> Handful:
+    reading = group.reading
+    throws_again = reading.throws_again if reading.may_repeat else None
+    return Handful(who, group.dice, reading.sides, rule, throws_again)
 
 
 def count_dice(draft: Draft, who: Subject, group: Filled) -> None:

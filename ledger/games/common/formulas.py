@@ -150,7 +150,8 @@ class _Parser:
         operands = [self._operand("+")]
         while not self._take(r"(?:\+\s*)+(?=[,)}]|\Z)") and (found := self._take(r"([-+*/])")):
             before, operand = operands[-1], self._operand(found[1])
-            is_hyphen = operand[1:] == ("-", 1, "") and f"-{operand.value}" in self._typed
+            is_bare_minus = operand == Operand(operand.value, "-")
+            is_hyphen = is_bare_minus and f"-{operand.value}" in self._typed
             if is_hyphen and isinstance(operand.value, str) and isinstance(before.value, str):
                 operands[-1] = before._replace(value=f"{before.value}-{operand.value}")
             else:
@@ -173,10 +174,14 @@ class _Parser:
             return self._group(self._list(r"\}"))
         if self._take(r"\("):
             inner = self._inner()
-            return self._dice(without_dice(inner, self._typed)) if self._d() else Bracket((inner,))
+            return (
+                self._dice(without_dice(inner, self._typed))
+                if self._take_d()
+                else Bracket((inner,))
+            )
         if found := self._take(r"([0-9]+)"):
             number = read_number(found[1])
-            if not self._d():
+            if not self._take_d():
                 return number
             limits.require_within("dice", number, limits.DICE)
             return self._dice((Operand(number),))
@@ -184,11 +189,11 @@ class _Parser:
         if found and not _LIKE_DICE.search(self._text[found.start(1) : found.end() + 1]):
             self._place = found.end()
             return found[1].strip()
-        if not self._d():
+        if not self._take_d():
             raise self._mistake()
         return self._dice((Operand(1),))
 
-    def _d(self) -> bool:
+    def _take_d(self) -> bool:
         return bool(self._take(r"d(?=[0-9%f(])"))
 
     def _list(self, closing: str) -> tuple[Formula, ...]:

@@ -161,9 +161,11 @@ class MoveDefinition(Targeted):
         require_apart(bands := tuple(filter(None, self.band)))
         limits.require_within("bands", len(self.natural), limits.BANDS)
         parts: dict[str, Score | None] = {"formula": self.formula} if self.formula else {}
-        given = {"vs": self.vs, "under": self.under} if self.vs or self.under else {}
-        given |= {k: x for k, x in (("takes", self.takes), ("no-dice", self.no_dice)) if x}
-        parts |= {key: x if x and not is_nothing(x) else None for key, x in given.items()}
+        if self.vs or self.under:  # either one replaces both
+            parts |= {"vs": _unless_none(self.vs), "under": _unless_none(self.under)}
+        for key, text in (("takes", self.takes), ("no-dice", self.no_dice)):
+            if text:
+                parts[key] = _unless_none(text)
         write_definition(draft, definition, parts)
         formulas = [str(text) for text in parts.values() if text]
         formulas += (end for band in bands for end in band.formulas)
@@ -229,6 +231,10 @@ def move_named(draft: Draft, typed: str) -> Subject:
 def is_a_move(draft: Draft, typed: str) -> bool:
     """Return whether a text is the full name of a move, a named roll that the GM defined."""
     return any(plain(move.name) == plain(typed) for move in draft.in_play("move"))
+
+
+def _unless_none(text: str) -> str | None:
+    return text if text and not is_nothing(text) else None
 
 
 def _reads_as_dice(name: str) -> bool:

@@ -55,9 +55,10 @@ def _joined(words: Sequence[str], who: Subject, numbers: int) -> str:
         elif _is_linked(text, word, who):
             text += word
         else:
-            numbers -= word[0].isdecimal() and not re.search(r"[dD*/\[]", word)
-            if numbers < 0:
-                raise BadUsage("usage.extra", "number", text=word)
+            if word[0].isdecimal() and not re.search(r"[dD*/\[]", word):
+                if not numbers:
+                    raise BadUsage("usage.extra", "number", text=word)
+                numbers -= 1
             text += f"+{word}"
     return text
 

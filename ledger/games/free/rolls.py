@@ -156,7 +156,8 @@ class Roll(CharacterCommand, Targeted):
         vs, under = (self.vs, self.under) if self.vs or self.under else (move.vs, move.under)
         if not (vs or under):
             return None
-        draft, who, *_ = filler = filler._replace(defined=not (self.vs or self.under))
+        filler = filler._replace(defined=not (self.vs or self.under))
+        draft, who = filler.draft, filler.who
         terms = terms_of(draft, who, filler.parts(parse_sum(vs or under)))
         target = TargetSet(subject=who.id, value=total_of(terms), under=bool(under))
         if any(term.name for term in terms):
@@ -167,7 +168,7 @@ class Roll(CharacterCommand, Targeted):
 
 def _parts_of(move: Move, filler: Filler) -> list[Part]:
     """Record the attempt, and return the parts of the move's formula, or of that for no dice."""
-    draft, who, *_ = filler
+    draft, who = filler.draft, filler.who
     parts = filler.parts(parse_formula(move.formula)) if move.name else ()
     groups = groups_of(parts)
     no_dice = bool(move.no_dice and groups) and not any(group.dice for group in groups)

@@ -94,7 +94,9 @@ class Spreader:
         """Do as `_best` does, in far fewer steps, for like dice whose faces do not matter."""
         self._spend(steps_of_best(len(die), count, keep) * _CHOICE_STEPS)
         # An endless outcome is ranked above all others, and its mark survives a sum.
-        values = Counter({low + (low < high) * _ENDLESS: n for (low, high, *_), n in die.items()})
+        values = Counter(
+            {low + _ENDLESS if low < high else low: n for (low, high, *_), n in die.items()}
+        )
         totals = Outcomes()
         for total, ways in best_of(values, count, keep, highest).items():
             totals[total % _ENDLESS, min(total, _ENDLESS), (), ()] += ways
@@ -177,7 +179,7 @@ class Spreader:
         best = sorted((*before, outcome[:3]), key=lambda each: -each[0])
         if len(best) > keep:
             low, high, faces = best.pop()
-            if best and low < high >= best[-1][0]:  # it may yet overtake one that is kept
+            if best and low < high and high >= best[-1][0]:  # it may yet overtake a kept one
                 is_doubtful |= any(kept != faces for _, _, kept in best)
                 best = [(least, max(most, high), kept) for least, most, kept in best]
         return tuple(best), is_doubtful, self._together(shown, outcome[3])
