@@ -32,7 +32,7 @@ from ledger.model.records import Audience
 from ledger.model.remarks import Hidden, RevealedTo, Tying
 
 COMMAND: Audience = "gm"
-"""A typed line may hold anything."""
+"""Who may see an entry's command: the GM alone, since a typed line may hold anything."""
 
 
 _SETTINGS = {Introduced, Renamed, Masked, Unmasked, SheetChanged, HouseRuleSet, StatusSet}

@@ -1,4 +1,4 @@
-"""Says which commands take a balance down and up, for a card's − and +, and for `Zoé -1 ardeur`."""
+"""Chooses the commands that lower and raise a balance: for − and + buttons, or `Zoé -1 ardeur`."""
 
 from collections.abc import Sequence
 

@@ -12,7 +12,7 @@ ROUND = Mark("round", int, lasts="combat")
 ORDER = Mark("order", list[list[int]], lasts="combat")
 ABSENT = Mark("absent", bool, lasts="scene")
 AWAY = Mark("absent", bool, lasts="session")
-"""Its player is not at the table tonight."""
+"""Marks a character whose player is absent from this session."""
 ASIDE = Mark("aside", bool, lasts="scene")
 SCENE = Mark("title", str, lasts="scene")
 """The present heading: the title of the scene, or of the latest cut in it."""

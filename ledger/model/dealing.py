@@ -83,7 +83,7 @@ class Dealer:
             self._require_count()
 
     def _next(self) -> Dealt:
-        """Return the face of the first die that waits."""
+        """Hand out a face to the next die that needs one, and return it."""
         die = self._waiting[0]
         sides = die.sides
         if len(self.throw.faces) < len(self.served) + len(self._waiting):  # it may draw more
@@ -98,6 +98,7 @@ class Dealer:
         return Dealt(_checked(throw.faces[place], sides), place)
 
     def _place_of(self, die: Wanted) -> int:
+        """Return the index of the face that a die takes: the next of its kind, or the next."""
         if self._goes_by_kind:
             places = (place for place, kind in enumerate(self.throw.mixed) if kind == die.sides)
             if (found := next((p for p in places if p not in self._used), None)) is not None:

@@ -43,9 +43,9 @@ class Throw(Model):
     source: int | None = None
     secret: bool = False
     sources: tuple[int, ...] = ()
-    """Each face's, if they come from several imported rolls."""
+    """The imported roll that each face came from, if there are several."""
     mixed: tuple[int, ...] = ()
-    """Each face's die, if they are not all of one kind."""
+    """The number of sides behind each face, if the dice are not all of one kind."""
 
     def dice(self) -> tuple[int, ...]:
         """Return the number of sides of the die behind each face."""

@@ -322,7 +322,7 @@ class Rolled(Event):
     rule: str
     source: int | None = None
     sources: tuple[int, ...] = ()
-    """Each face's, if the option took several imported rolls."""
+    """The imported roll that each face came from, if the option took several."""
 
 
 class Reported(Event):

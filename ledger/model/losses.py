@@ -9,7 +9,7 @@ INFERRED = "salvage.inferred"
 """The rule of a change that a lost entry must have made, as later ones show."""
 
 Ranges = tuple[tuple[int, int], ...]
-"""Of entries: each has its first and its last."""
+"""Ranges of entry numbers, each given by its first and its last."""
 
 
 class EntryLost(Event):

@@ -21,7 +21,7 @@ from ledger.model.remarks import (
 )
 
 Rank = tuple[int, ...]
-"""Sorts entries as the story has them."""
+"""A sort key that puts entries in the order of play, with inserted lines where they belong."""
 _ITSELF = sys.maxsize
 
 
@@ -43,7 +43,7 @@ class Remarks:
         self.inserted: dict[int, list[int]] = {}
         self.replaced: dict[int, list[int]] = {}
         self.targets: dict[int, int] = {}
-        """For each `amend` and `insert`, its entry."""
+        """For each `amend` and `insert`, the entry that it replaces or goes before."""
         self.amendments = {by for by, remark in self.all if isinstance(remark, Amending)}
         self.secrecy: dict[int, bool] = {}
         """Whether each entry that was hidden or revealed is secret now."""

@@ -6,7 +6,7 @@ from ledger.model.events import Event
 from ledger.model.marks import Mark
 
 DISPUTED = Mark("dispute", bool)
-"""On the table, about each entry whose dispute is open."""
+"""The table's mark for each entry whose dispute is open."""
 
 
 class Remark(Event):
@@ -119,4 +119,4 @@ class WhisperWithdrawn(Concealing):
 
 Amending = Voided | Replaced | Inserted
 Tying = Voided | Affected | Restored | Inserted | Covered
-"""In a public entry, these would tie a secret one to whatever is amended."""
+"""The remarks that, in a public entry, would show that a secret one bears on what is amended."""

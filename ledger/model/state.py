@@ -160,7 +160,7 @@ class Roster:
     """The characters in play, by their plain names."""
     systems: dict[str, int] = field(default_factory=dict)
     maybe_busy: set[int] = field(default_factory=set)
-    """All who may be `busy`."""
+    """The ids of the entities that may have temporary statuses or values. See `State.busy`."""
 
     def count(self, key: int, card: Card, step: int) -> None:
         """Add an entity to the index with a `step` of 1, or remove it with −1."""

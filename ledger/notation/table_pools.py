@@ -11,7 +11,7 @@ from ledger.notation.forms import Form, Given, share_out
 
 @cache
 def form_for_the_table(form: Form) -> Form | None:
-    """Return a form without its pool, or `None` if it has no character followed by a pool."""
+    """Return a form less its `pool` argument, or `None` if that does not follow a `who`."""
     if ("who", "pool") not in pairwise(argument.field for argument in form.arguments):
         return None
     return Form([parameter for field, parameter in form.by_field.items() if field != "pool"])

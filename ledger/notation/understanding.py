@@ -32,7 +32,7 @@ _MISREADINGS = (
     "name.ambiguous",
     "dice.count",
 )
-"""From the one that says least of what was meant, to the one that says most."""
+"""The refusals that the wording of a line can cause, from the least informative to the most."""
 
 
 def may_be_misread(refusal: Refused) -> bool:

@@ -1,1 +1,1 @@
-"""Reads the chat logs of virtual tabletops, and imports their rolls."""
+"""Reads the dice rolls in the chat logs of virtual tabletops. It writes nothing."""

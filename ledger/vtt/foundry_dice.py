@@ -10,7 +10,7 @@ from ledger.vtt import chat
 from ledger.vtt.chat import Hand, Unreadable
 
 _FACELESS = ("FateDie", "Coin")
-"""They claim 3 and 2 faces, and show -1 to 1."""
+"""Foundry's classes of dice that are not numbered from 1, and so are not imported."""
 _ADDS_DICE = re.compile("data-roll|reroll-discard")
 _MAY_DRAW_DICE = re.compile(r"""dice-formula|["'\s=]roll["'\s]""")
 _TERM = re.compile(r'"faces\\*": ?[0-9].{0,1000}?"results\\*": ?\[ ?\{')

@@ -1,4 +1,4 @@
-"""Works out the little that a player is told after contesting an entry that is withheld."""
+"""Works out what a player is told after contesting a secret entry."""
 
 from collections.abc import Sequence
 from typing import Literal, NamedTuple

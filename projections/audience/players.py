@@ -268,7 +268,10 @@ class PlayersView(RecordView):
         return (entry.excerpt() for entry in self.entries_among(numbers))
 
     def _secrecy_unchanged_until(self, topics: Topics, last: int) -> int:
-        """Stop before any entry with these topics that was hidden or revealed after `last`."""
+        """Return the entry before the first with these topics whose secrecy changed after `last`.
+
+        Return `last` if there is none.
+        """
         today = self._record.today
         flipped = sorted(n for n in today.remarks.hidden_or_revealed_since(last) if n <= last)
         for entry in today.entries_among(flipped):
@@ -277,7 +280,11 @@ class PlayersView(RecordView):
         return last
 
     def _unchanged_until(self, topics: Topics, last: int) -> int:
-        """Also stop before a subject whose balances may have come into view, or gone out of it."""
+        """Return the last entry up to which the players' projections are still valid.
+
+        That is before any entry whose secrecy changed after `last`, and before any subject whose
+        balances may have come into view, or gone out of it.
+        """
         today, cast = self._record.today, self._record.cast
         for number, change, _ in today.events(CardChange, after=today.up_to(last).tip.position):
             if isinstance(change, SideChanged | Introduced) and change.subject != number:

@@ -1,4 +1,4 @@
-"""Describes a form that is made of boxes and of rows of boxes, and reads what was typed in them.
+"""Describes a form of input boxes and rows of boxes, and reads what was typed in them.
 
 A box that was not edited is not sent, and holds what is stored. The field names are:
 
@@ -120,7 +120,7 @@ class Group(NamedTuple):
 
 
 class Boxes:
-    """The base class of the boxes that stand for some of a command's fields.
+    """The base class of a set of input boxes that replaces some of a command's fields in a form.
 
     Values that are given to those fields as on a line, as when an entry is amended, fill the boxes.
     """

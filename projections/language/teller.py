@@ -37,7 +37,7 @@ class Odds(NamedTuple):
 
 
 class RollShape(NamedTuple):
-    """What a move settles, and so what the form of its roll need not ask."""
+    """The traits of a move (a named roll) that decide which fields its form shows."""
 
     under: str = ""
     takes: str = ""
@@ -134,7 +134,7 @@ class Teller:
         return ""
 
     def roll_shape(self, command: type[Command], what: str, state: State) -> RollShape | None:
-        """Return the shape of a roll of the move `what`, or `None` if the command has no moves."""
+        """Return the traits of the move `what`, or `None` if the command rolls no moves."""
         return None
 
     def with_awaited(self, state: State, entries: Sequence[Entry], who: int) -> State:

@@ -209,7 +209,10 @@ class Knowledge(Projection):
         return str(vars(event).get("pool", ""))
 
     def _may_know(self, event: Learnt) -> bool:
-        """Check a public row, as the first release sealed a secret NPC's new name as public."""
+        """Return whether players know the subject and the pool of an event stored as public.
+
+        The first release stored a secret NPC's new name as public.
+        """
         is_known = isinstance(event, Introduced) or event.subject in self.cards.latest
         return is_known and not self.is_of_unknown_pool(event)
 

@@ -265,7 +265,10 @@ class Outline:
         return sorted(stops.union(ends))
 
     def _standing(self, kind: BoundKind) -> list[tuple[Rank, int, dict[int, Bound]]]:
-        """List, in the story's order, each entry with such a bound in some version of its line."""
+        """Return the entries in force that have a bound of this kind, in the order of play.
+
+        Each item is (rank, entry, bounds), with a bound for each version of its line that has one.
+        """
         remarks, found = self._remarks, dict[int, dict[int, Bound]]()
         for bound in self._bounds.table.select("kind = ? AND entry <= ?", kind, self._history.last):
             by = bound.entry
@@ -274,6 +277,7 @@ class Outline:
         return sorted((remarks.rank(slot), slot, said) for slot, said in found.items())
 
     def _as_known(self, slot: int, said: Mapping[int, Bound]) -> Bound | None:
+        """Return the bound in the latest version of an entry's line that the reader may see."""
         if slot not in self._remarks.replaced:
             return said.get(slot) if self._knows(slot) else None
         return said.get(next(filter(self._knows, reversed(self._remarks.versions(slot))), 0))

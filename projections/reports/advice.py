@@ -33,7 +33,7 @@ from projections.reports.giveaways import secret_names, subjects_shown, texts_of
 
 _MOST_QUOTED = 3
 _QUIET_FOR = 20
-"""A notice is not given again within so many entries."""
+"""The number of entries within which a notice is not given again."""
 
 
 class Advice(NamedTuple):

@@ -98,7 +98,7 @@ class _Run(NamedTuple):
 
 
 class _SceneSoFar:
-    """Collects the entries of a scene and of its cuts, as a walk gives them.
+    """Collects the entries of a scene and of its cuts, in order, and turns them into moments.
 
     Each is told at once, since the story's names are those of the place that its walk has reached.
     """

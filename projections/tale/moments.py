@@ -11,7 +11,7 @@ from projections.language.catalogue import Words
 from projections.language.teller import teller_named
 from projections.tale.prose import Prose, run_together
 
-_TAPS = ("spend", "gain", "lose", "hurt", "heal")
+_BALANCE_VERBS = ("spend", "gain", "lose", "hurt", "heal")
 
 
 class Moment(NamedTuple):
@@ -60,7 +60,7 @@ def moments_of(told: Telling, words: Words) -> Iterator[Moment]:
         entries = tuple(entry for entry, _ in group)
         sentences = [sentence for _, prose in group for sentence in prose.sentences]
         text = run_together(sentences, words)
-        if len(entries) > 1 and entries[0].verb in _TAPS:
+        if len(entries) > 1 and entries[0].verb in _BALANCE_VERBS:
             text = words("tale.repeated", text=sentences[0].text[:-1], count=len(sentences))
         elif len(sentences) > 1 and all(map(_is_arrival, entries)):
             text = words("tale.arrivals", names=[sentence.subject for sentence in sentences])
@@ -85,8 +85,8 @@ def _group_joined_by(entry: Entry, groups: list[Telling]) -> int:
 
 
 def _repeats(entry: Entry, prose: Prose, groups: list[Telling]) -> bool:
-    """Return whether an entry is one more tap on the same button of a card."""
-    if not groups or entry.verb not in _TAPS or len(prose.sentences) != 1:
+    """Return whether an entry repeats the change to a balance that the last group made."""
+    if not groups or entry.verb not in _BALANCE_VERBS or len(prose.sentences) != 1:
         return False
     first, said = groups[-1][0]
     is_same = (first.verb, first.secret, said.sentences) == (

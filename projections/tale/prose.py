@@ -38,7 +38,7 @@ class _TaleWords(Words):
     """A catalogue that prefers the sentences of the `tale-…` files, and sets their figures aside.
 
     A game's sentence that those files lack is kept as it is. One that all games share is left
-    out, since most of those are about the books. A sentence's `deed` form takes in `deed`.
+    out, since most of those are bookkeeping. A sentence's `deed` form takes in `deed`.
     """
 
     def __init__(self, lang: str) -> None:
@@ -126,7 +126,7 @@ def run_together(sentences: Iterable[Sentence], words: Words) -> str:
 
 
 def is_bookkeeping(entry: Entry) -> bool:
-    """Return whether an entry is about the books or the rules, and not about the story."""
+    """Return whether an entry is administration, such as a correction, and not part of play."""
     verb = entry.verb
     if verb.startswith(("scene", "session")) and entry.all(PoolMoved):
         return False  # or a balance would change unexplained

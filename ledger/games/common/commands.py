@@ -66,4 +66,4 @@ COMMANDS = (
 )
 
 UNTYPED = (house_rules.Init, imports.Import, salvage.StandIn, salvage.Salvage, salvage.HideInDoubt)
-"""No line of a session file makes these. Importing them here lets their topics be read back."""
+"""The commands that no typed line makes. Importing them here lets their topics be read back."""

@@ -40,7 +40,7 @@ class Reading(Model):
         return run[1:] if run[1:] and run[0] == self.reroll else run
 
     def worth(self, run: Run) -> int:
-        """Return what one die brings: the sum of its faces, or how many of them are successes."""
+        """Return the value of one die: the sum of its faces, or how many of them are successes."""
         faces = self.standing(run)
         return sum(face >= self.number for face in faces) if self.way == "t" else sum(faces)
 

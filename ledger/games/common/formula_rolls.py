@@ -64,7 +64,7 @@ class DiceSized(Confidential):
 
 
 class Worked(Confidential):
-    """The event that gives a bracket or a product of a formula, with the scores that it read."""
+    """The event that gives the value of a bracket or a product in a formula, with its scores."""
 
     topic = "worked.v1"
 

@@ -35,9 +35,9 @@ class Rewording(Amendment):
     new_topic: str = ""
     new_command: str = ""
     waits: bool = False
-    """It is one of several lines, and the last of them settles the consequences of all."""
+    """Whether a later amendment of the same typed line works out the consequences of this one."""
     first: int = 0
-    """For that last one, the first of them."""
+    """For the last amendment of such a group, the entry of the first."""
 
     def resolved(self, scope: Scope) -> Self:
         entry = self.target(scope.history)

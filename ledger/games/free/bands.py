@@ -1,4 +1,4 @@
-"""The labelled results of a roll: bands of totals, and naturals, which go by the faces."""
+"""The labelled results of a roll: bands (ranges of totals) and naturals (given faces)."""
 
 import re
 from collections import Counter
@@ -97,7 +97,7 @@ class Natural(Model):
         return ",".join(map(str, self.faces))
 
     def holds(self, kept: Collection[int], shown: Collection[int]) -> bool:
-        """Return whether a kept die shows its one face, or all the dice its several."""
+        """Return whether the dice show these faces. A single face must be on a kept die."""
         return Counter(self.faces) <= Counter(shown if self.faces[1:] else kept)
 
 

@@ -1,4 +1,4 @@
-"""Tells a verdict, with what the amendments that it covers did to the balances.
+"""Describes a dispute's verdict, with what its amendments did to the balances.
 
 Only the entries that the reader may see count, so that a verdict is safe to send.
 """

@@ -1,4 +1,4 @@
-"""Points out where a line of the free game may have been read otherwise than it was meant."""
+"""Warns the GM of a free-game roll or move that may not do what was meant."""
 
 import re
 from collections.abc import Iterator
@@ -14,7 +14,7 @@ from projections.language.teller import sum_of
 
 
 def doubts_about(entry: Entry, words: Words) -> Iterator[str]:
-    """Yield a hint for each other reading of the line that made an entry."""
+    """Yield a hint for each likely mistake in the line that made an entry."""
     line = entry.command
     if isinstance(line, MoveDefinition):
         yield from _of_the_notation([line.formula], words)

@@ -1,4 +1,4 @@
-"""Computes the distribution of a group of like dice, without listing every throw."""
+"""Computes the distribution of a group of identical dice, without listing every throw."""
 
 from collections import Counter
 from math import comb

@@ -16,7 +16,7 @@ def usual_move(state: State) -> str:
 
 
 def shape_of(what: str, state: State) -> RollShape:
-    """Return the shape of a roll that names this move, or has this formula."""
+    """Return what the form of a roll needs to know of the move or the formula `what`."""
     moves = state.in_play("move")
     named = (each for each in moves if not what or plain(each.name) == plain(what))
     move = next(map(Move.of, named), Move(formula=what))

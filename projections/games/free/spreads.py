@@ -17,7 +17,7 @@ from ledger.model.events import Term
 from projections.games.free.like_dice import best_of, spread_of, steps_of, steps_of_best
 
 MOST_STEPS = 1_000_000
-"""A step is one product of two counts."""
+"""The most work that the odds of one roll may take. A step is one multiplication."""
 _CHOICE_STEPS = 4
 """What one step of choosing the best results costs, in steps of a sum."""
 _ENDLESS = 10**30
@@ -41,7 +41,7 @@ class NoOdds(Exception):
 
 
 class Spreader:
-    """Works out distributions, and counts the steps that it takes.
+    """Computes the distribution of the parts of a formula, and gives up after `MOST_STEPS`.
 
     If the roll has no room for more than `depth` explosions, it `is_final`.
     """
