@@ -160,7 +160,7 @@ class Roster:
     """The characters in play, by their plain names."""
     systems: dict[str, int] = field(default_factory=dict)
     maybe_busy: set[int] = field(default_factory=set)
-    """All who may be `busy`."""
+    """The ids of the entities that may have temporary statuses or values. See `State.busy`."""
 
     def count(self, key: int, card: Card, step: int) -> None:
         """Add an entity to the index with a `step` of 1, or remove it with −1."""
@@ -170,8 +170,9 @@ class Roster:
         if not card.retired:
             self.in_play.setdefault(card.kind, set()).symmetric_difference_update([key])
         if not card.retired and card.kind == "character":
-            bearers = {*self.named.pop(name := plain(card.name), ())} ^ {key}
-            self.named.update({name: tuple(bearers)} if bearers else {})
+            name = plain(card.name)
+            if bearers := set(self.named.pop(name, ())) ^ {key}:
+                self.named[name] = tuple(bearers)
 
     def copy(self) -> "Roster":
         """Return an independent copy of the index."""

@@ -13,12 +13,12 @@ from ledger.model.names import plain
 from ledger.model.readers import EVERYONE
 from ledger.model.records import Audience
 from ledger.model.refusals import Refused
+from ledger.model.remark_index import Remarks
 from ledger.model.remarks import (
     Affected,
     Concealing,
     Hidden,
     Remark,
-    Remarks,
     Replaced,
     RevealedTo,
     Tying,
@@ -31,9 +31,10 @@ from projections.audience.gm import GmView, common_to
 from projections.audience.known_state import known_state
 from projections.audience.redaction import Redaction
 from projections.audience.view import RecordView
+from projections.models.bounds import Bounds
 from projections.models.cast import Cards
 from projections.models.knowledge import Knowledge
-from projections.models.outline import Bounds, Outline, Sessions
+from projections.models.outline import Outline, Sessions
 from projections.runtime.runner import Feed, P, Runner, Topics
 
 
@@ -267,7 +268,10 @@ class PlayersView(RecordView):
         return (entry.excerpt() for entry in self.entries_among(numbers))
 
     def _secrecy_unchanged_until(self, topics: Topics, last: int) -> int:
-        """Stop before any entry with these topics that was hidden or revealed after `last`."""
+        """Return the entry before the first with these topics whose secrecy changed after `last`.
+
+        Return `last` if there is none.
+        """
         today = self._record.today
         flipped = sorted(n for n in today.remarks.hidden_or_revealed_since(last) if n <= last)
         for entry in today.entries_among(flipped):
@@ -276,7 +280,11 @@ class PlayersView(RecordView):
         return last
 
     def _unchanged_until(self, topics: Topics, last: int) -> int:
-        """Also stop before a subject whose balances may have come into view, or gone out of it."""
+        """Return the last entry up to which the players' projections are still valid.
+
+        That is before any entry whose secrecy changed after `last`, and before any subject whose
+        balances may have come into view, or gone out of it.
+        """
         today, cast = self._record.today, self._record.cast
         for number, change, _ in today.events(CardChange, after=today.up_to(last).tip.position):
             if isinstance(change, SideChanged | Introduced) and change.subject != number:

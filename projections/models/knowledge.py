@@ -25,7 +25,8 @@ from ledger.model.events import (
     Unmasked,
 )
 from ledger.model.own_pools import HELD, is_score_of
-from ledger.model.remarks import Inserted, Replaced, Voided, voided_by
+from ledger.model.remark_index import voided_by
+from ledger.model.remarks import Inserted, Replaced, Voided
 from ledger.model.state import NOBODY, State, Subject
 from projections.models.cast import CardRow, Cards
 from projections.runtime.projection import Projection
@@ -208,7 +209,10 @@ class Knowledge(Projection):
         return str(vars(event).get("pool", ""))
 
     def _may_know(self, event: Learnt) -> bool:
-        """Check a public row, as the first release sealed a secret NPC's new name as public."""
+        """Return whether players know the subject and the pool of an event stored as public.
+
+        The first release stored a secret NPC's new name as public.
+        """
         is_known = isinstance(event, Introduced) or event.subject in self.cards.latest
         return is_known and not self.is_of_unknown_pool(event)
 

@@ -7,59 +7,19 @@ sessions, unless they were given their number and there is room before it.
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from ledger.engine.command import Command, Rewrite
-from ledger.engine.entry import Entry, Excerpt
+from ledger.engine.entry import Entry
 from ledger.history.reader import History
-from ledger.model.clock import Ended, SceneStarted, SessionStarted, StoryCut
+from ledger.model.clock import SessionStarted
 from ledger.model.refusals import Refused
-from ledger.model.remarks import Rank, typed_rank
-from ledger.notation.forms import options_typed
-from projections.runtime.projection import Projection
-from projections.runtime.tables import Database
+from ledger.model.remark_index import Rank, typed_rank
+from ledger.notation.forms import typed_number
+from projections.models.bounds import Bound, BoundKind, Bounds
 
-BoundKind = Literal["session", "scene", "scene end"]
 Sessions = int | range | None
 """One session by its number, several in a row, or `None` for them all."""
-
-
-class Bound(NamedTuple):
-    """A table row for an entry that started a session or a scene, cut a scene, or ended one."""
-
-    entry: int
-    kind: BoundKind
-    title: str = ""
-    date: str = ""
-    number: int = 0
-    cut: Literal["", "new", "back"] = ""
-    """For a cut: `back` if it has no title and no aside, and so goes back whenever it can."""
-
-
-class Bounds(Projection):
-    """The read model of where sessions and scenes start and end, before any correction.
-
-    `Outline` applies the amendments to it.
-    """
-
-    name = "outline"
-    version = 2
-    topics = (SessionStarted, SceneStarted, StoryCut, Ended)
-
-    def __init__(self, database: Database) -> None:
-        self.table = database.table(Bound, index="kind")
-
-    def process(self, entry: Excerpt) -> None:
-        """Add a row for each start of a session or a scene, each cut, and each end of a scene."""
-        for start in entry.all(SessionStarted):
-            self.table.add(Bound(entry.number, "session", start.title, start.date, start.number))
-        for scene in entry.all(SceneStarted):
-            self.table.add(Bound(entry.number, "scene", scene.title))
-        for cut in entry.all(StoryCut):
-            goes: Literal["new", "back"] = "new" if cut.title or cut.aside else "back"
-            self.table.add(Bound(entry.number, "scene", cut.title, cut=goes))
-        if any(ended.span == "scene" for ended in entry.all(Ended)):
-            self.table.add(Bound(entry.number, "scene end"))
 
 
 class Stretch(NamedTuple):
@@ -170,9 +130,10 @@ class Outline:
             if (ends_so_far := bisect_left(ends, rank)) > ended:
                 present, former = 0, None
             ended = bisect_right(ends, rank, lo=ends_so_far)
-            if true := said.get(self._remarks.versions(slot)[-1], start):
-                heading = former if true.cut == "back" and former is not None else slot
-                present, former = heading, present if true.cut else None
+            if latest := said.get(self._remarks.versions(slot)[-1], start):
+                heading = former if latest.cut == "back" and former is not None else slot
+                former = present if latest.cut else None
+                present = heading
                 yield rank, slot, start, heading
 
     @cached_property
@@ -236,6 +197,11 @@ class Outline:
         scene = self.scenes[place - 1] if place else None
         return scene if scene and self.stretch_of(scene).holds(rank) else None
 
+    def titles_at(self, rank: Rank) -> str:
+        """Return the titles of the session and the scene at a position, for a search to look in."""
+        scene = self.scene_at(rank)
+        return f"{self.session_at(rank).title} {scene.title if scene else ''}"
+
     def stretch(self, session: Sessions) -> Stretch:
         """Return the part of the story that these sessions cover, or refuse an unknown one."""
         if isinstance(session, range):
@@ -289,14 +255,20 @@ class Outline:
 
     @cached_property
     def _scene_stops(self) -> list[Rank]:
-        """A scene takes in the entry that ends it, unless that one starts something else."""
+        """The positions at which scenes stop, in order.
+
+        A scene takes in the entry that ends it, unless that one starts something else.
+        """
         stops = {scene.rank for scene in self.scenes}
         starts = stops | {session.rank for session in self.sessions}
         ends = (r if r in starts else (*r[:-2], r[-2] + 1) for r in self._scene_ends)
         return sorted(stops.union(ends))
 
     def _standing(self, kind: BoundKind) -> list[tuple[Rank, int, dict[int, Bound]]]:
-        """List, in the story's order, each entry with such a bound in some version of its line."""
+        """Return the entries in force that have a bound of this kind, in the order of play.
+
+        Each item is (rank, entry, bounds), with a bound for each version of its line that has one.
+        """
         remarks, found = self._remarks, dict[int, dict[int, Bound]]()
         for bound in self._bounds.table.select("kind = ? AND entry <= ?", kind, self._history.last):
             by = bound.entry
@@ -305,6 +277,7 @@ class Outline:
         return sorted((remarks.rank(slot), slot, said) for slot, said in found.items())
 
     def _as_known(self, slot: int, said: Mapping[int, Bound]) -> Bound | None:
+        """Return the bound in the latest version of an entry's line that the reader may see."""
         if slot not in self._remarks.replaced:
             return said.get(slot) if self._knows(slot) else None
         return said.get(next(filter(self._knows, reversed(self._remarks.versions(slot))), 0))
@@ -312,4 +285,4 @@ class Outline:
     def _was_numbered(self, by: int) -> bool:
         command = self._history.entry(by).command
         line = command.new_line() if isinstance(command, Rewrite) else command
-        return isinstance(line, Command) and "number" in options_typed(line)
+        return isinstance(line, Command) and typed_number(line) is not None

@@ -8,7 +8,7 @@ from ledger.engine.entry import Entry
 from ledger.history.reader import Watch
 from ledger.model.names import plain
 from ledger.model.refusals import BadUsage
-from ledger.model.remarks import Rank
+from ledger.model.remark_index import Rank
 from projections.audience.view import View
 from projections.language.blocks import Block, Line, Object, Told
 from projections.language.catalogue import LANGUAGES, Words
@@ -95,9 +95,7 @@ def _backwards(numbers: Sequence[int], view: View) -> Iterator[Entry]:
 
 def _has_words(entry: Entry, rank: Rank, wanted: Sequence[str], narrator: Narrator) -> bool:
     """Return whether each word is in the entry, or in the titles over its place in the story."""
-    outline = narrator.view.outline
-    scene = outline.scene_at(rank)
-    titles = f"{outline.session_at(rank).title} {scene.title if scene else ''}"
+    titles = narrator.view.outline.titles_at(rank)
     text = plain.__wrapped__(f"{titles} {searched_text(entry, narrator)}")
     return all(word in text for word in wanted)
 

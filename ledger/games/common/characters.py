@@ -9,7 +9,8 @@ from ledger.engine.fields import Argument, Flag, Option
 from ledger.engine.past import Scope
 from ledger.engine.registry import GAMES, game_for, game_named
 from ledger.engine.values import CHARACTER, LABEL, NUMBER, PAIR, choice, read_name, require_amount
-from ledger.games.common.own_pools import follow_maxima, maxima_of, open_pools, require_no_clash
+from ledger.games.common.own_balances import follow_maxima, maxima_of, open_pools
+from ledger.games.common.own_pools import require_no_clash
 from ledger.games.common.scores import score_key
 from ledger.games.common.sheets import Pairs, is_own_maximum, read_own_balances, read_sheet
 from ledger.games.common.spans import leave_order
@@ -27,7 +28,7 @@ from ledger.model.events import (
     Unmasked,
 )
 from ledger.model.names import is_gm, plain
-from ledger.model.own_pools import OwnPool
+from ledger.model.own_pools import TABLE_POOL, OwnPool
 from ledger.model.refusals import BadUsage, Refused
 from ledger.model.state import ALIAS, OPENING, SQUAD, TABLE, Score, Subject, SubjectKind
 from ledger.notation.forms import form_of
@@ -102,7 +103,7 @@ class AddCharacter(Command):
         given = {**model.sheet, **(model.marked(OPENING) or {})} if model else {}
         pools = draft.own_pools()
         own, pairs = read_own_balances(draft, self.values)
-        for shared in draft.in_play("table-pool"):
+        for shared in draft.in_play(TABLE_POOL):
             require_no_clash(OwnPool.of(shared), game)
         for defined in pools:
             require_no_clash(defined, game)
@@ -247,6 +248,6 @@ def require_free_name(draft: Draft, name: str, kind: SubjectKind) -> None:
 
 def _require_no_table_pool(draft: Draft, name: str) -> None:
     """Refuse the name of a pool of the table, which a line gives in place of a character's."""
-    for pool in draft.in_play("table-pool"):
+    for pool in draft.in_play(TABLE_POOL):
         if plain(pool.name) == plain(name):
             raise Refused("name.taken", "table-pool", name=pool.name)

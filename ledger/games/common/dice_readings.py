@@ -40,7 +40,7 @@ class Reading(Model):
         return run[1:] if run[1:] and run[0] == self.reroll else run
 
     def worth(self, run: Run) -> int:
-        """Return what one die brings: the sum of its faces, or how many of them are successes."""
+        """Return the value of one die: the sum of its faces, or how many of them are successes."""
         faces = self.standing(run)
         return sum(face >= self.number for face in faces) if self.way == "t" else sum(faces)
 
@@ -48,7 +48,9 @@ class Reading(Model):
         """Return how many of `count` dice are kept, and whether those are the highest."""
         if self.way in ("dh", "dl"):
             return max(0, count - self.number), self.way == "dl"
-        return min(count, self.number) if self.way in ("kh", "kl") else count, self.way != "kl"
+        if self.way in ("kh", "kl"):
+            return min(count, self.number), self.way == "kh"
+        return count, True
 
     def kept(self, runs: Sequence[Run]) -> list[bool]:
         """Return, for each die, whether it is kept."""

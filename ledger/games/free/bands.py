@@ -1,4 +1,4 @@
-"""The labelled results of a roll: bands of totals, and naturals, which go by the faces."""
+"""The labelled results of a roll: bands (ranges of totals) and naturals (given faces)."""
 
 import re
 from collections import Counter
@@ -21,8 +21,8 @@ _RANGES = (
     r"(?P<low>[0-9]+)\+(?P<high>)",
     r"(?P<low>)(?P<high>[0-9]+)[-–]",
 )
-_FAR = 10**12
-"""Beyond any total. It stands for an open end."""
+OPEN_END = 10**12
+"""A number beyond any total, which stands for the open end of a band."""
 
 
 class Band(Model):
@@ -59,7 +59,9 @@ class Band(Model):
     def ends(self) -> tuple[int, int]:
         """The lowest and the highest total. An end that is not a number is taken as open."""
         low, high = self.low, self.high
-        return low if isinstance(low, int) else -_FAR, high if isinstance(high, int) else _FAR
+        return low if isinstance(low, int) else -OPEN_END, high if isinstance(
+            high, int
+        ) else OPEN_END
 
     @property
     def totals(self) -> str:
@@ -95,7 +97,7 @@ class Natural(Model):
         return ",".join(map(str, self.faces))
 
     def holds(self, kept: Collection[int], shown: Collection[int]) -> bool:
-        """Return whether a kept die shows its one face, or all the dice its several."""
+        """Return whether the dice show these faces. A single face must be on a kept die."""
         return Counter(self.faces) <= Counter(shown if self.faces[1:] else kept)
 
 
