@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from ledger.engine.draft import Draft
 from ledger.engine.past import Past
-from ledger.model.clock import OrderSet, is_boundary
+from ledger.model.clock import Ended, OrderSet, ends_a_public_scene, is_boundary
 from ledger.model.events import (
     BroughtOn,
     CardChange,
@@ -80,9 +80,10 @@ def of_played_events(draft: Draft, secret: bool) -> tuple[Audience, ...]:
     audiences: list[Audience] = []
     in_aside = draft.aside_before is not EVERYONE
     in_aside = in_aside and (not secret or any(map(is_boundary, draft.events)))
+    public_end = Ended(span="scene") if in_aside and ends_a_public_scene(draft.events) else None
     for event, audience in zip(draft.events, draft.audiences, strict=True):
         in_aside = in_aside and not is_boundary(event)
-        is_kept = in_aside and not isinstance(event, PoolMoved | Hidden)
+        is_kept = in_aside and not (isinstance(event, PoolMoved | Hidden) or event == public_end)
         audiences.append("gm" if is_kept else audience)
     return tuple(audiences)
 

@@ -6,7 +6,7 @@ Each reason for secrecy leaves some readers. An entry keeps those that every rea
 from ledger.engine.command import Rewrite
 from ledger.engine.draft import Draft
 from ledger.engine.past import Past
-from ledger.model.clock import Ended, SessionStarted, is_boundary
+from ledger.model.clock import Ended, SessionStarted, ends_a_public_scene, is_boundary
 from ledger.model.events import Masked, Renamed
 from ledger.model.readers import EVERYONE, GM_ALONE, Readers, common_readers
 from ledger.model.remarks import Concealing
@@ -68,13 +68,12 @@ def _masks(draft: Draft) -> bool:
 def _readers_in_an_aside(draft: Draft) -> Readers:
     """Return the readers of the aside that an entry is played in, or that it begins.
 
-    A session begins and ends in public, and so does the scene or the cut that follows an aside.
+    A session begins and ends in public, and so does the scene or the cut that follows an aside. A
+    public scene also ends in public, even during a cut's aside.
     """
     before, after = draft.aside_before, draft.aside_after
-    if before is EVERYONE and after is EVERYONE:
-        return EVERYONE
-    bounds = [] if isinstance(draft.command, Rewrite) else [*filter(is_boundary, draft.events)]
-    if not bounds:
+    if isinstance(draft.command, Rewrite) or (before is EVERYONE and after is EVERYONE):
         return common_readers(before, after)
-    is_of_a_session = isinstance(bounds[-1], SessionStarted | Ended)
-    return EVERYONE if is_of_a_session else after
+    if bounds := [*filter(is_boundary, draft.events)]:
+        return EVERYONE if isinstance(bounds[-1], SessionStarted | Ended) else after
+    return EVERYONE if ends_a_public_scene(draft.events) else common_readers(before, after)

@@ -1,8 +1,8 @@
 """The events and stored values that track time in play: sessions, scenes, combats and rounds."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
-from ledger.model.events import Event, Naming, Outcome
+from ledger.model.events import Event, Marked, Naming, Outcome
 from ledger.model.marks import Mark, Span
 from ledger.model.readers import EVERYONE, Readers
 from ledger.model.records import Model
@@ -126,6 +126,12 @@ def is_boundary(event: Event) -> bool:
     """Return whether an event may end an aside in public: a new heading, or a session's end."""
     is_heading = isinstance(event, SceneStarted | SessionStarted | StoryCut)
     return is_heading or event == Ended(span="session")
+
+
+def ends_a_public_scene(events: Iterable[Event]) -> bool:
+    """Return whether some events end a scene that had cuts, and was no aside itself."""
+    wiped = (e.before for e in events if type(e) is Marked and (e.key, e.after) == (CUTS.key, None))
+    return any(cuts and not cuts.scene.aside for cuts in map(CUTS.read, wiped))
 
 
 def aside_readers(table: Subject) -> Readers:

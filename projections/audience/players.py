@@ -8,6 +8,7 @@ from ledger.engine.past import E, Scope, Where
 from ledger.history.audit import Discrepancy
 from ledger.history.reader import History, Watch
 from ledger.history.story import Story
+from ledger.model.clock import ASIDE, aside_readers
 from ledger.model.events import CardChange, Introduced, SideChanged
 from ledger.model.names import plain
 from ledger.model.readers import EVERYONE
@@ -24,7 +25,7 @@ from ledger.model.remarks import (
     Tying,
     Voided,
 )
-from ledger.model.state import State
+from ledger.model.state import TABLE, State
 from ledger.storage.chain import Receipt, Row, Tip
 from projections.audience.contests import Answer, answer_to
 from projections.audience.gm import GmView, common_to
@@ -124,7 +125,10 @@ class PlayersView(RecordView):
     def known(self, state: State, at: int | None = None) -> State:
         record = self._record
         true = record.known(state, at)
-        return known_state(true, at, record, self._knowledge, self.outline, self._knows)
+        known = known_state(true, at, record, self._knowledge, self.outline, self._knows)
+        if TABLE in known.subjects and self._character in (aside_readers(true.table) or ()):
+            known.table.marks[ASIDE.key] = True
+        return known
 
     def scope(self, state: State) -> Scope:
         return Scope(state, self._record.history.up_to(0))

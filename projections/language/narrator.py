@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from ledger.engine.entry import Entry
 from ledger.model.events import Event, PoolMoved, SheetWas, StatusSet
+from ledger.model.own_pools import is_table_pool
 from ledger.model.remarks import DisputeOpened, Inserted, Remark, RevealedTo, Voided
 from projections.language.blocks import Told
 from projections.language.phraser import Phraser
@@ -72,6 +73,9 @@ class Narrator(Phraser):
 
     def _paths(self, key: int, paths: Mapping[str, Sequence[int]]) -> str:
         name = self.name(key)
+        if is_table_pool(self.card(key)):
+            [balances] = paths.values()
+            return self.words("word.labelled", label=name, text=" → ".join(map(str, balances)))
         own = ", ".join(f"{self.pool(key, p)} {' → '.join(map(str, n))}" for p, n in paths.items())
         if name[-1:].isdigit():  # or `Brigand 2 ardeur` would read as a balance
             return self.words("word.labelled", label=name, text=own)

@@ -121,7 +121,14 @@ class Advice(NamedTuple):
     def _still_readable(self, entry: Entry) -> list[int]:
         struck = [void.entry for void in entry.all(Voided) if void.cause == "asked"]
         struck += [replaced.entry for replaced in entry.all(Replaced) if entry.secret]
-        return [n for n in struck if self._has_public_text(self.narrator.view.entry(n))]
+        view = self.narrator.view
+        # A whisper that is taken back, or given other readers, may have gone to the wrong player.
+        heard = view.whispered_to(entry.number) if entry.all(Replaced) else frozenset[int]()
+        return [
+            number
+            for number in struck
+            if view.whispered_to(number) - heard or self._has_public_text(view.entry(number))
+        ]
 
     def _shown_again(self, struck: Sequence[Entry]) -> list[int]:
         """Return the entries that become public again now that the `struck` ones are voided."""

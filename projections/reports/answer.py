@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ledger.engine.entry import Entry, Grouped
-from ledger.model.events import Hinged
+from ledger.model.events import Hinged, PoolMoved
+from ledger.model.own_pools import is_table_pool
 from ledger.model.refusals import Damaged
 from ledger.storage.chain import Receipt
 from ledger.writing.repeats import is_repeat
@@ -65,7 +66,9 @@ class Answer(NamedTuple):
             first = next((group.first for group in entry.all(Grouped)), last)
             earlier = view.entry(first - 1)
             same_shape = (first < last) == bool(earlier.all(Grouped))
-            if same_shape and is_repeat(entry.command, earlier.command):
+            moves = entry.all(PoolMoved)
+            is_a_tick = len(moves) == 1 and is_table_pool(self.narrator.card(moves[0].subject))
+            if same_shape and not is_a_tick and is_repeat(entry.command, earlier.command):
                 key, step = "prompt.duplicate", NextStep("undo", "table.undo", {"seen": last})
                 if not self.prompting:
                     key = "prompt.duplicate-line"

@@ -28,7 +28,7 @@ class Status:
         yield Line(title, "title")
         if scene := table.marked(SCENE):
             yield Line(words("page.status.scene", title=scene))
-        if table.has(ASIDE):
+        if table.has(ASIDE) and not narrator.view.players:
             yield Line(aside_notice(table, narrator), "warning")
         if table.has(ROUND):
             ranks = order_in(state)

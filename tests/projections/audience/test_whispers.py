@@ -105,6 +105,15 @@ def test_reveal_hide_and_undo_change_the_readers(table):
     assert {line: readers(table.play(line), 5) for line in steps} == steps
 
 
+@pytest.mark.parametrize(
+    ("line", "is_advised"),
+    [("undo", True), ("amend 5 note Seal --secret", False), ("amend 5 note Crest", False)],
+)
+def test_the_gm_is_told_when_a_whisper_that_was_taken_back_stays_readable(shell, line, is_advised):
+    shell.campaign("drama", *CAST, "note Seal --whisper Soizic")
+    assert ("hide 5" in shell(line).out) == is_advised
+
+
 def test_reveal_with_a_whisper_shows_it_to_nobody_else(table):
     assert readers(table.play("reveal 5 --whisper Yann"), 5) == [SOIZIC, YANN]
 
@@ -155,7 +164,7 @@ def test_a_scene_amended_into_a_whispered_aside_is_left_to_its_readers(table):
 
 def test_a_line_put_in_one_aside_from_another_is_read_in_neither(table):
     table.play("cut Crypt --aside --whisper Soizic", "note Lid", "cut Roof --aside --whisper Yann")
-    assert readers(table.play("insert 7 scene end --accept"), 9) == []
+    assert readers(table.play("insert 7 note Dust"), 9) == []
 
 
 def test_a_character_brought_on_in_a_whisper_is_known_to_that_player_alone(table):

@@ -55,6 +55,12 @@ def test_an_amendment_changes_where_a_cut_goes_back_to(given):
     assert headings(table.play("void 5")) == ["Bridge", ""]
 
 
+def test_a_public_scene_ends_in_public_during_a_cuts_aside(shell):
+    crypt = "cut Crypt --aside --whisper Soizic", "combat start", "scene end"
+    shell.campaign("drama", *CAST, "scene start Bridge", *crypt)
+    assert shell("log --players").out.splitlines()[-1] == "#7 The scene ends."
+
+
 def test_it_never_ends_a_scenes_aside(given):
     table = given("drama", *CAST, "scene start Dream --aside --whisper Soizic")
     lines = "cut Door", "cut Hall --aside", "cut Roof --aside --whisper Yann", "cut Door", "note x"
