@@ -23,6 +23,8 @@ interface Answer {
   go?: string;
   /** The values of a form to open. */
   next?: string;
+  /** Whether to turn the Secret switch off. */
+  ends_secrecy?: boolean;
   /** The values of a form to open in place of the one that was asked for. */
   replacement?: string | null;
   /** The last entry when a form was previewed. */

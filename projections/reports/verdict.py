@@ -7,6 +7,7 @@ from typing import NamedTuple
 from ledger.engine.entry import Entry
 from ledger.model.events import FellShort
 from ledger.model.refusals import Refused
+from ledger.model.remarks import Affected, Voided
 from ledger.model.state import TABLE
 from projections.audience.covers import covered_by
 from projections.games.common.verdicts import effect_of, shortened
@@ -17,6 +18,7 @@ from projections.reports.disputes import Dispute, disputes
 
 LONGEST = 2000
 """The most characters that the text has, as Discord takes no longer message."""
+_MOST_LATER = 3
 
 
 class Balance(NamedTuple):
@@ -96,6 +98,8 @@ class Verdict:
                 yield Row(words("verdict.now"), now)
         if others := list(self._other_changes()):
             yield Row(words("verdict.also"), shortened(" ".join(others)))
+        if later := list(self._later_changes()):
+            yield Row(words("verdict.later"), shortened(" ".join(later)))
         voided = self._narrator.view.remarks.voided
         if undone := [entry.number for entry in self.covers if entry.number in voided]:
             yield Row(words("verdict.since"), words("verdict.undone", entries=undone[:8]))
@@ -206,6 +210,21 @@ class Verdict:
                 alike.setdefault((key, narrator.story(amended or target)), []).append(target.number)
         for (key, text), entries in alike.items():
             yield narrator.words(key, entries=entries, count=len(entries), text=text)
+
+    def _later_changes(self) -> Iterator[str]:
+        """Tell the later entries that the covered changes gave another result, or ruled out."""
+        narrator, view = self._narrator, self._narrator.view
+        aimed_at = {number for change in self.covers for number in change.header.about}
+        remarks = (
+            each for change in self.covers for each in change.excerpt().all(Affected, Voided)
+        )
+        numbers = {remark.entry for remark in remarks} - aimed_at - {self.entry.number}
+        for entry in view.entries_among(sorted(numbers)[:_MOST_LATER]):
+            amended = view.as_amended(entry)
+            key = "verdict.voided" if entry.number in view.remarks.voided else "verdict.amended"
+            if amended or key == "verdict.voided":
+                text = narrator.story_and_moves(amended or entry)
+                yield narrator.words(key, entries=[entry.number], count=1, text=text)
 
 
 def claim_label(claim: Dispute, words: Words) -> str:

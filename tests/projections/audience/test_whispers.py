@@ -107,7 +107,7 @@ def test_reveal_hide_and_undo_change_the_readers(table):
 
 @pytest.mark.parametrize(
     ("line", "is_advised"),
-    [("undo", True), ("amend 5 note Seal --secret", False), ("amend 5 note Crest", False)],
+    [("undo", True), ("amend 5 note Seal --secret", True), ("amend 5 note Crest", False)],
 )
 def test_the_gm_is_told_when_a_whisper_that_was_taken_back_stays_readable(shell, line, is_advised):
     shell.campaign("drama", *CAST, "note Seal --whisper Soizic")

@@ -114,6 +114,16 @@ def test_a_verdict_says_who_was_right_and_what_each_entry_has_become(shell):
     assert "The GM has taken back #9, #10, #11." in shell("verdict 4").out
 
 
+def test_a_verdict_tells_the_later_entry_that_explains_its_balance(shell):
+    cast = "pool add hp --start 5", "character add Ana", "character add Ben"
+    mending = "dispute open 5 No", "reassign 5 --to Ben --accept", "dispute settle 5 overturned"
+    shell.campaign("free", *cast, "lose Ana hp 3", "roll Ana d6 --under hp --dice 4", *mending)
+    [later] = [
+        line for line in shell("verdict 5").out.splitlines() if line.startswith("As a result")
+    ]
+    assert "#6 now says" in later and "A success" in later
+
+
 def test_a_reassignment_counts_whole_even_if_play_went_on_before_the_verdict(given):
     table = given("drama", *MENDED, "note later", "dispute settle 4 overturned")
     assert verdict(table)["pools"]["Maëlle"]["drama"] == {"before": 6, "after": 9}
