@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from ledger.engine.command import Command, Rewrite
 from ledger.engine.entry import Entry, Submitted
+from ledger.engine.past import Scope
 from ledger.engine.values import read_name
 from ledger.history.reader import History
 from ledger.model.dice import Dice
@@ -57,10 +58,7 @@ class Submission:
                 raise Refused("void.unseen", entry=scope.history.last)
             if first.pinned:
                 self._pinned = first
-            before, then = (
-                commands_in(strict_reading(line), scope) if line else []
-                for line in (self.before, self.then)
-            )
+            before, then = (_companions(line, first, scope) for line in (self.before, self.then))
             return batch.enter_all([*before, *commands, *then], self.dice, closing)
 
         if isinstance(self.asked, Command):  # which gets no second guess
@@ -75,3 +73,9 @@ def _entry_with_key(history: History, key: str) -> Entry | None:
     since = max(0, history.tip.position - _KEYS_LAST_ROWS)
     found = next(history.events(Submitted, where=("key", key), after=since), None)
     return history.entry(found[0]) if found else None
+
+
+def _companions(line: Sequence[str], main: Command, scope: Scope) -> list[Command]:
+    """Return the commands of a line that goes with the `main` one, whispered if that one is."""
+    commands = commands_in(strict_reading(line), scope) if line else []
+    return [each.model_copy(update={"whisper": each.whisper or main.whisper}) for each in commands]

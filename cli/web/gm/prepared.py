@@ -53,8 +53,7 @@ def entrance_box(form: CommandForm, prepared: Sequence[Subject]) -> list[Part]:
 def entrance_line(form: CommandForm, narrator: Narrator) -> list[str]:
     """Return the line to record just before a form's own if its box is ticked, or an empty one."""
     prepared = preview(form, form.scope, narrator).prepared if form.value(BRING_ON) else []
-    values = {**_entrance(prepared), "whisper": form.values.get("whisper") or form.whisper}
-    return CommandForm(values, form.scope, form.words).line() if prepared else []
+    return CommandForm(_entrance(prepared), form.scope, form.words).line() if prepared else []
 
 
 def _entrance(characters: Sequence[Subject]) -> Values:

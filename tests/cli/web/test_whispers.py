@@ -111,6 +111,13 @@ def test_a_prepared_npc_is_brought_on_for_one_player(gm):
     assert "Ghoul" not in gm.seat(BEN).get("/").text
 
 
+def test_an_entrance_is_whispered_with_the_line_that_asks_for_it(gm):
+    gm.play("character add Ghoul --npc --secret vie=9")
+    ok(gm.post("do", command="drama.hurt", actor=5, amount=2, whisper="Ana", **{"bring-on": "on"}))
+    assert "Ghoul" in gm.seat(ANA).get("/").text
+    assert "Ghoul" not in gm.seat(BEN).get("/").text
+
+
 @pytest.mark.long
 def test_the_gm_chooses_the_readers_by_tapping(table):
     gm = table("drama", *CAST, "scene start Bridge")
