@@ -86,6 +86,8 @@ class Draft:
         self._state = state
         self.aside_before = aside_readers(state.table) if TABLE in state.subjects else EVERYONE
         """The readers of the aside in which the entry starts, or `EVERYONE` if there is none."""
+        self.continued_whisper = frozenset[int]()
+        """If the entry is a further step of an action that was whispered, its readers."""
         self._dice = dice
         self._copies: dict[int, Subject] = {}
 

@@ -33,7 +33,7 @@ def readers_of(draft: Draft, history: Past) -> Readers:
 
 
 def readers_of_play(draft: Draft) -> Readers:
-    """Return who may read an entry, judging by its own line and by any aside that it is played in.
+    """Return who may read an entry, judging by its line, its aside and the action that it continues.
 
     It needs no history, so it also serves when old commands are rerun.
     """
@@ -45,7 +45,7 @@ def readers_of_play(draft: Draft) -> Readers:
     )
     if command.secret or renames_masked or any(t.secret for t in command.throws().values()):
         return GM_ALONE
-    return _readers_in_an_aside(draft)
+    return common_readers(_readers_in_an_aside(draft), draft.continued_whisper or EVERYONE)
 
 
 def readers_left(before: Draft, after: Draft) -> Readers:

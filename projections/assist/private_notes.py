@@ -14,12 +14,14 @@ from ledger.writing.submission import Submission
 
 _NAMES = r"[^:.!?]{1,60}?"
 _END_OF_LABEL = r" ?(?:[:,;.!)\]–—]|- |$)"
+_PERCEIVES = r"(?:voit|entend|sait|remarque|apercoit|reconnait|sees|hears|knows|notices)"
 _OPENINGS = (
     r"(?:(?:en|in|top) )?(?:secrete?s?|confidenti[ae]l(?:le)?)\b",
     rf"(?:(?:en|in) )?(?:privee?|private|cachee?|hidden|aparte|aside|whisper){_END_OF_LABEL}",
     rf"(?:(?:pour|for) )?(?:(?:le|la|the) )?(?:mj|gm|dm|moi|me){_END_OF_LABEL}",
     rf"(?:pour|for) {_NAMES} (?:seulement|uniquement|seule?s?|only|alone)\b",
     rf"{_NAMES} (?:seulement|uniquement|only) ?[:)\]]",
+    rf"(?:(?:seule?s?|only) {_NAMES}|{_NAMES} (?:seule?s?|alone)) {_PERCEIVES}\b",
     r"(?:whisper|confide) to\b|(?:confier?|chuchoter?|murmurer?) a\b",
     r"(?:seulement|uniquement|juste|rien que|only|just) (?:pour|for)\b",
 )

@@ -197,7 +197,7 @@ class Advice(NamedTuple):
         rows = zip(entry.events, entry.audiences, strict=True)
         kinds = Noted, SheetChanged, Introduced, Renamed, SceneStarted, StoryCut
         said = any(heard != "gm" and isinstance(event, kinds) for event, heard in rows)
-        return said and not self.narrator.view.is_secret(entry)
+        return (said or bool(entry.header.why)) and not self.narrator.view.is_secret(entry)
 
     def _newly_unrevealed(self, entry: Entry) -> list[int]:
         """Return the entry's subjects unknown to players, unless a recent entry had them too."""

@@ -101,7 +101,7 @@ def verdict(context: CampaignContext) -> Response:
         with served.gm.querying(words):
             receipt = served.gm.receipt(whole.settled.number)
         facts = {"verdict": public or whole, "is_public": bool(public), "receipt": receipt}
-        return context.page("verdict", **facts)
+        return context.page("verdict", hearers=gm.narrator.whispered_to(whole.settled), **facts)
 
 
 def picture(context: CampaignContext) -> Response:

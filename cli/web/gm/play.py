@@ -32,6 +32,7 @@ from ledger.games.common.entrances import Enter
 from ledger.history.proposal import Depends
 from ledger.model.clock import CUTS
 from ledger.model.dice import Drawn
+from ledger.model.names import plain
 from ledger.model.refusals import Refused
 from ledger.notation.tokens import is_hash, join, split_unfinished, words_of_line
 from ledger.writing.submission import Submission
@@ -174,7 +175,10 @@ def record(context: CampaignContext) -> Response:
             entry = write(context, submission.fill, bool(filled and filled.command is Enter))
         except ReadersUnknown:
             again = {name: given for name, given in request.values.items() if name != "submission"}
-            question = part(context.words, "gm.ask_readers", again, key)
+            pcs = [who for who in campaign.scope().state.in_play("character") if not who.card.npc]
+            text = plain(f"{request.value('line')} {request.value('text')}")
+            named = [who for who in pcs if plain(who.name) in text]
+            question = part(context.words, "gm.ask_readers", again, key, named)
             return JSONResponse({"refused": "web.readers", "said": question}, 422)
         except Refused as refusal:
             if is_typed and (guessed := _form_to_check(refusal, context)):

@@ -1,6 +1,6 @@
 """The one function through which the GM's screens write to a campaign."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import TypeVar
 
 from cli.web.common.routing import WebRequest
@@ -22,7 +22,10 @@ def readers_on_switch(request: WebRequest, state: State) -> Readers:
     """Return who may read what a request records, as the Secret switch stands."""
     if not request.value("secret"):
         return EVERYONE
-    ticked = request.values.get("confide", ())
+    return _pcs_among(request.values.get("confide", ()), state)
+
+
+def _pcs_among(ticked: Sequence[str], state: State) -> frozenset[int]:
     pcs = (who.id for who in state.in_play("character") if not who.card.npc)
     return frozenset(key for key in pcs if str(key) in ticked)
 
@@ -31,8 +34,8 @@ def write(context: CampaignContext, fill: Callable[[Batch], T], is_public: bool 
     """Record the entries that `fill` builds, for the readers that the GM's request asks for.
 
     The Secret switch is applied here so that no route can forget it. The request's `readers` is
-    the GM's answer to `ReadersUnknown`: `gm` or `players`. A write whose only purpose is to show
-    something to players `is_public`, unless the switch names some of them.
+    the GM's answer to `ReadersUnknown`: `gm`, `players` or a PC's id. A write whose only purpose
+    is to show something to players `is_public`, unless the switch names some of them.
     """
     answer = context.request.value("readers")
 
@@ -40,6 +43,8 @@ def write(context: CampaignContext, fill: Callable[[Batch], T], is_public: bool 
         first, switch = batch.history.last + 1, readers_on_switch(context.request, batch.state)
         if answer == "gm":
             batch.readers = GM_ALONE
+        elif answer.isdecimal():
+            batch.readers = _pcs_among([answer], batch.state)
         elif switch or not is_public:
             batch.readers = switch
         result = fill(batch)

@@ -169,7 +169,7 @@ class Phones:
                 return None
             if request.value("entry"):
                 return self._past.entry_regions(request)
-            return {} if request.value("past") else self._regions(request, seat)
+            return {"past": []} if request.value("past") else self._regions(request, seat)
 
         group: Group = "seats" if self._is_admitted(request.raw) else "watchers"
         return self._access.notifier.stream(regions, group, self._device(request.raw))

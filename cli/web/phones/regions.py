@@ -8,6 +8,7 @@ from cli.web.common.streams import Part, Regions
 from cli.web.common.verdicts import latest_verdict
 from cli.web.phones.awaited import scope_for
 from cli.web.phones.fates import fate_parts
+from ledger.model.remarks import RevealedTo
 from ledger.model.state import State, Subject
 from projections.assist.actions import actions_of, awaited_action, command_named, label_of, start
 from projections.language.catalogue import Words
@@ -81,8 +82,18 @@ def _awaited(access: CampaignAccess, narrator: Narrator, seat: Seat) -> list[Par
     return [Part.of("step", html)]
 
 
+def _fresh_whisper(access: CampaignAccess, narrator: Narrator) -> list[Part]:
+    """Return the entry that was just whispered to the reader, even if it is an earlier one."""
+    view = narrator.view
+    for entry in reversed(access.latest_entries()[-_WHISPER_SHOWN_FOR:]):
+        if view.whispered_to(entry.number):
+            earlier = view.entries_among(shown.entry for shown in entry.all(RevealedTo))
+            return [access.passage(next(earlier, entry), narrator, access.hues(narrator))]
+    return []
+
+
 def _shared(access: CampaignAccess, narrator: Narrator) -> Regions:
-    words, view = narrator.words, narrator.view
+    words = narrator.words
     receipt = access.latest_receipt()
     heroes = [(who.id, who.name) for who in heroes_of(access.scope().state)]
     story = access.story(narrator)
@@ -92,7 +103,7 @@ def _shared(access: CampaignAccess, narrator: Narrator) -> Regions:
         "story": story,
         "verdict": latest_verdict(access, narrator),
         "latest": story[:1],
-        "whisper": [p for p in story[:_WHISPER_SHOWN_FOR] if view.whispered_to(int(p.key))][:1],
+        "whisper": _fresh_whisper(access, narrator),
         "heroes": [Part.of("heroes", part(words, "phone.heroes", heroes))],
         "receipt": [Part.of("receipt", part(words, "phone.receipt", receipt))],
     }

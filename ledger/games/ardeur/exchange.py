@@ -157,6 +157,8 @@ class Exchange(Model):
     terms: tuple[Term, ...]
     winner: int | None = None
     margin: int = 0
+    whisper: tuple[int, ...] = ()
+    """The PCs to whom its first step was whispered, as the next ones then are."""
 
 
 EXCHANGE = Mark("exchange", Exchange, lasts="scene")

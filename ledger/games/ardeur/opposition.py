@@ -7,6 +7,7 @@ from typing import Annotated
 from ledger.engine.command import CharacterCommand, Command
 from ledger.engine.draft import Draft
 from ledger.engine.fields import Argument, Option
+from ledger.engine.readers import readers_of_play
 from ledger.engine.values import CHARACTER, NUMBER, choice
 from ledger.games.ardeur.contexts import CONTEXT, context_named, create_context
 from ledger.games.ardeur.exchange import (
@@ -85,7 +86,11 @@ class Act(Action):
         score = draft.add_up(who, terms, "ardeur.score")
         draft.emit(ExchangeOpened(subject=who.id, target=target.id, score=score))
         opened = Exchange(
-            entries=(draft.number,), initiator=who.id, target=target.id, terms=tuple(terms)
+            entries=(draft.number,),
+            initiator=who.id,
+            target=target.id,
+            terms=tuple(terms),
+            whisper=tuple(sorted(readers_of_play(draft) or ())),
         )
         draft.mark(draft.table, EXCHANGE, opened)
 
@@ -109,6 +114,7 @@ class React(Action):
             # With no adversary, there is no telling what its elements name.
             require_in_play(draft, who)
             raise _out_of_order(draft, exchange)
+        draft.continued_whisper = frozenset(exchange.whisper)
         initiator = draft.subject(exchange.initiator)
         elements = self.chosen(draft, who, initiator)
         require_in_play(draft, who)
@@ -171,6 +177,7 @@ class Take(Command):
         exchange = draft.table.marked(EXCHANGE)
         if not exchange or exchange.winner is None:
             raise _out_of_order(draft, exchange)
+        draft.continued_whisper = frozenset(exchange.whisper)
         losers = self._losers(draft, exchange)
 
         draft.emit(

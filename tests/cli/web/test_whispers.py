@@ -118,6 +118,19 @@ def test_an_entrance_is_whispered_with_the_line_that_asks_for_it(gm):
     assert "Ghoul" not in gm.seat(BEN).get("/").text
 
 
+def test_a_note_for_one_player_can_be_whispered_when_the_gm_is_asked(gm):
+    asked = gm.post("do", line="note Ben seul voit une ombre").json()["said"]
+    assert "Whisper to Ben" in asked and "Whisper to Ana" not in asked
+    ok(gm.post("do", **buttons(asked, "do")[-1]))
+    assert gm.last.command.whisper == (BEN,)
+
+
+def test_an_earlier_secret_heads_the_phone_that_it_is_shown_to(gm):
+    gm.play("note Rain", "reveal 4 --to Ben")
+    with gm.seat(BEN).stream() as stream:
+        assert "That crest is a seal" in str(stream.regions["whisper"])
+
+
 @pytest.mark.long
 def test_the_gm_chooses_the_readers_by_tapping(table):
     gm = table("drama", *CAST, "scene start Bridge")
@@ -134,3 +147,5 @@ def test_the_gm_chooses_the_readers_by_tapping(table):
     ben.tap("Spend").tap("pool=drama", "amount=1", "private=").send()
     gm.shows("#inbox", "for the GM’s eyes only").tap("Accept")
     ben.shows("#story", "whispered to Ben")
+    ben.tap("Sessions").follows()
+    expect(ben("#offline")).to_be_hidden()

@@ -134,6 +134,15 @@ def test_an_aside_is_whispered_throughout_but_for_its_secret_lines(table):
     assert [readers(table, number) for number in range(6, 12)] == expected
 
 
+@pytest.mark.parametrize("before", [[], ["cut Crypt --aside --whisper Zoé"]])
+def test_an_exchange_that_began_in_a_whisper_stays_whispered(given, before):
+    table = given("ardeur", "character add Zoé theme:Combat=3", "character add Spy --npc", *before)
+    table.play(f"act Zoé Combat --against Spy {'' if before else '--whisper Zoé'}", "cut Hall")
+    steps = "react Spy", "take context Blackmail", "act Zoé Combat --vs 2"
+    found = [readers(table.play(line), table.last["entry"]) for line in steps]
+    assert found == [[2], [2], "everyone"]
+
+
 def test_the_next_aside_is_not_told_how_the_last_one_ended(table):
     table.play("scene start Crypt --aside --whisper Soizic", "combat start")
     table.play("scene start Roof --aside --whisper Yann")
