@@ -33,7 +33,7 @@ def readers_of(draft: Draft, history: Past) -> Readers:
 
 
 def readers_of_play(draft: Draft) -> Readers:
-    """Return who may read an entry, judging by its line, its aside and the action that it continues.
+    """Return who may read an entry, from its line, its aside and the action that it continues.
 
     It needs no history, so it also serves when old commands are rerun.
     """

@@ -13,6 +13,8 @@ POOL_KINDS: tuple[SubjectKind, ...] = ("pool", TABLE_POOL)
 MAX = "max"
 """The `start` of a pool that starts full."""
 
+MOST_SEGMENTS = 12
+"""A pool of the table whose maximum is at most this is a clock."""
 HELD = "pool.status"
 """The rule of a status that is held while a pool is empty, or full."""
 

@@ -13,6 +13,7 @@ from ledger.engine.registry import GAMES, game_named, game_spelt
 from ledger.games.common.own_pools import is_status_of
 from ledger.games.common.payments import HOLDER
 from ledger.games.common.sheets import COMMON_KEYS
+from ledger.model.own_pools import MOST_SEGMENTS
 from ledger.model.state import Subject
 from ledger.notation.forms import Parameter
 from ledger.notation.table_pools import form_for_the_table
@@ -71,7 +72,9 @@ class Vocabulary:
             return own
         match kind:
             case "character":
-                takes_pool = slot.kind is HOLDER or form_for_the_table(topic.form())
+                if slot.kind is HOLDER:
+                    return [*self._cast(topic.game), *self._table_pools(clocks=False)]
+                takes_pool = form_for_the_table(topic.form())
                 return [*self._cast(topic.game), *(self._table_pools() if takes_pool else ())]
             case "pool" if topic.verb == "pay":
                 own = [Offer(p, str(who.pool(p)) if who else "") for p in self._own_pools()]
@@ -111,9 +114,10 @@ class Vocabulary:
     def _own_pools(self) -> list[str]:
         return [each.name for each in self.scope.state.defined_pools()] if self.scope else []
 
-    def _table_pools(self) -> list[Offer]:
+    def _table_pools(self, clocks: bool = True) -> list[Offer]:
         pools = self.scope.state.in_play("table-pool") if self.scope else ()
-        return [Offer(pool.name, str(pool.pool(pool.name))) for pool in pools]
+        kept = (pool for pool in pools if clocks or not 0 < pool.number("max") <= MOST_SEGMENTS)
+        return [Offer(pool.name, str(pool.pool(pool.name))) for pool in kept]
 
     def _character(self, typed: str | None) -> Subject | None:
         with suppress(Refused):

@@ -9,6 +9,7 @@ from cli.web.common.pages import part
 from cli.web.common.streams import Part
 from ledger.engine.registry import game_named
 from ledger.model.clock import ASIDE, ROUND, SCENE, is_present, order_of
+from ledger.model.own_pools import MOST_SEGMENTS
 from ledger.model.state import ALIAS, State, Subject
 from projections.assist.actions import Values, awaited_action, first_action, steps_of
 from projections.exports.html.passages import HUES
@@ -16,8 +17,6 @@ from projections.language.narrator import Narrator
 from projections.language.teller import teller_named
 from projections.reports.cast import conditions, maximum, shown_pools
 from projections.reports.turns import acted_this_round
-
-_MOST_SEGMENTS = 12
 
 
 def _slice(start: float, stop: float) -> str:
@@ -44,7 +43,7 @@ class Gauge(NamedTuple):
         There are none for a gauge that a clock cannot show.
         """
         most = self.most or 0
-        if not 0 < most <= _MOST_SEGMENTS or self.value < 0:
+        if not 0 < most <= MOST_SEGMENTS or self.value < 0:
             return []
         return [(_slice(n / most, (n + 1) / most), n < self.value) for n in range(most)]
 

@@ -130,3 +130,10 @@ def test_a_card_pays_and_spends_on_a_score(table):
     gm.tap("Ana").open("Spend").tap("pool=euros", "amount=6", "raises=score:Force")
     gm.shows("#panel-outlook", "Force").send().shows('[data-name="Ana"]', "89")
     gm.shows("#story", "Force 4 (was 3)")
+
+
+def test_a_clock_is_not_offered_a_payment(shell, serve):
+    pools = "pool add gold", "pool add Tide --table --max 6", "pool add Purse --table"
+    shell.campaign("drama", "character add Ana", *pools)
+    form = GM(serve()).post("form", command="table.pay", actor=2).text
+    assert "Purse" in form and "Tide" not in form
