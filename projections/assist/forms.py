@@ -81,8 +81,11 @@ class CommandForm:
     @cached_property
     def roll_shape(self) -> RollShape | None:
         """What the chosen move leaves to be asked, if the form is that of a roll with moves."""
-        teller = teller_named(self.command.game)
-        return teller.roll_shape(self.command, self.value("what"), self.scope.state)
+        return self.shape_of(self.value("what"))
+
+    def shape_of(self, what: str) -> RollShape | None:
+        """Return what a move or a formula would leave to be asked, if the form has moves."""
+        return teller_named(self.command.game).roll_shape(self.command, what, self.scope.state)
 
     @property
     def title(self) -> str:

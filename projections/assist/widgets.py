@@ -1,13 +1,13 @@
 """Lays out a command's form: picks a widget for each field, and which fields start collapsed."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Literal, NamedTuple
 
 from ledger.engine.values import GROUP
 from ledger.notation.forms import Parameter
 from projections.assist.forms import NEVER_SHOWN, Chip, CommandForm
 from projections.language.boxes import FIELD, Group
-from projections.language.teller import teller_named
+from projections.language.teller import RollShape, teller_named
 
 WidgetKind = Literal["flag", "chips", "text", "paragraph", "dice", "pairs", "boxes"]
 
@@ -37,6 +37,10 @@ class Widget(NamedTuple):
     example: str = ""
     groups: Sequence[Group] = ()
     """For `boxes`."""
+    is_required: bool = False
+    """Whether its chip stays selected when it is tapped again."""
+    move_kinds: Mapping[str, str] = {}
+    """For the choice of a move: the `RollShape.kind` of each chip, and under `""`, of a formula."""
 
 
 def widgets_of(form: CommandForm, demanded: Sequence[str] = ()) -> list[Widget]:
@@ -74,6 +78,9 @@ def widgets_of(form: CommandForm, demanded: Sequence[str] = ()) -> list[Widget]:
 def _for_a_roll(widget: Widget, form: CommandForm) -> Widget:
     """Show at once only what the chosen move leaves open: one row of skills at most."""
     shape, field = form.roll_shape, widget.field
+    if shape and field == "what":
+        kinds = {chip.value: (form.shape_of(chip.value) or shape).kind for chip in widget.chips}
+        return widget._replace(move_kinds={**kinds, "": RollShape().kind})
     if shape is None or field not in ("terms", "vs", "under", "mod"):
         return widget
     is_filled = bool(form.value(field))
@@ -96,7 +103,8 @@ def _for_a_roll(widget: Widget, form: CommandForm) -> Widget:
         label = form.wording("field.skill")
         return widget._replace(label=label, at_once=is_filled or not shape.under)
     label = form.wording("field.added") if field == "terms" else widget.label
-    return widget._replace(label=label, chips=(), at_once=is_filled)
+    chosen = [chip for chip in widget.chips if chip.value in form.values.get(field, ())]
+    return widget._replace(label=label, chips=chosen, at_once=is_filled)
 
 
 def _widget(form: CommandForm, parameter: Parameter) -> Widget | None:
@@ -122,4 +130,5 @@ def _widget(form: CommandForm, parameter: Parameter) -> Widget | None:
         is_open=not is_closed or field in ("against", "target"),
         numeric=kind.name in ("number", "entry") and field != "change",
         example=form.wording(f"example.{kind.name}"),
+        is_required=parameter.required,
     )

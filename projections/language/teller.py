@@ -48,6 +48,11 @@ class RollShape(NamedTuple):
     has_goal: bool = False
     """Whether it has a target or bands."""
 
+    @property
+    def kind(self) -> str:
+        """A key that is the same for two moves if a skill and a modifier mean the same in both."""
+        return repr((self.takes, self.is_percentile, self.is_sized, bool(self.under)))
+
 
 class Teller:
     """The base class that each game extends to describe its events, and to tune its forms.

@@ -5,6 +5,7 @@
 import { byId, recall, remember } from "./shared.js";
 import { keep, keptValues, mayDiscard, sayIfKept } from "./drafts.js";
 import { tapFace } from "./dice.js";
+import { followMove } from "./moves.js";
 import "./ranks.js";
 import { notify } from "./notice.js";
 import { patch } from "./regions.js";
@@ -117,14 +118,16 @@ function show(answer) {
   form.dataset.shown = String(values());
 }
 
-/** Keeps one value in a field: a chip replaces what was typed, and a second tap deselects it. */
+/** Keeps one value in a field: a chip replaces what was typed, and a second tap deselects it unless one is required. */
 function choose(input) {
   const others = [...form.querySelectorAll("input")].filter((other) => other.name === input.name && other !== input);
   if (input.type === "radio") {
-    input.checked = input.dataset.chosen === undefined ? !input.defaultChecked : !input.dataset.chosen;
+    const wasChosen = input.dataset.chosen === undefined ? input.defaultChecked : input.dataset.chosen;
+    input.checked = !wasChosen || Boolean(input.closest("[data-required]"));
     for (const other of others) if (other.type !== "radio") other.value = "";
   } else for (const other of others) if (other.type === "radio") other.checked = false;
   for (const each of [input, ...others]) each.dataset.chosen = each.checked ? "yes" : "";
+  followMove(input);
 }
 
 async function submit(event) {
