@@ -130,6 +130,13 @@ function choose(input) {
   followMove(input);
 }
 
+/** Opens the form of the definition whose name was tapped. Each has its own boxes, and its own draft. */
+function reopenFor(event) {
+  event.preventDefault();
+  const { name, value } = event.target;
+  openPanel(String(new URLSearchParams({ command: values().get("command"), [name]: value })));
+}
+
 async function submit(event) {
   event.preventDefault();
   byId("panel-send").disabled = true;
@@ -158,7 +165,9 @@ if (panel) {
     choose(target);
     refresh();
   });
-  form.addEventListener("click", ({ target }) => {
+  form.addEventListener("click", (event) => {
+    const { target } = event;
+    if (isRadio(target) && target.closest("[data-reopens]")) return reopenFor(event);
     if (target.closest("[data-face]")) tapFace(target.closest("[data-face]"), form.dataset.shown === String(values()));
     else if (isRadio(target)) choose(target);
     else return;
