@@ -47,7 +47,9 @@ def odds_of_roll(roll: Entry) -> Odds | None:
         success += chance if succeeds else 0
         if label is not None and labels:
             by_band[label] += chance
-    goal, succeeded = "success" if target else "", bool(judged.success)
+    # A natural may overrule the total, so meeting the target is then not called a success.
+    goal = "" if not target else "target" if attempt.naturals else "success"
+    succeeded = bool(judged.success)
     return Odds(success if target else None, judged.subject, goal, by_band or None, succeeded)
 
 

@@ -163,7 +163,7 @@ def _told(judged: Judged, entry: Entry, phraser: Phraser) -> Iterator[str]:
     if dice or (summed and summed.total):
         case = "no-dice" if not dice else "of-move" if entry.all(Attempted)[0].move else ""
         yield phraser.say(judged, case, dice=dice, sum=total)
-    if judged.success is not None:
+    if judged.success is not None and not judged.natural:
         yield phraser.say(judged, "success" if judged.success else "failure")
     if judged.band:
         yield phraser.say(judged, "result")
