@@ -27,7 +27,7 @@ from projections.assist.past_forms import PastForm
 from projections.language.catalogue import Words
 from projections.language.narrator import Narrator
 from projections.language.spelling import respelt
-from projections.language.teller import Odds, possible_die
+from projections.language.teller import Odds, possible_die, teller_named
 from projections.reports.explain import odds_of
 from projections.reports.giveaways import secret_names, subjects_shown, texts_of
 
@@ -115,6 +115,7 @@ def _try(
         found.open_ended |= {slot} if dealer.is_open_ended else set()
     found.cost = narrator.moves(spent for entry in entries for spent in entry.all(Spent))
     found.odds = odds_of(first, narrator)
+    found.warnings += teller_named(form.command.game).cautions(first, narrator)
     if narrator.view.players:
         # They know too little of anyone else for the odds or the result to be true.
         others = first.subjects()

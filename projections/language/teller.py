@@ -183,6 +183,10 @@ class Teller:
         """Yield a hint for each way in which the line just typed may not be what the GM meant."""
         yield from ()
 
+    def cautions(self, entry: Entry, phraser: Phraser) -> Iterator[str]:
+        """Yield the `doubts` that name no command, which a form also shows before it records."""
+        yield from ()
+
     def departures(
         self, entry: Entry, state_before: Callable[[], State], phraser: Phraser
     ) -> Iterator[str]:

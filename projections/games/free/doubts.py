@@ -2,19 +2,29 @@
 
 import re
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from ledger.engine.entry import Entry
 from ledger.games.common.formula_rolls import DiceRead
 from ledger.games.free.moves import MoveDefinition
-from ledger.games.free.rolls import Attempted, Roll, Taken, TargetRead, TargetSet
+from ledger.games.free.rolls import Attempted, Judged, Roll, Taken, TargetRead, TargetSet
 from ledger.model.events import Term
 from projections.language.catalogue import Words
 from projections.language.teller import sum_of
 
 
+def cautions_about(entry: Entry, words: Words) -> Iterator[str]:
+    """Yield a warning if a roll's count of dice came to 0, and nothing was rolled instead."""
+    rolled = list(takewhile(lambda event: not isinstance(event, Judged), entry.events))
+    groups = [event for event in rolled if isinstance(event, DiceRead)]
+    if groups and not any(group.faces for group in groups):
+        for attempt in entry.all(Attempted):
+            yield words(f"free.doubt.no-dice{'_move' if attempt.move else ''}", move=attempt.move)
+
+
 def doubts_about(entry: Entry, words: Words) -> Iterator[str]:
     """Yield a hint for each likely mistake in the line that made an entry."""
+    yield from cautions_about(entry, words)
     line = entry.command
     if isinstance(line, MoveDefinition):
         yield from _of_the_notation([line.formula], words)

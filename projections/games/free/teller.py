@@ -14,7 +14,7 @@ from ledger.model.names import plain
 from ledger.model.state import Score, State, Subject
 from projections.games.common.formula_rolls import dice_shown, worths_of
 from projections.games.free import roll_forms
-from projections.games.free.doubts import doubts_about
+from projections.games.free.doubts import cautions_about, doubts_about
 from projections.games.free.move_boxes import MoveBoxes
 from projections.games.free.odds import odds_of_roll
 from projections.language.blocks import Line, Table
@@ -87,6 +87,9 @@ class FreeTeller(Teller):
 
     def doubts(self, entry: Entry, phraser: Phraser) -> Iterator[str]:
         return doubts_about(entry, phraser.words)
+
+    def cautions(self, entry: Entry, phraser: Phraser) -> Iterator[str]:
+        return cautions_about(entry, phraser.words)
 
     def worths(self, rolled: Rolled, entry: Entry) -> Sequence[str]:
         return worths_of(rolled, entry)
