@@ -47,6 +47,8 @@ class Preview:
     """By field, the dice that the line throws if all goes well."""
     die_labels: dict[str, list[str]] = field(default_factory=dict)
     """By field, whose each of those dice is, and which it is."""
+    handfuls: dict[str, list[int]] = field(default_factory=dict)
+    """By field, those dice with each counted once, however often it is thrown again."""
     open_ended: set[str] = field(default_factory=set)
     """The fields in which a face may call for more dice."""
     cost: str = ""
@@ -111,6 +113,7 @@ def _try(
         known = dealer.opening if dealer.throw.origin == "drawn" else dealer.served
         wanted = unfinished.get(slot) or known
         found.dice[slot] = [die.sides for die in wanted]
+        found.handfuls[slot] = [die.sides for die in wanted if not die.is_extra]
         found.die_labels[slot] = [_die_label(die, narrator) for die in wanted]
         found.open_ended |= {slot} if dealer.is_open_ended else set()
     found.cost = narrator.moves(spent for entry in entries for spent in entry.all(Spent))
@@ -120,6 +123,8 @@ def _try(
         # They know too little of anyone else for the odds or the result to be true.
         others = first.subjects()
         found.odds = found.odds if len(others - {form.scope.state.table.id}) == 1 else None
+        if any(_lacks_faces(form.value(slot), dice) for slot, dice in unfinished.items()):
+            found.warnings.append(words("play.dice.missing"))
         return
     readers = trials[0].readers
     if readers:
@@ -135,6 +140,10 @@ def _try(
     is_certain = all(rolled.origin != "drawn" for each in entries for rolled in each.all(Rolled))
     if is_certain and (found.dice or form.command.game != "table" or form.command.verb in _TOLD):
         found.result = "\n".join(map(narrator.story_and_moves, entries))
+
+
+def _lacks_faces(typed: str, dice: Sequence[Wanted]) -> bool:
+    return len(typed.replace(",", " ").split()) < len(dice)
 
 
 class _Trial(NamedTuple):

@@ -207,6 +207,8 @@ class Boxes:
         if spec.is_required and not text:
             raise BadUsage("usage.missing", "field", label=label)
         if text and spec.kind in ("number", "signed"):
+            if die := re.fullmatch(r"(?i)1?d([0-9]+)", text):
+                raise self.refusal("die", label=label, sides=die[1])
             if not is_number(text):
                 raise self.refusal("number", label=label, text=text)
             return str(read_number(text))

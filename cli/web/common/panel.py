@@ -100,7 +100,8 @@ def _field(
     faces = faces_of(sides) if sides <= _LARGEST_PAD else range(0)
     pad = list(zip(faces, faces_shown(faces, sides), strict=True))
     labels = found.die_labels.get(widget.field, [])
-    shown = (dice_names(dice), labels, pad, sides == 100, widget.field in found.open_ended)
+    names = dice_names(found.handfuls.get(widget.field, ()))
+    shown = (names, labels, pad, sides == 100, widget.field in found.open_ended)
     html: Markup = part(words, "forms.dice", widget, typed, *shown)
     return Part.of(key, html, repr((widget, dice, shown)))
 

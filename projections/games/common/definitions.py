@@ -57,5 +57,7 @@ def _pool_clauses(sheet: Mapping[str, Score | None], words: Words) -> list[str]:
             value = sheet[key]
             is_word = key == "reset" or (key, value) == ("start", MAX)
             case = "_none" if value is None else f"_{value}" if is_word else ""
+            if key == "max" and isinstance(value, str):
+                case = "_score"
             clauses.append(words(f"definition.clause.{key}{case}", value=value))
     return clauses
