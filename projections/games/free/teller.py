@@ -44,10 +44,9 @@ class FreeTeller(Teller):
 
     def sentence(self, event: Event, entry: Entry, phraser: Phraser) -> str:
         match event:
-            case Attempted(move=""):
-                return ""
-            case Attempted(no_dice=True):
-                return f"{phraser.say(event)} {phraser.say(event, 'no-dice')}".strip()
+            case Attempted():
+                fallback = phraser.say(event, "no-dice") if event.no_dice else ""
+                return f"{_attempt(event, entry, phraser)} {fallback}".strip()
             case TargetRead() | Taken():
                 return missing_scores(event.subject, event.terms, phraser)
             case BandsRead():
@@ -149,6 +148,22 @@ def _scores_and_balances(who: Subject | None, state: State) -> list[Offer]:
     return [*scores, *(Offer(name, str(who.pool(name)) if who else "") for name in names)]
 
 
+def _attempt(attempt: Attempted, entry: Entry, phraser: Phraser) -> str:
+    """Return the sentence that opens a roll.
+
+    With no description, a story has only the move and the scores to tell it by, so it has its own
+    cases. They name no score that the reader may not see.
+    """
+    if entry.header.why.strip():
+        return phraser.say(attempt) if attempt.move else ""
+    sums = (each for each in _split(entry)[0].events if isinstance(each, Taken | TargetRead | Summed))
+    names = (term.name for each in sums for term in each.terms if term.origin == "score")
+    scores = [name for name in dict.fromkeys(names) if plain(name) != plain(attempt.move)]
+    if not attempt.move:
+        return phraser.say(attempt, "scores", scores=scores) if scores else ""
+    return phraser.say(attempt, "move-scores" if scores else "move", scores=scores)
+
+
 def _told(judged: Judged, entry: Entry, phraser: Phraser) -> Iterator[str]:
     words, summed = phraser.words, sum_of(entry, judged.subject, _RULE)
     roll, aftermath = _split(entry)
@@ -177,7 +192,8 @@ def _told(judged: Judged, entry: Entry, phraser: Phraser) -> Iterator[str]:
 
 def _split(entry: Entry) -> tuple[Entry, Entry]:
     """Return an entry's events up to its verdict, and those of the consequences."""
-    end = 1 + next(place for place, event in enumerate(entry.events) if isinstance(event, Judged))
+    ends = (place for place, event in enumerate(entry.events, 1) if isinstance(event, Judged))
+    end = next(ends, len(entry.events))
     return entry._replace(events=entry.events[:end]), entry._replace(events=entry.events[end:])
 
 
