@@ -18,6 +18,7 @@ from typing import NamedTuple
 
 from ledger.engine.values import read_number
 from ledger.games.common.dice_readings import Reading
+from ledger.games.common.formula_spellings import respelling_of
 from ledger.model import limits
 from ledger.model.dice import FATE
 from ledger.model.refusals import BadUsage, Refused
@@ -68,7 +69,34 @@ Formula = tuple[Operand, ...]
 def parse_formula(text: str) -> Formula:
     """Parse a formula such as `2d6+Force` into its operands, or refuse it."""
     limits.require_within("formula", len(text), limits.FORMULA_LENGTH)
-    return _Parser(text).whole()
+    try:
+        return _Parser(text).whole()
+    except BadUsage as mistake:
+        raise about_the_whole(mistake, text) from None
+
+
+def about_the_whole(mistake: BadUsage, text: str) -> BadUsage:
+    """Return the refusal of a formula, made to quote all its `text` and any spelling that works."""
+    if len(text) <= limits.FORMULA_LENGTH:
+        formula, case, target = respelling_of(text)
+        if formula != text.strip() and reads_as_dice(formula):
+            case = f"spelling_{case}" if case else "spelling"
+            return BadUsage("usage.formula", case, text=text, spelling=formula, target=target)
+    if mistake.rule != "usage.formula":
+        return mistake
+    part = mistake.facts.get("part", text)
+    case = mistake.case or ("part" if part != text and str(part) in text else "")
+    return BadUsage(
+        "usage.formula", case, **mistake.facts | {"text": text, "part": part if case else text}
+    )
+
+
+def reads_as_dice(text: str) -> bool:
+    """Return whether a text is a formula that rolls dice."""
+    try:
+        return len(text) <= limits.FORMULA_LENGTH and has_dice(_Parser(text).whole())
+    except Refused:
+        return False
 
 
 def parse_sum(text: str) -> Formula:

@@ -19,7 +19,7 @@ from ledger.games.common.definitions import (
     require_plain_name,
     write_definition,
 )
-from ledger.games.common.formulas import dice_in, has_dice, parse_formula, parse_sum, values_in
+from ledger.games.common.formulas import dice_in, parse_formula, parse_sum, reads_as_dice, values_in
 from ledger.games.free.bands import Band, Natural, by_priority, in_order, require_apart
 from ledger.games.free.consequences import Consequence
 from ledger.model import limits
@@ -86,7 +86,7 @@ def _names_in(texts: Iterable[str]) -> list[str]:
 
 
 def _read_move_name(text: str, _: Scope) -> str:
-    if _reads_as_dice(name := read_name(text)):
+    if reads_as_dice(name := read_name(text)):
         raise BadUsage("usage.name", text=name)
     return name
 
@@ -235,13 +235,6 @@ def is_a_move(draft: Draft, typed: str) -> bool:
 
 def _unless_none(text: str) -> str | None:
     return text if text and not is_nothing(text) else None
-
-
-def _reads_as_dice(name: str) -> bool:
-    try:
-        return has_dice(parse_formula(name))
-    except Refused:
-        return False
 
 
 def labels_of(move: Move) -> Iterator[tuple[str, str]]:

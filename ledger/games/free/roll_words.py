@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from ledger.engine.draft import Draft
-from ledger.games.common.formulas import MODIFIER, Formula, has_dice, parse_formula
+from ledger.games.common.formulas import MODIFIER, Formula, about_the_whole, has_dice, parse_formula
 from ledger.games.common.scores import score_key
 from ledger.games.free.moves import Move, is_a_move, move_named
 from ledger.model.names import plain
@@ -17,6 +17,14 @@ _ENDS_IN_DICE = re.compile(r"(?:d(?:[0-9]+|%|f|\([^()]*\))(?:r[0-9]+)?!?|\})$", 
 
 def meant(draft: Draft, who: Subject, what: str, terms: Sequence[str]) -> tuple[Move, Formula]:
     """Return the move that a line names, or an empty one, and the formula that it adds."""
+    try:
+        return _read(draft, who, what, terms)
+    except BadUsage as mistake:
+        typed = terms if is_a_move(draft, what) else [what, *terms]
+        raise about_the_whole(mistake, " ".join(typed)) from None
+
+
+def _read(draft: Draft, who: Subject, what: str, terms: Sequence[str]) -> tuple[Move, Formula]:
     is_move = is_a_move(draft, what)
     if not is_move and _may_be_dice([what, *terms]):
         formula = parse_formula(_joined([what, *terms], who, numbers=0))

@@ -156,7 +156,9 @@ def _attempt(attempt: Attempted, entry: Entry, phraser: Phraser) -> str:
     """
     if entry.header.why.strip():
         return phraser.say(attempt) if attempt.move else ""
-    sums = (each for each in _split(entry)[0].events if isinstance(each, Taken | TargetRead | Summed))
+    sums = (
+        each for each in _split(entry)[0].events if isinstance(each, Taken | TargetRead | Summed)
+    )
     names = (term.name for each in sums for term in each.terms if term.origin == "score")
     scores = [name for name in dict.fromkeys(names) if plain(name) != plain(attempt.move)]
     if not attempt.move:
