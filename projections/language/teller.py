@@ -142,6 +142,10 @@ class Teller:
         """Return the traits of the move `what`, or `None` if the command rolls no moves."""
         return None
 
+    def missing_moves(self, who: Subject, state: State) -> Mapping[str, Mapping[str, list[str]]]:
+        """Return each score that needs a move to be rolled, with the values of that move's form."""
+        return {}
+
     def with_awaited(self, state: State, entries: Sequence[Entry], who: int) -> State:
         """Return the players' state with the step that waits for `who`, rebuilt from what they
         have read.

@@ -17,7 +17,7 @@ from projections.language.blocks import Line
 from projections.language.catalogue import Words, faces_shown
 from projections.language.narrator import Narrator
 from projections.language.refusals import explain
-from projections.language.teller import Odds
+from projections.language.teller import Odds, teller_named
 from projections.reports.whatif import Consequences
 
 _LARGEST_PAD = 20
@@ -72,7 +72,7 @@ def panel_of(
     keep = [Part.of("keep", part(words, "sheets.keep", doubted))] if doubted else []
     return {
         "panel-head": [Part.of("head", part(words, "forms.head", form, tabs))],
-        "panel-fields": at_once,
+        "panel-fields": [*at_once, *([] if proposing else _new_move_buttons(form))],
         "panel-more": [p for _, p in fields if p not in (*at_once, *dice)],
         "panel-dice": dice,
         "panel-outlook": [Part.of("outlook", part(words, "forms.outlook", outlook)), *keep],
@@ -104,6 +104,16 @@ def _field(
     shown = (names, labels, pad, sides == 100, widget.field in found.open_ended)
     html: Markup = part(words, "forms.dice", widget, typed, *shown)
     return Part.of(key, html, repr((widget, dice, shown)))
+
+
+def _new_move_buttons(form: CommandForm) -> list[Part]:
+    """Offer to define a move for each score that cannot be rolled, until a move is chosen."""
+    if not (form.actor and form.roll_shape) or form.value("what") or form.carried:
+        return []
+    game, words = form.command.game, form.words
+    missing = teller_named(game).missing_moves(form.actor, form.scope.state)
+    buttons = [(words(f"{game}.boxes.new-move", name=n), values) for n, values in missing.items()]
+    return [Part.of("new-moves", part(words, "forms.advised", buttons))] if buttons else []
 
 
 def _odds(odds: Odds | None, words: Words) -> Iterator[tuple[str, str]]:

@@ -41,6 +41,33 @@ def note_of(move: Move, who: Subject | None) -> str:
     return " ".join(str(who.number(key)) for key in keys if who and key)
 
 
+def missing_moves(who: Subject, state: State) -> dict[str, dict[str, list[str]]]:
+    """Return the values of a New move form for each score of a character that no move reads.
+
+    There are some only in a game where each die is a score, with a move of its name to copy.
+    """
+    moves = [Move.of(each) for each in state.in_play("move")]
+    model = next((m for m in moves if _is_sized(m) and m.names_read() == [m.name]), None)
+    if model is None:
+        return {}
+    used = [name for move in moves for name in (move.name, *move.names_read())]
+    taken = set(map(plain, [*used, *(pool.name for pool in state.defined_pools())]))
+    copied = {
+        "command": ["free.move add"],
+        "vs": [model.vs],
+        "under": [model.under],
+        "cost": [f"{pool}={cost}" for pool, cost in model.costs.items()],
+        "band": [f"{band.totals}={band.label}" for band in model.bands],
+        "natural": [f"{each.listed}={each.label}" for each in model.naturals],
+        "then": [each.spelt() for each in model.consequences],
+    }
+    return {
+        name: {**copied, "name": [name], "formula": [model.formula.replace(model.name, name)]}
+        for name in who.named("score")
+        if plain(name) not in taken
+    }
+
+
 def _is_sized(move: Move) -> bool:
     """Return whether a score gives the sides of one of a move's dice."""
     return any(dice.sides for dice in dice_in(parse_formula(move.formula or "0")))

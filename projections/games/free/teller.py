@@ -126,6 +126,9 @@ class FreeTeller(Teller):
     def roll_shape(self, command: type[Command], what: str, state: State) -> RollShape | None:
         return roll_forms.shape_of(what, state) if command is Roll else None
 
+    def missing_moves(self, who: Subject, state: State) -> Mapping[str, Mapping[str, list[str]]]:
+        return roll_forms.missing_moves(who, state)
+
     def boxes(
         self,
         command: type[Command],
