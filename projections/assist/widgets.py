@@ -41,6 +41,10 @@ class Widget(NamedTuple):
     """Whether its chip stays selected when it is tapped again."""
     move_kinds: Mapping[str, str] = {}
     """For the choice of a move: the `RollShape.kind` of each chip, and under `""`, of a formula."""
+    blank_kind: str = ""
+    """The `RollShape.kind` while nothing is chosen."""
+    reopens: bool = False
+    """Whether a chip opens another form: that of the move or the pool that it names."""
 
 
 def widgets_of(form: CommandForm, demanded: Sequence[str] = ()) -> list[Widget]:
@@ -80,7 +84,8 @@ def _for_a_roll(widget: Widget, form: CommandForm) -> Widget:
     shape, field = form.roll_shape, widget.field
     if shape and field == "what":
         kinds = {chip.value: (form.shape_of(chip.value) or shape).kind for chip in widget.chips}
-        return widget._replace(move_kinds={**kinds, "": RollShape().kind})
+        blank = form.shape_of("") or shape
+        return widget._replace(move_kinds={**kinds, "": RollShape().kind}, blank_kind=blank.kind)
     if shape is None or field not in ("terms", "vs", "under", "mod"):
         return widget
     is_filled = bool(form.value(field))
@@ -131,4 +136,5 @@ def _widget(form: CommandForm, parameter: Parameter) -> Widget | None:
         numeric=kind.name in ("number", "entry") and field != "change",
         example=form.wording(f"example.{kind.name}"),
         is_required=parameter.required,
+        reopens=bool(form.boxes and field == "name" and is_closed and not form.carried),
     )

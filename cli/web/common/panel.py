@@ -113,7 +113,8 @@ def _new_move_buttons(form: CommandForm) -> list[Part]:
     game, words = form.command.game, form.words
     missing = teller_named(game).missing_moves(form.actor, form.scope.state)
     buttons = [(words(f"{game}.boxes.new-move", name=n), values) for n, values in missing.items()]
-    return [Part.of("new-moves", part(words, "forms.advised", buttons))] if buttons else []
+    html = part(words, "forms.advised", buttons, "field chips")
+    return [Part.of("new-moves", html)] if buttons else []
 
 
 def _odds(odds: Odds | None, words: Words) -> Iterator[tuple[str, str]]:

@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from cli.terminal.examples import preset_lines
+from tests.cli.web.clients import GM
 from tests.cli.web.screens import browser, screen, table  # noqa: F401
 
 pytestmark = pytest.mark.long
@@ -65,3 +66,10 @@ def test_a_skill_that_no_move_rolls_gets_its_move_in_two_taps(table):
     gm.tap("New move for Shooting").shows("#panel-outlook", "move add Shooting").send()
     gm.page.wait_for_function("() => !history.state?.form")
     gm.tap("Ana", "what=Shooting").shows(".dice legend", "1 d10 + 1 d6")
+
+
+def test_a_verdicts_form_drops_the_skill_of_the_former_move_too(table):
+    gm = start(table, "d100-levels", "roll Ana Check Search --dice 20")
+    entry = GM(gm.server).last.number
+    gm.page.goto(gm.page.url.rpartition("/")[0] + f"/mend?entries={entry}&wrong=otherwise")
+    gm.tap(f"{entry}/what=Fright").shows("#mend-outcome", "20, for nerve 60 or less")

@@ -1,5 +1,6 @@
 // Runs the register's ticks, and the form that settles a dispute. See cli/web/gm/mending.py.
 
+import { followMove } from "./moves.js";
 import { notify } from "./notice.js";
 import { patch } from "./regions.js";
 import { fieldsOf, newKey, post, send } from "./requests.js";
@@ -68,6 +69,7 @@ if (ticking) {
 if (form) {
   form.addEventListener("input", ({ target }) => {
     keepOnly(target);
+    followMove(target);
     remember("sessionStorage", DRAFT, String(fieldsOf(form)));
     clearTimeout(timer);
     const isTyped = /** @type {HTMLInputElement} */ (target).type === "text";

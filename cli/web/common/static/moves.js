@@ -11,8 +11,9 @@ export function followMove(input) {
   const kind = JSON.parse(row.dataset.kinds)[move];
   const stale = kind !== row.dataset.kind ? [...TARGETS, ...TERMS] : row.dataset.move ? TARGETS : [];
   Object.assign(row.dataset, { move, kind });
+  const prefix = input.name.replace(/what$/, ""); // a verdict's page holds several forms
   for (const each of input.form.querySelectorAll("input")) {
-    if (!stale.includes(each.name)) continue;
+    if (!stale.some((field) => each.name === prefix + field)) continue;
     if (each.type === "text") each.value = "";
     else [each.checked, each.dataset.chosen] = [false, ""];
   }
