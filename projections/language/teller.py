@@ -48,6 +48,11 @@ class RollShape(NamedTuple):
     has_goal: bool = False
     """Whether it has a target or bands."""
 
+    @property
+    def kind(self) -> str:
+        """A key that is the same for two moves if a skill and a modifier mean the same in both."""
+        return repr((self.takes, self.is_percentile, self.is_sized, bool(self.under)))
+
 
 class Teller:
     """The base class that each game extends to describe its events, and to tune its forms.
@@ -137,6 +142,10 @@ class Teller:
         """Return the traits of the move `what`, or `None` if the command rolls no moves."""
         return None
 
+    def missing_moves(self, who: Subject, state: State) -> Mapping[str, Mapping[str, list[str]]]:
+        """Return each score that needs a move to be rolled, with the values of that move's form."""
+        return {}
+
     def with_awaited(self, state: State, entries: Sequence[Entry], who: int) -> State:
         """Return the players' state with the step that waits for `who`, rebuilt from what they
         have read.
@@ -176,6 +185,10 @@ class Teller:
 
     def doubts(self, entry: Entry, phraser: Phraser) -> Iterator[str]:
         """Yield a hint for each way in which the line just typed may not be what the GM meant."""
+        yield from ()
+
+    def cautions(self, entry: Entry, phraser: Phraser) -> Iterator[str]:
+        """Yield the `doubts` that name no command, which a form also shows before it records."""
         yield from ()
 
     def departures(

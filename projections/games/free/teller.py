@@ -14,7 +14,7 @@ from ledger.model.names import plain
 from ledger.model.state import Score, State, Subject
 from projections.games.common.formula_rolls import dice_shown, worths_of
 from projections.games.free import roll_forms
-from projections.games.free.doubts import doubts_about
+from projections.games.free.doubts import cautions_about, doubts_about
 from projections.games.free.move_boxes import MoveBoxes
 from projections.games.free.odds import odds_of_roll
 from projections.language.blocks import Line, Table
@@ -44,10 +44,9 @@ class FreeTeller(Teller):
 
     def sentence(self, event: Event, entry: Entry, phraser: Phraser) -> str:
         match event:
-            case Attempted(move=""):
-                return ""
-            case Attempted(no_dice=True):
-                return f"{phraser.say(event)} {phraser.say(event, 'no-dice')}".strip()
+            case Attempted():
+                fallback = phraser.say(event, "no-dice") if event.no_dice else ""
+                return f"{_attempt(event, entry, phraser)} {fallback}".strip()
             case TargetRead() | Taken():
                 return missing_scores(event.subject, event.terms, phraser)
             case BandsRead():
@@ -88,6 +87,9 @@ class FreeTeller(Teller):
     def doubts(self, entry: Entry, phraser: Phraser) -> Iterator[str]:
         return doubts_about(entry, phraser.words)
 
+    def cautions(self, entry: Entry, phraser: Phraser) -> Iterator[str]:
+        return cautions_about(entry, phraser.words)
+
     def worths(self, rolled: Rolled, entry: Entry) -> Sequence[str]:
         return worths_of(rolled, entry)
 
@@ -124,6 +126,9 @@ class FreeTeller(Teller):
     def roll_shape(self, command: type[Command], what: str, state: State) -> RollShape | None:
         return roll_forms.shape_of(what, state) if command is Roll else None
 
+    def missing_moves(self, who: Subject, state: State) -> Mapping[str, Mapping[str, list[str]]]:
+        return roll_forms.missing_moves(who, state)
+
     def boxes(
         self,
         command: type[Command],
@@ -146,6 +151,24 @@ def _scores_and_balances(who: Subject | None, state: State) -> list[Offer]:
     return [*scores, *(Offer(name, str(who.pool(name)) if who else "") for name in names)]
 
 
+def _attempt(attempt: Attempted, entry: Entry, phraser: Phraser) -> str:
+    """Return the sentence that opens a roll.
+
+    With no description, a story has only the move and the scores to tell it by, so it has its own
+    cases. They name no score that the reader may not see.
+    """
+    if entry.header.why.strip():
+        return phraser.say(attempt) if attempt.move else ""
+    sums = (
+        each for each in _split(entry)[0].events if isinstance(each, Taken | TargetRead | Summed)
+    )
+    names = (term.name for each in sums for term in each.terms if term.origin == "score")
+    scores = [name for name in dict.fromkeys(names) if plain(name) != plain(attempt.move)]
+    if not attempt.move:
+        return phraser.say(attempt, "scores", scores=scores) if scores else ""
+    return phraser.say(attempt, "move-scores" if scores else "move", scores=scores)
+
+
 def _told(judged: Judged, entry: Entry, phraser: Phraser) -> Iterator[str]:
     words, summed = phraser.words, sum_of(entry, judged.subject, _RULE)
     roll, aftermath = _split(entry)
@@ -163,7 +186,7 @@ def _told(judged: Judged, entry: Entry, phraser: Phraser) -> Iterator[str]:
     if dice or (summed and summed.total):
         case = "no-dice" if not dice else "of-move" if entry.all(Attempted)[0].move else ""
         yield phraser.say(judged, case, dice=dice, sum=total)
-    if judged.success is not None:
+    if judged.success is not None and not judged.natural:
         yield phraser.say(judged, "success" if judged.success else "failure")
     if judged.band:
         yield phraser.say(judged, "result")
@@ -174,7 +197,8 @@ def _told(judged: Judged, entry: Entry, phraser: Phraser) -> Iterator[str]:
 
 def _split(entry: Entry) -> tuple[Entry, Entry]:
     """Return an entry's events up to its verdict, and those of the consequences."""
-    end = 1 + next(place for place, event in enumerate(entry.events) if isinstance(event, Judged))
+    ends = (place for place, event in enumerate(entry.events, 1) if isinstance(event, Judged))
+    end = next(ends, len(entry.events))
     return entry._replace(events=entry.events[:end]), entry._replace(events=entry.events[end:])
 
 

@@ -5,6 +5,7 @@
 import { byId, recall, remember } from "./shared.js";
 import { keep, keptValues, mayDiscard, sayIfKept } from "./drafts.js";
 import { tapFace } from "./dice.js";
+import { followMove } from "./moves.js";
 import "./ranks.js";
 import { notify } from "./notice.js";
 import { patch } from "./regions.js";
@@ -117,14 +118,23 @@ function show(answer) {
   form.dataset.shown = String(values());
 }
 
-/** Keeps one value in a field: a chip replaces what was typed, and a second tap deselects it. */
+/** Keeps one value in a field: a chip replaces what was typed, and a second tap deselects it unless one is required. */
 function choose(input) {
   const others = [...form.querySelectorAll("input")].filter((other) => other.name === input.name && other !== input);
   if (input.type === "radio") {
-    input.checked = input.dataset.chosen === undefined ? !input.defaultChecked : !input.dataset.chosen;
+    const wasChosen = input.dataset.chosen === undefined ? input.defaultChecked : input.dataset.chosen;
+    input.checked = !wasChosen || Boolean(input.closest("[data-required]"));
     for (const other of others) if (other.type !== "radio") other.value = "";
   } else for (const other of others) if (other.type === "radio") other.checked = false;
   for (const each of [input, ...others]) each.dataset.chosen = each.checked ? "yes" : "";
+  followMove(input);
+}
+
+/** Opens the form of the definition whose name was tapped. Each has its own boxes, and its own draft. */
+function reopenFor(event) {
+  event.preventDefault();
+  const { name, value } = event.target;
+  openPanel(String(new URLSearchParams({ command: values().get("command"), [name]: value })));
 }
 
 async function submit(event) {
@@ -155,7 +165,9 @@ if (panel) {
     choose(target);
     refresh();
   });
-  form.addEventListener("click", ({ target }) => {
+  form.addEventListener("click", (event) => {
+    const { target } = event;
+    if (isRadio(target) && target.closest("[data-reopens]")) return reopenFor(event);
     if (target.closest("[data-face]")) tapFace(target.closest("[data-face]"), form.dataset.shown === String(values()));
     else if (isRadio(target)) choose(target);
     else return;
