@@ -44,6 +44,7 @@ def test_declining_a_contest_leads_to_a_verdict_that_it_stands(table):
     gm = table("drama", *PLAY)
     phone = contest(gm.seat("Ana", "Tom"), 6)
     gm.shows("#inbox", "Three more!").tap("Decline").shows("#mend-claim", "The claim of Tom")
+    assert gm("#inbox").is_hidden()
     gm.type("reason", "You did leap").shows("#mend-outcome", "You did leap")
     gm.tap("Record the verdict").shows(".verdict-page .verdict", "The entry stands")
     phone.page.reload()

@@ -348,7 +348,7 @@ def test_audit_lists_what_the_first_release_sealed_as_public_by_mistake(given, m
         (["note traitor", "undo"], "Players can still read #3"),
         (["character add Bo theme:Ruse=1", "void 3"], "hide 3"),
         (["note traitor", "amend 3 note priest"], "amend with --hide"),
-        (["scene start A --secret"], "Only the start of the scene is secret"),
+        (["scene start A --secret"], "Only this heading is secret"),
         (["scene start A --aside"], "everything is secret"),
         (["note Room # 12"], "what follows # was kept as text"),
     ],
