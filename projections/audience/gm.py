@@ -82,9 +82,8 @@ class GmView(RecordView):
             return None
         if (draft := as_amended(self.history, entry.number)) is None:
             return None
-        was_ever_secret = self.history.entry(entry.number).secret or self.is_secret_today(
-            entry.number
-        )
+        number = entry.number
+        was_ever_secret = self.history.entry(number).secret or self.is_secret_today(number)
         audiences = of_played_events(draft, was_ever_secret)
         return self.outline.placed(entry._replace(events=tuple(draft.events), audiences=audiences))
 
@@ -199,7 +198,6 @@ class GmView(RecordView):
         return story, self.before(story.first)
 
     def before(self, number: int) -> "GmView":
-        """Return a separate view that stops just before entry `number`."""
         return GmView(self.history.up_to(number - 1), self.today, self.cache)
 
     def retell(self, entry: Entry) -> Entry:

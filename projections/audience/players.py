@@ -211,7 +211,10 @@ class PlayersView(RecordView):
             if any(map(self._knows, remarks.versions(remark.entry)))
         }
         story = Story(record.history, first, record.today, unheard, secret, self._hears)
-        return story, PlayersView(record.before(story.first), self._character)
+        return story, self.before(story.first)
+
+    def before(self, number: int) -> "PlayersView":
+        return PlayersView(self._record.before(number), self._character)
 
     def retell(self, entry: Entry) -> Entry | None:
         return self._redaction.of(entry, entry.secret, self._knowledge.learn(entry.excerpt()))

@@ -244,6 +244,10 @@ class RecordView(View):
         """Return the part of the full game state that the reader knows. May modify `state`."""
 
     @abstractmethod
+    def before(self, number: int) -> "RecordView":
+        """Return the same reader's separate view, which stops just before entry `number`."""
+
+    @abstractmethod
     def story_from(self, first: int) -> tuple[Story, "RecordView"]:
         """Return the corrected history from about entry `first`, and a view of what precedes."""
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ledger.engine.entry import Entry
 from ledger.model.events import FellShort
 from ledger.model.refusals import Refused
-from ledger.model.remarks import Affected, Voided
+from ledger.model.remarks import Affected, Replaced, Voided
 from ledger.model.state import TABLE
 from projections.audience.covers import covered_by
 from projections.games.common.verdicts import effect_of, shortened
@@ -89,7 +89,7 @@ class Verdict:
         words = self._narrator.words
         if why := self.settled.header.why:
             yield Row(words("verdict.why"), shortened(why))
-        said, now = self._told(self.entry), self._now(self.entry)
+        said, now = self._said(self.entry), self._now(self.entry)
         if len(self._alike) > 1:
             yield from self._told_together(said)
         else:
@@ -153,7 +153,7 @@ class Verdict:
         changed = {number for change in self.covers for number in change.header.about}
 
         def texts(entry: Entry) -> tuple[str, str]:
-            return self._told(entry), self._now(entry, self._shortfalls(entry))
+            return self._said(entry), self._now(entry, self._shortfalls(entry))
 
         said, now = texts(self.entry)
         if now in ("", said):
@@ -183,6 +183,15 @@ class Verdict:
         sentences = (each for each in self._narrator.sentences(entry) if each not in without)
         told = " ".join(sentences) or self._narrator.words("event.offstage")
         return shortened(f"{told} ({entry.header.why})" if entry.header.why else told)
+
+    def _said(self, entry: Entry) -> str:
+        """Tell an entry as it read before this verdict's changes, after any earlier ones."""
+        view = self._narrator.view.record
+        first = self.covers[0].number if self.covers else 0
+        earlier = (remark for by, remark in view.remarks.on.get(entry.number, ()) if by < first)
+        if any(isinstance(remark, Affected | Replaced) for remark in earlier):
+            entry = view.before(first).as_amended(entry) or entry
+        return self._told(entry)
 
     def _now(self, entry: Entry, without: Sequence[str] = ()) -> str:
         """Say what an entry has become, or nothing if it is unchanged."""

@@ -164,7 +164,8 @@ class Undo(Voiding):
             if not isinstance(last.command, Undo):
                 first = next((group.first for group in last.all(Grouped)), 0)
                 # Nothing stands after it, so what this changes is what it had changed.
-                accept = self.accept or isinstance(last.command, Rewrite)
+                group = map(history.entry, range(first or number, number + 1))
+                accept = self.accept or any(isinstance(each.command, Rewrite) for each in group)
                 return self.model_copy(update={"entry": number, "first": first, "accept": accept})
         raise Refused("void.target", "nothing")
 

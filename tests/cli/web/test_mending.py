@@ -113,6 +113,16 @@ def test_each_answer_ends_in_a_verdict(gm, shell, values, balances, is_open):
     assert shell("audit --json").json["ok"]
 
 
+def test_one_undo_takes_back_a_verdict_that_changed_a_later_entry(shell, serve):
+    cast = "pool add hp --start 5", "character add Ana", "character add Ben"
+    shell.campaign("free", *cast, "lose Ana hp 3", "roll Ana d6 --under hp --dice 4")
+    gm = GM(serve())
+    mend(gm, entries=5, wrong="someone", actor=4, **SAID)
+    assert shell("status --json").json["characters"]["Ana"]["pools"]["hp"] == 5
+    gm.play("undo")
+    assert shell("status --json").json["characters"]["Ana"]["pools"]["hp"] == 2
+
+
 def test_the_preview_tells_the_later_entries_that_change(gm):
     gm.play("spend Ben drama 4")
     shown = text_of(preview(gm, **SOMEONE)[0])

@@ -28,6 +28,14 @@ def test_a_d100_is_tapped_as_tens_and_units_and_a_consequence_asks_for_its_die(t
     gm.send().shows("main", "Ana loses 4 nerve")
 
 
+def test_half_of_a_d100_is_not_left_to_chance(table):
+    gm = start(table, "d100-levels").tap("Ana", "terms=Search").shows(".dice legend", "d100")
+    gm('[aria-label="Tens"] [data-face="7"]').click()
+    gm.send(closes=False).shows("#panel-said", "one tap in each row")
+    gm('[aria-label="Units"] [data-face="0"]').click()
+    gm.send().shows("#story", "[70]")
+
+
 def test_a_rating_of_zero_asks_a_phone_for_two_dice(table):
     gm = start(table, "d6-best")
     phone = gm.seat("Ana", "Lou").tap("Roll", "terms=Fight").shows(".dice legend", "2 d6")

@@ -124,6 +124,13 @@ def test_a_verdict_tells_the_later_entry_that_explains_its_balance(shell):
     assert "#6 now says" in later and "A success" in later
 
 
+@pytest.mark.parametrize("option", ["", "--gm"])
+def test_a_verdict_quotes_its_entry_as_an_earlier_amendment_had_left_it(shell, option):
+    mending = "dispute open 2 No", "amend 2 note Hail", "dispute settle 2 overturned --covers 5"
+    shell.campaign("drama", "note Rain", "amend 2 note Snow", *mending)
+    assert "The entry said: Snow\nIt now says: Hail" in shell(f"verdict 2 {option}").out
+
+
 def test_a_reassignment_counts_whole_even_if_play_went_on_before_the_verdict(given):
     table = given("drama", *MENDED, "note later", "dispute settle 4 overturned")
     assert verdict(table)["pools"]["Maëlle"]["drama"] == {"before": 6, "after": 9}

@@ -31,6 +31,9 @@ function percentileFace(button, pad) {
 
 const heldDigits = (pad) => [...pad.querySelectorAll(".digits [aria-pressed=true]")];
 
+/** Returns the reason why a form cannot be sent while half of a d100 is tapped, or nothing. */
+export const halfTapped = (form) => heldDigits(form)[0]?.parentElement.dataset.half;
+
 /** Releases the digits that are held down, and returns them. */
 function releaseDigits(pad) {
   const held = heldDigits(pad);

@@ -4,7 +4,7 @@
 
 import { byId, recall, remember } from "./shared.js";
 import { keep, keptValues, mayDiscard, sayIfKept } from "./drafts.js";
-import { tapFace } from "./dice.js";
+import { halfTapped, tapFace } from "./dice.js";
 import { followMove } from "./moves.js";
 import "./ranks.js";
 import { notify } from "./notice.js";
@@ -139,6 +139,10 @@ function reopenFor(event) {
 
 async function submit(event) {
   event.preventDefault();
+  if (halfTapped(form)) {
+    byId("panel-said").textContent = halfTapped(form);
+    return;
+  }
   byId("panel-send").disabled = true;
   await previewed;
   // Consequences are only accepted as they were shown.
