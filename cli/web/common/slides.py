@@ -126,13 +126,13 @@ class _SlideMaker:
         """Return the first slide, with a title and the session's summary."""
         title, text = title or self._campaign, self._chapter.summary
         state = self._chapter.closing
-        names = {self._narrator.name(who.id): self._hue(who.id) for who in _pcs(state)}
+        names = {self._narrator.name(who.id): self._hue(who.id) for who in _of_the_party(state)}
         return Slide("opening", 0, self._heading, title=title, text=text, names=names)
 
     def closing(self) -> Iterator[Slide]:
-        """Yield the last slide, with the PCs as the session left them, if there are any."""
+        """Yield the last slide, with the party as the session left it, if there is one."""
         state, narrator = self._chapter.closing, self._narrator
-        if cards := [self._card(who, state, narrator) for who in _pcs(state)]:
+        if cards := [self._card(who, state, narrator) for who in _of_the_party(state)]:
             title = narrator.words("tale.standing")
             yield Slide("closing", 0, self._heading, title=title, cards=cards)
 
@@ -163,7 +163,7 @@ class _SlideMaker:
         then = narrator.as_of(moment.covered[-1])
         npcs = {who.id: who for who in state.in_play("character") if who.card.npc}
         shown = sorted([key for key in seen if key in npcs][:_MOST_NPCS])
-        holders = (*_pcs(state), *state.in_play("table-pool"), *map(npcs.__getitem__, shown))
+        holders = (*_of_the_party(state), *map(npcs.__getitem__, shown))
         cards = [self._card(who, state, then) for who in holders]
         told: Sequence[Entry] = () if moment.kind == "fight" else moment.entries
         return Slide(
@@ -196,5 +196,7 @@ class _SlideMaker:
         return self._hues.get(key, HUES)
 
 
-def _pcs(state: State) -> list[Subject]:
-    return [who for who in state.in_play("character") if not who.card.npc]
+def _of_the_party(state: State) -> list[Subject]:
+    """Return the PCs, then the pools of the table."""
+    pcs = (who for who in state.in_play("character") if not who.card.npc)
+    return [*pcs, *state.in_play("table-pool")]

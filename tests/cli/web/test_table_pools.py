@@ -137,3 +137,16 @@ def test_a_clock_is_not_offered_a_payment(shell, serve):
     shell.campaign("drama", "character add Ana", *pools)
     form = GM(serve()).post("form", command="table.pay", actor=2).text
     assert "Purse" in form and "Tide" not in form
+
+
+def test_a_replay_closes_on_the_tables_pools_too(shell, serve):
+    shell.campaign(
+        "drama", "character add Ana", "pool add Tide --table", "session start", "note Hi"
+    )
+    gm = GM(serve())
+    for step in ("session", "next", "next"):
+        ok(gm.post("retell", to=step, number=1))
+    replay = (
+        gm.get("screen").text.partition('id="replay"')[2].partition("</article></div></div>")[0]
+    )
+    assert "Where things stand" in replay and "Tide" in replay
