@@ -196,6 +196,13 @@ def test_a_lost_entry_gives_no_secret_away(tmp_path, secret, index):
     assert bool(outcome.hidden) == (not index or "pool" not in secret[-1])
 
 
+def test_a_whisper_whose_withdrawal_is_lost_stays_withdrawn(tmp_path):
+    lines = "character add Zoé", "note Seal --whisper Zoé", "hide 3", "note Rain"
+    _, new = without(recorded(tmp_path / "whisper.greffier", *lines), tmp_path, 4)
+    with Campaign.open(new) as campaign:
+        assert campaign.history().readers(3) == frozenset()
+
+
 def test_one_void_shows_again_what_was_hidden_in_doubt(short, tmp_path):
     outcome, new = without(short, tmp_path, 6, index=False)
     assert outcome.hidden == [2, 3, 4] and status(new, players=True) == {}

@@ -171,6 +171,14 @@ def test_a_scene_amended_into_a_whispered_aside_is_left_to_its_readers(table):
     assert "revealed-to" not in "".join(read_by(table, 0).narrator.view.archive(lambda _: None))
 
 
+def test_a_public_amendment_does_not_say_who_still_reads_what_it_hides(table):
+    table.play("character add Noor", "cut Crypt --aside --whisper Soizic")
+    table.play("scene start Hall --absent Noor", "note Lid", "scene start Roof")
+    table.play("amend 6 note Nobody --accept")  # so the aside goes on, past the voided scene
+    assert [readers(table, number) for number in (9, 11)] == [[SOIZIC], "everyone"]
+    assert "revealed-to" not in "".join(read_by(table, 0).narrator.view.archive(lambda _: None))
+
+
 def test_a_line_put_in_one_aside_from_another_is_read_in_neither(table):
     table.play("cut Crypt --aside --whisper Soizic", "note Lid", "cut Roof --aside --whisper Yann")
     assert readers(table.play("insert 7 note Dust"), 9) == []
