@@ -22,7 +22,7 @@ _NOT_CHANGES = (*NEVER_SHOWN, "who", "whisper", "override", "as_played")
 def notice_for(form: CommandForm, seats: Seats) -> list[Part]:
     """Render a form's note that a player has proposed this action, or may be about to."""
     words = form.words
-    if found := _carried(form, seats) or _rival(form, seats):
+    if found := opened_from(form, seats) or _rival(form, seats):
         seat, proposal = found
         values = None if form.value("proposal") else _opening(proposal)
         return [Part.of("proposal", part(words, "forms.proposal", seat, proposal, values))]
@@ -117,7 +117,7 @@ def _awaited_seats(form: CommandForm, seats: Seats) -> list[Seat]:
     return seats.holders(form.actor.id) if is_awaited else []
 
 
-def _carried(form: CommandForm, seats: Seats) -> tuple[Seat, Proposal] | None:
+def opened_from(form: CommandForm, seats: Seats) -> tuple[Seat, Proposal] | None:
     """Return the waiting proposal that the form was opened from."""
     waiting = ((seat, each) for seat in seats.all for each in seat.waiting())
     return next((pair for pair in waiting if pair[1].id == form.value("proposal")), None)

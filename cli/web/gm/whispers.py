@@ -1,6 +1,7 @@
 """Works out to whom a form's entry is whispered, from the Secret switch and from its proposal."""
 
 from cli.web.common.seats import Proposal, Seat, Seats
+from cli.web.gm.proposals import opened_from
 from ledger.games.common.clock import StartScene
 from ledger.games.common.cuts import Cut
 from ledger.games.common.entrances import Enter
@@ -16,10 +17,8 @@ def apply_switch(form: CommandForm, switch: Readers, seats: Seats) -> None:
     is_plain_undo = command.pinned and not form.value("why")
     if switch and not (is_plain_undo or isinstance(form, PastForm)):
         _whisper_to(form, switch)
-    for seat in seats.all:
-        for proposal in seat.waiting():
-            if proposal.id == form.value("proposal"):
-                keep_its_author_reading(form, seat, proposal, switch)
+    if found := opened_from(form, seats):
+        keep_its_author_reading(form, *found, switch)
     is_new_heading = command in (StartScene, Cut) and not form.value("back")
     if is_new_heading and (form.value("secret") or form.value("whisper")):
         form.values["aside"] = ["on"]
